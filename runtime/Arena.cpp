@@ -1,0 +1,226 @@
+// Allocation is lock-free, and safe against a signal handler that allocates in
+// the middle of it or never returns. Space is claimed by writing its size into
+// its first word with a compare-and-swap; whoever loses steps over the winner's
+// claim. The positions kept here are only hints of where to start.
+
+#include "Arena.h"
+#include "LiveFile.h"
+
+#include <sys/resource.h>
+
+using footfall::image::Alignment;
+using footfall::image::Kind;
+using footfall::image::RecordHeader;
+
+namespace footfall::rt::arena {
+
+char *FootfallArenaBase;
+
+namespace {
+
+/// As far as a Ref reaches.
+constexpr uint64_t LargestReservation = (uint64_t{1} << 32) - PageSize;
+constexpr uint64_t SmallestReservation = uint64_t{1} << 20;
+constexpr uint64_t SmallestStep = 32 * uint64_t{1024};
+
+/// Blocks start on cache lines, so threads share none. They are small at first,
+/// because a program may have thousands of threads with a few nodes each.
+constexpr uint64_t CacheLine = 64;
+constexpr uint64_t SmallestBlock = 1024;
+constexpr uint64_t LargestBlock = 16 * uint64_t{1024};
+
+uint64_t Reserved;
+/// Only grows. Release when memory has been mapped, acquire before touching it.
+uint64_t Committed;
+/// Only grows, and is always at the start of a block or of free space. Relaxed:
+/// it publishes nothing.
+uint64_t Top = image::FirstBlock;
+Allocator Shared;
+
+void raiseTo(uint64_t &Word, uint64_t Value) {
+  uint64_t Old = __atomic_load_n(&Word, __ATOMIC_RELAXED);
+  while (Old < Value &&
+         !__atomic_compare_exchange_n(&Word, &Old, Value, true,
+                                      __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
+  }
+}
+
+/// Returns zero if \p Claim was made at \p Offset, or else the size of the
+/// claim that is there. Relaxed: the memory is zero and stays unpublished.
+uint32_t tryClaim(uint64_t Offset, RecordHeader Claim) {
+  RecordHeader Found{};
+  __atomic_compare_exchange(reinterpret_cast<RecordHeader *>(base() + Offset),
+                            &Found, &Claim, false, __ATOMIC_RELAXED,
+                            __ATOMIC_RELAXED);
+  return Found.Size;
+}
+
+bool commit(uint64_t Needed) {
+  if (Needed <= committed())
+    return true;
+  if (Needed > Reserved)
+    return false;
+  return live::isAttached() ? live::grow(Needed)
+                            : commitPrivately(nextSize(Needed));
+}
+
+/// Returns the block's offset, or zero.
+uint64_t claimBlock(uint64_t Size) {
+  for (uint64_t At = used(); commit(At + Size);) {
+    uint32_t Taken =
+        tryClaim(At, {static_cast<uint32_t>(Size), Kind::Block, 0});
+    raiseTo(Top, At + (Taken ? Taken : Size));
+    if (!Taken)
+      return At;
+    At += Taken;
+  }
+  return 0;
+}
+
+uint64_t reservationSize() {
+  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
+  systemCall(SYS_getrlimit, RLIMIT_AS, &Limit);
+  // Leave a program that has an address space limit nearly all of it.
+  return smaller(LargestReservation, roundUp(Limit.rlim_cur / 16, PageSize));
+}
+
+} // namespace
+
+bool reserve() {
+  if (base())
+    return true;
+  SignalBlock Blocked;
+  for (Reserved = reservationSize(); Reserved >= SmallestReservation;
+       Reserved = roundUp(Reserved / 4, PageSize)) {
+    char *Start = mapMemory(Reserved, PROT_NONE);
+    if (!Start)
+      continue;
+    if (systemCall(SYS_mprotect, Start, SmallestStep, PROT_READ | PROT_WRITE))
+      break;
+    auto *Header = reinterpret_cast<image::Header *>(Start);
+    Header->File = {file::Magic, file::Version, file::Form::Live};
+    Header->Base = addressOf(Start);
+    Committed = SmallestStep;
+    FootfallArenaBase = Start;
+    return true;
+  }
+  return false;
+}
+
+uint64_t used() { return __atomic_load_n(&Top, __ATOMIC_RELAXED); }
+uint64_t committed() { return __atomic_load_n(&Committed, __ATOMIC_ACQUIRE); }
+uint64_t reserved() { return Reserved; }
+
+uint64_t nextSize(uint64_t Needed) {
+  return smaller(Reserved,
+                 roundUp(Needed + larger(SmallestStep, Needed / 4), PageSize));
+}
+
+void noteCommitted(uint64_t Size) { raiseTo(Committed, Size); }
+
+bool commitPrivately(uint64_t Size) {
+  uint64_t From = committed();
+  if (Size > From && systemCall(SYS_mprotect, base() + From, Size - From,
+                                PROT_READ | PROT_WRITE) != 0)
+    return false;
+  noteCommitted(Size);
+  return true;
+}
+
+Allocator &sharedAllocator() { return Shared; }
+
+void *allocate(Allocator &From, uint64_t Size, uint16_t NumCounters) {
+  RecordHeader Claim{0, Kind::Void, NumCounters};
+  uint64_t Total = Claim.bodyOffset() + roundUp(Size, Alignment);
+  if (Total > Reserved)
+    return nullptr;
+  Claim.Size = static_cast<uint32_t>(Total);
+
+  // Relaxed: a stale position only wastes the rest of a block.
+  uint64_t Position = __atomic_load_n(&From.Position, __ATOMIC_RELAXED);
+  uint64_t At = static_cast<uint32_t>(Position), End = Position >> 32;
+  for (;;) {
+    if (At + Total > End) {
+      uint64_t Usual = End ? LargestBlock : SmallestBlock;
+      uint64_t BlockSize = roundUp(Alignment + Total, CacheLine);
+      // A large record gets a block to itself, and the open one stays open.
+      if (BlockSize <= Usual / 4)
+        BlockSize = Usual;
+      uint64_t Block = claimBlock(BlockSize);
+      if (!Block)
+        return nullptr;
+      At = Block + Alignment;
+      End = Block + BlockSize;
+    }
+    uint32_t Taken = tryClaim(At, Claim);
+    if (!Taken)
+      break;
+    At += Taken;
+  }
+  if (End - (At + Total) >= CacheLine)
+    __atomic_store_n(&From.Position, End << 32 | (At + Total),
+                     __ATOMIC_RELAXED);
+  return base() + At + Claim.bodyOffset();
+}
+
+void publish(void *Body, Kind Type, uint16_t NumCounters) {
+  auto *Header = reinterpret_cast<RecordHeader *>(
+      static_cast<char *>(Body) -
+      RecordHeader{0, Type, NumCounters}.bodyOffset());
+  RecordHeader Finished{Header->Size, Type, NumCounters};
+  // Release: a reader that sees the kind sees the body.
+  __atomic_store(Header, &Finished, __ATOMIC_RELEASE);
+}
+
+Ref addText(Slice Text, Kind Type) {
+  auto *Record = allocateShared<image::Text>(Text.size() + 1);
+  if (!Record)
+    return 0;
+  Record->Length = static_cast<uint32_t>(Text.size());
+  __builtin_memcpy(Record + 1, Text.begin(), Text.size());
+  publish(Record, Type);
+  return refOf(Record);
+}
+
+Slice text(Ref R) {
+  const auto *Record = at<image::Text>(R);
+  return Record ? Slice(Record->chars(), Record->Length) : Slice();
+}
+
+void noteLoss(file::Loss What) {
+  // Relaxed: the flags publish nothing.
+  if (base() && !(__atomic_load_n(&header().Losses, __ATOMIC_RELAXED) & What))
+    __atomic_fetch_or(&header().Losses, What, __ATOMIC_RELAXED);
+}
+
+bool copyPrivately() {
+  // Top is this process's own, so it is as it was at the fork. The parent goes
+  // on adding records below it: copy each one only once it is finished.
+  uint64_t Size = used(), Room = nextSize(Size);
+  char *Copy = mapMemory(Room);
+  if (!Copy)
+    return false;
+  __builtin_memcpy(Copy, base(), image::FirstBlock);
+  for (uint64_t At = image::FirstBlock; At < Size;) {
+    RecordHeader Block = *at<RecordHeader>(At);
+    *reinterpret_cast<RecordHeader *>(Copy + At) = Block;
+    At += Block.Size;
+  }
+  image::View(base(), Size).forEachRecord([&](Ref R, RecordHeader Record) {
+    if (Record.Type != Kind::Void)
+      __builtin_memcpy(Copy + R, base() + R, Record.Size);
+    *reinterpret_cast<RecordHeader *>(Copy + R) = Record;
+  });
+
+  if (systemCall(SYS_mremap, Copy, Room, Room, MREMAP_MAYMOVE | MREMAP_FIXED,
+                 base()) < 0)
+    return false;
+  if (Room < Reserved)
+    systemCall(SYS_mmap, base() + Room, Reserved - Room, PROT_NONE,
+               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
+  Committed = Room;
+  Shared = {};
+  return true;
+}
+
+} // namespace footfall::rt::arena

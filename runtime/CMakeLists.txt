@@ -1,0 +1,89 @@
+# The formats, which every other part depends on.
+add_library(footfall_formats INTERFACE)
+target_include_directories(footfall_formats INTERFACE include)
+
+# The kernel's list of system calls, for the options that name them.
+find_file(FOOTFALL_SYSCALL_HEADER asm/unistd_64.h REQUIRED)
+file(STRINGS ${FOOTFALL_SYSCALL_HEADER} system_calls REGEX "^#define __NR_")
+list(TRANSFORM system_calls REPLACE
+  "#define __NR_([a-z0-9_]+) ([0-9]+)" "SYSTEM_CALL(\"\\1\", \\2)")
+list(JOIN system_calls "\n" system_calls)
+file(CONFIGURE OUTPUT SystemCalls.def CONTENT "${system_calls}\n")
+
+# Probes keep the program's vector registers because this code uses none. C and
+# Ada programs link it, so it has no C++ library and no dynamic initialisers.
+add_library(footfall_runtime_options INTERFACE)
+target_link_libraries(footfall_runtime_options INTERFACE footfall_formats)
+target_include_directories(footfall_runtime_options INTERFACE
+  ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_options(footfall_runtime_options INTERFACE
+  -O2 -fcf-protection=full
+  $<$<COMPILE_LANGUAGE:CXX>:-mgeneral-regs-only -fno-builtin -fno-exceptions
+    -fno-rtti -fno-threadsafe-statics -fno-stack-protector -fno-plt
+    -fasynchronous-unwind-tables -ftls-model=initial-exec -nostdinc++
+    -Wglobal-constructors -Wframe-larger-than=2048>)
+
+add_library(footfall_runtime_objects OBJECT
+  Api.cpp
+  Arena.cpp
+  CallTree.cpp
+  ChunkWriter.cpp
+  EntryKind.cpp
+  Freestanding.cpp
+  Keeper.cpp
+  LiveFile.cpp
+  Modules.cpp
+  Nodes.cpp
+  Options.cpp
+  OutputName.cpp
+  ProcFs.cpp
+  Process.cpp
+  ProcessFacts.cpp
+  Recording.cpp
+  Sampler.cpp
+  Save.cpp
+  SymbolNames.cpp
+  System.cpp
+  SystemCallSet.cpp
+  Threads.cpp
+  Trampolines.S
+  Warning.cpp)
+target_link_libraries(footfall_runtime_objects PUBLIC footfall_runtime_options)
+
+# The shared runtime, which every dynamic link uses so that a process has one.
+add_library(footfall_rt SHARED FatalSignals.cpp)
+target_link_libraries(footfall_rt PRIVATE
+  footfall_runtime_objects footfall_runtime_options zstd::libzstd_static)
+target_link_options(footfall_rt PRIVATE -nostdlib++
+  LINKER:-z,now,-z,nodelete,-z,defs,--exclude-libs,ALL,--gc-sections,-Bsymbolic-functions
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
+set_target_properties(footfall_rt PROPERTIES
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
+  LIBRARY_OUTPUT_DIRECTORY ${FOOTFALL_PRIVATE_DIR})
+
+# The static runtime is one object, in which all but the interface is local.
+set(static_runtime ${FOOTFALL_PRIVATE_DIR}/footfall_rt.o)
+add_custom_command(OUTPUT ${static_runtime}
+  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o whole.o
+    $<TARGET_OBJECTS:footfall_runtime_objects>
+    $<TARGET_FILE:zstd::libzstd_static>
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=__footfall_*
+    --keep-global-symbol=footfall_* --keep-global-symbol=quantify_*
+    whole.o ${static_runtime}
+  DEPENDS footfall_runtime_objects $<TARGET_OBJECTS:footfall_runtime_objects>
+  COMMAND_EXPAND_LISTS VERBATIM)
+
+set(idle_runtime ${FOOTFALL_PRIVATE_DIR}/footfall_idle.o)
+add_custom_command(OUTPUT ${idle_runtime}
+  COMMAND ${CMAKE_ASM_COMPILER} -c ${CMAKE_CURRENT_SOURCE_DIR}/Idle.S
+    -o ${idle_runtime}
+  DEPENDS Idle.S)
+add_custom_target(footfall_rt_objects ALL
+  DEPENDS ${static_runtime} ${idle_runtime})
+
+configure_file(include/footfall/footfall.h
+  ${PROJECT_BINARY_DIR}/include/footfall.h COPYONLY)
+
+install(TARGETS footfall_rt DESTINATION lib/footfall)
+install(FILES ${static_runtime} ${idle_runtime} DESTINATION lib/footfall)
+install(FILES include/footfall/footfall.h DESTINATION include)

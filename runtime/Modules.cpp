@@ -1,0 +1,230 @@
+// Nothing here waits for the loader's lock: _dl_find_object is lock-free, and
+// safe in a signal handler.
+//
+// dlclose is not watched. It is the next module at the same addresses that
+// makes probes forget the last one. A module that comes back finds its units by
+// their hashes, so reloading it takes no more memory.
+
+#include "Modules.h"
+#include "Nodes.h"
+#include "SearchTree.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/auxv.h>
+
+namespace footfall::rt {
+namespace {
+
+/// A Module record, and the loader's name for it, which may be relative.
+struct Module : image::Module {
+  Ref LoadedAs;
+};
+
+Ref Modules, Units, Symbols, SymbolList;
+/// Null until the runtime has started.
+Module *Executable;
+
+Slice findBuildId(const Elf64_Phdr *Segments, uint64_t Count, uint64_t Bias) {
+  for (const Elf64_Phdr *S = Segments; S != Segments + Count; ++S) {
+    uint64_t At = Bias + S->p_vaddr, End = At + S->p_memsz;
+    uint64_t Padding = S->p_align == 8 ? 8 : 4;
+    while (S->p_type == PT_NOTE && At + sizeof(Elf64_Nhdr) <= End) {
+      const auto *Note = pointerTo<Elf64_Nhdr>(At);
+      uint64_t Contents = roundUp(At + sizeof(*Note) + Note->n_namesz, Padding);
+      if (Note->n_type == NT_GNU_BUILD_ID && Contents + Note->n_descsz <= End &&
+          Slice(pointerTo<char>(At + sizeof(*Note)), Note->n_namesz) ==
+              Slice("GNU", 4))
+        return {pointerTo<char>(Contents), Note->n_descsz};
+      At = roundUp(Contents + Note->n_descsz, Padding);
+    }
+  }
+  return {};
+}
+
+Slice findBuildId(const dl_find_object &Library) {
+  const auto *Header = static_cast<Elf64_Ehdr *>(Library.dlfo_map_start);
+  if (Slice(reinterpret_cast<const char *>(Header), SELFMAG) != ELFMAG ||
+      Header->e_phoff + Header->e_phnum * sizeof(Elf64_Phdr) > PageSize)
+    return {};
+  return findBuildId(pointerTo<Elf64_Phdr>(addressOf(Header) + Header->e_phoff),
+                     Header->e_phnum, Library.dlfo_link_map->l_addr);
+}
+
+/// Builds the text in place, because this may run on a very small stack.
+Ref addAbsolutePath(Slice Name) {
+  if (Name.startsWith("/") || !Name.contains("/"))
+    return arena::addText(Name);
+  if (Name.startsWith("./"))
+    Name = Name.drop(2);
+  auto *Text = arena::allocateShared<image::Text>(PATH_MAX + Name.size() + 1);
+  if (!Text)
+    return 0;
+  char *Chars = const_cast<char *>(Text->chars());
+  long Size = larger(systemCall(SYS_getcwd, Chars, PATH_MAX), 0L);
+  if (Size)
+    Chars[Size - 1] = '/';
+  __builtin_memcpy(Chars + Size, Name.begin(), Name.size());
+  Text->Length = static_cast<uint32_t>(Size + Name.size());
+  arena::publish(Text, image::Kind::Text);
+  return arena::refOf(Text);
+}
+
+Module *addModule(Slice Name, Slice BuildId) {
+  auto *M = arena::allocateShared<Module>();
+  if (!M)
+    return nullptr;
+  M->Path = addAbsolutePath(Name);
+  M->LoadedAs = arena::addText(Name);
+  M->BuildId = arena::addText(BuildId);
+  arena::publish(M, image::Kind::Module);
+  prepend(Modules, *M);
+  return M;
+}
+
+Module *libraryFor(const dl_find_object &Library, bool JustLoaded) {
+  uint64_t Begin = addressOf(Library.dlfo_map_start);
+  uint64_t End = addressOf(Library.dlfo_map_end);
+  Slice Name = Library.dlfo_link_map->l_name, BuildId = findBuildId(Library);
+  Module *Same = nullptr;
+  for (Module *M = firstOf<Module>(Modules); M; M = nextOf(M)) {
+    bool IsSame =
+        arena::text(M->LoadedAs) == Name && arena::text(M->BuildId) == BuildId;
+    // Without a build id, the file may have changed since it was last here.
+    bool Unchanged =
+        IsSame && M->Begin == Begin && !(JustLoaded && BuildId.empty());
+    if (!Unchanged && M->Begin < End && Begin < M->End) {
+      forgetKeys(M->Begin, M->End);
+      M->Begin = M->End = 0;
+    }
+    Same = IsSame ? M : Same;
+  }
+  // A module that moved left keys behind, which no record will now cover.
+  if (Same && Same->Begin && Same->Begin != Begin)
+    forgetKeys(Same->Begin, Same->End);
+  Same = Same ? Same : addModule(Name, BuildId);
+  if (Same) {
+    Same->Bias = Library.dlfo_link_map->l_addr;
+    Same->Begin = Begin;
+    Same->End = End;
+  }
+  return Same;
+}
+
+Module *moduleAt(uint64_t Address, bool JustLoaded = false) {
+  if (!Executable)
+    return nullptr;
+  dl_find_object Found;
+  if (VectorGuard Guard; _dl_find_object(pointerTo<void>(Address), &Found) != 0)
+    return nullptr;
+  if (Slice(Found.dlfo_link_map->l_name).empty())
+    return Executable;
+  return libraryFor(Found, JustLoaded);
+}
+
+/// The module's own word for the unit. Acquire and release, so that a thread
+/// that finds the record there finds it complete.
+Ref *stateOf(const abi::Unit &Unit) {
+  return pointerTo<Ref>(addressOf(&Unit) + Unit.StateOffset);
+}
+
+Ref addUnit(const abi::Unit &Unit, Ref Module) {
+  image::Unit *Record = findOrAdd<image::Unit>(
+      Units, mixHash(Unit.Hash, Module),
+      [&](const image::Unit &U) {
+        return U.Module == Module && U.copy().Hash == Unit.Hash;
+      },
+      [&] {
+        auto *U = arena::allocateShared<image::Unit>(Unit.Size);
+        if (U) {
+          U->Module = Module;
+          __builtin_memcpy(U + 1, &Unit, Unit.Size);
+          arena::publish(U, image::Kind::Unit);
+        }
+        return U;
+      });
+  __atomic_store_n(stateOf(Unit), arena::refOf(Record), __ATOMIC_RELEASE);
+  return arena::refOf(Record);
+}
+
+template <typename Factory>
+image::Symbol *lookUpSymbol(Ref Module, uint64_t Offset, Factory Make) {
+  return findOrAdd<image::Symbol>(
+      Symbols, mixHash(Offset, Module),
+      [&](const image::Symbol &S) {
+        return S.Module == Module && S.Offset == Offset;
+      },
+      Make);
+}
+
+} // namespace
+
+void startModules(Slice ExecutablePath) {
+  const auto *Segments = pointerTo<Elf64_Phdr>(getauxval(AT_PHDR));
+  uint64_t Count = getauxval(AT_PHNUM);
+  dl_find_object Found;
+  uint64_t Bias =
+      _dl_find_object(pointerTo<void>(getauxval(AT_ENTRY)), &Found) == 0
+          ? Found.dlfo_link_map->l_addr
+          : 0;
+  Module *M = addModule(ExecutablePath, findBuildId(Segments, Count, Bias));
+  if (M)
+    M->Bias = Bias;
+  Executable = M;
+}
+
+void registerUnits(const abi::Unit *Begin, const abi::Unit *End) {
+  Module *M = Begin == End ? nullptr : moduleAt(addressOf(Begin), true);
+  if (!M)
+    return;
+  M->IsInstrumented = true;
+  for (uint64_t At = addressOf(Begin); At < addressOf(End);) {
+    const abi::Unit &Unit = *pointerTo<abi::Unit>(At);
+    At += Unit.Size ? Unit.Size : alignof(abi::Unit);
+    if (!Unit.Size)
+      continue;
+    // Probes may have run before the loader could be asked. Units with lines
+    // are recorded even if they never run, so that a report can say so.
+    if (Ref Early = __atomic_load_n(stateOf(Unit), __ATOMIC_ACQUIRE))
+      arena::at<image::Unit>(Early)->Module = arena::refOf(M);
+    else if (Unit.Flags & abi::Unit::HasBlocks)
+      addUnit(Unit, arena::refOf(M));
+  }
+}
+
+Ref recordOf(const abi::Unit &Unit) {
+  Ref Known = __atomic_load_n(stateOf(Unit), __ATOMIC_ACQUIRE);
+  return Known ? Known
+               : addUnit(Unit, arena::refOf(moduleAt(addressOf(&Unit))));
+}
+
+image::Symbol *symbolAt(uint64_t Address) {
+  Module *M = moduleAt(Address);
+  // All generated code is one target, since there may be no end to it.
+  uint64_t Offset = M ? Address - M->Bias : Executable ? 0 : Address;
+  return lookUpSymbol(arena::refOf(M), Offset, [&] {
+    auto *S = arena::allocateShared<image::Symbol>();
+    if (S) {
+      S->Module = arena::refOf(M);
+      S->Offset = Offset;
+      arena::publish(S, image::Kind::Symbol);
+      prepend(SymbolList, *S);
+    }
+    return S;
+  });
+}
+
+image::Symbol *findSymbol(Ref Module, uint64_t Offset) {
+  return lookUpSymbol(Module, Offset,
+                      []() -> image::Symbol * { return nullptr; });
+}
+
+image::Module *firstModule() { return firstOf<Module>(Modules); }
+image::Symbol *firstSymbol() { return firstOf<image::Symbol>(SymbolList); }
+
+void resetModulesInChild() {
+  // The trees' links may lead to records that the parent made after the fork.
+  Units = Symbols = SymbolList = 0;
+}
+
+} // namespace footfall::rt

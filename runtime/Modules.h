@@ -1,0 +1,33 @@
+// Records of the code that ran. They outlive dlclose, and make the profile
+// readable without the binaries.
+
+#ifndef FOOTFALL_RUNTIME_MODULES_H
+#define FOOTFALL_RUNTIME_MODULES_H
+
+#include "Arena.h"
+
+namespace footfall::rt {
+
+/// Records the executable. From now on the loader can be asked about addresses.
+void startModules(Slice ExecutablePath);
+
+/// A module with probes has just been loaded.
+void registerUnits(const abi::Unit *Begin, const abi::Unit *End);
+
+/// The unit's record, made at first need. Zero when memory has run out.
+Ref recordOf(const abi::Unit &Unit);
+
+/// The record of an indirect call's target. Null when memory has run out.
+image::Symbol *symbolAt(uint64_t Address);
+
+/// Null unless the program has called that place indirectly.
+image::Symbol *findSymbol(Ref Module, uint64_t Offset);
+
+image::Module *firstModule();
+image::Symbol *firstSymbol();
+
+void resetModulesInChild();
+
+} // namespace footfall::rt
+
+#endif

@@ -1,0 +1,53 @@
+// Making nodes, and finding the way from a slot to what it stands for.
+
+#ifndef FOOTFALL_RUNTIME_NODES_H
+#define FOOTFALL_RUNTIME_NODES_H
+
+#include "Arena.h"
+
+namespace footfall::rt {
+
+using abi::Slot;
+using file::NodeKind;
+using image::Node;
+
+/// Equals no address that a probe compares.
+constexpr uint64_t NoKey = ~uint64_t{0};
+
+/// What an unused slot points at.
+extern const Node NoChild;
+
+/// Where a cursor is while no instrumented function is on its thread's stack.
+extern const Slot Nowhere;
+
+/// \p Shape gives every field but the slots. Null when memory has run out.
+Node *makeNode(Allocator &From, const Node &Shape);
+
+/// The bytes in all nodes so far.
+uint64_t nodeBytes();
+
+/// Memory that probes can use when no node can be had. Nobody reads it.
+Node *scratchNode(uint32_t NumSlots);
+
+/// The node that holds \p S, a slot in the arena.
+Node *ownerOf(const Slot *S);
+
+inline Node *parentOf(const Node &N) { return arena::at<Node>(N.Parent); }
+
+/// Null for an unused slot.
+Node *childIn(const Slot &S);
+void setChild(Slot &S, const Node &Child);
+
+/// The word that describes the call site; zero if \p S is not one.
+uint32_t siteWord(const Node &Owner, const Slot &S);
+
+/// Makes probes miss every node whose key is in a module that has gone.
+void forgetKeys(uint64_t Begin, uint64_t End);
+
+/// In a forked child. The inherited frames keep their nodes, but every count is
+/// zero and every slot unused, so nothing leads to what the parent added later.
+void resetNodesInChild();
+
+} // namespace footfall::rt
+
+#endif

@@ -1,0 +1,37 @@
+// The run-time options, from FOOTFALL_OPTIONS and QUANTIFYOPTIONS.
+
+#ifndef FOOTFALL_RUNTIME_OPTIONS_H
+#define FOOTFALL_RUNTIME_OPTIONS_H
+
+#include "Strings.h"
+#include "SystemCallSet.h"
+
+namespace footfall::rt {
+
+struct Options {
+  /// Empty for the default.
+  String<PATH_MAX> Output;
+  uint64_t MemoryBudget = uint64_t{256} << 20;
+  bool RecordData = true;
+  bool RecordChildren = true;
+  /// Zero for none.
+  int SaveSignal = 0, ClearSignal = 0;
+  SystemCallSet AvoidedSystemCalls;
+  /// The API can change these two at any time. Relaxed: a sample more or less
+  /// makes no difference.
+  bool RecordSystemCalls = true;
+  bool RecordLibraryLoading = true;
+};
+
+/// The defaults, until readOptions has run.
+Options &options();
+
+/// Warns of each word that it cannot use. Signals must be blocked.
+void readOptions();
+
+/// Empty if it is not set, or if the program runs with raised privileges.
+Slice environmentVariable(Slice Name);
+
+} // namespace footfall::rt
+
+#endif

@@ -1,0 +1,183 @@
+// The runtime starts with the first instrumented module's constructor. Probes
+// may run before that, in resolvers and other libraries' constructors; they
+// count in ordinary memory, which the live file then takes over.
+
+#include "Process.h"
+#include "Keeper.h"
+#include "LiveFile.h"
+#include "MissCache.h"
+#include "Modules.h"
+#include "Options.h"
+#include "OutputName.h"
+#include "ProcessFacts.h"
+#include "Recording.h"
+#include "Sampler.h"
+#include "Save.h"
+#include "Signals.h"
+#include "SymbolNames.h"
+#include "Warning.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+using footfall::abi::Event;
+using footfall::file::Ending;
+
+namespace footfall::rt {
+namespace {
+
+/// Set once, under the loader's lock or before there are threads.
+bool Started, KernelWipesCache;
+/// The process that is recording; zero once it has finished, or if it is not
+/// to record. Relaxed: finishProfile decides under the keeper's exclusion.
+int RecordingPid;
+
+void openProfile(bool RecordingIsOn) {
+  recording::begin(RecordingIsOn);
+  __atomic_store_n(&RecordingPid, processId(), __ATOMIC_RELAXED);
+  keeper::start();
+  keeper::run(live::create);
+}
+
+void becomeChild() {
+  SignalBlock Blocked;
+  if (FootfallMissCache.SameProcess)
+    return;
+  FootfallMissCache.SameProcess = true;
+  keeper::forget();
+  live::forget();
+  RecordingPid = 0;
+  if (!arena::copyPrivately()) {
+    warn("no memory for a forked child's profile; its calls go to its parent");
+    return;
+  }
+  resetNodesInChild();
+  resetSamplesInChild();
+  resetModulesInChild();
+  resetThreadsInChild();
+  describeForkedChild(arena::header());
+  if (options().RecordChildren)
+    openProfile(recording::isOn());
+}
+
+void afterFork() {
+  if (!KernelWipesCache)
+    __builtin_memset(&FootfallMissCache, 0, sizeof(FootfallMissCache));
+  checkForFork();
+}
+
+void start() {
+  SignalBlock Blocked;
+  int SavedErrno = errno;
+  rememberStandardError();
+  rememberStartDirectory();
+  readOptions();
+  if (!arena::reserve()) {
+    warn("no address space for a profile; the program runs without one");
+    return;
+  }
+  describeProcess(arena::header());
+  startModules(arena::text(arena::header().Program));
+  watchThreadEnds();
+  FootfallMissCache.SameProcess = true;
+  KernelWipesCache =
+      systemCall(SYS_madvise, &FootfallMissCache, sizeof(FootfallMissCache),
+                 MADV_WIPEONFORK) == 0;
+  Started = true;
+  openProfile(options().RecordData);
+  pthread_atfork(nullptr, nullptr, afterFork);
+  at_quick_exit([] { finishProfile(Ending::Exit, file::NoStatus); });
+  installSignalHandlers();
+  errno = SavedErrno;
+}
+
+/// Destructors run from an exit handler. A handler added now runs after that
+/// one, and so after every module's destructors.
+[[gnu::destructor]] void finishAfterDestructors() {
+  auto Finish = [](int Status, void *) {
+    finishProfile(Ending::Exit, Status & 0xff);
+  };
+  if (Started && on_exit(Finish, nullptr) != 0)
+    finishProfile(Ending::Exit, file::NoStatus);
+}
+
+/// The process may be about to go, or the call may fail.
+void prepareToVanish(Ending How) {
+  keeper::run([How] {
+    nameSymbols();
+    recording::updateElapsed(readClock());
+    noteEnding(How, 0);
+  });
+}
+
+} // namespace
+
+void checkForFork() {
+  if (Started && !FootfallMissCache.SameProcess)
+    becomeChild();
+}
+
+bool isProfiling() {
+  return __atomic_load_n(&RecordingPid, __ATOMIC_RELAXED) == processId();
+}
+
+void noteEnding(Ending How, uint32_t Detail) {
+  arena::header().EndingDetail = Detail;
+  arena::header().Ending = How;
+}
+
+void finishProfile(Ending How, uint32_t Detail) {
+  checkForFork();
+  if (!isProfiling())
+    return;
+  keeper::run([&] {
+    if (!isProfiling())
+      return;
+    noteEnding(How, Detail);
+    saveLastSet();
+    // Only now: a second thread that exits has to wait for the file.
+    __atomic_store_n(&RecordingPid, 0, __ATOMIC_RELAXED);
+  });
+}
+
+FOOTFALL_EXPORT void
+registerModule(const abi::Unit *Begin,
+               const abi::Unit *End) asm(FOOTFALL_REGISTER);
+void registerModule(const abi::Unit *Begin, const abi::Unit *End) {
+  static bool Tried;
+  if (!Tried) {
+    Tried = true;
+    start();
+  }
+  checkForFork();
+  if (Started)
+    registerUnits(Begin, End);
+}
+
+FOOTFALL_EXPORT void notify(Event What, int Value) asm(FOOTFALL_NOTIFY);
+void notify(Event What, int Value) {
+  if (What == Event::Resolver)
+    return prepareEarlyCursor();
+  checkForFork();
+  if (!isProfiling())
+    return;
+  switch (What) {
+  case Event::BeforeExit:
+    return finishProfile(Ending::ImmediateExit, Value & 0xff);
+  case Event::BeforeExec:
+    return prepareToVanish(Ending::Exec);
+  case Event::BeforeDaemon:
+    return prepareToVanish(Ending::ImmediateExit);
+  case Event::Survived:
+    return noteEnding(Ending::Unknown, 0);
+  case Event::BeforeUnshare:
+    return keeper::stop();
+  case Event::AfterUnshare:
+    return keeper::start();
+  case Event::Resolver:
+  case Event::MaybeForked:
+    return;
+  }
+}
+
+} // namespace footfall::rt

@@ -1,0 +1,25 @@
+// The profile's life in one process: its start, fork, and its end.
+
+#ifndef FOOTFALL_RUNTIME_PROCESS_H
+#define FOOTFALL_RUNTIME_PROCESS_H
+
+#include "footfall/File.h"
+
+namespace footfall::rt {
+
+/// Gives a forked child a profile of its own, if it has none yet.
+void checkForFork();
+
+/// Whether this process has an unfinished profile. A vfork child has none: its
+/// calls go into its parent's.
+bool isProfiling();
+
+/// Notes how the process ends in the live file, and leaves it at that.
+void noteEnding(file::Ending How, uint32_t Detail);
+
+/// Writes the last set. Probes that run later count in memory only.
+void finishProfile(file::Ending How, uint32_t Detail);
+
+} // namespace footfall::rt
+
+#endif

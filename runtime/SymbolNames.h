@@ -1,0 +1,13 @@
+// Names the uninstrumented functions that the program called through pointers.
+
+#ifndef FOOTFALL_RUNTIME_SYMBOLNAMES_H
+#define FOOTFALL_RUNTIME_SYMBOLNAMES_H
+
+namespace footfall::rt {
+
+/// Reads files only if there are new ones. Needs the keeper's exclusion.
+void nameSymbols();
+
+} // namespace footfall::rt
+
+#endif

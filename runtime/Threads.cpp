@@ -1,0 +1,203 @@
+// The first threads to end keep their trees, so that a report can show each one
+// alone. After that, a new thread takes over the tree of an ended one that
+// began in the same function, and memory stops growing with the number of
+// threads.
+//
+// A thread's end is only a hint, because more destructors may follow ours. The
+// thread keeps its tree until the kernel says that it has gone.
+
+#include "Threads.h"
+#include "ProcFs.h"
+#include "SearchTree.h"
+
+#include <asm/prctl.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" void *__libc_stack_end;
+
+namespace footfall::rt {
+
+__thread const Slot *Cursor = &Nowhere;
+__thread Thread *ThisThread;
+
+namespace {
+
+constexpr uint32_t MostKeptThreads = 64;
+constexpr uint64_t MostKeptNodes = 16384;
+
+/// glibc stores the values of later keys in memory from malloc.
+constexpr pthread_key_t KeysWithoutMalloc = 32;
+constexpr uint64_t Megabyte = uint64_t{1} << 20;
+
+Ref Threads;
+/// All relaxed: they steer a policy, and guard no data.
+uint32_t NumKept, NumSpare;
+uint64_t KeptNodes;
+
+pthread_key_t EndKey = KeysWithoutMalloc;
+
+void readOwnName(Thread &T) { systemCall(SYS_prctl, PR_GET_NAME, T.Name); }
+
+void onThreadEnd(void *) {
+  readOwnName(*ThisThread);
+  markEnded(*ThisThread);
+}
+
+bool changeState(Thread &T, uint32_t From, uint32_t To) {
+  // Acquire and release: the tree passes from one thread to the next.
+  return __atomic_compare_exchange_n(&T.State, &From, To, false,
+                                     __ATOMIC_ACQ_REL, __ATOMIC_RELAXED);
+}
+
+Thread *takeSpare(uint64_t FirstFunction) {
+  if (!__atomic_load_n(&NumSpare, __ATOMIC_RELAXED))
+    return nullptr;
+  for (Thread *T = firstThread(); T; T = nextOf(T)) {
+    if (T->FirstFunction != FirstFunction ||
+        __atomic_load_n(&T->State, __ATOMIC_RELAXED) != Thread::Spare ||
+        !changeState(*T, Thread::Spare, Thread::Claimed))
+      continue;
+    if (!threadExists(static_cast<int>(T->Tid))) {
+      __atomic_fetch_sub(&NumSpare, 1, __ATOMIC_RELAXED);
+      ++T->NumThreads;
+      return T;
+    }
+    changeState(*T, Thread::Claimed, Thread::Spare);
+  }
+  return nullptr;
+}
+
+/// The main thread loses its thread-local words if it ran probes in a resolver.
+Thread *findEarlyMainThread(int Tid) {
+  for (Thread *T = firstThread(); T; T = nextOf(T))
+    if (T->Tid == static_cast<uint32_t>(Tid) && T->IsInitial)
+      return T;
+  return nullptr;
+}
+
+Thread *makeThread(uint64_t FirstFunction) {
+  auto *T = arena::allocateShared<Thread>();
+  if (!T)
+    return nullptr;
+  T->NumThreads = 1;
+  T->FirstFunction = FirstFunction;
+  arena::publish(T, image::Kind::Thread);
+  T->Root = makeNode(
+      T->Memory,
+      {.Key = NoKey, .Owner = arena::refOf(T), .Type = NodeKind::Root});
+  if (!T->Root)
+    return nullptr;
+  prepend(Threads, *T);
+  return T;
+}
+
+/// An estimate, since the C library would call malloc to give the truth.
+void findStack(Thread &T) {
+  rlimit Limit{};
+  systemCall(SYS_getrlimit, RLIMIT_STACK, &Limit);
+  uint64_t Here = addressOf(__builtin_frame_address(0));
+  T.StackTop = addressOf(__libc_stack_end);
+  T.StackSize = smaller<uint64_t>(Limit.rlim_cur, 4096 * Megabyte);
+  T.IsInitial = T.Tid == static_cast<uint32_t>(processId()) &&
+                T.StackTop - Here < T.StackSize;
+  if (T.IsInitial)
+    return;
+  // Another thread's stack lies just below its thread-local storage.
+  T.StackTop = addressOf(&Cursor);
+  T.StackSize = smaller(larger(T.StackSize, 8 * Megabyte), 64 * Megabyte);
+}
+
+void goLive(Thread &T) {
+  T.CursorAddress = addressOf(&Cursor);
+  T.LastCpuNs = 0;
+  T.LastSample = 0;
+  readOwnName(T);
+  __atomic_store_n(&T.State, Thread::Live, __ATOMIC_RELEASE);
+}
+
+} // namespace
+
+Thread *attachThread(uint64_t FirstFunction) {
+  SignalBlock Blocked;
+  if (ThisThread || !arena::reserve())
+    return ThisThread;
+  int Tid = threadId();
+  Thread *T = Tid == processId() ? findEarlyMainThread(Tid) : nullptr;
+  T = T ? T : takeSpare(FirstFunction);
+  T = T ? T : makeThread(FirstFunction);
+  if (!T)
+    return nullptr;
+  T->Tid = Tid;
+  findStack(*T);
+  goLive(*T);
+  ThisThread = T;
+  if (EndKey < KeysWithoutMalloc) {
+    VectorGuard Guard;
+    pthread_setspecific(EndKey, T);
+  }
+  return T;
+}
+
+void watchThreadEnds() {
+  pthread_key_t Key = 0;
+  if (pthread_key_create(&Key, onThreadEnd) == 0)
+    EndKey = Key;
+}
+
+Thread *firstThread() { return firstOf<Thread>(Threads); }
+
+void markEnded(Thread &T) {
+  bool Keep = T.IsInitial ||
+              (T.NumThreads == 1 &&
+               __atomic_load_n(&NumKept, __ATOMIC_RELAXED) < MostKeptThreads &&
+               __atomic_load_n(&KeptNodes, __ATOMIC_RELAXED) < MostKeptNodes);
+  if (!changeState(T, Thread::Live, Keep ? Thread::Kept : Thread::Spare))
+    return;
+  __atomic_fetch_add(Keep ? &NumKept : &NumSpare, 1, __ATOMIC_RELAXED);
+  if (Keep)
+    __atomic_fetch_add(&KeptNodes, T.NumNodes, __ATOMIC_RELAXED);
+}
+
+void refreshName(Thread &T) {
+  char Name[sizeof(T.Name) + 1] = {};
+  if (uint64_t Size = readThreadName(T.Tid, Name, sizeof(Name))) {
+    Name[Size - 1] = '\0';
+    __builtin_memcpy(T.Name, Name, sizeof(T.Name));
+  }
+}
+
+void prepareEarlyCursor() {
+  uint64_t ThreadPointer = 0;
+  systemCall(SYS_arch_prctl, ARCH_GET_FS, &ThreadPointer);
+  if (!ThreadPointer) {
+    // A static program. Lend it storage until the C library installs its own.
+    long Offset = 0;
+    asm("movq " FOOTFALL_CURSOR "@GOTTPOFF(%%rip), %0" : "=r"(Offset));
+    uint64_t Below = roundUp(-Offset, PageSize) + PageSize;
+    char *Storage = mapMemory(Below + PageSize);
+    if (!Storage)
+      return;
+    *reinterpret_cast<char **>(Storage + Below) = Storage + Below;
+    systemCall(SYS_arch_prctl, ARCH_SET_FS, Storage + Below);
+  }
+  if (!Cursor)
+    Cursor = &Nowhere;
+}
+
+void resetThreadsInChild() {
+  Threads = 0;
+  NumKept = NumSpare = 0;
+  KeptNodes = 0;
+  if (Thread *T = ThisThread) {
+    T->Tid = threadId();
+    T->NumThreads = 1;
+    T->Memory = {};
+    prepend(Threads, *T);
+    goLive(*T);
+  }
+}
+
+} // namespace footfall::rt
