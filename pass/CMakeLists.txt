@@ -1,0 +1,18 @@
+# LLVM's symbols come from the compiler that loads the plugin.
+add_library(footfall_pass MODULE
+  CallProbes.cpp
+  CallSites.cpp
+  EdgeProbes.cpp
+  FlowGraph.cpp
+  Instrument.cpp
+  Metadata.cpp
+  Notifications.cpp
+  Plugin.cpp
+  Selection.cpp
+  Unit.cpp)
+target_link_libraries(footfall_pass PRIVATE
+  footfall_formats footfall_llvm_headers zstd::libzstd_shared)
+set_target_properties(footfall_pass PROPERTIES
+  PREFIX ""
+  LIBRARY_OUTPUT_DIRECTORY ${FOOTFALL_PRIVATE_DIR})
+install(TARGETS footfall_pass DESTINATION lib/footfall)

@@ -1,0 +1,266 @@
+// The probes at a function's entry, around its calls, and at its exits:
+//
+//   entry        Slot = cursor;  Node = Slot->Child
+//                if (Node->Key != Descriptor) Node = enter(Descriptor)
+//     if public  ++Node->Entries;  cursor = Node
+//   call I       ++Node->Slots[I].Count;  cursor = &Node->Slots[I]
+//                call;  cursor = Node
+//   return
+//     if public  cursor = Slot
+//
+// The node stays in the function's own frame. There is no shadow stack, so
+// exceptions, longjmp and fibers need no repair: whichever frame carries on
+// stores its own node. A public function leaves the cursor as it found it,
+// because it may be a signal handler that landed in the middle of a probe.
+
+#include "CallProbes.h"
+#include "EdgeProbes.h"
+#include "ProbeBuilder.h"
+
+#include "footfall/ProbeABI.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace footfall::pass {
+namespace {
+
+/// So few register operations may be timed with the call before them, when that
+/// saves a store to the cursor.
+constexpr unsigned MostUntimedInstructions = 6;
+
+GlobalVariable *getCursor(Module &M) {
+  if (GlobalVariable *Existing = M.getNamedGlobal(FOOTFALL_CURSOR))
+    return Existing;
+  return new GlobalVariable(M, PointerType::getUnqual(M.getContext()), false,
+                            GlobalValue::ExternalLinkage, nullptr,
+                            FOOTFALL_CURSOR, nullptr,
+                            GlobalValue::InitialExecTLSModel);
+}
+
+class ProbeInserter {
+public:
+  ProbeInserter(const FunctionPlan &Plan, Constant *Descriptor)
+      : Plan(Plan), F(*Plan.F), Descriptor(Descriptor),
+        Cursor(getCursor(*F.getParent())),
+        Pointer(PointerType::getUnqual(F.getContext())) {
+    for (const CallSite &Site : Plan.Sites)
+      Calls.insert(Site.Call);
+  }
+
+  void run() {
+    // The slow paths are calls that the code generator cannot see.
+    F.addFnAttr(Attribute::NoRedZone);
+
+    Instruction *Start = gatherAllocas();
+    std::vector<Instruction *> CounterPlaces = placeCounters(Plan);
+    SetVector<Instruction *> Resumptions = findResumptions(Start);
+    SmallVector<Instruction *> Returns = findReturns();
+
+    probeEntry(Start);
+    for (Instruction *Place : Resumptions)
+      ProbeBuilder(Place).store(Node, Cursor);
+    insertCounters(CounterPlaces, Node);
+    for (auto [Index, Site] : enumerate(Plan.Sites))
+      probeCall(Site, abi::slotOffset(Index));
+    if (Plan.IsPublic)
+      for (Instruction *Return : Returns)
+        ProbeBuilder(Return).store(CallerSlot, Cursor);
+  }
+
+private:
+  /// A fixed-size alloca that left the entry block would become a dynamic one.
+  /// Returns the first instruction after them all.
+  Instruction *gatherAllocas() {
+    Instruction *Start = nullptr;
+    for (Instruction &I : make_early_inc_range(F.getEntryBlock())) {
+      auto *Alloca = dyn_cast<AllocaInst>(&I);
+      if (!Alloca || !Alloca->isStaticAlloca())
+        Start = Start ? Start : &I;
+      else if (Start)
+        Alloca->moveBefore(Start);
+    }
+    return Start;
+  }
+
+  /// Whether the cursor is about to be set again anyway.
+  bool isSoonOverwritten(const Instruction *I) const {
+    for (unsigned Work = 0; Work <= MostUntimedInstructions;
+         I = I->getNextNode()) {
+      if (Calls.contains(I) || isa<ReturnInst, UnreachableInst>(I))
+        return true;
+      if (I->isDebugOrPseudoInst() || I->isLifetimeStartOrEnd())
+        continue;
+      if (I->isTerminator() || I->mayReadOrWriteMemory() || I->isIntDivRem() ||
+          isa<CallBase>(I) || I->getType()->isFPOrFPVectorTy())
+        return false;
+      ++Work;
+    }
+    return false;
+  }
+
+  /// Where the function's own code starts to run, or carries on.
+  SetVector<Instruction *> findResumptions(Instruction *Start) const {
+    SetVector<Instruction *> Places;
+    if (Plan.IsPublic)
+      Places.insert(Start);
+    for (const CallSite &Site : Plan.Sites) {
+      if (Site.Call->isTerminator())
+        for (BasicBlock *Next : successors(Site.Call))
+          Places.insert(&*Next->getFirstInsertionPt());
+      else if (!Site.IsTail)
+        Places.insert(Site.Call->getNextNode());
+    }
+    Places.remove_if([&](Instruction *I) { return isSoonOverwritten(I); });
+    return Places;
+  }
+
+  /// Those that do not follow a tail call.
+  SmallVector<Instruction *> findReturns() const {
+    SmallPtrSet<const BasicBlock *, 8> EndInTailCall;
+    for (const CallSite &Site : Plan.Sites)
+      if (Site.IsTail)
+        EndInTailCall.insert(Site.Call->getParent());
+    SmallVector<Instruction *> Returns;
+    for (BasicBlock &Block : F)
+      if (isa<ReturnInst>(Block.getTerminator()) &&
+          !EndInTailCall.contains(&Block))
+        Returns.push_back(Block.getTerminator());
+    return Returns;
+  }
+
+  /// Splits off a cold block that runs when \p Condition holds.
+  Instruction *addColdPath(Value *Condition, Instruction *Before) const {
+    Instruction *End = SplitBlockAndInsertIfThen(
+        Condition, Before, /*Unreachable=*/false,
+        MDBuilder(F.getContext()).createUnlikelyBranchWeights());
+    End->setDebugLoc({});
+    cast<Instruction>(Condition)->getParent()->getTerminator()->setDebugLoc({});
+    return End;
+  }
+
+  /// Inline assembly rather than a call, so that a leaf function stays a leaf
+  /// and the hot path's registers are allocated as if it were not there. Going
+  /// through the GOT avoids lazy binding, which would lose %r10 and %r11.
+  Value *callRuntime(ProbeBuilder &Builder, StringRef Symbol,
+                     ArrayRef<Value *> Arguments) const {
+    static constexpr StringLiteral Registers[] = {"0,", "{r10},", "{ax},"};
+    std::string Constraints = "={r11},";
+    for (StringRef Register : ArrayRef(Registers).take_front(Arguments.size()))
+      Constraints += Register;
+    Constraints += "~{memory},~{dirflag},~{fpsr},~{flags}";
+    // Link-time inlining could carry this into a function that has a red zone.
+    // Asking for an aligned stack rules that out wherever it goes.
+    bool MayBeInlined = F.getParent()->getModuleFlag("EnableSplitLTOUnit");
+    SmallVector<Type *, 3> Types(Arguments.size(), Pointer);
+    CallInst *Call = Builder.CreateCall(
+        InlineAsm::get(FunctionType::get(Pointer, Types, false),
+                       ("call *" + Symbol + "@GOTPCREL(%rip)").str(),
+                       Constraints, /*hasSideEffects=*/true, MayBeInlined),
+        Arguments);
+    Call->setDoesNotThrow();
+    Call->setNoSanitizeMetadata();
+    return Call;
+  }
+
+  /// The child of \p Slot if its key is \p Key, or else what \p Miss returns.
+  Value *lookUp(Value *Slot, Value *Key, Instruction *Before,
+                function_ref<Value *(ProbeBuilder &)> Miss) const {
+    ProbeBuilder Hot(Before);
+    Value *Child = Hot.load(Pointer, Slot);
+    BasicBlock *HotBlock = Before->getParent();
+    ProbeBuilder Cold(addColdPath(
+        Hot.CreateICmpNE(Hot.load(Pointer, Child, abi::NodeKeyOffset), Key),
+        Before));
+    Value *Found = Miss(Cold);
+    PHINode *Result =
+        PHINode::Create(Pointer, 2, "", Before->getParent()->begin());
+    Result->addIncoming(Child, HotBlock);
+    Result->addIncoming(Found, Cold.GetInsertBlock());
+    return Result;
+  }
+
+  void probeEntry(Instruction *Start) {
+    CallerSlot = ProbeBuilder(Start).load(Pointer, Cursor);
+    Node = lookUp(CallerSlot, Descriptor, Start, [&](ProbeBuilder &Cold) {
+      if (!Plan.IsPublic)
+        return callRuntime(Cold, FOOTFALL_ENTER, {Descriptor});
+      return callRuntime(Cold, FOOTFALL_ENTER,
+                         {Descriptor, &F,
+                          Cold.CreateIntrinsic(
+                              Intrinsic::addressofreturnaddress, Pointer, {})});
+    });
+    Node->setName("footfall.node");
+    if (Plan.IsPublic)
+      ProbeBuilder(Start).increment(Node, abi::SlotCountOffset);
+  }
+
+  void probeCall(const CallSite &Site, int32_t Offset) {
+    Value *Slot = ProbeBuilder(Site.Call).field(Node, Offset);
+    if (Site.Target.empty()) {
+      // Each target of an indirect call gets a slot of its own, so that those
+      // without probes are counted and named too.
+      Value *Callee = Site.Call->getCalledOperand();
+      Value *Target = lookUp(Slot, Callee, Site.Call, [&](ProbeBuilder &Cold) {
+        return callRuntime(Cold, FOOTFALL_DISPATCH, {Slot, Callee});
+      });
+      Slot = ProbeBuilder(Site.Call).field(Target, abi::slotOffset(0));
+    }
+    ProbeBuilder Builder(Site.Call);
+    Builder.increment(Slot, abi::SlotCountOffset);
+    Builder.store(Slot, Cursor);
+    // Only a jump can pass on a variadic function's unnamed arguments.
+    if (Site.IsTail && Plan.IsPublic &&
+        !(Site.Call->isMustTailCall() && F.isVarArg()))
+      addReturningCopy(cast<CallInst>(*Site.Call));
+  }
+
+  /// After a tail call, nobody would put the cursor back for a caller without
+  /// probes, and all of that caller's time would go to the callee. For such
+  /// callers alone, make an ordinary call. Only the first call of a chain is
+  /// affected, so the stack stays bounded.
+  void addReturningCopy(CallInst &Call) {
+    BasicBlock *Head = Call.getParent();
+    BasicBlock *Jumps = Head->splitBasicBlock(&Call);
+    ValueToValueMapTy Copies;
+    BasicBlock *Returns = CloneBasicBlock(Jumps, Copies, ".returning", &F);
+    remapInstructionsInBlocks({Returns}, Copies);
+    cast<CallInst>(Copies[&Call])->setTailCallKind(CallInst::TCK_NoTail);
+    ProbeBuilder(Returns->getTerminator()).store(CallerSlot, Cursor);
+
+    Instruction *OldBranch = Head->getTerminator();
+    ProbeBuilder Builder(OldBranch);
+    Value *Flags =
+        Builder.load(Builder.getInt8Ty(), Node, abi::NodeFlagsOffset);
+    Builder.CreateCondBr(
+        Builder.CreateIsNotNull(
+            Builder.CreateAnd(Flags, abi::NodeRestoresCursor)),
+        Returns, Jumps,
+        MDBuilder(F.getContext()).createUnlikelyBranchWeights());
+    OldBranch->eraseFromParent();
+  }
+
+  const FunctionPlan &Plan;
+  Function &F;
+  Constant *Descriptor;
+  GlobalVariable *Cursor;
+  Type *Pointer;
+  SmallPtrSet<const Instruction *, 16> Calls;
+  Value *CallerSlot = nullptr;
+  Value *Node = nullptr;
+};
+
+} // namespace
+
+void insertProbes(const FunctionPlan &Plan, Constant *Descriptor) {
+  ProbeInserter(Plan, Descriptor).run();
+}
+
+} // namespace footfall::pass

@@ -1,0 +1,18 @@
+// Finds the instructions that will be calls in the machine code.
+
+#ifndef FOOTFALL_PASS_CALLSITES_H
+#define FOOTFALL_PASS_CALLSITES_H
+
+#include "Plan.h"
+
+namespace footfall::pass {
+
+/// In the function's order. Gives each tail call a return of its own first.
+std::vector<CallSite> findCallSites(llvm::Function &F);
+
+/// Whether \p Call is to Footfall's own API, which is no part of the profile.
+bool callsProfiler(const llvm::CallBase &Call);
+
+} // namespace footfall::pass
+
+#endif

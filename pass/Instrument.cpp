@@ -1,0 +1,110 @@
+// Runs the phases in order: select functions, plan each one, describe the plans
+// in the unit, and insert the probes.
+
+#include "Instrument.h"
+#include "CallProbes.h"
+#include "CallSites.h"
+#include "FlowGraph.h"
+#include "Notifications.h"
+#include "Selection.h"
+#include "Unit.h"
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace footfall::pass {
+namespace {
+
+/// Bitcode can come back through the compiler, and must not get probes twice.
+constexpr StringLiteral DoneMarker = "footfall.instrumented";
+
+bool isSupported(const Triple &Target) {
+  return Target.getArch() == Triple::x86_64 && Target.isOSLinux() &&
+         !Target.isX32();
+}
+
+void reportTooLarge(const Function &F, StringRef Consequence) {
+  F.getContext().diagnose(OptimizationRemarkMissed("footfall", "TooLarge", &F)
+                          << F.getName() << " is too large " << Consequence);
+}
+
+std::vector<FunctionPlan> planCalls(ArrayRef<Function *> Selected) {
+  std::vector<FunctionPlan> Plans;
+  SmallPtrSet<const Value *, 32> Probed;
+  for (Function *F : Selected) {
+    std::vector<CallSite> Sites = findCallSites(*F);
+    if (Sites.size() > abi::MaxSlots) {
+      reportTooLarge(*F, "to instrument");
+      continue;
+    }
+    for (const CallSite &Site : Sites)
+      Probed.insert(Site.Call);
+    Plans.push_back({F, true, std::move(Sites), {}});
+  }
+  for (FunctionPlan &Plan : Plans)
+    Plan.IsPublic =
+        !Plan.F->hasLocalLinkage() || !all_of(Plan.F->uses(), [&](Use &U) {
+          return isa<BlockAddress>(U.getUser()) ||
+                 (Probed.contains(U.getUser()) &&
+                  cast<CallBase>(U.getUser())->isCallee(&U));
+        });
+  return Plans;
+}
+
+void planBlocks(FunctionPlan &Plan, FunctionAnalysisManager &Analyses) {
+  Analyses.invalidate(*Plan.F, PreservedAnalyses::none());
+  planEdges(Plan, Analyses);
+  if (Plan.NumCounters > abi::MaxCounters) {
+    reportTooLarge(*Plan.F, "to count its blocks");
+    Plan.Edges.clear();
+    Plan.NumCounters = 0;
+  }
+}
+
+/// With link-time optimisation, more passes will read these promises.
+void withdrawPurity(const FunctionPlan &Plan) {
+  Plan.F->removeFnAttr(Attribute::Memory);
+  Plan.F->removeFnAttr(Attribute::Speculatable);
+  for (const CallSite &Site : Plan.Sites)
+    if (Function *Callee = Site.Call->getCalledFunction();
+        !Callee || !Callee->isDeclaration())
+      Site.Call->removeFnAttr(Attribute::Memory);
+}
+
+} // namespace
+
+void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
+                      const Options &Opts) {
+  Expected<std::vector<Function *>> Selected = selectFunctions(M, Opts);
+  if (!Selected) {
+    M.getContext().emitError("footfall: " + toString(Selected.takeError()));
+    return;
+  }
+  if (M.getNamedMetadata(DoneMarker) ||
+      !isSupported(Triple(M.getTargetTriple())))
+    return;
+  M.getOrInsertNamedMetadata(DoneMarker)
+      ->addOperand(MDNode::get(M.getContext(), {}));
+
+  std::vector<FunctionPlan> Plans = planCalls(*Selected);
+  if (Opts.CountBlocks)
+    for (FunctionPlan &Plan : Plans)
+      planBlocks(Plan, Analyses);
+
+  if (!Plans.empty())
+    for (auto [Plan, Descriptor] : zip_equal(Plans, emitUnit(M, Plans))) {
+      if (!Plan.needsNode())
+        continue;
+      withdrawPurity(Plan);
+      insertProbes(Plan, Descriptor);
+      for (const CallSite &Site : Plan.Sites)
+        insertNotifications(*Site.Call);
+    }
+  announceResolvers(M);
+}
+
+} // namespace footfall::pass

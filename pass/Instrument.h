@@ -1,0 +1,17 @@
+// The pass as a whole.
+
+#ifndef FOOTFALL_PASS_INSTRUMENT_H
+#define FOOTFALL_PASS_INSTRUMENT_H
+
+#include "Options.h"
+
+#include "llvm/IR/PassManager.h"
+
+namespace footfall::pass {
+
+void instrumentModule(llvm::Module &M, llvm::FunctionAnalysisManager &Analyses,
+                      const Options &Opts);
+
+} // namespace footfall::pass
+
+#endif

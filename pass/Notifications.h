@@ -1,0 +1,29 @@
+// Tells the runtime about calls that end, replace or copy the process.
+
+#ifndef FOOTFALL_PASS_NOTIFICATIONS_H
+#define FOOTFALL_PASS_NOTIFICATIONS_H
+
+#include "footfall/ProbeABI.h"
+
+#include "llvm/IR/InstrTypes.h"
+
+#include <optional>
+
+namespace footfall::pass {
+
+struct Notifications {
+  std::optional<abi::Event> Before, After;
+};
+
+Notifications notificationsFor(const llvm::CallBase &Call);
+
+/// Surrounds \p Call with its notifications, if it has any. They go right next
+/// to it, inside any probes that are already there.
+void insertNotifications(llvm::CallBase &Call);
+
+/// Makes each ifunc resolver announce itself before any probe runs.
+void announceResolvers(llvm::Module &M);
+
+} // namespace footfall::pass
+
+#endif

@@ -1,0 +1,23 @@
+// What the user asked of the pass.
+
+#ifndef FOOTFALL_PASS_OPTIONS_H
+#define FOOTFALL_PASS_OPTIONS_H
+
+#include <string>
+#include <vector>
+
+namespace footfall::pass {
+
+struct Options {
+  bool CountBlocks = false;
+  std::vector<std::string> Include;
+  std::vector<std::string> Exclude;
+  /// The front end marked every function that lacks no_instrument_function.
+  bool Marked = false;
+  /// The marks are the program's own request for entry hooks, and must stay.
+  bool KeepMarks = false;
+};
+
+} // namespace footfall::pass
+
+#endif

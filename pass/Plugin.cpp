@@ -1,0 +1,62 @@
+// The plugin's entry point: its options, and its place in the pipeline.
+
+#include "Instrument.h"
+#include "Options.h"
+
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace footfall::pass;
+
+namespace {
+
+cl::opt<bool> CountBlocks("footfall-blocks",
+                          cl::desc("Add edge probes to the call probes"));
+cl::list<std::string> Include("footfall-include",
+                              cl::desc("Instrument only matching functions"));
+cl::list<std::string> Exclude("footfall-exclude",
+                              cl::desc("Leave matching functions alone"));
+cl::opt<bool> Marked("footfall-marked",
+                     cl::desc("Skip functions that ask for no entry hook"));
+cl::opt<bool> KeepMarks("footfall-keep-marks",
+                        cl::desc("Leave requests for entry hooks in place"));
+
+struct FootfallPass : PassInfoMixin<FootfallPass> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
+    Options Opts{CountBlocks,
+                 {Include.begin(), Include.end()},
+                 {Exclude.begin(), Exclude.end()},
+                 Marked,
+                 KeepMarks};
+    instrumentModule(
+        M, AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
+        Opts);
+    return PreservedAnalyses::none();
+  }
+
+  static bool isRequired() { return true; }
+};
+
+void registerPass(PassBuilder &Builder) {
+  // After optimisation, so that the program measured is the program shipped.
+  Builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &Passes, auto...) {
+        Passes.addPass(FootfallPass());
+      });
+  Builder.registerPipelineParsingCallback(
+      [](StringRef Name, ModulePassManager &Passes, auto) {
+        if (Name != "footfall")
+          return false;
+        Passes.addPass(FootfallPass());
+        return true;
+      });
+}
+
+} // namespace
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "footfall", FOOTFALL_VERSION, registerPass};
+}

@@ -1,0 +1,178 @@
+// A unit is one read-only constant with no dynamic relocations and no reference
+// to any code, so it costs nothing at load time, and the linker can still drop
+// dead functions and duplicate inline ones. Its metadata is compressed here,
+// once, and the runtime copies it into the profile as it is.
+
+#include "Unit.h"
+#include "Metadata.h"
+
+#include "footfall/ProbeABI.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/xxhash.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+#include <zstd.h>
+
+using namespace llvm;
+
+namespace footfall::pass {
+namespace {
+
+constexpr int CompressionLevel = 9;
+/// Before every constructor of the program's own.
+constexpr int RegistrationPriority = 1;
+
+std::string compress(StringRef Data) {
+  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> Context(
+      ZSTD_createCCtx(), ZSTD_freeCCtx);
+  if (!Context)
+    report_bad_alloc_error("footfall: cannot compress metadata");
+  ZSTD_CCtx_setParameter(Context.get(), ZSTD_c_compressionLevel,
+                         CompressionLevel);
+  ZSTD_CCtx_setParameter(Context.get(), ZSTD_c_checksumFlag, 1);
+  std::string Frame(ZSTD_compressBound(Data.size()), '\0');
+  size_t Size = ZSTD_compress2(Context.get(), Frame.data(), Frame.size(),
+                               Data.data(), Data.size());
+  if (ZSTD_isError(Size))
+    report_bad_alloc_error("footfall: cannot compress metadata");
+  Frame.resize(Size);
+  return Frame;
+}
+
+uint32_t hashOf(StringRef Name) {
+  Name = GlobalValue::dropLLVMManglingEscape(Name);
+  return abi::hashName(Name.data(), Name.size());
+}
+
+uint32_t wordFor(const CallSite &Site) {
+  const Function *Callee = Site.Call->getCalledFunction();
+  return hashOf(Site.Target) | (Site.IsTail ? abi::SiteIsTailCall : 0) |
+         (Callee && !Callee->isDeclaration() ? abi::SiteIsInUnit : 0);
+}
+
+AliasMap findAliases(const Module &M) {
+  AliasMap Aliases;
+  for (const GlobalAlias &Alias : M.aliases())
+    if (const auto *F = dyn_cast_or_null<Function>(Alias.getAliaseeObject()))
+      Aliases[F].push_back(
+          GlobalValue::dropLLVMManglingEscape(Alias.getName()));
+  return Aliases;
+}
+
+template <typename T> StringRef bytesOf(ArrayRef<T> Items) {
+  return {reinterpret_cast<const char *>(Items.data()),
+          Items.size() * sizeof(T)};
+}
+
+/// The whole unit, with zero for its StateOffset.
+std::string layOut(const Module &M, ArrayRef<FunctionPlan> Plans) {
+  AliasMap Aliases = findAliases(M);
+  abi::Unit Header{};
+  std::vector<abi::Function> Functions;
+  std::vector<uint32_t> Sites;
+  for (const FunctionPlan &Plan : Plans) {
+    SmallVector<StringRef> Others = Aliases.lookup(Plan.F);
+    Functions.push_back(
+        {static_cast<uint32_t>(Functions.size()),
+         Plan.IsPublic ? abi::Function::Public : 0U, hashOf(Plan.F->getName()),
+         hashOf(Others.empty() ? Plan.F->getName() : Others.front()),
+         static_cast<uint32_t>(Sites.size()),
+         static_cast<uint16_t>(Plan.Sites.size()),
+         static_cast<uint16_t>(Plan.NumCounters)});
+    for (const CallSite &Site : Plan.Sites)
+      Sites.push_back(wordFor(Site));
+    if (!Plan.Edges.empty())
+      Header.Flags |= abi::Unit::HasBlocks;
+  }
+
+  std::string Metadata = compress(encodeMetadata(M, Plans, Aliases));
+  std::string Tail =
+      (bytesOf<abi::Function>(Functions) + bytesOf<uint32_t>(Sites) + Metadata)
+          .str();
+  Tail.resize(alignTo(Tail.size(), alignof(abi::Unit)));
+  Header.Size = sizeof(Header) + Tail.size();
+  Header.Hash = xxh3_64bits(Tail);
+  Header.NumFunctions = Functions.size();
+  Header.NumSites = Sites.size();
+  Header.MetadataSize = Metadata.size();
+  return (bytesOf<abi::Unit>(Header) + Tail).str();
+}
+
+GlobalVariable *defineUnit(Module &M, StringRef Bytes) {
+  LLVMContext &Context = M.getContext();
+  Type *Int32 = Type::getInt32Ty(Context), *Int64 = Type::getInt64Ty(Context);
+  constexpr size_t StateField = offsetof(abi::Unit, StateOffset);
+  Constant *Before = ConstantDataArray::getString(
+      Context, Bytes.take_front(StateField), /*AddNull=*/false);
+  Constant *After = ConstantDataArray::getString(
+      Context, Bytes.drop_front(StateField + sizeof(int32_t)), false);
+  auto *Layout = StructType::get(
+      Context, {Before->getType(), Int32, After->getType()}, /*isPacked=*/true);
+
+  auto *State =
+      new GlobalVariable(M, Int32, false, GlobalValue::InternalLinkage,
+                         ConstantInt::get(Int32, 0), "__footfall_unit_state");
+  auto *Unit = new GlobalVariable(M, Layout, true, GlobalValue::InternalLinkage,
+                                  nullptr, "__footfall_unit");
+  Constant *StateOffset = ConstantExpr::getTrunc(
+      ConstantExpr::getSub(ConstantExpr::getPtrToInt(State, Int64),
+                           ConstantExpr::getPtrToInt(Unit, Int64)),
+      Int32);
+  Unit->setInitializer(
+      ConstantStruct::get(Layout, {Before, StateOffset, After}));
+  Unit->setSection(FOOTFALL_UNIT_SECTION);
+  Unit->setAlignment(Align(alignof(abi::Unit)));
+  GlobalValue::SanitizerMetadata Unchecked;
+  Unchecked.NoAddress = Unchecked.NoHWAddress = true;
+  State->setSanitizerMetadata(Unchecked);
+  Unit->setSanitizerMetadata(Unchecked);
+  appendToCompilerUsed(M, {Unit});
+  return Unit;
+}
+
+/// The linker keeps one copy of the constructor for each executable or library.
+void emitRegistration(Module &M) {
+  IRBuilder<> Builder(M.getContext());
+  auto SectionBound = [&](StringRef Name) {
+    // Weak, since the linker may find every unit dead.
+    auto *Bound =
+        new GlobalVariable(M, Builder.getInt8Ty(), true,
+                           GlobalValue::ExternalWeakLinkage, nullptr, Name);
+    Bound->setVisibility(GlobalValue::HiddenVisibility);
+    return Bound;
+  };
+  Function *Constructor = Function::createWithDefaultAttr(
+      FunctionType::get(Builder.getVoidTy(), false),
+      GlobalValue::LinkOnceODRLinkage, 0, FOOTFALL_ABI_SYMBOL(constructor), &M);
+  Constructor->setVisibility(GlobalValue::HiddenVisibility);
+  Constructor->setComdat(M.getOrInsertComdat(Constructor->getName()));
+  Constructor->setDoesNotThrow();
+  Builder.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Constructor));
+  Builder.CreateCall(
+      M.getOrInsertFunction(FOOTFALL_REGISTER, Builder.getVoidTy(),
+                            Builder.getPtrTy(), Builder.getPtrTy()),
+      {SectionBound("__start_" FOOTFALL_UNIT_SECTION),
+       SectionBound("__stop_" FOOTFALL_UNIT_SECTION)});
+  Builder.CreateRetVoid();
+  appendToGlobalCtors(M, Constructor, RegistrationPriority, Constructor);
+}
+
+} // namespace
+
+std::vector<Constant *> emitUnit(Module &M, ArrayRef<FunctionPlan> Plans) {
+  GlobalVariable *Unit = defineUnit(M, layOut(M, Plans));
+  emitRegistration(M);
+
+  IRBuilder<> Builder(M.getContext());
+  std::vector<Constant *> Descriptors;
+  Descriptors.reserve(Plans.size());
+  for (size_t Index = 0; Index != Plans.size(); ++Index)
+    Descriptors.push_back(ConstantExpr::getInBoundsGetElementPtr(
+        Builder.getInt8Ty(), Unit,
+        Builder.getInt64(sizeof(abi::Unit) + Index * sizeof(abi::Function))));
+  return Descriptors;
+}
+
+} // namespace footfall::pass
