@@ -1,0 +1,187 @@
+// The user's words go to clang unchanged and in order, less Footfall's flags.
+// The additions go before them, so the user's own options win, and inside
+// --start-no-unused-arguments, so clang never warns about one that it does not
+// need.
+
+#include "Command.h"
+#include "Facts.h"
+#include "Flags.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace footfall::driver {
+namespace {
+
+using Words = std::vector<std::string>;
+
+class Additions {
+public:
+  Additions(const Flags &Wanted, const Facts &Line, StringRef Prefix)
+      : Wanted(Wanted), Line(Line), Prefix(Prefix),
+        Private((Prefix + "/lib/footfall").str()) {}
+
+  Words before() {
+    if (Line.CompilesSource || Line.CompilesIR)
+      addPlugin();
+    if (Line.CompilesSource)
+      addFrontEndOptions();
+    if (Line.Links == Link::Freestanding)
+      linker(Private + "/footfall_idle.o");
+    else if (Line.Links == Link::Static ||
+             (Line.Links == Link::Dynamic && Wanted.StaticRuntime &&
+              !Line.MakesLibrary))
+      addStaticRuntime();
+    else if (Line.Links == Link::Dynamic)
+      addSharedRuntime();
+    return take();
+  }
+
+  /// What has to override the user's words.
+  Words after() {
+    if (Line.Links == Link::Freestanding) {
+      linker("--defsym=__footfall_program_entry=" + Line.Entry);
+      linker("--entry=__footfall_idle_entry");
+    }
+    return take();
+  }
+
+private:
+  void add(const Twine &Word) { Added.push_back(Word.str()); }
+  void frontEnd(const Twine &Word) {
+    add("-Xclang");
+    add(Word);
+  }
+  /// Plain -mllvm would also reach the assembler, which has no plugin.
+  void pass(const Twine &Option) {
+    frontEnd("-mllvm");
+    frontEnd("-footfall-" + Option);
+  }
+  /// Unlike a plain path, this is not taken for source after "-x c".
+  void linker(const Twine &Word) {
+    add("-Xlinker");
+    add(Word);
+  }
+
+  Words take() {
+    if (!Added.empty()) {
+      Added.insert(Added.begin(), "--start-no-unused-arguments");
+      add("--end-no-unused-arguments");
+    }
+    return std::exchange(Added, {});
+  }
+
+  void addPlugin() {
+    // -fplugin loads it early enough for its options to be known.
+    add("-fpass-plugin=" + Private + "/footfall_pass.so");
+    add("-fplugin=" + Private + "/footfall_pass.so");
+    if (Wanted.CountBlocks)
+      pass("blocks");
+    for (const std::string &Pattern : Wanted.Include)
+      pass("include=" + Pattern);
+    for (const std::string &Pattern : Wanted.Exclude)
+      pass("exclude=" + Pattern);
+    if (Line.HasEntryHooks)
+      pass("keep-marks");
+  }
+
+  void addFrontEndOptions() {
+    add("-idirafter");
+    add(Prefix + "/include");
+    // Naming a format for optimisation records makes clang track source
+    // locations. It writes no record, and no debug information.
+    if (!Line.SavesOptimizationRecord) {
+      frontEnd("-opt-record-format");
+      frontEnd("yaml");
+    }
+    // The marks that stand for no_instrument_function; see pass/Selection.cpp.
+    // IR from elsewhere has none, and would seem to have opted out.
+    if (!Line.HasEntryHooks)
+      frontEnd("-finstrument-function-entry-bare");
+    if (!Line.CompilesIR)
+      pass("marked");
+  }
+
+  void addStaticRuntime() {
+    linker(Private + "/footfall_rt.o");
+    // Instrumented libraries then use this copy, and not their own.
+    if (Line.Links == Link::Dynamic)
+      for (StringRef Names : {"__footfall_*", "footfall_*", "quantify_*"})
+        linker("--export-dynamic-symbol=" + Names);
+  }
+
+  void addSharedRuntime() {
+    linker("--push-state");
+    linker("--no-as-needed");
+    linker(Private + "/libfootfall_rt.so");
+    linker("--pop-state");
+    linker("-rpath");
+    linker(Private);
+    if (Line.HasRunPath)
+      return;
+    // Any -rpath hides LD_RUN_PATH from the linker. And a DT_RUNPATH, unlike a
+    // DT_RPATH, would stop a library from inheriting the executable's path.
+    if (std::optional<std::string> Path = sys::Process::GetEnv("LD_RUN_PATH")) {
+      linker("-rpath");
+      linker(*Path);
+    } else {
+      linker("--disable-new-dtags");
+    }
+  }
+
+  const Flags &Wanted;
+  const Facts &Line;
+  StringRef Prefix;
+  std::string Private;
+  Words Added;
+};
+
+} // namespace
+
+Expected<Command> buildCommand(ArrayRef<const char *> Given, StringRef Prefix) {
+  Expected<Flags> Wanted = Flags::fromEnvironment();
+  if (!Wanted)
+    return Wanted.takeError();
+
+  BumpPtrAllocator Memory;
+  cl::ExpansionContext ResponseFiles(Memory, cl::TokenizeGNUCommandLine);
+  SmallVector<const char *> Expanded;
+  Words Forwarded;
+  for (const char *Word : Given) {
+    SmallVector<const char *> Inside{Word}, Kept;
+    // Clang will say what is wrong with a response file.
+    consumeError(ResponseFiles.expandResponseFiles(Inside));
+    for (const char *Each : Inside) {
+      if (!Flags::claims(Each))
+        Kept.push_back(Each);
+      else if (Error E = Wanted->add(Each))
+        return E;
+    }
+    append_range(Expanded, Kept);
+    // A response file stays one if it can: it may be too long to spell out.
+    if (Kept.size() == Inside.size())
+      Forwarded.emplace_back(Word);
+    else
+      append_range(Forwarded, Kept);
+  }
+
+  Facts Line = classify(Expanded);
+  if (!Line.Builds)
+    return Command{Forwarded, {}};
+  if (!Line.ForeignTarget.empty())
+    return Command{Forwarded, "'" + Line.ForeignTarget +
+                                  "' is not x86-64 Linux with glibc, so this "
+                                  "is built without probes"};
+
+  Additions Extra(*Wanted, Line, Prefix);
+  Words Arguments = Extra.before();
+  auto EndOfOptions = find(Forwarded, "--");
+  Arguments.insert(Arguments.end(), Forwarded.begin(), EndOfOptions);
+  append_range(Arguments, Extra.after());
+  Arguments.insert(Arguments.end(), EndOfOptions, Forwarded.end());
+  return Command{Arguments, {}};
+}
+
+} // namespace footfall::driver

@@ -1,0 +1,147 @@
+// Reads a command line with clang's own option table, so that "-o -c" and
+// "-Xlinker -shared" mean here what they mean there.
+
+#include "Facts.h"
+
+#include "clang/Driver/Options.h"
+#include "clang/Driver/Types.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Path.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace clang::driver::options;
+namespace types = clang::driver::types;
+
+namespace footfall::driver {
+namespace {
+
+class Classifier {
+public:
+  explicit Classifier(const opt::ArgList &Arguments) : Arguments(Arguments) {}
+
+  Facts run() {
+    for (const opt::Arg *A : Arguments)
+      read(*A);
+    Result.Builds = HasLinkInput || Result.CompilesSource;
+    Result.ForeignTarget = foreignTarget();
+    Result.HasEntryHooks =
+        Arguments.hasArg(OPT_finstrument_functions_after_inlining,
+                         OPT_finstrument_function_entry_bare);
+    Result.SavesOptimizationRecord = Arguments.hasArg(
+        OPT_fsave_optimization_record, OPT_fsave_optimization_record_EQ,
+        OPT_foptimization_record_file_EQ, OPT_foptimization_record_passes_EQ);
+    readLinkerWords();
+    if (HasLinkInput && !IsRelocatable && !stopsBeforeLink())
+      Result.Links = linkKind();
+    return Result;
+  }
+
+private:
+  void read(const opt::Arg &A) {
+    const opt::Option &Option = A.getOption();
+    if (Option.matches(OPT_x)) {
+      Language = types::lookupTypeForTypeSpecifier(A.getValue());
+    } else if (Option.matches(OPT_INPUT) || Option.matches(OPT__DASH_DASH)) {
+      for (StringRef Input : A.getValues())
+        readInput(Input);
+    } else if (Option.hasFlag(LinkerInput)) {
+      HasLinkInput = true;
+      if (Option.matches(OPT_Wl_COMMA) || Option.matches(OPT_Xlinker))
+        append_range(LinkerWords, A.getValues());
+    }
+  }
+
+  void readInput(StringRef Name) {
+    types::ID Type = Language;
+    if (Type == types::TY_INVALID || Type == types::TY_Nothing)
+      Type =
+          types::lookupTypeForExtension(sys::path::extension(Name).substr(1));
+    // Clang reads standard input as C when it only preprocesses.
+    if (Name == "-" && Type == types::TY_INVALID)
+      Type = types::TY_C;
+    bool IsKnown = Type != types::TY_INVALID;
+    if (IsKnown && types::isLLVMIR(Type))
+      Result.CompilesIR = true;
+    else if (IsKnown && types::isAcceptedByClang(Type))
+      Result.CompilesSource = true;
+    HasLinkInput |= !IsKnown || !types::onlyPrecompileType(Type);
+    NamesLibc |= sys::path::filename(Name).starts_with("libc.");
+  }
+
+  void readLinkerWords() {
+    Result.MakesLibrary = Arguments.hasArg(OPT_shared);
+    IsRelocatable = Arguments.hasArg(OPT_r);
+    Result.HasRunPath = Arguments.hasArg(OPT_rpath);
+    if (const opt::Arg *Entry = Arguments.getLastArg(OPT_e))
+      Result.Entry = Entry->getValue();
+    NamesLibc |= is_contained(Arguments.getAllArgValues(OPT_l), "c");
+
+    for (auto [Index, Word] : enumerate(LinkerWords)) {
+      auto [Name, Value] = Word.ltrim('-').split('=');
+      if (!Word.starts_with("-"))
+        continue;
+      Result.MakesLibrary |= Name == "shared" || Name == "Bshareable";
+      IsRelocatable |=
+          is_contained<StringLiteral>({"r", "i", "Ur", "relocatable"}, Name);
+      Result.HasRunPath |= Name == "rpath" || Name.starts_with("R");
+      NamesLibc |= Name == "lc";
+      if (Name != "e" && Name != "entry")
+        continue;
+      if (!Value.empty())
+        Result.Entry = Value;
+      else if (Index + 1 != LinkerWords.size())
+        Result.Entry = LinkerWords[Index + 1];
+    }
+  }
+
+  bool stopsBeforeLink() const {
+    return Arguments.hasArg(OPT_Action_Group, OPT_M, OPT_MM, OPT__analyze,
+                            OPT_emit_ast, OPT_emit_static_lib);
+  }
+
+  Link linkKind() const {
+    // libtool links C++ libraries with -nostdlib. They still get a loader.
+    if (Result.MakesLibrary)
+      return Link::Dynamic;
+    if (Arguments.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc) &&
+        !NamesLibc)
+      return Link::Freestanding;
+    return Arguments.hasArg(OPT_static, OPT_static_pie) ? Link::Static
+                                                        : Link::Dynamic;
+  }
+
+  std::string foreignTarget() const {
+    const opt::Arg *Width =
+        Arguments.getLastArg(OPT_m16, OPT_m32, OPT_mx32, OPT_m64);
+    if (Width && !Width->getOption().matches(OPT_m64))
+      return Width->getSpelling().str();
+    StringRef Name = Arguments.getLastArgValue(OPT_target);
+    Triple Target(Triple::normalize(Name));
+    bool IsOurs = Target.getArch() == Triple::x86_64 && Target.isOSGlibc() &&
+                  Target.isOSLinux() && !Target.isX32() && !Target.isMusl();
+    return IsOurs ? "" : Name.str();
+  }
+
+  const opt::ArgList &Arguments;
+  Facts Result;
+  types::ID Language = types::TY_INVALID;
+  SmallVector<StringRef> LinkerWords;
+  bool HasLinkInput = false, IsRelocatable = false, NamesLibc = false;
+};
+
+} // namespace
+
+Facts classify(ArrayRef<const char *> Words) {
+  unsigned MissingIndex = 0, MissingCount = 0;
+  opt::InputArgList Arguments = clang::driver::getDriverOptTable().ParseArgs(
+      Words, MissingIndex, MissingCount, opt::Visibility(ClangOption));
+  // After a trailing "-o", anything added would be taken for the output. And
+  // "-cc1" must stay first.
+  if (MissingCount ||
+      (!Words.empty() && StringRef(Words[0]).starts_with("-cc1")))
+    return {};
+  return Classifier(Arguments).run();
+}
+
+} // namespace footfall::driver

@@ -1,0 +1,44 @@
+// What a clang command line will do, as far as the wrapper has to know.
+
+#ifndef FOOTFALL_DRIVER_FACTS_H
+#define FOOTFALL_DRIVER_FACTS_H
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <string>
+
+namespace footfall::driver {
+
+enum class Link : uint8_t {
+  None,
+  /// An executable or a shared library that the loader will load.
+  Dynamic,
+  Static,
+  /// An executable without the C library.
+  Freestanding,
+};
+
+struct Facts {
+  /// False for a line that only asks a question, or that clang will reject.
+  bool Builds = false;
+  /// Set if the output is not for x86-64 Linux.
+  std::string ForeignTarget;
+
+  bool CompilesSource = false;
+  bool CompilesIR = false;
+  /// The program wants entry hooks of its own after inlining.
+  bool HasEntryHooks = false;
+  bool SavesOptimizationRecord = false;
+
+  Link Links = Link::None;
+  bool MakesLibrary = false;
+  bool HasRunPath = false;
+  std::string Entry = "_start";
+};
+
+/// \p Words has no response files left in it.
+Facts classify(llvm::ArrayRef<const char *> Words);
+
+} // namespace footfall::driver
+
+#endif

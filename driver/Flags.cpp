@@ -1,0 +1,133 @@
+// Parses the --footfall-* flags. A mistake stops the build, because a build
+// that quietly profiles something else wastes more time.
+
+#include "Flags.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace footfall::driver {
+namespace {
+
+Error choose(StringRef Value, StringRef Off, StringRef On, bool &Out) {
+  if (Value != Off && Value != On)
+    return createStringError("use '" + Off + "' or '" + On + "'");
+  Out = Value == On;
+  return Error::success();
+}
+
+Error addPattern(StringRef Value, std::vector<std::string> &Out) {
+  StringRef Glob = Value;
+  Glob.consume_front("src:");
+  if (Glob.empty())
+    return createStringError(
+        "give a pattern, such as 'parse_*' or 'src:lib/*'");
+  if (Error E = GlobPattern::create(Glob).takeError())
+    return createStringError(toString(std::move(E)) +
+                             "; put a backslash before a literal '['");
+  Out.push_back(Value.str());
+  return Error::success();
+}
+
+struct Flag {
+  StringLiteral Name;
+  Error (*Parse)(StringRef Value, Flags &Out);
+};
+
+constexpr Flag Table[] = {
+    {"--footfall-granularity",
+     [](StringRef Value, Flags &Out) {
+       return choose(Value, "function", "block", Out.CountBlocks);
+     }},
+    {"--footfall-mode",
+     [](StringRef Value, Flags &) {
+       return Value == "profile"
+                  ? Error::success()
+                  : createStringError("this version has only 'profile'");
+     }},
+    {"--footfall-include",
+     [](StringRef Value, Flags &Out) {
+       return addPattern(Value, Out.Include);
+     }},
+    {"--footfall-exclude",
+     [](StringRef Value, Flags &Out) {
+       return addPattern(Value, Out.Exclude);
+     }},
+    {"--footfall-runtime",
+     [](StringRef Value, Flags &Out) {
+       return choose(Value, "shared", "static", Out.StaticRuntime);
+     }},
+};
+
+const Flag &nearestFlag(StringRef Name) {
+  return *min_element(Table, [&](const Flag &A, const Flag &B) {
+    return Name.edit_distance(A.Name) < Name.edit_distance(B.Name);
+  });
+}
+
+std::vector<std::string> wordsOf(StringRef Variable) {
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Words;
+  cl::TokenizeGNUCommandLine(sys::Process::GetEnv(Variable).value_or(""), Saver,
+                             Words);
+  return {Words.begin(), Words.end()};
+}
+
+/// The other words of QUANTIFYOPTIONS are the runtime's to check.
+Error readQuantifyOptions(Flags &Out) {
+  for (StringRef Word : wordsOf("QUANTIFYOPTIONS")) {
+    std::string Folded = Word.ltrim('-').lower();
+    std::replace(Folded.begin(), Folded.end(), '_', '-');
+    auto [Name, Value] = StringRef(Folded).split('=');
+    if (Name != "collection-granularity")
+      continue;
+    if (Value != "function" && Value != "basic-block" && Value != "line")
+      return createStringError("QUANTIFYOPTIONS: bad value in '" + Word +
+                               "': use 'function', 'basic-block' or 'line'");
+    Out.CountBlocks = Value != "function";
+  }
+  return Error::success();
+}
+
+} // namespace
+
+bool Flags::claims(StringRef Word) {
+  constexpr unsigned MostTypos = 3;
+  StringRef Name = Word.split('=').first;
+  return Name.starts_with("--footfall") ||
+         ((Name.starts_with("--") || Name.starts_with("-f")) &&
+          Name.edit_distance(nearestFlag(Name).Name) <= MostTypos);
+}
+
+Error Flags::add(StringRef Word) {
+  auto [Name, Value] = Word.split('=');
+  const Flag &Nearest = nearestFlag(Name);
+  if (Name != Nearest.Name)
+    return createStringError("unknown flag '" + Name + "'; did you mean '" +
+                             Nearest.Name + "'?");
+  if (!Word.contains('='))
+    return createStringError("'" + Name + "' needs a value: write '" + Name +
+                             "=VALUE'");
+  if (Error E = Nearest.Parse(Value, *this))
+    return createStringError("bad value in '" + Word +
+                             "': " + toString(std::move(E)));
+  return Error::success();
+}
+
+Expected<Flags> Flags::fromEnvironment() {
+  Flags Result;
+  if (Error E = readQuantifyOptions(Result))
+    return E;
+  for (StringRef Word : wordsOf("FOOTFALL_FLAGS"))
+    if (Error E = Result.add(Word))
+      return createStringError("FOOTFALL_FLAGS: " + toString(std::move(E)));
+  return Result;
+}
+
+} // namespace footfall::driver

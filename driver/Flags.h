@@ -1,0 +1,30 @@
+// Footfall's own build flags.
+
+#ifndef FOOTFALL_DRIVER_FLAGS_H
+#define FOOTFALL_DRIVER_FLAGS_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <string>
+#include <vector>
+
+namespace footfall::driver {
+
+struct Flags {
+  bool CountBlocks = false;
+  bool StaticRuntime = false;
+  std::vector<std::string> Include, Exclude;
+
+  /// Whether \p Word is one of ours, or so near to one that it was meant to be.
+  static bool claims(llvm::StringRef Word);
+
+  llvm::Error add(llvm::StringRef Word);
+
+  /// The defaults from FOOTFALL_FLAGS, over those from QUANTIFYOPTIONS.
+  static llvm::Expected<Flags> fromEnvironment();
+};
+
+} // namespace footfall::driver
+
+#endif
