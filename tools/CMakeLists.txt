@@ -1,0 +1,38 @@
+# One library for each folder. Each depends only on those above it.
+function(add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES")
+  list(TRANSFORM layer_SOURCES PREPEND ${name}/)
+  add_library(footfall_${name} STATIC ${layer_SOURCES})
+  target_include_directories(footfall_${name} PUBLIC .)
+  target_link_libraries(footfall_${name} PUBLIC ${layer_USES})
+endfunction()
+
+add_layer(trace
+  SOURCES Reader.cpp Records.cpp UnitInfo.cpp
+  USES footfall_formats footfall_llvm_support zstd::libzstd_shared)
+add_layer(profile
+  SOURCES Builder.cpp Catalog.cpp FlowSolver.cpp Inputs.cpp LineCounts.cpp
+    Load.cpp Preorder.cpp
+  USES footfall_trace LLVMDemangle)
+add_layer(analysis
+  SOURCES CallGraph.cpp Flat.cpp Lines.cpp Lookup.cpp Names.cpp Threads.cpp
+    Tree.cpp
+  USES footfall_profile)
+add_layer(report
+  SOURCES Annotate.cpp FlatView.cpp FunctionView.cpp Json.cpp Summary.cpp
+    Table.cpp ThreadsView.cpp TreeView.cpp Units.cpp
+  USES footfall_analysis)
+
+find_package(CLI11 REQUIRED CONFIG)
+add_executable(footfall
+  cli/AnnotateCommand.cpp
+  cli/FunctionCommand.cpp
+  cli/Main.cpp
+  cli/Parser.cpp
+  cli/ReportCommand.cpp
+  cli/SharedOptions.cpp
+  cli/TopCommand.cpp)
+target_link_libraries(footfall PRIVATE footfall_report CLI11::CLI11)
+set_target_properties(footfall PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+install(TARGETS footfall)

@@ -1,0 +1,86 @@
+// A function's total takes only its outermost contexts, so recursion counts
+// once.
+
+#include "analysis/Flat.h"
+
+using namespace llvm;
+
+namespace footfall::analysis {
+
+bool ranksAbove(const Figures &A, const Figures &B, Order By) {
+  auto Key = [By](const Figures &F) {
+    auto Then = [&](uint64_t First) {
+      return std::tuple(First, F.Total.timeNs(), F.Total.cycles(), F.Calls);
+    };
+    switch (By) {
+    case Order::Self:
+      return Then(F.Self.timeNs());
+    case Order::Total:
+      return Then(F.Total.timeNs());
+    case Order::Calls:
+      return Then(F.Calls);
+    case Order::Cycles:
+      return Then(F.Self.cycles());
+    case Order::TotalCycles:
+      return Then(F.Total.cycles());
+    case Order::Waiting:
+      return Then(F.Self.WaitingNs);
+    }
+    llvm_unreachable("every order has a key");
+  };
+  return Key(A) > Key(B);
+}
+
+std::vector<Index> Flat::sorted(const Profile &P, Order By) const {
+  std::vector<Index> Result;
+  for (auto [I, Row] : enumerate(Rows))
+    if (Row.Ran)
+      Result.push_back(I);
+  sort(Result, [&](Index A, Index B) {
+    if (ranksAbove(Rows[A], Rows[B], By))
+      return true;
+    return !ranksAbove(Rows[B], Rows[A], By) &&
+           std::tie(P.Functions[A].Name, A) < std::tie(P.Functions[B].Name, B);
+  });
+  return Result;
+}
+
+Flat flatten(const Profile &P) {
+  Flat Result{std::vector<FlatRow>(P.Functions.size())};
+  std::vector<Index> CountedUntil(P.Functions.size());
+  for (auto [I, C] : enumerate(P.Contexts)) {
+    if (C.Function == None)
+      continue;
+    FlatRow &Row = Result.Rows[C.Function];
+    Row.Ran = true;
+    Row.Calls += C.Calls;
+    Row.Self += C.Self;
+    Result.Calls += C.Calls;
+    Result.Total += C.Self;
+    if (I < CountedUntil[C.Function]) {
+      Row.IsRecursive |= !C.IsCoarse;
+    } else {
+      Row.Total += C.Total;
+      CountedUntil[C.Function] = C.End;
+    }
+  }
+  // Every function on a folded loop is recursive, not only the one at its top.
+  std::vector<Index> MarkedUpTo(P.Contexts.size(), None);
+  for (const profile::Call &C : P.Calls) {
+    if (C.From < C.To || C.From >= P.Contexts[C.To].End)
+      continue;
+    for (Index I = C.From; I != None && I >= C.To && MarkedUpTo[I] > C.To;
+         I = P.Contexts[I].Parent) {
+      MarkedUpTo[I] = C.To;
+      if (P.Contexts[I].Function != None)
+        Result.Rows[P.Contexts[I].Function].IsRecursive = true;
+    }
+  }
+  for (const profile::Thread &T : P.Threads) {
+    Result.OutsideNs += T.OutsideNs;
+    Result.ExcludedNs += T.ExcludedNs;
+  }
+  return Result;
+}
+
+} // namespace footfall::analysis

@@ -1,0 +1,33 @@
+// Finds what the user named.
+
+#ifndef FOOTFALL_ANALYSIS_LOOKUP_H
+#define FOOTFALL_ANALYSIS_LOOKUP_H
+
+#include "analysis/Flat.h"
+
+#include "llvm/Support/Error.h"
+
+namespace footfall::analysis {
+
+/// \p Query is a symbol or a name, whole or less its signature, its template
+/// arguments or its outer scopes. "NAME@FILE" and "NAME@MODULE" narrow it. Only
+/// the most exact matches are returned.
+std::vector<Index> findFunctions(const Profile &P, llvm::StringRef Query);
+
+/// The same for functions that were inlined. Gives indices in InlinedNames.
+std::vector<Index> findInlined(const Profile &P, llvm::StringRef Query);
+
+/// By path, or by the end of one.
+std::vector<Index> findFiles(const Profile &P, llvm::StringRef Query);
+
+/// Prefers those that ran. An ambiguous name is an error that lists them.
+llvm::Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
+                                      llvm::StringRef Query);
+
+/// The error for a query that matched no \p Kind, with a suggestion.
+llvm::Error noMatch(const Profile &P, llvm::StringRef Kind,
+                    llvm::StringRef Query);
+
+} // namespace footfall::analysis
+
+#endif

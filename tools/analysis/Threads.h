@@ -1,0 +1,21 @@
+// Figures for each thread.
+
+#ifndef FOOTFALL_ANALYSIS_THREADS_H
+#define FOOTFALL_ANALYSIS_THREADS_H
+
+#include "analysis/Flat.h"
+
+namespace footfall::analysis {
+
+struct ThreadRow : Figures {
+  uint64_t Pid;
+  uint32_t Tid, NumThreads;
+  std::string Name;
+};
+
+/// Those that recorded anything, best first.
+std::vector<ThreadRow> sumThreads(const Profile &P, Order By);
+
+} // namespace footfall::analysis
+
+#endif

@@ -1,0 +1,24 @@
+// The top-down call tree, with threads and call sites added together.
+
+#ifndef FOOTFALL_ANALYSIS_TREE_H
+#define FOOTFALL_ANALYSIS_TREE_H
+
+#include "analysis/Flat.h"
+
+namespace footfall::analysis {
+
+struct TreeNode : Figures {
+  Index Function = None, Parent = None;
+  /// Best first.
+  std::vector<Index> Children;
+  /// Its calls include those that recursion folded back to it.
+  bool IsRecursive = false;
+  bool IsCoarse = false;
+};
+
+/// The first node is the root, which has no function. Parents come first.
+std::vector<TreeNode> buildTree(const Profile &P, Order By);
+
+} // namespace footfall::analysis
+
+#endif

@@ -1,0 +1,49 @@
+// A subcommand, as a table of its options and a function to run.
+
+#ifndef FOOTFALL_CLI_COMMAND_H
+#define FOOTFALL_CLI_COMMAND_H
+
+#include "llvm/Support/Error.h"
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+namespace footfall::cli {
+
+struct Option {
+  /// With two dashes, or in capitals for a positional argument. A positional
+  /// argument is required unless it is a list.
+  std::string Name;
+  std::string Help;
+  std::variant<bool *, unsigned *, std::string *, std::vector<std::string> *>
+      Value;
+  /// How the help names its value.
+  std::string Placeholder;
+  /// The values that a string may have; empty for any.
+  std::vector<std::string> Choices;
+};
+
+class Command {
+public:
+  virtual ~Command() = default;
+  virtual llvm::StringRef name() const = 0;
+  virtual llvm::StringRef summary() const = 0;
+  virtual llvm::StringRef examples() const = 0;
+  virtual std::vector<Option> options() = 0;
+  virtual llvm::Error run() = 0;
+};
+
+std::unique_ptr<Command> makeReportCommand();
+std::unique_ptr<Command> makeFunctionCommand();
+std::unique_ptr<Command> makeAnnotateCommand();
+std::unique_ptr<Command> makeTopCommand();
+
+/// Fills in the chosen command's options. Null if it printed help instead.
+llvm::Expected<Command *>
+parseCommandLine(llvm::ArrayRef<std::unique_ptr<Command>> Commands,
+                 llvm::ArrayRef<const char *> Words);
+
+} // namespace footfall::cli
+
+#endif

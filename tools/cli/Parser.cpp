@@ -1,0 +1,114 @@
+// Hands the commands' tables to CLI11, which is slow to compile and so is
+// included only here. Its errors are reworded to one line with a suggestion.
+
+#include "cli/Command.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <CLI/CLI.hpp>
+
+using namespace llvm;
+
+namespace footfall::cli {
+namespace {
+
+bool isPositional(const Option &O) {
+  return !StringRef(O.Name).starts_with("-");
+}
+
+void declare(CLI::App &App, const Option &O) {
+  if (auto *const *Flag = std::get_if<bool *>(&O.Value)) {
+    App.add_flag(O.Name, **Flag, O.Help);
+    return;
+  }
+  CLI::Option *Added = std::visit(
+      [&](auto *Value) { return App.add_option(O.Name, *Value, O.Help); },
+      O.Value);
+  Added->type_name(O.Placeholder);
+  bool IsList = std::holds_alternative<std::vector<std::string> *>(O.Value);
+  if (isPositional(O))
+    Added->required(!IsList);
+  else if (IsList)
+    Added->allow_extra_args(false);
+  else
+    Added->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+/// Suggests the nearest of \p Known, or lists them if none is near.
+Error unknown(const Twine &What, StringRef Word, ArrayRef<std::string> Known) {
+  const std::string *Nearest =
+      min_element(Known, [&](StringRef A, StringRef B) {
+        return Word.edit_distance(A) < Word.edit_distance(B);
+      });
+  std::string Advice = Word.edit_distance(*Nearest) <= Word.size() / 3 + 1
+                           ? "did you mean '" + *Nearest + "'?"
+                           : "use one of " + join(Known, ", ");
+  return createStringError("unknown " + What + " '" + Word + "'; " + Advice);
+}
+
+Error checkOptions(Command &Chosen, const CLI::App &App) {
+  std::vector<std::string> Names{"--help"};
+  for (const Option &O : Chosen.options()) {
+    if (!isPositional(O))
+      Names.push_back(O.Name);
+    if (O.Choices.empty() || !App.count(O.Name))
+      continue;
+    const std::string &Value = *std::get<std::string *>(O.Value);
+    if (!is_contained(O.Choices, Value))
+      return unknown("value for " + O.Name, Value, O.Choices);
+  }
+  for (StringRef Extra : App.remaining())
+    if (Extra != "--")
+      return Extra.starts_with("-")
+                 ? unknown("flag", Extra.split('=').first, Names)
+                 : createStringError("unexpected argument '" + Extra +
+                                     "'; see 'footfall " + Chosen.name() +
+                                     " --help'");
+  return Error::success();
+}
+
+} // namespace
+
+Expected<Command *>
+parseCommandLine(ArrayRef<std::unique_ptr<Command>> Commands,
+                 ArrayRef<const char *> Words) {
+  CLI::App App("Shows where a program built with footfall-cc spent its time.",
+               "footfall");
+  App.set_version_flag("--version", "footfall " FOOTFALL_VERSION);
+  App.require_subcommand(0, 1);
+  App.allow_extras();
+  std::vector<std::string> Names;
+  for (const std::unique_ptr<Command> &C : Commands) {
+    Names.push_back(C->name().str());
+    CLI::App &Sub = *App.add_subcommand(Names.back(), C->summary().str());
+    Sub.footer("Examples:\n" + C->examples().str());
+    for (const Option &O : C->options())
+      declare(Sub, O);
+  }
+
+  if (Words.size() < 2)
+    return createStringError("name a command: " + join(Names, ", ") +
+                             "; or see 'footfall --help'");
+  StringRef First = Words[1];
+  auto *Chosen = find_if(Commands, [&](auto &C) { return C->name() == First; });
+  if (Chosen == Commands.end() &&
+      !is_contained<StringRef>({"-h", "--help", "--version"}, First))
+    return First.starts_with("-")
+               ? unknown("flag", First, {"--help", "--version"})
+               : unknown("command", First, Names);
+  try {
+    App.parse(static_cast<int>(Words.size()), Words.data());
+  } catch (const CLI::Success &Done) {
+    App.exit(Done);
+    return nullptr;
+  } catch (const CLI::ParseError &Problem) {
+    return createStringError(Twine(Problem.what()) + "; see 'footfall " +
+                             First + " --help'");
+  }
+  if (Error E = checkOptions(**Chosen, *App.get_subcommand(First.str())))
+    return E;
+  return Chosen->get();
+}
+
+} // namespace footfall::cli

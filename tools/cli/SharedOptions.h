@@ -1,0 +1,43 @@
+// The options that several subcommands take.
+
+#ifndef FOOTFALL_CLI_SHAREDOPTIONS_H
+#define FOOTFALL_CLI_SHAREDOPTIONS_H
+
+#include "cli/Command.h"
+#include "profile/Load.h"
+#include "report/Table.h"
+
+namespace footfall::cli {
+
+struct PageOptions {
+  unsigned Width = 0;
+  bool FullNames = false;
+  std::string Colour = "auto";
+
+  void declare(std::vector<Option> &Options);
+  /// Standard output.
+  report::Page page() const;
+};
+
+/// The rows of the terminal on standard output, or zero.
+unsigned terminalRows();
+
+/// A command that loads the profiles in PATH... and prints something of them.
+class ProfileCommand : public Command {
+public:
+  std::vector<Option> options() final;
+  llvm::Error run() final;
+
+protected:
+  virtual std::vector<Option> ownOptions() = 0;
+  virtual llvm::Error show(const report::Page &To,
+                           const profile::Profile &P) = 0;
+
+private:
+  profile::Selection Inputs;
+  PageOptions Output;
+};
+
+} // namespace footfall::cli
+
+#endif

@@ -1,0 +1,127 @@
+// A directory stands for every .footfall file below it, and for the files right
+// in it that are profiles under another name.
+//
+// A run is a profiled process with no profiled ancestor, and all that descend
+// from it. The newest run is the one that started last.
+
+#include "profile/Inputs.h"
+#include "trace/Reader.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <map>
+#include <set>
+
+using namespace llvm;
+
+namespace footfall::profile {
+namespace {
+
+using Files = std::vector<std::string>;
+
+Expected<Files> listDirectory(StringRef Directory, bool Recurse) {
+  Files Found;
+  std::error_code Code;
+  sys::fs::recursive_directory_iterator It(Directory, Code, false), End;
+  if (Code)
+    return createStringError(Directory + ": " + Code.message() +
+                             "; check its permissions");
+  // A subdirectory that cannot be read is passed over.
+  for (; It != End; It.increment(Code)) {
+    StringRef Path = sys::path::remove_leading_dotslash(It->path());
+    StringRef Name = sys::path::filename(Path);
+    if (!Recurse || Code)
+      It.no_push();
+    if (Name.ends_with(".footfall")
+            ? sys::fs::is_regular_file(Path)
+            : It.level() == 0 && !Name.starts_with(".footfall-") &&
+                  trace::looksLikeProfile(Path))
+      Found.push_back(Path.str());
+  }
+  if (Found.empty())
+    return createStringError(
+        "no profile in " +
+        (Directory == "." ? "the current directory" : Directory) +
+        "; run a program built with footfall-cc, or name its .footfall file");
+  sort(Found);
+  return Found;
+}
+
+sys::TimePoint<> modificationTime(StringRef Path) {
+  sys::fs::file_status Status;
+  return sys::fs::status(Path, Status) ? sys::TimePoint<>()
+                                       : Status.getLastModificationTime();
+}
+
+Expected<Files> findNewestRun() {
+  Expected<Files> All = listDirectory(".", /*Recurse=*/false);
+  if (!All)
+    return All.takeError();
+
+  using Key = std::pair<std::string, trace::ProcessId>;
+  std::vector<std::pair<std::string, trace::Process>> Readable;
+  std::map<Key, uint64_t> Starts;
+  Files Unreadable;
+  for (const std::string &Path : *All) {
+    Expected<trace::Process> Run = trace::readProcess(Path);
+    if (!Run) {
+      consumeError(Run.takeError());
+      Unreadable.push_back(Path);
+      continue;
+    }
+    auto It =
+        Starts.try_emplace({Run->Host, Run->Lineage[0]}, Run->StartNs).first;
+    It->second = std::min(It->second, Run->StartNs);
+    Readable.emplace_back(Path, std::move(*Run));
+  }
+
+  // Each process leads to its nearest profiled ancestor. Lineages are short, so
+  // the top of a deep run takes several steps.
+  std::map<Key, Key> Parents;
+  for (const auto &[Path, Run] : Readable)
+    for (trace::ProcessId Ancestor : drop_begin(Run.Lineage))
+      if (Starts.contains({Run.Host, Ancestor}))
+        Parents.try_emplace({Run.Host, Run.Lineage[0]}, Run.Host, Ancestor);
+  std::map<std::pair<uint64_t, Key>, Files> Runs;
+  for (const auto &[Path, Run] : Readable) {
+    Key Top{Run.Host, Run.Lineage[0]};
+    for (size_t Steps = 0; Parents.contains(Top) && Steps != Parents.size();
+         ++Steps)
+      Top = Parents[Top];
+    Runs[{Starts[Top], Top}].push_back(Path);
+  }
+  if (Runs.empty())
+    return Unreadable;
+
+  // A bad file that may be part of that run must be refused, not passed over.
+  auto &[Start, Newest] = *Runs.rbegin();
+  for (const std::string &Path : Unreadable)
+    if (modificationTime(Path) >=
+        sys::TimePoint<>(std::chrono::nanoseconds(Start.first)))
+      Newest.push_back(Path);
+  return Newest;
+}
+
+} // namespace
+
+Expected<Files> findInputs(ArrayRef<std::string> Paths) {
+  if (Paths.empty())
+    return findNewestRun();
+  Files Result;
+  std::set<sys::fs::UniqueID> Seen;
+  for (const std::string &Path : Paths) {
+    Expected<Files> Found = sys::fs::is_directory(Path)
+                                ? listDirectory(Path, /*Recurse=*/true)
+                                : Files{Path};
+    if (!Found)
+      return Found.takeError();
+    for (const std::string &File : *Found)
+      if (sys::fs::UniqueID Id;
+          sys::fs::getUniqueID(File, Id) || Seen.insert(Id).second)
+        Result.push_back(File);
+  }
+  return Result;
+}
+
+} // namespace footfall::profile

@@ -1,0 +1,222 @@
+// A line's count is gcov's: how often control came into the line's blocks from
+// blocks that are not on it, plus how often it went round a loop among them.
+//
+// Inlined code counts on its own lines, separately for each copy. It is also on
+// the line of its call, which is entered once however the inlined code loops.
+
+#include "profile/LineCounts.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace footfall::profile {
+namespace {
+
+/// Bounds the search for loops in a line with very many blocks.
+constexpr uint64_t MostLoopSteps = 1000000;
+
+/// A thread that was stopped between two probes can leave a count at minus one.
+uint64_t atLeastZero(uint64_t Count) {
+  return static_cast<int64_t>(Count) < 0 ? 0 : Count;
+}
+
+struct Jump {
+  uint32_t To;
+  uint64_t Count;
+};
+
+/// The jumps among one line's blocks, from which loops are taken away.
+class LoopFinder {
+public:
+  explicit LoopFinder(size_t NumBlocks) : Jumps(NumBlocks) {}
+  void add(uint32_t From, Jump J) { Jumps[From].push_back(J); }
+
+  /// Removes every loop through \p Allowed blocks, and returns their trips.
+  uint64_t removeLoops(std::vector<bool> Allowed) {
+    uint64_t Trips = 0;
+    std::vector<bool> OnPath(Jumps.size());
+    for (uint32_t Start = 0; Start != Jumps.size(); ++Start) {
+      if (!Allowed[Start])
+        continue;
+      std::vector<Visit> Path{{Start, 0}};
+      OnPath[Start] = true;
+      while (!Path.empty() && ++Steps < MostLoopSteps) {
+        auto [Block, Next] = Path.back();
+        if (Next == Jumps[Block].size()) {
+          // No loop passes through it any more.
+          Allowed[Block] = OnPath[Block] = false;
+          Path.pop_back();
+        } else if (Jump J = Jumps[Block][Next]; !J.Count || !Allowed[J.To]) {
+          ++Path.back().Next;
+        } else if (OnPath[J.To]) {
+          Trips += removeLoop(Path, OnPath, J.To);
+        } else {
+          OnPath[J.To] = true;
+          Path.push_back({J.To, 0});
+        }
+      }
+    }
+    return Trips;
+  }
+
+private:
+  struct Visit {
+    uint32_t Block, Next;
+  };
+
+  /// Leaves the path at the loop's \p Head.
+  uint64_t removeLoop(std::vector<Visit> &Path, std::vector<bool> &OnPath,
+                      uint32_t Head) {
+    size_t First = Path.size() - 1;
+    while (Path[First].Block != Head)
+      --First;
+    uint64_t Trips = UINT64_MAX;
+    for (Visit V : drop_begin(Path, First))
+      Trips = std::min(Trips, Jumps[V.Block][V.Next].Count);
+    for (Visit V : drop_begin(Path, First)) {
+      Jumps[V.Block][V.Next].Count -= Trips;
+      OnPath[V.Block] = V.Block == Head;
+    }
+    Path.resize(First + 1);
+    return Trips;
+  }
+
+  std::vector<SmallVector<Jump, 2>> Jumps;
+  uint64_t Steps = 0;
+};
+
+class LineCounter {
+public:
+  LineCounter(const trace::FunctionInfo &F, ArrayRef<uint64_t> Counts)
+      : F(F), Counts(Counts), Lines(F.Locations.size() + 1) {
+    for (auto [I, Where] : enumerate(F.Locations)) {
+      Lines[I + 1].Result.Where = Where;
+      if (!Where.InlinedAt && Where.Line == F.Line && Where.File == F.File)
+        FirstLine = I + 1;
+    }
+    // Location zero is free to stand for a first line that has no code.
+    Lines[0].Result.Where = {F.File, F.Line};
+  }
+
+  std::vector<LineCount> run() {
+    readCode();
+    readJumps();
+    std::vector<LineCount> Result;
+    for (LineState &Line : Lines)
+      if (!Line.Members.empty() && Line.Result.Where.Line) {
+        countEntries(Line);
+        Result.push_back(Line.Result);
+      }
+    return Result;
+  }
+
+private:
+  struct Member {
+    uint32_t Block;
+    /// Of the first piece of the block that is on the line.
+    uint64_t Count;
+    /// How many of the block's costs were inlined into the line.
+    uint32_t NumInlined = 0;
+  };
+  struct LineState {
+    LineCount Result;
+    SmallVector<Member, 2> Members;
+  };
+  struct Block {
+    uint32_t NumLocatedCosts = 0;
+    SmallVector<Jump, 2> Jumps;
+  };
+
+  Member &join(uint32_t Location, uint64_t Count) {
+    auto &Members = Lines[Location].Members;
+    if (Members.empty() || Members.back().Block != Blocks.size() - 1)
+      Members.push_back({static_cast<uint32_t>(Blocks.size() - 1), Count});
+    return Members.back();
+  }
+
+  void readCode() {
+    uint32_t LastVertex = file::Outside, LastLocation = FirstLine;
+    for (auto [E, RawCount] : zip_equal(F.Edges, Counts)) {
+      if (E.Kind != file::EdgeKind::Code)
+        continue;
+      uint64_t Count = atLeastZero(RawCount);
+      if (Blocks.empty() || E.From != LastVertex) {
+        Blocks.emplace_back();
+        BlockAt[E.From] = Blocks.size() - 1;
+      }
+      if (LastVertex == file::Outside)
+        join(FirstLine, Count);
+      LastVertex = E.To;
+      BlockAt[E.To] = Blocks.size() - 1;
+
+      for (const trace::Cost &C : F.costsOf(E)) {
+        // Code of no line is charged to the line before it.
+        LastLocation = C.Location ? C.Location : LastLocation;
+        Lines[LastLocation].Result.Cycles += Count * C.Cycles;
+        if (C.Location)
+          addLocatedCost(C.Location, Count);
+      }
+    }
+  }
+
+  void addLocatedCost(uint32_t Location, uint64_t Count) {
+    ++Blocks.back().NumLocatedCosts;
+    Lines[Location].Result.IsPartial |= Count == 0;
+    join(Location, Count);
+    while ((Location = F.location(Location).InlinedAt))
+      ++join(Location, Count).NumInlined;
+  }
+
+  void readJumps() {
+    for (auto [E, Count] : zip_equal(F.Edges, Counts))
+      if (E.Kind == file::EdgeKind::Jump && BlockAt.contains(E.From) &&
+          BlockAt.contains(E.To))
+        Blocks[BlockAt[E.From]].Jumps.push_back(
+            {BlockAt[E.To], atLeastZero(Count)});
+  }
+
+  void countEntries(LineState &Line) const {
+    ArrayRef<Member> Members = Line.Members;
+    std::vector<uint64_t> FromWithin(Members.size());
+    std::vector<bool> AllInlined;
+    LoopFinder Loops(Members.size());
+    for (auto [From, M] : enumerate(Members)) {
+      AllInlined.push_back(M.NumInlined == Blocks[M.Block].NumLocatedCosts &&
+                           M.NumInlined);
+      for (Jump J : Blocks[M.Block].Jumps) {
+        const Member *To = partition_point(
+            Members, [&](const Member &Other) { return Other.Block < J.To; });
+        if (To == Members.end() || To->Block != J.To)
+          continue;
+        J.To = To - Members.begin();
+        FromWithin[J.To] += J.Count;
+        Loops.add(From, J);
+      }
+    }
+
+    LineCount &Result = Line.Result;
+    for (auto [M, Within] : zip_equal(Members, FromWithin))
+      Result.Count += atLeastZero(M.Count - Within);
+    Loops.removeLoops(AllInlined);
+    Result.Count += Loops.removeLoops(std::vector(Members.size(), true));
+    Result.IsPartial &= Result.Count != 0;
+  }
+
+  const trace::FunctionInfo &F;
+  ArrayRef<uint64_t> Counts;
+  std::vector<LineState> Lines;
+  uint32_t FirstLine = 0;
+  std::vector<Block> Blocks;
+  DenseMap<uint32_t, uint32_t> BlockAt;
+};
+
+} // namespace
+
+std::vector<LineCount> countLines(const trace::FunctionInfo &F,
+                                  ArrayRef<uint64_t> EdgeCounts) {
+  return LineCounter(F, EdgeCounts).run();
+}
+
+} // namespace footfall::profile

@@ -1,0 +1,50 @@
+// Reads the files one at a time. Threads are chosen here, before their counts
+// are added up, so that line counts follow the choice too.
+
+#include "profile/Load.h"
+#include "profile/Builder.h"
+#include "profile/Inputs.h"
+#include "trace/Reader.h"
+
+#include "llvm/Support/GlobPattern.h"
+
+using namespace llvm;
+
+namespace footfall::profile {
+namespace {
+
+bool matches(StringRef Pattern, const trace::Thread &T) {
+  if (Pattern == T.Name || Pattern == std::to_string(T.Tid))
+    return true;
+  std::optional<GlobPattern> Glob =
+      expectedToOptional(GlobPattern::create(Pattern));
+  return Glob && Glob->match(T.Name);
+}
+
+} // namespace
+
+Expected<Profile> load(const Selection &Wanted) {
+  Expected<std::vector<std::string>> Files = findInputs(Wanted.Paths);
+  if (!Files)
+    return Files.takeError();
+
+  std::vector<std::string> Unmatched = Wanted.Threads;
+  Builder Sum([&](const trace::Thread &T) {
+    auto Matches = [&](StringRef Pattern) { return matches(Pattern, T); };
+    erase_if(Unmatched, Matches);
+    return Wanted.Threads.empty() || any_of(Wanted.Threads, Matches);
+  });
+  for (const std::string &Path : *Files) {
+    Expected<trace::Trace> File = trace::readTrace(Path);
+    if (!File)
+      return File.takeError();
+    Sum.add(*File, Path);
+  }
+  if (!Unmatched.empty())
+    return createStringError("no thread matches '" + Unmatched.front() +
+                             "'; list them with 'footfall report --view "
+                             "threads'");
+  return Sum.finish();
+}
+
+} // namespace footfall::profile

@@ -1,0 +1,41 @@
+// What the text views have in common: the heading, and how a function is shown.
+
+#ifndef FOOTFALL_REPORT_SUMMARY_H
+#define FOOTFALL_REPORT_SUMMARY_H
+
+#include "analysis/Flat.h"
+#include "report/Table.h"
+
+namespace footfall::report {
+
+using analysis::Flat;
+using profile::Index;
+using profile::None;
+using profile::Profile;
+
+/// "exited with status 0", "was killed by SIGINT (Interrupt)".
+std::string describeEnding(const trace::Process &Run);
+
+/// A sentence for each reason why the profile is not complete.
+std::vector<std::string> describeLosses(const Profile &P);
+
+/// What ran and how it ended, the totals, and anything that is missing.
+void printSummary(const Page &To, const Profile &P, const Flat &Totals);
+void printLosses(const Page &To, const Profile &P);
+
+/// "grid.cpp:4", or empty.
+std::string describePosition(const Profile &P, profile::Position Where);
+
+/// A row with the function's name, note and place, and no figures yet.
+Table::Row rowFor(const Profile &P, Index Function, bool IsRecursive);
+
+/// "-" for a function whose cycles were not counted, unless it has some.
+std::string formatCycles(const profile::Function &F, const profile::Cost &C);
+
+/// Explains the marks that \p Shown uses.
+void printLegend(const Page &To, const Profile &P,
+                 llvm::ArrayRef<const Table *> Shown);
+
+} // namespace footfall::report
+
+#endif

@@ -1,0 +1,95 @@
+// Colour is only ever emphasis: the text says everything without it.
+
+#include "report/Table.h"
+#include "analysis/Names.h"
+#include "report/Units.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
+
+using namespace llvm;
+
+namespace footfall::report {
+namespace {
+
+constexpr size_t NarrowestName = 16;
+/// A name gives up detail for its place only if it keeps this much.
+constexpr size_t ComfortableName = 60;
+
+StringRef escapeFor(Ink Colour) {
+  constexpr StringLiteral Escapes[] = {"", "\033[1m", "\033[2m", "\033[33m",
+                                       "\033[31m"};
+  return Escapes[static_cast<size_t>(Colour)];
+}
+
+} // namespace
+
+Ink heatOf(uint64_t Part, uint64_t Whole) {
+  if (Part == 0 || Part < Whole / 50)
+    return Ink::Plain;
+  return Part < Whole / 10 ? Ink::Warm : Ink::Hot;
+}
+
+void Page::write(const Twine &Text, Ink Colour) const {
+  bool Paints = HasColour && Colour != Ink::Plain;
+  Out << (Paints ? escapeFor(Colour) : "") << printable(Text.str())
+      << (Paints ? "\033[0m" : "");
+}
+
+void Page::line(const Twine &Text, Ink Colour) const {
+  write(Text, Colour);
+  Out << '\n';
+}
+
+void Page::paragraph(const Twine &Text, Ink Colour) const {
+  std::string Whole = Text.str();
+  for (StringRef Rest = Whole; !Rest.empty();) {
+    size_t End =
+        Rest.size() <= Width ? Rest.size() : Rest.rfind(' ', Width + 1);
+    End = End == StringRef::npos || End == 0 ? Width : End;
+    line(Rest.take_front(End), Colour);
+    Rest = Rest.substr(End).ltrim(' ');
+  }
+}
+
+void Table::print(const Page &To) const {
+  std::vector<size_t> Widths(Rows.front().Figures.size());
+  for (const Row &R : Rows)
+    for (auto [Width, Figure] : zip(Widths, R.Figures))
+      Width = std::max(Width, Figure.size());
+
+  for (const Row &R : Rows) {
+    std::string Figures;
+    for (auto [I, Width] : enumerate(Widths)) {
+      StringRef Figure = I < R.Figures.size() ? StringRef(R.Figures[I]) : "";
+      Figures += std::string(Width - Figure.size(), ' ') + Figure.str() + "  ";
+    }
+    size_t Used = Figures.size() + R.Indent.size() +
+                  (R.Note.empty() ? 0 : R.Note.size() + 1);
+    size_t Room = std::max(To.Width - std::min(To.Width, Used), NarrowestName);
+    bool ShowsPlace =
+        !R.Place.empty() &&
+        std::min(R.Name.size(), ComfortableName) + 2 + R.Place.size() <= Room;
+    if (ShowsPlace)
+      Room -= R.Place.size() + 2;
+
+    To.write(Figures, R.Colour);
+    To.write(R.Indent, Ink::Faint);
+    To.write(analysis::fitName(R.Name, Room),
+             R.Colour == Ink::Warm || R.Colour == Ink::Hot ? Ink::Plain
+                                                           : R.Colour);
+    if (!R.Note.empty())
+      To.write(" " + R.Note, Ink::Faint);
+    if (ShowsPlace)
+      To.write("  " + R.Place, Ink::Faint);
+    To.line();
+  }
+}
+
+bool Table::hasFewSamples() const {
+  return any_of(Rows, [](const Row &R) {
+    return any_of(R.Figures, [](StringRef F) { return F.starts_with("("); });
+  });
+}
+
+} // namespace footfall::report

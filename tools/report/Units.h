@@ -1,0 +1,31 @@
+// Numbers and text as people read them.
+
+#ifndef FOOTFALL_REPORT_UNITS_H
+#define FOOTFALL_REPORT_UNITS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace footfall::report {
+
+/// A time that rests on fewer samples than this says how many.
+constexpr uint64_t FewSamples = 30;
+
+/// "1,234,567": exact.
+std::string formatCount(uint64_t Count);
+/// "3 calls", "1 call".
+std::string formatCount(uint64_t Count, llvm::StringRef Noun);
+/// "1.23M": three figures.
+std::string formatRounded(uint64_t Count);
+/// "12.3 ms": three figures.
+std::string formatTime(uint64_t Ns);
+/// The same with "(3)" before it for a few samples, and "-" for none.
+std::string formatSampledTime(uint64_t Ns, uint64_t Samples);
+/// "12.3%", or "-" for nothing.
+std::string formatShare(uint64_t Part, uint64_t Whole);
+
+/// A profile may come from anyone, so its text must not drive the terminal.
+std::string printable(llvm::StringRef Text);
+
+} // namespace footfall::report
+
+#endif

@@ -1,0 +1,31 @@
+// The text views. Each has a file of its own.
+
+#ifndef FOOTFALL_REPORT_VIEWS_H
+#define FOOTFALL_REPORT_VIEWS_H
+
+#include "report/Summary.h"
+
+#include "llvm/Support/Error.h"
+
+namespace footfall::report {
+
+struct ListOptions {
+  analysis::Order By = analysis::Order::Self;
+  /// The most rows to show.
+  size_t Limit = SIZE_MAX;
+};
+
+void printFlat(const Page &To, const Profile &P, const ListOptions &Options);
+void printTree(const Page &To, const Profile &P, const ListOptions &Options);
+void printThreads(const Page &To, const Profile &P, const ListOptions &Options);
+
+llvm::Error printFunction(const Page &To, const Profile &P,
+                          llvm::StringRef Query);
+
+/// \p Query names a source file or a function.
+llvm::Error printAnnotated(const Page &To, const Profile &P,
+                           llvm::StringRef Query);
+
+} // namespace footfall::report
+
+#endif

@@ -1,0 +1,132 @@
+// The inverse of ImageEncoder.h.
+
+#include "trace/Records.h"
+
+#include "footfall/ProbeABI.h"
+
+using namespace llvm;
+
+namespace footfall::trace {
+namespace {
+
+/// Ids count 16-byte steps in at most 4 GiB.
+constexpr uint32_t IdLimit = 1U << 28;
+
+Id relativeId(Cursor &In, Id From) {
+  uint32_t Code = In.index(2 * uint64_t{IdLimit});
+  if (Code % 2 == 0)
+    return Code ? From + Code / 2 : 0;
+  return Code / 2 < From ? From - Code / 2 : 0;
+}
+
+template <typename Record>
+void keep(std::vector<Record> &List, const Cursor &In, Record R) {
+  if (!In.failed())
+    List.push_back(std::move(R));
+}
+
+} // namespace
+
+bool ChunkDecoder::decode(file::Chunk Kind, StringRef Contents) {
+  Cursor In(Contents);
+  if (HasProcess == (Kind == file::Chunk::Process))
+    return false;
+  if (Kind == file::Chunk::Process) {
+    decodeProcess(In);
+    HasProcess = !In.failed();
+  } else if (Kind == file::Chunk::Unit) {
+    WaitingUnits.emplace_back(Contents);
+  } else {
+    while (!In.atEnd())
+      decodeRecord(In);
+  }
+  return !In.failed();
+}
+
+void ChunkDecoder::decodeProcess(Cursor &In) {
+  Process &Run = Out.Run;
+  Run.Ending = static_cast<file::Ending>(
+      In.index(static_cast<uint32_t>(file::Ending::Signal) + 1));
+  Run.EndingDetail = In.index();
+  Run.Losses = In.index();
+  Run.SaveNumber = In.index();
+  Run.Budget = In.number();
+  Run.StartNs = In.number();
+  Run.ElapsedNs = In.number();
+  if (uint32_t RankPlusOne = In.index())
+    Run.Rank = RankPlusOne - 1;
+  Run.Program = In.string();
+  for (StringRef Rest = In.string(); !Rest.empty();
+       Rest = Rest.split('\0').second)
+    Run.CommandLine.emplace_back(Rest.split('\0').first);
+  Run.Host = In.string();
+  for (uint32_t Left = In.count(); Left; --Left)
+    Run.Lineage.push_back({In.number(), In.number()});
+  if (Run.Lineage.empty())
+    In.fail();
+}
+
+void ChunkDecoder::decodeRecord(Cursor &In) {
+  auto Kind = static_cast<file::Record>(In.index(UINT8_MAX));
+  uint32_t Step = In.index(IdLimit - LastId);
+  if (Step == 0)
+    return In.fail();
+  LastId += Step;
+
+  switch (Kind) {
+  case file::Record::Module:
+    return keep(Out.Modules, In,
+                {LastId, In.string().str(), In.string().str()});
+  case file::Record::Unit:
+    if (WaitingUnits.empty())
+      return In.fail();
+    keep(Out.Units, In, {LastId, In.index(), std::move(WaitingUnits.front())});
+    return WaitingUnits.pop_front();
+  case file::Record::Thread:
+    return keep(Out.Threads, In,
+                {LastId, In.index(), In.index(), In.string().str()});
+  case file::Record::Symbol:
+    return keep(Out.Symbols, In,
+                {LastId, In.index(), In.number(), In.string().str()});
+  case file::Record::Node:
+    return decodeNode(In);
+  case file::Record::Sample:
+    return keep(Out.Samples, In,
+                {In.index(), In.index(), In.number(), In.number(), In.number(),
+                 In.number()});
+  case file::Record::Annotation:
+    return keep(Out.Annotations, In, In.string().str());
+  }
+  In.fail();
+}
+
+void ChunkDecoder::decodeNode(Cursor &In) {
+  Node N{LastId};
+  N.Kind = static_cast<file::NodeKind>(
+      In.index(static_cast<uint8_t>(file::NodeKind::Entry) + 1));
+  if (N.Kind < file::NodeKind::Root)
+    In.fail();
+  N.Flags = In.index(UINT8_MAX + 1);
+  N.Parent = relativeId(In, LastId);
+  N.ParentSlot = In.index(abi::MaxSlots + 1);
+  N.Owner = In.index();
+  N.Index = In.index();
+  N.Entries = In.number();
+
+  N.FirstSlot = Out.Slots.size();
+  uint32_t Number = 0;
+  while (uint32_t Step = In.index(abi::MaxSlots + 1 - Number)) {
+    Number += Step;
+    uint64_t Count = In.number();
+    Out.Slots.push_back({Number, relativeId(In, LastId), Count});
+  }
+  N.NumSlots = Out.Slots.size() - N.FirstSlot;
+
+  N.FirstCounter = Out.Counters.size();
+  N.NumCounters = In.count();
+  for (uint32_t I = 0; I != N.NumCounters; ++I)
+    Out.Counters.push_back(In.number());
+  keep(Out.Nodes, In, N);
+}
+
+} // namespace footfall::trace

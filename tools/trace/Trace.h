@@ -1,0 +1,119 @@
+// The contents of one file, decoded but not yet interpreted. Records refer to
+// each other by id, and any id may lead nowhere: the file may be cut, or may
+// have been saved while a thread was adding to it.
+
+#ifndef FOOTFALL_TRACE_TRACE_H
+#define FOOTFALL_TRACE_TRACE_H
+
+#include "footfall/File.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace footfall::trace {
+
+/// Unique within a file, and rising from record to record. Zero is none.
+using Id = uint32_t;
+
+struct ProcessId {
+  uint64_t Pid, StartTicks;
+  auto operator<=>(const ProcessId &) const = default;
+};
+
+struct Process {
+  file::Ending Ending = file::Ending::Unknown;
+  uint32_t EndingDetail = 0, Losses = 0, SaveNumber = 0;
+  uint64_t Budget = 0, StartNs = 0, ElapsedNs = 0;
+  std::optional<uint32_t> Rank;
+  std::string Program, Host;
+  std::vector<std::string> CommandLine;
+  /// The process, its parent, and so on. Never empty.
+  std::vector<ProcessId> Lineage;
+  bool IsRunning = false;
+
+  uint64_t pid() const { return Lineage.front().Pid; }
+};
+
+struct Module {
+  Id Self;
+  std::string Path, BuildId;
+};
+
+struct Unit {
+  Id Self, Module;
+  /// Uncompressed; see UnitInfo.h.
+  std::string Metadata;
+};
+
+struct Thread {
+  Id Self;
+  uint32_t Tid, NumThreads;
+  std::string Name;
+};
+
+struct Symbol {
+  Id Self, Module;
+  uint64_t Offset;
+  std::string Name;
+};
+
+/// Slots are numbered from one. Zero stands for the node itself.
+struct Slot {
+  uint32_t Number;
+  Id Child;
+  uint64_t Count;
+};
+
+struct Node {
+  Id Self, Parent, Owner;
+  uint32_t ParentSlot, Index;
+  file::NodeKind Kind;
+  uint8_t Flags;
+  uint64_t Entries;
+  /// Ranges in the trace's Slots and Counters.
+  uint32_t FirstSlot, NumSlots, FirstCounter, NumCounters;
+};
+
+struct Sample {
+  Id Node;
+  uint32_t Slot;
+  uint64_t Count, RunningNs, WaitingNs, ExcludedNs;
+};
+
+struct Trace {
+  Process Run;
+  std::vector<Module> Modules;
+  std::vector<Unit> Units;
+  std::vector<Thread> Threads;
+  std::vector<Symbol> Symbols;
+  std::vector<Node> Nodes;
+  std::vector<Slot> Slots;
+  std::vector<uint64_t> Counters;
+  std::vector<Sample> Samples;
+  std::vector<std::string> Annotations;
+  /// Why reading stopped early; empty if it did not.
+  std::string Damage;
+
+  /// Only those that were used, in order.
+  llvm::ArrayRef<Slot> slotsOf(const Node &N) const {
+    return llvm::ArrayRef(Slots).slice(N.FirstSlot, N.NumSlots);
+  }
+  llvm::ArrayRef<uint64_t> countersOf(const Node &N) const {
+    return llvm::ArrayRef(Counters).slice(N.FirstCounter, N.NumCounters);
+  }
+};
+
+template <typename Record>
+const Record *findRecord(const std::vector<Record> &Records, Id Wanted) {
+  auto It = llvm::partition_point(
+      Records, [&](const Record &R) { return R.Self < Wanted; });
+  return It != Records.end() && It->Self == Wanted ? &*It : nullptr;
+}
+
+} // namespace footfall::trace
+
+#endif
