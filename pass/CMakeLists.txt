@@ -8,6 +8,7 @@ add_library(footfall_pass MODULE
   Metadata.cpp
   Notifications.cpp
   Plugin.cpp
+  Plumbing.cpp
   Selection.cpp
   Unit.cpp)
 target_link_libraries(footfall_pass PRIVATE

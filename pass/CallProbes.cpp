@@ -2,7 +2,7 @@
 //
 //   entry        Slot = cursor;  Node = Slot->Child
 //                if (Node->Key != Descriptor) Node = enter(Descriptor)
-//     if public  ++Node->Entries;  cursor = Node
+//     if public  cursor = Node;  ++Node->Entries
 //   call I       ++Node->Slots[I].Count;  cursor = &Node->Slots[I]
 //                call;  cursor = Node
 //   return
@@ -67,6 +67,8 @@ public:
     probeEntry(Start);
     for (Instruction *Place : Resumptions)
       ProbeBuilder(Place).store(Node, Cursor);
+    if (Plan.IsPublic)
+      ProbeBuilder(Start).increment(Node, abi::SlotCountOffset);
     insertCounters(CounterPlaces, Node);
     for (auto [Index, Site] : enumerate(Plan.Sites))
       probeCall(Site, abi::slotOffset(Index));
@@ -118,7 +120,11 @@ private:
       else if (!Site.IsTail)
         Places.insert(Site.Call->getNextNode());
     }
-    Places.remove_if([&](Instruction *I) { return isSoonOverwritten(I); });
+    // Unoptimised, an increment is several instructions. While the cursor is
+    // still at the caller's slot, a signal handler could enter this same node.
+    Places.remove_if([&](Instruction *I) {
+      return isSoonOverwritten(I) && !(I == Start && F.hasOptNone());
+    });
     return Places;
   }
 
@@ -198,8 +204,6 @@ private:
                               Intrinsic::addressofreturnaddress, Pointer, {})});
     });
     Node->setName("footfall.node");
-    if (Plan.IsPublic)
-      ProbeBuilder(Start).increment(Node, abi::SlotCountOffset);
   }
 
   void probeCall(const CallSite &Site, int32_t Offset) {

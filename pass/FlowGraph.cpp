@@ -15,6 +15,7 @@
 
 #include "FlowGraph.h"
 #include "CallSites.h"
+#include "Plumbing.h"
 
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
@@ -166,7 +167,8 @@ private:
     if (isa<PHINode, AllocaInst>(I) || I.isDebugOrPseudoInst() ||
         I.isLifetimeStartOrEnd())
       return;
-    const DILocation *Where = I.getDebugLoc().get();
+    const DILocation *Where =
+        Plumbing.contains(&I) ? nullptr : I.getDebugLoc().get();
     uint64_t Cycles = cyclesOf(I);
     if (!Piece.Costs.empty() && Piece.Costs.back().Where == Where)
       Piece.Costs.back().Cycles += Cycles;
@@ -199,6 +201,7 @@ private:
   const BlockFrequencyInfo &Frequencies;
   const BranchProbabilityInfo &Branches;
   const TargetTransformInfo &Target;
+  DenseSet<const Instruction *> Plumbing = findPlumbing(*Plan.F);
   DenseMap<const Instruction *, const CallSite *> Sites;
   DenseMap<const BasicBlock *, uint32_t> FirstVertex;
   std::vector<double> Weights;

@@ -58,8 +58,7 @@ void handle(int Signal, void (*Handler)(int)) {
 void rt::installSignalHandlers() {
   handle(options().SaveSignal, [](int) { footfall_save(); });
   handle(options().ClearSignal, [](int) { footfall_clear(); });
-  if (watchFatalSignals)
-    watchFatalSignals();
+  watchFatalSignals();
 }
 
 // NOLINTBEGIN(readability-identifier-naming)

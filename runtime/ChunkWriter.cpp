@@ -25,6 +25,7 @@ public:
     Context = ZSTD_initStaticCCtx(Input + InputSize + OutputSize, ContextSize);
     ZSTD_CCtx_setParameter(Context, ZSTD_c_compressionLevel, CompressionLevel);
     ZSTD_CCtx_setParameter(Context, ZSTD_c_checksumFlag, 1);
+    ZSTD_CCtx_setParameter(Context, ZSTD_c_contentSizeFlag, 1);
     file::Header Header{file::Magic, file::Version, file::Form::Finished};
     append(&Header, sizeof(Header));
   }

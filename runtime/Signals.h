@@ -8,8 +8,8 @@ namespace footfall::rt {
 /// Installs those that the options ask for, and the witnesses of fatal signals.
 void installSignalHandlers();
 
-/// Only the shared runtime has this: see FatalSignals.cpp.
-[[gnu::weak, gnu::visibility("hidden")]] void watchFatalSignals();
+/// Lets the profile say which signal ended the run, where that can go unseen.
+void watchFatalSignals();
 
 } // namespace footfall::rt
 

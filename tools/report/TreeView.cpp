@@ -36,7 +36,9 @@ std::vector<bool> chooseNodes(ArrayRef<TreeNode> Nodes,
 /// A deep tree would leave no room for names, so depth wraps round, and says
 /// so.
 std::string indentFor(size_t Depth, size_t Width) {
-  size_t Levels = std::clamp<size_t>(Width / 12, 6, 50);
+  constexpr size_t FiguresAndName = 66;
+  size_t Levels =
+      std::clamp<size_t>((Width - std::min(Width, FiguresAndName)) / 2, 8, 50);
   std::string Indent(2 * (Depth % Levels), ' ');
   return Depth < Levels ? Indent
                         : formatv("+{0} {1}", Depth - Depth % Levels, Indent);

@@ -173,7 +173,8 @@ private:
     bool Sound = Encoder.encodeRecords();
     if (Bytes.size() < Facts.Size)
       stop("cut short", Bytes.size());
-    else if (!Sound)
+    // A file that stopped growing ends in the middle of a block.
+    else if (!Sound && !(Facts.Losses & file::FileStopped))
       Out.Damage = "it is damaged";
   }
 
