@@ -1,0 +1,44 @@
+# flake8: noqa: F821
+"""Configures lit. docs/testing.md describes the kinds of test."""
+import os
+import subprocess
+import sys
+
+import lit.formats
+
+here = os.path.dirname(__file__)
+config.name = "Footfall"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs", "FuzzReader.cpp"]
+config.test_source_root = here
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [os.path.join(config.build_dir, "bin"), config.llvm_tools, config.environment["PATH"]])
+config.environment["RC_PARAMS"] = "seed=1"
+
+plugin = os.path.join(config.build_dir, "lib", "footfall", "footfall_pass.so")
+config.substitutions += [
+    ("%program", f"{sys.executable} {here}/program.py %s %t"),
+    ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
+    ("%instrument", f"opt -load-pass-plugin={plugin} -passes=footfall,verify -S"),
+    ("%refuses", f"sh {here}/refuses.sh"),
+    ("%python", sys.executable),
+    ("%build", config.build_dir),
+    ("%top", os.path.dirname(here)),
+]
+
+
+def works(command):
+    return subprocess.run(command, shell=True, capture_output=True).returncode == 0
+
+
+if works("unshare --map-root-user --mount mount -t tmpfs none /tmp"):
+    config.available_features.add("namespaces")
+if works("gdb -nx -batch -ex run /bin/true | grep 'exited normally'"):
+    config.available_features.add("gdb")
+if works("grep -qw avx /proc/cpuinfo"):
+    config.available_features.add("avx")
+if os.geteuid() == 0:
+    config.available_features.add("root")

@@ -1,0 +1,20 @@
+// Lines are known without -g, and the object gains no debug information. With -g
+// the counts are the same.
+//
+// RUN: %scratch
+// RUN: for level in -O0 -O1 -O2 -O3 -Os '-O2 -g' '-O2 -g0'; do \
+// RUN:   footfall-cc $level --footfall-granularity=block %s -o prog && ./prog && \
+// RUN:   footfall function work | FileCheck %s || exit 1; done
+// RUN: footfall-cc -c %s -o plain.o && llvm-readelf -S plain.o | not grep debug_
+// RUN: footfall-cc -g -c %s -o debug.o && llvm-readelf -S debug.o | grep debug_info
+
+static volatile int sink;
+
+// CHECK: no-debug-info.c:[[@LINE+1]], in prog
+__attribute__((noinline)) void work(void) { sink++; }
+
+int main(void) {
+  for (int i = 0; i < 100; i++)
+    // CHECK: 100 {{.*}} main at {{.*}}no-debug-info.c:[[@LINE+1]]
+    work();
+}

@@ -1,0 +1,154 @@
+"""Builds and runs one test program in four ways, and checks the facts in its comments.
+
+    program.py SOURCE SCRATCH
+
+The ways are both granularities at -O0 and -O2. Comments in SOURCE say what to do:
+
+    // BUILD: COMMAND    with $CC, $CXX, $PLAIN, $CFLAGS, $SRC and $INPUTS; the default makes prog
+    // START: COMMAND    the default is ./prog
+    // LEVELS: -O2       where a fact holds at one level only
+    // COUNT: N          on a line of code: its count, at block granularity
+    // EXPECT: FACT      one of the methods of Outcome, then its arguments
+
+Unless a fact says otherwise, the status is 0, standard error is empty and the profile is complete.
+"""
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+TIME_LIMIT_S = 120
+
+
+def shell(command, folder, env):
+    with subprocess.Popen(["bash", "-e", "-c", command], cwd=folder, env=env, text=True,
+                          errors="replace", start_new_session=True, stdin=subprocess.DEVNULL,
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        try:
+            out, err = child.communicate(timeout=TIME_LIMIT_S)
+        except subprocess.TimeoutExpired:
+            os.killpg(child.pid, signal.SIGKILL)
+            raise
+    return (128 - child.returncode if child.returncode < 0 else child.returncode), out, err
+
+
+class Outcome:
+    """Each fact returns what it found and what it expected."""
+
+    def __init__(self, command, folder, env):
+        self.folder = folder
+        self.status, self.out, self.err = shell(command, folder, env)
+        status, report, err = shell("footfall report --json .", folder, env)
+        self.profile = json.loads(report) if status == 0 else None
+        self.report_error = err
+
+    def _named(self, name):
+        assert self.profile, self.report_error
+        return [f for f in self.profile["functions"]
+                if name in (f["name"].split("(")[0], f["symbol"])]
+
+    def _sum(self, name, field):
+        return sum(f[field] for f in self._named(name))
+
+    def exit(self, text):
+        return self.status, int(text)
+
+    def stdout(self, text):
+        return (text if text in self.out.splitlines() else self.out), text
+
+    def stderr(self, pattern):
+        """All of it, as a regular expression, less the last newline."""
+        return (pattern if re.fullmatch(pattern, self.err.removesuffix("\n")) else self.err), pattern
+
+    def files(self, text):
+        return len([p for p in self.folder.rglob("*footfall*") if p.is_file()]), int(text)
+
+    def complete(self, text):
+        """Or "none", for no profile at all."""
+        return (json.dumps(self.profile["complete"]) if self.profile else "none"), text
+
+    def endings(self, text):
+        """Of all processes, sorted, each with its status or signal."""
+        found = [":".join(str(p[k]) for k in ("ending", "status", "signal") if p[k] is not None)
+                 for p in self.profile["processes"]]
+        return sorted(found), text.split()
+
+    def calls(self, text):
+        name, count = text.rsplit(" ", 1)
+        return self._sum(name, "calls"), int(count)
+
+    def unprobed(self, name):
+        return [f["instrumented"] for f in self._named(name)], [False]
+
+    def absent(self, name):
+        return self._named(name), []
+
+    def edge(self, text):
+        *names, count = text.split()
+        callers, callees = ({f["id"] for f in self._named(name)} for name in names)
+        return sum(e["calls"] for e in self.profile["edges"]
+                   if e["caller"] in callers and e["callee"] in callees), int(count)
+
+    def line(self, text):
+        name, number, count = text.split()
+        return [row["count"] for row in self.profile["lines"]
+                if Path(row["file"]).name == name and row["line"] == int(number)], [int(count)]
+
+    def top(self, text):
+        """The function with most of a figure, such as self_ns."""
+        field, name = text.split()
+        return max(self.profile["functions"], key=lambda f: f[field])["name"].split("(")[0], name
+
+    def more(self, text):
+        """NAME.FIELD NAME.FIELD: the first is the larger. The name "totals" is for the totals."""
+        def figure(word):
+            name, field = word.split(".")
+            return self.profile[name][field] if name == "totals" else self._sum(name, field)
+        first, second = map(figure, text.split())
+        return (text if first > second else f"{first} <= {second}"), text
+
+
+def check(source, folder, granularity, level):
+    lines = source.read_text().splitlines()
+
+    def directives(word):
+        return [m[1] for line in lines if (m := re.search(rf"// {word}: (.*)", line))]
+
+    if directives("LEVELS") and level not in directives("LEVELS")[0].split():
+        return []
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    env = dict(os.environ, CC="footfall-cc", CXX="footfall-c++", PLAIN="clang", CFLAGS=level,
+               SRC=str(source), INPUTS=str(source.parent / "Inputs"),
+               FOOTFALL_FLAGS=f"--footfall-granularity={granularity}")
+    default = f"{'$CXX' if source.suffix == '.cpp' else '$CC'} $CFLAGS -pthread $SRC -o prog"
+    status, out, err = shell("\n".join(directives("BUILD")) or default, folder, env)
+    if status or out or err:
+        return [f"the build exited with {status} and printed: {out}{err}"]
+
+    facts = [tuple(text.split(" ", 1)) for text in directives("EXPECT")]
+    assert facts, "a test must expect something"
+    facts += [fact for fact in [("exit", "0"), ("stderr", ""), ("complete", "true")]
+              if fact[0] not in dict(facts)]
+    facts += [("line", f"{source.name} {number} {m[1]}") for number, line in enumerate(lines, 1)
+              if (m := re.search(r"// COUNT: (\d+)", line)) and granularity == "block"]
+    outcome = Outcome("\n".join(directives("START")) or "./prog", folder, env)
+    results = [(kind, text, *getattr(outcome, kind)(text)) for kind, text in facts]
+    return [f"{kind} {text}: found {found!r}" for kind, text, found, wanted in results
+            if found != wanted]
+
+
+def main():
+    source, scratch = map(Path, sys.argv[1:])
+    failures = [f"{granularity} {level}: {failure}"
+                for granularity in ("function", "block") for level in ("-O0", "-O2")
+                for failure in check(source, scratch / (granularity + level), granularity, level)]
+    return "\n".join(failures) or 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

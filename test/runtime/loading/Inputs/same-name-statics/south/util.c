@@ -1,0 +1,10 @@
+/* One of two files called util.c that each define a static function called helper. */
+static volatile int total;
+
+static __attribute__((noinline)) void helper(void) { total += 100; }
+
+__attribute__((noinline)) int south_run(int times) {
+  for (int i = 0; i < times; i++)
+    helper();
+  return total;
+}

@@ -1,0 +1,24 @@
+// The runtime's thread gives up root when the program does.
+//
+// RUN: %program
+// REQUIRES: root
+// START: chmod 777 .; ./prog
+// EXPECT: stdout root threads 0
+// EXPECT: calls setuid 1
+// EXPECT: stderr (footfall: cannot write .*: Permission denied; the profile is left uncompressed)?
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+int main(void) {
+  char command[200];
+  snprintf(command, sizeof command,
+           "! grep -q '^Uid:.0' /proc/%d/task/*/status", getpid());
+  if (setuid(65534))
+    return 1;
+  int tries = 0;
+  while (system(command) && ++tries < 200)
+    usleep(50000);
+  printf("root threads %d\n", tries == 200);
+}

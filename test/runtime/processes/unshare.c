@@ -1,0 +1,16 @@
+// The kernel refuses a new user namespace to a process that has threads.
+//
+// RUN: %program
+// REQUIRES: namespaces
+// EXPECT: stdout result 0
+// EXPECT: top self_ns usleep
+
+#define _GNU_SOURCE
+#include <sched.h>
+#include <stdio.h>
+#include <unistd.h>
+
+int main(void) {
+  printf("result %d\n", unshare(CLONE_NEWUSER));
+  usleep(200000);
+}

@@ -1,0 +1,54 @@
+// Shortening demangled names.
+
+#include "analysis/Names.h"
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+using namespace footfall::analysis;
+
+namespace {
+
+TEST(Names, PlainName) {
+  EXPECT_EQ(plainName("main"), "main");
+  EXPECT_EQ(plainName("std::pair<int, int> ns::f<int>(char) const"), "ns::f");
+  EXPECT_EQ(plainName("(anonymous namespace)::Box<int>::get()"), "Box::get");
+  EXPECT_EQ(plainName("name[abi:cxx11](int)"), "name");
+  EXPECT_EQ(plainName("apply(void (*)(int))"), "apply");
+}
+
+TEST(Names, BracketsInAnOperatorAreNotBrackets) {
+  EXPECT_EQ(plainName("Box<int>::operator<<(int)"), "Box::operator<<");
+  EXPECT_EQ(plainName("Box<int>::operator->() const"), "Box::operator->");
+  EXPECT_EQ(plainName("Box<int>::operator()(int)"), "Box::operator()");
+  EXPECT_EQ(plainName("operator new(unsigned long)"), "operator new");
+  EXPECT_EQ(plainName("Box::operator Other<int>() const"),
+            "Box::operator Other");
+}
+
+TEST(Names, LosesTheLeastTellingPartsFirst) {
+  llvm::StringRef Name =
+      "void outer::Box<std::vector<long long>>::add<int>(char, char)";
+  EXPECT_EQ(fitName(Name, 100), Name);
+  EXPECT_EQ(fitName(Name, 56),
+            "outer::Box<std::vector<long long>>::add<int>(char, char)");
+  EXPECT_EQ(fitName(Name, 50),
+            "outer::Box<std::vector<...>>::add<int>(char, char)");
+  EXPECT_EQ(fitName(Name, 40), "outer::Box<...>::add<...>(char, char)");
+  EXPECT_EQ(fitName(Name, 30), "outer::Box<...>::add<...>(...)");
+  EXPECT_EQ(fitName(Name, 26), "...Box<...>::add<...>(...)");
+  EXPECT_EQ(fitName("a_very_long_c_function_name", 13), "a_ver..._name");
+}
+
+RC_GTEST_PROP(Names, AnyTextFits, ()) {
+  auto Parts = *rc::gen::container<std::vector<std::string>>(
+      rc::gen::element<std::string>("<", ">", "(", ")", "::", " ", "operator",
+                                    "name", "\xc3\xa9"));
+  std::string Name;
+  for (const std::string &Part : Parts)
+    Name += Part;
+  auto Width = *rc::gen::inRange<size_t>(8, 60);
+  RC_ASSERT(fitName(Name, Width).size() <= Width);
+}
+
+} // namespace
