@@ -1,0 +1,138 @@
+"""Measures Footfall beside its peers, and prints Markdown tables.
+
+Each round runs every tool on every program, in a new order. A figure is the best of its rounds
+over the best of the plain program's, because noise only ever adds time.
+"""
+import argparse
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from statistics import geometric_mean
+
+from subjects import (BIN, EMPTY, FOOTFALL, ONE_THREAD, PEERS, PLAIN, TOP, TWO_THREADS, WORKLOADS,
+                      Program, Tool, Workload)
+
+BUILT = TOP / "build" / "bench"
+SCRATCH = BUILT / "scratch"
+PROGRAMS = [w for w in WORKLOADS if w.in_mean]
+START_UP_RUNS = 200
+
+Times = dict[tuple[Tool, Workload], list[float]]
+
+
+def timed(command: list[str], environment: dict[str, str]) -> tuple[float, bytes]:
+    start = time.perf_counter()
+    output = subprocess.check_output(command, cwd=SCRATCH, env=os.environ | environment)
+    return time.perf_counter() - start, output
+
+
+def build(tool: Tool, workload: Workload) -> float:
+    program = workload.program
+    return timed([tool.compiler(program), *tool.flags, *program.arguments,
+                  "-o", str(BUILT / tool.build_name(program))], {})[0]
+
+
+class Runner:
+    """Runs in an empty directory, and checks that no tool changes a program's output."""
+
+    def __init__(self) -> None:
+        self.outputs: dict[Workload, bytes] = {}
+
+    def __call__(self, tool: Tool, workload: Workload) -> float:
+        shutil.rmtree(SCRATCH)
+        SCRATCH.mkdir()
+        seconds, output = timed([*tool.prefix, str(BUILT / tool.build_name(workload.program)),
+                                 *workload.arguments], tool.environment)
+        if self.outputs.setdefault(workload, output) != output:
+            sys.exit(f"{workload.name} printed something else under {tool.name}")
+        return seconds
+
+
+def interleave(title: str, action: Callable[[Tool, Workload], float], tools: list[Tool],
+               workloads: list[Workload], rounds: int) -> Times:
+    times: Times = defaultdict(list)
+    order = random.Random(1)
+    for number in range(rounds):
+        if sys.stderr.isatty():
+            print(f"\r\033[K{title}: round {number + 1} of {rounds}\r", end="", file=sys.stderr)
+        for workload in workloads:
+            for tool in order.sample(tools, len(tools)):
+                if not tool.is_slow or number == rounds // 2:
+                    times[tool, workload].append(action(tool, workload))
+    return times
+
+
+def print_table(titles: list[str], rows: Iterable[list[str]]) -> None:
+    for row in [titles, ["---"] + ["--:"] * (len(titles) - 1), *rows]:
+        print("| " + " | ".join(row) + " |")
+    print(flush=True)
+
+
+def print_ratios(title: str, figures: Times, tools: list[Tool], workloads: list[Workload]) -> None:
+    def row(tool: Tool) -> list[str]:
+        ratios = {w: min(figures[tool, w]) / min(figures[PLAIN, w]) for w in workloads}
+        mean = geometric_mean(ratio for w, ratio in ratios.items() if w.in_mean)
+        return [tool.name, f"**{mean:.2f}**", *(f"{ratio:.2f}" for ratio in ratios.values())]
+    print_table([title, "geometric mean", *(w.name for w in workloads)], map(row, tools))
+
+
+def code_size(tool: Tool, workload: Workload) -> float:
+    sections = subprocess.check_output(
+        ["size", "-A", BUILT / tool.build_name(workload.program)], text=True)
+    return next(int(line.split()[1]) for line in sections.splitlines() if line.startswith(".text"))
+
+
+def describe_profiles(run: Runner, tool: Tool, start_up: Times) -> list[str]:
+    def calls_to_parser(workload: Workload) -> int:
+        run(tool, workload)
+        report = json.loads(timed([str(BIN / "footfall"), "report", "--json"], {})[1])
+        return sum(f["calls"] for f in report["functions"] if "::lexer<" in f["name"])
+
+    lost = 2 * calls_to_parser(ONE_THREAD) - calls_to_parser(TWO_THREADS)
+    run(tool, WORKLOADS[0])
+    size = sum(file.stat().st_size for file in SCRATCH.iterdir())
+    report_s = min(timed([str(BIN / "footfall"), "report"], {})[0] for _ in range(5))
+    added_s = min(start_up[tool, EMPTY]) - min(start_up[PLAIN, EMPTY])
+    return [tool.name, f"{size / 1000:.0f} KB", f"{report_s * 1000:.0f} ms",
+            f"{added_s * 1000:.1f} ms", str(lost)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("--rounds", type=int, default=11, help="of running (default 11)")
+    parser.add_argument("--build-rounds", type=int, default=2, help="of compiling (default 2)")
+    parser.add_argument("--quick", action="store_true", help="leave out the slow peers")
+    options = parser.parse_args()
+    if min(options.rounds, options.build_rounds) < 1:
+        parser.error("there must be at least one round")
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    ours = [PLAIN, *FOOTFALL]
+    peers = [peer for peer in PEERS if not (options.quick and peer.is_slow)]
+
+    builds = interleave("compiling", build, ours, [*PROGRAMS, EMPTY], options.build_rounds)
+    others: dict[tuple[tuple[str, ...], Program], tuple[Tool, Workload]] = {
+        (peer.flags, w.program): (peer, w) for peer in peers for w in PROGRAMS if peer.flags}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda pair: build(*pair), others.values()))
+
+    run = Runner()
+    runs = interleave("running", run, ours + peers, WORKLOADS, options.rounds)
+    start_up = interleave("starting", run, ours, [EMPTY], START_UP_RUNS)
+    print_ratios("Run time", runs, FOOTFALL + peers, WORKLOADS)
+    print_ratios("Compile time", builds, FOOTFALL, PROGRAMS)
+    print_ratios("Code size", interleave("sizing", code_size, ours, PROGRAMS, 1), FOOTFALL,
+                 PROGRAMS)
+    print_table(["", "Duktape's profile", "Its report", "Start-up and exit",
+                 "Calls lost by 2 threads"],
+                [describe_profiles(run, tool, start_up) for tool in FOOTFALL])
+
+
+if __name__ == "__main__":
+    main()
