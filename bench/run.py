@@ -29,8 +29,11 @@ Times = dict[tuple[Tool, Workload], list[float]]
 
 def timed(command: list[str], environment: dict[str, str]) -> tuple[float, bytes]:
     start = time.perf_counter()
-    output = subprocess.check_output(command, cwd=SCRATCH, env=os.environ | environment)
-    return time.perf_counter() - start, output
+    done = subprocess.run(command, cwd=SCRATCH, env=os.environ | environment, capture_output=True)
+    seconds = time.perf_counter() - start
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stderr.decode(errors='replace')}")
+    return seconds, done.stdout
 
 
 def build(tool: Tool, workload: Workload) -> float:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 TOP = Path(__file__).resolve().parent.parent
 BIN = TOP / "build" / "bin"
+WORKLOADS_DIR = TOP / "bench" / "workloads"
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Program:
 
     @property
     def arguments(self) -> list[str]:
-        return ["-O2", str(TOP / "bench" / "workloads" / self.source), *self.flags]
+        return ["-O2", str(WORKLOADS_DIR / self.source), *self.flags]
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Tool:
 
     def build_name(self, program: Program) -> str:
         """Tools that build a program in the same way share the result."""
-        return f"{Path(program.source).stem}{'-ff' * self.is_footfall}{''.join(self.flags)}"
+        return f"{Path(program.source).stem}{'-ff' * self.is_footfall}{''.join(self.flags[:1])}"
 
 
 DUKTAPE = Program("js.c", ("-I/usr/share/duktape", "/usr/share/duktape/duktape.c", "-lm"))
@@ -69,11 +70,10 @@ FOOTFALL = [
 PEERS = [
     Tool("gprof", ("-pg",)),
     Tool("-fprofile-generate", ("-fprofile-generate",)),
-    Tool("XRay flight recorder", ("-fxray-instrument", "-fxray-instruction-threshold=1"),
-         environment={"XRAY_OPTIONS": "patch_premain=true xray_mode=xray-fdr",
-                      "XRAY_FDR_OPTIONS": "func_duration_threshold_us=0"},
-         is_slow=True),
-    Tool("uftrace", ("-pg",), prefix=("uftrace", "record", "--no-libcall", "--no-event"),
-         is_slow=True),
+    Tool("XRay flight recorder",
+         ("-fxray-instrument", "-fxray-instruction-threshold=1",
+          "-include", str(WORKLOADS_DIR / "xray.h")),
+         environment={"XRAY_OPTIONS": "patch_premain=true xray_mode=xray-fdr"}, is_slow=True),
+    Tool("uftrace", ("-pg",), prefix=("uftrace", "record"), is_slow=True),
     Tool("callgrind", prefix=("valgrind", "--quiet", "--tool=callgrind"), is_slow=True),
 ]

@@ -92,9 +92,10 @@ private:
     add(Prefix + "/include");
     // Naming a format for optimisation records makes clang track source
     // locations. It writes no record, and no debug information.
-    if (!Line.SavesOptimizationRecord) {
+    if (!Line.TracksLocations) {
       frontEnd("-opt-record-format");
       frontEnd("yaml");
+      pass("drop-locations");
     }
     // The marks that stand for no_instrument_function; see pass/Selection.cpp.
     // IR from elsewhere has none, and would seem to have opted out.

@@ -28,9 +28,11 @@ public:
     Result.HasEntryHooks =
         Arguments.hasArg(OPT_finstrument_functions_after_inlining,
                          OPT_finstrument_function_entry_bare);
-    Result.SavesOptimizationRecord = Arguments.hasArg(
-        OPT_fsave_optimization_record, OPT_fsave_optimization_record_EQ,
-        OPT_foptimization_record_file_EQ, OPT_foptimization_record_passes_EQ);
+    Result.TracksLocations = Arguments.hasArg(
+        OPT_Rpass_EQ, OPT_Rpass_missed_EQ, OPT_Rpass_analysis_EQ,
+        OPT_fprofile_sample_use_EQ, OPT_fsave_optimization_record,
+        OPT_fsave_optimization_record_EQ, OPT_foptimization_record_file_EQ,
+        OPT_foptimization_record_passes_EQ);
     readLinkerWords();
     if (HasLinkInput && !IsRelocatable && !stopsBeforeLink())
       Result.Links = linkKind();

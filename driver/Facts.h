@@ -28,7 +28,8 @@ struct Facts {
   bool CompilesIR = false;
   /// The program wants entry hooks of its own after inlining.
   bool HasEntryHooks = false;
-  bool SavesOptimizationRecord = false;
+  /// The user asked for something that makes clang track source locations.
+  bool TracksLocations = false;
 
   Link Links = Link::None;
   bool MakesLibrary = false;

@@ -183,7 +183,7 @@ private:
     Value *Child = Hot.load(Pointer, Slot);
     BasicBlock *HotBlock = Before->getParent();
     ProbeBuilder Cold(addColdPath(
-        Hot.CreateICmpNE(Hot.load(Pointer, Child, abi::NodeKeyOffset), Key),
+        Hot.CreateICmpNE(Hot.peek(Pointer, Child, abi::NodeKeyOffset), Key),
         Before));
     Value *Found = Miss(Cold);
     PHINode *Result =
@@ -242,7 +242,7 @@ private:
     Instruction *OldBranch = Head->getTerminator();
     ProbeBuilder Builder(OldBranch);
     Value *Flags =
-        Builder.load(Builder.getInt8Ty(), Node, abi::NodeFlagsOffset);
+        Builder.peek(Builder.getInt8Ty(), Node, abi::NodeFlagsOffset);
     Builder.CreateCondBr(
         Builder.CreateIsNotNull(
             Builder.CreateAnd(Flags, abi::NodeRestoresCursor)),

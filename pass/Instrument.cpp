@@ -10,6 +10,7 @@
 #include "Unit.h"
 
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
@@ -105,6 +106,9 @@ void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
         insertNotifications(*Site.Call);
     }
   announceResolvers(M);
+  // The code generator would spend a twentieth of the compile on them.
+  if (Opts.DropLocations && M.debug_compile_units().empty())
+    StripDebugInfo(M);
 }
 
 } // namespace footfall::pass

@@ -16,6 +16,9 @@ struct Options {
   bool Marked = false;
   /// The marks are the program's own request for entry hooks, and must stay.
   bool KeepMarks = false;
+  /// Source locations that are not debug information were made for the pass
+  /// alone.
+  bool DropLocations = false;
 };
 
 } // namespace footfall::pass

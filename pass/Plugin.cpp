@@ -23,13 +23,18 @@ cl::opt<bool> Marked("footfall-marked",
 cl::opt<bool> KeepMarks("footfall-keep-marks",
                         cl::desc("Leave requests for entry hooks in place"));
 
+cl::opt<bool> DropLocations("footfall-drop-locations",
+                            cl::desc("Remove source locations afterwards, "
+                                     "unless they are debug information"));
+
 struct FootfallPass : PassInfoMixin<FootfallPass> {
   static PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
     Options Opts{CountBlocks,
                  {Include.begin(), Include.end()},
                  {Exclude.begin(), Exclude.end()},
                  Marked,
-                 KeepMarks};
+                 KeepMarks,
+                 DropLocations};
     instrumentModule(
         M, AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
         Opts);

@@ -20,8 +20,13 @@ public:
     return Offset ? CreatePtrAdd(Base, getInt64(int64_t{Offset})) : Base;
   }
 
-  llvm::Value *load(llvm::Type *Type, llvm::Value *Base, int32_t Offset = 0) {
-    return hide(CreateLoad(Type, field(Base, Offset), /*isVolatile=*/true));
+  llvm::Value *load(llvm::Type *Type, llvm::Value *Address) {
+    return hide(CreateLoad(Type, Address, /*isVolatile=*/true));
+  }
+
+  /// Not volatile, so that it can be folded into a comparison.
+  llvm::Value *peek(llvm::Type *Type, llvm::Value *Base, int32_t Offset) {
+    return hide(CreateLoad(Type, field(Base, Offset)));
   }
 
   void store(llvm::Value *Value, llvm::Value *Address) {
