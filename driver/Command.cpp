@@ -42,7 +42,8 @@ public:
   /// What has to override the user's words.
   Words after() {
     if (Line.Links == Link::Freestanding) {
-      linker("--defsym=__footfall_program_entry=" + Line.Entry);
+      if (!Line.Entry.empty())
+        linker("--defsym=__footfall_program_entry=" + Line.Entry);
       linker("--entry=__footfall_idle_entry");
     }
     return take();
@@ -107,6 +108,7 @@ private:
 
   void addStaticRuntime() {
     linker(Private + "/footfall_rt.o");
+    linker("--wrap=__libc_start_main");
     // Instrumented libraries then use this copy, and not their own.
     if (Line.Links == Link::Dynamic)
       for (StringRef Names : {"__footfall_*", "footfall_*", "quantify_*"})
@@ -116,6 +118,7 @@ private:
   void addSharedRuntime() {
     linker("--push-state");
     linker("--no-as-needed");
+    linker("-Bdynamic");
     linker(Private + "/libfootfall_rt.so");
     linker("--pop-state");
     linker("-rpath");

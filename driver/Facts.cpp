@@ -6,7 +6,10 @@
 #include "clang/Driver/Options.h"
 #include "clang/Driver/Types.h"
 #include "llvm/Option/ArgList.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
@@ -74,27 +77,46 @@ private:
   void readLinkerWords() {
     Result.MakesLibrary = Arguments.hasArg(OPT_shared);
     IsRelocatable = Arguments.hasArg(OPT_r);
+    IsStatic = Arguments.hasArg(OPT_static, OPT_static_pie);
     Result.HasRunPath = Arguments.hasArg(OPT_rpath);
+    for (const std::string &Script : Arguments.getAllArgValues(OPT_T))
+      readScript(Script);
     if (const opt::Arg *Entry = Arguments.getLastArg(OPT_e))
       Result.Entry = Entry->getValue();
-    NamesLibc |= is_contained(Arguments.getAllArgValues(OPT_l), "c");
+    NamesLibc |= any_of(Arguments.getAllArgValues(OPT_l), isLibc);
 
     for (auto [Index, Word] : enumerate(LinkerWords)) {
-      auto [Name, Value] = Word.ltrim('-').split('=');
       if (!Word.starts_with("-"))
         continue;
+      auto [Name, Value] = Word.ltrim('-').split('=');
+      if (Value.empty() && Index + 1 != LinkerWords.size())
+        Value = LinkerWords[Index + 1];
       Result.MakesLibrary |= Name == "shared" || Name == "Bshareable";
       IsRelocatable |=
           is_contained<StringLiteral>({"r", "i", "Ur", "relocatable"}, Name);
+      IsStatic |= Name == "no-dynamic-linker";
       Result.HasRunPath |= Name == "rpath" || Name.starts_with("R");
-      NamesLibc |= Name == "lc";
-      if (Name != "e" && Name != "entry")
-        continue;
-      if (!Value.empty())
+      NamesLibc |= Name.starts_with("l") && isLibc(Name.drop_front());
+      if (Name == "T" || Name == "script")
+        readScript(Value);
+      if (Name == "e" || Name == "entry")
         Result.Entry = Value;
-      else if (Index + 1 != LinkerWords.size())
-        Result.Entry = LinkerWords[Index + 1];
     }
+  }
+
+  static bool isLibc(StringRef Library) {
+    return Library == "c" || Library.starts_with(":libc.");
+  }
+
+  void readScript(StringRef Path) {
+    SmallVector<StringRef, 2> Parts;
+    // Reading a pipe would take the script away from the linker.
+    if (!Result.Entry.empty() || !sys::fs::is_regular_file(Path))
+      return;
+    if (auto Script = MemoryBuffer::getFile(Path);
+        Script &&
+        Regex("ENTRY *\\( *([^) ]+)").match((*Script)->getBuffer(), &Parts))
+      Result.Entry = Parts[1];
   }
 
   bool stopsBeforeLink() const {
@@ -109,8 +131,7 @@ private:
     if (Arguments.hasArg(OPT_nostdlib, OPT_nodefaultlibs, OPT_nolibc) &&
         !NamesLibc)
       return Link::Freestanding;
-    return Arguments.hasArg(OPT_static, OPT_static_pie) ? Link::Static
-                                                        : Link::Dynamic;
+    return IsStatic ? Link::Static : Link::Dynamic;
   }
 
   std::string foreignTarget() const {
@@ -129,7 +150,8 @@ private:
   Facts Result;
   types::ID Language = types::TY_INVALID;
   SmallVector<StringRef> LinkerWords;
-  bool HasLinkInput = false, IsRelocatable = false, NamesLibc = false;
+  bool HasLinkInput = false, IsRelocatable = false, IsStatic = false,
+       NamesLibc = false;
 };
 
 } // namespace

@@ -34,7 +34,8 @@ struct Facts {
   Link Links = Link::None;
   bool MakesLibrary = false;
   bool HasRunPath = false;
-  std::string Entry = "_start";
+  /// Empty for the usual one.
+  std::string Entry;
 };
 
 /// \p Words has no response files left in it.

@@ -126,7 +126,7 @@ CallInst *lastTailCall(BasicBlock &Block) {
     if (emitsNoCode(I))
       continue;
     if (auto *Call = dyn_cast<CallInst>(&I); Call && targetOf(*Call))
-      return Call->isTailCall() && !notificationsFor(*Call).After ? Call
+      return Call->isTailCall() && !notificationsFor(*Call).any() ? Call
                                                                   : nullptr;
     if (I.mayReadOrWriteMemory() || !isSafeToSpeculativelyExecute(&I))
       break;
@@ -177,7 +177,7 @@ void copyReturnToTailCalls(ReturnInst &Return) {
 
 bool callsProfiler(const CallBase &Call) {
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
-  if (!Callee || !Callee->isDeclaration() || Call.isMustTailCall())
+  if (!Callee || !Callee->isDeclaration())
     return false;
   static constexpr StringLiteral Names[] = {
 #define FOOTFALL_API(Name) #Name,
@@ -201,8 +201,11 @@ std::vector<CallSite> findCallSites(Function &F) {
       Tail = tailCallOf(Block);
     for (Instruction &I : Block)
       if (auto *Call = dyn_cast<CallBase>(&I))
-        if (std::optional<StringRef> Target = targetOf(*Call))
-          Sites.push_back({Call, *Target, Call == Tail});
+        if (std::optional<StringRef> Target = targetOf(*Call);
+            Target || Call == Tail)
+          Sites.push_back({Call,
+                           Target.value_or(Call->getCalledOperand()->getName()),
+                           Call == Tail});
   }
   return Sites;
 }

@@ -17,12 +17,24 @@ using footfall::abi::Event;
 namespace footfall::pass {
 namespace {
 
-bool mayBeFork(const CallBase &SystemCall) {
-  if (SystemCall.arg_empty())
-    return false;
-  const auto *Number = dyn_cast<ConstantInt>(SystemCall.getArgOperand(0));
-  return !Number || Number->equalsInt(SYS_fork) ||
-         Number->equalsInt(SYS_clone) || Number->equalsInt(SYS_clone3);
+Notifications forSystemCall(const Value *Number) {
+  const auto *Known = dyn_cast<ConstantInt>(Number);
+  switch (Known ? Known->getLimitedValue() : SYS_clone) {
+  case SYS_fork:
+  case SYS_clone:
+  case SYS_clone3:
+    return {{}, Event::MaybeForked};
+  case SYS_exit_group:
+    return {Event::BeforeExit, {}};
+  case SYS_execve:
+  case SYS_execveat:
+    return {Event::BeforeExec, Event::Survived};
+  case SYS_unshare:
+  case SYS_setns:
+    return {Event::BeforeUnshare, Event::AfterUnshare};
+  default:
+    return {};
+  }
 }
 
 void notify(Instruction &Before, Event What, Value *Detail = nullptr) {
@@ -32,8 +44,9 @@ void notify(Instruction &Before, Event What, Value *Detail = nullptr) {
       Builder.getInt32Ty());
   // A resolver can run before its module's lazy binding has been set up.
   cast<Function>(Notify.getCallee())->addFnAttr(Attribute::NonLazyBind);
-  if (!Detail || Detail->getType() != Builder.getInt32Ty())
-    Detail = Builder.getInt32(0);
+  Detail = Detail && Detail->getType()->isIntegerTy()
+               ? Builder.CreateZExtOrTrunc(Detail, Builder.getInt32Ty())
+               : Builder.getInt32(0);
   Builder
       .CreateCall(Notify,
                   {Builder.getInt32(static_cast<uint32_t>(What)), Detail})
@@ -46,8 +59,8 @@ Notifications notificationsFor(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || !Callee->isDeclaration() || Call.isMustTailCall())
     return {};
-  if (Callee->getName() == "syscall" && mayBeFork(Call))
-    return {{}, Event::MaybeForked};
+  if (Callee->getName() == "syscall" && !Call.arg_empty())
+    return forSystemCall(Call.getArgOperand(0));
   return StringSwitch<Notifications>(Callee->getName())
       .Cases("_exit", "_Exit", {Event::BeforeExit, {}})
       .Cases("execl", "execle", "execlp", "execv", "execve", "execveat",
@@ -61,8 +74,11 @@ Notifications notificationsFor(const CallBase &Call) {
 
 void insertNotifications(CallBase &Call) {
   auto [Before, After] = notificationsFor(Call);
+  // An exit status is the last argument.
   if (Before)
-    notify(Call, *Before, Call.arg_empty() ? nullptr : Call.getArgOperand(0));
+    notify(Call, *Before,
+           Call.arg_empty() ? nullptr
+                            : Call.getArgOperand(Call.arg_size() - 1));
   if (!After)
     return;
   if (auto *Invoke = dyn_cast<InvokeInst>(&Call))

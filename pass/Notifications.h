@@ -13,6 +13,7 @@ namespace footfall::pass {
 
 struct Notifications {
   std::optional<abi::Event> Before, After;
+  bool any() const { return Before || After; }
 };
 
 Notifications notificationsFor(const llvm::CallBase &Call);

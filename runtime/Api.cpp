@@ -48,7 +48,7 @@ int readSwitch(const bool &Switch) {
 void handle(int Signal, void (*Handler)(int)) {
   struct sigaction Action{};
   Action.sa_handler = Handler;
-  Action.sa_flags = SA_RESTART | SA_ONSTACK;
+  Action.sa_flags = SA_RESTART;
   if (Signal)
     sigaction(Signal, &Action, nullptr);
 }

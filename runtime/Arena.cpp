@@ -6,8 +6,6 @@
 #include "Arena.h"
 #include "LiveFile.h"
 
-#include <sys/resource.h>
-
 using footfall::image::Alignment;
 using footfall::image::Kind;
 using footfall::image::RecordHeader;
@@ -18,9 +16,6 @@ char *FootfallArenaBase;
 
 namespace {
 
-/// As far as a Ref reaches.
-constexpr uint64_t LargestReservation = (uint64_t{1} << 32) - PageSize;
-constexpr uint64_t SmallestReservation = uint64_t{1} << 20;
 constexpr uint64_t SmallestStep = 32 * uint64_t{1024};
 
 /// Blocks start on cache lines, so threads share none. They are small at first,
@@ -29,7 +24,8 @@ constexpr uint64_t CacheLine = 64;
 constexpr uint64_t SmallestBlock = 1024;
 constexpr uint64_t LargestBlock = 16 * uint64_t{1024};
 
-uint64_t Reserved;
+/// At least Committed. Changes under the keeper's exclusion.
+uint64_t Mapped;
 /// Only grows. Release when memory has been mapped, acquire before touching it.
 uint64_t Committed;
 /// Only grows, and is always at the start of a block or of free space. Relaxed:
@@ -56,12 +52,7 @@ uint32_t tryClaim(uint64_t Offset, RecordHeader Claim) {
 }
 
 bool commit(uint64_t Needed) {
-  if (Needed <= committed())
-    return true;
-  if (Needed > Reserved)
-    return false;
-  return live::isAttached() ? live::grow(Needed)
-                            : commitPrivately(nextSize(Needed));
+  return Needed <= committed() || (Needed <= LargestSize && live::grow(Needed));
 }
 
 /// Returns the block's offset, or zero.
@@ -77,62 +68,70 @@ uint64_t claimBlock(uint64_t Size) {
   return 0;
 }
 
-uint64_t reservationSize() {
-  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
-  systemCall(SYS_getrlimit, RLIMIT_AS, &Limit);
-  // Leave a program that has an address space limit nearly all of it.
-  return smaller(LargestReservation, roundUp(Limit.rlim_cur / 16, PageSize));
+bool mapAt(uint64_t Address, uint64_t Size) {
+  long Result =
+      systemCall(SYS_mmap, Address, Size, PROT_READ | PROT_WRITE,
+                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+  // Kernels before 4.17 take the address as a hint.
+  if (Result > 0 && Result != static_cast<long>(Address))
+    systemCall(SYS_munmap, Result, Size);
+  return Result == static_cast<long>(Address);
+}
+
+/// Reserving the whole range would count against the program's limits on
+/// address space and on locked memory. So start far from where the kernel puts
+/// mappings.
+char *mapFarAway(uint64_t Size) {
+  char *Usual = mapMemory(PageSize);
+  systemCall(SYS_munmap, Usual, PageSize);
+  constexpr int64_t Gigabyte = int64_t{1} << 30;
+  constexpr int64_t Distances[] = {-1024, -512, -64, -8, 8};
+  for (int64_t Distance : Distances)
+    if (uint64_t Address = addressOf(Usual) + Distance * Gigabyte;
+        mapAt(Address, Size))
+      return pointerTo<char>(Address);
+  return nullptr;
 }
 
 } // namespace
 
-bool reserve() {
+bool create() {
   if (base())
     return true;
-  SignalBlock Blocked;
-  for (Reserved = reservationSize(); Reserved >= SmallestReservation;
-       Reserved = roundUp(Reserved / 4, PageSize)) {
-    char *Start = mapMemory(Reserved, PROT_NONE);
-    if (!Start)
-      continue;
-    if (systemCall(SYS_mprotect, Start, SmallestStep, PROT_READ | PROT_WRITE))
-      break;
-    auto *Header = reinterpret_cast<image::Header *>(Start);
-    Header->File = {file::Magic, file::Version, file::Form::Live};
-    Header->Base = addressOf(Start);
-    Committed = SmallestStep;
-    FootfallArenaBase = Start;
-    return true;
-  }
-  return false;
+  char *Start = mapFarAway(SmallestStep);
+  if (!Start)
+    return false;
+  auto *Header = reinterpret_cast<image::Header *>(Start);
+  Header->File = {file::Magic, file::Version, file::Form::Live};
+  Header->Base = addressOf(Start);
+  Committed = Mapped = SmallestStep;
+  FootfallArenaBase = Start;
+  return true;
 }
 
 uint64_t used() { return __atomic_load_n(&Top, __ATOMIC_RELAXED); }
 uint64_t committed() { return __atomic_load_n(&Committed, __ATOMIC_ACQUIRE); }
-uint64_t reserved() { return Reserved; }
 
 uint64_t nextSize(uint64_t Needed) {
-  return smaller(Reserved,
+  return smaller(LargestSize,
                  roundUp(Needed + larger(SmallestStep, Needed / 4), PageSize));
 }
 
-void noteCommitted(uint64_t Size) { raiseTo(Committed, Size); }
-
-bool commitPrivately(uint64_t Size) {
-  uint64_t From = committed();
-  if (Size > From && systemCall(SYS_mprotect, base() + From, Size - From,
-                                PROT_READ | PROT_WRITE) != 0)
+bool mapUpTo(uint64_t Size) {
+  if (Size > Mapped && !mapAt(addressOf(base()) + Mapped, Size - Mapped))
     return false;
-  noteCommitted(Size);
+  Mapped = larger(Mapped, Size);
   return true;
 }
+
+void noteCommitted(uint64_t Size) { raiseTo(Committed, Size); }
 
 Allocator &sharedAllocator() { return Shared; }
 
 void *allocate(Allocator &From, uint64_t Size, uint16_t NumCounters) {
   RecordHeader Claim{0, Kind::Void, NumCounters};
   uint64_t Total = Claim.bodyOffset() + roundUp(Size, Alignment);
-  if (Total > Reserved)
+  if (Total > LargestSize)
     return nullptr;
   Claim.Size = static_cast<uint32_t>(Total);
 
@@ -196,7 +195,7 @@ void noteLoss(file::Loss What) {
 bool copyPrivately() {
   // Top is this process's own, so it is as it was at the fork. The parent goes
   // on adding records below it: copy each one only once it is finished.
-  uint64_t Size = used(), Room = nextSize(Size);
+  uint64_t Size = used(), Room = Mapped;
   char *Copy = mapMemory(Room);
   if (!Copy)
     return false;
@@ -215,10 +214,6 @@ bool copyPrivately() {
   if (systemCall(SYS_mremap, Copy, Room, Room, MREMAP_MAYMOVE | MREMAP_FIXED,
                  base()) < 0)
     return false;
-  if (Room < Reserved)
-    systemCall(SYS_mmap, base() + Room, Reserved - Room, PROT_NONE,
-               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
-  Committed = Room;
   Shared = {};
   return true;
 }

@@ -1,5 +1,5 @@
-// The memory that holds the image: one range of addresses, reserved at first
-// use and filled from the bottom. Nothing in it is ever freed or moved.
+// The memory that holds the image: one range of addresses, which grows
+// upwards. Nothing in it is ever freed or moved.
 
 #ifndef FOOTFALL_RUNTIME_ARENA_H
 #define FOOTFALL_RUNTIME_ARENA_H
@@ -24,8 +24,11 @@ namespace arena {
 /// Written once, before any node exists. The trampolines read it too.
 extern "C" char *FootfallArenaBase;
 
-/// False if the address space could not be had. Needs no relocated C library.
-bool reserve();
+/// As far as a Ref reaches.
+constexpr uint64_t LargestSize = (uint64_t{1} << 32) - PageSize;
+
+/// Unless it exists. Signals must be blocked. Needs no relocated C library.
+bool create();
 
 inline char *base() { return FootfallArenaBase; }
 inline image::Header &header() {
@@ -41,7 +44,6 @@ inline Ref refOf(const void *P) {
 /// The bytes that blocks have claimed, and the bytes that can be touched.
 uint64_t used();
 uint64_t committed();
-uint64_t reserved();
 
 inline bool contains(uint64_t Address) {
   return Address - addressOf(base()) < committed();
@@ -51,10 +53,10 @@ inline image::View view() { return {base(), committed()}; }
 /// The size to grow to so as to hold \p Needed bytes and some more.
 uint64_t nextSize(uint64_t Needed);
 
-/// For the live file, once it has mapped the arena up to \p Size.
+/// The two steps of growing, under the keeper's exclusion. Between them, the
+/// live file can take the place of the ordinary memory that the first one maps.
+bool mapUpTo(uint64_t Size);
 void noteCommitted(uint64_t Size);
-/// Makes the arena usable up to \p Size with ordinary memory.
-bool commitPrivately(uint64_t Size);
 
 /// For records that no probe writes to.
 Allocator &sharedAllocator();

@@ -62,7 +62,7 @@ set_target_properties(footfall_rt PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${FOOTFALL_PRIVATE_DIR})
 
 # The static runtime is one object, in which all but the interface is local.
-add_library(footfall_static_extras OBJECT NoFatalSignals.cpp)
+add_library(footfall_static_extras OBJECT StaticOnly.cpp)
 target_link_libraries(footfall_static_extras PRIVATE footfall_runtime_options)
 set(static_objects $<TARGET_OBJECTS:footfall_runtime_objects>
   $<TARGET_OBJECTS:footfall_static_extras>)
@@ -72,7 +72,7 @@ add_custom_command(OUTPUT ${static_runtime}
     ${static_objects} $<TARGET_FILE:zstd::libzstd_static>
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=__footfall_*
     --keep-global-symbol=footfall_* --keep-global-symbol=quantify_*
-    whole.o ${static_runtime}
+    --keep-global-symbol=__wrap_* whole.o ${static_runtime}
   DEPENDS footfall_runtime_objects footfall_static_extras ${static_objects}
   COMMAND_EXPAND_LISTS VERBATIM)
 

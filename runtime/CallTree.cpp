@@ -92,13 +92,14 @@ public:
     if (!(F.Flags & abi::Function::Public))
       return coarseNode(Caller, 0);
 
-    uint8_t Kind = classifyEntry(T, Caller, Return);
-    Node *Entry = Kind ? entryAt(*T.Root, T.Root->Self, Kind, Return)
-                       : entryAt(Caller, S, Kind, Return);
+    EntryKind Kind = classifyEntry(T, Caller, Return);
+    Slot &From = Kind.AtRoot ? T.Root->Self : S;
+    Node *Entry =
+        entryAt(Kind.AtRoot ? *T.Root : Caller, From, Kind.Flags, Return);
     if (!Entry)
       return nullptr;
-    if (!Kind)
-      cache(&S, *Entry);
+    if (!Kind.Flags)
+      cache(&From, *Entry);
     ++Entry->slots()->Count;
     return attach(*Entry, *Entry->slots(), 0);
   }
@@ -172,7 +173,7 @@ private:
       IsFirst = !isThisFunction(*N) || (N->Flags & NodeRestoresCursor) != Flags;
       if (!IsFirst && MayFold)
         return N;
-      MayFold &= !(N->Flags & file::FirstOnPath);
+      MayFold &= !(N->Flags & (file::FirstOnPath | file::FiberEntry));
     }
     // There is no budget until the runtime has started.
     uint64_t Budget = arena::header().Budget;

@@ -13,36 +13,63 @@ namespace {
 constexpr int CompressionLevel = 3;
 /// A cut file loses no more than this of what it still holds.
 constexpr uint64_t ChunkSize = 128 * uint64_t{1024};
-/// A chunk ends with the first record that fills it, and none is this large.
-constexpr uint64_t InputSize = 4 * uint64_t{1024} * 1024;
-constexpr uint64_t OutputSize = ZSTD_COMPRESSBOUND(InputSize);
+
+/// Small at first, since the program may be near a limit on its memory.
+class Buffer {
+public:
+  Buffer() = default;
+  Buffer(const Buffer &) = delete;
+  Buffer &operator=(const Buffer &) = delete;
+  ~Buffer() {
+    if (Data)
+      systemCall(SYS_munmap, Data, Capacity);
+  }
+
+  char *data() const { return Data; }
+
+  /// Keeps the contents.
+  bool reserve(uint64_t Size) {
+    if (Size <= Capacity)
+      return true;
+    Size = roundUp(Size, ChunkSize);
+    long Moved =
+        Data ? systemCall(SYS_mremap, Data, Capacity, Size, MREMAP_MAYMOVE)
+             : static_cast<long>(addressOf(mapMemory(Size)));
+    if (Moved <= 0)
+      return false;
+    Data = pointerTo<char>(Moved);
+    Capacity = Size;
+    return true;
+  }
+
+private:
+  char *Data = nullptr;
+  uint64_t Capacity = 0;
+};
 
 class ChunkWriter {
 public:
   explicit ChunkWriter(long Fd) : Fd(Fd) {
-    if (!Input)
+    uint64_t Size = ZSTD_estimateCCtxSize(CompressionLevel);
+    if (!Workspace.reserve(Size)) {
+      Error = -ENOMEM;
       return;
-    Context = ZSTD_initStaticCCtx(Input + InputSize + OutputSize, ContextSize);
+    }
+    Context = ZSTD_initStaticCCtx(Workspace.data(), Size);
     ZSTD_CCtx_setParameter(Context, ZSTD_c_compressionLevel, CompressionLevel);
     ZSTD_CCtx_setParameter(Context, ZSTD_c_checksumFlag, 1);
     ZSTD_CCtx_setParameter(Context, ZSTD_c_contentSizeFlag, 1);
     file::Header Header{file::Magic, file::Version, file::Form::Finished};
     append(&Header, sizeof(Header));
   }
-  ChunkWriter(const ChunkWriter &) = delete;
-  ChunkWriter &operator=(const ChunkWriter &) = delete;
-  ~ChunkWriter() {
-    if (Input)
-      systemCall(SYS_munmap, Input, InputSize + OutputSize + ContextSize);
-  }
 
-  long error() const { return Input ? Error : -ENOMEM; }
+  long error() const { return Error; }
 
   void put(uint8_t Byte) {
-    if (Filled != InputSize)
-      Input[Filled++] = static_cast<char>(Byte);
+    if (Input.reserve(Filled + 1))
+      Input.data()[Filled++] = static_cast<char>(Byte);
     else
-      Error = -EOVERFLOW;
+      Error = -ENOMEM;
   }
 
   void endRecord() {
@@ -51,12 +78,14 @@ public:
   }
 
   void endChunk(file::Chunk Kind) {
-    char *Output = Input + InputSize;
-    size_t Size =
-        Error ? 0 : ZSTD_compress2(Context, Output, OutputSize, Input, Filled);
-    if (ZSTD_isError(Size))
+    uint64_t Room = ZSTD_compressBound(Filled);
+    size_t Size = Error || !Output.reserve(Room)
+                      ? 0
+                      : ZSTD_compress2(Context, Output.data(), Room,
+                                       Input.data(), Filled);
+    if (!Error && (Size == 0 || ZSTD_isError(Size)))
       Error = -ENOMEM;
-    appendChunk(Kind, {Output, Size});
+    appendChunk(Kind, {Output.data(), Size});
     Filled = 0;
   }
 
@@ -83,15 +112,12 @@ private:
   }
 
   long Fd;
-  uint64_t ContextSize = ZSTD_estimateCCtxSize(CompressionLevel);
-  char *Input = mapMemory(InputSize + OutputSize + ContextSize);
+  Buffer Input, Output, Workspace;
   ZSTD_CCtx *Context = nullptr;
   uint64_t Filled = 0, Offset = 0;
   uint32_t NumChunks = 0;
   long Error = 0;
 };
-
-static_assert(OutputSize % 8 == 0, "zstd's workspace must be aligned");
 
 } // namespace
 

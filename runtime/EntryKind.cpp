@@ -2,9 +2,13 @@
 // function either returns to a place that no call instruction leads to, or runs
 // far from the stack that the cursor's frames are on.
 //
-// A wrong guess moves a subtree within the thread's tree, and changes no count.
+// A fiber's stack has no known end, so a callback on it looks like the start of
+// another fiber next to it. That case gets what suits both: it hangs below the
+// call, and it has an Entry for each page of stack.
 
 #include "EntryKind.h"
+#include "Modules.h"
+#include "SearchTree.h"
 
 namespace footfall::rt {
 namespace {
@@ -13,24 +17,9 @@ namespace {
 constexpr Slice SignalReturn("\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05", 9);
 constexpr uint64_t LargestFiberStack = uint64_t{8} << 20;
 
-/// The last one seen. Relaxed: it only saves two system calls.
-uint64_t KnownSignalReturn;
+enum Origin : uint64_t { AfterCall = 1, Signal = 2, Trampoline = 3 };
 
-bool isSignalReturn(uint64_t Address) {
-  if (Address &&
-      Address == __atomic_load_n(&KnownSignalReturn, __ATOMIC_RELAXED))
-    return true;
-  if (!isReadable(Address) || !isReadable(Address + 1) ||
-      Slice(pointerTo<char>(Address), SignalReturn.size()) != SignalReturn)
-    return false;
-  __atomic_store_n(&KnownSignalReturn, Address, __ATOMIC_RELAXED);
-  return true;
-}
-
-bool followsCall(uint64_t Address) {
-  if (Address < PageSize || !isReadable(Address - 8))
-    return false;
-  const auto *Code = pointerTo<uint8_t>(Address);
+bool followsCall(const uint8_t *Code) {
   constexpr uint8_t DirectCall = 0xe8, Group5 = 0xff, IndirectCall = 2;
   if (Code[-5] == DirectCall)
     return true;
@@ -41,27 +30,57 @@ bool followsCall(uint64_t Address) {
   return false;
 }
 
-bool isOnKnownStack(const Thread &T, const Node &Current, uint64_t Frame) {
-  if (T.StackTop - Frame < T.StackSize)
-    return true;
-  for (const Node *N = &Current; N; N = parentOf(*N)) {
-    if (N->Flags & file::SignalEntry)
-      return true;
-    if (N->Flags & file::FiberEntry)
-      return (N->Key + 1) * PageSize - Frame < LargestFiberStack;
+Origin examine(uint64_t Address) {
+  // Asking the loader first spares a sandboxed program the system calls.
+  bool InOnePage = Address % PageSize >= 8 &&
+                   Address % PageSize + SignalReturn.size() <= PageSize;
+  if (!(InOnePage && isInModule(Address)) &&
+      (Address < PageSize || !isReadable(Address - 8) ||
+       !isReadable(Address + 1)))
+    return Trampoline;
+  if (Slice(pointerTo<char>(Address), SignalReturn.size()) == SignalReturn)
+    return Signal;
+  return followsCall(pointerTo<uint8_t>(Address)) ? AfterCall : Trampoline;
+}
+
+Origin originOf(uint64_t Address) {
+  // Each word is an address and its answer. Relaxed: it stands alone.
+  static uint64_t Known[64];
+  uint64_t &Place = Known[mixHash(Address) >> 58];
+  uint64_t Word = __atomic_load_n(&Place, __ATOMIC_RELAXED);
+  if (!Word || Word >> 2 != Address) {
+    Word = Address << 2 | examine(Address);
+    __atomic_store_n(&Place, Word, __ATOMIC_RELAXED);
   }
-  return false;
+  return static_cast<Origin>(Word & 3);
+}
+
+const Node *nearestOtherStack(const Node &From) {
+  const Node *N = &From;
+  while (N && !(N->Flags & (file::SignalEntry | file::FiberEntry)))
+    N = parentOf(*N);
+  return N;
 }
 
 } // namespace
 
-uint8_t classifyEntry(const Thread &T, const Node &Current,
-                      const uint64_t *Return) {
-  if (isSignalReturn(*Return))
-    return file::SignalEntry;
-  if (followsCall(*Return) && isOnKnownStack(T, Current, addressOf(Return)))
-    return 0;
-  return file::FiberEntry;
+EntryKind classifyEntry(Thread &T, const Node &Current,
+                        const uint64_t *Return) {
+  if (Origin From = originOf(*Return); From != AfterCall)
+    return {true, From == Signal ? file::SignalEntry : file::FiberEntry};
+
+  uint64_t Frame = addressOf(Return);
+  const Node *Other = nearestOtherStack(Current);
+  if (Other && (Other->Flags & file::SignalEntry))
+    return {false, 0};
+  bool IsOwn = isOnOwnStack(T, Frame);
+  if (!Other)
+    return IsOwn ? EntryKind{false, 0} : EntryKind{true, file::FiberEntry};
+  // A scheduler without probes has left the fiber, and the cursor is stale.
+  if (IsOwn && !isOnOwnStack(T, Other->Key * PageSize))
+    return {true, 0};
+  return {(Other->Key + 1) * PageSize - Frame >= LargestFiberStack,
+          file::FiberEntry};
 }
 
 } // namespace footfall::rt

@@ -7,11 +7,16 @@
 
 namespace footfall::rt {
 
-/// Returns file::SignalEntry, file::FiberEntry, or zero for a callback.
+struct EntryKind {
+  /// Whether it has nothing to do with the call that the cursor stands for.
+  bool AtRoot;
+  /// file::SignalEntry, file::FiberEntry or zero.
+  uint8_t Flags;
+};
+
 /// \p Current holds the cursor, and \p Return is the new frame's return
 /// address.
-uint8_t classifyEntry(const Thread &T, const Node &Current,
-                      const uint64_t *Return);
+EntryKind classifyEntry(Thread &T, const Node &Current, const uint64_t *Return);
 
 } // namespace footfall::rt
 

@@ -90,7 +90,9 @@ void watch(int Signal) {
     return;
   Hidden[Signal] = Current;
   Witness.sa_sigaction = witness;
-  Witness.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+  // An alternate stack may be long gone. Only a stack overflow needs it.
+  Witness.sa_flags =
+      SA_SIGINFO | SA_RESTART | (Signal == SIGSEGV ? SA_ONSTACK : 0);
   Witness.sa_mask.__val[0] = ~uint64_t{0};
   NextSigaction.get()(Signal, &Witness, nullptr);
 }

@@ -27,7 +27,9 @@ __footfall_notify_v1:
   ret
 
 // The program's entry point. The wrapper defines __footfall_program_entry as the
-// one that it would have had. %rsp and %rdx are that function's arguments.
+// one that it would have had, unless that is _start. %rsp and %rdx are that
+// function's arguments.
+  .weak __footfall_program_entry, _start
   .globl __footfall_idle_entry
 __footfall_idle_entry:
   lea node(%rip), %r8
@@ -54,7 +56,10 @@ __footfall_idle_entry:
 2:
   mov __footfall_cursor_v1@GOTTPOFF(%rip), %rax
   mov %r8, %fs:(%rax)
-  jmp __footfall_program_entry
+  mov __footfall_program_entry@GOTPCREL(%rip), %rax
+  test %rax, %rax
+  cmovz _start@GOTPCREL(%rip), %rax
+  jmp *%rax
 
   .section .tbss, "awT", @nobits
   .p2align 3

@@ -18,6 +18,7 @@
 #include <linux/close_range.h>
 #include <linux/futex.h>
 #include <sched.h>
+#include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
@@ -102,6 +103,15 @@ void exitIfAlone() {
   TaskStatus First = ownStatus();
   if (First.State != 'Z' || First.NumThreads != 2)
     return;
+  // A seccomp filter can kill one thread alone.
+  if (uint32_t Signal = First.WaitStatus & 0x7f) {
+    finishProfile(file::Ending::Signal, Signal);
+    const uint64_t Zeroes[4] = {};
+    systemCall(SYS_rt_sigaction, Signal, Zeroes, nullptr, sizeof(uint64_t));
+    systemCall(SYS_rt_sigprocmask, SIG_SETMASK, Zeroes, nullptr,
+               sizeof(uint64_t));
+    systemCall(SYS_kill, processId(), Signal);
+  }
   uint32_t Status = First.WaitStatus >> 8 & 0xff;
   finishProfile(file::Ending::ImmediateExit, Status);
   systemCall(SYS_exit_group, Status);

@@ -16,7 +16,7 @@ namespace {
 
 constexpr Slice NoSafetyNet = "the profile needs a normal exit to be whole";
 
-/// Relaxed: grow checks again under the keeper's exclusion.
+/// Whether the arena still grows by growing the file.
 bool Attached;
 bool CanGrowAhead;
 Path Name, OtherName;
@@ -109,7 +109,7 @@ long tryCreate() {
     return Result;
   Result = moveToFreeName(New.name(), Pattern, Header.SaveNumber, Name);
   // Named or not, the file is now the arena's memory.
-  __atomic_store_n(&Attached, true, __ATOMIC_RELAXED);
+  Attached = true;
   CanGrowAhead = true;
   keepIfPossible(New.descriptor());
   return Result;
@@ -127,27 +127,27 @@ void create() {
   Name.clear();
 }
 
-bool isAttached() { return __atomic_load_n(&Attached, __ATOMIC_RELAXED); }
-
 bool grow(uint64_t Needed) {
   keeper::run([Needed] {
     if (Needed <= arena::committed())
       return;
     uint64_t Size = arena::nextSize(Needed);
-    if (long Result = isAttached() ? extend(Size) : 0) {
+    if (!arena::mapUpTo(Size))
+      return;
+    if (long Result = Attached ? extend(Size) : 0) {
       noteWriteFailure(Name.slice(), Result, NoSafetyNet);
       arena::noteLoss(file::FileStopped);
-      __atomic_store_n(&Attached, false, __ATOMIC_RELAXED);
+      Attached = false;
     }
-    arena::commitPrivately(Size);
+    arena::noteCommitted(Size);
   });
   return Needed <= arena::committed();
 }
 
 void growAhead() {
   uint64_t Used = arena::used(), Size = arena::nextSize(Used);
-  if (isAttached() && CanGrowAhead && arena::committed() < (Used + Size) / 2)
-    CanGrowAhead = extend(Size) == 0;
+  if (Attached && CanGrowAhead && arena::committed() < (Used + Size) / 2)
+    CanGrowAhead = arena::mapUpTo(Size) && extend(Size) == 0;
 }
 
 const Path *currentName() {

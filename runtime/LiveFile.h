@@ -1,5 +1,5 @@
 // The file behind the arena, through which counts outlive a process that is
-// killed. All but isAttached and grow need the keeper's exclusion.
+// killed. All but grow need the keeper's exclusion.
 
 #ifndef FOOTFALL_RUNTIME_LIVEFILE_H
 #define FOOTFALL_RUNTIME_LIVEFILE_H
@@ -11,9 +11,6 @@ namespace footfall::rt::live {
 /// Copies the arena to a new file, and maps that in its place. On failure the
 /// arena stays in ordinary memory.
 void create();
-
-/// Whether the arena still grows by growing the file.
-bool isAttached();
 
 /// Makes the arena usable up to \p Needed bytes.
 bool grow(uint64_t Needed);

@@ -111,11 +111,14 @@ Module *libraryFor(const dl_find_object &Library, bool JustLoaded) {
   return Same;
 }
 
+bool askLoader(uint64_t Address, dl_find_object &Found) {
+  VectorGuard Guard;
+  return Executable && _dl_find_object(pointerTo<void>(Address), &Found) == 0;
+}
+
 Module *moduleAt(uint64_t Address, bool JustLoaded = false) {
-  if (!Executable)
-    return nullptr;
   dl_find_object Found;
-  if (VectorGuard Guard; _dl_find_object(pointerTo<void>(Address), &Found) != 0)
+  if (!askLoader(Address, Found))
     return nullptr;
   if (Slice(Found.dlfo_link_map->l_name).empty())
     return Executable;
@@ -196,6 +199,11 @@ Ref recordOf(const abi::Unit &Unit) {
   Ref Known = __atomic_load_n(stateOf(Unit), __ATOMIC_ACQUIRE);
   return Known ? Known
                : addUnit(Unit, arena::refOf(moduleAt(addressOf(&Unit))));
+}
+
+bool isInModule(uint64_t Address) {
+  dl_find_object Found;
+  return askLoader(Address, Found);
 }
 
 image::Symbol *symbolAt(uint64_t Address) {

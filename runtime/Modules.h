@@ -17,6 +17,9 @@ void registerUnits(const abi::Unit *Begin, const abi::Unit *End);
 /// The unit's record, made at first need. Zero when memory has run out.
 Ref recordOf(const abi::Unit &Unit);
 
+/// False too if the loader cannot be asked yet.
+bool isInModule(uint64_t Address);
+
 /// The record of an indirect call's target. Null when memory has run out.
 image::Symbol *symbolAt(uint64_t Address);
 

@@ -18,7 +18,11 @@
 #include "Warning.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" void __cxa_finalize(void *);
 
 using footfall::abi::Event;
 using footfall::file::Ending;
@@ -34,6 +38,8 @@ int RecordingPid;
 
 void openProfile(bool RecordingIsOn) {
   recording::begin(RecordingIsOn);
+  if (options().Output.slice() == "/dev/null")
+    return;
   __atomic_store_n(&RecordingPid, processId(), __ATOMIC_RELAXED);
   keeper::start();
   keeper::run(live::create);
@@ -72,7 +78,7 @@ void start() {
   rememberStandardError();
   rememberStartDirectory();
   readOptions();
-  if (!arena::reserve()) {
+  if (!arena::create()) {
     warn("no address space for a profile; the program runs without one");
     return;
   }
@@ -91,13 +97,26 @@ void start() {
   errno = SavedErrno;
 }
 
+void finishAtExit(int Status, void *) {
+  if (!isProfiling())
+    return;
+  // What exit would do next, done first because it can call the program: the
+  // remaining handlers, and the flush of every stream.
+  noteEnding(Ending::Exit, Status & 0xff);
+  __cxa_finalize(nullptr);
+  fcloseall();
+  finishProfile(Ending::Exit, Status & 0xff);
+}
+
 /// Destructors run from an exit handler. A handler added now runs after that
 /// one, and so after every module's destructors.
 [[gnu::destructor]] void finishAfterDestructors() {
-  auto Finish = [](int Status, void *) {
-    finishProfile(Ending::Exit, Status & 0xff);
-  };
-  if (Started && on_exit(Finish, nullptr) != 0)
+  checkForFork();
+  if (!isProfiling())
+    return;
+  // After dlmopen, this C library is not the one that is exiting.
+  noteEnding(Ending::Exit, file::NoStatus);
+  if (on_exit(finishAtExit, nullptr) != 0)
     finishProfile(Ending::Exit, file::NoStatus);
 }
 

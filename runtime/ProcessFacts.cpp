@@ -7,6 +7,7 @@
 #include "ProcFs.h"
 
 #include <sys/auxv.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 
 namespace footfall::rt {
@@ -23,6 +24,16 @@ Slice executablePath() {
   return Found;
 }
 
+uint64_t memoryBudget() {
+  // A program that has a limit on address space keeps nearly all of it. Half of
+  // the arena is left for what comes after the budget.
+  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
+  systemCall(SYS_getrlimit, RLIMIT_AS, &Limit);
+  return smaller(
+      larger(options().MemoryBudget, PageSize),
+      smaller<uint64_t>(Limit.rlim_cur / 32, arena::LargestSize / 2));
+}
+
 uint32_t rankPlusOne() {
   static constexpr const char *Variables[] = {
       "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"};
@@ -36,9 +47,7 @@ uint32_t rankPlusOne() {
 
 void describeProcess(image::Header &Header) {
   Header.StartNs = readClock(CLOCK_REALTIME);
-  // Half of a small reservation is left for what comes after the budget.
-  Header.Budget =
-      smaller(larger(options().MemoryBudget, PageSize), arena::reserved() / 2);
+  Header.Budget = memoryBudget();
   Header.RankPlusOne = rankPlusOne();
   Header.Program = arena::addText(executablePath());
   Header.CommandLine = arena::addText(

@@ -17,10 +17,12 @@ namespace {
 
 uint64_t LastUpdate;
 
-uint32_t window() {
-  // Relaxed: outside the keeper's exclusion it only answers a query.
-  return __atomic_load_n(&arena::header().Window, __ATOMIC_RELAXED);
-}
+/// The header says the same, but a forked child would find there what its
+/// parent did after the fork. Relaxed: outside the exclusion it only answers a
+/// query.
+bool IsOn;
+
+uint32_t window() { return arena::header().Window; }
 
 void switchHalves(uint32_t AlsoFlip) {
   // Release: a reader of the live file must find the new half filled in.
@@ -72,13 +74,14 @@ void dropAnnotations() {
 } // namespace
 
 void begin(bool On) {
+  IsOn = On;
   arena::header().Window = On ? 0 : Paused;
   arena::header().ElapsedNs = 0;
   LastUpdate = readClock();
   dropAnnotations();
 }
 
-bool isOn() { return !(window() & Paused); }
+bool isOn() { return __atomic_load_n(&IsOn, __ATOMIC_RELAXED); }
 
 bool setOn(bool On) {
   if (On == isOn())
@@ -91,6 +94,7 @@ bool setOn(bool On) {
     return false;
   updateElapsed(readClock());
   switchHalves(Paused);
+  __atomic_store_n(&IsOn, On, __ATOMIC_RELAXED);
   return true;
 }
 

@@ -12,8 +12,8 @@ uint64_t readClock(clockid_t Clock) {
   return Time.tv_sec * Second + Time.tv_nsec;
 }
 
-char *mapMemory(uint64_t Size, int Protection) {
-  long Result = systemCall(SYS_mmap, nullptr, Size, Protection,
+char *mapMemory(uint64_t Size) {
+  long Result = systemCall(SYS_mmap, nullptr, Size, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return Result < 0 ? nullptr : pointerTo<char>(Result);
 }

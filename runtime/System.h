@@ -66,7 +66,7 @@ inline bool threadExists(int Tid) {
 uint64_t readClock(clockid_t Clock = CLOCK_MONOTONIC);
 
 /// Zeroed, private memory, or null.
-char *mapMemory(uint64_t Size, int Protection = PROT_READ | PROT_WRITE);
+char *mapMemory(uint64_t Size);
 
 /// Whether the eight bytes at \p Address can be read just now.
 bool isReadable(uint64_t Address);

@@ -94,7 +94,7 @@ Thread *makeThread(uint64_t FirstFunction) {
   return T;
 }
 
-/// An estimate, since the C library would call malloc to give the truth.
+/// A bound, since the C library would call malloc to give the truth.
 void findStack(Thread &T) {
   rlimit Limit{};
   systemCall(SYS_getrlimit, RLIMIT_STACK, &Limit);
@@ -103,11 +103,13 @@ void findStack(Thread &T) {
   T.StackSize = smaller<uint64_t>(Limit.rlim_cur, 4096 * Megabyte);
   T.IsInitial = T.Tid == static_cast<uint32_t>(processId()) &&
                 T.StackTop - Here < T.StackSize;
+  T.KnownDepth = T.StackSize;
   if (T.IsInitial)
     return;
   // Another thread's stack lies just below its thread-local storage.
   T.StackTop = addressOf(&Cursor);
-  T.StackSize = smaller(larger(T.StackSize, 8 * Megabyte), 64 * Megabyte);
+  T.StackSize = 64 * Megabyte;
+  T.KnownDepth = 0;
 }
 
 void goLive(Thread &T) {
@@ -122,7 +124,7 @@ void goLive(Thread &T) {
 
 Thread *attachThread(uint64_t FirstFunction) {
   SignalBlock Blocked;
-  if (ThisThread || !arena::reserve())
+  if (ThisThread || !arena::create())
     return ThisThread;
   int Tid = threadId();
   Thread *T = Tid == processId() ? findEarlyMainThread(Tid) : nullptr;
@@ -139,6 +141,19 @@ Thread *attachThread(uint64_t FirstFunction) {
     pthread_setspecific(EndKey, T);
   }
   return T;
+}
+
+bool isOnOwnStack(Thread &T, uint64_t Address) {
+  // Go down, once, as far as that or the guard page.
+  uint64_t Depth = T.StackTop - Address;
+  while (Depth < T.StackSize && Depth > T.KnownDepth) {
+    uint64_t Next = smaller(T.KnownDepth + PageSize, Depth);
+    if (isReadable(T.StackTop - Next))
+      T.KnownDepth = Next;
+    else
+      T.StackSize = Next;
+  }
+  return Depth < T.StackSize;
 }
 
 void watchThreadEnds() {

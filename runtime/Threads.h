@@ -27,7 +27,8 @@ struct Thread : image::Thread {
   Allocator Memory;
   uint64_t NumNodes;
   uint64_t CursorAddress;
-  uint64_t StackTop, StackSize;
+  /// Its stack is at most StackSize deep, and at least KnownDepth.
+  uint64_t StackTop, StackSize, KnownDepth;
   /// Whether its thread-local storage lasts as long as the process.
   bool IsInitial;
 
@@ -41,6 +42,9 @@ extern __thread Thread *ThisThread;
 
 /// Gives the calling thread a tree. Null when memory has run out.
 Thread *attachThread(uint64_t FirstFunction);
+
+/// \p T is the calling thread.
+bool isOnOwnStack(Thread &T, uint64_t Address);
 
 /// Asks the C library to tell when a thread ends.
 void watchThreadEnds();

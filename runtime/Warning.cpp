@@ -26,7 +26,7 @@ bool canWriteWarning() {
   return systemCall(SYS_fstat, STDERR_FILENO, &Now) == 0 &&
          Now.st_dev == OriginalStream.st_dev &&
          Now.st_ino == OriginalStream.st_ino &&
-         systemCall(SYS_poll, &Stream, 1, 0) == 1;
+         systemCall(SYS_poll, &Stream, 1, 0) != 0;
 }
 
 iovec piece(Slice Text) {

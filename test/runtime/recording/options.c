@@ -10,6 +10,7 @@
 // RUN: QUANTIFYOPTIONS=-record-data=no FOOTFALL_OPTIONS='Record_Data output=wins/' ./prog && ls wins | count 1
 // RUN: FOOTFALL_OPTIONS='record-data=no output=off/' ./prog && ls -A off | count 0
 //
+// RUN: FOOTFALL_OPTIONS=output=/dev/null ./prog 2>&1 | count 0 && test ! -e /dev/null.1
 // RUN: FOOTFALL_OPTIONS=output=both/ ./prog fork && ls both | count 2
 // RUN: FOOTFALL_OPTIONS='output=one/ record-child-process-data=no' ./prog fork && ls one | count 1
 // RUN: footfall function work one | grep -E '^calls +1$'

@@ -2,14 +2,14 @@
 // without Footfall, the counts are there, and the profile says how it ended.
 //
 // RUN: %program
-// START: for how in interrupt crash threads overflow pipe suspend _exit quick raw; do
+// START: for how in interrupt crash threads overflow pipe suspend _exit quick raw group stale; do
 // START:   { env --default-signal ./prog $how; } 2>/dev/null || printf '%s ' $?
 // START: done
 // START: footfall report $(ls -tr *.footfall | head -1) | grep -o 'was killed by SIGINT'
-// EXPECT: stdout 130 139 143 139 141 138 3 4 5 was killed by SIGINT
-// EXPECT: calls work 900
+// EXPECT: stdout 130 139 143 139 141 138 3 4 5 6 129 was killed by SIGINT
+// EXPECT: calls work 1100
 // EXPECT: complete false
-// EXPECT: endings _exit:3 _exit:5 exit killed signal:10 signal:11 signal:13 signal:15 signal:2
+// EXPECT: endings _exit:3 _exit:5 _exit:6 exit killed signal:1 signal:10 signal:11 signal:13 signal:15 signal:2
 
 #include <pthread.h>
 #include <signal.h>
@@ -68,5 +68,10 @@ int main(int argc, char **argv) {
     quick_exit(4);
   if (!strcmp(how, "raw"))
     syscall(SYS_exit, 5);
+  if (!strcmp(how, "group"))
+    syscall(SYS_exit_group, 6);
+  if (!strcmp(how, "stale") &&
+      !sigaltstack(&(stack_t){.ss_sp = (void *)4096, .ss_size = 65536}, 0))
+    raise(SIGHUP);
   return 1;
 }
