@@ -173,7 +173,8 @@ private:
       IsFirst = !isThisFunction(*N) || (N->Flags & NodeRestoresCursor) != Flags;
       if (!IsFirst && MayFold)
         return N;
-      MayFold &= !(N->Flags & (file::FirstOnPath | file::FiberEntry));
+      MayFold &= !(N->Flags &
+                   (file::FirstOnPath | file::FiberEntry | file::SignalEntry));
     }
     // There is no budget until the runtime has started.
     uint64_t Budget = arena::header().Budget;

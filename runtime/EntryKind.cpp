@@ -66,13 +66,18 @@ const Node *nearestOtherStack(const Node &From) {
 
 EntryKind classifyEntry(Thread &T, const Node &Current,
                         const uint64_t *Return) {
-  if (Origin From = originOf(*Return); From != AfterCall)
-    return {true, From == Signal ? file::SignalEntry : file::FiberEntry};
+  Origin From = originOf(*Return);
+  if (From == Trampoline)
+    return {true, file::FiberEntry};
+  const Node *Other = nearestOtherStack(Current);
+  bool InHandler = Other && (Other->Flags & file::SignalEntry);
+  // A handler that interrupts another must not count in the same nodes.
+  if (From == Signal)
+    return {!InHandler, file::SignalEntry};
+  if (InHandler)
+    return {false, 0};
 
   uint64_t Frame = addressOf(Return);
-  const Node *Other = nearestOtherStack(Current);
-  if (Other && (Other->Flags & file::SignalEntry))
-    return {false, 0};
   bool IsOwn = isOnOwnStack(T, Frame);
   if (!Other)
     return IsOwn ? EntryKind{false, 0} : EntryKind{true, file::FiberEntry};

@@ -23,7 +23,7 @@ void runExclusively(void (*Job)(void *), void *Argument);
 /// thread-local storage.
 template <typename Callable> void run(Callable Job) {
   runExclusively([](void *Erased) { (*static_cast<Callable *>(Erased))(); },
-                 &Job);
+                 static_cast<void *>(&Job));
 }
 
 } // namespace footfall::rt::keeper

@@ -106,7 +106,9 @@ void saveLastSet() {
   if (Result == 0)
     Result = Live ? replaceLiveFile(File.name(), *Live)
                   : moveToFreeName(File.name(), Pattern, Number, Destination);
-  if (Result)
+  // A server may have given up its rights to the directory. Its live file is
+  // whole.
+  if (Result && !(Live && (Result == -EACCES || Result == -EPERM)))
     noteFailure(Pattern, Number, Result,
                 Live ? "the profile is left uncompressed"
                      : "the profile is lost");

@@ -38,7 +38,7 @@ public:
   template <typename Entry, typename Visitor>
   void forEachEntry(uint32_t Type, Visitor Visit) const {
     constexpr uint64_t Step =
-        sizeof(TableBuffer) / sizeof(Entry) * sizeof(Entry);
+        sizeof(TableBuffer) - sizeof(TableBuffer) % sizeof(Entry);
     for (uint32_t Index = 0; Index != Header.e_shnum; ++Index) {
       Elf64_Shdr Table = section(Index);
       for (uint64_t At = 0; Table.sh_type == Type && At < Table.sh_size;

@@ -62,7 +62,8 @@ class Outcome:
 
     def stderr(self, pattern):
         """All of it, as a regular expression, less the last newline."""
-        return (pattern if re.fullmatch(pattern, self.err.removesuffix("\n")) else self.err), pattern
+        matches = re.fullmatch(pattern, self.err.removesuffix("\n"))
+        return (pattern if matches else self.err), pattern
 
     def files(self, text):
         return len([p for p in self.folder.rglob("*footfall*") if p.is_file()]), int(text)

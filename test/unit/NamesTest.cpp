@@ -36,7 +36,9 @@ TEST(Names, LosesTheLeastTellingPartsFirst) {
             "outer::Box<std::vector<...>>::add<int>(char, char)");
   EXPECT_EQ(fitName(Name, 40), "outer::Box<...>::add<...>(char, char)");
   EXPECT_EQ(fitName(Name, 30), "outer::Box<...>::add<...>(...)");
-  EXPECT_EQ(fitName(Name, 26), "...Box<...>::add<...>(...)");
+  EXPECT_EQ(fitName(Name, 26), "outer::Box<...>::add<...>");
+  EXPECT_EQ(fitName(Name, 20), "outer::Box::add");
+  EXPECT_EQ(fitName(Name, 12), "...Box::add");
   EXPECT_EQ(fitName("a_very_long_c_function_name", 13), "a_ver..._name");
 }
 

@@ -141,6 +141,10 @@ std::string fitName(StringRef Name, size_t Width) {
   if (size_t Start = parametersStart(Text);
       Text.size() > Width && Text.size() - Start > Gap.size() + 2)
     Text = Text.substr(0, Start) + "(...)";
+  if (Text.size() > Width && withoutSignature(Text).size() > Width)
+    Text = plainName(Name);
+  else if (Text.size() > Width)
+    Text = withoutSignature(Text).str();
   return Text.size() <= Width ? Text : keepEnd(Text, Width);
 }
 

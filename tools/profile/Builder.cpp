@@ -144,6 +144,9 @@ private:
       S.Context = addContext(S.Context, S.Code->Function, S.Site, S.Code);
       Out.Contexts.back().IsCoarse = N.Flags & file::Coarse;
       Out.Contexts.back().Calls = N.Entries;
+    } else if (N.Kind == NodeKind::Entry && (N.Flags & file::SignalEntry)) {
+      S.Context = Roots[Out.Contexts[S.Context].Thread];
+      S.Site = {};
     } else if (N.Kind == NodeKind::Entry) {
       S.IsRenamed = isOtherNameFor(*Parent, N.ParentSlot, *S.Code->Info);
       if (!S.IsRenamed) {
@@ -158,7 +161,7 @@ private:
     const trace::Thread *T = findRecord(File.Threads, N.Owner);
     if (!T || (Wanted && !Wanted(*T)))
       return false;
-    stateOf(N).Context = Out.Contexts.size();
+    stateOf(N).Context = Roots[Out.Threads.size()] = Out.Contexts.size();
     Out.Contexts.push_back(
         {None, None, static_cast<Index>(Out.Threads.size())});
     Out.Threads.push_back({static_cast<Index>(Out.Sets.size() - 1), T->Tid,
@@ -209,8 +212,11 @@ private:
     const trace::Site *Site = findSite(N, Number);
     if (!Site || !Site->Location)
       return {};
-    const trace::Location &Where =
-        stateOf(N).Code->Info->location(Site->Location);
+    // A call in inlined code is shown where the caller's own source has it.
+    const trace::FunctionInfo &Caller = *stateOf(N).Code->Info;
+    trace::Location Where = Caller.location(Site->Location);
+    while (Where.InlinedAt)
+      Where = Caller.location(Where.InlinedAt);
     return Program.positionOf(Where.File, Where.Line);
   }
 
@@ -339,6 +345,8 @@ private:
   std::vector<State> States;
   std::vector<Unit *> Units;
   StringSet<> IFuncs;
+  /// By thread.
+  DenseMap<Index, Index> Roots;
   DenseMap<SlotKey, Index> Leaves;
   DenseSet<SlotKey> RenamedSlots;
   /// The contexts that have a flow graph.

@@ -26,7 +26,11 @@ namespace footfall::report {
 namespace {
 
 /// Lines with figures this close together are shown with all that is between.
-constexpr uint32_t LongestGap = 8;
+enum class Gap : uint32_t {
+  InInlined = 3,
+  InFunction = 40,
+  WholeFile = UINT32_MAX
+};
 constexpr size_t TabWidth = 8;
 
 class SourceFile {
@@ -81,7 +85,7 @@ public:
     print(Counted.Margins.empty()
               ? countCalls([&](Index, Position At) { return At.File == File; })
               : Counted,
-          File, "", /*Whole=*/true);
+          File, "", Gap::WholeFile);
   }
 
   void showFunctions(ArrayRef<Index> Functions, ArrayRef<Index> Inlined) {
@@ -100,11 +104,13 @@ public:
     Listing Own = countLines(IsOwn);
     if (Own.Margins.empty())
       Own = countCalls([&](Index F, Position) { return Hosts.contains(F); });
-    printEachFile(Own, "");
-    printEachFile(countLines([&](const profile::Line &L) {
-                    return Hosts.contains(L.Function) && !IsOwn(L);
-                  }),
-                  "Inlined from ");
+    printEachFile(Own, "", Gap::InFunction);
+    // A library's headers bring in a great many lines that cost nothing.
+    auto IsInlined = [&](const profile::Line &L) {
+      return Hosts.contains(L.Function) && !IsOwn(L) &&
+             (L.Cycles || !P.Files[L.Where.File].Name.starts_with("/"));
+    };
+    printEachFile(countLines(IsInlined), "Inlined from ", Gap::InInlined);
   }
 
   void finish() const {
@@ -164,34 +170,36 @@ private:
     return Result;
   }
 
-  void printEachFile(const Listing &Lines, StringRef Heading) const {
+  void printEachFile(const Listing &Lines, StringRef Heading,
+                     Gap Longest) const {
     for (auto It = Lines.Margins.begin(); It != Lines.Margins.end();
          It = Lines.Margins.upper_bound({It->first.File, UINT32_MAX}))
-      print(Lines, It->first.File, Heading, /*Whole=*/false);
+      print(Lines, It->first.File, Heading, Longest);
   }
 
   /// The line numbers to show, in order.
   static std::set<uint32_t> chooseLines(const Listing &Lines, Index File,
-                                        const SourceFile &Source, bool Whole) {
+                                        const SourceFile &Source, Gap Longest) {
     std::set<uint32_t> Chosen;
     for (const auto &[Where, Unused] : Lines.Margins) {
       if (Where.File != File)
         continue;
       if (Source.isFound() && !Chosen.empty() &&
-          Where.Line - *Chosen.rbegin() <= LongestGap)
-        for (uint32_t N = *Chosen.rbegin(); N != Where.Line; ++N)
+          Where.Line - *Chosen.rbegin() <= static_cast<uint32_t>(Longest))
+        for (uint32_t N = *Chosen.rbegin();
+             N < std::min(Where.Line, Source.size()); ++N)
           Chosen.insert(N);
       Chosen.insert(Where.Line);
     }
-    for (uint32_t N = 1; Whole && N <= Source.size(); ++N)
+    for (uint32_t N = 1; Longest == Gap::WholeFile && N <= Source.size(); ++N)
       Chosen.insert(N);
     return Chosen;
   }
 
   void print(const Listing &Lines, Index File, StringRef Heading,
-             bool Whole) const {
+             Gap Longest) const {
     SourceFile Source(P.Files[File]);
-    std::set<uint32_t> Chosen = chooseLines(Lines, File, Source, Whole);
+    std::set<uint32_t> Chosen = chooseLines(Lines, File, Source, Longest);
     To.line(Heading + P.Files[File].Name, Ink::Bold);
     if (!Source.isFound())
       To.paragraph("The source is not at " + P.Files[File].Path +

@@ -16,17 +16,11 @@ void printFlat(const Page &To, const Profile &P, const ListOptions &Options) {
   uint64_t AllNs = Figures.Total.timeNs();
   bool ShowsWaiting = Figures.Total.WaitingNs > AllNs / 20 ||
                       Options.By == analysis::Order::Waiting;
-  // Where there is no room for both, keep the cycles that set the order.
-  constexpr size_t WideEnoughForBoth = 110;
-  bool ByTotalCycles = Options.By == analysis::Order::TotalCycles;
-  bool IsWide = To.Width >= WideEnoughForBoth;
-  bool ShowsCycles = P.HasCycles && (IsWide || !ByTotalCycles);
-  bool ShowsTotalCycles = P.HasCycles && (IsWide || ByTotalCycles);
   auto Columns = [&](std::array<std::string, 7> All) {
     std::vector<std::string> Shown;
     for (auto [Text, IsShown] :
          zip_equal(All, std::array{true, true, ShowsWaiting, true, true,
-                                   ShowsCycles, ShowsTotalCycles}))
+                                   P.HasCycles, P.HasCycles}))
       if (IsShown)
         Shown.push_back(std::move(Text));
     return Shown;
@@ -35,6 +29,11 @@ void printFlat(const Page &To, const Profile &P, const ListOptions &Options) {
   Table List(Columns({"self%", "self", "waiting", "total", "calls", "cycles",
                       "total cycles"}),
              "function");
+  if (Options.By != analysis::Order::TotalCycles)
+    List.offerColumn("total cycles");
+  if (Options.By != analysis::Order::Waiting)
+    List.offerColumn("waiting");
+  List.offerColumn("self%");
   std::vector<Index> Order = Figures.sorted(P, Options.By);
   uint64_t HiddenNs = AllNs;
   for (Index I : ArrayRef(Order).take_front(Options.Limit)) {

@@ -13,6 +13,7 @@ namespace footfall::report {
 namespace {
 
 constexpr size_t NarrowestName = 16;
+constexpr size_t ReadableName = 24;
 /// A name gives up detail for its place only if it keeps this much.
 constexpr size_t ComfortableName = 60;
 
@@ -52,15 +53,36 @@ void Page::paragraph(const Twine &Text, Ink Colour) const {
   }
 }
 
-void Table::print(const Page &To) const {
+void Table::offerColumn(StringRef Title) {
+  for (auto [I, Each] : enumerate(Rows.front().Figures))
+    if (Each == Title)
+      Offered.push_back(I);
+}
+
+std::vector<size_t> Table::layOut(size_t PageWidth) const {
   std::vector<size_t> Widths(Rows.front().Figures.size());
-  for (const Row &R : Rows)
+  size_t Needed = 0;
+  for (const Row &R : Rows) {
     for (auto [Width, Figure] : zip(Widths, R.Figures))
       Width = std::max(Width, Figure.size());
+    Needed = std::max(Needed, std::min(R.Name.size(), ReadableName) +
+                                  R.Note.size() + 1);
+  }
+  for (size_t Width : Widths)
+    Needed += Width + 2;
+  for (size_t Column : Offered)
+    if (Needed > PageWidth)
+      Needed -= std::exchange(Widths[Column], 0) + 2;
+  return Widths;
+}
 
+void Table::print(const Page &To) const {
+  std::vector<size_t> Widths = layOut(To.Width);
   for (const Row &R : Rows) {
     std::string Figures;
     for (auto [I, Width] : enumerate(Widths)) {
+      if (!Width)
+        continue;
       StringRef Figure = I < R.Figures.size() ? StringRef(R.Figures[I]) : "";
       Figures += std::string(Width - Figure.size(), ' ') + Figure.str() + "  ";
     }

@@ -42,13 +42,19 @@ public:
   }
 
   void add(Row R) { Rows.push_back(std::move(R)); }
+  /// Lets a column go when the names need its room. Earlier offers go first.
+  void offerColumn(llvm::StringRef Title);
   void print(const Page &To) const;
 
   /// Whether any time in it says how many samples it rests on.
   bool hasFewSamples() const;
 
 private:
+  /// Zero for a column that is left out.
+  std::vector<size_t> layOut(size_t PageWidth) const;
+
   std::vector<Row> Rows;
+  std::vector<size_t> Offered;
 };
 
 } // namespace footfall::report

@@ -56,6 +56,7 @@ void printTree(const Page &To, const Profile &P, const ListOptions &Options) {
   if (P.HasCycles)
     Titles.emplace_back("cycles");
   Table List(Titles, "function");
+  List.offerColumn("total%");
   uint64_t AllNs = Totals.Total.timeNs(), HiddenNs = AllNs;
   size_t NumHidden = Nodes.size() - 1;
   std::vector<std::pair<Index, size_t>> Stack;

@@ -12,6 +12,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 #include <zstd.h>
 
 using namespace llvm;
@@ -30,7 +31,7 @@ enum class Extent : uint8_t { ProcessOnly, Everything };
 
 template <typename T> T readStruct(StringRef Bytes) {
   T Value;
-  std::memcpy(&Value, Bytes.data(), sizeof(T));
+  std::copy_n(Bytes.begin(), sizeof(T), reinterpret_cast<char *>(&Value));
   return Value;
 }
 
@@ -159,7 +160,7 @@ private:
     if (Bytes.size() < image::FirstBlock)
       return stop("cut short", Bytes.size());
     std::unique_ptr<MemoryBuffer> Aligned;
-    if (!isAddrAligned(Align(image::Alignment), Bytes.data())) {
+    if (!isAddrAligned(Align(image::Alignment), Bytes.begin())) {
       Aligned = MemoryBuffer::getMemBufferCopy(Bytes);
       Bytes = Aligned->getBuffer();
     }
@@ -225,7 +226,7 @@ Expected<Trace> read(StringRef Path, Extent Wanted) {
   Expected<sys::fs::file_t> Fd = sys::fs::openNativeFileForRead(Path);
   if (!Fd)
     return Named(Fd.takeError(), "; check the path and its permissions");
-  auto Close = make_scope_exit([&] { (void)sys::fs::closeFile(*Fd); });
+  auto Close = make_scope_exit([&] { close(*Fd); });
   // Asked first: a process that ends meanwhile must not look killed.
   bool IsRunning = isInUse(*Fd);
   Expected<std::unique_ptr<MemoryBuffer>> Buffer = load(*Fd);

@@ -2,10 +2,9 @@
 //
 // RUN: %program
 // REQUIRES: root
-// START: chmod 777 .; ./prog
 // EXPECT: stdout root threads 0
 // EXPECT: calls setuid 1
-// EXPECT: stderr (footfall: cannot write .*: Permission denied; the profile is left uncompressed)?
+// EXPECT: endings exit:0
 
 #include <stdio.h>
 #include <stdlib.h>
