@@ -62,8 +62,9 @@ public:
   explicit LocationTable(StringTable &Strings) : Strings(Strings) {}
 
   uint32_t numberOf(const DILocation *Where) {
-    // Line zero is code that the optimiser merged from several lines.
-    if (!Where || Where->getLine() == 0)
+    // Line zero is code that the optimiser merged from several lines. If it was
+    // inlined, it still says that control is inside that call.
+    if (!Where || (Where->getLine() == 0 && !Where->getInlinedAt()))
       return 0;
     const DILocation *Call = Where->getInlinedAt();
     uint32_t CallNumber = numberOf(Call);

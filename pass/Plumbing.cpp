@@ -1,10 +1,11 @@
-// Clang puts a landing pad on the function's closing brace. It puts the test of
-// an exception's type, the code that passes an exception on, and the jump at
-// the normal end of a try block on a catch line. Counted there, they would show
-// a handler running when it did not, and a function returning when it threw.
+// Clang gives the code that joins statements together whatever location is at
+// hand. Counted on those lines, it would show a handler running when it did
+// not, a function returning when it threw, and a loop's body running once too
+// often.
 
 #include "Plumbing.h"
 
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -57,23 +58,55 @@ void addMisplacedStarts(const Function &F, DenseSet<const Instruction *> &Out) {
           Out.insert(&I);
 }
 
-} // namespace
+using Line = std::tuple<const DIFile *, unsigned, const DILocation *>;
 
-DenseSet<const Instruction *> findPlumbing(const Function &F) {
-  DenseSet<const Instruction *> Plumbing;
-  if (!F.hasPersonalityFn())
-    return Plumbing;
+Line lineOf(const Instruction &I) {
+  const DILocation *Where = I.getDebugLoc().get();
+  return {Where->getFile(), Where->getLine(), Where->getInlinedAt()};
+}
 
-  auto LineOf = [](const Instruction &I) {
-    const DILocation *Where = I.getDebugLoc().get();
-    return std::tuple(Where->getFile(), Where->getLine(),
-                      Where->getInlinedAt());
-  };
-  DenseSet<decltype(LineOf(F.front().front()))> CatchLines;
+/// The jump at the end of a statement is on its last line. That may be the line
+/// of "} else if", of "} catch", or of a loop's body without braces, so a jump
+/// does not count on a line that has other code. The exception is the "return"
+/// or "break" on the last line of a long condition.
+void addJumps(const Function &F, DenseSet<const Instruction *> &Out) {
+  DenseSet<Line> LinesWithCode;
   for (const Instruction &I : instructions(F))
-    if (startsHandler(I) && I.getDebugLoc())
-      CatchLines.insert(LineOf(I));
+    if (I.getDebugLoc() && !isPlainJump(I))
+      LinesWithCode.insert(lineOf(I));
+  for (const BasicBlock &Block : F) {
+    const Instruction &Jump = *Block.getTerminator();
+    if (!isPlainJump(Jump) || !Jump.getDebugLoc() ||
+        !LinesWithCode.contains(lineOf(Jump)))
+      continue;
+    const BasicBlock *Before = Block.getPrevNode();
+    auto IsOnLine = [&](const Instruction &I) {
+      return I.getDebugLoc() && lineOf(I) == lineOf(Jump) && !Out.contains(&I);
+    };
+    if (!Before || Before->getUniqueSuccessor() ||
+        !is_contained(successors(Before), &Block) || none_of(*Before, IsOnLine))
+      Out.insert(&Jump);
+  }
+}
 
+/// In a condition of several lines, a test's branch may be on an earlier line
+/// than the test, which would seem to be entered again.
+void addBranches(const Function &F, DenseSet<const Instruction *> &Out) {
+  for (const BasicBlock &Block : F) {
+    const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+    const auto *Test = Branch && Branch->isConditional()
+                           ? dyn_cast<CmpInst>(Branch->getCondition())
+                           : nullptr;
+    if (Test && Test->getParent() == &Block && Test->getDebugLoc() &&
+        Branch->getDebugLoc() &&
+        Branch->getDebugLoc().getLine() < Test->getDebugLoc().getLine())
+      Out.insert(Branch);
+  }
+}
+
+/// A landing pad is on the function's closing brace. The test of an exception's
+/// type, and the code that passes it on, are on a catch line.
+void addExceptionCode(const Function &F, DenseSet<const Instruction *> &Out) {
   for (const BasicBlock &Block : F) {
     // A destructor that runs on the way out is the programmer's.
     SmallPtrSet<const DILocation *, 2> Places;
@@ -83,11 +116,22 @@ DenseSet<const Instruction *> findPlumbing(const Function &F) {
     for (const Instruction &I : Block)
       if (I.getDebugLoc() &&
           (isExceptionInstruction(I) ||
-           (!isa<CallBase>(I) && Places.contains(I.getDebugLoc().get())) ||
-           (isPlainJump(I) && CatchLines.contains(LineOf(I)))))
-        Plumbing.insert(&I);
+           (!isa<CallBase>(I) && Places.contains(I.getDebugLoc().get()))))
+        Out.insert(&I);
   }
-  addMisplacedStarts(F, Plumbing);
+}
+
+} // namespace
+
+DenseSet<const Instruction *> findPlumbing(const Function &F) {
+  DenseSet<const Instruction *> Plumbing;
+  if (F.hasOptNone())
+    addBranches(F, Plumbing);
+  addJumps(F, Plumbing);
+  if (F.hasPersonalityFn()) {
+    addExceptionCode(F, Plumbing);
+    addMisplacedStarts(F, Plumbing);
+  }
   return Plumbing;
 }
 

@@ -1,4 +1,4 @@
-// Tells the compiler's own exception-handling code from the programmer's.
+// Tells the compiler's own code from the programmer's.
 
 #ifndef FOOTFALL_PASS_PLUMBING_H
 #define FOOTFALL_PASS_PLUMBING_H

@@ -3,10 +3,14 @@
 //
 // Inlined code counts on its own lines, separately for each copy. It is also on
 // the line of its call, which is entered once however the inlined code loops.
+//
+// The optimiser leaves blocks that are on no line. Passing through one is not
+// leaving a line.
 
 #include "profile/LineCounts.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -125,8 +129,10 @@ private:
     SmallVector<Member, 2> Members;
   };
   struct Block {
+    uint64_t Count = 0;
     uint32_t NumLocatedCosts = 0;
     SmallVector<Jump, 2> Jumps;
+    SmallVector<uint32_t, 2> Sources;
   };
 
   Member &join(uint32_t Location, uint64_t Count) {
@@ -143,7 +149,7 @@ private:
         continue;
       uint64_t Count = atLeastZero(RawCount);
       if (Blocks.empty() || E.From != LastVertex) {
-        Blocks.emplace_back();
+        Blocks.push_back({Count});
         BlockAt[E.From] = Blocks.size() - 1;
       }
       if (LastVertex == file::Outside)
@@ -153,7 +159,8 @@ private:
 
       for (const trace::Cost &C : F.costsOf(E)) {
         // Code of no line is charged to the line before it.
-        LastLocation = C.Location ? C.Location : LastLocation;
+        if (C.Location && F.location(C.Location).Line)
+          LastLocation = C.Location;
         Lines[LastLocation].Result.Cycles += Count * C.Cycles;
         if (C.Location)
           addLocatedCost(C.Location, Count);
@@ -171,20 +178,43 @@ private:
 
   void readJumps() {
     for (auto [E, Count] : zip_equal(F.Edges, Counts))
-      if (E.Kind == file::EdgeKind::Jump && BlockAt.contains(E.From) &&
-          BlockAt.contains(E.To))
-        Blocks[BlockAt[E.From]].Jumps.push_back(
-            {BlockAt[E.To], atLeastZero(Count)});
+      if (E.Kind == file::EdgeKind::Jump && atLeastZero(Count) &&
+          BlockAt.contains(E.From) && BlockAt.contains(E.To)) {
+        Blocks[BlockAt[E.From]].Jumps.push_back({BlockAt[E.To], Count});
+        Blocks[BlockAt[E.To]].Sources.push_back(BlockAt[E.From]);
+      }
+  }
+
+  /// Adds each block of no line that is only reached from the line, or that
+  /// only leads to it. Either way, no entry is gained or lost by counting it
+  /// in.
+  void addBlocksOfNoLine(SmallVectorImpl<Member> &Members) const {
+    SmallDenseSet<uint32_t, 16> Inside;
+    for (const Member &M : Members)
+      Inside.insert(M.Block);
+    auto IsInside = [&](uint32_t Index) { return Inside.contains(Index); };
+    auto LeadsInside = [&](Jump J) { return IsInside(J.To); };
+    for (size_t I = 0; I != Members.size(); ++I)
+      for (Jump J : Blocks[Members[I].Block].Jumps) {
+        const Block &Next = Blocks[J.To];
+        if (!Next.NumLocatedCosts && !Next.Jumps.empty() &&
+            (all_of(Next.Sources, IsInside) ||
+             all_of(Next.Jumps, LeadsInside)) &&
+            Inside.insert(J.To).second)
+          Members.push_back({J.To, Next.Count});
+      }
+    sort(Members,
+         [](const Member &A, const Member &B) { return A.Block < B.Block; });
   }
 
   void countEntries(LineState &Line) const {
+    addBlocksOfNoLine(Line.Members);
     ArrayRef<Member> Members = Line.Members;
     std::vector<uint64_t> FromWithin(Members.size());
     std::vector<bool> AllInlined;
     LoopFinder Loops(Members.size());
     for (auto [From, M] : enumerate(Members)) {
-      AllInlined.push_back(M.NumInlined == Blocks[M.Block].NumLocatedCosts &&
-                           M.NumInlined);
+      AllInlined.push_back(M.NumInlined == Blocks[M.Block].NumLocatedCosts);
       for (Jump J : Blocks[M.Block].Jumps) {
         const Member *To = partition_point(
             Members, [&](const Member &Other) { return Other.Block < J.To; });

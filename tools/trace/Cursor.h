@@ -48,7 +48,10 @@ private:
   template <typename Decoder> uint64_t decode(Decoder Decode) {
     unsigned Size = 0;
     const char *Problem = nullptr;
-    uint64_t Value = Decode(At, &Size, End, &Problem);
+    // LLVM's decoders shift too far on a number with endless padding.
+    constexpr ptrdiff_t LongestNumber = 10;
+    uint64_t Value =
+        Decode(At, &Size, At + std::min(End - At, LongestNumber), &Problem);
     At += Size;
     if (Problem)
       fail();

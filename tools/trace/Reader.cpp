@@ -103,7 +103,7 @@ private:
     constexpr uint8_t HasChecksum = 4;
     uint64_t Size = ZSTD_getFrameContentSize(Frame.data(), Frame.size());
     if (Size > std::min(LargestChunk, Allowance) ||
-        support::endian::read32le(Frame.data()) != ZSTD_MAGICNUMBER ||
+        support::endian::read32le(Frame.begin()) != ZSTD_MAGICNUMBER ||
         !(Frame[4] & HasChecksum))
       return std::nullopt;
     Allowance -= Size;
@@ -165,7 +165,7 @@ private:
       Bytes = Aligned->getBuffer();
     }
     auto Facts = readStruct<image::Header>(Bytes);
-    image::View Image(Bytes.data(),
+    image::View Image(Bytes.begin(),
                       std::min<uint64_t>(Bytes.size(), UINT32_MAX));
     image::Encoder<Parser> Encoder(Image, Facts, image::Reading::Now, *this);
     Encoder.encodeProcess();

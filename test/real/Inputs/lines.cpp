@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <initializer_list>
 
 static int total;
 
@@ -53,6 +54,57 @@ again:
     goto again;
 }
 
+static void without_braces(int n) {
+  for (int i = 0; i < 4; i++)
+    for (int j = 0; j < n % 5; j++)
+      total++;
+  if (n % 2)
+    if (n % 3)
+      total++;
+  if (n % 5)
+    while (n % 7 > 4)
+      n++;
+  while (n % 10)
+    if (++n % 4 == 0)
+      total++;
+  for (int i = 0; i < 3; i++)
+    if (i == n % 3)
+      total++;
+    else if (i == 2)
+      total--;
+  if (n % 20)
+    switch (n % 3)
+    case 1:
+      total++;
+  for (int i = 0; i < 3; i++)
+    do
+      total++;
+    while (total % 3);
+  if (n % 30 == 0 || // Two lines.
+      n % 40 == 0)
+    return;
+  if (n % 7)
+    for (int x : {1, 2})
+      total += x;
+}
+
+static void with_braces(int n) {
+  if (n % 11 == 0 || // Four
+      n % 13 == 0 || // lines
+      n % 17 == 0 || // long.
+      n % 19 == 0)
+    total++;
+  if (n % 2) {
+    total++;
+  } else if (n % 3) {
+    // Nothing.
+  } else if (n % 5) {
+    total += 2;
+  } else {
+    total += 3;
+  }
+}
+
 static void check(int n) {
   if (n % 4 == 0)
     throw n;
@@ -92,6 +144,8 @@ int main() {
   for (; n < 100; n++) {
     total += classify(n);
     loops(n % 20);
+    without_braces(n);
+    with_braces(n);
     try {
       attempt(n);
     } // Apart from the catch lines, where gcov counts every exception.
