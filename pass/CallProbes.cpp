@@ -161,7 +161,7 @@ private:
     std::string Constraints = "={r11},";
     for (StringRef Register : ArrayRef(Registers).take_front(Arguments.size()))
       Constraints += Register;
-    Constraints += "~{memory},~{dirflag},~{fpsr},~{flags}";
+    Constraints += "~{flags}";
     // Link-time inlining could carry this into a function that has a red zone.
     // Asking for an aligned stack rules that out wherever it goes.
     bool MayBeInlined = F.getParent()->getModuleFlag("EnableSplitLTOUnit");
