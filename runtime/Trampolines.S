@@ -90,12 +90,12 @@ begin __footfall_dispatch_v1
   jne 1f
   mov %rax, (%r11)
   mov %rax, %r11
-  .cfi_remember_state
   restore %rcx
   restore %rax
   ret
 1:
-  .cfi_restore_state
+  // Not .cfi_restore_state, which the assembler's running offset does not follow.
+  .cfi_def_cfa_offset 24
   restore %rcx
   restore %rax
   call_and_return footfallDispatch
