@@ -1,19 +1,20 @@
 # One library for each folder. Each depends only on those above it.
 function(add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "SOURCES;USES")
-  list(TRANSFORM layer_SOURCES PREPEND ${name}/)
+  list(TRANSFORM layer_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/tools/${name}/)
   add_library(footfall_${name} STATIC ${layer_SOURCES})
-  target_include_directories(footfall_${name} PUBLIC .)
+  target_include_directories(footfall_${name} PUBLIC ${PROJECT_SOURCE_DIR}/tools)
   target_link_libraries(footfall_${name} PUBLIC ${layer_USES})
 endfunction()
 
+add_subdirectory(names)
 add_layer(trace
   SOURCES Reader.cpp Records.cpp UnitInfo.cpp
   USES footfall_formats footfall_llvm_support zstd::libzstd_shared)
 add_layer(profile
   SOURCES Builder.cpp Catalog.cpp FlowSolver.cpp Inputs.cpp LineCounts.cpp
     Load.cpp Preorder.cpp
-  USES footfall_trace LLVMDemangle)
+  USES footfall_trace footfall_names)
 add_layer(analysis
   SOURCES CallGraph.cpp Flat.cpp Lines.cpp Lookup.cpp Names.cpp Threads.cpp
     Tree.cpp

@@ -3,10 +3,10 @@
 // its bodies in two builds of a program.
 
 #include "profile/Catalog.h"
+#include "names/SourceNames.h"
 #include "profile/LineCounts.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -15,9 +15,6 @@ using namespace llvm;
 namespace footfall::profile {
 namespace {
 
-/// The demangler recurses, and a longer name could overflow the stack.
-constexpr size_t LongestDemangledSymbol = 16384;
-
 template <typename T, typename Factory>
 Index intern(StringMap<Index> &Known, StringRef Key, std::vector<T> &List,
              Factory Make) {
@@ -25,12 +22,6 @@ Index intern(StringMap<Index> &Known, StringRef Key, std::vector<T> &List,
   if (IsNew)
     List.push_back(Make());
   return It->second;
-}
-
-std::string nameFor(StringRef Symbol) {
-  return Symbol.starts_with("_Z") && Symbol.size() <= LongestDemangledSymbol
-             ? demangle(Symbol)
-             : Symbol.str();
 }
 
 bool prepareFlow(Body &B) {
@@ -91,7 +82,7 @@ Index Catalog::addFunction(const trace::UnitInfo &Unit,
                      ((Info.Flags & file::LocalName) ? Unit.Source : ""))
                         .str();
   Index Result = intern(Functions, Key, Out.Functions, [&] {
-    return Function{Info.Symbol.str(), nameFor(Info.Symbol), Module,
+    return Function{Info.Symbol.str(), names::sourceName(Info.Symbol), Module,
                     positionOf(Info.File, Info.Line), /*IsInstrumented=*/true};
   });
   Out.Functions[Result].HasCycles |= !Info.Edges.empty();
@@ -100,7 +91,7 @@ Index Catalog::addFunction(const trace::UnitInfo &Unit,
 
 Index Catalog::addTarget(StringRef Symbol, Index Module) {
   Index Result = intern(Targets, Symbol, Out.Functions, [&] {
-    return Function{Symbol.str(), nameFor(Symbol)};
+    return Function{Symbol.str(), names::sourceName(Symbol)};
   });
   if (Module != None)
     Out.Functions[Result].Module = Module;
@@ -132,7 +123,7 @@ void Catalog::addLines(Body &B) {
     StringRef Name = L.Where.InlinedName;
     Index InlinedFrom =
         Name.empty() ? None : intern(InlinedNames, Name, Out.InlinedNames, [&] {
-          return nameFor(Name);
+          return names::sourceName(Name);
         });
     Position Where = positionOf(L.Where.File, L.Where.Line);
     if (Where.File != None)

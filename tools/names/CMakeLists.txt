@@ -1,0 +1,3 @@
+add_layer(names
+  SOURCES SourceNames.cpp
+  USES footfall_llvm_support LLVMDemangle)
