@@ -5,6 +5,7 @@ add_executable(footfall_unit_tests EXCLUDE_FROM_ALL
   unit/FileFormatTest.cpp
   unit/FlowSolverTest.cpp
   unit/NamesTest.cpp
+  unit/SourceNamesTest.cpp
   unit/UnitsTest.cpp)
 target_link_libraries(footfall_unit_tests PRIVATE
   footfall_report GTest::gtest_main rapidcheck)

@@ -1,3 +1,3 @@
 add_layer(names
-  SOURCES SourceNames.cpp
+  SOURCES Ada.cpp Fortran.cpp SourceNames.cpp
   USES footfall_llvm_support LLVMDemangle)

@@ -1,20 +1,95 @@
-// Chooses the decoder for a symbol.
+// Takes off the suffixes that GCC's optimisers add in every language, and
+// chooses the decoder for what is left.
+//
+// Figures are often added up by name, less the parameters. So a symbol gets a
+// function's plain name only if a call of it is a call of that function.
 
 #include "names/SourceNames.h"
+#include "names/Ada.h"
+#include "names/Fortran.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace footfall::names {
+namespace {
 
 /// The demangler recurses, and a longer name could overflow the stack.
-static constexpr size_t LongestDemangledSymbol = 16384;
+constexpr size_t LongestDemangledSymbol = 16384;
 
-std::string sourceName(StringRef Symbol, Language) {
-  return Symbol.starts_with("_Z") && Symbol.size() <= LongestDemangledSymbol
-             ? demangle(Symbol)
-             : Symbol.str();
+struct Split {
+  StringRef Function;
+  /// Such as ".part.0". Empty for the whole function.
+  std::string Piece;
+};
+
+Split splitSuffixes(StringRef Symbol) {
+  SmallVector<StringRef> Pieces;
+  while (true) {
+    auto [Rest, Kind] = Symbol.rsplit('.');
+    bool IsNumbered = !Kind.empty() && all_of(Kind, isDigit);
+    if (IsNumbered)
+      std::tie(Rest, Kind) = Rest.rsplit('.');
+    auto IsOneOf = [Kind = Kind](ArrayRef<StringLiteral> Kinds) {
+      return is_contained(Kinds, Kind);
+    };
+    bool IsCopy = Kind == "localalias" ||
+                  (IsNumbered && IsOneOf({"isra", "constprop", "lto_priv"}));
+    // A numbered ".cold" is LLVM's, and keeps the form that LLVM gives it.
+    bool IsPiece = IsNumbered
+                       ? IsOneOf({"part", "_omp_fn", "_omp_cpyfn", "_loopfn"})
+                       : Kind == "cold";
+    if (Rest.empty() || !(IsCopy || IsPiece))
+      return {Symbol, join(reverse(Pieces), "")};
+    if (IsPiece)
+      Pieces.push_back(Symbol.substr(Rest.size()));
+    Symbol = Rest;
+  }
+}
+
+std::string decodeCxx(const Split &Symbol) {
+  std::string Mangled = Symbol.Function.str(), Name = demangle(Mangled);
+  if (Symbol.Piece.empty())
+    return Name;
+  // After the parameters, the piece would be dropped with them.
+  size_t At = Name.size();
+  if (ItaniumPartialDemangler Parts; !Parts.partialDemangle(Mangled.c_str()))
+    if (char *Parameters = Parts.getFunctionParameters(nullptr, nullptr)) {
+      At = std::min(At, Name.rfind(Parameters));
+      std::free(Parameters);
+    }
+  return Name.insert(At, Symbol.Piece);
+}
+
+} // namespace
+
+std::string sourceName(StringRef Symbol, Language Of) {
+  Split Parts = splitSuffixes(Symbol);
+  if (Symbol.starts_with("_Z") && Symbol.size() <= LongestDemangledSymbol &&
+      !Symbol.contains('\0'))
+    return decodeCxx(Parts);
+  // In an Ada name, a dot would make the piece look like a nested subprogram.
+  if (std::optional<std::string> Name = decodeAda(Parts.Function, Of))
+    return Parts.Piece.empty() ? *Name
+                               : *Name + " [" + Parts.Piece.substr(1) + "]";
+  return decodeFortran(Parts.Function, Of).value_or(Parts.Function.str()) +
+         Parts.Piece;
+}
+
+Language languageOfFile(StringRef SourcePath) {
+  return StringSwitch<Language>(sys::path::extension(SourcePath).lower())
+      .Cases(".adb", ".ads", ".ada", Language::Ada)
+      .Cases(".f", ".for", ".ftn", ".fpp", ".f77", Language::Fortran)
+      .Cases(".f90", ".f95", ".f03", ".f08", Language::Fortran)
+      .Cases(".c", ".i", ".h", ".s", ".sx", ".asm", ".m", Language::Other)
+      .Cases(".cc", ".cp", ".cpp", ".cxx", ".c++", ".ii", Language::Other)
+      .Cases(".hh", ".hpp", ".hxx", ".tcc", ".mm", Language::Other)
+      .Default(Language::Unknown);
 }
 
 } // namespace footfall::names
