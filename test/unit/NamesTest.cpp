@@ -42,10 +42,21 @@ TEST(Names, LosesTheLeastTellingPartsFirst) {
   EXPECT_EQ(fitName("a_very_long_c_function_name", 13), "a_ver..._name");
 }
 
+TEST(Names, AdaNames) {
+  EXPECT_EQ(plainName("money.\"<\""), "money.\"<\"");
+  EXPECT_EQ(plainName("money.\"<=\".helper"), "money.\"<=\".helper");
+  llvm::StringRef Name = "bank.ledger.vault.deposit [inner]";
+  EXPECT_EQ(fitName(Name, 26), "...vault.deposit [inner]");
+  EXPECT_EQ(fitName(Name, 20), "...deposit [inner]");
+  EXPECT_EQ(fitName("accounts.money.\"<\"", 13), "...money.\"<\"");
+  EXPECT_EQ(fitName("ledger.long_name [part.0]", 13), "ledge...rt.0]");
+  EXPECT_EQ(fitName("long_c_name.part.0", 13), "long_...art.0");
+}
+
 RC_GTEST_PROP(Names, AnyTextFits, ()) {
   auto Parts = *rc::gen::container<std::vector<std::string>>(
       rc::gen::element<std::string>("<", ">", "(", ")", "::", " ", "operator",
-                                    "name", "\xc3\xa9"));
+                                    "name", ".", "\"", "[", "]", "\xc3\xa9"));
   std::string Name;
   for (const std::string &Part : Parts)
     Name += Part;

@@ -17,7 +17,17 @@ constexpr size_t MostCandidates = 20;
 constexpr size_t CandidateWidth = 100;
 
 /// Lower is better.
-enum class Match : uint8_t { Exact, Qualified, Unqualified, None };
+enum class Match : uint8_t {
+  Exact,
+  Qualified,
+  Unqualified,
+  QualifiedInOtherCase,
+  UnqualifiedInOtherCase,
+  None,
+};
+
+/// Before a symbol that is also the name of its copies, such as "f.isra.0".
+constexpr StringLiteral SymbolOnly = "symbol:";
 
 bool endsAt(StringRef Text, StringRef Separator, StringRef End) {
   return Text.consume_back(End) && (Text.empty() || Text.ends_with(Separator));
@@ -31,15 +41,39 @@ Match matchName(StringRef Name, StringRef Query) {
     return Match::Qualified;
   return endsAt(Plain, "::", Query) ||
                  endsAt(withoutSignature(Name), "::", Query) ||
-                 endsAt(Name, "::", Query)
+                 endsAt(Name, "::", Query) ||
+                 (hasDottedScopes(Name) && endsAt(Name, ".", Query))
              ? Match::Unqualified
              : Match::None;
+}
+
+/// For Ada and Fortran, which ignore case and whose names are in lower case.
+Match matchInAnyCase(StringRef Name, StringRef Query) {
+  if (Match AsTyped = matchName(Name, Query); AsTyped != Match::None)
+    return AsTyped;
+  Match Folded = matchName(Name, Query.lower());
+  if (Folded == Match::None)
+    return Folded;
+  return Folded == Match::Unqualified ? Match::UnqualifiedInOtherCase
+                                      : Match::QualifiedInOtherCase;
+}
+
+Match matchFunction(const profile::Function &F, StringRef Query) {
+  StringRef Symbol = F.Symbol;
+  if (Symbol == Query || (Query.starts_with(SymbolOnly) &&
+                          Symbol == Query.substr(SymbolOnly.size())))
+    return Match::Exact;
+  // Without -g, nothing says that "daxpy_" is Fortran's "daxpy".
+  if (StringRef Bare = Symbol; Bare.consume_back("_") && Bare == Query.lower())
+    return F.Name == Query ? Match::Exact : Match::QualifiedInOtherCase;
+  bool IsCOrCxx = Symbol == F.Name || Symbol.starts_with("_Z");
+  return IsCOrCxx ? matchName(F.Name, Query) : matchInAnyCase(F.Name, Query);
 }
 
 template <typename Rule>
 std::vector<Index> bestMatches(size_t Count, Rule Rate) {
   std::vector<Index> Found;
-  Match Best = Match::Unqualified;
+  Match Best = Match::UnqualifiedInOtherCase;
   for (Index I = 0; I != Count; ++I) {
     Match Quality = Rate(I);
     if (Quality < Best)
@@ -59,13 +93,20 @@ std::string placeOf(const Profile &P, const profile::Function &F) {
 std::string selectorFor(const Profile &P, Index Wanted,
                         ArrayRef<Index> Others) {
   const profile::Function &F = P.Functions[Wanted];
-  bool SharesSymbol = false, SharesFile = false;
-  for (Index Other : Others)
-    if (Other != Wanted && P.Functions[Other].Symbol == F.Symbol) {
+  bool SharesSymbol = false, SharesFile = false, SharesName = false;
+  for (Index Other : Others) {
+    const profile::Function &Rival = P.Functions[Other];
+    if (Rival.Symbol != F.Symbol) {
+      SharesName |= Rival.Name == F.Name;
+    } else if (Other != Wanted) {
       SharesSymbol = true;
-      SharesFile |= P.Functions[Other].Start.File == F.Start.File;
+      SharesFile |= Rival.Start.File == F.Start.File;
     }
-  std::string Name = F.Name.size() <= CandidateWidth ? F.Name : F.Symbol;
+  }
+  std::string Name =
+      SharesName || F.Name.size() > CandidateWidth ? F.Symbol : F.Name;
+  if (SharesName && F.Symbol == F.Name)
+    Name.insert(0, SymbolOnly);
   if (!SharesSymbol)
     return Name;
   return Name + "@" +
@@ -84,13 +125,15 @@ std::vector<Index> findFunctions(const Profile &P, StringRef Query) {
           endsAt(P.Files[F.Start.File].Path, "/", Place)) &&
         !(F.Module != None && endsAt(P.Modules[F.Module].Path, "/", Place)))
       return Match::None;
-    return F.Symbol == Name ? Match::Exact : matchName(F.Name, Name);
+    return matchFunction(F, Name);
   });
 }
 
 std::vector<Index> findInlined(const Profile &P, StringRef Query) {
   std::vector<Index> Found = bestMatches(P.InlinedNames.size(), [&](Index I) {
-    return matchName(P.InlinedNames[I], Query);
+    StringRef Name = P.InlinedNames[I];
+    return Name.contains('(') ? matchName(Name, Query)
+                              : matchInAnyCase(Name, Query);
   });
   // Without -g, the compiler gives an inlined function's name without scopes.
   StringRef Last = withoutSignature(Query).rsplit("::").second;
@@ -138,10 +181,15 @@ Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
                          " functions; name one of these:")
                             .str();
   for (Index I : ArrayRef(Found).take_front(MostCandidates)) {
-    Message += "\n  " + selectorFor(P, I, Found);
-    if (P.Functions[I].Name.size() > CandidateWidth)
-      Message +=
-          "\n    which is " + fitName(P.Functions[I].Name, CandidateWidth);
+    const profile::Function &F = P.Functions[I];
+    std::string Selector = selectorFor(P, I, Found);
+    Message += "\n  " + Selector;
+    if (Selector == F.Name || StringRef(Selector).starts_with(F.Name + "@"))
+      continue;
+    Message += "\n    which is " + fitName(F.Name, CandidateWidth);
+    // Ada's overloads differ in nothing else that the profile knows.
+    if (F.Start.File != None)
+      Message += " at " + placeOf(P, F) + ":" + utostr(F.Start.Line);
   }
   if (Found.size() > MostCandidates)
     Message += "\n  and " + utostr(Found.size() - MostCandidates) + " more";
@@ -161,7 +209,8 @@ Error noMatch(const Profile &P, StringRef Kind, StringRef Query) {
   for (const profile::Function &F : P.Functions) {
     std::string Plain = plainName(F.Name);
     Consider(Plain);
-    Consider(StringRef(Plain).rsplit("::").second);
+    Consider(
+        StringRef(Plain).rsplit(hasDottedScopes(Plain) ? "." : "::").second);
   }
   if (Kind.contains("file"))
     for (const profile::File &F : P.Files)

@@ -10,8 +10,9 @@
 namespace footfall::analysis {
 
 /// \p Query is a symbol or a name, whole or less its signature, its template
-/// arguments or its outer scopes. "NAME@FILE" and "NAME@MODULE" narrow it. Only
-/// the most exact matches are returned.
+/// arguments or its outer scopes. "NAME@FILE" and "NAME@MODULE" narrow it. Ada
+/// and Fortran names match in any case, and "symbol:SYMBOL" matches no name.
+/// Only the most exact matches are returned.
 std::vector<Index> findFunctions(const Profile &P, llvm::StringRef Query);
 
 /// The same for functions that were inlined. Gives indices in InlinedNames.

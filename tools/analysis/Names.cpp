@@ -1,6 +1,6 @@
 // Works on the demangler's text rather than on the symbol, so that it also
 // serves names that never had one. The one trap is that brackets in an
-// operator's name are not brackets.
+// operator's name are not brackets. Scopes end in "::", or in Ada in a dot.
 
 #include "analysis/Names.h"
 
@@ -20,6 +20,11 @@ size_t atomAt(StringRef Name, size_t At) {
   for (StringRef Whole : {"(anonymous namespace)", "->"})
     if (Rest.starts_with(Whole))
       return Whole.size();
+  // An Ada operator, and the note after a routine that a compiler made.
+  for (auto [Open, Close] : {std::pair{".\"", '"'}, std::pair{" [", ']'}})
+    if (size_t End = Rest.starts_with(Open) ? Rest.find(Close, 2) : Rest.npos;
+        End != Rest.npos)
+      return End + 1;
   if ((At && (isAlnum(Name[At - 1]) || Name[At - 1] == '_')) ||
       !Rest.consume_front("operator"))
     return 1;
@@ -89,11 +94,13 @@ std::string tidy(StringRef Name) {
 std::string keepEnd(StringRef Name, size_t Width) {
   size_t Room = Width - std::min(Width, Gap.size());
   StringRef Tail;
+  bool IsDotted = hasDottedScopes(Name);
   scan(Name, [&](StringRef Part, unsigned Depth) {
     StringRef Rest(Part.begin(), Name.end() - Part.begin());
-    if (Tail.empty() && Depth == 0 && Rest.starts_with("::") &&
-        Rest.size() - 2 <= Room)
-      Tail = Rest.drop_front(2);
+    bool EndsScope =
+        Rest.consume_front("::") || (IsDotted && Rest.consume_front("."));
+    if (Tail.empty() && Depth == 0 && EndsScope && Rest.size() <= Room)
+      Tail = Rest;
   });
   if (!Tail.empty())
     return (Gap + Tail).str();
@@ -108,6 +115,13 @@ std::string keepEnd(StringRef Name, size_t Width) {
 }
 
 } // namespace
+
+bool hasDottedScopes(StringRef Name) {
+  // The suffixes that optimisers add end in a number, or are ".cold".
+  StringRef Path = Name.split(" [").first, Last = Path.rsplit('.').second;
+  return !Last.empty() && !isDigit(Last[0]) && Last != "cold" &&
+         Path.find_first_of(":(") == Path.npos;
+}
 
 StringRef withoutReturnType(StringRef Name) {
   // Only a template's name has one.

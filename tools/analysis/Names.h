@@ -7,6 +7,9 @@
 
 namespace footfall::analysis {
 
+/// True for Ada's "ledger.post", and false for C's "post.part.0".
+bool hasDottedScopes(llvm::StringRef Name);
+
 /// "void ns::f<int>(char) const" gives "ns::f<int>(char) const".
 llvm::StringRef withoutReturnType(llvm::StringRef Name);
 
