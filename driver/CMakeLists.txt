@@ -2,7 +2,8 @@ find_library(FOOTFALL_CLANG_DRIVER libclangDriver.a
   PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 # Linked statically: loading LLVM's shared library would slow every compile.
-add_library(footfall_driver STATIC Command.cpp Facts.cpp Flags.cpp)
+add_library(footfall_driver STATIC
+  Command.cpp Facts.cpp Flags.cpp LinkLine.cpp LinkPlan.cpp SharedRuntime.cpp)
 target_link_libraries(footfall_driver PUBLIC
   footfall_llvm_support ${FOOTFALL_CLANG_DRIVER} LLVMOption LLVMTargetParser)
 
@@ -19,3 +20,9 @@ endfunction()
 
 add_wrapper(footfall-cc clang)
 add_wrapper(footfall-c++ clang++)
+
+add_executable(footfall-link LinkMain.cpp)
+target_link_libraries(footfall-link PRIVATE footfall_driver)
+set_target_properties(footfall-link PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+install(TARGETS footfall-link)

@@ -6,9 +6,9 @@
 #include "Command.h"
 #include "Facts.h"
 #include "Flags.h"
+#include "SharedRuntime.h"
 
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 
@@ -35,7 +35,8 @@ public:
               !Line.MakesLibrary))
       addStaticRuntime();
     else if (Line.Links == Link::Dynamic)
-      addSharedRuntime();
+      for (const std::string &Word : sharedRuntimeOptions(Line, Prefix))
+        linker(Word);
     return take();
   }
 
@@ -113,26 +114,6 @@ private:
     if (Line.Links == Link::Dynamic)
       for (StringRef Names : {"__footfall_*", "footfall_*", "quantify_*"})
         linker("--export-dynamic-symbol=" + Names);
-  }
-
-  void addSharedRuntime() {
-    linker("--push-state");
-    linker("--no-as-needed");
-    linker("-Bdynamic");
-    linker(Private + "/libfootfall_rt.so");
-    linker("--pop-state");
-    linker("-rpath");
-    linker(Private);
-    if (Line.HasRunPath)
-      return;
-    // Any -rpath hides LD_RUN_PATH from the linker. And a DT_RUNPATH, unlike a
-    // DT_RPATH, would stop a library from inheriting the executable's path.
-    if (std::optional<std::string> Path = sys::Process::GetEnv("LD_RUN_PATH")) {
-      linker("-rpath");
-      linker(*Path);
-    } else {
-      linker("--disable-new-dtags");
-    }
   }
 
   const Flags &Wanted;

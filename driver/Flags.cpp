@@ -79,19 +79,35 @@ std::vector<std::string> wordsOf(StringRef Variable) {
   return {Words.begin(), Words.end()};
 }
 
+/// Case, dashes and underscores make no difference in Quantify's options.
+std::pair<std::string, std::string> splitQuantifyOption(StringRef Word) {
+  std::string Folded = Word.ltrim('-').lower();
+  std::replace(Folded.begin(), Folded.end(), '_', '-');
+  auto [Name, Value] = StringRef(Folded).split('=');
+  return {Name.str(), Value.str()};
+}
+
+constexpr StringLiteral QuantifyGranularity = "collection-granularity";
+
+/// These worked round limits that Footfall does not have.
+constexpr StringLiteral NeedlessQuantifyOptions[] = {
+    "max-threads",   "force-dlopen-rtld-now",
+    "force-rebuild", "optimize-basic-block-insertion",
+    "windows",       "verify-basic-block-updates",
+    "cache-dir"};
+
+constexpr StringLiteral RunTimeQuantifyOptions[] = {
+    "record-data",         "record-child-process-data",
+    "record-system-calls", "record-dynamic-library-data",
+    "api-handler-signals", "avoid-recording-system-calls",
+    "filename-prefix"};
+
 /// The other words of QUANTIFYOPTIONS are the runtime's to check.
 Error readQuantifyOptions(Flags &Out) {
-  for (StringRef Word : wordsOf("QUANTIFYOPTIONS")) {
-    std::string Folded = Word.ltrim('-').lower();
-    std::replace(Folded.begin(), Folded.end(), '_', '-');
-    auto [Name, Value] = StringRef(Folded).split('=');
-    if (Name != "collection-granularity")
-      continue;
-    if (Value != "function" && Value != "basic-block" && Value != "line")
-      return createStringError("QUANTIFYOPTIONS: bad value in '" + Word +
-                               "': use 'function', 'basic-block' or 'line'");
-    Out.CountBlocks = Value != "function";
-  }
+  for (StringRef Word : wordsOf("QUANTIFYOPTIONS"))
+    if (splitQuantifyOption(Word).first == QuantifyGranularity)
+      if (Error E = Out.addQuantifyOption(Word))
+        return createStringError("QUANTIFYOPTIONS: " + toString(std::move(E)));
   return Error::success();
 }
 
@@ -117,6 +133,29 @@ Error Flags::add(StringRef Word) {
   if (Error E = Nearest.Parse(Value, *this))
     return createStringError("bad value in '" + Word +
                              "': " + toString(std::move(E)));
+  return Error::success();
+}
+
+bool Flags::isQuantifyOption(StringRef Word) {
+  std::string Name = splitQuantifyOption(Word).first;
+  return Word.starts_with("-") &&
+         (Name == QuantifyGranularity ||
+          is_contained(NeedlessQuantifyOptions, Name) ||
+          is_contained(RunTimeQuantifyOptions, Name));
+}
+
+Error Flags::addQuantifyOption(StringRef Word) {
+  auto [Name, Value] = splitQuantifyOption(Word);
+  if (is_contained(RunTimeQuantifyOptions, Name))
+    return createStringError("'" + Word +
+                             "' is read when the program runs; put it in "
+                             "QUANTIFYOPTIONS then");
+  if (Name != QuantifyGranularity)
+    return Error::success();
+  if (Value != "function" && Value != "basic-block" && Value != "line")
+    return createStringError("bad value in '" + Word +
+                             "': use 'function', 'basic-block' or 'line'");
+  CountBlocks = Value != "function";
   return Error::success();
 }
 

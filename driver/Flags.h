@@ -21,6 +21,11 @@ struct Flags {
 
   llvm::Error add(llvm::StringRef Word);
 
+  /// Quantify took its options on the link line as well.
+  static bool isQuantifyOption(llvm::StringRef Word);
+
+  llvm::Error addQuantifyOption(llvm::StringRef Word);
+
   /// The defaults from FOOTFALL_FLAGS, over those from QUANTIFYOPTIONS.
   static llvm::Expected<Flags> fromEnvironment();
 };
