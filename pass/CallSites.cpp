@@ -126,8 +126,7 @@ CallInst *lastTailCall(BasicBlock &Block) {
     if (emitsNoCode(I))
       continue;
     if (auto *Call = dyn_cast<CallInst>(&I); Call && targetOf(*Call))
-      return Call->isTailCall() && !notificationsFor(*Call).any() ? Call
-                                                                  : nullptr;
+      return Call->isTailCall() && !notificationsFor(*Call) ? Call : nullptr;
     if (I.mayReadOrWriteMemory() || !isSafeToSpeculativelyExecute(&I))
       break;
   }

@@ -5,37 +5,14 @@
 #include "Notifications.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
-
-#include <sys/syscall.h>
 
 using namespace llvm;
 using footfall::abi::Event;
 
 namespace footfall::pass {
 namespace {
-
-Notifications forSystemCall(const Value *Number) {
-  const auto *Known = dyn_cast<ConstantInt>(Number);
-  switch (Known ? Known->getLimitedValue() : SYS_clone) {
-  case SYS_fork:
-  case SYS_clone:
-  case SYS_clone3:
-    return {{}, Event::MaybeForked};
-  case SYS_exit_group:
-    return {Event::BeforeExit, {}};
-  case SYS_execve:
-  case SYS_execveat:
-    return {Event::BeforeExec, Event::Survived};
-  case SYS_unshare:
-  case SYS_setns:
-    return {Event::BeforeUnshare, Event::AfterUnshare};
-  default:
-    return {};
-  }
-}
 
 void notify(Instruction &Before, Event What, Value *Detail = nullptr) {
   IRBuilder<> Builder(&Before);
@@ -55,36 +32,37 @@ void notify(Instruction &Before, Event What, Value *Detail = nullptr) {
 
 } // namespace
 
-Notifications notificationsFor(const CallBase &Call) {
+abi::Events notificationsFor(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || !Callee->isDeclaration() || Call.isMustTailCall())
     return {};
-  if (Callee->getName() == "syscall" && !Call.arg_empty())
-    return forSystemCall(Call.getArgOperand(0));
-  return StringSwitch<Notifications>(Callee->getName())
-      .Cases("_exit", "_Exit", {Event::BeforeExit, {}})
-      .Cases("execl", "execle", "execlp", "execv", "execve", "execveat",
-             "execvp", "execvpe", "fexecve",
-             {Event::BeforeExec, Event::Survived})
-      .Case("daemon", {Event::BeforeDaemon, Event::Survived})
-      .Case("_Fork", {{}, Event::MaybeForked})
-      .Cases("unshare", "setns", {Event::BeforeUnshare, Event::AfterUnshare})
-      .Default({});
+  for (auto [Name, Around] : abi::WatchedFunctions) {
+    if (Callee->getName() != Name)
+      continue;
+    if (Around.Before != Event::SystemCall)
+      return Around;
+    if (Call.arg_empty())
+      return {};
+    const auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(0));
+    return Number ? abi::aroundSystemCall(Number->getLimitedValue())
+                  : abi::AroundFork;
+  }
+  return {};
 }
 
 void insertNotifications(CallBase &Call) {
   auto [Before, After] = notificationsFor(Call);
   // An exit status is the last argument.
-  if (Before)
-    notify(Call, *Before,
+  if (Before != Event::None)
+    notify(Call, Before,
            Call.arg_empty() ? nullptr
                             : Call.getArgOperand(Call.arg_size() - 1));
-  if (!After)
+  if (After == Event::None)
     return;
   if (auto *Invoke = dyn_cast<InvokeInst>(&Call))
-    notify(*Invoke->getNormalDest()->getFirstInsertionPt(), *After);
+    notify(*Invoke->getNormalDest()->getFirstInsertionPt(), After);
   else
-    notify(*Call.getNextNode(), *After);
+    notify(*Call.getNextNode(), After);
 }
 
 void announceResolvers(Module &M) {

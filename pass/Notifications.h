@@ -3,20 +3,13 @@
 #ifndef FOOTFALL_PASS_NOTIFICATIONS_H
 #define FOOTFALL_PASS_NOTIFICATIONS_H
 
-#include "footfall/ProbeABI.h"
+#include "footfall/Events.h"
 
 #include "llvm/IR/InstrTypes.h"
 
-#include <optional>
-
 namespace footfall::pass {
 
-struct Notifications {
-  std::optional<abi::Event> Before, After;
-  bool any() const { return Before || After; }
-};
-
-Notifications notificationsFor(const llvm::CallBase &Call);
+abi::Events notificationsFor(const llvm::CallBase &Call);
 
 /// Surrounds \p Call with its notifications, if it has any. They go right next
 /// to it, inside any probes that are already there.

@@ -30,6 +30,7 @@ add_library(footfall_runtime_objects OBJECT
   ChunkWriter.cpp
   EntryKind.cpp
   Freestanding.cpp
+  Helpers.cpp
   Keeper.cpp
   LiveFile.cpp
   Modules.cpp
@@ -47,6 +48,7 @@ add_library(footfall_runtime_objects OBJECT
   SystemCallSet.cpp
   Threads.cpp
   Trampolines.S
+  Visits.cpp
   Warning.cpp)
 target_link_libraries(footfall_runtime_objects PUBLIC footfall_runtime_options)
 

@@ -14,11 +14,13 @@
 // that reaches it. Calls are counted in their callers' slots either way, so
 // only the detail of the paths is lost.
 
+#include "CallTree.h"
 #include "EntryKind.h"
 #include "MissCache.h"
 #include "Modules.h"
 #include "Process.h"
 #include "SearchTree.h"
+#include "Visits.h"
 
 using footfall::abi::NodeRestoresCursor;
 
@@ -104,6 +106,31 @@ public:
     return attach(*Entry, *Entry->slots(), 0);
   }
 
+  /// Null unless the tail call in \p S calls this function, which then has to
+  /// put the cursor back in its caller's place.
+  Node *takeOver(Slot &S, uint64_t Code) {
+    Node &Caller = *ownerOf(&S);
+    Node *Old = childIn(S);
+    if (!isCalledBy(Caller, S, Code) || (Old && !isThisFunction(*Old)))
+      return nullptr;
+    Node *N = attach(Caller, S, NodeRestoresCursor);
+    return N && !(N->Flags & NodeRestoresCursor)
+               ? coarseNode(Caller, NodeRestoresCursor)
+               : N;
+  }
+
+  /// The cursor is wherever the last callee left it, which is below the lost
+  /// node, or below one with the same functions above it.
+  Node *recover(Node *From, uint8_t Flags, bool FlagsAreKnown) {
+    for (Node *N = From; N; N = parentOf(*N))
+      if (isThisFunction(*N) &&
+          (!FlagsAreKnown || (N->Flags & NodeRestoresCursor) == Flags)) {
+        N->Key = Shape.Key;
+        return N;
+      }
+    return coarseNode(*T.Root, Flags);
+  }
+
 private:
   bool isThisFunction(const Node &N) const {
     return N.Type == NodeKind::Function && N.Owner == Shape.Owner &&
@@ -130,7 +157,7 @@ private:
         Caller.Type == NodeKind::Target
             ? siteWord(*parentOf(Caller), *arena::at<Slot>(Caller.ParentSlot))
             : siteWord(Caller, S);
-    if (!(Word & abi::SiteIsTailCall))
+    if (!(Word & abi::SiteIsTailCall) || (F.Flags & abi::Function::Rewritten))
       return false;
     for (const Node *N = &Caller; N; N = parentOf(*N))
       if (isThisFunction(*N) || (N->Flags & file::Coarse))
@@ -213,24 +240,41 @@ Thread *currentThread(uint64_t Function) {
   return ThisThread ? ThisThread : attachThread(Function);
 }
 
-[[gnu::noinline]] Node *enterSlowly(const abi::Function &F, uint64_t Code,
-                                    const uint64_t *Return) {
+Node *scratchFor(const abi::Function &F) {
+  bool IsRewritten = F.Flags & abi::Function::Rewritten;
+  return scratchNode(F.NumSlots, IsRewritten ? NodeRestoresCursor : 0);
+}
+
+/// \p Find takes an Arrival and the thread. Null when memory has run out.
+template <typename Finder> Node *arrive(const abi::Function &F, Finder Find) {
   Thread *T = currentThread(addressOf(&F));
   Ref Unit = T ? recordOf(abi::Unit::of(F)) : 0;
-  if (!Unit)
-    return scratchNode(F.NumSlots);
-  const Slot *S = Cursor == &Nowhere ? &T->Root->Self : Cursor;
-  Node *N =
-      arena::contains(addressOf(S))
-          ? Arrival(*T, F, Unit).resolve(const_cast<Slot &>(*S), Code, Return)
-          : nullptr;
-  return N ? N : scratchNode(F.NumSlots);
+  return Unit ? Find(Arrival(*T, F, Unit), *T) : nullptr;
+}
+
+[[gnu::noinline]] Node *enterSlowly(const abi::Function &F, uint64_t Code,
+                                    const uint64_t *Return) {
+  Node *N = arrive(F, [&](Arrival Here, Thread &T) {
+    const Slot *S = Cursor == &Nowhere ? &T.Root->Self : Cursor;
+    return arena::contains(addressOf(S))
+               ? Here.resolve(const_cast<Slot &>(*S), Code, Return)
+               : nullptr;
+  });
+  return N ? N : scratchFor(F);
 }
 
 } // namespace
 
 extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
                                const uint64_t *Return) {
+  if (Visit *V = findVisit(addressOf(Return)); V && V->Tail) {
+    Slot &Tail = *V->Tail;
+    V->Tail = nullptr;
+    if (Node *N = arrive(*F, [&](Arrival Here, Thread &) {
+          return Here.takeOver(Tail, Code);
+        }))
+      return N;
+  }
   // A callback comes here every time, so this much has to be quick.
   const Slot *S = Cursor;
   if (S == &Nowhere && ThisThread)
@@ -240,6 +284,15 @@ extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
     return pointerTo<Node>(Entry->slots()->Child);
   }
   return enterSlowly(*F, Code, Return);
+}
+
+Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown) {
+  Node *N = arrive(F, [&](Arrival Here, Thread &) {
+    const Slot *S = Cursor;
+    return Here.recover(arena::contains(addressOf(S)) ? ownerOf(S) : nullptr,
+                        Flags, FlagsAreKnown);
+  });
+  return N ? N : scratchFor(F);
 }
 
 extern "C" Node *footfallDispatch(Slot *S, uint64_t Address) {

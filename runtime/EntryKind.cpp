@@ -88,4 +88,8 @@ EntryKind classifyEntry(Thread &T, const Node &Current,
           file::FiberEntry};
 }
 
+bool startsFiber(uint64_t ReturnAddress) {
+  return originOf(ReturnAddress) == Trampoline;
+}
+
 } // namespace footfall::rt

@@ -18,6 +18,9 @@ struct EntryKind {
 /// address.
 EntryKind classifyEntry(Thread &T, const Node &Current, const uint64_t *Return);
 
+/// Whether a function with this return address is the first on its stack.
+bool startsFiber(uint64_t ReturnAddress);
+
 } // namespace footfall::rt
 
 #endif

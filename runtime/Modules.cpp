@@ -206,6 +206,11 @@ bool isInModule(uint64_t Address) {
   return askLoader(Address, Found);
 }
 
+Slice libraryAt(uint64_t Address) {
+  dl_find_object Found;
+  return askLoader(Address, Found) ? Found.dlfo_link_map->l_name : "";
+}
+
 image::Symbol *symbolAt(uint64_t Address) {
   Module *M = moduleAt(Address);
   // All generated code is one target, since there may be no end to it.

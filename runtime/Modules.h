@@ -20,6 +20,9 @@ Ref recordOf(const abi::Unit &Unit);
 /// False too if the loader cannot be asked yet.
 bool isInModule(uint64_t Address);
 
+/// The loader's name for it. Empty for the executable, and where there is none.
+Slice libraryAt(uint64_t Address);
+
 /// The record of an indirect call's target. Null when memory has run out.
 image::Symbol *symbolAt(uint64_t Address);
 

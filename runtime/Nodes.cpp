@@ -19,7 +19,7 @@ struct {
   uint64_t Counters[abi::MaxCounters + 1];
   Node Header;
   Slot Slots[abi::MaxSlots];
-} Scratch;
+} Scratch[2];
 
 void emptySlots(Node &N, uint32_t NumSlots) {
   N.Self.Child = addressOf(&StartOfNode);
@@ -53,10 +53,12 @@ Node *makeNode(Allocator &From, const Node &Shape) {
 
 uint64_t nodeBytes() { return __atomic_load_n(&NodeBytes, __ATOMIC_RELAXED); }
 
-Node *scratchNode(uint32_t NumSlots) {
+Node *scratchNode(uint32_t NumSlots, uint8_t Flags) {
   arena::noteLoss(file::DroppedCalls);
-  emptySlots(Scratch.Header, NumSlots);
-  return &Scratch.Header;
+  Node &N = Scratch[Flags != 0].Header;
+  emptySlots(N, NumSlots);
+  N.Flags = Flags;
+  return &N;
 }
 
 Node *ownerOf(const Slot *S) {

@@ -27,7 +27,8 @@ Node *makeNode(Allocator &From, const Node &Shape);
 uint64_t nodeBytes();
 
 /// Memory that probes can use when no node can be had. Nobody reads it.
-Node *scratchNode(uint32_t NumSlots);
+/// \p Flags is NodeRestoresCursor or zero.
+Node *scratchNode(uint32_t NumSlots, uint8_t Flags = 0);
 
 /// The node that holds \p S, a slot in the arena.
 Node *ownerOf(const Slot *S);

@@ -173,7 +173,6 @@ void registerModule(const abi::Unit *Begin, const abi::Unit *End) {
     registerUnits(Begin, End);
 }
 
-FOOTFALL_EXPORT void notify(Event What, int Value) asm(FOOTFALL_NOTIFY);
 void notify(Event What, int Value) {
   if (What == Event::Resolver)
     return prepareEarlyCursor();
@@ -195,6 +194,8 @@ void notify(Event What, int Value) {
     return keeper::start();
   case Event::Resolver:
   case Event::MaybeForked:
+  case Event::SystemCall:
+  case Event::None:
     return;
   }
 }

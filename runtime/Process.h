@@ -3,7 +3,10 @@
 #ifndef FOOTFALL_RUNTIME_PROCESS_H
 #define FOOTFALL_RUNTIME_PROCESS_H
 
+#include "System.h"
+
 #include "footfall/File.h"
+#include "footfall/ProbeABI.h"
 
 namespace footfall::rt {
 
@@ -19,6 +22,8 @@ void noteEnding(file::Ending How, uint32_t Detail);
 
 /// Writes the last set. Probes that run later count in memory only.
 void finishProfile(file::Ending How, uint32_t Detail);
+
+FOOTFALL_EXPORT void notify(abi::Event What, int Value) asm(FOOTFALL_NOTIFY);
 
 } // namespace footfall::rt
 

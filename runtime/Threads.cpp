@@ -20,7 +20,11 @@ extern "C" void *__libc_stack_end;
 
 namespace footfall::rt {
 
-__thread const Slot *Cursor = &Nowhere;
+/// The frame table of every thread that has none yet.
+static uint64_t SharedFrame;
+
+__thread abi::ThreadWords Words = {&Nowhere, &SharedFrame, 0};
+[[gnu::alias(FOOTFALL_THREAD)]] extern __thread const Slot *Cursor;
 __thread Thread *ThisThread;
 
 namespace {
@@ -31,6 +35,9 @@ constexpr uint64_t MostKeptNodes = 16384;
 /// glibc stores the values of later keys in memory from malloc.
 constexpr pthread_key_t KeysWithoutMalloc = 32;
 constexpr uint64_t Megabyte = uint64_t{1} << 20;
+
+/// Frames this far apart share a word. Only what is used takes memory.
+constexpr uint32_t FrameTableSize = 4 * Megabyte;
 
 Ref Threads;
 /// All relaxed: they steer a policy, and guard no data.
@@ -112,6 +119,13 @@ void findStack(Thread &T) {
   T.KnownDepth = 0;
 }
 
+void useFrameTable(uint64_t *Table) {
+  Words.FrameTable = Table;
+  // A signal handler must not see the new mask with the old table.
+  __atomic_signal_fence(__ATOMIC_RELEASE);
+  Words.FrameMask = FrameTableSize - sizeof(uint64_t);
+}
+
 void goLive(Thread &T) {
   T.CursorAddress = addressOf(&Cursor);
   T.LastCpuNs = 0;
@@ -135,12 +149,27 @@ Thread *attachThread(uint64_t FirstFunction) {
   T->Tid = Tid;
   findStack(*T);
   goLive(*T);
+  if (T->FrameTable)
+    useFrameTable(T->FrameTable);
   ThisThread = T;
   if (EndKey < KeysWithoutMalloc) {
     VectorGuard Guard;
     pthread_setspecific(EndKey, T);
   }
   return T;
+}
+
+void provideFrameTable() {
+  Thread *T = ThisThread;
+  if (Words.FrameMask || !T)
+    return;
+  SignalBlock Blocked;
+  if (!T->FrameTable)
+    T->FrameTable = reinterpret_cast<uint64_t *>(mapMemory(FrameTableSize));
+  if (T->FrameTable)
+    useFrameTable(T->FrameTable);
+  else
+    arena::noteLoss(file::DroppedCalls);
 }
 
 bool isOnOwnStack(Thread &T, uint64_t Address) {
@@ -198,8 +227,10 @@ void prepareEarlyCursor() {
     *reinterpret_cast<char **>(Storage + Below) = Storage + Below;
     systemCall(SYS_arch_prctl, ARCH_SET_FS, Storage + Below);
   }
-  if (!Cursor)
+  if (!Cursor) {
     Cursor = &Nowhere;
+    Words.FrameTable = &SharedFrame;
+  }
 }
 
 void resetThreadsInChild() {

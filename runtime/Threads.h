@@ -5,6 +5,8 @@
 
 #include "Nodes.h"
 
+#include "footfall/RewrittenABI.h"
+
 namespace footfall::rt {
 
 /// A Thread record, with what only the runtime needs after the public part.
@@ -31,6 +33,8 @@ struct Thread : image::Thread {
   uint64_t StackTop, StackSize, KnownDepth;
   /// Whether its thread-local storage lasts as long as the process.
   bool IsInitial;
+  /// Null until rewritten code runs. It goes with the tree, whose nodes it has.
+  uint64_t *FrameTable;
 
   // The sampler's.
   uint64_t LastCpuNs;
@@ -38,10 +42,15 @@ struct Thread : image::Thread {
 };
 
 extern FOOTFALL_EXPORT __thread const Slot *Cursor asm(FOOTFALL_CURSOR);
+/// Its first word is the cursor.
+extern FOOTFALL_EXPORT __thread abi::ThreadWords Words asm(FOOTFALL_THREAD);
 extern __thread Thread *ThisThread;
 
 /// Gives the calling thread a tree. Null when memory has run out.
 Thread *attachThread(uint64_t FirstFunction);
+
+/// Gives the calling thread's rewritten code a frame table of its own.
+void provideFrameTable();
 
 /// \p T is the calling thread.
 bool isOnOwnStack(Thread &T, uint64_t Address);

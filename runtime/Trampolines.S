@@ -101,4 +101,39 @@ begin __footfall_dispatch_v1
   call_and_return footfallDispatch
 finish __footfall_dispatch_v1
 
+  // The helpers of rewritten code, whose three arguments are on the stack.
+.macro helper name, target
+begin __footfall_\name\()_v1
+  save %r11
+  save %r10
+  save %rax
+  mov 32(%rsp), %r11
+  mov 40(%rsp), %r10
+  mov 48(%rsp), %rax
+  call \target
+  mov %r11, 32(%rsp)
+  restore %rax
+  restore %r10
+  restore %r11
+  ret
+finish __footfall_\name\()_v1
+.endm
+
+.macro slow_helper name, function
+  helper \name, .Lcall_\name
+.Lcall_\name:
+  .cfi_startproc
+  call_and_return \function
+  .cfi_endproc
+.endm
+
+  helper aim, __footfall_dispatch_v1
+  slow_helper arrive, footfallArrive
+  slow_helper resume, footfallResume
+  slow_helper leave, footfallLeave
+  slow_helper hand_over, footfallHandOver
+  slow_helper before_call, footfallBeforeCall
+  slow_helper after_call, footfallAfterCall
+  slow_helper load, __footfall_register_v1
+
   .section .note.GNU-stack, "", @progbits

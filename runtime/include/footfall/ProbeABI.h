@@ -68,7 +68,9 @@ constexpr uint32_t MaxCounters = UINT16_MAX;
 struct Function {
   enum : uint32_t {
     /// Can be entered by code without probes.
-    Public = 1
+    Public = 1,
+    /// Its probes came from the ELF rewriter. See RewrittenABI.h.
+    Rewritten = 2,
   };
   uint32_t Index;
   uint32_t Flags;
@@ -138,6 +140,9 @@ enum class Event : uint32_t {
   /// A call that the kernel refuses to a process with threads is next.
   BeforeUnshare,
   AfterUnshare,
+  /// These two are never sent. The first depends on a system call's number.
+  SystemCall,
+  None,
 };
 
 static_assert(sizeof(Slot) == 16 && sizeof(Function) == 24 &&
