@@ -9,8 +9,9 @@ endfunction()
 
 add_subdirectory(names)
 add_layer(trace
-  SOURCES Reader.cpp Records.cpp UnitInfo.cpp
+  SOURCES Reader.cpp Records.cpp UnitEncoder.cpp UnitInfo.cpp
   USES footfall_formats footfall_llvm_support zstd::libzstd_shared)
+add_subdirectory(rewrite)
 add_layer(profile
   SOURCES Builder.cpp Catalog.cpp FlowSolver.cpp Inputs.cpp LineCounts.cpp
     Load.cpp Preorder.cpp

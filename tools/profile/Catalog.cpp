@@ -76,13 +76,19 @@ Position Catalog::positionOf(StringRef Path, uint32_t Line) {
   return {It->second, Line};
 }
 
+std::string Catalog::nameOf(StringRef Symbol) const {
+  auto Given = SourceNames.find(Symbol);
+  return Given == SourceNames.end() ? names::sourceName(Symbol)
+                                    : Given->second.str();
+}
+
 Index Catalog::addFunction(const trace::UnitInfo &Unit,
                            const trace::FunctionInfo &Info, Index Module) {
   std::string Key = (Twine(Module) + " " + Info.Symbol + " " +
                      ((Info.Flags & file::LocalName) ? Unit.Source : ""))
                         .str();
   Index Result = intern(Functions, Key, Out.Functions, [&] {
-    return Function{Info.Symbol.str(), names::sourceName(Info.Symbol), Module,
+    return Function{Info.Symbol.str(), nameOf(Info.Symbol), Module,
                     positionOf(Info.File, Info.Line), /*IsInstrumented=*/true};
   });
   Out.Functions[Result].HasCycles |= !Info.Edges.empty();
@@ -90,9 +96,8 @@ Index Catalog::addFunction(const trace::UnitInfo &Unit,
 }
 
 Index Catalog::addTarget(StringRef Symbol, Index Module) {
-  Index Result = intern(Targets, Symbol, Out.Functions, [&] {
-    return Function{Symbol.str(), names::sourceName(Symbol)};
-  });
+  Index Result = intern(Targets, Symbol, Out.Functions,
+                        [&] { return Function{Symbol.str(), nameOf(Symbol)}; });
   if (Module != None)
     Out.Functions[Result].Module = Module;
   return Result;
@@ -108,6 +113,8 @@ Unit *Catalog::addUnit(StringRef Metadata, Index Module) {
   for (const trace::FunctionInfo &Info : New.Info->Functions)
     if (!prepareFlow(New.Bodies.emplace_back(Body{&Info, None})))
       return nullptr;
+  for (auto [Symbol, Name] : New.Info->SourceNames)
+    SourceNames.try_emplace(Symbol, Name);
   for (Body &B : New.Bodies) {
     B.Function = addFunction(*New.Info, *B.Info, Module);
     Out.HasCycles |= B.Solver.has_value();
@@ -136,6 +143,9 @@ void Catalog::nameFiles() {
   std::optional<StringRef> Top;
   for (const Unit &U : Units) {
     StringRef Directory = U.Info->Directory;
+    // Code that was rewritten without debug information has none.
+    if (Directory.empty())
+      continue;
     if (!Top)
       Top = Directory;
     while (!isBelow(Directory, *Top) && !Top->empty())

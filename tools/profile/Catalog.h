@@ -55,6 +55,7 @@ public:
   void finish();
 
 private:
+  std::string nameOf(llvm::StringRef Symbol) const;
   Index addFunction(const trace::UnitInfo &Unit,
                     const trace::FunctionInfo &Info, Index Module);
   void addLines(Body &B);
@@ -62,6 +63,7 @@ private:
 
   Profile &Out;
   llvm::StringMap<Index> Modules, Files, Functions, Targets, InlinedNames;
+  llvm::StringMap<llvm::StringRef> SourceNames;
   /// Looking a path up by its address spares hashing it again.
   llvm::DenseMap<const char *, Index> FilesByAddress;
   std::deque<Unit> Units;

@@ -1,4 +1,4 @@
-// The inverse of pass/Metadata.cpp.
+// The inverse of pass/Metadata.cpp and of UnitEncoder.cpp.
 
 #include "trace/UnitInfo.h"
 #include "trace/Cursor.h"
@@ -23,6 +23,8 @@ public:
     NumFunctions = In.count();
     while (Out.Functions.size() != NumFunctions && !In.failed())
       parseFunction(Out.Functions.emplace_back());
+    if (!In.atEnd())
+      repeat([&] { Out.SourceNames.push_back({string(), string()}); });
     return !In.failed();
   }
 

@@ -70,10 +70,15 @@ struct UnitInfo {
   llvm::StringRef Source, Directory;
   std::vector<llvm::StringRef> IFuncs;
   std::vector<FunctionInfo> Functions;
+  /// Symbols whose source names take more than the symbol to work out.
+  std::vector<std::pair<llvm::StringRef, llvm::StringRef>> SourceNames;
 };
 
 /// Null if the metadata makes no sense.
 std::unique_ptr<UnitInfo> parseUnit(llvm::StringRef Metadata);
+
+/// The inverse. It does not use the unit's Bytes.
+std::string encodeUnit(const UnitInfo &Unit);
 
 } // namespace footfall::trace
 

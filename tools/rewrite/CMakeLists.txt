@@ -1,0 +1,40 @@
+find_package(zydis 4 REQUIRED CONFIG)
+
+add_layer(rewrite
+  SOURCES
+    Layout.cpp
+    Rewrite.cpp
+    Suitability.cpp
+    analyse/CallSites.cpp
+    analyse/Callees.cpp
+    analyse/CheckFunctions.cpp
+    analyse/FindBlocks.cpp
+    analyse/FindParts.cpp
+    analyse/FlowGraph.cpp
+    analyse/JoinParts.cpp
+    analyse/Liveness.cpp
+    analyse/LoopDepths.cpp
+    analyse/Module.cpp
+    analyse/PublicFunctions.cpp
+    decode/Cycles.cpp
+    decode/Instruction.cpp
+    describe/DebugFile.cpp
+    describe/Identities.cpp
+    describe/Selection.cpp
+    describe/Sources.cpp
+    describe/Units.cpp
+    elf/ElfFile.cpp
+    elf/Output.cpp
+    elf/RuntimeLink.cpp
+    elf/SymbolTables.cpp
+    emit/Assembler.cpp
+    emit/Emitter.cpp
+    emit/IndirectJumps.cpp
+    emit/MoveFunction.cpp
+    emit/Probes.cpp
+    emit/Text.cpp
+    unwind/CallFrames.cpp
+    unwind/Handlers.cpp
+    unwind/Pointers.cpp
+    unwind/Rows.cpp
+  USES footfall_names footfall_trace LLVMDebugInfoDWARF LLVMObject Zydis::Zydis)

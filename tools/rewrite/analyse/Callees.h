@@ -1,0 +1,36 @@
+// What a call, or a jump out of a function, leads to.
+
+#ifndef FOOTFALL_REWRITE_ANALYSE_CALLEES_H
+#define FOOTFALL_REWRITE_ANALYSE_CALLEES_H
+
+#include "rewrite/analyse/Module.h"
+
+#include "footfall/Events.h"
+
+namespace footfall::rewrite {
+
+struct Callee {
+  enum : uint8_t {
+    /// Code in this module.
+    Local,
+    /// A symbol that the loader binds.
+    Imported,
+    /// Known only when the call is made.
+    Indirect,
+    /// Footfall's own API, which is not counted.
+    Profiler,
+  } Kind;
+  /// Empty for an indirect one.
+  llvm::StringRef Name;
+  /// For a local one, if it is a known function.
+  const Function *Known = nullptr;
+  /// For an indirect one: where the target's address is.
+  Operand Pointer;
+  abi::Events Around;
+};
+
+Callee calleeOf(const Module &M, const Instruction &I);
+
+} // namespace footfall::rewrite
+
+#endif

@@ -1,0 +1,15 @@
+// The only guide to which code is hot, in a program that has not run yet.
+
+#ifndef FOOTFALL_REWRITE_ANALYSE_LOOPDEPTHS_H
+#define FOOTFALL_REWRITE_ANALYSE_LOOPDEPTHS_H
+
+#include "rewrite/analyse/Module.h"
+
+namespace footfall::rewrite {
+
+/// For each block, how many loops of direct jumps it is in.
+std::vector<unsigned> loopDepths(llvm::ArrayRef<Block> Blocks);
+
+} // namespace footfall::rewrite
+
+#endif

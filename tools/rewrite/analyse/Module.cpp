@@ -1,0 +1,71 @@
+// Looking things up by their addresses.
+
+#include "rewrite/analyse/Module.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace footfall::rewrite {
+
+void Function::refuse(const Twine &Why) {
+  if (isMoved()) {
+    Is = Fate::Refused;
+    Reason = Why.str();
+  }
+}
+
+const Part *Function::partAt(Address At) const {
+  const Part *P = find_if(Parts, [&](const Part &P) { return P.contains(At); });
+  return P == Parts.end() ? nullptr : P;
+}
+
+Index Function::instructionAt(Address At) const {
+  const Part *P = partAt(At);
+  if (!P)
+    return None;
+  ArrayRef Own = ArrayRef(Code).slice(P->First, P->Last - P->First);
+  const Instruction *I =
+      partition_point(Own, [&](const Instruction &I) { return I.At < At; });
+  return I != Own.end() && I->At == At ? I - Code.data() : None;
+}
+
+Index Function::blockStartingAt(Index Instruction) const {
+  auto B = partition_point(
+      Blocks, [&](const Block &B) { return B.First < Instruction; });
+  return B != Blocks.end() && B->First == Instruction ? B - Blocks.begin()
+                                                      : None;
+}
+
+const Function *Module::functionAt(Address At) const {
+  auto F = partition_point(Functions,
+                           [&](const Function &F) { return F.entry() < At; });
+  return F != Functions.end() && F->entry() == At ? &*F : nullptr;
+}
+
+ArrayRef<Symbol> Module::symbolsAt(Address At) const {
+  auto First =
+      partition_point(Symbols, [&](const Symbol &S) { return S.Value < At; });
+  return ArrayRef(Symbols)
+      .drop_front(First - Symbols.begin())
+      .take_while([&](const Symbol &S) { return S.Value == At; });
+}
+
+bool Module::isInPlt(Address At) const {
+  const Section *S = File.sectionAt(At);
+  StringRef Name = S ? File.nameOf(*S) : "";
+  return Name.starts_with(".plt") || Name == ".iplt";
+}
+
+StringRef Module::nameFor(Address At) const {
+  return save(sys::path::filename(File.path()) + "+0x" +
+              utohexstr(At, /*LowerCase=*/true));
+}
+
+ArrayRef<Address> within(ArrayRef<Address> Sorted, Address Begin, Address End) {
+  const Address *First = lower_bound(Sorted, Begin);
+  return {First, std::lower_bound(First, Sorted.end(), End)};
+}
+
+} // namespace footfall::rewrite

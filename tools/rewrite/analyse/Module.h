@@ -1,0 +1,149 @@
+// What is known of the code in one file. Each step of the analysis adds to it.
+
+#ifndef FOOTFALL_REWRITE_ANALYSE_MODULE_H
+#define FOOTFALL_REWRITE_ANALYSE_MODULE_H
+
+#include "rewrite/unwind/Handlers.h"
+#include "rewrite/unwind/Rows.h"
+
+#include "llvm/Support/StringSaver.h"
+
+#include <unordered_map>
+
+namespace footfall::rewrite {
+
+/// Of an instruction or a block in its function, or a function in its module.
+using Index = uint32_t;
+constexpr Index None = UINT32_MAX;
+
+/// One stretch of a function's code.
+struct Part {
+  Address Begin, End;
+  /// Null for code that is known only from a symbol.
+  const Fde *Unwind = nullptr;
+  std::optional<Handlers> Guards;
+  /// Its instructions, in the function's Code.
+  Index First = 0, Last = 0;
+  llvm::StringRef Symbol;
+
+  bool contains(Address At) const { return At >= Begin && At < End; }
+};
+
+struct Block {
+  Index First, End;
+  /// By falling through, and by a direct jump.
+  Index Next = None, Taken = None;
+  /// One of the function's indirect jumps may lead here.
+  bool IsInTable = false;
+  /// The unwinder, or another function's jump, may lead here.
+  bool IsResumed = false;
+  RegisterSet LiveIn = 0;
+};
+
+enum class Fate : uint8_t {
+  Moved,
+  /// It cannot be moved safely.
+  Refused,
+  /// It is not wanted, or it has probes already.
+  Ignored,
+};
+
+struct Function {
+  /// The first holds the entry. The others are the compiler's cold parts.
+  llvm::SmallVector<Part, 1> Parts;
+  std::vector<Instruction> Code;
+  /// The best name comes first.
+  llvm::SmallVector<const Symbol *, 1> Symbols;
+
+  Fate Is = Fate::Moved;
+  std::string Reason;
+  /// Code without probes may enter it.
+  bool IsPublic = false;
+  bool IsResolver = false;
+
+  // From findBlocks.
+  std::vector<Block> Blocks;
+  /// Instructions that another function may jump to, as __builtin_longjmp does.
+  llvm::SmallVector<Index, 0> Labels;
+  bool HasCalls = false, HasTables = false;
+  /// It keeps data below the stack pointer.
+  bool UsesRedZone = false;
+
+  // From findLiveness.
+  RegisterSet Changes = 0;
+  /// Those of %r10 and %r11 that it takes, and that its callers need after it.
+  RegisterSet Input = 0, Output = 0;
+
+  Address entry() const { return Parts.front().Begin; }
+  llvm::StringRef symbol() const { return Parts.front().Symbol; }
+  bool isMoved() const { return Is == Fate::Moved; }
+  void refuse(const llvm::Twine &Why);
+
+  const Part *partAt(Address At) const;
+  /// None unless one starts there.
+  Index instructionAt(Address At) const;
+  Index blockStartingAt(Index Instruction) const;
+  /// Whether \p I is a direct jump that stays inside.
+  bool holdsTargetOf(const Instruction &I) const {
+    return (I.Kind == Flow::Jump || I.Kind == Flow::Branch) && partAt(I.Target);
+  }
+};
+
+struct Module {
+  explicit Module(const ElfFile &File) : File(File) {}
+
+  const ElfFile &File;
+  std::optional<CallFrames> Frames;
+  /// By address.
+  std::vector<Symbol> Symbols;
+  std::unordered_map<Address, Relocation> Relocations;
+  /// By entry.
+  std::vector<Function> Functions;
+  /// The addresses that code computes and that data holds, sorted.
+  std::vector<Address> Computed, Stored;
+
+  /// Null unless it starts there.
+  const Function *functionAt(Address At) const;
+  Function *functionAt(Address At) {
+    return const_cast<Function *>(std::as_const(*this).functionAt(At));
+  }
+  llvm::ArrayRef<Symbol> symbolsAt(Address At) const;
+  llvm::StringRef bytesOf(const Instruction &I) const {
+    return File.bytesFrom(I.At).take_front(I.Size);
+  }
+  /// Whether the linker wrote the code there, to reach other modules.
+  bool isInPlt(Address At) const;
+  /// A name for code that has no symbol, such as "prog+0x1a40".
+  llvm::StringRef nameFor(Address At) const;
+  llvm::StringRef save(const llvm::Twine &Text) const {
+    return Strings.save(Text);
+  }
+
+private:
+  llvm::BumpPtrAllocator Memory;
+  mutable llvm::UniqueStringSaver Strings{Memory};
+};
+
+/// Those of \p Sorted that are at least \p Begin and less than \p End.
+llvm::ArrayRef<Address> within(llvm::ArrayRef<Address> Sorted, Address Begin,
+                               Address End);
+
+/// The jump that takes an old entry's place.
+constexpr uint64_t PatchSize = 5;
+
+// The steps, in order.
+
+/// Decodes each stretch that the unwind tables or the symbols describe, as a
+/// function of its own.
+llvm::Error findParts(Module &M, std::vector<Symbol> Symbols);
+/// Joins cold parts to their functions.
+void joinParts(Module &M);
+/// Refuses each function that could behave differently somewhere else.
+void checkFunctions(Module &M);
+/// Once no more functions will be refused or ignored.
+void findPublicFunctions(Module &M);
+void findBlocks(Module &M);
+
+} // namespace footfall::rewrite
+
+#endif

@@ -1,0 +1,179 @@
+// An instruction's line is that of the last row at or before it. Each inlined
+// copy of a function gets lines of its own, which point at the line of its
+// call, as in the pass's metadata.
+//
+// Damaged or unknown DWARF only costs lines, so its errors are dropped.
+
+#include "rewrite/describe/Sources.h"
+
+#include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
+#include "llvm/DebugInfo/DWARF/DWARFContext.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+using namespace llvm::dwarf;
+
+namespace footfall::rewrite {
+namespace {
+
+constexpr unsigned DeepestInlining = 1000;
+constexpr auto AbsolutePaths =
+    DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath;
+
+names::Language languageFor(uint64_t Code) {
+  if (is_contained(
+          {DW_LANG_Ada83, DW_LANG_Ada95, DW_LANG_Ada2005, DW_LANG_Ada2012},
+          Code))
+    return names::Language::Ada;
+  return isFortran(static_cast<SourceLanguage>(Code)) ? names::Language::Fortran
+                                                      : names::Language::Other;
+}
+
+/// The nearest inlined call that holds \p Die, if that comes before a function.
+DWARFDie inlinedCallAround(DWARFDie Die) {
+  while (Die && Die.getTag() != DW_TAG_inlined_subroutine)
+    Die = Die.isSubprogramDIE() ? DWARFDie() : Die.getParent();
+  return Die;
+}
+
+} // namespace
+
+class Sources::Reader {
+public:
+  explicit Reader(const ElfFile &File) {
+    if (!File.findSection(".debug_info"))
+      return;
+    Object = expectedToOptional(
+                 object::ObjectFile::createELFObjectFile(File.buffer()))
+                 .value_or(nullptr);
+    if (Object)
+      Context = DWARFContext::create(
+          *Object, DWARFContext::ProcessDebugRelocations::Ignore, nullptr, "",
+          consumeError, consumeError);
+  }
+
+  void beginFunction(Address Entry) {
+    Locations.clear();
+    Numbers.clear();
+    DWARFUnit *Next =
+        Context ? Context->getCompileUnitForCodeAddress(Entry) : nullptr;
+    if (Next == std::exchange(Unit, Next) || !Unit)
+      return;
+    Files.clear();
+    Lines = Context->getLineTableForUnit(Unit);
+    DWARFDie Whole = Unit->getNonSkeletonUnitDIE(/*ExtractUnitDIEOnly=*/false);
+    Entries = Whole ? Whole.getDwarfUnit() : Unit;
+    Common = {.Directory = Unit->getCompilationDir()};
+    Common.LanguageCode = toUnsigned(Whole.find(DW_AT_language), 0);
+    Common.Language = languageFor(Common.LanguageCode);
+    Common.MainFile = tidy(toStringRef(Whole.find(DW_AT_name)));
+  }
+
+  Origin originOf(Address Entry) {
+    beginFunction(Entry);
+    if (!Unit)
+      return {};
+    Origin Result = Common;
+    DWARFDie Die = Entries->getSubroutineForAddress(Entry);
+    while (Die && !Die.isSubprogramDIE())
+      Die = Die.getParent();
+    if (Die) {
+      Result.File = tidy(Die.getDeclFile(AbsolutePaths));
+      Result.Line = Die.getDeclLine();
+    }
+    if (uint32_t First = Result.File.empty() ? locationOf(Entry) : 0) {
+      Result.File = Locations[First - 1].File;
+      Result.Line = Locations[First - 1].Line;
+    }
+    return Result;
+  }
+
+  uint32_t locationOf(Address At) {
+    if (!Unit || !Lines)
+      return 0;
+    uint32_t Row = Lines->lookupAddress({At});
+    if (Row == Lines->UnknownRowIndex)
+      return 0;
+    return numberOf(Lines->Rows[Row].File, Lines->Rows[Row].Line,
+                    inlinedCallAround(Entries->getSubroutineForAddress(At)), 0);
+  }
+
+  std::vector<trace::Location> Locations;
+
+private:
+  StringRef tidy(StringRef Name) {
+    if (Name.empty())
+      return {};
+    SmallString<256> Path(sys::path::is_absolute(Name) ? "" : Common.Directory);
+    sys::path::append(Path, Name);
+    sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+    return Strings.save(Path.str());
+  }
+
+  StringRef fileAt(uint32_t Number) {
+    auto [It, IsNew] = Files.try_emplace(Number);
+    if (std::string Name;
+        IsNew && Lines->getFileNameByIndex(Number, Common.Directory,
+                                           AbsolutePaths, Name)) {
+      SmallString<256> Path(Name);
+      sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+      It->second = Strings.save(Path.str());
+    }
+    return It->second;
+  }
+
+  uint32_t numberOf(uint32_t File, uint32_t Line, DWARFDie Call,
+                    unsigned Depth) {
+    if (!Line && !Call)
+      return 0;
+    trace::Location New{fileAt(File), Line};
+    std::tuple Key(New.File.data(), Line, Call.getDebugInfoEntry());
+    if (uint32_t Known = Numbers.lookup(Key))
+      return Known;
+    if (Call && Depth != DeepestInlining) {
+      uint32_t CallFile = 0, CallLine = 0, Ignored = 0;
+      Call.getCallerFrame(CallFile, CallLine, Ignored, Ignored);
+      New.InlinedAt = numberOf(CallFile, CallLine,
+                               inlinedCallAround(Call.getParent()), Depth + 1);
+    }
+    if (New.InlinedAt) {
+      // The reader demangles, but does not know the language.
+      StringRef Name = Call.getName(DINameKind::LinkageName);
+      New.InlinedName =
+          Name.empty() ? "[inlined code]"
+          : Common.Language == names::Language::Other
+              ? Name
+              : Strings.save(names::sourceName(Name, Common.Language));
+    }
+    Locations.push_back(New);
+    return Numbers[Key] = Locations.size();
+  }
+
+  std::unique_ptr<object::ObjectFile> Object;
+  std::unique_ptr<DWARFContext> Context;
+  BumpPtrAllocator Memory;
+  UniqueStringSaver Strings{Memory};
+
+  // Of the current unit. With split DWARF, its entries are in another.
+  DWARFUnit *Unit = nullptr, *Entries = nullptr;
+  const DWARFDebugLine::LineTable *Lines = nullptr;
+  Origin Common;
+  DenseMap<uint64_t, StringRef> Files;
+  DenseMap<std::tuple<const char *, uint32_t, const DWARFDebugInfoEntry *>,
+           uint32_t>
+      Numbers;
+};
+
+Sources::Sources(const ElfFile &File) : Dwarf(std::make_unique<Reader>(File)) {}
+Sources::~Sources() = default;
+
+Origin Sources::originOf(Address Entry) { return Dwarf->originOf(Entry); }
+void Sources::beginFunction(Address Entry) { Dwarf->beginFunction(Entry); }
+uint32_t Sources::locationOf(Address At) { return Dwarf->locationOf(At); }
+const std::vector<trace::Location> &Sources::locations() const {
+  return Dwarf->Locations;
+}
+
+} // namespace footfall::rewrite

@@ -1,0 +1,45 @@
+// Where code came from, by its DWARF. Without any, every answer is "unknown".
+
+#ifndef FOOTFALL_REWRITE_DESCRIBE_SOURCES_H
+#define FOOTFALL_REWRITE_DESCRIBE_SOURCES_H
+
+#include "names/SourceNames.h"
+#include "rewrite/elf/ElfFile.h"
+#include "trace/UnitInfo.h"
+
+namespace footfall::rewrite {
+
+struct Origin {
+  /// Of its translation unit.
+  llvm::StringRef MainFile, Directory;
+  names::Language Language = names::Language::Unknown;
+  /// Its DW_LANG number.
+  uint16_t LanguageCode = 0;
+  /// Of its definition.
+  llvm::StringRef File;
+  uint32_t Line = 0;
+};
+
+class Sources {
+public:
+  /// \p File must outlive it, and it the strings that it gives out.
+  explicit Sources(const ElfFile &File);
+  ~Sources();
+
+  Origin originOf(Address Entry);
+
+  /// Starts numbering locations for the function at \p Entry.
+  void beginFunction(Address Entry);
+  /// Zero if it is unknown.
+  uint32_t locationOf(Address At);
+  /// All that have been numbered since beginFunction.
+  const std::vector<trace::Location> &locations() const;
+
+private:
+  class Reader;
+  std::unique_ptr<Reader> Dwarf;
+};
+
+} // namespace footfall::rewrite
+
+#endif

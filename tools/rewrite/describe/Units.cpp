@@ -1,0 +1,185 @@
+// Functions are grouped by source file, which tells static functions of one
+// name apart. A large group is cut up, because the runtime copies a whole unit
+// into the profile when any of it runs.
+
+#include "rewrite/describe/Units.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/xxhash.h"
+
+#include <zstd.h>
+
+using namespace llvm;
+
+namespace footfall::rewrite {
+namespace {
+
+constexpr size_t MostFunctionsInUnit = 256;
+constexpr int CompressionLevel = 5;
+
+uint32_t hashOf(StringRef Name) {
+  return abi::hashName(Name.data(), Name.size());
+}
+
+std::string compress(StringRef Data) {
+  std::string Frame(ZSTD_compressBound(Data.size()), '\0');
+  size_t Size = 0;
+  if (ZSTD_CCtx *Context = ZSTD_createCCtx()) {
+    ZSTD_CCtx_setParameter(Context, ZSTD_c_checksumFlag, 1);
+    ZSTD_CCtx_setParameter(Context, ZSTD_c_compressionLevel, CompressionLevel);
+    Size = ZSTD_compress2(Context, Frame.data(), Frame.size(), Data.data(),
+                          Data.size());
+    ZSTD_freeCCtx(Context);
+  }
+  if (!Size || ZSTD_isError(Size))
+    report_bad_alloc_error("cannot compress metadata");
+  return Frame.substr(0, Size);
+}
+
+class UnitBuilder {
+public:
+  UnitBuilder(const Module &M, const Identities &Known, Sources &Debug)
+      : M(M), Known(Known), Debug(Debug) {}
+
+  void add(const Plan &P) {
+    const Function &F = *P.F;
+    const Origin &From = Known.originOf(F);
+    Info.Source = From.MainFile;
+    Info.Directory = From.Directory;
+    trace::FunctionInfo &Out = Info.Functions.emplace_back();
+    Out.Symbol = F.symbol();
+    Out.File = From.File;
+    Out.Line = From.Line;
+    Out.Flags =
+        (!F.Symbols.empty() && F.Symbols[0]->IsLocal ? file::LocalName : 0) |
+        (P.Edges.empty() ? 0 : file::HasFlowGraph);
+    addAliases(F, Out);
+    addName(F.symbol(), [&] { return Known.nameOf(F); });
+
+    Descriptors.push_back(
+        {static_cast<uint32_t>(Descriptors.size()),
+         abi::Function::Public | abi::Function::Rewritten, hashOf(Out.Symbol),
+         hashOf(Out.Aliases.empty() ? Out.Symbol : Out.Aliases[0]),
+         static_cast<uint32_t>(SiteWords.size()),
+         static_cast<uint16_t>(P.Sites.size()),
+         static_cast<uint16_t>(P.Counters.size())});
+    Debug.beginFunction(F.entry());
+    for (const FlowEdge &E : P.Edges)
+      addEdge(F, E, Out);
+    for (const CallSite &Site : P.Sites)
+      addSite(F, Site, Out);
+    Out.Locations = Debug.locations();
+  }
+
+  std::string finish() {
+    std::string Metadata = compress(trace::encodeUnit(Info));
+    std::string Rest =
+        (bytesOf(Descriptors) + bytesOf(SiteWords) + Metadata).str();
+    Rest.resize(alignTo(Rest.size(), alignof(abi::Unit)));
+    bool HasBlocks = any_of(Info.Functions, [](const trace::FunctionInfo &F) {
+      return !F.Edges.empty() && !F.Locations.empty();
+    });
+    abi::Unit Header{.Size =
+                         static_cast<uint32_t>(sizeof(Header) + Rest.size()),
+                     .Flags = HasBlocks ? abi::Unit::HasBlocks : 0U,
+                     .Hash = xxh3_64bits(Rest),
+                     .NumFunctions = static_cast<uint32_t>(Descriptors.size()),
+                     .NumSites = static_cast<uint32_t>(SiteWords.size()),
+                     .MetadataSize = static_cast<uint32_t>(Metadata.size())};
+    return (bytesOf(Header) + Rest).str();
+  }
+
+private:
+  /// Only exported names can be called by.
+  void addAliases(const Function &F, trace::FunctionInfo &Out) {
+    for (const Symbol *S : F.Symbols)
+      if (S->IsExported && S->Type == ELF::STT_GNU_IFUNC)
+        Info.IFuncs.push_back(S->Name);
+      else if (S->IsExported && S->Name != Out.Symbol &&
+               !is_contained(Out.Aliases, S->Name))
+        Out.Aliases.push_back(S->Name);
+  }
+
+  void addName(StringRef Symbol, function_ref<std::string()> Find) {
+    if (Symbol.starts_with("_Z") || !Named.insert(Symbol).second)
+      return;
+    if (std::string Name = Find(); Name != names::sourceName(Symbol))
+      Info.SourceNames.emplace_back(Symbol, M.save(Name));
+  }
+
+  void addSite(const Function &F, const CallSite &Site,
+               trace::FunctionInfo &Out) {
+    const Callee &To = Site.To;
+    Out.Sites.push_back({To.Kind == Callee::Indirect ? file::SiteKind::Indirect
+                                                     : file::SiteKind::Named,
+                         Debug.locationOf(F.Code[Site.Instruction].At),
+                         To.Name});
+    SiteWords.push_back(hashOf(To.Name) |
+                        (Site.IsTail ? abi::SiteIsTailCall : 0) |
+                        (To.Kind == Callee::Local ? abi::SiteIsInUnit : 0));
+    addName(To.Name, [&] {
+      return To.Known ? Known.nameOf(*To.Known) : Known.nameOf(To.Name);
+    });
+  }
+
+  void addEdge(const Function &F, const FlowEdge &E, trace::FunctionInfo &Out) {
+    SmallMapVector<uint32_t, uint64_t, 8> Costs;
+    // A long nop only aligns what follows. A short one can be a whole
+    // statement.
+    for (const Instruction &I :
+         ArrayRef(F.Code).slice(E.First, E.End - E.First))
+      if (!I.IsFiller || I.Size == 1)
+        Costs[Debug.locationOf(I.At)] += I.Cycles;
+    Out.Edges.push_back({E.From, E.To, E.Kind, E.Source,
+                         static_cast<uint32_t>(Out.Costs.size()),
+                         static_cast<uint32_t>(Costs.size())});
+    for (auto [Location, Cycles] : Costs)
+      Out.Costs.push_back({Location, Cycles});
+  }
+
+  const Module &M;
+  const Identities &Known;
+  Sources &Debug;
+  trace::UnitInfo Info;
+  DenseSet<StringRef> Named;
+  std::vector<abi::Function> Descriptors;
+  std::vector<uint32_t> SiteWords;
+};
+
+} // namespace
+
+Units::Units(const Module &M, const Identities &Known, Sources &Debug,
+             ArrayRef<Plan> Plans)
+    : Descriptors(Plans.size()) {
+  MapVector<StringRef, std::vector<size_t>> ByFile;
+  for (auto [Number, P] : enumerate(Plans))
+    ByFile[Known.originOf(*P.F).MainFile].push_back(Number);
+  for (const auto &[File, Members] : ByFile)
+    for (size_t First = 0; First < Members.size();
+         First += MostFunctionsInUnit) {
+      UnitBuilder Unit(M, Known, Debug);
+      for (auto [Rank, Number] :
+           enumerate(ArrayRef(Members).drop_front(First).take_front(
+               MostFunctionsInUnit))) {
+        Descriptors[Number] =
+            Bytes.size() + sizeof(abi::Unit) + Rank * sizeof(abi::Function);
+        Unit.add(Plans[Number]);
+      }
+      Starts.push_back(Bytes.size());
+      Bytes += Unit.finish();
+    }
+}
+
+std::string Units::placedAt(Address Base, Address State) const {
+  std::string Placed = Bytes;
+  for (auto [Number, Start] : enumerate(Starts)) {
+    auto Offset = static_cast<int32_t>(State + Number * sizeof(uint32_t) -
+                                       (Base + Start));
+    std::memcpy(&Placed[Start + offsetof(abi::Unit, StateOffset)], &Offset,
+                sizeof(Offset));
+  }
+  return Placed;
+}
+
+} // namespace footfall::rewrite

@@ -1,0 +1,325 @@
+// Instructions keep their order and their bytes, apart from jumps and
+// %rip-relative operands. An address that the code computes stays the old one,
+// so function pointers keep their values.
+//
+// A landing pad is reached through a stub in the part that throws. So its
+// offset from that part's start is positive, as the exception table requires.
+
+#include "rewrite/emit/MoveFunction.h"
+#include "rewrite/emit/IndirectJumps.h"
+#include "rewrite/emit/Probes.h"
+
+#include "llvm/Support/Endian.h"
+
+using namespace llvm;
+
+namespace footfall::rewrite {
+namespace {
+
+using Label = Assembler::Label;
+
+class Mover {
+public:
+  Mover(const Module &M, const Plan &P, const Surroundings &Around)
+      : M(M), P(P), F(*P.F), Around(Around), Live(livenessIn(M, F)),
+        Out(Around.Runtime), Probe(Out, F, Around.Descriptor),
+        IsKept(F.Code.size()) {
+    // An instruction's label is its index.
+    for (size_t I = 0; I != F.Code.size(); ++I)
+      Out.newLabel();
+    for (auto [Number, C] : enumerate(P.Counters))
+      Counters[{C.Instruction, C.Where}].push_back(Number);
+    for (const Part &Each : F.Parts)
+      Drafts.push_back(
+          {Each.Unwind ? rowsOf(*Each.Unwind) : std::vector<Row>()});
+  }
+
+  MovedFunction run(Address To, std::vector<Transfer> &Transfers) {
+    for (auto [Old, New] : zip_equal(F.Parts, Drafts))
+      writePart(Old, New);
+    MovedFunction Result{Out.finish(To, Transfers)};
+    for (auto [Old, New] : zip_equal(F.Parts, Drafts))
+      Result.Parts.push_back(describe(Old, New));
+    for (Index I = 0; I != F.Code.size(); ++I)
+      Result.NewPlaces.push_back(IsKept[I] ? Out.addressOf(I) : 0);
+    for (Label L : Labels)
+      Result.Labels.push_back(Out.addressOf(L));
+    return Result;
+  }
+
+private:
+  struct Draft {
+    std::vector<Row> Rows;
+    Label Begin, BodyEnd, End;
+    std::vector<Emitter::RowChange> Changes;
+    /// By old address.
+    std::map<Address, Label> LandingPads;
+  };
+
+  void useRowAt(Address At) {
+    const std::vector<Row> &Rows = Drafts[F.partAt(At) - F.Parts.data()].Rows;
+    Out.setRow(Rows.empty() ? nullptr : &rowAt(Rows, At));
+  }
+
+  void writePart(const Part &Old, Draft &New) {
+    New.Begin = Out.here();
+    useRowAt(Old.Begin);
+    if (Old.First == 0)
+      Probe.enter(Live.Before[0]);
+    auto B = partition_point(
+        F.Blocks, [&](const Block &Each) { return Each.First < Old.First; });
+    for (Index I = Old.First; I != Old.Last; ++I) {
+      Out.bind(I);
+      if (B == F.Blocks.end() || I < B->First)
+        continue;
+      IsKept[I] = true;
+      useRowAt(F.Code[I].At);
+      count(I, Counter::Before, Live.Before[I]);
+      writeInstruction(I, *B);
+      if (I + 1 == B->End)
+        endBlock(*B++);
+    }
+
+    New.BodyEnd = Out.here();
+    if (Old.Guards)
+      for (const GuardedRange &R : Old.Guards->ranges())
+        if (R.LandingPad && !New.LandingPads.contains(R.LandingPad))
+          New.LandingPads[R.LandingPad] =
+              wayBackTo(F.instructionAt(R.LandingPad));
+    for (Index I : F.Labels)
+      if (I >= Old.First && I < Old.Last)
+        Labels.push_back(wayBackTo(I));
+    Out.writeStubs();
+    New.End = Out.here();
+    New.Changes = Out.takeRowChanges();
+  }
+
+  Label wayBackTo(Index I) {
+    return Out.stub([=, this] {
+      useRowAt(F.Code[I].At);
+      Probe.resume(Live.Before[I]);
+      Out.jump(I);
+    });
+  }
+
+  void count(Index I, Counter::Place Where, RegisterSet Needed) {
+    if (auto Here = Counters.find({I, Where}); Here != Counters.end())
+      for (uint32_t Number : Here->second)
+        Probe.count(Number, Needed);
+  }
+
+  void endBlock(const Block &B) {
+    const Instruction &Last = F.Code[B.End - 1];
+    if (B.Next != None) {
+      useRowAt(Last.end());
+      count(B.End - 1, Counter::FallingThrough, F.Blocks[B.Next].LiveIn);
+    } else if (Index Next = F.instructionAt(Last.end());
+               Last.fallsThrough() && Next != None && Next != 0) {
+      Out.jump(Next);
+    } else if (Last.fallsThrough()) {
+      Out.jumpOut(Last.end());
+    }
+  }
+
+  void copy(const Instruction &I) {
+    StringRef Bytes = M.bytesOf(I);
+    if (!I.RelativeField)
+      return Out.raw(Bytes);
+    Address Target = I.end() + static_cast<int32_t>(support::endian::read32le(
+                                   Bytes.data() + I.RelativeField));
+    // The first test of a loop over it may be of any word in the first entry.
+    if (Target - Around.OldDynamic < sizeof(ELF::Elf64_Dyn))
+      Target += Around.NewDynamic - Around.OldDynamic;
+    Out.copy(Bytes, I.RelativeField, Target);
+  }
+
+  void writeInstruction(Index At, const Block &B) {
+    const Instruction &I = F.Code[At];
+    switch (I.Kind) {
+    case Flow::Next:
+    case Flow::Stop:
+      // A nop costs no cycles, and aligns nothing any more.
+      return I.IsFiller && !I.Cycles ? void() : copy(I);
+    case Flow::Call:
+    case Flow::IndirectCall:
+      return writeCall(At, B);
+    case Flow::Return:
+      return writeReturn(Live.Before[At], [&] { copy(I); });
+    case Flow::Jump:
+      return B.Taken == None ? writeTailCall(At)
+                             : Out.jump(F.Blocks[B.Taken].First);
+    case Flow::Branch:
+      return writeBranch(At, B);
+    case Flow::IndirectJump:
+      return writeIndirectJump(At);
+    }
+  }
+
+  void writeBranch(Index At, const Block &B) {
+    const Instruction &I = F.Code[At];
+    Label Target = B.Taken == None ? Out.stub([=, this] { writeTailCall(At); })
+                                   : F.Blocks[B.Taken].First;
+    if (Counters.contains({At, Counter::Taken}))
+      Target = Out.stub([=, this, Needed = F.Blocks[B.Taken].LiveIn] {
+        count(At, Counter::Taken, Needed);
+        Out.jump(Target);
+      });
+    if (I.Condition == Instruction::CountBranch)
+      Out.countBranch(M.bytesOf(I), Target);
+    else
+      Out.jump(Target, I.Condition);
+  }
+
+  void writeIndirectJump(Index At) {
+    Callee To = calleeOf(M, F.Code[At]);
+    auto Leave = [=, this] {
+      if (P.siteAt(At) || To.Kind == Callee::Profiler)
+        writeTailCall(At);
+      else
+        copy(F.Code[At]);
+    };
+    if (To.Kind == Callee::Indirect && F.HasTables)
+      translateJump(Out, F, Around.JumpMap, To.Pointer, Live.Before[At],
+                    Live.InTables, Leave);
+    else
+      Leave();
+  }
+
+  /// Returns the site, which is null for a call to the profiler.
+  const CallSite *probeSite(Index At) {
+    const CallSite *Site = P.siteAt(At);
+    if (Site)
+      Probe.beforeCall(Site - P.Sites.data(), *Site, Live.Before[At]);
+    if (Site && Site->To.Around)
+      Probe.announce(Site->To.Around);
+    return Site;
+  }
+
+  /// Whether it returns at once after the call, with no use for its node.
+  bool needsNodeAfter(Index At, const Block &B) const {
+    constexpr Index LongestEpilogue = 10;
+    if (At + 1 == B.End)
+      return F.partAt(F.Code[At].end());
+    if (F.IsPublic || F.Code[B.End - 1].Kind != Flow::Return ||
+        B.End - At > LongestEpilogue)
+      return true;
+    for (Index I = At + 1; I != B.End; ++I)
+      if (F.Code[I].isCall() || Counters.contains({I, Counter::Before}))
+        return true;
+    return false;
+  }
+
+  void writeCall(Index At, const Block &B) {
+    const Instruction &I = F.Code[At];
+    const CallSite *Site = probeSite(At);
+    I.Kind == Flow::Call ? Out.callOut(I.Target) : copy(I);
+    if (Site && Site->To.Around)
+      Probe.announceReturn();
+    if (Site && needsNodeAfter(At, B))
+      Probe.resume(Live.After[At]);
+  }
+
+  /// Calls what the jump \p I leads to. The stack has been realigned.
+  void callInstead(const Instruction &I) {
+    if (I.Kind == Flow::IndirectJump)
+      Out.call(Out.adjusted(targetOperand(M.bytesOf(I), I.At)));
+    else
+      Out.callOut(I.Target);
+    Out.lowerStack(-8);
+  }
+
+  void writeTailCall(Index At) {
+    const Instruction &I = F.Code[At];
+    const CallSite *Site = probeSite(At);
+    if (!Site || Site->To.Around) {
+      // Something has to follow it. Of these callees only syscall can have an
+      // argument on the stack, and only one.
+      Out.push({Rsp, 8});
+      Out.noteLowered(8);
+      callInstead(I);
+      if (Site) {
+        Probe.announceReturn();
+        Probe.resume(AllRegisters);
+      }
+      return writeReturn(AllRegisters, [this] { Out.ret(); });
+    }
+
+    Label Jump = Out.newLabel();
+    if (F.IsPublic)
+      Out.jump(Out.stub([=, this, &I] {
+        Probe.handOver();
+        Out.jump(Jump, Equal);
+        Out.lowerStack(8);
+        callInstead(I);
+        Probe.leave();
+        Out.ret();
+      }),
+               NotEqual);
+    Out.bind(Jump);
+    I.Kind == Flow::IndirectJump ? copy(I) : Out.jumpOut(I.Target);
+  }
+
+  void writeReturn(RegisterSet Needed, function_ref<void()> Return) {
+    Label Done = Out.newLabel();
+    if (F.IsPublic) {
+      Probe.testForVisit(Needed);
+      Out.jump(Out.stub([=, this] {
+        Probe.leave();
+        Out.jump(Done);
+      }),
+               NotEqual);
+    }
+    Out.bind(Done);
+    Return();
+  }
+
+  MovedPart describe(const Part &Old, const Draft &New) const {
+    MovedPart Result{&Old, Out.addressOf(New.Begin), Out.addressOf(New.BodyEnd),
+                     Out.addressOf(New.End)};
+    if (Old.Unwind) {
+      RowWriter Rows(*Old.Unwind->Common, New.Rows.front(), Result.Begin);
+      for (auto [From, Holds, Shift] : New.Changes)
+        if (Address At = Out.addressOf(From); Holds && At != Result.End)
+          Rows.add(At, *Holds, Shift);
+      Result.UnwindProgram = Rows.program();
+    }
+    if (!Old.Guards)
+      return Result;
+    auto Place = [&](Address At) {
+      return At == Old.End ? Result.BodyEnd
+                           : Out.addressOf(F.instructionAt(At));
+    };
+    std::vector<GuardedRange> Ranges;
+    for (auto [Begin, End, Pad, Action] : Old.Guards->ranges())
+      Ranges.push_back({Place(Begin), Place(End),
+                        Pad ? Out.addressOf(New.LandingPads.at(Pad)) : 0,
+                        Action});
+    // A tail call that became an ordinary one lets exceptions through.
+    Ranges.push_back({Result.BodyEnd, Result.End, 0, 0});
+    Result.Handlers = Old.Guards->write(Result.Begin, Ranges);
+    return Result;
+  }
+
+  const Module &M;
+  const Plan &P;
+  const Function &F;
+  const Surroundings &Around;
+  const Liveness Live;
+  Emitter Out;
+  Probes Probe;
+  std::vector<bool> IsKept;
+  DenseMap<std::pair<Index, uint8_t>, SmallVector<uint32_t, 1>> Counters;
+  /// By part.
+  std::vector<Draft> Drafts;
+  std::vector<Label> Labels;
+};
+
+} // namespace
+
+MovedFunction moveFunction(const Module &M, const Plan &P,
+                           const Surroundings &Around, Address To,
+                           std::vector<Transfer> &Transfers) {
+  return Mover(M, P, Around).run(To, Transfers);
+}
+
+} // namespace footfall::rewrite

@@ -1,0 +1,231 @@
+// They build the same tree as the pass's probes do. But while the function's
+// own code runs, its node is in the cursor and nowhere else:
+//
+//   entry        Node = cursor->Child;  if (Node->Key != Descriptor) arrive
+//                cursor = Node;  table[frame] = Node
+//   edge I       ++cursor->Counters[I]
+//   call I       cursor += slot I;  ++cursor->Count
+//                call
+//   and landing  Node = table[frame];  if (Node->Key != Descriptor) resume
+//                cursor = Node
+//   return       if (cursor->Flags & NodeRestoresCursor) leave
+//
+// As there, whichever frame carries on puts its own node back, so exceptions,
+// longjmp and fibers need no repair, and no return address is touched.
+
+#include "rewrite/emit/Probes.h"
+
+using namespace llvm;
+using footfall::abi::Helper;
+
+namespace footfall::rewrite {
+
+/// \p Thread holds the offset of the ThreadWords.
+static Operand threadWord(Register Thread, int32_t Offset = 0) {
+  constexpr uint8_t Fs = 0x64;
+  return {.Base = Thread, .Offset = Offset, .SegmentPrefix = Fs};
+}
+
+std::optional<Operand> Probes::frame() const {
+  const Row *R = Out.row();
+  if (!R || !R->Expression.empty() || is_contained(ScratchOrder, R->Base))
+    return std::nullopt;
+  return Operand{R->Base, R->Offset - 8};
+}
+
+void Probes::findFrameWord(Operand Frame, Register Thread, Register Word) {
+  Out.lea32(Out.adjusted(Frame), Word);
+  Out.and32(threadWord(Thread, abi::FrameMaskOffset), Word);
+  Out.add(threadWord(Thread, abi::FrameTableOffset), Word);
+}
+
+/// It overwrites \p Thread.
+void Probes::saveNode(Operand Frame, Register Thread, Register Word) {
+  findFrameWord(Frame, Thread, Word);
+  Out.load(threadWord(Thread), Thread);
+  Out.store(Thread, {Word});
+}
+
+void Probes::enter(RegisterSet Live) {
+  if (F.IsResolver)
+    announce({abi::Event::Resolver});
+  Scratch S = borrow(Live, {2});
+  Register Other = S[0], Node = S[1];
+  Out.load(Out.Runtime.threadOffset(), Other);
+  Out.load(threadWord(Other), Node);
+  Out.load({Node}, Node);
+  Out.lea(Operand::at(Descriptor), Other);
+  Out.compare(Other, {Node, abi::NodeKeyOffset});
+  Assembler::Label Found = Out.newLabel();
+  Out.jump(Out.stub([=, this] {
+    HelperCall Slow(Out);
+    Out.store(Other, Slow.word(0));
+    Out.lea(Operand::at(F.entry()), Other);
+    Out.store(Other, Slow.word(1));
+    Slow.passStackPointer();
+    Slow.call(Helper::Arrive);
+    Out.load(Slow.word(0), Node);
+    Slow.finish();
+    Out.jump(Found);
+  }),
+           NotEqual);
+  Out.bind(Found);
+  Out.load(Out.Runtime.threadOffset(), Other);
+  Out.store(Node, threadWord(Other));
+  if (F.HasCalls)
+    saveNode({Rsp}, Other, Node);
+  S.release();
+}
+
+void Probes::count(uint32_t Counter, RegisterSet Live) {
+  bool KeepsFlags = Live & AllFlags & ~CarryFlag;
+  Scratch S = borrow(Live, {KeepsFlags ? 2U : 1U});
+  Operand Place{S[0], abi::counterOffset(Counter)};
+  Out.load(Out.Runtime.threadOffset(), S[0]);
+  Out.load(threadWord(S[0]), S[0]);
+  if (KeepsFlags) {
+    Out.load(Place, S[1]);
+    Out.lea({S[1], 1}, S[1]);
+    Out.store(S[1], Place);
+  } else {
+    Out.increment(Place);
+  }
+  S.release();
+}
+
+void Probes::beforeCall(uint32_t Number, const CallSite &Site,
+                        RegisterSet Live) {
+  bool IsIndirect = Site.To.Kind == Callee::Indirect;
+  Operand Pointer = Site.To.Pointer;
+  Scratch S = borrow(Live, {IsIndirect ? 3U : 2U, Pointer.registers()});
+  Register Thread = S[0], Node = S[1], Slot = IsIndirect ? S[2] : Node;
+  int32_t Offset = abi::slotOffset(Number);
+  // Without a frame to go by, the stack pointer at the call will do.
+  if (!Site.IsTail && !frame()) {
+    Out.load(Out.Runtime.threadOffset(), Thread);
+    saveNode({Rsp}, Thread, Node);
+  }
+  Out.load(Out.Runtime.threadOffset(), Thread);
+  Out.load(threadWord(Thread), Node);
+
+  if (IsIndirect) {
+    Register Target = Pointer.IsRegister ? Pointer.Base : Thread;
+    if (!Pointer.IsRegister)
+      Out.load(Out.adjusted(Pointer), Target);
+    Out.load({Node, Offset}, Slot);
+    Out.compare(Target, {Slot, abi::NodeKeyOffset});
+    Assembler::Label Found = Out.newLabel();
+    Out.jump(Out.stub([=, this] {
+      HelperCall Slow(Out);
+      Out.lea({Node, Offset}, Slot);
+      Out.store(Slot, Slow.word(0));
+      Out.store(Target, Slow.word(1));
+      Slow.call(Helper::Aim);
+      Out.load(Slow.word(0), Slot);
+      Slow.finish();
+      Out.jump(Found);
+    }),
+             NotEqual);
+    Out.bind(Found);
+    if (!Pointer.IsRegister)
+      Out.load(Out.Runtime.threadOffset(), Thread);
+  }
+  Out.addNumber(IsIndirect ? abi::slotOffset(0) : Offset, Operand::of(Slot));
+  Out.increment({Slot, abi::SlotCountOffset});
+  Out.store(Slot, threadWord(Thread));
+  if (Site.IsTail && F.IsPublic)
+    Out.testByte(abi::NodeRestoresCursor,
+                 {Node, abi::NodeFlagsOffset - (IsIndirect ? 0 : Offset)});
+  S.release();
+}
+
+/// \p Pushed bytes have gone on the stack since \p Frame was worked out.
+void Probes::restoreNode(std::optional<Operand> Frame, int32_t Pushed,
+                         const Scratch &S) {
+  Register Other = S[0], Node = S[1];
+  Operand Key = Frame.value_or(Operand{Rsp});
+  Key.Offset += Key.Base == Rsp ? Pushed : 0;
+  Assembler::Label Found = Out.newLabel();
+  Assembler::Label Lost = Out.stub([=, this] {
+    HelperCall Slow(Out);
+    Out.lea(Operand::at(Descriptor), Other);
+    Out.store(Other, Slow.word(0));
+    Out.lea(Frame ? Out.adjusted(Key) : Operand{}, Other);
+    Out.store(Other, Slow.word(2));
+    Slow.call(Helper::Resume);
+    Out.load(Slow.word(0), Node);
+    Slow.finish();
+    Out.jump(Found);
+  });
+  Out.load(Out.Runtime.threadOffset(), Other);
+  findFrameWord(Key, Other, Node);
+  Out.load({Node}, Node);
+  Out.test(Node);
+  Out.jump(Lost, Equal);
+  Out.lea(Operand::at(Descriptor), Other);
+  Out.compare(Other, {Node, abi::NodeKeyOffset});
+  Out.jump(Lost, NotEqual);
+  Out.bind(Found);
+  Out.load(Out.Runtime.threadOffset(), Other);
+  Out.store(Node, threadWord(Other));
+  S.release();
+}
+
+/// It is the longest probe, and most of a function's calls need the same one,
+/// so they share it.
+void Probes::resume(RegisterSet Live) {
+  std::optional<Operand> Frame = frame();
+  Live |= AllRegisters & ~setOf(R10) & ~setOf(R11);
+  Live &= AllRegisters;
+  auto [Routine, IsNew] = Resumers.try_emplace(
+      {Frame ? Frame->Base : NoRegister, Frame ? Frame->Offset : 0, Live});
+  if (IsNew)
+    Routine->second = Out.stub([=, this] {
+      InRoutine = Row::atEntry();
+      Out.setRow(Out.row() ? &InRoutine : nullptr);
+      restoreNode(Frame, /*Pushed=*/8,
+                  Scratch(Out, Live, /*RedZoneIsInUse=*/false, {2}));
+      Out.ret();
+    });
+  Out.call(Routine->second);
+}
+
+void Probes::testForVisit(RegisterSet Live) {
+  Scratch S = borrow(Live, {1});
+  Out.load(Out.Runtime.threadOffset(), S[0]);
+  Out.load(threadWord(S[0]), S[0]);
+  Out.testByte(abi::NodeRestoresCursor, {S[0], abi::NodeFlagsOffset});
+  S.release();
+}
+
+void Probes::leave() {
+  HelperCall Slow(Out);
+  Slow.passStackPointer();
+  Slow.call(Helper::Leave);
+  Slow.finish();
+}
+
+void Probes::handOver() {
+  HelperCall Slow(Out);
+  Slow.passStackPointer();
+  Slow.call(Helper::HandOver);
+  Out.compareNumber(0, Slow.word(0));
+  Slow.finish();
+}
+
+void Probes::announce(abi::Events Around) {
+  HelperCall Slow(Out);
+  Out.storeNumber(static_cast<int32_t>(Around.packed()), Slow.word(0));
+  Out.store(Rdi, Slow.word(1));
+  Out.store(Rsi, Slow.word(2));
+  Slow.call(Helper::BeforeCall);
+  Slow.finish();
+}
+
+void Probes::announceReturn() {
+  HelperCall Slow(Out);
+  Slow.call(Helper::AfterCall);
+  Slow.finish();
+}
+
+} // namespace footfall::rewrite

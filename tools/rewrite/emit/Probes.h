@@ -1,0 +1,56 @@
+// The probes of one function. Each takes the registers that are live where it
+// goes, and keeps those.
+
+#ifndef FOOTFALL_REWRITE_EMIT_PROBES_H
+#define FOOTFALL_REWRITE_EMIT_PROBES_H
+
+#include "rewrite/analyse/Plan.h"
+#include "rewrite/emit/Emitter.h"
+
+namespace footfall::rewrite {
+
+class Probes {
+public:
+  Probes(Emitter &Out, const Function &F, Address Descriptor)
+      : Out(Out), F(F), Descriptor(Descriptor) {}
+
+  void enter(RegisterSet Live);
+  /// The only one that keeps the flags.
+  void count(uint32_t Counter, RegisterSet Live);
+  /// Before a tail call it also does what testForVisit does.
+  void beforeCall(uint32_t Number, const CallSite &Site, RegisterSet Live);
+  /// Points the cursor at the function's node again.
+  void resume(RegisterSet Live);
+
+  /// Clears the zero flag if code without probes entered the function.
+  void testForVisit(RegisterSet Live);
+  void leave();
+  /// Clears the zero flag if the tail call has to be an ordinary one.
+  void handOver();
+
+  void announce(abi::Events Around);
+  void announceReturn();
+
+private:
+  Scratch borrow(RegisterSet Live, Scratch::Needs Wanted) {
+    return {Out, Live, F.UsesRedZone, Wanted};
+  }
+  /// Where the return address is, if the unwind table says so simply.
+  std::optional<Operand> frame() const;
+  void findFrameWord(Operand Frame, Register Thread, Register Word);
+  void saveNode(Operand Frame, Register Thread, Register Word);
+  void restoreNode(std::optional<Operand> Frame, int32_t Pushed,
+                   const Scratch &S);
+
+  Emitter &Out;
+  const Function &F;
+  Address Descriptor;
+  /// The routines that resume calls, by frame and by live registers.
+  std::map<std::tuple<Register, int64_t, RegisterSet>, Assembler::Label>
+      Resumers;
+  Row InRoutine;
+};
+
+} // namespace footfall::rewrite
+
+#endif
