@@ -29,12 +29,15 @@ find_package(CLI11 REQUIRED CONFIG)
 add_executable(footfall
   cli/AnnotateCommand.cpp
   cli/FunctionCommand.cpp
+  cli/InstrumentCommand.cpp
   cli/Main.cpp
   cli/Parser.cpp
   cli/ReportCommand.cpp
+  cli/Rewriting.cpp
   cli/SharedOptions.cpp
   cli/TopCommand.cpp)
-target_link_libraries(footfall PRIVATE footfall_report CLI11::CLI11)
+target_link_libraries(footfall PRIVATE
+  footfall_report footfall_rewrite CLI11::CLI11)
 set_target_properties(footfall PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS footfall)

@@ -12,8 +12,9 @@
 namespace footfall::cli {
 
 struct Option {
-  /// With two dashes, or in capitals for a positional argument. A positional
-  /// argument is required unless it is a list.
+  /// With two dashes, perhaps after a short form as in "-o,--output"; or in
+  /// capitals for a positional argument. A positional argument is required
+  /// unless it is a list.
   std::string Name;
   std::string Help;
   std::variant<bool *, unsigned *, std::string *, std::vector<std::string> *>
@@ -38,6 +39,7 @@ std::unique_ptr<Command> makeReportCommand();
 std::unique_ptr<Command> makeFunctionCommand();
 std::unique_ptr<Command> makeAnnotateCommand();
 std::unique_ptr<Command> makeTopCommand();
+std::unique_ptr<Command> makeInstrumentCommand();
 
 /// Fills in the chosen command's options. Null if it printed help instead.
 llvm::Expected<Command *>

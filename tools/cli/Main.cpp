@@ -14,7 +14,7 @@ static constexpr int BadUsageOrInput = 2;
 static Error run(ArrayRef<const char *> Words) {
   const std::unique_ptr<Command> Commands[] = {
       makeReportCommand(), makeFunctionCommand(), makeAnnotateCommand(),
-      makeTopCommand()};
+      makeTopCommand(), makeInstrumentCommand()};
   Expected<Command *> Chosen = parseCommandLine(Commands, Words);
   if (!Chosen || !*Chosen)
     return Chosen.takeError();

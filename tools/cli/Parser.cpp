@@ -17,6 +17,10 @@ bool isPositional(const Option &O) {
   return !StringRef(O.Name).starts_with("-");
 }
 
+StringRef longName(const Option &O) {
+  return StringRef(O.Name).substr(O.Name.find("--"));
+}
+
 void declare(CLI::App &App, const Option &O) {
   if (auto *const *Flag = std::get_if<bool *>(&O.Value)) {
     App.add_flag(O.Name, **Flag, O.Help);
@@ -51,7 +55,7 @@ Error checkOptions(Command &Chosen, const CLI::App &App) {
   std::vector<std::string> Names{"--help"};
   for (const Option &O : Chosen.options()) {
     if (!isPositional(O))
-      Names.push_back(O.Name);
+      Names.push_back(longName(O).str());
     if (O.Choices.empty() || !App.count(O.Name))
       continue;
     const std::string &Value = *std::get<std::string *>(O.Value);
@@ -73,8 +77,7 @@ Error checkOptions(Command &Chosen, const CLI::App &App) {
 Expected<Command *>
 parseCommandLine(ArrayRef<std::unique_ptr<Command>> Commands,
                  ArrayRef<const char *> Words) {
-  CLI::App App("Shows where a program built with footfall-cc spent its time.",
-               "footfall");
+  CLI::App App("Shows where a native program spent its time.", "footfall");
   App.set_version_flag("--version", "footfall " FOOTFALL_VERSION);
   App.require_subcommand(0, 1);
   App.allow_extras();
