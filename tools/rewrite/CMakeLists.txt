@@ -18,6 +18,7 @@ add_layer(rewrite
     analyse/PublicFunctions.cpp
     decode/Cycles.cpp
     decode/Instruction.cpp
+    describe/DebugEntries.cpp
     describe/DebugFile.cpp
     describe/Identities.cpp
     describe/Selection.cpp

@@ -7,6 +7,7 @@
 
 #include "rewrite/Layout.h"
 #include "rewrite/Suitability.h"
+#include "rewrite/describe/DebugEntries.h"
 #include "rewrite/elf/RuntimeLink.h"
 #include "rewrite/emit/IndirectJumps.h"
 #include "rewrite/emit/Text.h"
@@ -51,9 +52,12 @@ public:
     Text Code(M, Out.nextAddress(Text::Alignment));
     Surroundings Around{Runtime, 0, Maps.address(), Link.oldDynamic(),
                         Link.newDynamic()};
+    DebugEntries Entries(In, Debug);
     for (auto [Number, P] : enumerate(Plans)) {
       Around.Descriptor = UnitsAt + Described.descriptorOffset(Number);
-      MovedFunction Moved = Code.add(P, Around);
+      const Origin &From = Known.originOf(*P.F);
+      MovedFunction Moved = Code.add(P, Around, From.Body);
+      Entries.add(*P.F, From, Moved);
       if (uint64_t Size = jumpMapSize(*P.F)) {
         Maps.Bytes->replace(Around.JumpMap - Maps.address(), Size,
                             makeJumpMap(*P.F, Around.JumpMap, Moved.NewPlaces));
@@ -68,8 +72,8 @@ public:
     if (In.findSegment(PT_INTERP) && In.header().e_entry)
       Out.setEntryPoint(
           Code.addStart(Runtime, UnitsAt, UnitsEnd, In.header().e_entry));
-    uint32_t TextIndex =
-        Out.add(TextSection, Code.finish(Out), Text::Alignment).Index;
+    uint32_t TextIndex = Out.finalIndex(
+        Out.add(TextSection, Code.finish(Out), Text::Alignment).Index);
 
     Out.startSegment(PF_R);
     addUnwindTables();
@@ -80,6 +84,7 @@ public:
       return E;
     Link.finish(Initialiser);
     extendSymbolTable(Out, Copies, TextIndex);
+    Entries.finish(Out);
     if (!isUInt<31>(Out.nextAddress(1) - In.findSegment(PT_LOAD)->p_vaddr))
       return In.error("with probes it would span more than 2 GiB, which is "
                       "further than its code can reach");

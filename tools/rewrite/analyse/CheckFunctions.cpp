@@ -25,12 +25,6 @@ bool needsFlags(const Function &F, Index From) {
   return false;
 }
 
-bool hasIndirectJump(const Function &F) {
-  return any_of(F.Code, [](const Instruction &I) {
-    return I.Kind == Flow::IndirectJump;
-  });
-}
-
 class Checker {
 public:
   explicit Checker(Module &M) : M(M) {
@@ -120,7 +114,7 @@ private:
     bool IsSure = M.File.isPositionIndependent();
     if (!within(Restartable, P.Begin, P.End).empty() ||
         (IsSure && !within(M.Stored, P.Begin + 1, P.End).empty() &&
-         !hasIndirectJump(F)))
+         !F.hasIndirectJump()))
       F.refuse("a table refers to places inside it");
     for (Address At : within(M.Computed, P.Begin + 1, P.End))
       if (IsSure && F.instructionAt(At) == None)
@@ -165,9 +159,9 @@ private:
       Function *Other =
           I.TargetUse == Use::Goes ? M.functionAt(I.Target) : nullptr;
       // What follows a call that never returns is some jump's target.
-      if ((I.isCall() && !IsTarget[At + 1] &&
-           !F.Code[At + 1 == F.Code.size() ? At : At + 1].IsFiller &&
-           needsFlags(F, At + 1)) ||
+      bool Returns = I.isCall() && F.instructionAt(I.end()) == At + 1 &&
+                     !IsTarget[At + 1] && !F.Code[At + 1].IsFiller;
+      if ((Returns && needsFlags(F, At + 1)) ||
           (Other && needsFlags(*Other, 0))) {
         F.refuse(Flags);
         if (Other)

@@ -50,6 +50,8 @@ private:
     SmallVector<Index, 1> Jumpers;
   };
 
+  enum class Evidence : uint8_t { None, Slight, Fair, HasTable, Certain };
+
   Index partAt(Address At) const {
     auto Next = partition_point(
         M.Functions, [&](const Function &F) { return F.entry() <= At; });
@@ -145,19 +147,32 @@ private:
     }
   }
 
+  /// In a stripped file, a cold part can look like a function whose address is
+  /// in a table, or that only its own group tail-calls. Taking a function for a
+  /// cold part is safe, since its old code still runs.
+  Evidence evidenceOfEntry(Index I) const {
+    const Function &F = M.Functions[I];
+    if (Uses[I].IsCold)
+      return Evidence::None;
+    if (Uses[I].IsCalled || !F.Symbols.empty() ||
+        binary_search(M.Computed, F.entry()) ||
+        any_of(Uses[I].Jumpers,
+               [&](Index From) { return Groups[From] != Groups[I]; }))
+      return Evidence::Certain;
+    if (!Uses[I].Jumpers.empty())
+      return Evidence::Slight;
+    return F.hasIndirectJump() ? Evidence::HasTable : Evidence::Fair;
+  }
+
   void join(SmallVectorImpl<Index> &Group, std::vector<Function> &Joined) {
-    // In a stripped file, a cold part can look like a function that is only
-    // ever tail-called by its own group.
-    auto IsWayIn = [&](Index I) {
-      return !Uses[I].IsCold && (isKnownOutside(I) || Uses[I].Jumpers.empty() ||
-                                 any_of(Uses[I].Jumpers, [&](Index From) {
-                                   return Groups[From] != Groups[I];
-                                 }));
-    };
     sort(Group, [&](Index A, Index B) {
-      return std::pair(!IsWayIn(A), A) < std::pair(!IsWayIn(B), B);
+      return std::pair(evidenceOfEntry(B), A) <
+             std::pair(evidenceOfEntry(A), B);
     });
-    size_t NumWaysIn = count_if(Group, IsWayIn);
+    Evidence Best = evidenceOfEntry(Group[0]);
+    size_t NumWaysIn = count_if(Group, [&](Index I) {
+      return Best != Evidence::None && evidenceOfEntry(I) == Best;
+    });
     if (NumWaysIn == 1)
       return merge(Group,
                    Joined.emplace_back(std::move(M.Functions[Group[0]])));

@@ -16,6 +16,11 @@ void Function::refuse(const Twine &Why) {
   }
 }
 
+bool Function::hasIndirectJump() const {
+  return any_of(
+      Code, [](const Instruction &I) { return I.Kind == Flow::IndirectJump; });
+}
+
 const Part *Function::partAt(Address At) const {
   const Part *P = find_if(Parts, [&](const Part &P) { return P.contains(At); });
   return P == Parts.end() ? nullptr : P;

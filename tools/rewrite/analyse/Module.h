@@ -79,6 +79,7 @@ struct Function {
   bool isMoved() const { return Is == Fate::Moved; }
   void refuse(const llvm::Twine &Why);
 
+  bool hasIndirectJump() const;
   const Part *partAt(Address At) const;
   /// None unless one starts there.
   Index instructionAt(Address At) const;

@@ -31,9 +31,21 @@ names::Language languageFor(uint64_t Code) {
                                                       : names::Language::Other;
 }
 
+/// GCC splits a function's unlikely end off, and may then inline it back.
+bool isOwnPiece(DWARFDie Call) {
+  DWARFDie Outer = Call.getParent();
+  while (Outer && !Outer.isSubroutineDIE())
+    Outer = Outer.getParent();
+  auto OriginOf = [](DWARFDie Die) {
+    return Die.getAttributeValueAsReferencedDie(DW_AT_abstract_origin);
+  };
+  return Outer && OriginOf(Outer) == OriginOf(Call) &&
+         toUnsigned(Call.find(DW_AT_call_line), 0) == Call.getDeclLine();
+}
+
 /// The nearest inlined call that holds \p Die, if that comes before a function.
 DWARFDie inlinedCallAround(DWARFDie Die) {
-  while (Die && Die.getTag() != DW_TAG_inlined_subroutine)
+  while (Die && (Die.getTag() != DW_TAG_inlined_subroutine || isOwnPiece(Die)))
     Die = Die.isSubprogramDIE() ? DWARFDie() : Die.getParent();
   return Die;
 }
@@ -82,7 +94,9 @@ public:
     if (Die) {
       Result.File = tidy(Die.getDeclFile(AbsolutePaths));
       Result.Line = Die.getDeclLine();
+      Result.Entry = Entries == Unit ? Die.getOffset() : 0;
     }
+    Result.Body = bodyOf(Entry);
     if (uint32_t First = Result.File.empty() ? locationOf(Entry) : 0) {
       Result.File = Locations[First - 1].File;
       Result.Line = Locations[First - 1].Line;
@@ -96,13 +110,28 @@ public:
     uint32_t Row = Lines->lookupAddress({At});
     if (Row == Lines->UnknownRowIndex)
       return 0;
-    return numberOf(Lines->Rows[Row].File, Lines->Rows[Row].Line,
-                    inlinedCallAround(Entries->getSubroutineForAddress(At)), 0);
+    if (DWARFDie Die = Entries->getSubroutineForAddress(At); Die != Innermost) {
+      Innermost = Die;
+      InnermostCall = inlinedCallAround(Die);
+    }
+    return numberOf(Lines->Rows[Row].File, Lines->Rows[Row].Line, InnermostCall,
+                    0);
   }
 
   std::vector<trace::Location> Locations;
 
 private:
+  /// GCC marks the end of a prologue only by starting a second row.
+  Address bodyOf(Address Entry) const {
+    uint32_t First = Lines ? Lines->lookupAddress({Entry}) : 0;
+    if (!Lines || First == Lines->UnknownRowIndex)
+      return 0;
+    const DWARFDebugLine::Row &Row = Lines->Rows[First];
+    return Row.PrologueEnd || First + 1 == Lines->Rows.size()
+               ? Entry
+               : Lines->Rows[First + 1].Address.Address;
+  }
+
   StringRef tidy(StringRef Name) {
     if (Name.empty())
       return {};
@@ -160,6 +189,8 @@ private:
   DWARFUnit *Unit = nullptr, *Entries = nullptr;
   const DWARFDebugLine::LineTable *Lines = nullptr;
   Origin Common;
+  /// Around the last instruction, and likely around the next.
+  DWARFDie Innermost, InnermostCall;
   DenseMap<uint64_t, StringRef> Files;
   DenseMap<std::tuple<const char *, uint32_t, const DWARFDebugInfoEntry *>,
            uint32_t>

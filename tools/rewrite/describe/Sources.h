@@ -18,6 +18,10 @@ struct Origin {
   /// Of its definition.
   llvm::StringRef File;
   uint32_t Line = 0;
+  /// The offset of its entry in .debug_info, or zero.
+  uint32_t Entry = 0;
+  /// Where a debugger would stop in it, after the prologue; or zero.
+  Address Body = 0;
 };
 
 class Sources {

@@ -24,9 +24,20 @@ Output::Output(const ElfFile &In) : In(In), EntryPoint(In.header().e_entry) {
   for (const Segment &S : In.segments())
     End = std::max(End, S.p_offset + S.p_filesz);
   Image = In.buffer().getBuffer().take_front(End);
-  for (const Section &S : In.sections())
+  for (const Section &S : In.sections()) {
     Entries.push_back({S, In.nameOf(S).str(), std::nullopt,
                        static_cast<uint32_t>(Entries.size())});
+    NumKept = (S.sh_flags & SHF_ALLOC) ? Entries.size() : NumKept;
+  }
+}
+
+/// Loaded sections come first, as linkers have them. strip does not renumber
+/// the dynamic symbols' sections when it removes others.
+uint32_t Output::finalIndex(uint32_t Index) const {
+  uint32_t NumOld = In.sections().size();
+  if (Index < NumKept || Index >= NumOld + NumInserted)
+    return Index;
+  return Index < NumOld ? Index + NumInserted : NumKept + (Index - NumOld);
 }
 
 void Output::startSegment(uint32_t Flags) {
@@ -67,6 +78,7 @@ Output::Entry &Output::add(StringRef Name, std::string Bytes,
                            uint64_t Alignment) {
   uint32_t Flags = Added.back().p_flags;
   Address At = reserve(Bytes.size(), Alignment);
+  ++NumInserted;
   Section Header{.sh_type = SHT_PROGBITS,
                  .sh_flags = SHF_ALLOC | ((Flags & PF_W) ? SHF_WRITE : 0U) |
                              ((Flags & PF_X) ? SHF_EXECINSTR : 0U),
@@ -231,7 +243,7 @@ void Output::write(raw_ostream &To) {
 
   // Everything that does not lie in the image, in the order of the file.
   std::vector<std::pair<uint64_t, StringRef>> Pieces;
-  std::vector<Section> Headers;
+  std::vector<Section> Headers(Entries.size());
   uint64_t End = Added.back().p_offset + Added.back().p_filesz;
   for (Entry &E : Entries) {
     if (E.Index && !(E.Header.sh_flags & SHF_ALLOC)) {
@@ -245,7 +257,10 @@ void Output::write(raw_ostream &To) {
     } else if (E.Bytes && !E.Bytes->empty()) {
       Pieces.emplace_back(E.Header.sh_offset, *E.Bytes);
     }
-    Headers.push_back(E.Header);
+    Section &Final = Headers[finalIndex(E.Index)] = E.Header;
+    Final.sh_link = finalIndex(Final.sh_link);
+    if (Final.sh_flags & SHF_INFO_LINK)
+      Final.sh_info = finalIndex(Final.sh_info);
   }
 
   std::vector<Segment> Table = segments();
@@ -253,6 +268,7 @@ void Output::write(raw_ostream &To) {
   Header.e_entry = EntryPoint;
   Header.e_phnum = Table.size();
   Header.e_shnum = Headers.size();
+  Header.e_shstrndx = finalIndex(Header.e_shstrndx);
   Header.e_shoff = alignTo(End, alignof(Section));
   Image.replace(0, sizeof(Header), bytesOf(Header));
   Image.replace(Header.e_phoff, bytesOf(Table).size(), bytesOf(Table));

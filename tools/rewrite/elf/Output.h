@@ -18,6 +18,7 @@ public:
     std::string Name;
     /// Unless it has the input's.
     std::optional<std::string> Bytes;
+    /// For links in headers. A symbol needs finalIndex.
     uint32_t Index;
 
     Address address() const { return Header.sh_addr; }
@@ -48,6 +49,8 @@ public:
   Entry &entryFor(const Section &Old) {
     return Entries[&Old - In.sections().data()];
   }
+  /// For a section that is not loaded, it is right only after makeRoom.
+  uint32_t finalIndex(uint32_t Index) const;
   /// Overwrites loaded bytes of the input.
   void patch(Address At, llvm::StringRef Bytes);
   void setEntryPoint(Address At) { EntryPoint = At; }
@@ -77,6 +80,8 @@ private:
   std::map<Address, Address> Moves;
   std::vector<Span> Vacated;
   Address EntryPoint;
+  /// The input's sections up to its last loaded one, and the new loaded ones.
+  uint32_t NumKept = 0, NumInserted = 0;
 };
 
 } // namespace footfall::rewrite

@@ -107,6 +107,7 @@ void extendSymbolTable(Output &Out, ArrayRef<Copy> Copies, uint32_t Text) {
     if (S.st_shndx < In.sections().size()) {
       const Section &Home = In.sections()[S.st_shndx];
       S.st_value += Out.entryFor(Home).address() - Home.sh_addr;
+      S.st_shndx = Out.finalIndex(S.st_shndx);
     }
 
   // An unnamed file symbol says that what follows is from no one source file.

@@ -7,31 +7,38 @@ using namespace llvm;
 
 namespace footfall::rewrite {
 
+static constexpr char Trap = '\xcc', Nop = '\x90';
+
 Address Text::align() {
-  constexpr char Trap = '\xcc';
   Code.resize(alignTo(Code.size(), Alignment), Trap);
   return Base + Code.size();
 }
 
-/// Whether a jump at instruction \p I would hide no other way into the code.
-static bool hasRoomAt(const Function &F, Index I) {
-  Address Begin = F.Code[I].At, End = Begin + PatchSize;
-  if (End > F.partAt(Begin)->End || Begin - F.entry() < PatchSize)
-    return false;
-  for (++I; I != F.Code.size() && F.Code[I].At - Begin < PatchSize; ++I)
-    if (F.blockStartingAt(I) != None)
+/// Whether a patch from \p Begin to \p End would hide no other way in.
+static bool hasRoom(const Function &F, Address Begin, Address End) {
+  for (Address At = Begin + 1; At != End; ++At)
+    if (Index I = F.instructionAt(At);
+        I != None && F.blockStartingAt(I) != None)
       return false;
-  return true;
+  return End <= F.partAt(Begin)->End;
 }
 
-MovedFunction Text::add(const Plan &P, const Surroundings &Around) {
+MovedFunction Text::add(const Plan &P, const Surroundings &Around,
+                        Address Stop) {
   const Function &F = *P.F;
   Address At = Entries[F.entry()] = align();
   MovedFunction Moved = moveFunction(M, P, Around, At, Transfers);
   Code += std::exchange(Moved.Code, {});
+
+  // A breakpoint in the middle of the jump would send it astray.
+  bool IsInTheWay =
+      Stop - F.entry() < PatchSize && hasRoom(F, F.entry(), Stop + PatchSize);
+  Patches.push_back({F.entry(), IsInTheWay ? Stop : F.entry(), At});
+  Address EntryEnd = Patches.back().Jump + PatchSize;
   for (auto [I, To] : zip_equal(F.Labels, Moved.Labels))
-    if (hasRoomAt(F, I))
-      Labels[F.Code[I].At] = To;
+    if (Address Old = F.Code[I].At; (Old < F.entry() || Old >= EntryEnd) &&
+                                    hasRoom(F, Old, Old + PatchSize))
+      Patches.push_back({Old, Old, To});
   return Moved;
 }
 
@@ -57,11 +64,11 @@ std::string Text::finish(Output &Out) {
       auto Distance = static_cast<int32_t>(Moved->second - (Field + 4));
       Code.replace(Field - Base, sizeof(Distance), bytesOf(Distance));
     }
-  for (auto [Old, New] :
-       concat<std::pair<const Address, Address>>(Entries, Labels)) {
+  for (auto [Begin, Jump, Target] : Patches) {
     Assembler Patch;
-    Patch.jumpOut(New);
-    Out.patch(Old, Patch.finish(Old, Transfers));
+    Patch.raw(std::string(Jump - Begin, Nop));
+    Patch.jumpOut(Target);
+    Out.patch(Begin, Patch.finish(Begin, Transfers));
   }
   return std::move(Code);
 }

@@ -14,8 +14,9 @@ public:
 
   Text(const Module &M, Address Base) : M(M), Base(Base) {}
 
-  /// Returns all but the code.
-  MovedFunction add(const Plan &P, const Surroundings &Around);
+  /// Returns all but the code. A debugger may put a breakpoint in the old code
+  /// at \p Stop.
+  MovedFunction add(const Plan &P, const Surroundings &Around, Address Stop);
 
   /// Code that hands the units to the runtime, and then goes on to \p Next with
   /// every argument intact, or returns if that is zero.
@@ -33,7 +34,12 @@ private:
   std::string Code;
   std::vector<Transfer> Transfers;
   /// From old addresses to new.
-  std::map<Address, Address> Entries, Labels;
+  std::map<Address, Address> Entries;
+  struct Patch {
+    /// Nops lead from the first to the jump.
+    Address Begin, Jump, Target;
+  };
+  std::vector<Patch> Patches;
 };
 
 } // namespace footfall::rewrite
