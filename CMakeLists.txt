@@ -35,6 +35,7 @@ set(FOOTFALL_PRIVATE_DIR ${PROJECT_BINARY_DIR}/lib/footfall)
 file(MAKE_DIRECTORY ${FOOTFALL_PRIVATE_DIR})
 
 add_subdirectory(runtime)
+add_subdirectory(runtime/audit)
 add_subdirectory(pass)
 add_subdirectory(driver)
 add_subdirectory(tools)

@@ -1,0 +1,60 @@
+// What the agent in a program asks of the `footfall run` that started it.
+//
+// Each question has a connection of its own to a sequenced-packet socket in the
+// abstract namespace, and gets one answer. Both ends come from one build, so
+// there is no version.
+
+#ifndef FOOTFALL_AUDIT_PROTOCOL_H
+#define FOOTFALL_AUDIT_PROTOCOL_H
+
+#include <stdint.h>
+
+namespace footfall::audit {
+
+/// Holds the socket's name.
+constexpr char SocketVariable[] = "FOOTFALL_RUN";
+/// How the name of the agent's file starts.
+constexpr char AgentName[] = "footfall_audit.";
+
+constexpr uint64_t LongestText = 4096;
+
+struct FileId {
+  uint64_t Device = 0, Inode = 0;
+  bool operator==(const FileId &) const = default;
+};
+
+enum class Topic : uint8_t {
+  /// This process is starting the executable at Path.
+  Program,
+  /// The loader is about to open Path.
+  Library,
+  /// The same, having found it on the executable's own search path.
+  LibraryOnRunPath,
+  /// The file at Path runs without probes, for the reason in Details[0].
+  Failure,
+  /// This process has loaded the runtime. Path is its directory, and Details
+  /// are its QUANTIFYOPTIONS and FOOTFALL_OPTIONS.
+  Recording,
+};
+
+/// The texts end with a zero byte.
+struct Question {
+  Topic About;
+  /// As the process sees it, which differs in a namespace.
+  uint32_t Pid;
+  /// What Path means to the process, which may have another root.
+  FileId File;
+  char Path[LongestText];
+  char Details[2][LongestText];
+};
+
+struct Answer {
+  /// For a program: whether it is the one being profiled.
+  bool IsCovered;
+  /// Empty to use the original.
+  char Copy[LongestText];
+};
+
+} // namespace footfall::audit
+
+#endif
