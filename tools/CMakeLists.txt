@@ -24,6 +24,7 @@ add_layer(report
   SOURCES Annotate.cpp FlatView.cpp FunctionView.cpp Json.cpp Summary.cpp
     Table.cpp ThreadsView.cpp TreeView.cpp Units.cpp
   USES footfall_analysis)
+add_subdirectory(run)
 
 find_package(CLI11 REQUIRED CONFIG)
 add_executable(footfall
@@ -34,10 +35,11 @@ add_executable(footfall
   cli/Parser.cpp
   cli/ReportCommand.cpp
   cli/Rewriting.cpp
+  cli/RunCommand.cpp
   cli/SharedOptions.cpp
   cli/TopCommand.cpp)
 target_link_libraries(footfall PRIVATE
-  footfall_report footfall_rewrite CLI11::CLI11)
+  footfall_report footfall_rewrite footfall_run CLI11::CLI11)
 set_target_properties(footfall PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS footfall)

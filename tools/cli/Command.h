@@ -23,6 +23,9 @@ struct Option {
   std::string Placeholder;
   /// The values that a string may have; empty for any.
   std::vector<std::string> Choices;
+  /// For a positional list: it gets its first word and every later one as they
+  /// are, whatever they look like.
+  bool TakesTheRest = false;
 };
 
 class Command {
@@ -33,6 +36,8 @@ public:
   virtual llvm::StringRef examples() const = 0;
   virtual std::vector<Option> options() = 0;
   virtual llvm::Error run() = 0;
+  /// How footfall is to end after a successful run, in the form of waitpid.
+  virtual int waitStatus() const { return 0; }
 };
 
 std::unique_ptr<Command> makeReportCommand();
@@ -40,6 +45,7 @@ std::unique_ptr<Command> makeFunctionCommand();
 std::unique_ptr<Command> makeAnnotateCommand();
 std::unique_ptr<Command> makeTopCommand();
 std::unique_ptr<Command> makeInstrumentCommand();
+std::unique_ptr<Command> makeRunCommand();
 
 /// Fills in the chosen command's options. Null if it printed help instead.
 llvm::Expected<Command *>

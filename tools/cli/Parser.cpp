@@ -72,6 +72,31 @@ Error checkOptions(Command &Chosen, const CLI::App &App) {
   return Error::success();
 }
 
+/// Removes the words that belong to another program. CLI11 would give meanings
+/// of its own to some, such as "++" and "[a,b]".
+void takeTheRest(Command &Chosen, ArrayRef<const char *> &Words) {
+  std::vector<Option> Options = Chosen.options();
+  auto Rest = find_if(Options, [](const Option &O) { return O.TakesTheRest; });
+  if (Rest == Options.end())
+    return;
+  auto NeedsValue = [&](StringRef Word) {
+    return any_of(Options, [&](const Option &O) {
+      return longName(O) == Word && !std::holds_alternative<bool *>(O.Value);
+    });
+  };
+  ArrayRef<const char *> Tail = Words.drop_front(2);
+  auto IsAtDashes = [&] { return !Tail.empty() && StringRef(Tail[0]) == "--"; };
+  while (!Tail.empty() && Tail[0][0] == '-' && !IsAtDashes()) {
+    StringRef Flag = Tail[0];
+    Tail = Tail.drop_front();
+    if (NeedsValue(Flag) && !Tail.empty() && !IsAtDashes())
+      Tail = Tail.drop_front();
+  }
+  Words = Words.drop_back(Tail.size());
+  std::get<std::vector<std::string> *>(Rest->Value)
+      ->assign(Tail.begin() + IsAtDashes(), Tail.end());
+}
+
 } // namespace
 
 Expected<Command *>
@@ -100,6 +125,8 @@ parseCommandLine(ArrayRef<std::unique_ptr<Command>> Commands,
     return First.starts_with("-")
                ? unknown("flag", First, {"--help", "--version"})
                : unknown("command", First, Names);
+  if (Chosen != Commands.end())
+    takeTheRest(**Chosen, Words);
   try {
     App.parse(static_cast<int>(Words.size()), Words.data());
   } catch (const CLI::Success &Done) {

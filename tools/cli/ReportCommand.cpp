@@ -73,7 +73,8 @@ protected:
         (Options.By == Order::Cycles || Options.By == Order::TotalCycles))
       return createStringError("--sort " + SortName +
                                " needs counted cycles; build with "
-                               "--footfall-granularity=block");
+                               "--footfall-granularity=block, or use 'footfall "
+                               "run --granularity block'");
     if (Json)
       report::printJson(To.Out, P, Options.By, ViewName == "tree");
     else

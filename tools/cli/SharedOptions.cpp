@@ -16,9 +16,9 @@ namespace {
 constexpr unsigned DefaultWidth = 160;
 constexpr unsigned SmallestWidth = 20;
 
-winsize terminalSize() {
+winsize terminalSize(int Fd) {
   winsize Size{};
-  ioctl(STDOUT_FILENO, TIOCGWINSZ, &Size);
+  ioctl(Fd, TIOCGWINSZ, &Size);
   return Size;
 }
 
@@ -28,7 +28,7 @@ std::string variable(StringRef Name) {
 
 } // namespace
 
-unsigned terminalRows() { return terminalSize().ws_row; }
+unsigned terminalRows() { return terminalSize(STDOUT_FILENO).ws_row; }
 
 void PageOptions::declare(std::vector<Option> &Options) {
   Options.push_back({"--width", "Fit names to this many columns", &Width, "N"});
@@ -40,14 +40,16 @@ void PageOptions::declare(std::vector<Option> &Options) {
                      {"auto", "always", "never"}});
 }
 
-report::Page PageOptions::page() const {
-  unsigned Columns = Width ? Width : terminalSize().ws_col;
+report::Page PageOptions::page() const { return page(outs(), STDOUT_FILENO); }
+
+report::Page PageOptions::page(raw_ostream &Out, int Fd) const {
+  unsigned Columns = Width ? Width : terminalSize(Fd).ws_col;
   if (!Columns &&
       (StringRef(variable("COLUMNS")).getAsInteger(10, Columns) || !Columns))
     Columns = DefaultWidth;
-  bool CanColour = sys::Process::StandardOutIsDisplayed() &&
+  bool CanColour = sys::Process::FileDescriptorIsDisplayed(Fd) &&
                    variable("NO_COLOR").empty() && variable("TERM") != "dumb";
-  return {outs(), FullNames ? SIZE_MAX : std::max(Columns, SmallestWidth),
+  return {Out, FullNames ? SIZE_MAX : std::max(Columns, SmallestWidth),
           Colour == "always" || (Colour == "auto" && CanColour)};
 }
 

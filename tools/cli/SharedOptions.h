@@ -17,6 +17,8 @@ struct PageOptions {
   void declare(std::vector<Option> &Options);
   /// Standard output.
   report::Page page() const;
+  /// For text that will end up at the descriptor \p Fd.
+  report::Page page(llvm::raw_ostream &Out, int Fd) const;
 };
 
 /// The rows of the terminal on standard output, or zero.

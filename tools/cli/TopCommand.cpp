@@ -37,7 +37,7 @@ Expected<std::string> findLiveFile(unsigned Pid) {
   }
   return createStringError("process " + Twine(Pid) +
                            " is not writing a profile; build its program with "
-                           "footfall-cc");
+                           "footfall-cc, or start it with 'footfall run'");
 }
 
 Expected<profile::Profile> readLive(unsigned Pid) {
@@ -72,7 +72,7 @@ public:
 
   std::vector<Option> options() override {
     std::vector<Option> Options{
-        {"PID", "A process built with footfall-cc", &Pid},
+        {"PID", "A process that has probes", &Pid},
         {"--interval", "Milliseconds between views (default 1000)", &IntervalMs,
          "MS"},
         {"--count", "Stop after this many views", &Count, "N"}};

@@ -43,7 +43,8 @@ Expected<Files> listDirectory(StringRef Directory, bool Recurse) {
     return createStringError(
         "no profile in " +
         (Directory == "." ? "the current directory" : Directory) +
-        "; run a program built with footfall-cc, or name its .footfall file");
+        "; run a program built with footfall-cc, use 'footfall run', or name a "
+        ".footfall file");
   sort(Found);
   return Found;
 }

@@ -1,0 +1,42 @@
+// The socket on which `footfall run` answers the agents in its processes.
+
+#ifndef FOOTFALL_RUN_SERVER_H
+#define FOOTFALL_RUN_SERVER_H
+
+#include "audit/Protocol.h"
+#include "run/Descriptors.h"
+
+#include <functional>
+#include <sys/types.h>
+#include <thread>
+
+namespace footfall::run {
+
+class Server {
+public:
+  /// The process, which is waiting for the answer, has the given id here.
+  using Handler =
+      std::function<void(const audit::Question &, pid_t, audit::Answer &)>;
+
+  ~Server() { stop(); }
+
+  /// From now on, questions queue up.
+  llvm::Error listen();
+  const std::string &name() const { return Name; }
+
+  /// Answers them one at a time, on a thread with the caller's signal mask.
+  void start(Handler Answer);
+  /// Finishes the question at hand. Later ones are refused.
+  void stop();
+
+private:
+  void serve(const Handler &Answer) const;
+
+  std::string Name;
+  Descriptor Listener;
+  std::thread Thread;
+};
+
+} // namespace footfall::run
+
+#endif
