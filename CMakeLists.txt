@@ -35,10 +35,6 @@ set(FOOTFALL_PRIVATE_DIR ${PROJECT_BINARY_DIR}/lib/footfall)
 file(MAKE_DIRECTORY ${FOOTFALL_PRIVATE_DIR})
 
 add_subdirectory(runtime)
-# The C++ driver adds libm and libgcc_s. If the runtime depended on those, their
-# instrumented copies would be relocated before it, and libm's resolvers would
-# crash in its probes.
-target_link_options(footfall_rt PRIVATE LINKER:--as-needed)
 add_subdirectory(runtime/audit)
 add_subdirectory(pass)
 add_subdirectory(driver)

@@ -59,6 +59,10 @@ target_link_libraries(footfall_rt PRIVATE
 target_link_options(footfall_rt PRIVATE -nostdlib++
   LINKER:-z,now,-z,nodelete,-z,defs,--exclude-libs,ALL,--gc-sections,-Bsymbolic-functions
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
+# The C++ driver adds libm and libgcc_s. If the runtime depended on those, their
+# instrumented copies would be relocated before it, and libm's resolvers would
+# crash in its probes.
+target_link_options(footfall_rt PRIVATE LINKER:--as-needed)
 set_target_properties(footfall_rt PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
   LIBRARY_OUTPUT_DIRECTORY ${FOOTFALL_PRIVATE_DIR})

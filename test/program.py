@@ -1,8 +1,9 @@
-"""Builds and runs one test program in four ways, and checks the facts in its comments.
+"""Builds and runs one test program in several ways, and checks the facts in its comments.
 
-    program.py SOURCE SCRATCH
+    program.py SOURCE SCRATCH [ROUTE...]
 
-The ways are both granularities at -O0 and -O2. Comments in SOURCE say what to do:
+The ways are both granularities at -O0 and -O2, by each route: "pass", which is the default, or the
+rewriter on the code of "clang" or "gcc". Comments in SOURCE say what to do:
 
     // BUILD: COMMAND    with $CC, $CXX, $PLAIN, $CFLAGS, $SRC and $INPUTS; the default makes prog
     // START: COMMAND    the default is ./prog
@@ -12,6 +13,7 @@ The ways are both granularities at -O0 and -O2. Comments in SOURCE say what to d
 
 Unless a fact says otherwise, the status is 0, standard error is empty and the profile is complete.
 """
+import itertools
 import json
 import os
 import re
@@ -22,6 +24,9 @@ import sys
 from pathlib import Path
 
 TIME_LIMIT_S = 120
+ROUTES = {"pass": ("footfall-cc", "footfall-c++"),
+          "clang": ("footfall-link clang -g", "footfall-link clang++ -g"),
+          "gcc": ("footfall-link gcc -g", "footfall-link g++ -g")}
 
 
 def shell(command, folder, env):
@@ -113,7 +118,7 @@ class Outcome:
         return (text if first > second else f"{first} <= {second}"), text
 
 
-def check(source, folder, granularity, level):
+def check(source, folder, route, granularity, level):
     lines = source.read_text().splitlines()
 
     def directives(word):
@@ -123,9 +128,13 @@ def check(source, folder, granularity, level):
         return []
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    env = dict(os.environ, CC="footfall-cc", CXX="footfall-c++", PLAIN="clang", CFLAGS=level,
+    cc, cxx = ROUTES[route]
+    # The rewriter would give probes to every object, so plain ones get a path to exclude.
+    plain = "clang" if route == "pass" else f"clang -g -fdebug-prefix-map={source.parent}=/plain"
+    env = dict(os.environ, CC=cc, CXX=cxx, PLAIN=plain, CFLAGS=level,
                SRC=str(source), INPUTS=str(source.parent / "Inputs"),
-               FOOTFALL_FLAGS=f"--footfall-granularity={granularity}")
+               FOOTFALL_FLAGS=f"--footfall-granularity={granularity}"
+               + " --footfall-exclude=src:/plain/*" * (route != "pass"))
     default = f"{'$CXX' if source.suffix == '.cpp' else '$CC'} $CFLAGS -pthread $SRC -o prog"
     status, out, err = shell("\n".join(directives("BUILD")) or default, folder, env)
     if status or out or err:
@@ -144,10 +153,10 @@ def check(source, folder, granularity, level):
 
 
 def main():
-    source, scratch = map(Path, sys.argv[1:])
-    failures = [f"{granularity} {level}: {failure}"
-                for granularity in ("function", "block") for level in ("-O0", "-O2")
-                for failure in check(source, scratch / (granularity + level), granularity, level)]
+    source, scratch = map(Path, sys.argv[1:3])
+    ways = itertools.product(sys.argv[3:] or ["pass"], ("function", "block"), ("-O0", "-O2"))
+    failures = [f"{' '.join(way)}: {failure}"
+                for way in ways for failure in check(source, scratch / "-".join(way), *way)]
     return "\n".join(failures) or 0
 
 

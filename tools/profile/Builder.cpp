@@ -98,12 +98,16 @@ private:
     }
   }
 
-  const Node *childIn(const Node &N, uint32_t Number) const {
+  /// An unused one is all zeroes.
+  trace::Slot slotIn(const Node &N, uint32_t Number) const {
     ArrayRef<trace::Slot> Slots = File.slotsOf(N);
     const trace::Slot *S = partition_point(
         Slots, [&](const trace::Slot &Each) { return Each.Number < Number; });
-    const Node *Child =
-        S != Slots.end() && S->Number == Number ? findNode(S->Child) : nullptr;
+    return S != Slots.end() && S->Number == Number ? *S : trace::Slot{};
+  }
+
+  const Node *childIn(const Node &N, uint32_t Number) const {
+    const Node *Child = findNode(slotIn(N, Number).Child);
     return Child && Child->Kind == NodeKind::Function ? Child : nullptr;
   }
 
@@ -250,6 +254,19 @@ private:
                              Module);
   }
 
+  /// The code that a slot calls, if that has probes.
+  Body *bodyAt(const Node &N, uint32_t Number) {
+    if (const Node *Child = childIn(N, Number); isPlaced(Child))
+      return stateOf(*Child).Code;
+    const trace::Site *Site = findSite(N, Number);
+    if (Site && Site->Kind == SiteKind::Private)
+      return &stateOf(N).InUnit->Bodies[Site->Callee];
+    // A save or a kill can come between a first call and its callee's probe.
+    return Site && slotIn(N, Number).Count <= 1
+               ? Program.findBody(*stateOf(N).InUnit, Site->Name)
+               : nullptr;
+  }
+
   /// The context that runs while the cursor is at a slot.
   Index calleeAt(const Node &N, uint32_t Number) {
     if (const Node *Child = childIn(N, Number); isPlaced(Child))
@@ -262,9 +279,7 @@ private:
 
     auto [It, IsNew] = Leaves.try_emplace({N.Self, Number});
     if (IsNew) {
-      Body *Code = Site && Site->Kind == SiteKind::Private
-                       ? &stateOf(N).InUnit->Bodies[Site->Callee]
-                       : nullptr;
+      Body *Code = bodyAt(N, Number);
       Index Function = Code   ? Code->Function
                        : Site ? Program.addTarget(Site->Name, None)
                               : targetOf(N);
@@ -298,8 +313,8 @@ private:
       Index Callee = calleeAt(N, S.Number);
       Out.Calls.push_back(
           {stateOf(N).Context, Callee, siteOf(N, S.Number), S.Count});
-      if (!isPlaced(Child) ||
-          !(stateOf(*Child).Code->Info->Flags & file::CountsEntries))
+      if (const Body *Code = bodyAt(N, S.Number);
+          !Code || !(Code->Info->Flags & file::CountsEntries))
         Out.Contexts[Callee].Calls += S.Count;
     }
   }

@@ -24,6 +24,10 @@ Index intern(StringMap<Index> &Known, StringRef Key, std::vector<T> &List,
   return It->second;
 }
 
+std::string keyFor(Index Module, StringRef Symbol, StringRef Source) {
+  return (Twine(Module) + " " + Symbol + " " + Source).str();
+}
+
 bool prepareFlow(Body &B) {
   const trace::FunctionInfo &Info = *B.Info;
   if (Info.Edges.empty())
@@ -84,15 +88,22 @@ std::string Catalog::nameOf(StringRef Symbol) const {
 
 Index Catalog::addFunction(const trace::UnitInfo &Unit,
                            const trace::FunctionInfo &Info, Index Module) {
-  std::string Key = (Twine(Module) + " " + Info.Symbol + " " +
-                     ((Info.Flags & file::LocalName) ? Unit.Source : ""))
-                        .str();
+  std::string Key = keyFor(Module, Info.Symbol,
+                           (Info.Flags & file::LocalName) ? Unit.Source : "");
   Index Result = intern(Functions, Key, Out.Functions, [&] {
     return Function{Info.Symbol.str(), nameOf(Info.Symbol), Module,
                     positionOf(Info.File, Info.Line), /*IsInstrumented=*/true};
   });
   Out.Functions[Result].HasCycles |= !Info.Edges.empty();
   return Result;
+}
+
+Body *Catalog::findBody(const Unit &From, StringRef Symbol) const {
+  for (StringRef Source : {From.Info->Source, StringRef()})
+    if (auto It = Functions.find(keyFor(From.Module, Symbol, Source));
+        It != Functions.end())
+      return FirstBodies.lookup(It->second);
+  return nullptr;
 }
 
 Index Catalog::addTarget(StringRef Symbol, Index Module) {
@@ -107,7 +118,7 @@ Unit *Catalog::addUnit(StringRef Metadata, Index Module) {
   auto [It, IsNew] = UnitsByHash.try_emplace({xxh3_64bits(Metadata), Module});
   if (!IsNew)
     return It->second;
-  Unit New{trace::parseUnit(Metadata)};
+  Unit New{trace::parseUnit(Metadata), {}, Module};
   if (!New.Info)
     return nullptr;
   for (const trace::FunctionInfo &Info : New.Info->Functions)
@@ -117,6 +128,7 @@ Unit *Catalog::addUnit(StringRef Metadata, Index Module) {
     SourceNames.try_emplace(Symbol, Name);
   for (Body &B : New.Bodies) {
     B.Function = addFunction(*New.Info, *B.Info, Module);
+    FirstBodies.try_emplace(B.Function, &B);
     Out.HasCycles |= B.Solver.has_value();
   }
   return It->second = &Units.emplace_back(std::move(New));

@@ -35,6 +35,7 @@ struct Body {
 struct Unit {
   std::unique_ptr<trace::UnitInfo> Info;
   std::vector<Body> Bodies;
+  Index Module = None;
 };
 
 class Catalog {
@@ -45,6 +46,10 @@ public:
 
   /// Null if the metadata makes no sense.
   Unit *addUnit(llvm::StringRef Metadata, Index Module);
+
+  /// The instrumented function that \p Symbol means in \p From, if its module
+  /// has one.
+  Body *findBody(const Unit &From, llvm::StringRef Symbol) const;
 
   /// A function without probes. \p Module may be None.
   Index addTarget(llvm::StringRef Symbol, Index Module);
@@ -67,6 +72,7 @@ private:
   /// Looking a path up by its address spares hashing it again.
   llvm::DenseMap<const char *, Index> FilesByAddress;
   std::deque<Unit> Units;
+  llvm::DenseMap<Index, Body *> FirstBodies;
   llvm::DenseMap<std::pair<uint64_t, Index>, Unit *> UnitsByHash;
 };
 

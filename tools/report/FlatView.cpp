@@ -54,9 +54,10 @@ void printFlat(const Page &To, const Profile &P, const ListOptions &Options) {
 
   if (Order.size() > Options.Limit)
     To.paragraph(
-        formatv("{0} with {1} of the time not shown; use --all.",
-                formatCount(Order.size() - Options.Limit, "more function"),
-                HiddenNs ? formatShare(HiddenNs, AllNs) : "none"),
+        formatv(
+            "{0} with {1} of the time not shown; use 'footfall report --all'.",
+            formatCount(Order.size() - Options.Limit, "more function"),
+            HiddenNs ? formatShare(HiddenNs, AllNs) : "none"),
         Ink::Faint);
   printLegend(To, P, &List);
 }

@@ -15,6 +15,7 @@ add_layer(rewrite
     analyse/Liveness.cpp
     analyse/LoopDepths.cpp
     analyse/Module.cpp
+    analyse/Patches.cpp
     analyse/PublicFunctions.cpp
     decode/Cycles.cpp
     decode/Instruction.cpp

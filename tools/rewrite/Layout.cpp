@@ -55,9 +55,8 @@ public:
     DebugEntries Entries(In, Debug);
     for (auto [Number, P] : enumerate(Plans)) {
       Around.Descriptor = UnitsAt + Described.descriptorOffset(Number);
-      const Origin &From = Known.originOf(*P.F);
-      MovedFunction Moved = Code.add(P, Around, From.Body);
-      Entries.add(*P.F, From, Moved);
+      MovedFunction Moved = Code.add(P, Around);
+      Entries.add(*P.F, Known.originOf(*P.F), Moved);
       if (uint64_t Size = jumpMapSize(*P.F)) {
         Maps.Bytes->replace(Around.JumpMap - Maps.address(), Size,
                             makeJumpMap(*P.F, Around.JumpMap, Moved.NewPlaces));
@@ -109,6 +108,11 @@ private:
                          P.UnwindProgram});
       Handlers.append(P.Handlers);
     }
+    for (const Plan &P : Plans)
+      if (std::optional<std::string> Program = patchedUnwindProgram(*P.F)) {
+        Added.push_back(*P.F->Parts[0].Unwind);
+        Added.back().Program = M.save(*Program);
+      }
     if (Handlers.size())
       Out.add(".footfall.except_table", Handlers.placedAt(HandlersAt), 1);
 
@@ -125,7 +129,8 @@ private:
   std::vector<Copy> listCopies() const {
     std::vector<Copy> Copies;
     for (const MovedPart &P : Parts)
-      Copies.push_back({P.Old->Symbol, P.Old->Begin, P.Begin, P.End});
+      Copies.push_back({P.Old->Symbol, P.Old->Begin, P.Begin, P.End,
+                        M.isReaddressed(P.Old->Begin)});
     return Copies;
   }
 

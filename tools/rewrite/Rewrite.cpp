@@ -93,6 +93,7 @@ Expected<Outcome> instrument(StringRef Input, StringRef Path,
     return E;
   findPublicFunctions(M);
   findBlocks(M);
+  placePatches(M, [&](const Function &F) { return Known.originOf(F).Body; });
   findLiveness(M);
 
   Outcome Result;

@@ -263,9 +263,13 @@ Expected<Trace> parseTrace(StringRef Bytes) {
 bool looksLikeProfile(StringRef Path) {
   if (!sys::fs::is_regular_file(Path))
     return false;
-  auto Start = MemoryBuffer::getFileSlice(Path, sizeof(file::Magic), 0,
+  auto Start = MemoryBuffer::getFileSlice(Path, sizeof(file::Header), 0,
                                           /*IsVolatile=*/true);
-  return Start && readStruct<uint64_t>((*Start)->getBuffer()) == file::Magic;
+  if (!Start)
+    return false;
+  // Text can start with the same word, as in "FOOTFALL_OPTIONS=".
+  auto Header = readStruct<file::Header>((*Start)->getBuffer());
+  return Header.Magic == file::Magic && Header.Version <= UINT16_MAX;
 }
 
 } // namespace footfall::trace

@@ -1,6 +1,6 @@
 // Edges out of an asm goto cannot be split, and here both lead to join points.
 //
-// RUN: %program
+// RUN: %program pass clang gcc
 // EXPECT: edge choose odd 150
 // EXPECT: edge choose even 150
 

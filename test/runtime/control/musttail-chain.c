@@ -1,7 +1,7 @@
 // Makes a million guaranteed tail calls, which overflow the stack if any
 // becomes an ordinary call.
 //
-// RUN: %program
+// RUN: %program pass clang
 // EXPECT: stdout sum 1500000
 // EXPECT: calls ping 500001
 // EXPECT: calls pong 500000

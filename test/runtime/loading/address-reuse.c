@@ -1,7 +1,7 @@
 // Two plugins of the same shape take turns at one address, and are called from
 // one site. Reloading takes no more memory.
 //
-// RUN: %program
+// RUN: %program pass clang gcc
 // BUILD: $CC $CFLAGS -fPIC -shared -DSTEP=step_one $SRC -o one.so
 // BUILD: $CC $CFLAGS -fPIC -shared -DSTEP=step_two $SRC -o two.so -Wl,--build-id=none
 // BUILD: $CC $CFLAGS $SRC -o prog

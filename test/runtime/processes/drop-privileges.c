@@ -1,6 +1,6 @@
 // The runtime's thread gives up root when the program does.
 //
-// RUN: %program
+// RUN: %program pass clang gcc
 // REQUIRES: root
 // EXPECT: stdout root threads 0
 // EXPECT: calls setuid 1

@@ -1,7 +1,7 @@
 // Runs a signal handler on an alternate stack that lies above the interrupted
 // frames.
 //
-// RUN: %program
+// RUN: %program pass clang gcc
 // EXPECT: stdout on stack 200 resumed 200
 // EXPECT: calls interrupted 200
 // EXPECT: calls on_signal 200

@@ -1,6 +1,6 @@
 // Sleeps without retrying, and looks for children it never started.
 //
-// RUN: %program
+// RUN: %program pass clang gcc
 // EXPECT: stdout interrupted 0
 // EXPECT: stdout children none
 // EXPECT: calls nap 20

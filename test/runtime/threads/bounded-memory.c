@@ -1,7 +1,7 @@
 // Twenty thousand ended threads need no more memory than a few hundred. The size
 // of the live file, which SIGKILL leaves behind, is the size of that memory.
 //
-// RUN: %program
+// RUN: %program pass clang gcc
 // START: { ./prog; } 2>/dev/null || true
 // START: echo "large files $(find . -name '*.footfall' -size +500k | wc -l)"
 // EXPECT: stdout large files 0

@@ -1,7 +1,7 @@
 // Returns from main while one detached thread is blocked and two others are
 // still making calls.
 //
-// RUN: %program
+// RUN: %program pass clang gcc
 // EXPECT: stdout counted 300
 // EXPECT: calls counted_work 300
 // EXPECT: edge thread_main counted_work 300

@@ -46,7 +46,6 @@ public:
         checkUnwinding(F, P);
         checkAddresses(F, P);
       }
-      checkRoom(F);
       checkTransfers(F);
     }
   }
@@ -119,21 +118,6 @@ private:
     for (Address At : within(M.Computed, P.Begin + 1, P.End))
       if (IsSure && F.instructionAt(At) == None)
         F.refuse("the program reads or writes its code");
-  }
-
-  /// The jump can run on into the gap before the next function.
-  void checkRoom(Function &F) const {
-    Address End = F.Parts[0].End;
-    bool IsGap = !F.Code.empty() && F.Parts[0].Last &&
-                 !F.Code[F.Parts[0].Last - 1].fallsThrough();
-    while (End < F.entry() + PatchSize) {
-      std::optional<Instruction> I = decode(M.File.bytesFrom(End), End);
-      if (!IsGap || !I || !I->IsFiller || M.functionAt(End) ||
-          !M.symbolsAt(End).empty() ||
-          M.File.sectionAt(End) != M.File.sectionAt(F.entry()))
-        return F.refuse("it is too short to hold a jump");
-      End = I->end();
-    }
   }
 
   void checkTransfers(Function &F) const {

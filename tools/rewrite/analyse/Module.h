@@ -40,6 +40,18 @@ struct Block {
   RegisterSet LiveIn = 0;
 };
 
+constexpr uint64_t PatchSize = 5;
+
+/// A jump that overwrites old code.
+struct Patch {
+  /// Nops lead from the first to the jump.
+  Address Begin, Jump;
+  /// It goes to the new place of this entry or label.
+  Address For;
+
+  Address end() const { return Jump + PatchSize; }
+};
+
 enum class Fate : uint8_t {
   Moved,
   /// It cannot be moved safely.
@@ -68,6 +80,13 @@ struct Function {
   bool HasCalls = false, HasTables = false;
   /// It keeps data below the stack pointer.
   bool UsesRedZone = false;
+
+  // From placePatches.
+  llvm::SmallVector<Patch, 1> Patches;
+  /// Where its patch is, if that lies in a neighbour.
+  Address Island = 0;
+  /// It has none, so its address is the new one wherever it is taken.
+  bool IsReaddressed = false;
 
   // From findLiveness.
   RegisterSet Changes = 0;
@@ -108,6 +127,10 @@ struct Module {
   Function *functionAt(Address At) {
     return const_cast<Function *>(std::as_const(*this).functionAt(At));
   }
+  bool isReaddressed(Address At) const {
+    const Function *F = functionAt(At);
+    return F && F->IsReaddressed;
+  }
   llvm::ArrayRef<Symbol> symbolsAt(Address At) const;
   llvm::StringRef bytesOf(const Instruction &I) const {
     return File.bytesFrom(I.At).take_front(I.Size);
@@ -129,9 +152,6 @@ private:
 llvm::ArrayRef<Address> within(llvm::ArrayRef<Address> Sorted, Address Begin,
                                Address End);
 
-/// The jump that takes an old entry's place.
-constexpr uint64_t PatchSize = 5;
-
 // The steps, in order.
 
 /// Decodes each stretch that the unwind tables or the symbols describe, as a
@@ -141,9 +161,13 @@ llvm::Error findParts(Module &M, std::vector<Symbol> Symbols);
 void joinParts(Module &M);
 /// Refuses each function that could behave differently somewhere else.
 void checkFunctions(Module &M);
-/// Once no more functions will be refused or ignored.
+/// Once it is settled which functions with calls in them are moved.
 void findPublicFunctions(Module &M);
 void findBlocks(Module &M);
+/// \p StopIn gives the old address at which a debugger would stop in a
+/// function.
+void placePatches(Module &M,
+                  llvm::function_ref<Address(const Function &)> StopIn);
 
 } // namespace footfall::rewrite
 

@@ -53,6 +53,7 @@ public:
     Out.Line = From.Line;
     Out.Flags =
         (!F.Symbols.empty() && F.Symbols[0]->IsLocal ? file::LocalName : 0) |
+        (F.IsPublic ? file::CountsEntries : 0) |
         (P.Edges.empty() ? 0 : file::HasFlowGraph);
     addAliases(F, Out);
     addName(F.symbol(), [&] { return Known.nameOf(F); });

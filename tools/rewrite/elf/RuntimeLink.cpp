@@ -57,6 +57,24 @@ void RuntimeLink::addDependency() {
       Strings.add(Path.empty() ? Directory : (Path + ":" + Directory).str()));
 }
 
+void RuntimeLink::readdress(MutableArrayRef<Elf64_Rela> Eager,
+                            ArrayRef<Copy> Copies) {
+  std::map<Address, Address> New;
+  for (const Copy &C : Copies)
+    if (C.Replaces)
+      New[C.Old] = C.Begin;
+  if (New.empty())
+    return;
+  for (Elf64_Rela &R : Eager)
+    if (R.getType() == R_X86_64_RELATIVE && New.contains(R.r_addend))
+      R.r_addend = New[R.r_addend];
+  // For packed relocations.
+  for (const Relocation &R : In.relocations())
+    if (R.Type == R_X86_64_RELATIVE && New.contains(R.Addend) &&
+        In.bytesFrom(R.Place).size() >= sizeof(Address))
+      Out.patch(R.Place, bytesOf(New[R.Addend]));
+}
+
 void RuntimeLink::addTables(ArrayRef<Copy> Copies, uint32_t Text) {
   addDependency();
   std::vector<Elf64_Sym> Symbols;
@@ -74,6 +92,7 @@ void RuntimeLink::addTables(ArrayRef<Copy> Copies, uint32_t Text) {
   // The relative ones have to stay first, and resolvers' come last, so that the
   // probes in a resolver find their words filled in.
   std::vector<Elf64_Rela> All = itemsIn<Elf64_Rela>(In.eagerRelocations());
+  readdress(All, Copies);
   auto Place = All.begin() + std::min<size_t>(In.tag(DT_RELACOUNT), All.size());
   for (size_t I = Symbols.size(); I--;) {
     Place = All.insert(Place, {Imports + I * sizeof(Address)});

@@ -3,6 +3,9 @@
 // the dynamic symbol that covers it. They go through every chain of the hash
 // table, while a lookup compares hashes. So the second symbols are put on the
 // end of the last chain, with a hash of zero.
+//
+// A linker would warn of two symbols with one name. So in a library the second
+// ones lie beyond the end that the section's header gives.
 
 #include "rewrite/elf/SymbolTables.h"
 
@@ -66,7 +69,9 @@ uint32_t extendDynamicSymbols(Output &Out, ArrayRef<Copy> Copies, uint32_t Text,
   size_t NumOld = Symbols.size();
   std::vector<uint16_t> Versions =
       itemsIn<uint16_t>(VersionTable ? In.contents(*VersionTable) : "");
-  Versions.resize(NumOld, VER_NDX_GLOBAL);
+  append_range(Symbols, Imports);
+  Versions.resize(NumOld);
+  Versions.resize(Symbols.size(), VER_NDX_GLOBAL);
 
   DenseMap<Address, const Copy *> ByOld;
   for (const Copy &C : Copies)
@@ -76,23 +81,32 @@ uint32_t extendDynamicSymbols(Output &Out, ArrayRef<Copy> Copies, uint32_t Text,
     if (S.getType() != STT_FUNC || S.st_shndx == SHN_UNDEF ||
         !In.sectionAt(S.st_value))
       continue;
-    if (const Copy *C = ByOld.lookup(S.st_value)) {
+    if (const Copy *C = ByOld.lookup(S.st_value); C && C->Replaces) {
+      Symbols[I] = symbolFor(*C, S.st_name, S.getBinding(), Text);
+      Symbols[I].st_other = S.st_other;
+    } else if (C) {
       Symbols.push_back(symbolFor(*C, S.st_name, STB_WEAK, Text));
+
       Versions.push_back(Versions[I]);
     }
   }
-  uint32_t FirstImport = Symbols.size();
-  append_range(Symbols, Imports);
-  Versions.resize(Symbols.size(), VER_NDX_GLOBAL);
-
-  Out.move(Table, bytesOf(Symbols).str());
+  size_t NumShown =
+      In.findSegment(PT_INTERP) ? Symbols.size() : NumOld + Imports.size();
+  auto Move = [&](const Section &Old, StringRef Bytes) {
+    size_t Shown = Bytes.size() / Symbols.size() * NumShown;
+    Out.move(Old, Bytes.take_front(Shown).str());
+    if (Shown != Bytes.size())
+      Out.add((".footfall" + In.nameOf(Old)).str(),
+              Bytes.drop_front(Shown).str(), 1);
+  };
+  Move(Table, bytesOf(Symbols));
   if (VersionTable)
-    Out.move(*VersionTable, bytesOf(Versions).str());
+    Move(*VersionTable, bytesOf(Versions));
   if (const Section *Hash = TableFor(DT_GNU_HASH))
     Out.move(*Hash, extendGnuHash(In.contents(*Hash), NumOld, Symbols.size()));
   if (const Section *Hash = TableFor(DT_HASH))
     Out.move(*Hash, extendHash(In.contents(*Hash), NumOld, Symbols.size()));
-  return FirstImport;
+  return NumOld;
 }
 
 void extendSymbolTable(Output &Out, ArrayRef<Copy> Copies, uint32_t Text) {
@@ -113,8 +127,7 @@ void extendSymbolTable(Output &Out, ArrayRef<Copy> Copies, uint32_t Text) {
   // An unnamed file symbol says that what follows is from no one source file.
   std::vector<Elf64_Sym> Added{{.st_info = STT_FILE, .st_shndx = SHN_ABS}};
   for (const Copy &C : Copies)
-    if (!C.Name.empty())
-      Added.push_back(symbolFor(C, Strings.add(C.Name), STB_LOCAL, Text));
+    Added.push_back(symbolFor(C, Strings.add(C.Name), STB_LOCAL, Text));
   size_t NumLocals =
       std::clamp<size_t>(Table ? Table->sh_info : 0, 1, Symbols.size());
   Symbols.insert(Symbols.begin() + NumLocals, Added.begin(), Added.end());

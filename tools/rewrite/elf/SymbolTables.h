@@ -9,9 +9,11 @@ namespace footfall::rewrite {
 
 /// The copy of the code that starts at Old.
 struct Copy {
-  /// Empty if that had no symbol.
+
   llvm::StringRef Name;
   Address Old, Begin, End;
+  /// Pointers to the function have to lead here.
+  bool Replaces;
 };
 
 /// Adds a local symbol for each, in section \p Text.

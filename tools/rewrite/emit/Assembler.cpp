@@ -124,6 +124,11 @@ void Assembler::callOut(Address To) {
   displacement({Fixup::Out, 0, 0, To});
 }
 
+void Assembler::leaOut(Address Of, Register To) {
+  lea(Operand::at(Of), To);
+  Fixups.back().Kind = Fixup::Out;
+}
+
 void Assembler::copy(StringRef Original, unsigned Field, Address Target) {
   StringRef Rest = Original.drop_front(Field + FieldSize);
   raw(Original.take_front(Field));

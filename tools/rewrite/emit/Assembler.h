@@ -14,7 +14,7 @@ enum Condition : uint8_t {
   Always = 16
 };
 
-/// A call or a jump to an old address, which may yet get a new one.
+/// A reference to an old address, which may yet get a new one.
 struct Transfer {
   /// Of its 32-bit displacement, which ends the instruction.
   Address Field;
@@ -62,6 +62,7 @@ public:
   void call(Label To);
   void jumpOut(Address To);
   void callOut(Address To);
+  void leaOut(Address Of, Register To);
 
   void raw(llvm::StringRef More) { Bytes += More; }
   /// An instruction whose displacement at \p Field has to reach \p Target.

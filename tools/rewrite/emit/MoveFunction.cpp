@@ -125,6 +125,9 @@ private:
     StringRef Bytes = M.bytesOf(I);
     if (!I.RelativeField)
       return Out.raw(Bytes);
+    if (I.TargetUse == Use::Computes && M.isReaddressed(I.Target))
+      return Out.leaOut(I.Target,
+                        static_cast<Register>(countr_zero(I.Changes)));
     Address Target = I.end() + static_cast<int32_t>(support::endian::read32le(
                                    Bytes.data() + I.RelativeField));
     // The first test of a loop over it may be of any word in the first entry.

@@ -60,7 +60,8 @@ void Probes::enter(RegisterSet Live) {
   Out.jump(Out.stub([=, this] {
     HelperCall Slow(Out);
     Out.store(Other, Slow.word(0));
-    Out.lea(Operand::at(F.entry()), Other);
+    F.IsReaddressed ? Out.leaOut(F.entry(), Other)
+                    : Out.lea(Operand::at(F.entry()), Other);
     Out.store(Other, Slow.word(1));
     Slow.passStackPointer();
     Slow.call(Helper::Arrive);
@@ -72,6 +73,10 @@ void Probes::enter(RegisterSet Live) {
   Out.bind(Found);
   Out.load(Out.Runtime.threadOffset(), Other);
   Out.store(Node, threadWord(Other));
+  // A signal handler can find its node in the slot of a call that is on its
+  // way.
+  if (F.IsPublic)
+    Out.increment({Node, abi::SlotCountOffset});
   if (F.HasCalls)
     saveNode({Rsp}, Other, Node);
   S.release();

@@ -7,38 +7,20 @@ using namespace llvm;
 
 namespace footfall::rewrite {
 
-static constexpr char Trap = '\xcc', Nop = '\x90';
+static constexpr char Trap = '\xcc', Nop = '\x90', ShortJump = '\xeb';
 
 Address Text::align() {
   Code.resize(alignTo(Code.size(), Alignment), Trap);
   return Base + Code.size();
 }
 
-/// Whether a patch from \p Begin to \p End would hide no other way in.
-static bool hasRoom(const Function &F, Address Begin, Address End) {
-  for (Address At = Begin + 1; At != End; ++At)
-    if (Index I = F.instructionAt(At);
-        I != None && F.blockStartingAt(I) != None)
-      return false;
-  return End <= F.partAt(Begin)->End;
-}
-
-MovedFunction Text::add(const Plan &P, const Surroundings &Around,
-                        Address Stop) {
+MovedFunction Text::add(const Plan &P, const Surroundings &Around) {
   const Function &F = *P.F;
   Address At = Entries[F.entry()] = align();
   MovedFunction Moved = moveFunction(M, P, Around, At, Transfers);
   Code += std::exchange(Moved.Code, {});
-
-  // A breakpoint in the middle of the jump would send it astray.
-  bool IsInTheWay =
-      Stop - F.entry() < PatchSize && hasRoom(F, F.entry(), Stop + PatchSize);
-  Patches.push_back({F.entry(), IsInTheWay ? Stop : F.entry(), At});
-  Address EntryEnd = Patches.back().Jump + PatchSize;
   for (auto [I, To] : zip_equal(F.Labels, Moved.Labels))
-    if (Address Old = F.Code[I].At; (Old < F.entry() || Old >= EntryEnd) &&
-                                    hasRoom(F, Old, Old + PatchSize))
-      Patches.push_back({Old, Old, To});
+    Labels[F.Code[I].At] = To;
   return Moved;
 }
 
@@ -64,13 +46,43 @@ std::string Text::finish(Output &Out) {
       auto Distance = static_cast<int32_t>(Moved->second - (Field + 4));
       Code.replace(Field - Base, sizeof(Distance), bytesOf(Distance));
     }
-  for (auto [Begin, Jump, Target] : Patches) {
-    Assembler Patch;
-    Patch.raw(std::string(Jump - Begin, Nop));
-    Patch.jumpOut(Target);
-    Out.patch(Begin, Patch.finish(Begin, Transfers));
+  for (const Function &F : M.Functions) {
+    for (auto [Begin, Jump, For] : F.Patches) {
+      Assembler Patch;
+      Patch.raw(std::string(Jump - Begin, Nop));
+      Patch.jumpOut((Entries.contains(For) ? Entries : Labels).at(For));
+      Out.patch(Begin, Patch.finish(Begin, Transfers));
+    }
+    if (F.Island)
+      Out.patch(
+          F.entry(),
+          std::string{ShortJump, static_cast<char>(F.Island - F.entry() - 2)});
   }
   return std::move(Code);
+}
+
+std::optional<std::string> patchedUnwindProgram(const Function &F) {
+  const Fde *Old = F.Parts[0].Unwind;
+  // A label's patch is in the frame that the table describes, and one jump at
+  // the entry is too.
+  auto IsEntry = [&](const Patch &P) {
+    return P.For == F.entry() || !F.partAt(P.For);
+  };
+  if (!Old || none_of(F.Patches, [&](const Patch &P) {
+        return IsEntry(P) && P.Jump != F.entry();
+      }))
+    return std::nullopt;
+
+  std::vector<Row> Rows = rowsOf(*Old);
+  const Row AtEntry = Row::atEntry();
+  RowWriter Out(*Old->Common, Rows.front(), Old->Begin);
+  for (Address At = Old->Begin; At != Old->End; ++At) {
+    bool IsPatched = any_of(F.Patches, [&](const Patch &P) {
+      return IsEntry(P) && At >= P.Begin && At < P.end();
+    });
+    Out.add(At, IsPatched ? AtEntry : rowAt(Rows, At), 0);
+  }
+  return Out.program();
 }
 
 } // namespace footfall::rewrite

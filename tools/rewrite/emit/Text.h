@@ -14,9 +14,8 @@ public:
 
   Text(const Module &M, Address Base) : M(M), Base(Base) {}
 
-  /// Returns all but the code. A debugger may put a breakpoint in the old code
-  /// at \p Stop.
-  MovedFunction add(const Plan &P, const Surroundings &Around, Address Stop);
+  /// Returns all but the code.
+  MovedFunction add(const Plan &P, const Surroundings &Around);
 
   /// Code that hands the units to the runtime, and then goes on to \p Next with
   /// every argument intact, or returns if that is zero.
@@ -34,13 +33,12 @@ private:
   std::string Code;
   std::vector<Transfer> Transfers;
   /// From old addresses to new.
-  std::map<Address, Address> Entries;
-  struct Patch {
-    /// Nops lead from the first to the jump.
-    Address Begin, Jump, Target;
-  };
-  std::vector<Patch> Patches;
+  std::map<Address, Address> Entries, Labels;
 };
+
+/// The old code's unwind table, corrected for its patches. Nothing if it is
+/// still right.
+std::optional<std::string> patchedUnwindProgram(const Function &F);
 
 } // namespace footfall::rewrite
 

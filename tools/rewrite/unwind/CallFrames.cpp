@@ -9,6 +9,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <unordered_set>
+
 using namespace llvm;
 using namespace llvm::dwarf;
 
@@ -124,13 +126,22 @@ CallFrames::Tables CallFrames::write(ArrayRef<Fde> Added, Address FramesAt,
                                      Address IndexAt) const {
   TableWriter Frames = Copy;
   std::vector<std::pair<Address, uint64_t>> Sorted;
-  // An empty entry could hide the one that starts at the same address.
-  for (auto [Old, Offset] : zip_equal(Entries, EntryOffsets))
-    if (Old.Begin != Old.End)
-      Sorted.emplace_back(Old.Begin, Offset);
+  std::unordered_set<Address> Replaced;
   for (const Fde &New : Added) {
     Sorted.emplace_back(New.Begin, Frames.size());
     appendFde(Frames, New);
+    Replaced.insert(New.Begin);
+  }
+  // An empty entry is left out, or it could hide one at the same address.
+  for (auto [Old, Offset] : zip_equal(Entries, EntryOffsets)) {
+    uint8_t Encoding = Old.Common->PointerEncoding;
+    if (Old.Begin >= Old.End)
+      continue;
+    if (Replaced.contains(Old.Begin))
+      Frames.setPointer(Offset + 2 * LengthSize + sizeOfEncoding(Encoding),
+                        Encoding, 0);
+    else
+      Sorted.emplace_back(Old.Begin, Offset);
   }
   Frames.word(0);
   sort(Sorted);

@@ -39,7 +39,8 @@ public:
     std::string Frames, Index;
   };
   /// The old entries and \p Added, which use the old CIEs: the contents of
-  /// .eh_frame, and of an .eh_frame_hdr that lies at \p IndexAt.
+  /// .eh_frame, and of an .eh_frame_hdr that lies at \p IndexAt. An added
+  /// entry replaces an old one that starts at the same address.
   Tables write(llvm::ArrayRef<Fde> Added, Address FramesAt,
                Address IndexAt) const;
   uint64_t indexSize(size_t NumAdded) const;

@@ -1,0 +1,123 @@
+// Each old entry gets a jump to the new code, for calls through pointers. It
+// takes five bytes, and can run on into the gap after the function.
+//
+// A shorter function gets a two-byte jump to an island: a full jump in the old
+// body of a neighbour. That body must be one that cannot run any more.
+// Failing that, every pointer to the function is changed. Only
+// position-independent code says which those are.
+
+#include "rewrite/analyse/Module.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace footfall::rewrite {
+namespace {
+
+constexpr uint64_t ShortJumpSize = 2;
+
+/// Whether a patch from \p Begin to \p End would hide no other way in.
+bool isInOneBlock(const Function &F, Address Begin, Address End) {
+  for (Address At = Begin + 1; At != End; ++At)
+    if (Index I = F.instructionAt(At);
+        I != None && F.blockStartingAt(I) != None)
+      return false;
+  return End <= F.partAt(Begin)->End;
+}
+
+class Placer {
+public:
+  explicit Placer(Module &M) : M(M) {
+    for (const Function &F : M.Functions)
+      for (const Instruction &I : F.Code)
+        if (!F.isMoved() && I.TargetUse != Use::None)
+          Pinned.insert(I.Target);
+  }
+
+  void placeOwn(Function &F, Address Stop) const {
+    if (roomAtEntry(F) < PatchSize)
+      return;
+    // A breakpoint in the middle of the jump would send it astray.
+    bool IsInTheWay = Stop - F.entry() < PatchSize &&
+                      isInOneBlock(F, F.entry(), Stop + PatchSize);
+    F.Patches.push_back({F.entry(), IsInTheWay ? Stop : F.entry(), F.entry()});
+    Address EntryEnd = F.Patches[0].end();
+    for (Index I : F.Labels)
+      if (Address At = F.Code[I].At; (At < F.entry() || At >= EntryEnd) &&
+                                     isInOneBlock(F, At, At + PatchSize))
+        F.Patches.push_back({At, At, At});
+  }
+
+  /// If only moved code calls it, it can do without.
+  void placeShort(Function &F) {
+    if (roomAtEntry(F) >= ShortJumpSize)
+      F.Island = findIsland(F);
+    if (F.Island || !F.IsPublic)
+      return;
+    F.IsReaddressed = M.File.isPositionIndependent() && !F.IsResolver &&
+                      !Pinned.contains(F.entry());
+    if (!F.IsReaddressed)
+      F.refuse("it is too short to hold a jump");
+  }
+
+private:
+  uint64_t roomAtEntry(const Function &F) const {
+    Address End = F.Parts[0].End;
+    while (End < F.entry() + PatchSize &&
+           !F.Code[F.Parts[0].Last - 1].fallsThrough()) {
+      std::optional<Instruction> I = decode(M.File.bytesFrom(End), End);
+      if (!I || !I->IsFiller || M.functionAt(End) ||
+          !M.symbolsAt(End).empty() ||
+          M.File.sectionAt(End) != M.File.sectionAt(F.entry()))
+        break;
+      End = I->end();
+    }
+    return End - F.entry();
+  }
+
+  bool isClosed(const Function &F) const {
+    const Part &P = F.Parts[0];
+    return F.isMoved() && !F.Patches.empty() && F.Parts.size() == 1 &&
+           !F.HasTables && within(M.Computed, P.Begin + 1, P.End).empty() &&
+           within(M.Stored, P.Begin + 1, P.End).empty();
+  }
+
+  /// Zero if there is none in reach.
+  Address findIsland(const Function &F) {
+    Address From = F.entry() + ShortJumpSize;
+    Address Lowest = From - std::min<Address>(From, -INT8_MIN),
+            Highest = From + INT8_MAX;
+    auto Host = partition_point(M.Functions, [&](const Function &Each) {
+      return Each.Parts[0].End <= Lowest;
+    });
+    for (; Host != M.Functions.end() && Host->entry() < Highest; ++Host) {
+      if (!isClosed(*Host))
+        continue;
+      Address At = std::max(Lowest, Host->Patches.back().end());
+      if (At <= Highest && At + PatchSize <= Host->Parts[0].End) {
+        Host->Patches.push_back({At, At, F.entry()});
+        return At;
+      }
+    }
+    return 0;
+  }
+
+  Module &M;
+  /// The addresses in code that stays as it is.
+  std::set<Address> Pinned;
+};
+
+} // namespace
+
+void placePatches(Module &M, function_ref<Address(const Function &)> StopIn) {
+  Placer Places(M);
+  for (Function &F : M.Functions)
+    if (F.isMoved())
+      Places.placeOwn(F, StopIn(F));
+  for (Function &F : M.Functions)
+    if (F.isMoved() && F.Patches.empty())
+      Places.placeShort(F);
+}
+
+} // namespace footfall::rewrite
