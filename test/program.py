@@ -156,7 +156,7 @@ def main():
     source, scratch = map(Path, sys.argv[1:3])
     ways = itertools.product(sys.argv[3:] or ["pass"], ("function", "block"), ("-O0", "-O2"))
     failures = [f"{' '.join(way)}: {failure}"
-                for way in ways for failure in check(source, scratch / "-".join(way), *way)]
+                for way in ways for failure in check(source, scratch / "{}-{}{}".format(*way), *way)]
     return "\n".join(failures) or 0
 
 
