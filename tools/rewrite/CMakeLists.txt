@@ -19,6 +19,7 @@ add_layer(rewrite
     analyse/PublicFunctions.cpp
     decode/Cycles.cpp
     decode/Instruction.cpp
+    describe/Costs.cpp
     describe/DebugEntries.cpp
     describe/DebugFile.cpp
     describe/Identities.cpp

@@ -6,12 +6,6 @@ using namespace llvm;
 
 namespace footfall::rewrite {
 
-/// With a frame still on the stack, it is a switch or a jump like longjmp's.
-static bool mayBeTailCall(const Function &F, const Instruction &Jump) {
-  const Fde *Unwind = F.partAt(Jump.At)->Unwind;
-  return !Unwind || rowAt(rowsOf(*Unwind), Jump.At).isAsAtEntry();
-}
-
 const CallSite *Plan::siteAt(Index Instruction) const {
   auto Site = partition_point(
       Sites, [&](const CallSite &S) { return S.Instruction < Instruction; });
@@ -20,6 +14,16 @@ const CallSite *Plan::siteAt(Index Instruction) const {
 }
 
 Plan planCalls(const Module &M, const Function &F) {
+  SmallVector<std::vector<Row>, 1> Rows(F.Parts.size());
+  // With a frame still on the stack, it is a switch or a jump like longjmp's.
+  auto MayBeTailCall = [&](const Instruction &Jump) {
+    const Part *P = F.partAt(Jump.At);
+    std::vector<Row> &Own = Rows[P - F.Parts.data()];
+    if (P->Unwind && Own.empty())
+      Own = rowsOf(*P->Unwind);
+    return Own.empty() || rowAt(Own, Jump.At).isAsAtEntry();
+  };
+
   Plan Result{&F};
   for (auto [At, I] : enumerate(F.Code)) {
     if (!I.isCall() && I.Kind != Flow::IndirectJump &&
@@ -28,7 +32,7 @@ Plan planCalls(const Module &M, const Function &F) {
     Callee To = calleeOf(M, I);
     if (To.Kind != Callee::Profiler &&
         (I.Kind != Flow::IndirectJump || To.Kind != Callee::Indirect ||
-         mayBeTailCall(F, I)))
+         MayBeTailCall(I)))
       Result.Sites.push_back({static_cast<Index>(At), To, !I.isCall()});
   }
   return Result;

@@ -30,7 +30,7 @@ public:
     }
     if (JumpsIndirectly)
       for (const Instruction &I : F.Code)
-        if (I.TargetUse == Use::Computes && !F.partAt(I.Target))
+        if (M.isAddressIn(I) && !F.partAt(I.Target))
           readTable(I.Target);
     cutBlocks();
     linkBlocks();
@@ -45,7 +45,6 @@ private:
   }
 
   void readInstructions() {
-    bool MayReachBelow = false;
     Marks[0] = Reached;
     for (auto [At, I] : enumerate(F.Code)) {
       if (F.holdsTargetOf(I))
@@ -54,12 +53,21 @@ private:
         Marks[At + 1] |= Starts;
       F.HasCalls |= I.isCall();
       F.UsesRedZone |= I.ReachesBelowStack;
-      MayReachBelow |= I.CopiesStack;
       JumpsIndirectly |= I.Kind == Flow::IndirectJump &&
                          calleeOf(M, I).Kind == Callee::Indirect;
     }
-    // Compilers use it only in functions that call nothing.
-    F.UsesRedZone |= MayReachBelow && !F.HasCalls;
+    // Compilers use it only in functions that call nothing. But -mfentry puts a
+    // call before the frame, and a cold part can be another function really.
+    ArrayRef<Instruction> Framed =
+        ArrayRef(F.Code)
+            .take_front(F.Parts[0].Last)
+            .drop_until([](const Instruction &I) { return I.CopiesStack; });
+    F.UsesRedZone |= Framed.empty()
+                         ? !F.HasCalls && any_of(F.Code,
+                                                 [](const Instruction &I) {
+                                                   return I.CopiesStack;
+                                                 })
+                         : none_of(Framed, std::mem_fn(&Instruction::isCall));
   }
 
   void markLabels(const Part &P) {
@@ -86,7 +94,9 @@ private:
   /// Of 32-bit offsets. It ends, at the latest, where other data is known to
   /// start.
   void readTable(Address Table) {
-    auto Next = upper_bound(M.Computed, Table);
+    // A loop over the next array can start from just before it.
+    auto Next = std::find_if(upper_bound(M.Computed, Table), M.Computed.end(),
+                             [&](Address At) { return (At - Table) % 4 == 0; });
     StringRef Bytes = M.File.bytesFrom(Table);
     if (Next != M.Computed.end())
       Bytes = Bytes.take_front(*Next - Table);

@@ -83,8 +83,7 @@ void findAddresses(Module &M) {
   bool IsFixed = !M.File.isPositionIndependent();
   for (const Function &F : M.Functions)
     for (const Instruction &I : F.Code)
-      if (I.TargetUse == Use::Computes ||
-          (I.TargetUse == Use::Mentions && IsFixed))
+      if (M.isAddressIn(I))
         M.Computed.push_back(I.Target);
 
   for (const Relocation &R : M.File.relocations()) {

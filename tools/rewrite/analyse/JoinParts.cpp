@@ -121,7 +121,11 @@ private:
       return true;
     if (const Fde *Unwind = F.Parts[0].Unwind) {
       std::vector<Row> Rows = rowsOf(*Unwind);
-      if (!Rows.empty() && !rowAt(Rows, F.entry()).isAsAtEntry())
+      // GCC puts a nop before a landing pad that would start a part, and
+      // describes the frame only after it.
+      bool HasNop = F.Code.size() > 1 && F.Code[0].IsFiller;
+      if (!Rows.empty() &&
+          !rowAt(Rows, HasNop ? F.Code[1].At : F.entry()).isAsAtEntry())
         return true;
     }
     return !isKnownOutside(I) &&

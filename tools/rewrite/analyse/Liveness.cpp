@@ -71,8 +71,12 @@ private:
             I.TargetUse == Use::Goes ? M.functionAt(I.Target) : nullptr;
         Known && Known->isMoved())
       return After | Assumed | Known->Input;
-    bool IsBoundLazily = I.TargetUse == Use::Goes && M.isInPlt(I.Target);
-    return (IsBoundLazily ? After & ~Followed : After) | Assumed | Doubtful |
+    bool IsDirect = I.TargetUse == Use::Goes;
+    // Code that stays may take a static chain that this function only passes
+    // on.
+    if (IsDirect && !M.isInPlt(I.Target))
+      return After | AllRegisters;
+    return (IsDirect ? After & ~Followed : After) | Assumed | Doubtful |
            I.Reads;
   }
 

@@ -131,6 +131,11 @@ struct Module {
     const Function *F = functionAt(At);
     return F && F->IsReaddressed;
   }
+  /// Whether \p I may be taking the address of its target.
+  bool isAddressIn(const Instruction &I) const {
+    return I.TargetUse == Use::Computes ||
+           (I.TargetUse == Use::Mentions && !File.isPositionIndependent());
+  }
   llvm::ArrayRef<Symbol> symbolsAt(Address At) const;
   llvm::StringRef bytesOf(const Instruction &I) const {
     return File.bytesFrom(I.At).take_front(I.Size);

@@ -136,7 +136,7 @@ void addMemory(const Decoded &D, const ZydisDecodedOperand &O, Instruction &I) {
   } else if (Base == Rsp && !(I.Changes & setOf(Rsp) && IsLea)) {
     I.ReachesBelowStack |= O.mem.disp.value < 0;
     I.CopiesStack |= IsLea || O.mem.index != ZYDIS_REGISTER_NONE;
-  } else if (IsLea && D.raw.disp.size >= 32) {
+  } else if ((IsLea || Index != NoRegister) && D.raw.disp.size >= 32) {
     I.Target = O.mem.disp.value;
     I.TargetUse = Use::Mentions;
   }

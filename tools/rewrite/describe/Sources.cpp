@@ -75,6 +75,14 @@ public:
       return;
     Files.clear();
     Lines = Context->getLineTableForUnit(Unit);
+    MarksStatements =
+        Lines &&
+        any_of(zip(Lines->Rows, drop_begin(Lines->Rows, !Lines->Rows.empty())),
+               [](auto Pair) {
+                 auto &[Row, Next] = Pair;
+                 return Row.IsStmt && !Next.IsStmt && !Row.EndSequence &&
+                        !Next.EndSequence && Row.Address == Next.Address;
+               });
     DWARFDie Whole = Unit->getNonSkeletonUnitDIE(/*ExtractUnitDIEOnly=*/false);
     Entries = Whole ? Whole.getDwarfUnit() : Unit;
     Common = {.Directory = Unit->getCompilationDir()};
@@ -117,6 +125,27 @@ public:
     return numberOf(Lines->Rows[Row].File, Lines->Rows[Row].Line, InnermostCall,
                     0);
   }
+
+  ArrayRef<DWARFDebugLine::Row> rowsAt(Address At) const {
+    uint32_t Last = Unit && Lines ? Lines->lookupAddress({At}) : UINT32_MAX;
+    if (Last == UINT32_MAX)
+      return {};
+    uint32_t First = Last + 1;
+    while (First && Lines->Rows[First - 1].Address.Address == At &&
+           !Lines->Rows[First - 1].EndSequence)
+      --First;
+    return ArrayRef(Lines->Rows).slice(First, Last + 1 - First);
+  }
+
+  SmallVector<Line> statementsAt(Address At) {
+    SmallVector<Line> All;
+    for (const DWARFDebugLine::Row &Row : rowsAt(At))
+      if (Row.IsStmt)
+        All.emplace_back(fileAt(Row.File), Row.Line);
+    return All;
+  }
+
+  bool marksStatements() const { return Unit && MarksStatements; }
 
   std::vector<trace::Location> Locations;
 
@@ -188,6 +217,7 @@ private:
   // Of the current unit. With split DWARF, its entries are in another.
   DWARFUnit *Unit = nullptr, *Entries = nullptr;
   const DWARFDebugLine::LineTable *Lines = nullptr;
+  bool MarksStatements = false;
   Origin Common;
   /// Around the last instruction, and likely around the next.
   DWARFDie Innermost, InnermostCall;
@@ -203,6 +233,11 @@ Sources::~Sources() = default;
 Origin Sources::originOf(Address Entry) { return Dwarf->originOf(Entry); }
 void Sources::beginFunction(Address Entry) { Dwarf->beginFunction(Entry); }
 uint32_t Sources::locationOf(Address At) { return Dwarf->locationOf(At); }
+bool Sources::startsRow(Address At) const { return !Dwarf->rowsAt(At).empty(); }
+bool Sources::marksStatements() const { return Dwarf->marksStatements(); }
+SmallVector<Sources::Line> Sources::statementsAt(Address At) {
+  return Dwarf->statementsAt(At);
+}
 const std::vector<trace::Location> &Sources::locations() const {
   return Dwarf->Locations;
 }

@@ -36,6 +36,11 @@ public:
   void beginFunction(Address Entry);
   /// Zero if it is unknown.
   uint32_t locationOf(Address At);
+  bool startsRow(Address At) const;
+  /// Whether the function's unit has rows that only mark statements.
+  bool marksStatements() const;
+  using Line = std::pair<llvm::StringRef, uint32_t>;
+  llvm::SmallVector<Line> statementsAt(Address At);
   /// All that have been numbered since beginFunction.
   const std::vector<trace::Location> &locations() const;
 

@@ -3,6 +3,7 @@
 // into the profile when any of it runs.
 
 #include "rewrite/describe/Units.h"
+#include "rewrite/describe/Costs.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -66,11 +67,12 @@ public:
          static_cast<uint16_t>(P.Sites.size()),
          static_cast<uint16_t>(P.Counters.size())});
     Debug.beginFunction(F.entry());
-    for (const FlowEdge &E : P.Edges)
-      addEdge(F, E, Out);
     for (const CallSite &Site : P.Sites)
       addSite(F, Site, Out);
-    Out.Locations = Debug.locations();
+    if (P.Edges.empty())
+      Out.Locations = Debug.locations();
+    else
+      addEdges(P, Out);
   }
 
   std::string finish() {
@@ -124,19 +126,15 @@ private:
     });
   }
 
-  void addEdge(const Function &F, const FlowEdge &E, trace::FunctionInfo &Out) {
-    SmallMapVector<uint32_t, uint64_t, 8> Costs;
-    // A long nop only aligns what follows. A short one can be a whole
-    // statement.
-    for (const Instruction &I :
-         ArrayRef(F.Code).slice(E.First, E.End - E.First))
-      if (!I.IsFiller || I.Size == 1)
-        Costs[Debug.locationOf(I.At)] += I.Cycles;
-    Out.Edges.push_back({E.From, E.To, E.Kind, E.Source,
-                         static_cast<uint32_t>(Out.Costs.size()),
-                         static_cast<uint32_t>(Costs.size())});
-    for (auto [Location, Cycles] : Costs)
-      Out.Costs.push_back({Location, Cycles});
+  void addEdges(const Plan &P, trace::FunctionInfo &Out) {
+    Costs Code(*P.F, Debug);
+    Out.Locations = Code.locations();
+    for (const FlowEdge &E : P.Edges) {
+      auto First = static_cast<uint32_t>(Out.Costs.size());
+      Code.append(E.First, E.End, Out.Costs);
+      Out.Edges.push_back({E.From, E.To, E.Kind, E.Source, First,
+                           static_cast<uint32_t>(Out.Costs.size() - First)});
+    }
   }
 
   const Module &M;

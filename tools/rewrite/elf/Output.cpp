@@ -28,7 +28,11 @@ Output::Output(const ElfFile &In) : In(In), EntryPoint(In.header().e_entry) {
     Entries.push_back({S, In.nameOf(S).str(), std::nullopt,
                        static_cast<uint32_t>(Entries.size())});
     NumKept = (S.sh_flags & SHF_ALLOC) ? Entries.size() : NumKept;
+    if (S.sh_type != SHT_NOBITS)
+      End = std::max(End, S.sh_offset + S.sh_size);
   }
+  Appended = In.buffer().getBuffer().substr(std::max(
+      End, In.header().e_shoff + In.sections().size() * sizeof(Section)));
 }
 
 /// Loaded sections come first, as linkers have them. strip does not renumber
@@ -285,6 +289,7 @@ void Output::write(raw_ostream &To) {
     To.write_zeros(Offset - Written) << Bytes;
     Written = Offset + Bytes.size();
   }
+  To << Appended;
 }
 
 } // namespace footfall::rewrite

@@ -75,6 +75,9 @@ private:
   const ElfFile &In;
   /// The input, as far as it is loaded.
   std::string Image;
+  /// What follows the ELF file proper, such as an archive that the program
+  /// finds from the end of its own file.
+  llvm::StringRef Appended;
   std::deque<Entry> Entries;
   std::vector<Segment> Added;
   std::map<Address, Address> Moves;

@@ -222,24 +222,30 @@ private:
       Probe.resume(Live.After[At]);
   }
 
-  /// Calls what the jump \p I leads to. The stack has been realigned.
-  void callInstead(const Instruction &I) {
+  /// Calls what the jump \p I leads to. \p Pushed bytes have realigned the
+  /// stack.
+  void callInstead(const Instruction &I, int32_t Pushed) {
     if (I.Kind == Flow::IndirectJump)
       Out.call(Out.adjusted(targetOperand(M.bytesOf(I), I.At)));
     else
       Out.callOut(I.Target);
-    Out.lowerStack(-8);
+    Out.lowerStack(-Pushed);
   }
 
   void writeTailCall(Index At) {
     const Instruction &I = F.Code[At];
     const CallSite *Site = probeSite(At);
     if (!Site || Site->To.Around) {
-      // Something has to follow it. Of these callees only syscall can have an
-      // argument on the stack, and only one.
-      Out.push({Rsp, 8});
-      Out.noteLowered(8);
-      callInstead(I);
+      // Something has to follow it, so its arguments on the stack are copied.
+      // Only execl and its kin can have more than one there.
+      constexpr int32_t LongestList = 31;
+      int32_t Copied =
+          8 * (Site && Site->To.Name.starts_with("execl") ? LongestList : 1);
+      for (int32_t Done = 0; Done != Copied; Done += 8) {
+        Out.push({Rsp, Copied});
+        Out.noteLowered(8);
+      }
+      callInstead(I, Copied);
       if (Site) {
         Probe.announceReturn();
         Probe.resume(AllRegisters);
@@ -253,7 +259,7 @@ private:
         Probe.handOver();
         Out.jump(Jump, Equal);
         Out.lowerStack(8);
-        callInstead(I);
+        callInstead(I, 8);
         Probe.leave();
         Out.ret();
       }),
