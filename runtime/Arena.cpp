@@ -102,7 +102,7 @@ bool create() {
   if (!Start)
     return false;
   auto *Header = reinterpret_cast<image::Header *>(Start);
-  Header->File = {file::Magic, file::Version, file::Form::Live};
+  Header->File = {file::Magic, file::FirstVersion, file::Form::Live};
   Header->Base = addressOf(Start);
   Committed = Mapped = SmallestStep;
   FootfallArenaBase = Start;

@@ -49,7 +49,7 @@ private:
 
 class ChunkWriter {
 public:
-  explicit ChunkWriter(long Fd) : Fd(Fd) {
+  ChunkWriter(long Fd, uint32_t Version) : Fd(Fd) {
     uint64_t Size = ZSTD_estimateCCtxSize(CompressionLevel);
     if (!Workspace.reserve(Size)) {
       Error = -ENOMEM;
@@ -59,7 +59,7 @@ public:
     ZSTD_CCtx_setParameter(Context, ZSTD_c_compressionLevel, CompressionLevel);
     ZSTD_CCtx_setParameter(Context, ZSTD_c_checksumFlag, 1);
     ZSTD_CCtx_setParameter(Context, ZSTD_c_contentSizeFlag, 1);
-    file::Header Header{file::Magic, file::Version, file::Form::Finished};
+    file::Header Header{file::Magic, Version, file::Form::Finished};
     append(&Header, sizeof(Header));
   }
 
@@ -123,7 +123,7 @@ private:
 
 long writeChunks(long Fd, const image::Header &Facts, image::Reading Mode,
                  image::Contents &Written) {
-  ChunkWriter Out(Fd);
+  ChunkWriter Out(Fd, Facts.File.Version);
   if (Out.error())
     return Out.error();
   image::View Image = arena::view();

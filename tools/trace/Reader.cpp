@@ -151,6 +151,9 @@ private:
     case file::Chunk::End:
       return Decoder.hasProcess() && Contents->size() >= sizeof(Seen) &&
              support::endian::read32le(Contents->data()) == Seen;
+    case file::Chunk::Events:
+    case file::Chunk::Memory:
+      break;
     }
     // From a later writer, and safe to skip.
     return true;

@@ -9,7 +9,8 @@ namespace footfall::file {
 
 /// "FOOTFALL", little-endian.
 constexpr uint64_t Magic = 0x4c4c4146544f4f46;
-constexpr uint32_t Version = 1;
+/// A file is of the second version only if it has a timeline.
+constexpr uint32_t FirstVersion = 1, Version = 2;
 
 /// The values differ in every byte, so that damage cannot turn one into the
 /// other.
@@ -31,6 +32,10 @@ enum class Chunk : uint32_t {
   Records = 2,
   Unit = 3,
   End = 4,
+  /// See Timeline.h.
+  Events = 5,
+  /// Only in the live form: padding up to a page, and more of the image.
+  Memory = 6,
 };
 
 /// Followed by Size bytes: one zstd frame, with its content size and checksum.
@@ -107,6 +112,34 @@ enum Loss : uint32_t {
   FileStopped = 4,
   /// The sampler did not run for all of the time.
   NoSampler = 8,
+  /// The timeline ends early, at its StoppedAt, for lack of room in the file.
+  EventsStopped = 16,
+  /// Some events are missing from it.
+  EventsDropped = 32,
+};
+
+/// A step, the timeline's unit of time, is two to this power of clock ticks.
+constexpr uint32_t StepBits = 4;
+/// Overheads are in this small a fraction of a step.
+constexpr uint32_t OverheadBits = 8;
+constexpr uint32_t RateBits = 32;
+
+enum class Clock : uint32_t { None = 0, Tsc = 1, Monotonic = 2 };
+
+/// Times are in steps. Step S is at CLOCK_MONOTONIC's
+/// OriginNs + (S - Origin) * Rate / 2^RateBits, in every process of one
+/// machine.
+struct TimelineFacts {
+  /// None if there is no timeline.
+  Clock Source;
+  /// What one event costs, with a reading of the clock and without.
+  uint32_t TimedCost, SharedCost;
+  uint64_t Origin, OriginNs, Rate;
+  /// Of the set. In a live file, events can be a little later than End.
+  uint64_t Begin, End;
+  uint64_t StoppedAt;
+  /// The size of a flight recorder's ring; zero if all events are kept.
+  uint64_t KeepLast;
 };
 
 // A unit's metadata.
@@ -118,6 +151,8 @@ enum FunctionFlag : uint8_t {
   CountsEntries = 2,
   /// A flow graph follows.
   HasFlowGraph = 4,
+  /// Its calls are in the timeline, apart from trivial and untimed ones.
+  HasTimeline = 8,
 };
 
 enum class SiteKind : uint8_t {

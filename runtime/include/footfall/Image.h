@@ -60,6 +60,12 @@ struct Header {
   Ref Program, CommandLine, Host;
   /// The process itself, its parent, and so on; unused ones are zero.
   ProcessId Lineage[MaxAncestors];
+  file::TimelineFacts Time;
+  /// Zero, or the offset in the file from which it holds Events and Memory
+  /// chunks, up to a header of zeroes or its end.
+  uint64_t TailAt;
+  /// Events chunks before this offset belong to an earlier set.
+  uint64_t EventsAt;
 };
 
 enum class Kind : uint16_t {
@@ -76,6 +82,9 @@ enum class Kind : uint16_t {
   Baseline = 9,
   /// A Text that the program attached to the set.
   Annotation = 10,
+  /// See Timeline.h.
+  Stream = 11,
+  Ring = 12,
 };
 
 struct alignas(8) RecordHeader {

@@ -55,6 +55,21 @@ public:
       number(Facts.Lineage[I].Pid);
       number(Facts.Lineage[I].StartTicks);
     }
+    if (const file::TimelineFacts &T = Facts.Time;
+        T.Source != file::Clock::None) {
+      const uint64_t Fields[] = {static_cast<uint32_t>(T.Source),
+                                 T.TimedCost,
+                                 T.SharedCost,
+                                 T.Origin,
+                                 T.OriginNs,
+                                 T.Rate,
+                                 T.Begin,
+                                 T.End,
+                                 T.StoppedAt,
+                                 T.KeepLast};
+      for (uint64_t Field : Fields)
+        number(Field);
+    }
     Out.endChunk(file::Chunk::Process);
   }
 
@@ -91,6 +106,8 @@ private:
     case Kind::Void:
     case Kind::Text:
     case Kind::Baseline:
+    case Kind::Stream:
+    case Kind::Ring:
       return true;
     default:
       return false;

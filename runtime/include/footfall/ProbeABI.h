@@ -71,6 +71,8 @@ struct Function {
     Public = 1,
     /// Its probes came from the ELF rewriter. See RewrittenABI.h.
     Rewritten = 2,
+    /// See TimelineABI.h.
+    HasTimeline = 4,
   };
   uint32_t Index;
   uint32_t Flags;

@@ -1,0 +1,354 @@
+// Turns raw events into balanced entries and exits. The runtime compresses and
+// writes them; the tools use the same code on the rings in a live file.
+//
+// A return is matched with its call by the stack pointer, and ends every call
+// above that one. So a tail call ends with its caller, an exception or a
+// longjmp ends calls when it lands, and a fiber's calls end when it is first
+// suspended. A return that matches nothing is passed over.
+
+#ifndef FOOTFALL_EVENTENCODER_H
+#define FOOTFALL_EVENTENCODER_H
+
+#include "footfall/RingReader.h"
+
+namespace footfall::image {
+
+/// What is kept of a stream from one chunk to the next. Zeroes are a start.
+struct StreamState {
+  uint64_t Sequence, Time, Overhead;
+  uint32_t Depth, Tid;
+};
+
+/// A Store has these members:
+///   file::OpenCall *calls(uint32_t N)  room for N, with the old ones; or null
+///   uint32_t *tokens(uint64_t N)       room for N; or null
+///   uint8_t *times(uint64_t N)         the same
+///   void noteLongCall(uint32_t Id)     one has taken at least Patience steps
+template <typename Store> class EventEncoder {
+public:
+  EventEncoder(const Header &Facts, const RingReader &In, StreamState &State,
+               Store &Memory)
+      : Facts(Facts), In(In), State(State), Memory(Memory) {}
+
+  uint64_t Patience = UINT64_MAX;
+  /// Set when an event was claimed and never written.
+  bool HasSkipped = false;
+
+  struct Chunk {
+    /// Without its Thread, CallsSize and Check.
+    file::EventsHeader Head;
+    Bytes Calls, Times;
+  };
+
+  /// Encodes some of the events before \p Until. False if there are none, or if
+  /// memory has run out. Unless \p IsFinal, it stops short of an event that is
+  /// not there yet, which a signal handler may have interrupted.
+  bool next(uint64_t Until, bool IsFinal, Chunk &Out) {
+    if (State.Sequence >= Until)
+      return false;
+    uint64_t First = State.Sequence, Most = Until - First;
+    Most = Most < file::MostEventsInChunk ? Most : file::MostEventsInChunk;
+    // Every event can open a call, and every open call can end.
+    uint64_t Deepest = State.Depth + Most;
+    constexpr uint64_t Words = sizeof(file::OpenCall) / sizeof(uint32_t);
+    Stack = Memory.calls(static_cast<uint32_t>(Deepest));
+    uint32_t *Room =
+        Memory.tokens((Deepest + State.Depth) * Words + 2 * Deepest + 1);
+    uint8_t *Times = Memory.times(Deepest + Most * 2 * (1 + sizeof(uint64_t)));
+    if (!Stack || !Room || !Times)
+      return false;
+
+    // The tokens go after room for the deepest last stack, and the first stack
+    // waits at the start. Both are moved up to the tokens at the end.
+    uint32_t FirstDepth = State.Depth;
+    uint32_t *Tokens = Room + (Deepest + FirstDepth) * Words;
+    __builtin_memcpy(Room, Stack, FirstDepth * sizeof(file::OpenCall));
+    if (!State.Time) {
+      uint64_t Reading = findReading(First, In.end());
+      State.Time = Reading ? (Reading >> file::StepBits) - 1 : Facts.Time.End;
+    }
+    Head = {.Begin = State.Time,
+            .Overhead = State.Overhead,
+            .Tid = State.Tid,
+            .FirstDepth = FirstDepth,
+            .LeastDepth = FirstDepth};
+    Output To{Tokens, Times, State.Time, State.Overhead, FirstDepth};
+    encodeUpTo(First + Most, IsFinal, To);
+    if (To.Exits)
+      *To.Token++ = To.Exits << file::TokenExitShift;
+
+    uint32_t *Start = Tokens - (FirstDepth + To.Depth) * Words;
+    for (uint64_t I = FirstDepth * Words; I--;)
+      Start[I] = Room[I];
+    __builtin_memcpy(Start + FirstDepth * Words, Stack,
+                     To.Depth * sizeof(file::OpenCall));
+    Head.End = State.Time = To.Time;
+    Head.LastDepth = To.Depth;
+    Head.NumExits = FirstDepth + Head.NumEntries - To.Depth;
+    Head.NextSequence = State.Sequence;
+    State.Overhead = To.Overhead;
+    State.Depth = (Head.Flags & Head.IsCut) ? 0 : To.Depth;
+    Out = {Head,
+           {reinterpret_cast<const char *>(Start),
+            (To.Token - Start) * sizeof(uint32_t)},
+           {reinterpret_cast<const char *>(Times),
+            static_cast<uint64_t>(To.Difference - Times)}};
+    return State.Sequence != First;
+  }
+
+  /// For events whose beginning has been overwritten: opens the calls that they
+  /// return from. Nothing must be open yet.
+  void openEnclosingCalls(uint64_t Until) {
+    StreamState Start = State;
+    NumOrphans = 0;
+    CollectsOrphans = true;
+    for (Chunk Ignored;
+         next(Until, true, Ignored) && !(Head.Flags & Head.IsCut);) {
+    }
+    CollectsOrphans = false;
+    State = Start;
+    Stack = Memory.calls(NumOrphans + 1);
+    while (Stack && State.Depth != NumOrphans) {
+      const Orphan &O = Orphans[NumOrphans - 1 - State.Depth];
+      Stack[State.Depth++] = {O.Slot, O.Stack};
+    }
+  }
+
+private:
+  using Kind = abi::EventKind;
+  static constexpr uint32_t KindMask = 15, LapMask = 1;
+  /// Stack pointers that are further apart are on different stacks.
+  static constexpr uint32_t LargestStack = 1 << 28;
+  /// How far back a chain of tail calls is searched for a circle.
+  static constexpr uint32_t LongestChain = 16;
+  /// How far ahead a return looks for a time.
+  static constexpr uint32_t MostShared = 16;
+  static constexpr uint32_t MostOrphans = 256;
+
+  /// Kept apart from the encoder, so that it can live in registers.
+  struct Output {
+    uint32_t *Token;
+    uint8_t *Difference;
+    uint64_t Time, Overhead;
+    uint32_t Depth, Exits = 0;
+  };
+
+  /// Acquire: the thread writes the time first.
+  static bool load(const RawEvent &From, uint32_t Lap, RawEvent &To) {
+    To.Stack = __atomic_load_n(&From.Stack, __ATOMIC_ACQUIRE) ^ Lap;
+    To.Slot = From.Slot;
+    To.Time = From.Time;
+    return !(To.Stack & LapMask);
+  }
+
+  /// That of the first event from \p Sequence on that has one, or zero.
+  uint64_t findReading(uint64_t Sequence, uint64_t Until) const {
+    for (RawEvent E; Sequence < Until; ++Sequence)
+      if (RingReader::Run R = In.runAt(Sequence);
+          load(*R.Events, R.Lap, E) && E.Time)
+        return E.Time;
+    return 0;
+  }
+
+  /// \p Time is zero, or a reading that may be a little out of order.
+  [[gnu::always_inline]] void addTime(Output &To, uint64_t Time) const {
+    uint64_t Step = !Time ? 0 : Time > To.Time ? Time - To.Time : 1;
+    To.Overhead += Step ? TimedCost : SharedCost;
+    addDifference(To, Step);
+  }
+
+  [[gnu::always_inline]] static void addDifference(Output &To, uint64_t Step) {
+    To.Time += Step;
+    *To.Difference++ = static_cast<uint8_t>(Step);
+    if (Step >= file::LongDifference) [[unlikely]] {
+      To.Difference[-1] = file::LongDifference;
+      __builtin_memcpy(To.Difference, &Step, sizeof(Step));
+      To.Difference += sizeof(Step);
+    }
+  }
+
+  [[gnu::always_inline]] static void addToken(Output &To, uint32_t Id) {
+    *To.Token++ = To.Exits << file::TokenExitShift | Id;
+    To.Exits = 0;
+  }
+
+  [[gnu::always_inline]] void enter(Output &To, uint32_t Slot, uint32_t Pointer,
+                                    uint64_t Time) {
+    addToken(To, Slot & file::OpenCall::IdMask);
+    addTime(To, Time);
+    Stack[To.Depth++] = {Slot, Pointer, To.Time, To.Overhead};
+    ++Head.NumEntries;
+  }
+
+  /// Returns what is left of \p Time for the next event to use.
+  [[gnu::always_inline]] uint64_t leaveDownTo(Output &To, uint32_t Depth,
+                                              uint64_t Time) {
+    for (; To.Depth > Depth; Time = 0) {
+      if (To.Exits == file::MostExitsInToken) [[unlikely]]
+        addToken(To, file::OnlyExits);
+      ++To.Exits;
+      addTime(To, Time);
+      const file::OpenCall &Call = Stack[--To.Depth];
+      if (uint64_t Length = To.Time - Call.Entered;
+          Length >= Patience && Call.Entered &&
+          Length - Patience >= (To.Overhead - Call.Overhead) >>
+              file::OverheadBits)
+        Memory.noteLongCall(Call.Slot & Call.IdMask);
+    }
+    Head.LeastDepth = Depth < Head.LeastDepth ? Depth : Head.LeastDepth;
+    return Time;
+  }
+
+  /// How many calls lie below the one that was made at \p Pointer, or all.
+  uint32_t depthOf(uint32_t Depth, uint32_t Pointer) const {
+    for (uint32_t I = Depth; I--;)
+      if (Stack[I].Stack == Pointer &&
+          (!(Stack[I].Slot & Stack[I].IsTail) || !I))
+        return I;
+    return Depth;
+  }
+
+  /// How many of the calls are not deeper in the stack than \p Pointer.
+  uint32_t depthAbove(uint32_t Depth, uint32_t Pointer) const {
+    while (Depth && Pointer - Stack[Depth - 1].Stack < LargestStack)
+      --Depth;
+    return Depth;
+  }
+
+  /// Tail calls can go round for ever. Each time round ends the last.
+  uint32_t depthOfCircle(uint32_t Depth, uint32_t Slot) const {
+    uint32_t I = Depth;
+    for (; I && (Stack[I - 1].Slot & file::OpenCall::IsTail); --I)
+      if (Stack[I - 1].Slot == Slot || Depth - I == LongestChain)
+        return I - 1;
+    return Depth;
+  }
+
+  /// Anything but a call, or a return from the newest call. False ends the
+  /// chunk.
+  [[gnu::noinline]] bool encodeUnusual(Output &To, Kind What, uint32_t Id,
+                                       const RawEvent &E, uint64_t Time) {
+    switch (What) {
+    case Kind::TailCall: {
+      uint32_t Pointer = To.Depth ? Stack[To.Depth - 1].Stack : E.Stack;
+      Id |= file::OpenCall::IsTail;
+      enter(To, Id, Pointer,
+            leaveDownTo(To, depthOfCircle(To.Depth, Id), Time));
+      return true;
+    }
+    case Kind::Return: {
+      uint32_t Depth = depthOf(To.Depth, E.Stack);
+      if (Depth == To.Depth && Depth && Stack[Depth - 1].Slot == Id)
+        --Depth;
+      if (CollectsOrphans && Depth == To.Depth && Id &&
+          NumOrphans != MostOrphans && !depthAbove(To.Depth, E.Stack)) {
+        Orphans[NumOrphans++] = {Id, E.Stack};
+        Depth = 0;
+      }
+      leaveDownTo(To, Depth, Time);
+      return true;
+    }
+    case Kind::Landing:
+      leaveDownTo(To, depthAbove(depthOf(To.Depth, E.Stack), E.Stack), Time);
+      return true;
+    case Kind::Callback:
+      // Code without probes may have caught what an earlier callback threw.
+      Time = leaveDownTo(To, depthAbove(To.Depth, E.Stack), Time);
+      [[fallthrough]];
+    case Kind::Interruption:
+      enter(To, Id, E.Stack, Time);
+      return true;
+    case Kind::Stall:
+      addToken(To, file::Stall);
+      addDifference(To, E.Stack / 2);
+      To.Overhead += uint64_t{E.Stack / 2} << file::OverheadBits;
+      Head.StalledSteps += E.Stack / 2;
+      return true;
+    case Kind::Handover:
+      Head.Tid = E.Slot / (KindMask + 1);
+      State.Tid = E.Stack / 2;
+      Head.Flags |= Head.IsCut;
+      return false;
+    case Kind::Cut:
+      if (!To.Depth)
+        return true;
+      To.Time = Time > To.Time ? Time : To.Time;
+      Head.Flags |= Head.IsCut;
+      return false;
+    default:
+      return true;
+    }
+  }
+
+  void encodeUpTo(uint64_t Until, bool IsFinal, Output &Result) {
+    Output To = Result;
+    const auto Base = static_cast<uint32_t>(Facts.Base);
+    uint64_t Sequence = State.Sequence, Reading = 0;
+    for (bool GoesOn = true; GoesOn && Sequence != Until;) {
+      RingReader::Run R = In.runAt(Sequence);
+      R.Count = R.Count < Until - Sequence ? R.Count : Until - Sequence;
+      for (const RawEvent *At = R.Events, *End = At + R.Count;
+           GoesOn && At != End; ++At, ++Sequence) {
+        RawEvent E;
+        if (!load(*At, R.Lap, E)) [[unlikely]] {
+          if (!(GoesOn = IsFinal))
+            break;
+          HasSkipped = true;
+          continue;
+        }
+        auto What = static_cast<Kind>(E.Slot & KindMask);
+        uint32_t Id = (E.Slot - Base) / Alignment;
+        if (!E.Time && What == Kind::Return) {
+          uint64_t Limit = Sequence + MostShared;
+          if (RawEvent After; At + 1 != End && load(At[1], R.Lap, After))
+            E.Time = After.Time;
+          if (!E.Time)
+            E.Time =
+                findReading(Sequence + 1, Limit < In.end() ? Limit : In.end());
+          if (!(GoesOn = E.Time || IsFinal || Limit < In.end()))
+            break;
+        }
+        // A reading that has been used already counts as none.
+        uint64_t Time = E.Time == Reading ? 0 : E.Time >> file::StepBits;
+        Reading = E.Time;
+        if (What == Kind::Call) {
+          enter(To, Id, E.Stack, Time);
+          continue;
+        }
+        if (What == Kind::Return && To.Depth &&
+            Stack[To.Depth - 1].Stack == E.Stack &&
+            !(Stack[To.Depth - 1].Slot & file::OpenCall::IsTail)) {
+          leaveDownTo(To, To.Depth - 1, Time);
+          continue;
+        }
+        Output Spilled = To;
+        GoesOn = encodeUnusual(Spilled, What, Id, E, Time);
+        To = Spilled;
+      }
+    }
+    if (To.Depth > file::DeepestTimeline - file::MostEventsInChunk)
+      Head.Flags |= Head.IsCut;
+    State.Sequence = Sequence;
+    Result = To;
+  }
+
+  struct Orphan {
+    uint32_t Slot, Stack;
+  };
+
+  const Header &Facts;
+  const RingReader &In;
+  StreamState &State;
+  Store &Memory;
+  const uint32_t TimedCost = Facts.Time.TimedCost,
+                 SharedCost = Facts.Time.SharedCost;
+  file::OpenCall *Stack = nullptr;
+  file::EventsHeader Head{};
+  bool CollectsOrphans = false;
+  uint32_t NumOrphans = 0;
+  Orphan Orphans[MostOrphans];
+};
+
+} // namespace footfall::image
+
+#endif
