@@ -81,6 +81,10 @@ private:
     add("-fplugin=" + Private + "/footfall_pass.so");
     if (Wanted.CountBlocks)
       pass("blocks");
+    if (Wanted.Timeline) {
+      pass("timeline");
+      pass("untimed-below=" + Twine(Wanted.UntimedBelow));
+    }
     for (const std::string &Pattern : Wanted.Include)
       pass("include=" + Pattern);
     for (const std::string &Pattern : Wanted.Exclude)

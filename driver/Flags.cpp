@@ -45,10 +45,15 @@ constexpr Flag Table[] = {
        return choose(Value, "function", "block", Out.CountBlocks);
      }},
     {"--footfall-mode",
-     [](StringRef Value, Flags &) {
-       return Value == "profile"
-                  ? Error::success()
-                  : createStringError("this version has only 'profile'");
+     [](StringRef Value, Flags &Out) {
+       return choose(Value, "profile", "timeline", Out.Timeline);
+     }},
+    {"--footfall-untimed-below",
+     [](StringRef Value, Flags &Out) {
+       return Value.getAsInteger(10, Out.UntimedBelow)
+                  ? createStringError(
+                        "give a number of instructions, such as 100")
+                  : Error::success();
      }},
     {"--footfall-include",
      [](StringRef Value, Flags &Out) {

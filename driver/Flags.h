@@ -13,6 +13,9 @@ namespace footfall::driver {
 
 struct Flags {
   bool CountBlocks = false;
+  bool Timeline = false;
+  /// In instructions; zero for none.
+  unsigned UntimedBelow = 0;
   bool StaticRuntime = false;
   std::vector<std::string> Include, Exclude;
 

@@ -3,6 +3,7 @@ add_library(footfall_pass MODULE
   CallProbes.cpp
   CallSites.cpp
   EdgeProbes.cpp
+  Events.cpp
   FlowGraph.cpp
   Instrument.cpp
   Metadata.cpp

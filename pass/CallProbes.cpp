@@ -8,6 +8,9 @@
 //   return
 //     if public  cursor = Slot
 //
+// For a timeline, the caller also records each call and its return, and a
+// public function records its own return if its caller has no such probes.
+//
 // The node stays in the function's own frame. There is no shadow stack, so
 // exceptions, longjmp and fibers need no repair: whichever frame carries on
 // stores its own node. A public function leaves the cursor as it found it,
@@ -17,10 +20,11 @@
 #include "EdgeProbes.h"
 #include "ProbeBuilder.h"
 
-#include "footfall/ProbeABI.h"
+#include "footfall/TimelineABI.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -70,11 +74,17 @@ public:
     if (Plan.IsPublic)
       ProbeBuilder(Start).increment(Node, abi::SlotCountOffset);
     insertCounters(CounterPlaces, Node);
+    if (Plan.HasTimeline)
+      recordLandings();
     for (auto [Index, Site] : enumerate(Plan.Sites))
       probeCall(Site, abi::slotOffset(Index));
-    if (Plan.IsPublic)
-      for (Instruction *Return : Returns)
-        ProbeBuilder(Return).store(CallerSlot, Cursor);
+    if (!Plan.IsPublic)
+      return;
+    for (Instruction *Return : Returns) {
+      if (ProbeBuilder Builder(Return); Plan.HasTimeline)
+        recordDeparture(addColdPath(isVisit(Builder), Return));
+      ProbeBuilder(Return).store(CallerSlot, Cursor);
+    }
   }
 
 private:
@@ -206,6 +216,55 @@ private:
     Node->setName("footfall.node");
   }
 
+  /// Whether code without probes entered the function.
+  Value *isVisit(ProbeBuilder &Builder) const {
+    Value *Flags =
+        Builder.peek(Builder.getInt8Ty(), Node, abi::NodeFlagsOffset);
+    return Builder.CreateIsNotNull(
+        Builder.CreateAnd(Flags, abi::NodeRestoresCursor));
+  }
+
+  void record(Instruction *Before, Stamp How, abi::EventKind What, Value *Base,
+              int32_t Offset = 0) const {
+    if (ProbeBuilder Builder(Before); How != Stamp::None)
+      callRuntime(Builder,
+                  How == Stamp::Timed ? FOOTFALL_TIMED : FOOTFALL_SHARED,
+                  Builder.field(Base, Offset + static_cast<int32_t>(What)));
+  }
+
+  void recordCall(const CallSite &Site, Value *Slot, int32_t Offset) const {
+    record(Site.Call, Site.Before,
+           Site.IsTail ? abi::EventKind::TailCall : abi::EventKind::Call, Slot);
+    if (Site.After == Stamp::None)
+      return;
+    Instruction *Next = Site.Call->getNextNode();
+    if (auto *Invoke = dyn_cast<InvokeInst>(Site.Call)) {
+      BasicBlock *Normal = Invoke->getNormalDest();
+      if (!Normal->getSinglePredecessor())
+        Normal = SplitEdge(Invoke->getParent(), Normal);
+      Next = &*Normal->getFirstInsertionPt();
+    }
+    if (Site.Call->hasFnAttr(Attribute::ReturnsTwice))
+      record(Next, Stamp::Timed, abi::EventKind::Landing, Node);
+    else
+      record(Next, Site.After, abi::EventKind::Return, Node, Offset);
+  }
+
+  void recordLandings() const {
+    for (Instruction &I : make_early_inc_range(instructions(F)))
+      if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
+          I.isEHPad() ||
+          (Call && Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp))
+        record(I.getNextNode(), Stamp::Timed, abi::EventKind::Landing, Node);
+  }
+
+  void recordDeparture(Instruction *Before) const {
+    ProbeBuilder Builder(Before);
+    callRuntime(Builder, FOOTFALL_DEPART,
+                Builder.CreateIntrinsic(Intrinsic::addressofreturnaddress,
+                                        Pointer, {}));
+  }
+
   void probeCall(const CallSite &Site, int32_t Offset) {
     Value *Slot = ProbeBuilder(Site.Call).field(Node, Offset);
     if (Site.Target.empty()) {
@@ -220,6 +279,7 @@ private:
     ProbeBuilder Builder(Site.Call);
     Builder.increment(Slot, abi::SlotCountOffset);
     Builder.store(Slot, Cursor);
+    recordCall(Site, Slot, Offset);
     // Only a jump can pass on a variadic function's unnamed arguments.
     if (Site.IsTail && Plan.IsPublic &&
         !(Site.Call->isMustTailCall() && F.isVarArg()))
@@ -237,16 +297,14 @@ private:
     BasicBlock *Returns = CloneBasicBlock(Jumps, Copies, ".returning", &F);
     remapInstructionsInBlocks({Returns}, Copies);
     cast<CallInst>(Copies[&Call])->setTailCallKind(CallInst::TCK_NoTail);
+    if (Plan.HasTimeline)
+      recordDeparture(Returns->getTerminator());
     ProbeBuilder(Returns->getTerminator()).store(CallerSlot, Cursor);
 
     Instruction *OldBranch = Head->getTerminator();
     ProbeBuilder Builder(OldBranch);
-    Value *Flags =
-        Builder.peek(Builder.getInt8Ty(), Node, abi::NodeFlagsOffset);
     Builder.CreateCondBr(
-        Builder.CreateIsNotNull(
-            Builder.CreateAnd(Flags, abi::NodeRestoresCursor)),
-        Returns, Jumps,
+        isVisit(Builder), Returns, Jumps,
         MDBuilder(F.getContext()).createUnlikelyBranchWeights());
     OldBranch->eraseFromParent();
   }

@@ -174,6 +174,17 @@ void copyReturnToTailCalls(ReturnInst &Return) {
 
 } // namespace
 
+uint32_t hashOf(StringRef Name) {
+  Name = GlobalValue::dropLLVMManglingEscape(Name);
+  return abi::hashName(Name.data(), Name.size());
+}
+
+uint32_t wordFor(const CallSite &Site) {
+  const Function *Callee = Site.Call->getCalledFunction();
+  return hashOf(Site.Target) | (Site.IsTail ? abi::SiteIsTailCall : 0) |
+         (Callee && !Callee->isDeclaration() ? abi::SiteIsInUnit : 0);
+}
+
 bool callsProfiler(const CallBase &Call) {
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
   if (!Callee || !Callee->isDeclaration())

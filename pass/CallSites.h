@@ -13,6 +13,11 @@ std::vector<CallSite> findCallSites(llvm::Function &F);
 /// Whether \p Call is to Footfall's own API, which is no part of the profile.
 bool callsProfiler(const llvm::CallBase &Call);
 
+uint32_t hashOf(llvm::StringRef Name);
+
+/// What the runtime is told of it. See ProbeABI.h.
+uint32_t wordFor(const CallSite &Site);
+
 } // namespace footfall::pass
 
 #endif

@@ -4,6 +4,7 @@
 #include "Instrument.h"
 #include "CallProbes.h"
 #include "CallSites.h"
+#include "Events.h"
 #include "FlowGraph.h"
 #include "Notifications.h"
 #include "Selection.h"
@@ -92,6 +93,8 @@ void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
       ->addOperand(MDNode::get(M.getContext(), {}));
 
   std::vector<FunctionPlan> Plans = planCalls(*Selected);
+  if (Opts.Timeline)
+    planEvents(Plans, Opts.UntimedBelow);
   if (Opts.CountBlocks)
     for (FunctionPlan &Plan : Plans)
       planBlocks(Plan, Analyses);

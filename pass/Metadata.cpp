@@ -137,7 +137,8 @@ private:
     Body.number(nameIndex(*Plan.F));
     Body.number((Plan.F->hasLocalLinkage() ? file::LocalName : 0) |
                 (Plan.IsPublic ? file::CountsEntries : 0) |
-                (Plan.Edges.empty() ? 0 : file::HasFlowGraph));
+                (Plan.Edges.empty() ? 0 : file::HasFlowGraph) |
+                (Plan.HasTimeline ? file::HasTimeline : 0));
     const DISubprogram *Source = Plan.F->getSubprogram();
     Body.number(Strings.indexOf(Source ? Source->getFile() : nullptr));
     Body.number(Source ? Source->getLine() : 0);

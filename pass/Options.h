@@ -19,6 +19,9 @@ struct Options {
   /// Source locations that are not debug information were made for the pass
   /// alone.
   bool DropLocations = false;
+  bool Timeline = false;
+  /// In instructions. See Events.h.
+  unsigned UntimedBelow = 0;
 };
 
 } // namespace footfall::pass

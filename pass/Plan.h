@@ -12,12 +12,16 @@
 
 namespace footfall::pass {
 
+/// How an event in the timeline gets its time, if there is an event at all.
+enum class Stamp : uint8_t { None, Timed, Shared };
+
 struct CallSite {
   llvm::CallBase *Call;
   /// The symbol called; empty for an indirect call.
   llvm::StringRef Target;
   /// The code generator may turn it into a jump, so nothing may follow it.
   bool IsTail;
+  Stamp Before = Stamp::None, After = Stamp::None;
 };
 
 struct LineCost {
@@ -45,6 +49,7 @@ struct FunctionPlan {
   /// Empty at function granularity.
   std::vector<FlowEdge> Edges;
   uint32_t NumCounters = 0;
+  bool HasTimeline = false;
 
   /// A private leaf needs none: its callers count and time it.
   bool needsNode() const { return IsPublic || !Sites.empty() || NumCounters; }

@@ -14,6 +14,12 @@ namespace {
 
 cl::opt<bool> CountBlocks("footfall-blocks",
                           cl::desc("Add edge probes to the call probes"));
+cl::opt<bool> Timeline("footfall-timeline",
+                       cl::desc("Record each call and return with its time"));
+cl::opt<unsigned> UntimedBelow(
+    "footfall-untimed-below",
+    cl::desc(
+        "Leave loop-free functions of fewer instructions out of the timeline"));
 cl::list<std::string> Include("footfall-include",
                               cl::desc("Instrument only matching functions"));
 cl::list<std::string> Exclude("footfall-exclude",
@@ -34,7 +40,9 @@ struct FootfallPass : PassInfoMixin<FootfallPass> {
                  {Exclude.begin(), Exclude.end()},
                  Marked,
                  KeepMarks,
-                 DropLocations};
+                 DropLocations,
+                 Timeline,
+                 UntimedBelow};
     instrumentModule(
         M, AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
         Opts);

@@ -4,6 +4,7 @@
 // once, and the runtime copies it into the profile as it is.
 
 #include "Unit.h"
+#include "CallSites.h"
 #include "Metadata.h"
 
 #include "footfall/ProbeABI.h"
@@ -41,17 +42,6 @@ std::string compress(StringRef Data) {
   return Frame;
 }
 
-uint32_t hashOf(StringRef Name) {
-  Name = GlobalValue::dropLLVMManglingEscape(Name);
-  return abi::hashName(Name.data(), Name.size());
-}
-
-uint32_t wordFor(const CallSite &Site) {
-  const Function *Callee = Site.Call->getCalledFunction();
-  return hashOf(Site.Target) | (Site.IsTail ? abi::SiteIsTailCall : 0) |
-         (Callee && !Callee->isDeclaration() ? abi::SiteIsInUnit : 0);
-}
-
 AliasMap findAliases(const Module &M) {
   AliasMap Aliases;
   for (const GlobalAlias &Alias : M.aliases())
@@ -76,7 +66,9 @@ std::string layOut(const Module &M, ArrayRef<FunctionPlan> Plans) {
     SmallVector<StringRef> Others = Aliases.lookup(Plan.F);
     Functions.push_back(
         {static_cast<uint32_t>(Functions.size()),
-         Plan.IsPublic ? abi::Function::Public : 0U, hashOf(Plan.F->getName()),
+         (Plan.IsPublic ? abi::Function::Public : 0U) |
+             (Plan.HasTimeline ? abi::Function::HasTimeline : 0U),
+         hashOf(Plan.F->getName()),
          hashOf(Others.empty() ? Plan.F->getName() : Others.front()),
          static_cast<uint32_t>(Sites.size()),
          static_cast<uint16_t>(Plan.Sites.size()),

@@ -206,6 +206,9 @@ bool copyPrivately() {
     At += Block.Size;
   }
   image::View(base(), Size).forEachRecord([&](Ref R, RecordHeader Record) {
+    // The parent's events are large, and none of the child's business.
+    if (Record.Type == Kind::Ring)
+      Record.Type = Kind::Void;
     if (Record.Type != Kind::Void)
       __builtin_memcpy(Copy + R, base() + R, Record.Size);
     *reinterpret_cast<RecordHeader *>(Copy + R) = Record;

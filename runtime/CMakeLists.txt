@@ -28,7 +28,11 @@ add_library(footfall_runtime_objects OBJECT
   Arena.cpp
   CallTree.cpp
   ChunkWriter.cpp
+  Clock.cpp
+  Compressor.cpp
   EntryKind.cpp
+  EventProbes.S
+  EventWriter.cpp
   Freestanding.cpp
   Helpers.cpp
   Keeper.cpp
@@ -43,6 +47,8 @@ add_library(footfall_runtime_objects OBJECT
   Recording.cpp
   Sampler.cpp
   Save.cpp
+  SlowCalls.cpp
+  Streams.cpp
   SymbolNames.cpp
   System.cpp
   SystemCallSet.cpp

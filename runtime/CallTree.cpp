@@ -20,6 +20,7 @@
 #include "Modules.h"
 #include "Process.h"
 #include "SearchTree.h"
+#include "Streams.h"
 #include "Visits.h"
 
 using footfall::abi::NodeRestoresCursor;
@@ -72,6 +73,14 @@ Node *findChild(Node &Parent, const Node &Shape, Factory Make) {
   return Child;
 }
 
+void countEntry(Node &Entry, const abi::Function &F, const uint64_t *Return) {
+  ++Entry.slots()->Count;
+  if (F.Flags & abi::Function::HasTimeline)
+    timeline::record(Entry.Flags ? abi::EventKind::Interruption
+                                 : abi::EventKind::Callback,
+                     Entry.slots(), addressOf(Return));
+}
+
 /// One entry into a function whose node the probe did not find.
 class Arrival {
 public:
@@ -87,7 +96,8 @@ public:
   Node *resolve(Slot &S, uint64_t Code, const uint64_t *Return) {
     Node &Caller = *ownerOf(&S);
     Node *Old = childIn(S);
-    if (isCalledBy(Caller, S, Code) && (!Old || isThisFunction(*Old)))
+    if (isCalledBy(Caller, S, Code) && (!Old || isThisFunction(*Old)) &&
+        !needsOwnEvents(Caller, S))
       return attach(Caller, S, /*Flags=*/0);
     // Only a process that shares its parent's cursor gets here with a private
     // function. Its caller has counted the call.
@@ -102,7 +112,7 @@ public:
       return nullptr;
     if (!Kind.Flags)
       cache(&From, *Entry);
-    ++Entry->slots()->Count;
+    countEntry(*Entry, F, Return);
     return attach(*Entry, *Entry->slots(), 0);
   }
 
@@ -148,6 +158,17 @@ private:
     }
     uint32_t Word = siteWord(Caller, S), Hash = Word & abi::SiteHashMask;
     return Word && (Hash == F.NameHash || Hash == F.AliasHash);
+  }
+
+  /// Whether it belongs in the timeline, and this caller would leave it out.
+  bool needsOwnEvents(const Node &Caller, const Slot &S) const {
+    if (!(F.Flags & abi::Function::HasTimeline) ||
+        !(F.Flags & abi::Function::Public))
+      return false;
+    const Node &Site =
+        Caller.Type == NodeKind::Target ? *parentOf(Caller) : Caller;
+    return !(descriptorOf(Site).Flags & abi::Function::HasTimeline) ||
+           abi::isTrivialSite(siteWord(Caller, S));
   }
 
   /// Code with and without probes may tail-call each other without end. Once
@@ -272,15 +293,18 @@ extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
     V->Tail = nullptr;
     if (Node *N = arrive(*F, [&](Arrival Here, Thread &) {
           return Here.takeOver(Tail, Code);
-        }))
+        })) {
+      if (F->Flags & abi::Function::HasTimeline)
+        timeline::record(abi::EventKind::Callback, &Tail, addressOf(Return));
       return N;
+    }
   }
   // A callback comes here every time, so this much has to be quick.
   const Slot *S = Cursor;
   if (S == &Nowhere && ThisThread)
     S = &ThisThread->Root->Self;
   if (Node *Entry = cached(S, addressOf(F))) {
-    ++Entry->slots()->Count;
+    countEntry(*Entry, *F, Return);
     return pointerTo<Node>(Entry->slots()->Child);
   }
   return enterSlowly(*F, Code, Return);

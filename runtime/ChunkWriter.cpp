@@ -1,66 +1,29 @@
-// Compresses what the encoder produces, a chunk at a time, in memory that is
-// mapped for the purpose.
+// Compresses what the encoder produces, a chunk at a time. The timeline comes
+// last, so a file that is cut short still has its profile and its names.
 
 #include "ChunkWriter.h"
 #include "Arena.h"
-
-#define ZSTD_STATIC_LINKING_ONLY
-#include <zstd.h>
+#include "Compressor.h"
+#include "EventWriter.h"
 
 namespace footfall::rt {
 namespace {
 
-constexpr int CompressionLevel = 3;
 /// A cut file loses no more than this of what it still holds.
 constexpr uint64_t ChunkSize = 128 * uint64_t{1024};
 
-/// Small at first, since the program may be near a limit on its memory.
-class Buffer {
-public:
-  Buffer() = default;
-  Buffer(const Buffer &) = delete;
-  Buffer &operator=(const Buffer &) = delete;
-  ~Buffer() {
-    if (Data)
-      systemCall(SYS_munmap, Data, Capacity);
-  }
-
-  char *data() const { return Data; }
-
-  /// Keeps the contents.
-  bool reserve(uint64_t Size) {
-    if (Size <= Capacity)
-      return true;
-    Size = roundUp(Size, ChunkSize);
-    long Moved =
-        Data ? systemCall(SYS_mremap, Data, Capacity, Size, MREMAP_MAYMOVE)
-             : static_cast<long>(addressOf(mapMemory(Size)));
-    if (Moved <= 0)
-      return false;
-    Data = pointerTo<char>(Moved);
-    Capacity = Size;
-    return true;
-  }
-
-private:
-  char *Data = nullptr;
-  uint64_t Capacity = 0;
-};
-
-class ChunkWriter {
+class ChunkWriter final : public ChunkSink {
 public:
   ChunkWriter(long Fd, uint32_t Version) : Fd(Fd) {
-    uint64_t Size = ZSTD_estimateCCtxSize(CompressionLevel);
-    if (!Workspace.reserve(Size)) {
-      Error = -ENOMEM;
-      return;
-    }
-    Context = ZSTD_initStaticCCtx(Workspace.data(), Size);
-    ZSTD_CCtx_setParameter(Context, ZSTD_c_compressionLevel, CompressionLevel);
-    ZSTD_CCtx_setParameter(Context, ZSTD_c_checksumFlag, 1);
-    ZSTD_CCtx_setParameter(Context, ZSTD_c_contentSizeFlag, 1);
     file::Header Header{file::Magic, Version, file::Form::Finished};
     append(&Header, sizeof(Header));
+  }
+  ChunkWriter(const ChunkWriter &) = delete;
+  ChunkWriter &operator=(const ChunkWriter &) = delete;
+  ~ChunkWriter() {
+    Input.release();
+    Output.release();
+    Zstd.release();
   }
 
   long error() const { return Error; }
@@ -78,18 +41,21 @@ public:
   }
 
   void endChunk(file::Chunk Kind) {
-    uint64_t Room = ZSTD_compressBound(Filled);
-    size_t Size = Error || !Output.reserve(Room)
-                      ? 0
-                      : ZSTD_compress2(Context, Output.data(), Room,
-                                       Input.data(), Filled);
-    if (!Error && (Size == 0 || ZSTD_isError(Size)))
+    uint64_t Size = Error ? 0
+                          : Zstd.compress({Input.data(), Filled},
+                                          Compressor::Effort::Usual, Output, 0);
+    if (!Error && !Size)
       Error = -ENOMEM;
     appendChunk(Kind, {Output.data(), Size});
     Filled = 0;
   }
 
   void putUnit(image::Bytes Frame) { appendChunk(file::Chunk::Unit, Frame); }
+
+  void putChunk(Slice Chunk) override {
+    append(Chunk.begin(), Chunk.size());
+    ++NumChunks;
+  }
 
   void end() {
     for (uint32_t Shift = 0; Shift != 32; Shift += 8)
@@ -112,8 +78,8 @@ private:
   }
 
   long Fd;
-  Buffer Input, Output, Workspace;
-  ZSTD_CCtx *Context = nullptr;
+  Buffer Input, Output;
+  Compressor Zstd;
   uint64_t Filled = 0, Offset = 0;
   uint32_t NumChunks = 0;
   long Error = 0;
@@ -131,7 +97,10 @@ long writeChunks(long Fd, const image::Header &Facts, image::Reading Mode,
   Encoder.encodeProcess();
   // Only a stray store by the program can make the image unsound. Without its
   // end, the file is read as incomplete.
-  if (Encoder.encodeRecords())
+  bool IsSound = Encoder.encodeRecords();
+  if (long Error = Out.error() ? 0 : timeline::copyChunks(Out))
+    return Error;
+  if (IsSound)
     Out.end();
   Written = Encoder.contents();
   return Out.error();

@@ -22,8 +22,12 @@ __footfall_dispatch_v1:
   ret
 
   .globl __footfall_register_v1, __footfall_notify_v1
+  .globl __footfall_timed_v1, __footfall_shared_v1, __footfall_depart_v1
 __footfall_register_v1:
 __footfall_notify_v1:
+__footfall_timed_v1:
+__footfall_shared_v1:
+__footfall_depart_v1:
   ret
 
 // The program's entry point. The wrapper defines __footfall_program_entry as the

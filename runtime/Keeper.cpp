@@ -8,6 +8,7 @@
 // the profile. Its stack is large enough for zstd, whatever the caller's is.
 
 #include "Keeper.h"
+#include "EventWriter.h"
 #include "LiveFile.h"
 #include "ProcFs.h"
 #include "Process.h"
@@ -136,7 +137,8 @@ void keep() {
   Sampler Clock;
   uint64_t NextChores = readClock() + ChoreInterval;
   for (;;) {
-    waitWhile(Mailbox, Idle, Clock.nextTick());
+    if (!timeline::keepUp())
+      waitWhile(Mailbox, Idle, Clock.nextTick());
     if (__atomic_load_n(&Mailbox, __ATOMIC_ACQUIRE) == Posted && !serve(Clock))
       return;
     uint64_t Now = readClock();

@@ -1,6 +1,10 @@
 // Disk blocks are reserved before they are mapped, because a store to a page
 // that the disk has no room for raises SIGBUS. When the file cannot grow, the
 // arena carries on in ordinary memory and the header says so.
+//
+// A timeline's chunks go at the end of the file. From then on, more of the
+// arena goes there too, as a chunk. A chunk's header is written last, so a kill
+// never leaves half of one.
 
 #include "LiveFile.h"
 #include "Arena.h"
@@ -9,6 +13,7 @@
 #include "OutputName.h"
 #include "Warning.h"
 
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 namespace footfall::rt::live {
@@ -25,6 +30,10 @@ struct stat Identity;
 /// A descriptor in the table of one keeper thread. The program gets none.
 long KeptFd;
 int KeptBy;
+
+/// Offsets in the file: its end, that of the arena's last part, and that of the
+/// blocks that are set aside.
+uint64_t End, ArenaEnd, SetAside;
 
 bool isOurs(const struct stat &File) {
   return File.st_dev == Identity.st_dev && File.st_ino == Identity.st_ino;
@@ -48,36 +57,68 @@ long reserveBlocks(long Fd, uint64_t From, uint64_t To) {
   return Result;
 }
 
-long mapRange(long Fd, uint64_t From, uint64_t To) {
+long mapRange(long Fd, uint64_t From, uint64_t To, uint64_t Offset) {
   long Result =
       systemCall(SYS_mmap, arena::base() + From, To - From,
-                 PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, Fd, From);
+                 PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, Fd, Offset);
   return smaller(Result, 0L);
 }
 
-long extendThrough(long Fd, uint64_t Size) {
-  uint64_t Old = arena::committed();
-  long Result = reserveBlocks(Fd, Old, Size);
-  Result = Result ? Result : mapRange(Fd, Old, Size);
-  if (Result == 0) {
-    arena::header().Size = static_cast<uint32_t>(Size);
-    arena::noteCommitted(Size);
-  }
-  return Result;
-}
-
-long extend(uint64_t Size) {
+/// Returns what Use(descriptor) does, or the negated error number.
+template <typename Action> long withFile(Action Use) {
   if (KeptBy == threadId())
-    return extendThrough(KeptFd, Size);
+    return Use(KeptFd);
   Descriptor File(Name.chars(), O_RDWR);
   struct stat Found{};
   if (!File)
     return File.get();
   if (systemCall(SYS_fstat, File.get(), &Found) != 0 || !isOurs(Found))
     return -ESTALE;
-  long Result = extendThrough(File.get(), Size);
+  long Result = Use(File.get());
   keepIfPossible(File);
   return Result;
+}
+
+long extend(uint64_t Size) {
+  return withFile([Size](long Fd) {
+    bool IsChunk = arena::header().TailAt;
+    uint64_t Old = arena::committed();
+    uint64_t At =
+        IsChunk ? roundUp(End + sizeof(file::ChunkHeader), PageSize) : End;
+    uint64_t NewEnd = At + Size - Old;
+    long Result = reserveBlocks(Fd, End, NewEnd);
+    Result = Result ? Result : mapRange(Fd, Old, Size, At);
+    auto Header = file::ChunkHeader::make(
+        file::Chunk::Memory, NewEnd - End - sizeof(file::ChunkHeader));
+    if (Result == 0 && IsChunk)
+      Result = writeAt(Fd, &Header, sizeof(Header), End);
+    if (Result == 0) {
+      End = ArenaEnd = NewEnd;
+      arena::header().Size = static_cast<uint32_t>(Size);
+      arena::noteCommitted(Size);
+    }
+    return Result;
+  });
+}
+
+/// Makes sure that the arena could double, after the file has reached \p Size.
+long setAside(long Fd, uint64_t Size) {
+  constexpr uint64_t Megabyte = uint64_t{1} << 20;
+  uint64_t Needed =
+      Size + smaller(larger(arena::committed(), Megabyte), 64 * Megabyte);
+  if (Needed <= SetAside)
+    return 0;
+  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
+  systemCall(SYS_getrlimit, RLIMIT_FSIZE, &Limit);
+  uint64_t From = larger(SetAside, End), To = Needed + Megabyte;
+  long Result =
+      To > Limit.rlim_cur
+          ? -EFBIG
+          : systemCall(SYS_fallocate, Fd, FALLOC_FL_KEEP_SIZE, From, To - From);
+  if (Result && Result != -EOPNOTSUPP)
+    return Result;
+  SetAside = To;
+  return 0;
 }
 
 /// The lock tells readers that the process still runs. It lasts for as long as
@@ -104,12 +145,13 @@ long tryCreate() {
   systemCall(SYS_fstat, Fd, &Identity);
   long Result = reserveBlocks(Fd, 0, Size);
   Result = Result ? Result : writeAt(Fd, arena::base(), arena::used(), 0);
-  Result = Result ? Result : mapRange(Fd, 0, Size);
+  Result = Result ? Result : mapRange(Fd, 0, Size, 0);
   if (Result)
     return Result;
   Result = moveToFreeName(New.name(), Pattern, Header.SaveNumber, Name);
   // Named or not, the file is now the arena's memory.
   Attached = true;
+  End = ArenaEnd = SetAside = Size;
   CanGrowAhead = true;
   keepIfPossible(New.descriptor());
   return Result;
@@ -148,6 +190,66 @@ void growAhead() {
   uint64_t Used = arena::used(), Size = arena::nextSize(Used);
   if (Attached && CanGrowAhead && arena::committed() < (Used + Size) / 2)
     CanGrowAhead = arena::mapUpTo(Size) && extend(Size) == 0;
+}
+
+bool appendEvents(Slice Chunk) {
+  if (!Attached)
+    return false;
+  image::Header &Header = arena::header();
+  Header.TailAt = Header.TailAt ? Header.TailAt : End;
+  long Result = withFile([Chunk](long Fd) {
+    constexpr uint64_t Front = sizeof(file::ChunkHeader);
+    if (long Result = setAside(Fd, End + Chunk.size()))
+      return Result;
+    long Result =
+        writeAt(Fd, Chunk.begin() + Front, Chunk.size() - Front, End + Front);
+    Result = Result ? Result : writeAt(Fd, Chunk.begin(), Front, End);
+    // The arena's next part has to start as zeroes.
+    if (Result)
+      systemCall(SYS_ftruncate, Fd, End);
+    return Result;
+  });
+  if (Result)
+    noteWriteFailure(Name.slice(), Result,
+                     "the timeline stops here, and the counts go on");
+  else
+    End += Chunk.size();
+  return Result == 0;
+}
+
+long readEvents(Buffer &Memory, ChunkSink &Out) {
+  const image::Header &Facts = arena::header();
+  if (!Facts.TailAt)
+    return 0;
+  return withFile([&](long Fd) -> long {
+    file::ChunkHeader Header{};
+    for (uint64_t At = larger(Facts.TailAt, Facts.EventsAt); At < End;
+         At += sizeof(Header) + Header.Size) {
+      if (systemCall(SYS_pread64, Fd, &Header, sizeof(Header), At) !=
+              sizeof(Header) ||
+          !Header.isIntact())
+        return -EIO;
+      long Size = static_cast<long>(sizeof(Header) + Header.Size);
+      if (Header.Kind != file::Chunk::Events)
+        continue;
+      if (!Memory.reserve(Size))
+        return -ENOMEM;
+      if (systemCall(SYS_pread64, Fd, Memory.data(), Size, At) != Size)
+        return -EIO;
+      Out.putChunk(Slice(Memory.data(), Size));
+    }
+    return 0;
+  });
+}
+
+void dropEvents() {
+  if (!arena::header().TailAt)
+    return;
+  // Those before the arena's last part have to stay where they are.
+  if (withFile(
+          [](long Fd) { return systemCall(SYS_ftruncate, Fd, ArenaEnd); }) == 0)
+    End = SetAside = ArenaEnd;
+  arena::header().EventsAt = End;
 }
 
 const Path *currentName() {

@@ -4,7 +4,20 @@
 #ifndef FOOTFALL_RUNTIME_LIVEFILE_H
 #define FOOTFALL_RUNTIME_LIVEFILE_H
 
+#include "Buffer.h"
 #include "Strings.h"
+
+namespace footfall::rt {
+
+/// Takes a whole chunk, with its header.
+struct ChunkSink {
+  virtual void putChunk(Slice Chunk) = 0;
+
+protected:
+  ~ChunkSink() = default;
+};
+
+} // namespace footfall::rt
 
 namespace footfall::rt::live {
 
@@ -17,6 +30,15 @@ bool grow(uint64_t Needed);
 
 /// Grows the file before any thread has to wait for that.
 void growAhead();
+
+/// Adds a whole chunk. It fails while the counts still have room to grow.
+bool appendEvents(Slice Chunk);
+
+/// Gives each of the set's chunks in turn. Returns zero, or the negated error
+/// number.
+long readEvents(Buffer &Memory, ChunkSink &Out);
+
+void dropEvents();
 
 /// Its name; null if there is none, or if someone has moved or removed it.
 const Path *currentName();

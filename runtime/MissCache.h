@@ -6,6 +6,7 @@
 
 #define MISS_CACHE_BITS 13
 #define MISS_CACHE_MULTIPLIER 0x61c88647
+#define MISS_CACHE_EPOCH (8 << MISS_CACHE_BITS)
 #define NODE_KEY 16
 #define NODE_PARENT_SLOT 28
 
@@ -24,6 +25,8 @@ struct alignas(PageSize) MissCache {
   /// For all threads. Relaxed: each hit is checked, and only the thread that
   /// made a node ever asks for its slot.
   Node *Nodes[1 << MISS_CACHE_BITS];
+  /// See Streams.cpp.
+  uint32_t Epoch;
   bool SameProcess;
 
   Node *&entryFor(const Slot *S, uint64_t Key) {
@@ -32,6 +35,8 @@ struct alignas(PageSize) MissCache {
     return Nodes[Hash >> (32 - MISS_CACHE_BITS)];
   }
 };
+
+static_assert(__builtin_offsetof(MissCache, Epoch) == MISS_CACHE_EPOCH);
 
 extern "C" MissCache FootfallMissCache;
 

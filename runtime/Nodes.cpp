@@ -78,13 +78,16 @@ void setChild(Slot &S, const Node &Child) {
   __atomic_store_n(&S.Child, addressOf(&Child), __ATOMIC_RELEASE);
 }
 
+const abi::Function &descriptorOf(const Node &N) {
+  return arena::at<image::Unit>(N.Owner)->copy().functions()[N.Index];
+}
+
 uint32_t siteWord(const Node &Owner, const Slot &S) {
   if (Owner.Type != NodeKind::Function || &S < Owner.slots() ||
       &S >= Owner.slots() + Owner.NumSlots)
     return 0;
-  const abi::Unit &Unit = arena::at<image::Unit>(Owner.Owner)->copy();
-  return Unit
-      .sites()[Unit.functions()[Owner.Index].FirstSite + (&S - Owner.slots())];
+  const abi::Function &F = descriptorOf(Owner);
+  return abi::Unit::of(F).sites()[F.FirstSite + (&S - Owner.slots())];
 }
 
 void forgetKeys(uint64_t Begin, uint64_t End) {

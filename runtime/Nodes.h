@@ -39,6 +39,9 @@ inline Node *parentOf(const Node &N) { return arena::at<Node>(N.Parent); }
 Node *childIn(const Slot &S);
 void setChild(Slot &S, const Node &Child);
 
+/// \p N is a Function node.
+const abi::Function &descriptorOf(const Node &N);
+
 /// The word that describes the call site; zero if \p S is not one.
 uint32_t siteWord(const Node &Owner, const Slot &S);
 

@@ -104,6 +104,36 @@ bool parseSystemCalls(Slice List) {
   return true;
 }
 
+bool parseKeepLast(Slice Value) {
+  constexpr uint64_t Smallest = PageSize, Largest = uint64_t{1} << 30;
+  uint64_t Size = 0;
+  if (!parseSize(Value, Size))
+    return false;
+  Current.KeepLast = uint64_t{1}
+                     << (63 - __builtin_clzll(
+                                  smaller(larger(Size, Smallest), Largest)));
+  return true;
+}
+
+bool parseSlowCall(Slice Value) {
+  Slice Time = Value.afterLast(':');
+  uint64_t Number = 0, NameSize = Value.size() - Time.size() - 1;
+  if (Time.size() + 1 >= Value.size() || NameSize >= LongestFunctionName ||
+      !Time.takeNumber(Number))
+    return false;
+  uint64_t Unit = Time == "s"    ? Second
+                  : Time == "ms" ? Millisecond
+                  : Time == "us" ? Microsecond
+                                 : 0;
+  if (!Unit || Number > UINT64_MAX / Unit)
+    return false;
+  Current.SlowFunction.clear() << Value.take(NameSize);
+  Current.SlowNs = Number * Unit;
+  constexpr uint64_t UsualKeepLast = uint64_t{16} << 20;
+  Current.KeepLast = Current.KeepLast ? Current.KeepLast : UsualKeepLast;
+  return true;
+}
+
 bool setOutput(Slice Pattern, Slice Suffix) {
   if (Pattern.empty() || Pattern.size() + Suffix.size() >= PATH_MAX)
     return false;
@@ -138,13 +168,10 @@ constexpr Option Table[] = {
     {"memory-budget",
      [](Slice Value) { return parseSize(Value, Current.MemoryBudget); },
      "a size, such as 64M"},
-    // It bounds the timeline's events, of which a profile has none.
-    {"keep-last",
-     [](Slice Value) {
-       uint64_t Size = 0;
-       return parseSize(Value, Size);
-     },
-     "a size, such as 16M"},
+    {"keep-last", parseKeepLast, "a size, such as 16M"},
+    {"save-if-slower", parseSlowCall,
+     "a function and a time, such as handle_request:50ms"},
+    makeSwitch<&Options::MayUseTsc>("use-tsc"),
     {"collection-granularity"},
     {"max-threads"},
     {"force-dlopen-rtld-now"},

@@ -8,6 +8,8 @@
 
 namespace footfall::rt {
 
+constexpr uint64_t LongestFunctionName = 512;
+
 struct Options {
   /// Empty for the default.
   String<PATH_MAX> Output;
@@ -17,6 +19,13 @@ struct Options {
   /// Zero for none.
   int SaveSignal = 0, ClearSignal = 0;
   SystemCallSet AvoidedSystemCalls;
+  /// The size of a flight recorder's ring, a power of two. Zero keeps every
+  /// event.
+  uint64_t KeepLast = 0;
+  /// Empty for none.
+  String<LongestFunctionName> SlowFunction;
+  uint64_t SlowNs = 0;
+  bool MayUseTsc = true;
   /// The API can change these two at any time. Relaxed: a sample more or less
   /// makes no difference.
   bool RecordSystemCalls = true;

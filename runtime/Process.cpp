@@ -14,6 +14,7 @@
 #include "Sampler.h"
 #include "Save.h"
 #include "Signals.h"
+#include "Streams.h"
 #include "SymbolNames.h"
 #include "Warning.h"
 
@@ -39,7 +40,7 @@ int RecordingPid;
 void openProfile(bool RecordingIsOn) {
   recording::begin(RecordingIsOn);
   if (options().Output.slice() == "/dev/null")
-    return;
+    return timeline::shutDown();
   __atomic_store_n(&RecordingPid, processId(), __ATOMIC_RELAXED);
   keeper::start();
   keeper::run(live::create);
@@ -55,15 +56,19 @@ void becomeChild() {
   RecordingPid = 0;
   if (!arena::copyPrivately()) {
     warn("no memory for a forked child's profile; its calls go to its parent");
+    timeline::shutDown();
     return;
   }
   resetNodesInChild();
   resetSamplesInChild();
   resetModulesInChild();
   resetThreadsInChild();
+  timeline::resetInChild();
   describeForkedChild(arena::header());
   if (options().RecordChildren)
     openProfile(recording::isOn());
+  else
+    timeline::shutDown();
 }
 
 void afterFork() {

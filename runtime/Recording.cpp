@@ -5,6 +5,7 @@
 // and the live file is right whenever the process dies.
 
 #include "Recording.h"
+#include "EventWriter.h"
 #include "Nodes.h"
 #include "Sampler.h"
 
@@ -71,6 +72,13 @@ void dropAnnotations() {
       });
 }
 
+void startNextSet() {
+  switchHalves(0);
+  clearSamples();
+  timeline::dropSet();
+  arena::header().ElapsedNs = 0;
+}
+
 } // namespace
 
 void begin(bool On) {
@@ -79,6 +87,8 @@ void begin(bool On) {
   arena::header().ElapsedNs = 0;
   LastUpdate = readClock();
   dropAnnotations();
+  timeline::setOn(On);
+  timeline::noteTime();
 }
 
 bool isOn() { return __atomic_load_n(&IsOn, __ATOMIC_RELAXED); }
@@ -95,19 +105,19 @@ bool setOn(bool On) {
   updateElapsed(readClock());
   switchHalves(Paused);
   __atomic_store_n(&IsOn, On, __ATOMIC_RELAXED);
+  timeline::setOn(On);
   return true;
 }
 
 bool clear() {
   if (!takeSnapshot())
     return false;
-  switchHalves(0);
-  clearSamples();
-  arena::header().ElapsedNs = 0;
+  startNextSet();
   return true;
 }
 
 bool takeSnapshot() {
+  timeline::flush(/*IsLast=*/false);
   updateElapsed(readClock());
   return fillSpareHalf([On = isOn()](const Figures &Values, uint32_t I) {
     return On ? Values.counter(I) : 0;
@@ -115,16 +125,15 @@ bool takeSnapshot() {
 }
 
 void dropSnapshot() {
-  switchHalves(0);
-  clearSamples();
+  startNextSet();
   dropAnnotations();
-  arena::header().ElapsedNs = 0;
 }
 
 void updateElapsed(uint64_t Now) {
   if (isOn() && Now > LastUpdate)
     arena::header().ElapsedNs += Now - LastUpdate;
   LastUpdate = Now;
+  timeline::noteTime();
 }
 
 } // namespace footfall::rt::recording

@@ -3,6 +3,7 @@
 
 #include "Save.h"
 #include "ChunkWriter.h"
+#include "EventWriter.h"
 #include "LiveFile.h"
 #include "Options.h"
 #include "OutputName.h"
@@ -92,7 +93,14 @@ bool saveSet(Slice Pattern) {
 void saveLastSet() {
   Slice Pattern = options().Output.slice();
   uint32_t Number = arena::header().SaveNumber;
+  timeline::shutDown();
+  timeline::flush(/*IsLast=*/true);
   recording::updateElapsed(readClock());
+  // There is no room for a copy, and the newest events are only in the rings.
+  if ((arena::header().Losses & (file::EventsStopped | file::FileStopped)) ==
+          file::EventsStopped &&
+      live::currentName())
+    return nameSymbols();
   NewFile File(Pattern, Number);
   image::Contents Set;
   long Result =

@@ -9,6 +9,7 @@
 #include "Threads.h"
 #include "ProcFs.h"
 #include "SearchTree.h"
+#include "Streams.h"
 
 #include <asm/prctl.h>
 #include <pthread.h>
@@ -49,6 +50,7 @@ pthread_key_t EndKey = KeysWithoutMalloc;
 void readOwnName(Thread &T) { systemCall(SYS_prctl, PR_GET_NAME, T.Name); }
 
 void onThreadEnd(void *) {
+  timeline::noteThreadEnd();
   readOwnName(*ThisThread);
   markEnded(*ThisThread);
 }

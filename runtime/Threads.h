@@ -35,6 +35,8 @@ struct Thread : image::Thread {
   bool IsInitial;
   /// Null until rewritten code runs. It goes with the tree, whose nodes it has.
   uint64_t *FrameTable;
+  /// Zero until it has a timeline.
+  Ref Stream;
 
   // The sampler's.
   uint64_t LastCpuNs;

@@ -123,7 +123,7 @@ private:
   static constexpr uint32_t LongestChain = 16;
   /// How far ahead a return looks for a time.
   static constexpr uint32_t MostShared = 16;
-  static constexpr uint32_t MostOrphans = 256;
+  static constexpr uint32_t MostOrphans = 128;
 
   /// Kept apart from the encoder, so that it can live in registers.
   struct Output {

@@ -62,9 +62,20 @@ constexpr const char *TrivialFunctions[] = {
 };
 
 /// \p SiteWord is that of a direct call.
-constexpr bool isTrivialSite(uint32_t SiteWord) {
-  for (const char *Name : TrivialFunctions)
-    if ((SiteWord & ~SiteIsTailCall) == hashName(Name, __builtin_strlen(Name)))
+inline bool isTrivialSite(uint32_t SiteWord) {
+  // Hashed beforehand, since the runtime's probes must not call strlen.
+  struct Table {
+    uint32_t Hashes[sizeof(TrivialFunctions) / sizeof(*TrivialFunctions)];
+  };
+  static constexpr Table Trivial = [] {
+    Table All{};
+    uint32_t *Next = All.Hashes;
+    for (const char *Name : TrivialFunctions)
+      *Next++ = hashName(Name, __builtin_strlen(Name));
+    return All;
+  }();
+  for (uint32_t Hash : Trivial.Hashes)
+    if ((SiteWord & ~SiteIsTailCall) == Hash)
       return true;
   return false;
 }

@@ -1,0 +1,240 @@
+// When every event is kept, chunks go to the end of the live file as the rings
+// fill, and a save copies them. A ring's places are given back only once their
+// chunk is there, so a kill at any moment loses nothing.
+//
+// A flight recorder's rings are simply overwritten, and are encoded only for a
+// save. To notice a slow call, the keeper has to follow their events too.
+
+#include "EventWriter.h"
+#include "Clock.h"
+#include "Compressor.h"
+#include "LiveFile.h"
+#include "Options.h"
+#include "Recording.h"
+#include "SearchTree.h"
+#include "SlowCalls.h"
+
+using footfall::image::RawEvent;
+using footfall::image::RingReader;
+
+namespace footfall::rt::timeline {
+namespace {
+
+/// A thread may fill this many places after its limit has been lowered.
+constexpr uint64_t Overrun = 16;
+/// So few events after an empty place are a signal handler's, and can wait.
+constexpr uint64_t MostLeftOver = 64;
+
+Buffer Tokens, Times, Packed, OpenAtSave;
+Compressor Zstd;
+uint64_t NextFit;
+
+bool keepsLast() { return options().KeepLast; }
+bool hasStopped() { return arena::header().Losses & file::EventsStopped; }
+
+struct Store {
+  Buffer &Open;
+  file::OpenCall *calls(uint32_t N) { return Open.reserve<file::OpenCall>(N); }
+  static uint32_t *tokens(uint64_t N) { return Tokens.reserve<uint32_t>(N); }
+  static uint8_t *times(uint64_t N) { return Times.reserve<uint8_t>(N); }
+  static void noteLongCall(uint32_t Id) { slow::noteCall(Id); }
+};
+using Encoder = image::EventEncoder<Store>;
+
+class Encoding {
+public:
+  Encoding(const Stream &S, image::StreamState &State, Buffer &Open)
+      : In(arena::view(), S), Memory{Open},
+        Events(arena::header(), In, State, Memory) {}
+  const RingReader In;
+  Store Memory;
+  Encoder Events;
+};
+
+bool isEmpty(const file::EventsHeader &Head) {
+  return !Head.NumEntries && !Head.FirstDepth;
+}
+
+/// Empty when memory has run out.
+Slice pack(const Stream &S, Encoder::Chunk &Chunk) {
+  constexpr uint64_t Start =
+      sizeof(file::ChunkHeader) + sizeof(file::EventsHeader);
+  uint64_t First =
+      Zstd.compress(Chunk.Calls, Compressor::Effort::Quick, Packed, Start);
+  uint64_t Second = Zstd.compress(Chunk.Times, Compressor::Effort::OnlyEntropy,
+                                  Packed, Start + First);
+  if (!First || !Second)
+    return {};
+  Chunk.Head.Thread = S.Thread / image::Alignment;
+  Chunk.Head.CallsSize = First;
+  Chunk.Head.Check = Chunk.Head.computeCheck();
+  auto Header = file::ChunkHeader::make(file::Chunk::Events,
+                                        sizeof(Chunk.Head) + First + Second);
+  __builtin_memcpy(Packed.data(), &Header, sizeof(Header));
+  __builtin_memcpy(Packed.data() + sizeof(Header), &Chunk.Head,
+                   sizeof(Chunk.Head));
+  return {Packed.data(), Start + First + Second};
+}
+
+/// What is in the rings stays there, for a reader of the live file.
+void stop() {
+  if (hasStopped())
+    return;
+  clock::facts().StoppedAt = clock::readSteps();
+  arena::noteLoss(file::EventsStopped);
+  shutDown();
+}
+
+Ring *wrappingRing(const Stream &S) {
+  return __atomic_load_n(&S.Wraps, __ATOMIC_ACQUIRE)
+             ? arena::at<Ring>(S.LastRing)
+             : nullptr;
+}
+
+/// Lets the thread write over what the keeper has finished with.
+void raiseLimit(Stream &S) {
+  Ring *R = wrappingRing(S);
+  if (!R)
+    return;
+  uint64_t Done = keepsLast() ? S.State.Sequence : S.Written;
+  uint64_t Read =
+      R->Size +
+      (larger(Done, S.BeforeLastRing) - S.BeforeLastRing) * sizeof(RawEvent);
+  // Most of the ring must still be there when a slow call is noticed.
+  uint64_t Limit = !keepsLast()        ? Read + R->Size
+                   : slow::isWatched() ? larger(Read + R->Size / 4, 2 * R->Size)
+                                       : UINT64_MAX;
+  // Release: the places have been read.
+  __atomic_store_n(&R->Limit, Limit, __ATOMIC_RELEASE);
+}
+
+enum class Holes : uint8_t { Wait, Skip };
+
+/// Reads on while at least \p Least events are there, for \p Most at most.
+/// Returns how many are left.
+uint64_t consume(Stream &S, uint64_t Least, uint64_t Most, Holes What) {
+  Encoding Now(S, S.State, S.OpenCalls);
+  uint64_t Left = Now.In.end() - S.State.Sequence;
+  if (hasStopped() || Left < Least || (keepsLast() && !slow::isWatched()))
+    return 0;
+  if (slow::isWatched())
+    Now.Events.Patience = clock::stepsIn(options().SlowNs);
+  uint64_t Until = S.State.Sequence + smaller(Left, Most);
+  for (Encoder::Chunk Chunk;
+       Now.Events.next(Until, What == Holes::Skip, Chunk);) {
+    if (keepsLast())
+      continue;
+    if (!isEmpty(Chunk.Head))
+      if (Slice Bytes = pack(S, Chunk);
+          Bytes.empty() || !live::appendEvents(Bytes)) {
+        stop();
+        return 0;
+      }
+    S.Written = S.State.Sequence;
+  }
+  return Now.In.end() - S.State.Sequence;
+}
+
+uint64_t batchSize(const Stream &S) {
+  const Ring *R = wrappingRing(S);
+  return keepsLast() ? 1
+         : R         ? smaller<uint64_t>(R->Size / sizeof(RawEvent) / 2,
+                                         file::MostEventsInChunk)
+                     : file::MostEventsInChunk;
+}
+
+/// The newest events of one stream, which are not overwritten meanwhile.
+void copyLast(Stream &S, ChunkSink &Out) {
+  if (Ring *R = wrappingRing(S))
+    __atomic_store_n(
+        &R->Limit,
+        smaller(R->Limit, larger(__atomic_load_n(&R->Head, __ATOMIC_RELAXED),
+                                 2 * R->Size)),
+        __ATOMIC_SEQ_CST);
+  image::StreamState State{.Tid = S.Tid};
+  Encoding Now(S, State, OpenAtSave);
+  uint64_t Oldest = Now.In.begin() ? Now.In.begin() + Overrun : 0;
+  State.Sequence = larger(Oldest, S.Written);
+  S.Saved = Now.In.end();
+  if (State.Sequence)
+    Now.Events.openEnclosingCalls(S.Saved);
+  for (Encoder::Chunk Chunk; Now.Events.next(S.Saved, /*IsFinal=*/true, Chunk);)
+    if (Slice Bytes = isEmpty(Chunk.Head) ? "" : pack(S, Chunk); !Bytes.empty())
+      Out.putChunk(Bytes);
+  raiseLimit(S);
+}
+
+} // namespace
+
+void noteTime() {
+  if (!clock::isChosen())
+    return;
+  file::TimelineFacts &Time = clock::facts();
+  uint64_t Now = clock::readSteps();
+  Time.KeepLast = options().KeepLast;
+  if (recording::isOn())
+    Time.End = Now;
+  if (Now >= NextFit) {
+    clock::fit();
+    NextFit = Now + (Now - Time.Origin) / 8;
+  }
+}
+
+bool keepUp() {
+  bool HasMore = false;
+  for (Stream *S = firstStream(); S; S = nextOf(S)) {
+    uint64_t Before = S->State.Sequence, Batch = batchSize(*S);
+    uint64_t Left = consume(*S, Batch, file::MostEventsInChunk, Holes::Wait);
+    HasMore |= Left >= file::MostEventsInChunk && S->State.Sequence != Before;
+    raiseLimit(*S);
+    slow::saveIfNoticed();
+  }
+  return HasMore;
+}
+
+void makeRoom(Stream &S, uint64_t Position) {
+  const Ring &R = *arena::at<Ring>(S.LastRing);
+  raiseLimit(S);
+  for (Holes What = Holes::Wait; R.Limit <= Position && !hasStopped();) {
+    uint64_t Before = S.State.Sequence;
+    consume(S, 1, What == Holes::Wait ? file::MostEventsInChunk : 1, What);
+    slow::saveIfNoticed();
+    raiseLimit(S);
+    bool HasMoved = S.State.Sequence != Before;
+    if (What == Holes::Skip && !HasMoved)
+      stop();
+    // A handler has filled the whole ring since it interrupted a probe.
+    else if (What == Holes::Skip)
+      arena::noteLoss(file::EventsDropped);
+    What = HasMoved ? Holes::Wait : Holes::Skip;
+  }
+}
+
+void flush(bool IsLast) {
+  NextFit = 0;
+  for (Stream *S = firstStream(); S; S = nextOf(S)) {
+    if (consume(*S, 1, UINT64_MAX, Holes::Wait) > (IsLast ? 0 : MostLeftOver))
+      consume(*S, 1, UINT64_MAX, Holes::Skip);
+    raiseLimit(*S);
+    S->Saved = keepsLast() ? RingReader(arena::view(), *S).end() : S->Written;
+  }
+  noteTime();
+}
+
+long copyChunks(ChunkSink &Out) {
+  if (!keepsLast())
+    return live::readEvents(Packed, Out);
+  for (Stream *S = firstStream(); S; S = nextOf(S))
+    copyLast(*S, Out);
+  return 0;
+}
+
+void dropSet() {
+  for (Stream *S = firstStream(); S; S = nextOf(S))
+    S->Written = S->Saved;
+  live::dropEvents();
+  clock::facts().Begin = clock::facts().End;
+  slow::forgetNotice();
+}
+
+} // namespace footfall::rt::timeline

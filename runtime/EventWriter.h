@@ -1,0 +1,34 @@
+// The keeper's side of the timeline: from rings to chunks. All of it needs the
+// keeper's exclusion.
+
+#ifndef FOOTFALL_RUNTIME_EVENTWRITER_H
+#define FOOTFALL_RUNTIME_EVENTWRITER_H
+
+#include "LiveFile.h"
+#include "Streams.h"
+
+namespace footfall::rt::timeline {
+
+/// Does a little of the work that is due. True if there is more.
+bool keepUp();
+
+/// Raises the limit of the stream's last ring above \p Position, unless events
+/// have stopped for good.
+void makeRoom(Stream &S, uint64_t Position);
+
+/// Brings the header's facts up to the present.
+void noteTime();
+
+/// Before a save. \p IsLast if no later set will take what is left over.
+void flush(bool IsLast);
+
+/// Gives the set's Events chunks, after flush. Returns zero, or the negated
+/// error number.
+long copyChunks(ChunkSink &Out);
+
+/// Starts a new set after the events that were flushed.
+void dropSet();
+
+} // namespace footfall::rt::timeline
+
+#endif
