@@ -91,8 +91,8 @@ private:
     }
   }
 
-  /// Of 32-bit offsets. It ends, at the latest, where other data is known to
-  /// start.
+  /// Of 32-bit or 64-bit offsets. It ends, at the latest, where other data is
+  /// known to start.
   void readTable(Address Table) {
     // A loop over the next array can start from just before it.
     auto Next = std::find_if(upper_bound(M.Computed, Table), M.Computed.end(),
@@ -100,8 +100,11 @@ private:
     StringRef Bytes = M.File.bytesFrom(Table);
     if (Next != M.Computed.end())
       Bytes = Bytes.take_front(*Next - Table);
+    bool IsWide = Bytes.size() >= 8 &&
+                  isInt<32>(support::endian::read64le(Bytes.data())) &&
+                  Bytes[7];
     auto ReadFrom = [&](Address Base) {
-      for (size_t At = 0; At + 4 <= Bytes.size(); At += 4) {
+      for (size_t At = 0; At + 4 <= Bytes.size(); At += IsWide ? 8 : 4) {
         Address Target =
             Base +
             static_cast<int32_t>(support::endian::read32le(Bytes.data() + At));

@@ -146,12 +146,35 @@ void findInputs(Module &M) {
   }
 }
 
+/// With -mcmodel=large every call is through a register, and GCC still counts
+/// on what it knows of the callee. It runs on the blocks that findInputs
+/// solved.
+bool keepsValuesAcrossPointers(const Module &M, const Function &F) {
+  constexpr uint8_t MovabsSize = 10;
+  if (none_of(F.Code, [](const Instruction &I) {
+        return I.Size == MovabsSize && I.TargetUse == Use::Mentions && I.Kills;
+      }))
+    return false;
+  Solver Solved(M, F, /*OnlyCertain=*/true);
+  bool Keeps = false;
+  for (const Block &B : F.Blocks)
+    Solved.walk(B, [&](Index I, RegisterSet, RegisterSet After) {
+      Keeps |= F.Code[I].Kind == Flow::IndirectCall &&
+               (After & Followed & F.Changes);
+    });
+  return Keeps;
+}
+
 void findOutputs(Module &M) {
+  bool AnyMayBeKnown = any_of(M.Functions, [&](const Function &F) {
+    return keepsValuesAcrossPointers(M, F);
+  });
   for (Function &F : M.Functions) {
     // A function that saves a register takes it as input. An unknown caller can
     // also count on one that a leaf never touches.
-    F.Output |=
-        F.Input | (F.IsPublic && !F.HasCalls ? Followed & ~F.Changes : 0);
+    F.Output |= F.Input | (F.IsPublic && (!F.HasCalls || AnyMayBeKnown)
+                               ? Followed & ~F.Changes
+                               : 0);
     if (!F.isMoved())
       forEachMovedCallee(
           M, F, [](Index, Function &Callee) { Callee.Output = Followed; });

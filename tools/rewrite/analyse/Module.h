@@ -48,6 +48,8 @@ struct Patch {
   Address Begin, Jump;
   /// It goes to the new place of this entry or label.
   Address For;
+  /// A short jump there leads to it.
+  bool IsIsland = false;
 
   Address end() const { return Jump + PatchSize; }
 };
@@ -83,9 +85,7 @@ struct Function {
 
   // From placePatches.
   llvm::SmallVector<Patch, 1> Patches;
-  /// Where its patch is, if that lies in a neighbour.
-  Address Island = 0;
-  /// It has none, so its address is the new one wherever it is taken.
+  /// It has no jump, so its address is the new one wherever it is taken.
   bool IsReaddressed = false;
 
   // From findLiveness.

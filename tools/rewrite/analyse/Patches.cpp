@@ -36,24 +36,23 @@ public:
   }
 
   void placeOwn(Function &F, Address Stop) const {
-    if (roomAtEntry(F) < PatchSize)
+    if (!hasRoom(F, F.entry(), PatchSize))
       return;
     // A breakpoint in the middle of the jump would send it astray.
     bool IsInTheWay = Stop - F.entry() < PatchSize &&
                       isInOneBlock(F, F.entry(), Stop + PatchSize);
     F.Patches.push_back({F.entry(), IsInTheWay ? Stop : F.entry(), F.entry()});
-    Address EntryEnd = F.Patches[0].end();
-    for (Index I : F.Labels)
-      if (Address At = F.Code[I].At; (At < F.entry() || At >= EntryEnd) &&
-                                     isInOneBlock(F, At, At + PatchSize))
-        F.Patches.push_back({At, At, At});
+    // With no tables, no old code runs once all the labels have patches.
+    bool IsDead = !F.HasTables && (F.Parts.size() == 1 || !F.Symbols.empty());
+    if (!IsDead || !placeLabels(F, /*IsDead=*/true)) {
+      F.Patches.truncate(1);
+      placeLabels(F, /*IsDead=*/false);
+    }
   }
 
   /// If only moved code calls it, it can do without.
   void placeShort(Function &F) {
-    if (roomAtEntry(F) >= ShortJumpSize)
-      F.Island = findIsland(F);
-    if (F.Island || !F.IsPublic)
+    if ((hasRoom(F, F.entry(), ShortJumpSize) && placeIsland(F)) || !F.IsPublic)
       return;
     F.IsReaddressed = M.File.isPositionIndependent() && !F.IsResolver &&
                       !Pinned.contains(F.entry());
@@ -62,18 +61,54 @@ public:
   }
 
 private:
-  uint64_t roomAtEntry(const Function &F) const {
-    Address End = F.Parts[0].End;
-    while (End < F.entry() + PatchSize &&
-           !F.Code[F.Parts[0].Last - 1].fallsThrough()) {
+  /// Whether each got a patch. One without leads into the old code.
+  bool placeLabels(Function &F, bool IsDead) const {
+    bool HasAll = true;
+    for (Index I : F.Labels)
+      if (std::optional<Patch> New = patchFor(F, F.Code[I].At, IsDead))
+        F.Patches.push_back(*New);
+      else
+        HasAll = false;
+    return HasAll;
+  }
+
+  std::optional<Patch> patchFor(const Function &F, Address Label,
+                                bool IsDead) const {
+    auto IsFree = [&](Address At, uint64_t Size) {
+      return hasRoom(F, At, Size) &&
+             all_of(
+                 within(M.Computed, At, At + Size),
+                 [&](Address Other) { return Other == At && At == Label; }) &&
+             none_of(F.Patches, [&](const Patch &P) {
+               return (P.Begin < At + Size && At < P.end()) ||
+                      (P.IsIsland && P.For + 1 == At);
+             });
+    };
+    if (IsFree(Label, PatchSize) &&
+        (IsDead || isInOneBlock(F, Label, Label + PatchSize)))
+      return Patch{Label, Label, Label};
+    Address From = Label + ShortJumpSize;
+    if (IsDead && IsFree(Label, ShortJumpSize))
+      for (Address At = From + INT8_MIN; At != From + INT8_MAX; ++At)
+        if (F.partAt(At) && At != Label && At != Label + 1 &&
+            IsFree(At, PatchSize))
+          return Patch{At, At, Label, /*IsIsland=*/true};
+    return std::nullopt;
+  }
+
+  /// In the part that holds \p At, and in the gap after that.
+  bool hasRoom(const Function &F, Address At, uint64_t Size) const {
+    const Part &P = *F.partAt(At);
+    Address End = P.End;
+    while (End < At + Size && !F.Code[P.Last - 1].fallsThrough()) {
       std::optional<Instruction> I = decode(M.File.bytesFrom(End), End);
       if (!I || !I->IsFiller || M.functionAt(End) ||
           !M.symbolsAt(End).empty() ||
-          M.File.sectionAt(End) != M.File.sectionAt(F.entry()))
+          M.File.sectionAt(End) != M.File.sectionAt(At))
         break;
       End = I->end();
     }
-    return End - F.entry();
+    return End >= At + Size;
   }
 
   bool isClosed(const Function &F) const {
@@ -83,8 +118,8 @@ private:
            within(M.Stored, P.Begin + 1, P.End).empty();
   }
 
-  /// Zero if there is none in reach.
-  Address findIsland(const Function &F) {
+  /// False if there is no host in reach.
+  bool placeIsland(const Function &F) {
     Address From = F.entry() + ShortJumpSize;
     Address Lowest = From - std::min<Address>(From, -INT8_MIN),
             Highest = From + INT8_MAX;
@@ -96,11 +131,11 @@ private:
         continue;
       Address At = std::max(Lowest, Host->Patches.back().end());
       if (At <= Highest && At + PatchSize <= Host->Parts[0].End) {
-        Host->Patches.push_back({At, At, F.entry()});
-        return At;
+        Host->Patches.push_back({At, At, F.entry(), /*IsIsland=*/true});
+        return true;
       }
     }
-    return 0;
+    return false;
   }
 
   Module &M;

@@ -71,6 +71,9 @@ public:
     Numbers.clear();
     DWARFUnit *Next =
         Context ? Context->getCompileUnitForCodeAddress(Entry) : nullptr;
+    // LLVM assumes that a unit has an entry.
+    if (Next && !Next->getUnitDIE(/*ExtractUnitDIEOnly=*/false))
+      Next = nullptr;
     if (Next == std::exchange(Unit, Next) || !Unit)
       return;
     Files.clear();

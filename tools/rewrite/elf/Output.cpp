@@ -162,11 +162,14 @@ std::optional<Output::Span> Output::movableSpan(const Section &S) const {
   return std::nullopt;
 }
 
+uint64_t Output::tableEnd() const {
+  return In.header().e_phoff +
+         (In.segments().size() + NumNewSegments + 1) * sizeof(Segment);
+}
+
 Error Output::makeRoom() {
   const Segment *First = In.findSegment(PT_LOAD);
-  uint64_t TableEnd =
-      In.header().e_phoff +
-      (In.segments().size() + NumNewSegments + 1) * sizeof(Segment);
+  uint64_t TableEnd = tableEnd();
   auto NoRoom = [&] {
     return In.error("there is no room for more program headers; link it with "
                     "the linker's default layout");

@@ -55,6 +55,8 @@ public:
   void patch(Address At, llvm::StringRef Bytes);
   void setEntryPoint(Address At) { EntryPoint = At; }
 
+  /// Whether the longer table of program headers will need its place.
+  bool isInTheWay(const Section &S) const { return S.sh_offset < tableEnd(); }
   /// Clears the way for a longer table of program headers. It comes after the
   /// last loaded section has been added.
   llvm::Error makeRoom();
@@ -66,6 +68,7 @@ private:
     Address Begin, End;
   };
 
+  uint64_t tableEnd() const;
   Address reserve(uint64_t Size, uint64_t Alignment);
   void relocate(Entry &E, Address To);
   uint64_t offsetOf(Address At) const;

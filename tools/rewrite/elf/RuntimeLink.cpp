@@ -16,15 +16,20 @@ namespace footfall::rewrite {
 /// The library, its path, the initialiser, three for relocations, and the end.
 static constexpr size_t MostNewTags = 7;
 
+/// The old one stays for code that has its address, unless patchelf has put it
+/// right after the program headers.
+static Output::Entry &addBlankDynamic(Output &Out, const Section &Old) {
+  std::string Blank(
+      (Out.input().dynamic().size() + MostNewTags) * sizeof(Elf64_Dyn), '\0');
+  return Out.isInTheWay(Old) ? Out.move(Old, Blank) : Out.supersede(Old, Blank);
+}
+
 RuntimeLink::RuntimeLink(Output &Out, Address Imports,
                          StringRef RuntimeDirectory)
     : Out(Out), In(Out.input()), Imports(Imports),
       Old(In.findSegment(PT_DYNAMIC)->p_vaddr), Directory(RuntimeDirectory),
       Tags(In.dynamic()), Strings(In.bytesFrom(In.tag(DT_STRTAB))),
-      Dynamic(Out.supersede(
-          *In.sectionAt(Old),
-          std::string((Tags.size() + MostNewTags) * sizeof(Elf64_Dyn), '\0'))) {
-}
+      Dynamic(addBlankDynamic(Out, *In.sectionAt(Old))) {}
 
 StringRef RuntimeLink::stringFor(const Elf64_Dyn &Tag) const {
   return In.bytesFrom(In.tag(DT_STRTAB))

@@ -46,18 +46,16 @@ std::string Text::finish(Output &Out) {
       auto Distance = static_cast<int32_t>(Moved->second - (Field + 4));
       Code.replace(Field - Base, sizeof(Distance), bytesOf(Distance));
     }
-  for (const Function &F : M.Functions) {
-    for (auto [Begin, Jump, For] : F.Patches) {
+  for (const Function &F : M.Functions)
+    for (auto [Begin, Jump, For, IsIsland] : F.Patches) {
       Assembler Patch;
       Patch.raw(std::string(Jump - Begin, Nop));
       Patch.jumpOut((Entries.contains(For) ? Entries : Labels).at(For));
       Out.patch(Begin, Patch.finish(Begin, Transfers));
+      if (IsIsland)
+        Out.patch(For,
+                  std::string{ShortJump, static_cast<char>(Begin - For - 2)});
     }
-    if (F.Island)
-      Out.patch(
-          F.entry(),
-          std::string{ShortJump, static_cast<char>(F.Island - F.entry() - 2)});
-  }
   return std::move(Code);
 }
 
