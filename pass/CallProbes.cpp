@@ -246,6 +246,8 @@ private:
     }
     if (Site.Call->hasFnAttr(Attribute::ReturnsTwice))
       record(Next, Stamp::Timed, abi::EventKind::Landing, Node);
+    else if (Site.After == Stamp::SameAsCall)
+      record(Next, Stamp::Shared, abi::EventKind::Landing, Node);
     else
       record(Next, Site.After, abi::EventKind::Return, Node, Offset);
   }

@@ -1,7 +1,10 @@
 // Reading the clock is most of what an event costs, and takes as long as some
-// thirty instructions. So two events with less than that between them, on every
-// path, share one reading: a call soon after the function's entry or another
-// call's return, and a return soon before the function's own.
+// forty instructions. So events with less work than that between them, on every
+// path, share one reading:
+//
+//   a call, soon after a reading or the function's entry
+//   a return, soon before the function's own
+//   the return from a brief function, which cannot do that much work
 
 #include "Events.h"
 #include "CallSites.h"
@@ -18,16 +21,16 @@ using namespace llvm;
 namespace footfall::pass {
 namespace {
 
-/// On one path, and on all paths together.
-constexpr int MostSharedWork = 24, MostSteps = 256;
-constexpr int TooMuch = MostSharedWork + 1;
+constexpr int TooMuch = abi::MostSharedWork + 1;
+/// Instructions on all the paths of one search.
+constexpr int MostSteps = 512;
 
 int workOf(const Instruction &I) {
-  if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I))
-    return Intrinsic->isAssumeLikeIntrinsic() ? 0
-           : I.mayReadOrWriteMemory() || I.getType()->isFPOrFPVectorTy()
-               ? TooMuch
-               : 1;
+  if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I)) {
+    bool IsCheap =
+        !I.mayReadOrWriteMemory() && !I.getType()->isFPOrFPVectorTy();
+    return Intrinsic->isAssumeLikeIntrinsic() ? 0 : IsCheap ? 1 : TooMuch;
+  }
   if (isa<CallBase>(I) || I.isAtomic() || I.isIntDivRem() ||
       I.getOpcode() == Instruction::FDiv || I.getOpcode() == Instruction::FRem)
     return TooMuch;
@@ -35,57 +38,71 @@ int workOf(const Instruction &I) {
               ExtractValueInst>(I);
 }
 
-class Nearness {
+/// The most work that each brief function does before it returns.
+using BriefFunctions = DenseMap<const Value *, int>;
+
+class PathSearch {
 public:
-  explicit Nearness(const FunctionPlan &Plan) {
-    for (const CallSite &Site : Plan.Sites)
-      Sites[Site.Call] = &Site;
+  explicit PathSearch(const BriefFunctions &Brief) : Brief(Brief) {}
+
+  /// The most work from \p I to a return, added to \p Work; or TooMuch.
+  int toReturn(const Instruction *I, int Work = 0) {
+    // It ends in a throw or a failed assertion, which has events of its own.
+    if (isa<UnreachableInst>(I->getParent()->getTerminator()))
+      return Work;
+    for (; add(*I, Work); I = I->getNextNode()) {
+      if (!I->isTerminator())
+        continue;
+      int Most = isa<ResumeInst>(I) ? TooMuch : Work;
+      for (const BasicBlock *To : successors(I))
+        if (Most != TooMuch && !To->isEHPad())
+          Most = std::max(Most, toReturn(&To->front(), Work));
+      return Most;
+    }
+    return TooMuch;
   }
 
-  bool followsEvent(const Instruction &I) {
-    Steps = 0;
-    return goBack(*I.getParent(), I.getPrevNode(), 0);
+  /// Whether every path back from before \p I soon meets the function's entry
+  /// or one of \p Readings.
+  bool isNear(const SmallPtrSetImpl<const Instruction *> &Readings,
+              const BasicBlock &Block, const Instruction *I, int Work = 0) {
+    for (; I; I = I->getPrevNode()) {
+      if (Readings.contains(I))
+        return !isBriefCall(*I) || add(*I, Work);
+      if (!add(*I, Work))
+        return false;
+    }
+    return Block.isEHPad() ||
+           all_of(predecessors(&Block), [&](const BasicBlock *From) {
+             return isNear(Readings, *From, From->getTerminator(), Work);
+           });
   }
 
-  bool precedesReturn(const CallBase &Call) {
-    Steps = 0;
-    const auto *Invoke = dyn_cast<InvokeInst>(&Call);
-    return goOn(Invoke ? &Invoke->getNormalDest()->front() : Call.getNextNode(),
-                0);
+  bool isBriefCall(const Instruction &I) const {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    return Call && Brief.contains(Call->getCalledOperand());
   }
 
 private:
-  bool isTooFar(const Instruction &I, int &Work) {
-    Work += Sites.contains(&I) ? TooMuch : workOf(I);
-    return Work > MostSharedWork || ++Steps > MostSteps;
+  bool add(const Instruction &I, int &Work) {
+    Work += isBriefCall(I)
+                ? 1 + Brief.lookup(cast<CallBase>(I).getCalledOperand())
+                : workOf(I);
+    return Work < TooMuch && ++Steps < MostSteps;
   }
 
-  bool goBack(const BasicBlock &Block, const Instruction *I, int Work) {
-    for (; I; I = I->getPrevNode()) {
-      if (const CallSite *Site = Sites.lookup(I);
-          Site && Site->Before != Stamp::None)
-        return true;
-      if (isTooFar(*I, Work))
-        return false;
-    }
-    return all_of(predecessors(&Block), [&](const BasicBlock *From) {
-      return goBack(*From, From->getTerminator(), Work);
-    });
-  }
-
-  bool goOn(const Instruction *I, int Work) {
-    for (; !isTooFar(*I, Work); I = I->getNextNode())
-      if (I->isTerminator())
-        return (isa<ReturnInst>(I) || I->getNumSuccessors()) &&
-               all_of(successors(I), [&](const BasicBlock *To) {
-                 return goOn(&To->front(), Work);
-               });
-    return false;
-  }
-
-  DenseMap<const Instruction *, const CallSite *> Sites;
+  const BriefFunctions &Brief;
   int Steps = 0;
 };
+
+BriefFunctions findBriefFunctions(ArrayRef<FunctionPlan> Plans) {
+  BriefFunctions Leaves, None;
+  for (const FunctionPlan &Plan : Plans)
+    if (int Work = PathSearch(None).toReturn(&Plan.F->front().front());
+        Work != TooMuch && !Plan.F->isInterposable())
+      Leaves[Plan.F] = Work;
+  return Leaves;
+}
 
 bool isSmallAndLoopFree(const Function &F, unsigned Below) {
   if (F.getInstructionCount() >= Below || F.isInterposable())
@@ -95,36 +112,75 @@ bool isSmallAndLoopFree(const Function &F, unsigned Below) {
   return BackEdges.empty();
 }
 
+class Planner {
+public:
+  Planner(ArrayRef<FunctionPlan> Plans, unsigned UntimedBelow)
+      : Brief(findBriefFunctions(Plans)) {
+    // A function is untimed only if all that it calls is, so leaves come first.
+    auto IsQuiet = [&](const CallSite &Site) {
+      return isLeftOut(Site) ||
+             isa<UnreachableInst>(Site.Call->getParent()->getTerminator());
+    };
+    for (bool Changed = UntimedBelow; std::exchange(Changed, false);)
+      for (const FunctionPlan &Plan : Plans)
+        if (!Untimed.contains(Plan.F) && all_of(Plan.Sites, IsQuiet) &&
+            isSmallAndLoopFree(*Plan.F, UntimedBelow))
+          Changed = Untimed.insert(Plan.F).second;
+  }
+
+  void run(FunctionPlan &Plan) const {
+    Plan.HasTimeline = true;
+    SmallPtrSet<const Instruction *, 32> Readings;
+    for (const CallSite &Site : Plan.Sites)
+      if (!isLeftOut(Site) && !Brief.contains(Site.Call->getCalledOperand()))
+        Readings.insert(Site.Call);
+    for (CallSite &Site : Plan.Sites) {
+      if (isLeftOut(Site))
+        continue;
+      const CallBase &Call = *Site.Call;
+      // A return on the way to such a call takes the call's time.
+      bool IsDeadEnd = isa<UnreachableInst>(Call.getParent()->getTerminator());
+      Site.Before =
+          !IsDeadEnd && PathSearch(Brief).isNear(Readings, *Call.getParent(),
+                                                 Call.getPrevNode())
+              ? Stamp::Shared
+              : Stamp::Timed;
+      if (Site.Before == Stamp::Timed)
+        Readings.insert(&Call);
+      Site.After = stampAfter(Site);
+    }
+  }
+
+private:
+  bool isLeftOut(const CallSite &Site) const {
+    return abi::isTrivialSite(wordFor(Site)) ||
+           Untimed.contains(Site.Call->getCalledOperand());
+  }
+
+  Stamp stampAfter(const CallSite &Site) const {
+    if (Site.IsTail || Site.Call->doesNotReturn())
+      return Stamp::None;
+    if (Brief.contains(Site.Call->getCalledOperand()))
+      return Stamp::SameAsCall;
+    const auto *Invoke = dyn_cast<InvokeInst>(Site.Call);
+    const Instruction *Next =
+        Invoke ? &Invoke->getNormalDest()->front() : Site.Call->getNextNode();
+    return !isa<UnreachableInst>(Next->getParent()->getTerminator()) &&
+                   PathSearch(Brief).toReturn(Next) != TooMuch
+               ? Stamp::Shared
+               : Stamp::Timed;
+  }
+
+  const BriefFunctions Brief;
+  SmallPtrSet<const Value *, 32> Untimed;
+};
+
 } // namespace
 
 void planEvents(MutableArrayRef<FunctionPlan> Plans, unsigned UntimedBelow) {
-  // A function is untimed only if all that it calls is, so leaves come first.
-  SmallPtrSet<const Value *, 32> Untimed;
-  auto IsLeftOut = [&](const CallSite &Site) {
-    return abi::isTrivialSite(wordFor(Site)) ||
-           Untimed.contains(Site.Call->getCalledOperand());
-  };
-  for (bool Changed = UntimedBelow; std::exchange(Changed, false);)
-    for (const FunctionPlan &Plan : Plans)
-      if (!Untimed.contains(Plan.F) && all_of(Plan.Sites, IsLeftOut) &&
-          isSmallAndLoopFree(*Plan.F, UntimedBelow))
-        Changed = Untimed.insert(Plan.F).second;
-
-  for (FunctionPlan &Plan : Plans) {
-    Plan.HasTimeline = true;
-    for (CallSite &Site : Plan.Sites)
-      if (!IsLeftOut(Site))
-        Site.Before = Site.After = Stamp::Timed;
-    Nearness Near(Plan);
-    for (CallSite &Site : Plan.Sites) {
-      if (Site.Before != Stamp::None && Near.followsEvent(*Site.Call))
-        Site.Before = Stamp::Shared;
-      if (Site.IsTail || Site.Call->doesNotReturn())
-        Site.After = Stamp::None;
-      else if (Site.After != Stamp::None && Near.precedesReturn(*Site.Call))
-        Site.After = Stamp::Shared;
-    }
-  }
+  Planner Events(Plans, UntimedBelow);
+  for (FunctionPlan &Plan : Plans)
+    Events.run(Plan);
 }
 
 } // namespace footfall::pass

@@ -13,7 +13,7 @@
 namespace footfall::pass {
 
 /// How an event in the timeline gets its time, if there is an event at all.
-enum class Stamp : uint8_t { None, Timed, Shared };
+enum class Stamp : uint8_t { None, Timed, Shared, SameAsCall };
 
 struct CallSite {
   llvm::CallBase *Call;

@@ -58,6 +58,10 @@ add_library(footfall_runtime_objects OBJECT
   Warning.cpp)
 target_link_libraries(footfall_runtime_objects PUBLIC footfall_runtime_options)
 
+# It runs on the keeper's stack, unless no thread could be had.
+set_source_files_properties(EventWriter.cpp PROPERTIES
+  COMPILE_OPTIONS -Wframe-larger-than=4096)
+
 # The shared runtime, which every dynamic link uses so that a process has one.
 add_library(footfall_rt SHARED FatalSignals.cpp)
 target_link_libraries(footfall_rt PRIVATE

@@ -113,10 +113,10 @@ enum class Holes : uint8_t { Wait, Skip };
 /// Reads on while at least \p Least events are there, for \p Most at most.
 /// Returns how many are left.
 uint64_t consume(Stream &S, uint64_t Least, uint64_t Most, Holes What) {
-  Encoding Now(S, S.State, S.OpenCalls);
-  uint64_t Left = Now.In.end() - S.State.Sequence;
+  uint64_t Left = RingReader(arena::view(), S).end() - S.State.Sequence;
   if (hasStopped() || Left < Least || (keepsLast() && !slow::isWatched()))
     return 0;
+  Encoding Now(S, S.State, S.OpenCalls);
   if (slow::isWatched())
     Now.Events.Patience = clock::stepsIn(options().SlowNs);
   uint64_t Until = S.State.Sequence + smaller(Left, Most);

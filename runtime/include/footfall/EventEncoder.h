@@ -28,7 +28,10 @@ template <typename Store> class EventEncoder {
 public:
   EventEncoder(const Header &Facts, const RingReader &In, StreamState &State,
                Store &Memory)
-      : Facts(Facts), In(In), State(State), Memory(Memory) {}
+      : Facts(Facts), In(In), State(State), Memory(Memory) {
+    for (uint32_t &Cost : Costs)
+      Cost = &Cost == Costs ? Facts.Time.SharedCost : Facts.Time.TimedCost;
+  }
 
   uint64_t Patience = UINT64_MAX;
   /// Set when an event was claimed and never written.
@@ -125,7 +128,6 @@ private:
   static constexpr uint32_t MostShared = 16;
   static constexpr uint32_t MostOrphans = 128;
 
-  /// Kept apart from the encoder, so that it can live in registers.
   struct Output {
     uint32_t *Token;
     uint8_t *Difference;
@@ -151,13 +153,13 @@ private:
   }
 
   /// \p Time is zero, or a reading that may be a little out of order.
-  [[gnu::always_inline]] void addTime(Output &To, uint64_t Time) const {
-    uint64_t Step = !Time ? 0 : Time > To.Time ? Time - To.Time : 1;
-    To.Overhead += Step ? TimedCost : SharedCost;
+  void addTime(Output &To, uint64_t Time) const {
+    uint64_t Step = Time > To.Time ? Time - To.Time : 0;
+    To.Overhead += Costs[Step != 0];
     addDifference(To, Step);
   }
 
-  [[gnu::always_inline]] static void addDifference(Output &To, uint64_t Step) {
+  static void addDifference(Output &To, uint64_t Step) {
     To.Time += Step;
     *To.Difference++ = static_cast<uint8_t>(Step);
     if (Step >= file::LongDifference) [[unlikely]] {
@@ -167,13 +169,12 @@ private:
     }
   }
 
-  [[gnu::always_inline]] static void addToken(Output &To, uint32_t Id) {
+  static void addToken(Output &To, uint32_t Id) {
     *To.Token++ = To.Exits << file::TokenExitShift | Id;
     To.Exits = 0;
   }
 
-  [[gnu::always_inline]] void enter(Output &To, uint32_t Slot, uint32_t Pointer,
-                                    uint64_t Time) {
+  void enter(Output &To, uint32_t Slot, uint32_t Pointer, uint64_t Time) {
     addToken(To, Slot & file::OpenCall::IdMask);
     addTime(To, Time);
     Stack[To.Depth++] = {Slot, Pointer, To.Time, To.Overhead};
@@ -181,8 +182,7 @@ private:
   }
 
   /// Returns what is left of \p Time for the next event to use.
-  [[gnu::always_inline]] uint64_t leaveDownTo(Output &To, uint32_t Depth,
-                                              uint64_t Time) {
+  uint64_t leaveDownTo(Output &To, uint32_t Depth, uint64_t Time) {
     for (; To.Depth > Depth; Time = 0) {
       if (To.Exits == file::MostExitsInToken) [[unlikely]]
         addToken(To, file::OnlyExits);
@@ -224,11 +224,11 @@ private:
     return Depth;
   }
 
-  /// Anything but a call, or a return from the newest call. False ends the
-  /// chunk.
-  [[gnu::noinline]] bool encodeUnusual(Output &To, Kind What, uint32_t Id,
-                                       const RawEvent &E, uint64_t Time) {
-    switch (What) {
+  /// False ends the chunk.
+  bool encode(Output &To, const RawEvent &E) {
+    uint32_t Id = (E.Slot - static_cast<uint32_t>(Facts.Base)) / Alignment;
+    uint64_t Time = E.Time >> file::StepBits;
+    switch (static_cast<Kind>(E.Slot & KindMask)) {
     case Kind::TailCall: {
       uint32_t Pointer = To.Depth ? Stack[To.Depth - 1].Stack : E.Stack;
       Id |= file::OpenCall::IsTail;
@@ -255,6 +255,7 @@ private:
       // Code without probes may have caught what an earlier callback threw.
       Time = leaveDownTo(To, depthAbove(To.Depth, E.Stack), Time);
       [[fallthrough]];
+    case Kind::Call:
     case Kind::Interruption:
       enter(To, Id, E.Stack, Time);
       return true;
@@ -280,56 +281,114 @@ private:
     }
   }
 
-  void encodeUpTo(uint64_t Until, bool IsFinal, Output &Result) {
-    Output To = Result;
+  /// Nearly every event is a call, or a return from the newest call, soon after
+  /// the event before it. The keeper has to be quicker than the program, so
+  /// this loop does those and nothing else. Returns the first event that it
+  /// left.
+  [[gnu::noinline]] const RawEvent *encodeUsual(Output &To, const RawEvent *At,
+                                                const RawEvent *End,
+                                                uint32_t Lap) {
+    if (!To.Depth || Patience != UINT64_MAX)
+      return At;
+    constexpr uint32_t OneExit = 1U << file::TokenExitShift;
+    uint32_t *Token = To.Token, Exits = To.Exits * OneExit;
+    uint8_t *Difference = To.Difference;
+    uint64_t Time = To.Time, Overhead = To.Overhead;
+    file::OpenCall *Top = Stack + To.Depth - 1;
+    // Going below the lowest call so far is rare, and is left too.
+    const file::OpenCall *Floor =
+        Stack + (Head.LeastDepth ? Head.LeastDepth - 1 : 0);
     const auto Base = static_cast<uint32_t>(Facts.Base);
-    uint64_t Sequence = State.Sequence, Reading = 0;
+    auto Advance = [&](uint64_t Reading) {
+      uint64_t Next = Reading >> file::StepBits;
+      Next = Next > Time ? Next : Time;
+      uint64_t Step = Next - Time;
+      if (Step >= file::LongDifference) [[unlikely]]
+        return false;
+      *Difference++ = static_cast<uint8_t>(Step);
+      Overhead += Costs[Step];
+      Time = Next;
+      return true;
+    };
+
+    for (RawEvent E; At != End && load(*At, Lap, E); ++At) {
+      __builtin_prefetch(At + 64);
+      auto What = static_cast<Kind>(E.Slot & KindMask);
+      if (What <= Kind::TailCall) {
+        uint32_t Id = (E.Slot - Base) / Alignment, Slot = Id;
+        if (What == Kind::TailCall) [[unlikely]] {
+          if (Top->Slot & file::OpenCall::IsTail)
+            break;
+          Slot |= file::OpenCall::IsTail;
+          E.Stack = Top->Stack;
+        }
+        if (!Advance(E.Time))
+          break;
+        *Token++ = Exits | Id;
+        Exits = 0;
+        *++Top = {Slot, E.Stack, Time, Overhead};
+        continue;
+      }
+      if (What > Kind::Landing || Top == Floor || Top->Stack != E.Stack ||
+          Exits == file::MostExitsInToken * OneExit) [[unlikely]]
+        break;
+      if ((!E.Time && What == Kind::Return &&
+           !(E.Time = readingAfter(At, End, Lap))) ||
+          !Advance(E.Time))
+        break;
+      Exits += OneExit;
+      // After a tail call, the same event ends the call below.
+      if (Top--->Slot & file::OpenCall::IsTail) [[unlikely]]
+        --At;
+    }
+    Head.NumEntries += Token - To.Token;
+    To = {Token,
+          Difference,
+          Time,
+          Overhead,
+          static_cast<uint32_t>(Top + 1 - Stack),
+          Exits / OneExit};
+    return At;
+  }
+
+  static uint64_t readingAfter(const RawEvent *At, const RawEvent *End,
+                               uint32_t Lap) {
+    RawEvent E{};
+    for (uint32_t Left = MostShared - 1; Left && !E.Time; --Left)
+      if (++At == End || !load(*At, Lap, E))
+        return 0;
+    return E.Time;
+  }
+
+  void encodeUpTo(uint64_t Until, bool IsFinal, Output &To) {
+    uint64_t &Sequence = State.Sequence;
     for (bool GoesOn = true; GoesOn && Sequence != Until;) {
       RingReader::Run R = In.runAt(Sequence);
       R.Count = R.Count < Until - Sequence ? R.Count : Until - Sequence;
-      for (const RawEvent *At = R.Events, *End = At + R.Count;
-           GoesOn && At != End; ++At, ++Sequence) {
-        RawEvent E;
-        if (!load(*At, R.Lap, E)) [[unlikely]] {
-          if (!(GoesOn = IsFinal))
-            break;
-          HasSkipped = true;
-          continue;
-        }
-        auto What = static_cast<Kind>(E.Slot & KindMask);
-        uint32_t Id = (E.Slot - Base) / Alignment;
-        if (!E.Time && What == Kind::Return) {
-          uint64_t Limit = Sequence + MostShared;
-          if (RawEvent After; At + 1 != End && load(At[1], R.Lap, After))
-            E.Time = After.Time;
-          if (!E.Time)
-            E.Time =
-                findReading(Sequence + 1, Limit < In.end() ? Limit : In.end());
-          if (!(GoesOn = E.Time || IsFinal || Limit < In.end()))
-            break;
-        }
-        // A reading that has been used already counts as none.
-        uint64_t Time = E.Time == Reading ? 0 : E.Time >> file::StepBits;
-        Reading = E.Time;
-        if (What == Kind::Call) {
-          enter(To, Id, E.Stack, Time);
-          continue;
-        }
-        if (What == Kind::Return && To.Depth &&
-            Stack[To.Depth - 1].Stack == E.Stack &&
-            !(Stack[To.Depth - 1].Slot & file::OpenCall::IsTail)) {
-          leaveDownTo(To, To.Depth - 1, Time);
-          continue;
-        }
-        Output Spilled = To;
-        GoesOn = encodeUnusual(Spilled, What, Id, E, Time);
-        To = Spilled;
+      const RawEvent *At = encodeUsual(To, R.Events, R.Events + R.Count, R.Lap);
+      Sequence += At - R.Events;
+      if (At == R.Events + R.Count)
+        continue;
+
+      RawEvent E;
+      if (!load(*At, R.Lap, E)) {
+        if (!IsFinal)
+          break;
+        HasSkipped = true;
+        ++Sequence;
+        continue;
       }
+      if (!E.Time && static_cast<Kind>(E.Slot & KindMask) == Kind::Return) {
+        uint64_t Limit = Sequence + MostShared;
+        E.Time = findReading(Sequence + 1, Limit < In.end() ? Limit : In.end());
+        if (!E.Time && !IsFinal && Limit >= In.end())
+          break;
+      }
+      GoesOn = encode(To, E);
+      ++Sequence;
     }
     if (To.Depth > file::DeepestTimeline - file::MostEventsInChunk)
       Head.Flags |= Head.IsCut;
-    State.Sequence = Sequence;
-    Result = To;
   }
 
   struct Orphan {
@@ -340,8 +399,8 @@ private:
   const RingReader &In;
   StreamState &State;
   Store &Memory;
-  const uint32_t TimedCost = Facts.Time.TimedCost,
-                 SharedCost = Facts.Time.SharedCost;
+  /// By difference.
+  uint32_t Costs[file::LongDifference];
   file::OpenCall *Stack = nullptr;
   file::EventsHeader Head{};
   bool CollectsOrphans = false;

@@ -73,8 +73,8 @@ struct OpenCall {
 /// Its other bits are then the id of a slot that is entered, or a Token.
 ///
 /// The second has a difference in steps for each exit, entry and stall, in that
-/// order: one byte, or 255 and then 8 bytes. It is zero only if the clock was
-/// not read. A stall takes the whole of its difference.
+/// order: one byte, or 255 and then 8 bytes. Zero stands for an event that did
+/// not read the clock. A stall takes the whole of its difference.
 struct EventsHeader {
   enum : uint32_t {
     /// The calls that are open at its end never get an exit.

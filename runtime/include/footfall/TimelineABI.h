@@ -14,8 +14,8 @@
 /// Takes a slot's address plus an EventKind. It reads the clock, and notes the
 /// caller's stack pointer.
 #define FOOTFALL_TIMED FOOTFALL_ABI_SYMBOL(timed)
-/// The same, without the clock. A call then takes the time of the event before
-/// it, and a return that of the event after it.
+/// The same, without the clock. A Return then takes the time of the event after
+/// it, and any other that of the event before it.
 #define FOOTFALL_SHARED FOOTFALL_ABI_SYMBOL(shared)
 /// A NodeRestoresCursor function returns. Takes its return address's address.
 #define FOOTFALL_DEPART FOOTFALL_ABI_SYMBOL(depart)
@@ -27,7 +27,8 @@ enum class EventKind : uint8_t {
   /// It ends when the call that it was made in does.
   TailCall,
   Return,
-  /// An exception or a longjmp has arrived. Every deeper call is over.
+  /// An exception or a longjmp has arrived. Every deeper call is over. Without
+  /// the clock, it also ends a call that is too brief to time.
   Landing,
 
   // The rest are the runtime's own.
@@ -44,6 +45,10 @@ enum class EventKind : uint8_t {
   /// thread's id, and the stack word twice the new one's.
   Handover,
 };
+
+/// In instructions: events that are no further apart share a reading of the
+/// clock.
+constexpr int MostSharedWork = 32;
 
 /// Library functions that get no events. They cannot block or call back, and
 /// usually take less time than reading the clock does.
