@@ -102,6 +102,10 @@ Expected<int> instrument(const LinkPlan &Plan, StringRef Prefix) {
                 Copy,
                 "--granularity",
                 Plan.Wanted.CountBlocks ? "block" : "function"};
+  if (Plan.Wanted.Timeline)
+    append_range(Rewrite, Words{"--mode=timeline",
+                                "--untimed-below=" +
+                                    std::to_string(Plan.Wanted.UntimedBelow)});
   for (const std::string &Pattern : Plan.Wanted.Include)
     Rewrite.push_back("--include=" + Pattern);
   for (const std::string &Pattern : Plan.Wanted.Exclude)

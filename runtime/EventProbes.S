@@ -4,24 +4,22 @@
 #include "Assembly.inc"
 #include "Streams.h"
 
-.macro leave_probe
-  restore %rsi
-  restore %rdx
-  restore %rcx
-  restore %rax
-  ret
-  .cfi_def_cfa_offset 40
-.endm
-
-.macro event name, reads_clock
+.macro event name, reads_clock, uses_cursor
   .p2align 6
 begin \name
   save %rax
   save %rcx
   save %rdx
   save %rsi
+.if \uses_cursor
+  save %r11
+  mov __footfall_cursor_v1@GOTTPOFF(%rip), %r11
+  mov %fs:(%r11), %r11
+  mov 40(%rsp), %rax
+  add 3(%rax), %r11d
+.endif
   // The second word of the event: the caller's stack pointer, and the slot.
-  lea 40(%rsp), %eax
+  lea 40 + 8 * \uses_cursor(%rsp), %eax
   and $-2, %eax
   shl $32, %rax
   mov %r11d, %r11d
@@ -53,7 +51,15 @@ begin \name
 .endif
   mov %r11, RING_EVENTS + 8(%rcx,%rsi)
 3:
-  leave_probe
+.if \uses_cursor
+  restore %r11
+.endif
+  restore %rsi
+  restore %rdx
+  restore %rcx
+  restore %rax
+  ret
+  .cfi_def_cfa_offset 40 + 8 * \uses_cursor
 
 1:
   // The top bit says that recording is off.
@@ -72,8 +78,10 @@ finish \name
 
   .text
 
-  event __footfall_timed_v1, 1
-  event __footfall_shared_v1, 0
+  event __footfall_timed_v1, 1, 0
+  event __footfall_shared_v1, 0, 0
+  event __footfall_timed_at_cursor_v1, 1, 1
+  event __footfall_shared_at_cursor_v1, 0, 1
 
 .Lrecord_slowly:
   .cfi_startproc

@@ -4,6 +4,7 @@
 #include "EntryKind.h"
 #include "Modules.h"
 #include "Process.h"
+#include "Streams.h"
 #include "Visits.h"
 
 #include "footfall/Events.h"
@@ -68,17 +69,24 @@ Node *footfallResume(const abi::Function *F, uint64_t, uint64_t Frame) {
   return N;
 }
 
-void footfallLeave(uint64_t, uint64_t, uint64_t Frame) { endVisit(Frame); }
+void footfallLeave(uint64_t Records, uint64_t, uint64_t Frame) {
+  if (Records & abi::RecordsDeparture)
+    timeline::footfallDepart(Frame);
+  endVisit(Frame);
+}
 
 /// The callee may have no probes, and then nobody would put the cursor back. So
 /// do it now. A callee that has probes finds its call site in the visit.
-uint64_t footfallHandOver(uint64_t, uint64_t, uint64_t Frame) {
+uint64_t footfallHandOver(uint64_t Records, uint64_t, uint64_t Frame) {
   Visit *V = findVisit(Frame);
-  if (V && V->Saved && hasOnlyRegisterArguments(*V))
+  if (V && V->Saved && hasOnlyRegisterArguments(*V)) {
+    if (Records & abi::RecordsTailCall)
+      timeline::record(abi::EventKind::TailCall, Cursor, Frame);
     return true;
+  }
   if (V && V->Saved && arena::contains(addressOf(Cursor)))
     V->Tail = const_cast<Slot *>(Cursor);
-  endVisit(Frame);
+  footfallLeave(Records, 0, Frame);
   return false;
 }
 

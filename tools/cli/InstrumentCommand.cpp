@@ -23,18 +23,21 @@ public:
   }
 
   std::vector<Option> options() override {
-    return {{"PROGRAM", "An executable or a shared library", &Input},
-            {"-o,--output", "Where to write the copy", &Output, "OUT"},
-            granularityOption(Granularity),
-            {"--include",
-             "Only functions with this name, or in this src:PATH; repeatable",
-             &Wanted.Include, "GLOB"},
-            {"--exclude",
-             "Not functions with this name, or in this src:PATH; repeatable",
-             &Wanted.Exclude, "GLOB"},
-            {"--debug-file", "Take names and lines from this file",
-             &Wanted.DebugFile, "FILE"},
-            {"--quiet", "Print only the functions left alone", &Quiet}};
+    std::vector<Option> Options{
+        {"PROGRAM", "An executable or a shared library", &Input},
+        {"-o,--output", "Where to write the copy", &Output, "OUT"},
+
+        {"--include",
+         "Only functions with this name, or in this src:PATH; repeatable",
+         &Wanted.Include, "GLOB"},
+        {"--exclude",
+         "Not functions with this name, or in this src:PATH; repeatable",
+         &Wanted.Exclude, "GLOB"},
+        {"--debug-file", "Take names and lines from this file",
+         &Wanted.DebugFile, "FILE"},
+        {"--quiet", "Print only the functions left alone", &Quiet}};
+    Probes.declare(Options);
+    return Options;
   }
 
   Error run() override {
@@ -44,11 +47,8 @@ public:
     if (sys::fs::equivalent(Input, Output))
       return createStringError(Output + ": this is the original, which is "
                                         "never changed; give -o another name");
-    Expected<std::string> Directory = findRuntimeDirectory();
-    if (!Directory)
-      return Directory.takeError();
-    Wanted.RuntimeDirectory = *Directory;
-    Wanted.CountBlocks = Granularity == "block";
+    if (Error E = Probes.applyTo(Wanted))
+      return E;
 
     Expected<rewrite::Outcome> Done =
         rewrite::instrument(Input, Output, Wanted);
@@ -75,7 +75,8 @@ private:
     errs() << Text;
   }
 
-  std::string Input, Output, Granularity;
+  std::string Input, Output;
+  ProbeOptions Probes;
   rewrite::Options Wanted;
   bool Quiet = false;
 };

@@ -10,15 +10,29 @@ using namespace llvm;
 
 namespace footfall::cli {
 
-Option granularityOption(std::string &Value) {
-  return {"--granularity",
-          "function (default), or block for lines and cycles",
-          &Value,
-          "LEVEL",
-          {"function", "block"}};
+void ProbeOptions::declare(std::vector<Option> &Options) {
+  Options.push_back({"--granularity",
+                     "function (default), or block for lines and cycles",
+                     &Granularity,
+                     "LEVEL",
+                     {"function", "block"}});
+  Options.push_back(
+      {"--mode",
+       "profile (default), or timeline for every entry and exit too",
+       &Mode,
+       "MODE",
+       {"profile", "timeline"}});
+  Options.push_back(
+      {"--untimed-below",
+       "Leave loop-free functions of fewer instructions out of the timeline",
+       &UntimedBelow, "N"});
 }
 
-Expected<std::string> findRuntimeDirectory() {
+Error ProbeOptions::applyTo(rewrite::Options &Wanted) const {
+  Wanted.CountBlocks = Granularity == "block";
+  Wanted.Timeline = Mode == "timeline";
+  Wanted.UntimedBelow = UntimedBelow;
+
   std::string Self = sys::fs::getMainExecutable("footfall", nullptr);
   SmallString<256> Directory(
       sys::path::parent_path(sys::path::parent_path(Self)));
@@ -26,7 +40,8 @@ Expected<std::string> findRuntimeDirectory() {
   if (!sys::fs::exists(Directory + "/libfootfall_rt.so"))
     return createStringError(Directory + "/libfootfall_rt.so is missing; "
                                          "install Footfall again");
-  return Directory.str().str();
+  Wanted.RuntimeDirectory = Directory.str();
+  return Error::success();
 }
 
 std::string describe(const rewrite::LeftAlone &Function) {

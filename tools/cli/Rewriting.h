@@ -8,10 +8,15 @@
 
 namespace footfall::cli {
 
-Option granularityOption(std::string &Value);
+/// Which probes to add.
+struct ProbeOptions {
+  std::string Granularity, Mode;
+  unsigned UntimedBelow = 0;
 
-/// PREFIX/lib/footfall, wherever this program really is.
-llvm::Expected<std::string> findRuntimeDirectory();
+  void declare(std::vector<Option> &Options);
+  /// It fills in the runtime's directory too.
+  llvm::Error applyTo(rewrite::Options &Wanted) const;
+};
 
 /// "left 'f' alone: it is too short to hold a jump".
 std::string describe(const rewrite::LeftAlone &Function);

@@ -74,11 +74,12 @@ public:
                                  .Help = "The program, and its arguments",
                                  .Value = &Wanted.Words,
                                  .TakesTheRest = true},
-                                granularityOption(Granularity),
+
                                 {"--all",
                                  "Add probes to the system's libraries too",
                                  &Wanted.CoversSystem},
                                 {"--quiet", "Print no report", &Quiet}};
+    Probes.declare(Options);
     Output.declare(Options);
     return Options;
   }
@@ -87,9 +88,9 @@ public:
     if (Wanted.Words.empty())
       return createStringError(
           "name a program, as in 'footfall run -- ./prog'");
-    if (Error E = findRuntimeDirectory().moveInto(Wanted.RuntimeDirectory))
+    if (Error E = Probes.applyTo(Wanted.Probes))
       return E;
-    Wanted.CountBlocks = Granularity == "block";
+
     Wanted.FindsProfiles = !Quiet;
     Expected<run::Outcome> Done = run::runProgram(Wanted);
     if (!Done)
@@ -122,7 +123,7 @@ private:
   }
 
   run::Request Wanted;
-  std::string Granularity;
+  ProbeOptions Probes;
   bool Quiet = false;
   PageOptions Output;
   int Status = 0;

@@ -8,6 +8,7 @@ add_layer(rewrite
     analyse/CallSites.cpp
     analyse/Callees.cpp
     analyse/CheckFunctions.cpp
+    analyse/Events.cpp
     analyse/FindBlocks.cpp
     analyse/FindParts.cpp
     analyse/FlowGraph.cpp

@@ -107,6 +107,8 @@ Expected<Outcome> instrument(StringRef Input, StringRef Path,
     if (Opts.CountBlocks)
       planEdges(M, Plans.back());
   }
+  if (Opts.Timeline)
+    planEvents(Plans, Opts.UntimedBelow);
   Result.NumInstrumented = Plans.size();
 
   Output Out(*File);

@@ -12,6 +12,9 @@ namespace footfall::rewrite {
 
 struct Options {
   bool CountBlocks = false;
+  bool Timeline = false;
+  /// In instructions: smaller loop-free functions are left out of the timeline.
+  unsigned UntimedBelow = 0;
   /// Globs for names, or for source paths after "src:".
   std::vector<std::string> Include, Exclude;
   /// Empty to look in the usual places.

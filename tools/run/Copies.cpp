@@ -102,6 +102,8 @@ Expected<std::string> Copies::keyFor(const std::string &Contents,
       return E;
   return hashBytes(join_items('\0', Contents, Names, OwnBuild,
                               Wanted.CountBlocks ? "block" : "function",
+                              Wanted.Timeline ? "timeline" : "profile",
+                              std::to_string(Wanted.UntimedBelow),
                               Wanted.RuntimeDirectory));
 }
 

@@ -41,15 +41,10 @@ bool isForThisMachine(const std::string &Path) {
          Header.e_machine == EM_X86_64;
 }
 
-rewrite::Options optionsFor(const Request &Wanted) {
-  return {.CountBlocks = Wanted.CountBlocks,
-          .RuntimeDirectory = Wanted.RuntimeDirectory};
-}
-
 } // namespace
 
 Coverage::Coverage(const Request &Wanted)
-    : Source(optionsFor(Wanted)), CoversSystem(Wanted.CoversSystem) {}
+    : Source(Wanted.Probes), CoversSystem(Wanted.CoversSystem) {}
 
 Error Coverage::prepareProgram(const std::string &Path) {
   Program = realPath(Path);

@@ -109,7 +109,7 @@ Expected<Outcome> runProgram(const Request &Wanted) {
   std::string Path, Auditors;
   if (Error E = findProgram(Wanted.Words.front()).moveInto(Path))
     return E;
-  if (Error E = listAuditors(Wanted.RuntimeDirectory).moveInto(Auditors))
+  if (Error E = listAuditors(Wanted.Probes.RuntimeDirectory).moveInto(Auditors))
     return E;
   if (Error E = Files.prepareProgram(Path))
     return E;

@@ -10,12 +10,11 @@ namespace footfall::run {
 struct Request {
   /// The program's name, and its arguments.
   std::vector<std::string> Words;
-  bool CountBlocks = false;
+  /// Its runtime directory holds the agent too.
+  rewrite::Options Probes;
   bool CoversSystem = false;
   /// Whether to fill in Outcome::Profiles.
   bool FindsProfiles = true;
-  /// It holds the agent too.
-  std::string RuntimeDirectory;
 };
 
 struct Outcome {

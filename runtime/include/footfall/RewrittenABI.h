@@ -23,16 +23,21 @@
   X(Aim, aim)                                                                  \
   /* (Function, -, frame or 0): a node for it, when the table has none. */     \
   X(Resume, resume)                                                            \
-  /* (-, -, frame): a NodeRestoresCursor function returns. */                  \
+  /* (Records, -, frame): a NodeRestoresCursor function returns. */            \
   X(Leave, leave)                                                              \
-  /* (-, -, frame): it is about to make a tail call. Nonzero if it has to      \
-     make an ordinary call instead, and then Leave. */                         \
+  /* (Records, -, frame): it is about to make a tail call. Nonzero if it has   \
+     to make an ordinary call instead, and then Leave. */                             \
   X(HandOver, hand_over)                                                       \
   /* (packed Events, the call's first and second arguments) */                 \
   X(BeforeCall, before_call)                                                   \
   X(AfterCall, after_call)                                                     \
   /* (first Unit, the end of the last): the module has been loaded. */         \
-  X(Load, load)
+  X(Load, load)                                                                \
+  /* These two are FOOTFALL_TIMED and FOOTFALL_SHARED, and take no words.      \
+     Their argument is the cursor plus the offset in a 7-byte nop after the              \
+     call. */                                                                  \
+  X(Timed, timed_at_cursor)                                                    \
+  X(Shared, shared_at_cursor)
 
 namespace footfall::abi {
 
@@ -41,6 +46,9 @@ enum class Helper : uint32_t {
   FOOTFALL_HELPERS(FOOTFALL_ENUMERATE)
 #undef FOOTFALL_ENUMERATE
 };
+
+/// What a helper has to add to the timeline.
+enum Records : uint32_t { RecordsDeparture = 1, RecordsTailCall = 2 };
 
 constexpr const char *HelperSymbols[] = {
 #define FOOTFALL_SPELL(Name, Symbol) FOOTFALL_ABI_SYMBOL(Symbol),

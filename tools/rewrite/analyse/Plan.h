@@ -11,10 +11,21 @@
 
 namespace footfall::rewrite {
 
+/// How an event in the timeline gets its time, if there is an event at all.
+enum class Stamp : uint8_t { None, Timed, Shared, SameAsCall, Landing };
+
 struct CallSite {
   Index Instruction;
   Callee To;
   bool IsTail;
+  Stamp Before = Stamp::None, After = Stamp::None;
+
+  /// What the runtime is told of it. See ProbeABI.h.
+  uint32_t word() const {
+    return abi::hashName(To.Name.data(), To.Name.size()) |
+           (IsTail ? abi::SiteIsTailCall : 0) |
+           (To.Kind == Callee::Local ? abi::SiteIsInUnit : 0);
+  }
 };
 
 struct Counter {
@@ -37,6 +48,7 @@ struct Plan {
   /// Both are empty at function granularity.
   std::vector<FlowEdge> Edges;
   std::vector<Counter> Counters;
+  bool HasTimeline = false;
 
   /// Null unless the instruction is one.
   const CallSite *siteAt(Index Instruction) const;
@@ -48,6 +60,10 @@ Plan planCalls(const Module &M, const Function &F);
 /// Builds the flow graph and picks its counters. A function that would need too
 /// many gets neither.
 void planEdges(const Module &M, Plan &Out);
+
+/// Calls to loop-free functions of fewer than \p UntimedBelow instructions get
+/// no events.
+void planEvents(llvm::MutableArrayRef<Plan> Plans, unsigned UntimedBelow);
 
 } // namespace footfall::rewrite
 

@@ -55,13 +55,16 @@ public:
     Out.Flags =
         (!F.Symbols.empty() && F.Symbols[0]->IsLocal ? file::LocalName : 0) |
         (F.IsPublic ? file::CountsEntries : 0) |
+        (P.HasTimeline ? file::HasTimeline : 0) |
         (P.Edges.empty() ? 0 : file::HasFlowGraph);
     addAliases(F, Out);
     addName(F.symbol(), [&] { return Known.nameOf(F); });
 
     Descriptors.push_back(
         {static_cast<uint32_t>(Descriptors.size()),
-         abi::Function::Public | abi::Function::Rewritten, hashOf(Out.Symbol),
+         abi::Function::Public | abi::Function::Rewritten |
+             (P.HasTimeline ? abi::Function::HasTimeline : 0U),
+         hashOf(Out.Symbol),
          hashOf(Out.Aliases.empty() ? Out.Symbol : Out.Aliases[0]),
          static_cast<uint32_t>(SiteWords.size()),
          static_cast<uint16_t>(P.Sites.size()),
@@ -118,9 +121,7 @@ private:
                                                      : file::SiteKind::Named,
                          Debug.locationOf(F.Code[Site.Instruction].At),
                          To.Name});
-    SiteWords.push_back(hashOf(To.Name) |
-                        (Site.IsTail ? abi::SiteIsTailCall : 0) |
-                        (To.Kind == Callee::Local ? abi::SiteIsInUnit : 0));
+    SiteWords.push_back(Site.word());
     addName(To.Name, [&] {
       return To.Known ? Known.nameOf(*To.Known) : Known.nameOf(To.Name);
     });

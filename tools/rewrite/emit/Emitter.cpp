@@ -9,8 +9,7 @@ using namespace llvm;
 
 namespace footfall::rewrite {
 
-static constexpr int32_t RedZone = 128, WordSize = 8, NumScratchWords = 4,
-                         NumHelperWords = 3;
+static constexpr int32_t WordSize = 8, NumScratchWords = 4, NumHelperWords = 3;
 
 void Emitter::setRow(const Row *Next) {
   if (Next != Now || Changes.empty()) {

@@ -14,6 +14,9 @@
 
 namespace footfall::rewrite {
 
+/// The bytes below the stack pointer that signals leave alone.
+constexpr int32_t RedZone = 128;
+
 /// The words that the loader fills in: the offset of the thread's ThreadWords,
 /// and then each helper's address.
 struct Imports {

@@ -22,7 +22,7 @@ class Mover {
 public:
   Mover(const Module &M, const Plan &P, const Surroundings &Around)
       : M(M), P(P), F(*P.F), Around(Around), Live(livenessIn(M, F)),
-        Out(Around.Runtime), Probe(Out, F, Around.Descriptor),
+        Out(Around.Runtime), Probe(Out, P, Around.Descriptor),
         IsKept(F.Code.size()) {
     // An instruction's label is its index.
     for (size_t I = 0; I != F.Code.size(); ++I)
@@ -98,6 +98,7 @@ private:
     return Out.stub([=, this] {
       useRowAt(F.Code[I].At);
       Probe.resume(Live.Before[I]);
+      Probe.recordLanding();
       Out.jump(I);
     });
   }
@@ -193,6 +194,9 @@ private:
     const CallSite *Site = P.siteAt(At);
     if (Site)
       Probe.beforeCall(Site - P.Sites.data(), *Site, Live.Before[At]);
+    // Any other tail call may yet be handed over, and its event with it.
+    if (Site && (!Site->IsTail || Site->To.Around))
+      Probe.recordCall(*Site);
     if (Site && Site->To.Around)
       Probe.announce(Site->To.Around);
     return Site;
@@ -218,8 +222,11 @@ private:
     I.Kind == Flow::Call ? Out.callOut(I.Target) : copy(I);
     if (Site && Site->To.Around)
       Probe.announceReturn();
-    if (Site && needsNodeAfter(At, B))
+    if (Site && (needsNodeAfter(At, B) ||
+                 (Site->After != Stamp::None && F.partAt(I.end())))) {
       Probe.resume(Live.After[At]);
+      Probe.recordReturn(*Site);
+    }
   }
 
   /// Calls what the jump \p I leads to. \p Pushed bytes have realigned the
@@ -256,7 +263,7 @@ private:
     Label Jump = Out.newLabel();
     if (F.IsPublic)
       Out.jump(Out.stub([=, this, &I] {
-        Probe.handOver();
+        Probe.handOver(*Site);
         Out.jump(Jump, Equal);
         Out.lowerStack(8);
         callInstead(I, 8);
@@ -264,6 +271,7 @@ private:
         Out.ret();
       }),
                NotEqual);
+    Probe.recordCall(*Site);
     Out.bind(Jump);
     I.Kind == Flow::IndirectJump ? copy(I) : Out.jumpOut(I.Target);
   }

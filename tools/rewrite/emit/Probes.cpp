@@ -205,17 +205,52 @@ void Probes::testForVisit(RegisterSet Live) {
 
 void Probes::leave() {
   HelperCall Slow(Out);
+  Out.storeNumber(P.HasTimeline ? abi::RecordsDeparture : 0, Slow.word(0));
   Slow.passStackPointer();
   Slow.call(Helper::Leave);
   Slow.finish();
 }
 
-void Probes::handOver() {
+void Probes::handOver(const CallSite &Site) {
   HelperCall Slow(Out);
+  Out.storeNumber((P.HasTimeline ? abi::RecordsDeparture : 0) |
+                      (Site.Before == Stamp::None ? 0 : abi::RecordsTailCall),
+                  Slow.word(0));
   Slow.passStackPointer();
   Slow.call(Helper::HandOver);
   Out.compareNumber(0, Slow.word(0));
   Slow.finish();
+}
+
+void Probes::record(Stamp How, abi::EventKind What, int32_t FromCursor) {
+  if (How == Stamp::None)
+    return;
+  bool IsTimed = How == Stamp::Timed || How == Stamp::Landing;
+  Out.call(Out.Runtime.helper(IsTimed ? Helper::Timed : Helper::Shared));
+  Out.raw("\x0f\x1f\x80");
+  Out.raw(bytesOf(FromCursor + static_cast<int32_t>(What)));
+}
+
+void Probes::recordCall(const CallSite &Site) {
+  // Only a call's stack pointer is matched with anything, and a call overwrites
+  // the red zone anyway.
+  int32_t Skipped = Site.IsTail && Site.Before != Stamp::None ? RedZone : 0;
+  Out.lowerStack(Skipped);
+  record(Site.Before,
+         Site.IsTail ? abi::EventKind::TailCall : abi::EventKind::Call);
+  Out.lowerStack(-Skipped);
+}
+
+void Probes::recordReturn(const CallSite &Site) {
+  if (Site.After == Stamp::SameAsCall || Site.After == Stamp::Landing)
+    record(Site.After, abi::EventKind::Landing);
+  else
+    record(Site.After, abi::EventKind::Return,
+           abi::slotOffset(&Site - P.Sites.data()));
+}
+
+void Probes::recordLanding() {
+  record(P.HasTimeline ? Stamp::Landing : Stamp::None, abi::EventKind::Landing);
 }
 
 void Probes::announce(abi::Events Around) {

@@ -7,12 +7,14 @@
 #include "rewrite/analyse/Plan.h"
 #include "rewrite/emit/Emitter.h"
 
+#include "footfall/TimelineABI.h"
+
 namespace footfall::rewrite {
 
 class Probes {
 public:
-  Probes(Emitter &Out, const Function &F, Address Descriptor)
-      : Out(Out), F(F), Descriptor(Descriptor) {}
+  Probes(Emitter &Out, const Plan &P, Address Descriptor)
+      : Out(Out), P(P), F(*P.F), Descriptor(Descriptor) {}
 
   void enter(RegisterSet Live);
   /// The only one that keeps the flags.
@@ -26,7 +28,12 @@ public:
   void testForVisit(RegisterSet Live);
   void leave();
   /// Clears the zero flag if the tail call has to be an ordinary one.
-  void handOver();
+  void handOver(const CallSite &Site);
+
+  // For a timeline. The first follows beforeCall, and the others resume.
+  void recordCall(const CallSite &Site);
+  void recordReturn(const CallSite &Site);
+  void recordLanding();
 
   void announce(abi::Events Around);
   void announceReturn();
@@ -35,6 +42,7 @@ private:
   Scratch borrow(RegisterSet Live, Scratch::Needs Wanted) {
     return {Out, Live, F.UsesRedZone, Wanted};
   }
+  void record(Stamp How, abi::EventKind What, int32_t FromCursor = 0);
   /// Where the return address is, if the unwind table says so simply.
   std::optional<Operand> frame() const;
   void findFrameWord(Operand Frame, Register Thread, Register Word);
@@ -43,6 +51,7 @@ private:
                    const Scratch &S);
 
   Emitter &Out;
+  const Plan &P;
   const Function &F;
   Address Descriptor;
   /// The routines that resume calls, by frame and by live registers.
