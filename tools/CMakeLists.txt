@@ -9,37 +9,48 @@ endfunction()
 
 add_subdirectory(names)
 add_layer(trace
-  SOURCES Reader.cpp Records.cpp UnitEncoder.cpp UnitInfo.cpp
+  SOURCES Events.cpp LiveFile.cpp Reader.cpp Records.cpp Rings.cpp Source.cpp
+    UnitEncoder.cpp UnitInfo.cpp
   USES footfall_formats footfall_llvm_support zstd::libzstd_shared)
 add_subdirectory(rewrite)
 add_layer(profile
   SOURCES Builder.cpp Catalog.cpp FlowSolver.cpp Inputs.cpp LineCounts.cpp
-    Load.cpp Preorder.cpp
+    Load.cpp Placement.cpp Preorder.cpp Tracks.cpp
   USES footfall_trace footfall_names)
 add_layer(analysis
-  SOURCES CallGraph.cpp Flat.cpp Lines.cpp Lookup.cpp Names.cpp Threads.cpp
-    Tree.cpp
+  SOURCES CallGraph.cpp Durations.cpp EventTotals.cpp Flat.cpp Folding.cpp
+    Histogram.cpp Lines.cpp Lookup.cpp Names.cpp Replay.cpp Threads.cpp
+    TimedCalls.cpp Tree.cpp
   USES footfall_profile)
 add_layer(report
-  SOURCES Annotate.cpp FlatView.cpp FunctionView.cpp Json.cpp Summary.cpp
-    Table.cpp ThreadsView.cpp TreeView.cpp Units.cpp
+  SOURCES Annotate.cpp DurationsView.cpp FlatView.cpp FunctionView.cpp Json.cpp
+    ReplayJson.cpp ReplayView.cpp Summary.cpp Table.cpp ThreadsView.cpp
+    TimelineJson.cpp TreeView.cpp Units.cpp
+  USES footfall_analysis)
+add_layer(export
+  SOURCES Chrome.cpp
   USES footfall_analysis)
 add_subdirectory(run)
 
 find_package(CLI11 REQUIRED CONFIG)
 add_executable(footfall
   cli/AnnotateCommand.cpp
+  cli/ExportCommand.cpp
   cli/FunctionCommand.cpp
   cli/InstrumentCommand.cpp
   cli/Main.cpp
+  cli/OutputFile.cpp
   cli/Parser.cpp
+  cli/ProgressLine.cpp
+  cli/ReplayCommand.cpp
   cli/ReportCommand.cpp
   cli/Rewriting.cpp
   cli/RunCommand.cpp
   cli/SharedOptions.cpp
+  cli/TimelineOptions.cpp
   cli/TopCommand.cpp)
 target_link_libraries(footfall PRIVATE
-  footfall_report footfall_rewrite footfall_run CLI11::CLI11)
+  footfall_export footfall_report footfall_rewrite footfall_run CLI11::CLI11)
 set_target_properties(footfall PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS footfall)

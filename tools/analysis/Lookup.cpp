@@ -159,8 +159,8 @@ std::vector<Index> findFiles(const Profile &P, StringRef Query) {
   });
 }
 
-Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
-                                StringRef Query) {
+Expected<std::vector<Index>> findSomeFunctions(const Profile &P,
+                                               StringRef Query) {
   std::vector<Index> Found = findFunctions(P, Query);
   if (Found.empty() && !findInlined(P, Query).empty())
     return createStringError("'" + Query +
@@ -168,6 +168,14 @@ Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
                              "see its lines with 'footfall annotate'");
   if (Found.empty())
     return noMatch(P, "function", Query);
+  return Found;
+}
+
+Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
+                                StringRef Query) {
+  std::vector<Index> Found;
+  if (Error E = findSomeFunctions(P, Query).moveInto(Found))
+    return E;
   auto NeverRan = [&](Index I) { return !Figures.Rows[I].Ran; };
   if (!all_of(Found, NeverRan))
     erase_if(Found, NeverRan);

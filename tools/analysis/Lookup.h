@@ -21,6 +21,10 @@ std::vector<Index> findInlined(const Profile &P, llvm::StringRef Query);
 /// By path, or by the end of one.
 std::vector<Index> findFiles(const Profile &P, llvm::StringRef Query);
 
+/// As findFunctions, but it is an error to find none.
+llvm::Expected<std::vector<Index>> findSomeFunctions(const Profile &P,
+                                                     llvm::StringRef Query);
+
 /// Prefers those that ran. An ambiguous name is an error that lists them.
 llvm::Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
                                       llvm::StringRef Query);

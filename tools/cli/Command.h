@@ -43,6 +43,8 @@ public:
 std::unique_ptr<Command> makeReportCommand();
 std::unique_ptr<Command> makeFunctionCommand();
 std::unique_ptr<Command> makeAnnotateCommand();
+std::unique_ptr<Command> makeReplayCommand();
+std::unique_ptr<Command> makeExportCommand();
 std::unique_ptr<Command> makeTopCommand();
 std::unique_ptr<Command> makeInstrumentCommand();
 std::unique_ptr<Command> makeRunCommand();

@@ -1,6 +1,8 @@
 // footfall function
 
+#include "analysis/Lookup.h"
 #include "cli/SharedOptions.h"
+#include "cli/TimelineOptions.h"
 #include "report/Views.h"
 
 using namespace llvm;
@@ -12,7 +14,7 @@ class FunctionCommand : public ProfileCommand {
 public:
   StringRef name() const override { return "function"; }
   StringRef summary() const override {
-    return "Show one function's callers, callees and call sites";
+    return "Show one function's callers, callees, call sites and durations";
   }
   StringRef examples() const override {
     return "  footfall function Grid::step\n"
@@ -21,16 +23,26 @@ public:
 
 protected:
   std::vector<Option> ownOptions() override {
-    return {
-        {"NAME", "A name or symbol; NAME@FILE picks among statics", &Query}};
+    return {{"NAME", "A name or symbol; NAME@FILE picks among statics", &Query},
+            {"--durations", "Time its calls, however long the timeline is",
+             &Durations}};
   }
 
   Error show(const report::Page &To, const profile::Profile &P) override {
-    return report::printFunction(To, P, Query);
+    // A bad name must not wait for a pass over the events.
+    if (Durations)
+      if (Error E = analysis::findOneFunction(P, analysis::flatten(P), Query)
+                        .takeError())
+        return E;
+    std::optional<analysis::Durations> Lengths;
+    if (Error E = findDurations(P, Durations).moveInto(Lengths))
+      return E;
+    return report::printFunction(To, P, Query, Lengths ? &*Lengths : nullptr);
   }
 
 private:
   std::string Query;
+  bool Durations = false;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 // footfall report
 
 #include "cli/SharedOptions.h"
+#include "cli/TimelineOptions.h"
 #include "report/Json.h"
 #include "report/Views.h"
 
@@ -18,9 +19,11 @@ struct View {
   unsigned UsualLimit;
 };
 
-constexpr View Views[] = {{"flat", report::printFlat, Order::Self, 30},
-                          {"tree", report::printTree, Order::Total, 60},
-                          {"threads", report::printThreads, Order::Total, 100}};
+constexpr View Views[] = {
+    {"flat", report::printFlat, Order::Self, 30},
+    {"tree", report::printTree, Order::Total, 60},
+    {"threads", report::printThreads, Order::Total, 100},
+    {"durations", report::printDurations, Order::Total, 10}};
 
 struct Sorting {
   StringLiteral Name;
@@ -51,12 +54,15 @@ public:
 
 protected:
   std::vector<Option> ownOptions() override {
-    return {{"--view", "flat (default), tree or threads", &ViewName, "VIEW",
-             namesIn(Views)},
+    return {{"--view", "flat (default), tree, threads or durations", &ViewName,
+             "VIEW", namesIn(Views)},
             {"--sort", "self, total, calls, waiting, cycles or total-cycles",
              &SortName, "FIGURE", namesIn(Sortings)},
             {"--limit", "Show at most this many rows", &Limit, "N"},
             {"--all", "Show every row", &All},
+            {"--durations",
+             "Time each function's calls, however long the timeline is",
+             &Durations},
             {"--json", "Print everything, for a script", &Json}};
   }
 
@@ -75,8 +81,15 @@ protected:
                                " needs counted cycles; build with "
                                "--footfall-granularity=block, or use 'footfall "
                                "run --granularity block'");
+    std::optional<analysis::Durations> Lengths;
+    if (bool IsAskedFor = Durations || ViewName == "durations";
+        IsAskedFor || Json || ViewName == "flat")
+      if (Error E = findDurations(P, IsAskedFor).moveInto(Lengths))
+        return E;
+    Options.Lengths = Lengths ? &*Lengths : nullptr;
     if (Json)
-      report::printJson(To.Out, P, Options.By, ViewName == "tree");
+      report::printJson(To.Out, P, Options.By, ViewName == "tree",
+                        Options.Lengths);
     else
       Chosen.Print(To, P, Options);
     return Error::success();
@@ -85,7 +98,7 @@ protected:
 private:
   std::string ViewName = "flat", SortName;
   unsigned Limit = 0;
-  bool All = false, Json = false;
+  bool All = false, Durations = false, Json = false;
 };
 
 } // namespace

@@ -1,47 +1,27 @@
-// Turns the runtime's nodes into contexts.
-//
-// A Function node is a context. A used slot with no node in it is one too: a
-// leaf for the callee, which had no probes or needed none. Target and Entry
-// nodes are only joints, and stand for the context that they hang from.
-//
-// The runtime takes a call under another name (an ifunc, a second alias, a PLT
-// stub) for a callback from an unknown function. Here the names are known, so
-// such an Entry is joined straight to the caller.
-//
-// Nodes come in no useful order, and a damaged file can link them in circles.
-// A node whose parent is missing is dropped, with all that is below it.
+// Once a file's nodes are placed, adds its calls, cycles and samples to their
+// contexts.
 
 #include "profile/Builder.h"
 #include "profile/Preorder.h"
-
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
+#include "profile/Tracks.h"
 
 using namespace llvm;
 using footfall::file::NodeKind;
 using footfall::file::SiteKind;
-using footfall::trace::findRecord;
 using footfall::trace::Node;
 
 namespace footfall::profile {
 namespace {
 
-class TraceImporter {
+class FigureAdder {
 public:
-  TraceImporter(const trace::Trace &File, Profile &Out, Catalog &Program,
-                const ThreadFilter &Wanted)
-      : File(File), Out(Out), Program(Program), Wanted(Wanted),
-        States(File.Nodes.size()) {}
+  FigureAdder(Placement &Nodes, Profile &Out)
+      : Nodes(Nodes), File(Nodes.file()), Out(Out) {}
 
   void run() {
-    readUnits();
-    for (const Node &N : File.Nodes)
-      resolve(N);
-    forEachPlaced([&](const Node &N) { noteRenamedCallee(N); });
-    forEachPlaced([&](const Node &N) { addCalls(N); });
-    forEachPlaced([&](const Node &N) { addFlow(N); });
-    for (auto [Context, Body] : Bodies)
+    Nodes.forEachPlaced([&](const Node &N) { addCalls(N); });
+    Nodes.forEachPlaced([&](const Node &N) { addFlow(N); });
+    for (auto [Context, Body] : Nodes.bodies())
       for (uint32_t Edge : Body->EntryEdges)
         Out.Contexts[Context].Self.RawCycles +=
             Body->addFlow(Edge, Out.Contexts[Context].Calls);
@@ -50,301 +30,53 @@ public:
   }
 
 private:
-  enum class Progress : uint8_t { Unseen, Waiting, Placed, Dropped };
-  struct State {
-    Progress Stage = Progress::Unseen;
-    /// An Entry that is really a call under another name.
-    bool IsRenamed = false;
-    Index Context = None;
-    /// For a joint: the call site that it stands for.
-    Position Site;
-    Unit *InUnit = nullptr;
-    Body *Code = nullptr;
-  };
-  using SlotKey = std::pair<trace::Id, uint32_t>;
-
-  State &stateOf(const Node &N) { return States[&N - File.Nodes.data()]; }
-  const Node *findNode(trace::Id Id) const {
-    return findRecord(File.Nodes, Id);
-  }
-  bool isPlaced(const Node *N) {
-    return N && stateOf(*N).Stage == Progress::Placed;
-  }
-
-  template <typename Action> void forEachPlaced(Action Visit) {
-    for (const Node &N : File.Nodes)
-      if (isPlaced(&N))
-        Visit(N);
-  }
-
-  void noteDamage() {
-    if (Out.Sets.back().Damage.empty())
-      Out.Sets.back().Damage = "it is damaged";
-  }
-
-  Index moduleFor(trace::Id Id) {
-    const trace::Module *M = findRecord(File.Modules, Id);
-    return M ? Program.addModule(*M) : None;
-  }
-
-  void readUnits() {
-    for (const trace::Unit &Record : File.Units) {
-      Unit *U = Program.addUnit(Record.Metadata, moduleFor(Record.Module));
-      Units.push_back(U);
-      if (U)
-        IFuncs.insert(U->Info->IFuncs.begin(), U->Info->IFuncs.end());
-      else
-        noteDamage();
-    }
-  }
-
-  /// An unused one is all zeroes.
-  trace::Slot slotIn(const Node &N, uint32_t Number) const {
-    ArrayRef<trace::Slot> Slots = File.slotsOf(N);
-    const trace::Slot *S = partition_point(
-        Slots, [&](const trace::Slot &Each) { return Each.Number < Number; });
-    return S != Slots.end() && S->Number == Number ? *S : trace::Slot{};
-  }
-
-  const Node *childIn(const Node &N, uint32_t Number) const {
-    const Node *Child = findNode(slotIn(N, Number).Child);
-    return Child && Child->Kind == NodeKind::Function ? Child : nullptr;
-  }
-
-  /// Places \p Start, after whatever it needs. There is no limit on depth.
-  void resolve(const Node &Start) {
-    SmallVector<const Node *> Stack{&Start};
-    while (!Stack.empty()) {
-      const Node &N = *Stack.back();
-      State &S = stateOf(N);
-      if (S.Stage == Progress::Placed || S.Stage == Progress::Dropped) {
-        Stack.pop_back();
-        continue;
-      }
-      S.Stage = Progress::Waiting;
-      const Node *Parent = findNode(N.Parent);
-      const Node *Sibling = Parent && N.Kind == NodeKind::Entry
-                                ? childIn(*Parent, N.ParentSlot)
-                                : nullptr;
-      size_t Depth = Stack.size();
-      for (const Node *Needed : {Parent, Sibling})
-        if (Needed && stateOf(*Needed).Stage == Progress::Unseen &&
-            Stack.size() == Depth)
-          Stack.push_back(Needed);
-      if (Stack.size() == Depth)
-        S.Stage = place(N, Parent) ? Progress::Placed : Progress::Dropped;
-    }
-  }
-
-  bool place(const Node &N, const Node *Parent) {
-    if (N.Kind == NodeKind::Root)
-      return placeRoot(N);
-    if (!isPlaced(Parent) || (N.Kind != NodeKind::Target && !findCode(N)))
-      return false;
-    State &S = stateOf(N);
-    S.Context = stateOf(*Parent).Context;
-    S.Site = siteOf(*Parent, N.ParentSlot);
-    if (N.Kind == NodeKind::Function) {
-      S.Context = addContext(S.Context, S.Code->Function, S.Site, S.Code);
-      Out.Contexts.back().IsCoarse = N.Flags & file::Coarse;
-      Out.Contexts.back().Calls = N.Entries;
-    } else if (N.Kind == NodeKind::Entry && (N.Flags & file::SignalEntry)) {
-      S.Context = Roots[Out.Contexts[S.Context].Thread];
-      S.Site = {};
-    } else if (N.Kind == NodeKind::Entry) {
-      S.IsRenamed = isOtherNameFor(*Parent, N.ParentSlot, *S.Code->Info);
-      if (!S.IsRenamed) {
-        S.Context = calleeAt(*Parent, N.ParentSlot);
-        S.Site = {};
-      }
-    }
-    return true;
-  }
-
-  bool placeRoot(const Node &N) {
-    const trace::Thread *T = findRecord(File.Threads, N.Owner);
-    if (!T || (Wanted && !Wanted(*T)))
-      return false;
-    stateOf(N).Context = Roots[Out.Threads.size()] = Out.Contexts.size();
-    Out.Contexts.push_back(
-        {None, None, static_cast<Index>(Out.Threads.size())});
-    Out.Threads.push_back({static_cast<Index>(Out.Sets.size() - 1), T->Tid,
-                           T->NumThreads, T->Name});
-    return true;
-  }
-
-  bool findCode(const Node &N) {
-    const trace::Unit *Record = findRecord(File.Units, N.Owner);
-    Unit *U = Record ? Units[Record - File.Units.data()] : nullptr;
-    if (!U)
-      return false;
-    auto Fits = [&](const trace::FunctionInfo &Info) {
-      return N.NumCounters == Info.NumCounters &&
-             (!N.NumSlots ||
-              File.slotsOf(N).back().Number <= Info.Sites.size());
-    };
-    if (N.Index >= U->Bodies.size() ||
-        (N.Kind == NodeKind::Function && !Fits(*U->Bodies[N.Index].Info))) {
-      noteDamage();
-      return false;
-    }
-    stateOf(N).InUnit = U;
-    stateOf(N).Code = &U->Bodies[N.Index];
-    return true;
-  }
-
-  Index addContext(Index Parent, Index Function, Position Site, Body *Code) {
-    Index Result = Out.Contexts.size();
-    Out.Contexts.push_back(
-        {Parent, Function, Out.Contexts[Parent].Thread, 0, Site});
-    if (Code && Code->Solver)
-      Bodies.emplace_back(Result, Code);
-    return Result;
-  }
-
-  /// Null unless the slot is one of a function's call sites.
-  const trace::Site *findSite(const Node &N, uint32_t Number) {
-    if (N.Kind != NodeKind::Function || Number == 0 ||
-        Number > stateOf(N).Code->Info->Sites.size())
-      return nullptr;
-    return &stateOf(N).Code->Info->Sites[Number - 1];
-  }
-
-  Position siteOf(const Node &N, uint32_t Number) {
-    if (N.Kind != NodeKind::Function)
-      return stateOf(N).Site;
-    const trace::Site *Site = findSite(N, Number);
-    if (!Site || !Site->Location)
-      return {};
-    // A call in inlined code is shown where the caller's own source has it.
-    const trace::FunctionInfo &Caller = *stateOf(N).Code->Info;
-    trace::Location Where = Caller.location(Site->Location);
-    while (Where.InlinedAt)
-      Where = Caller.location(Where.InlinedAt);
-    return Program.positionOf(Where.File, Where.Line);
-  }
-
-  /// The name that a slot calls; empty if it has none.
-  StringRef nameAt(const Node &N, uint32_t Number) {
-    if (const trace::Site *Site = findSite(N, Number))
-      return Site->Name;
-    const trace::Symbol *Target = N.Kind == NodeKind::Target && Number
-                                      ? findRecord(File.Symbols, N.Owner)
-                                      : nullptr;
-    return Target ? StringRef(Target->Name) : "";
-  }
-
-  bool isOtherNameFor(const Node &N, uint32_t Number,
-                      const trace::FunctionInfo &Callee) {
-    StringRef Name = nameAt(N, Number);
-    return !Name.empty() && !childIn(N, Number) &&
-           (Name == Callee.Symbol || is_contained(Callee.Aliases, Name) ||
-            IFuncs.contains(Name));
-  }
-
-  Index targetOf(const Node &N) {
-    const trace::Symbol *Target = findRecord(File.Symbols, N.Owner);
-    Index Module = Target ? moduleFor(Target->Module) : None;
-    if (Module == None)
-      return Program.addTarget("[unknown code]", None);
-    return Program.addTarget(Target->Name.empty()
-                                 ? Out.Modules[Module].Name + "+0x" +
-                                       utohexstr(Target->Offset, true)
-                                 : Target->Name,
-                             Module);
-  }
-
-  /// The code that a slot calls, if that has probes.
-  Body *bodyAt(const Node &N, uint32_t Number) {
-    if (const Node *Child = childIn(N, Number); isPlaced(Child))
-      return stateOf(*Child).Code;
-    const trace::Site *Site = findSite(N, Number);
-    if (Site && Site->Kind == SiteKind::Private)
-      return &stateOf(N).InUnit->Bodies[Site->Callee];
-    // A save or a kill can come between a first call and its callee's probe.
-    return Site && slotIn(N, Number).Count <= 1
-               ? Program.findBody(*stateOf(N).InUnit, Site->Name)
-               : nullptr;
-  }
-
-  /// The context that runs while the cursor is at a slot.
-  Index calleeAt(const Node &N, uint32_t Number) {
-    if (const Node *Child = childIn(N, Number); isPlaced(Child))
-      return stateOf(*Child).Context;
-    const trace::Site *Site = findSite(N, Number);
-    Index Caller = stateOf(N).Context;
-    if (Site ? Site->Kind == SiteKind::Indirect
-             : N.Kind != NodeKind::Target || Number == 0)
-      return Caller;
-
-    auto [It, IsNew] = Leaves.try_emplace({N.Self, Number});
-    if (IsNew) {
-      Body *Code = bodyAt(N, Number);
-      Index Function = Code   ? Code->Function
-                       : Site ? Program.addTarget(Site->Name, None)
-                              : targetOf(N);
-      It->second = addContext(Caller, Function, siteOf(N, Number), Code);
-    }
-    return It->second;
-  }
-
-  /// The slot's own count is then a second count of the same calls.
-  void noteRenamedCallee(const Node &N) {
-    const Node *Callee = childIn(N, 1);
-    if (!stateOf(N).IsRenamed || !isPlaced(Callee))
-      return;
-    Leaves[{N.Parent, N.ParentSlot}] = stateOf(*Callee).Context;
-    RenamedSlots.insert({N.Parent, N.ParentSlot});
-  }
-
   void addCalls(const Node &N) {
     for (const trace::Slot &S : File.slotsOf(N)) {
-      const Node *Child = childIn(N, S.Number);
-      const trace::Site *Site = findSite(N, S.Number);
+      const Node *Child = Nodes.childIn(N, S.Number);
+      const trace::Site *Site = Nodes.findSite(N, S.Number);
       bool IsCall = Site ? Site->Kind != SiteKind::Indirect
-                         : N.Kind == NodeKind::Target || isPlaced(Child);
+                         : N.Kind == NodeKind::Target || Nodes.isPlaced(Child);
       // A child that is named but missing is the part of a cut file that is
       // gone. Its callee must not pass for a function without probes.
-      bool IsLost = S.Child && !isPlaced(Child) &&
+      bool IsLost = S.Child && !Nodes.isPlaced(Child) &&
                     !(Site && Site->Kind == SiteKind::Private);
-      if (!S.Count || !IsCall || IsLost ||
-          RenamedSlots.contains({N.Self, S.Number}))
+      if (!S.Count || !IsCall || IsLost || Nodes.isRenamed(N, S.Number))
         continue;
-      Index Callee = calleeAt(N, S.Number);
-      Out.Calls.push_back(
-          {stateOf(N).Context, Callee, siteOf(N, S.Number), S.Count});
-      if (const Body *Code = bodyAt(N, S.Number);
+      Index Callee = Nodes.calleeAt(N, S.Number);
+      Out.Calls.push_back({Nodes.stateOf(N).Context, Callee,
+                           Nodes.siteOf(N, S.Number), S.Count});
+      if (const Body *Code = Nodes.bodyAt(N, S.Number);
           !Code || !(Code->Info->Flags & file::CountsEntries))
         Out.Contexts[Callee].Calls += S.Count;
     }
   }
 
   void addSiteFlow(const Node &Caller, uint32_t Number, uint64_t Count) {
-    Body *Code = stateOf(Caller).Code;
-    if (findSite(Caller, Number) && Code->Solver)
-      Out.Contexts[stateOf(Caller).Context].Self.RawCycles +=
+    Body *Code = Nodes.stateOf(Caller).Code;
+    if (Nodes.findSite(Caller, Number) && Code->Solver)
+      Out.Contexts[Nodes.stateOf(Caller).Context].Self.RawCycles +=
           Code->addFlow(Code->SiteEdges[Number - 1], Count);
   }
 
   void addFlow(const Node &N) {
     for (const trace::Slot &S : File.slotsOf(N))
       if (N.Kind == NodeKind::Target)
-        addSiteFlow(*findNode(N.Parent), N.ParentSlot, S.Count);
+        addSiteFlow(*Nodes.findNode(N.Parent), N.ParentSlot, S.Count);
       else
         addSiteFlow(N, S.Number, S.Count);
     if (N.Kind != NodeKind::Function)
       return;
-    Body &Code = *stateOf(N).Code;
+    Body &Code = *Nodes.stateOf(N).Code;
     for (auto [Edge, Count] : zip_equal(Code.CounterEdges, File.countersOf(N)))
-      Out.Contexts[stateOf(N).Context].Self.RawCycles +=
+      Out.Contexts[Nodes.stateOf(N).Context].Self.RawCycles +=
           Code.addFlow(Edge, Count);
   }
 
   void addSample(const trace::Sample &S) {
-    const Node *N = findNode(S.Node);
-    if (!isPlaced(N))
+    const Node *N = Nodes.findNode(S.Node);
+    if (!Nodes.isPlaced(N))
       return;
-    Context &Where = Out.Contexts[calleeAt(*N, S.Slot)];
+    Context &Where = Out.Contexts[Nodes.calleeAt(*N, S.Slot)];
     Thread &Owner = Out.Threads[Where.Thread];
     Owner.ExcludedNs += S.ExcludedNs;
     if (Where.Function == None)
@@ -353,19 +85,9 @@ private:
       Where.Self += {S.RunningNs, S.WaitingNs, S.Count};
   }
 
+  Placement &Nodes;
   const trace::Trace &File;
   Profile &Out;
-  Catalog &Program;
-  const ThreadFilter &Wanted;
-  std::vector<State> States;
-  std::vector<Unit *> Units;
-  StringSet<> IFuncs;
-  /// By thread.
-  DenseMap<Index, Index> Roots;
-  DenseMap<SlotKey, Index> Leaves;
-  DenseSet<SlotKey> RenamedSlots;
-  /// The contexts that have a flow graph.
-  std::vector<std::pair<Index, Body *>> Bodies;
 };
 
 } // namespace
@@ -373,12 +95,16 @@ private:
 void Builder::add(const trace::Trace &File, StringRef Path) {
   Out.Sets.push_back({Path.str(), File.Run, File.Annotations, File.Damage});
   Out.HasTime |= !(File.Run.Losses & file::NoSampler) || !File.Samples.empty();
-  TraceImporter(File, Out, Program, Wanted).run();
+  Placement Nodes(File, Out, Program, Wanted);
+  FigureAdder(Nodes, Out).run();
+  if (File.Timeline)
+    addTimeline(Nodes, Out);
 }
 
 Profile Builder::finish() {
   Program.finish();
   putInPreorder(Out);
+  alignTimelines(Out);
   return std::move(Out);
 }
 

@@ -3,14 +3,9 @@
 #ifndef FOOTFALL_PROFILE_BUILDER_H
 #define FOOTFALL_PROFILE_BUILDER_H
 
-#include "profile/Catalog.h"
-
-#include <functional>
+#include "profile/Placement.h"
 
 namespace footfall::profile {
-
-/// Returns whether a thread's data is wanted.
-using ThreadFilter = std::function<bool(const trace::Thread &)>;
 
 class Builder {
 public:

@@ -11,17 +11,20 @@
 using namespace llvm;
 
 namespace footfall::profile {
-namespace {
 
-bool matches(StringRef Pattern, const trace::Thread &T) {
-  if (Pattern == T.Name || Pattern == std::to_string(T.Tid))
+bool matchesThread(StringRef Pattern, StringRef Name, uint32_t Tid) {
+  if (Pattern == Name || Pattern == std::to_string(Tid))
     return true;
   std::optional<GlobPattern> Glob =
       expectedToOptional(GlobPattern::create(Pattern));
-  return Glob && Glob->match(T.Name);
+  return Glob && Glob->match(Name);
 }
 
-} // namespace
+Error noSuchThread(StringRef Pattern) {
+  return createStringError("no thread matches '" + Pattern +
+                           "'; list them with 'footfall report --view "
+                           "threads'");
+}
 
 Expected<Profile> load(const Selection &Wanted) {
   Expected<std::vector<std::string>> Files = findInputs(Wanted.Paths);
@@ -30,7 +33,9 @@ Expected<Profile> load(const Selection &Wanted) {
 
   std::vector<std::string> Unmatched = Wanted.Threads;
   Builder Sum([&](const trace::Thread &T) {
-    auto Matches = [&](StringRef Pattern) { return matches(Pattern, T); };
+    auto Matches = [&](StringRef Pattern) {
+      return matchesThread(Pattern, T.Name, T.Tid);
+    };
     erase_if(Unmatched, Matches);
     return Wanted.Threads.empty() || any_of(Wanted.Threads, Matches);
   });
@@ -41,9 +46,7 @@ Expected<Profile> load(const Selection &Wanted) {
     Sum.add(*File, Path);
   }
   if (!Unmatched.empty())
-    return createStringError("no thread matches '" + Unmatched.front() +
-                             "'; list them with 'footfall report --view "
-                             "threads'");
+    return noSuchThread(Unmatched.front());
   return Sum.finish();
 }
 

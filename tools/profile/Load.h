@@ -18,6 +18,10 @@ struct Selection {
 
 llvm::Expected<Profile> load(const Selection &Wanted);
 
+/// \p Pattern is one of a Selection's Threads.
+bool matchesThread(llvm::StringRef Pattern, llvm::StringRef Name, uint32_t Tid);
+llvm::Error noSuchThread(llvm::StringRef Pattern);
+
 } // namespace footfall::profile
 
 #endif

@@ -3,13 +3,9 @@
 #ifndef FOOTFALL_PROFILE_PROFILE_H
 #define FOOTFALL_PROFILE_PROFILE_H
 
-#include "trace/Trace.h"
+#include "profile/Timeline.h"
 
 namespace footfall::profile {
-
-/// Things refer to each other by their index in the Profile.
-using Index = uint32_t;
-constexpr Index None = UINT32_MAX;
 
 struct Cost {
   uint64_t RunningNs = 0, WaitingNs = 0, Samples = 0;
@@ -37,9 +33,15 @@ struct Set {
   std::vector<std::string> Annotations;
   /// Empty if the file was whole.
   std::string Damage;
+  /// Null without a timeline.
+  std::shared_ptr<Timeline> Events;
 
+  /// Damage to events shows only once they have been read.
+  const std::string &damage() const {
+    return Damage.empty() && Events ? Events->Events->Damage : Damage;
+  }
   bool isComplete() const {
-    return Damage.empty() && !Run.Losses &&
+    return damage().empty() && !Run.Losses &&
            Run.Ending != file::Ending::Unknown &&
            Run.Ending != file::Ending::Signal;
   }
@@ -128,9 +130,19 @@ struct Profile {
   std::vector<Call> Calls;
   std::vector<Line> Lines;
   std::vector<std::string> InlinedNames;
+  std::vector<Track> Tracks;
 
   bool HasTime = false, HasCycles = false;
 
+  bool hasTimeline() const {
+    return llvm::any_of(Sets, [](const Set &S) { return S.Events != nullptr; });
+  }
+  /// A timeline can have calls of None.
+  llvm::StringRef nameOf(Index Function) const {
+    return Function == None ? "[unknown]"
+                            : llvm::StringRef(Functions[Function].Name);
+  }
+  const Set &setOf(const Track &T) const { return Sets[Threads[T.Thread].Set]; }
   bool isComplete() const {
     return llvm::all_of(Sets, [](const Set &S) { return S.isComplete(); });
   }

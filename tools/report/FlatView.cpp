@@ -1,5 +1,6 @@
 // One row for each function that ran.
 
+#include "report/TimelineViews.h"
 #include "report/Units.h"
 #include "report/Views.h"
 
@@ -60,6 +61,9 @@ void printFlat(const Page &To, const Profile &P, const ListOptions &Options) {
             HiddenNs ? formatShare(HiddenNs, AllNs) : "none"),
         Ink::Faint);
   printLegend(To, P, &List);
+  if (P.hasTimeline())
+    printDurationTable(To, P, Options.Lengths,
+                       ArrayRef(Order).take_front(Options.Limit));
 }
 
 } // namespace footfall::report

@@ -3,6 +3,7 @@
 #include "analysis/CallGraph.h"
 #include "analysis/Lookup.h"
 #include "analysis/Names.h"
+#include "report/TimelineViews.h"
 #include "report/Units.h"
 #include "report/Views.h"
 
@@ -25,7 +26,7 @@ std::string describeTime(const profile::Cost &C, uint64_t AllNs) {
 }
 
 void printHeading(const Page &To, const Profile &P, const Flat &Figures,
-                  Index Function) {
+                  Index Function, bool HasDurations) {
   const profile::Function &F = P.Functions[Function];
   const analysis::FlatRow &Row = Figures.Rows[Function];
   constexpr size_t MostLines = 3;
@@ -52,7 +53,7 @@ void printHeading(const Page &To, const Profile &P, const Flat &Figures,
     uint64_t AllNs = Figures.Total.timeNs();
     To.paragraph("self    " + describeTime(Row.Self, AllNs));
     To.paragraph("total   " + describeTime(Row.Total, AllNs));
-    if (Row.Calls && Row.Total.Samples)
+    if (Row.Calls && Row.Total.Samples && !HasDurations)
       To.line("mean    " + formatTime(Row.Total.timeNs() / Row.Calls) +
               " a call");
   }
@@ -97,12 +98,14 @@ Table tabulate(const Profile &P, std::vector<Arc> Arcs, Index Arc::*Other,
 
 } // namespace
 
-Error printFunction(const Page &To, const Profile &P, StringRef Query) {
+Error printFunction(const Page &To, const Profile &P, StringRef Query,
+                    const analysis::Durations *Lengths) {
   Flat Figures = analysis::flatten(P);
   Expected<Index> Function = analysis::findOneFunction(P, Figures, Query);
   if (!Function)
     return Function.takeError();
-  printHeading(To, P, Figures, *Function);
+  printHeading(To, P, Figures, *Function,
+               Lengths && (*Lengths)[*Function].Lengths.count());
 
   std::vector<Arc> In, Out;
   for (const Arc &A : analysis::buildCallGraph(P, analysis::Detail::BySite)) {
@@ -123,6 +126,8 @@ Error printFunction(const Page &To, const Profile &P, StringRef Query) {
     Callees.print(To);
   }
   printLegend(To, P, {&Callers, &Callees});
+  if (P.hasTimeline())
+    printDurationsOf(To, P, Lengths, *Function);
   return Error::success();
 }
 

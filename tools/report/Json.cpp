@@ -7,19 +7,12 @@
 #include "analysis/Threads.h"
 #include "analysis/Tree.h"
 #include "report/Summary.h"
-
-#include "llvm/Support/JSON.h"
+#include "report/TimelineJson.h"
 
 using namespace llvm;
 
 namespace footfall::report {
 namespace {
-
-constexpr int Schema = 1;
-
-json::Value text(StringRef Text) {
-  return json::isUTF8(Text) ? json::Value(Text) : json::fixUTF8(Text);
-}
 
 json::Value figure(bool IsMeasured, uint64_t Value) {
   return IsMeasured ? json::Value(Value) : nullptr;
@@ -33,20 +26,22 @@ StringRef endingName(const trace::Process &Run) {
 
 class JsonWriter {
 public:
-  JsonWriter(raw_ostream &Stream, const Profile &P, analysis::Order By)
-      : Out(Stream), P(P), By(By), Figures(analysis::flatten(P)),
-        Order(Figures.sorted(P, By)), Ids(P.Functions.size()) {
+  JsonWriter(raw_ostream &Stream, const Profile &P, analysis::Order By,
+             const analysis::Durations *Lengths)
+      : Out(Stream), P(P), By(By), Lengths(Lengths),
+        Events(analysis::sumEvents(P)), Figures(analysis::flatten(P)),
+        Order(Figures.sorted(P, By)), Ids(P.Functions.size(), None) {
     for (auto [Id, Function] : enumerate(Order))
       Ids[Function] = Id;
   }
 
   void run(bool WithTree) {
     Out.object([&] {
-      Out.attribute("schema", Schema);
+      Out.attribute("schema", JsonSchema);
       Out.attribute("complete", P.isComplete());
       Out.attributeArray("warnings", [&] {
         for (const std::string &Note : describeLosses(P))
-          Out.value(text(Note));
+          Out.value(jsonText(Note));
       });
       Out.attributeObject("totals", [&] { writeTotals(); });
       list("processes", P.Sets, [&](const profile::Set &S) { writeSet(S); });
@@ -82,17 +77,18 @@ private:
     writeSum(Figures.Calls, Figures.Total);
     Out.attribute("excluded_ns", figure(P.HasTime, Figures.ExcludedNs));
     Out.attribute("outside_ns", figure(P.HasTime, Figures.OutsideNs));
-    Out.attribute("events", nullptr);
+    Out.attribute("events", figure(P.hasTimeline(), Events.Count));
+    Out.attribute("stalled_ns", figure(P.hasTimeline(), Events.StalledNs));
   }
 
   void writeSet(const profile::Set &S) {
     const trace::Process &Run = S.Run;
     bool Exited = Run.Ending == file::Ending::Exit ||
                   Run.Ending == file::Ending::ImmediateExit;
-    Out.attribute("path", text(S.Path));
-    Out.attribute("program", text(Run.Program));
-    Out.attribute("command", json::Array(map_range(Run.CommandLine, text)));
-    Out.attribute("host", text(Run.Host));
+    Out.attribute("path", jsonText(S.Path));
+    Out.attribute("program", jsonText(Run.Program));
+    Out.attribute("command", json::Array(map_range(Run.CommandLine, jsonText)));
+    Out.attribute("host", jsonText(Run.Host));
     Out.attribute("pid", Run.pid());
     Out.attribute("rank", Run.Rank);
     Out.attribute("save", Run.SaveNumber);
@@ -102,22 +98,26 @@ private:
                                    Run.EndingDetail));
     Out.attribute("signal",
                   figure(Run.Ending == file::Ending::Signal, Run.EndingDetail));
-    Out.attribute("annotations", json::Array(map_range(S.Annotations, text)));
+    Out.attribute("annotations",
+                  json::Array(map_range(S.Annotations, jsonText)));
+    Out.attribute("timeline", timelineJson(S, Events.Sets[&S - P.Sets.data()]));
   }
 
   void writeThread(const analysis::ThreadRow &T) {
     Out.attribute("pid", T.Pid);
     Out.attribute("tid", T.Tid);
-    Out.attribute("name", text(T.Name));
+    Out.attribute("name", jsonText(T.Name));
     Out.attribute("count", T.NumThreads);
     writeSum(T.Calls, T.Total);
   }
 
   void writePosition(profile::Position Where) {
     bool IsKnown = Where.File != None;
-    Out.attribute("file", IsKnown ? text(P.Files[Where.File].Name) : nullptr);
+    Out.attribute("file",
+                  IsKnown ? jsonText(P.Files[Where.File].Name) : nullptr);
     Out.attribute("line", figure(Where.Line != 0, Where.Line));
-    Out.attribute("path", IsKnown ? text(P.Files[Where.File].Path) : nullptr);
+    Out.attribute("path",
+                  IsKnown ? jsonText(P.Files[Where.File].Path) : nullptr);
   }
 
   void writeFigures(Index Function, const analysis::Figures &Row) {
@@ -139,14 +139,18 @@ private:
   void writeFunction(Index Function) {
     const profile::Function &F = P.Functions[Function];
     Out.attribute("id", Ids[Function]);
-    Out.attribute("name", text(F.Name));
-    Out.attribute("symbol", text(F.Symbol));
-    Out.attribute("module",
-                  F.Module == None ? nullptr : text(P.Modules[F.Module].Name));
+    Out.attribute("name", jsonText(F.Name));
+    Out.attribute("symbol", jsonText(F.Symbol));
+    Out.attribute("module", F.Module == None
+                                ? nullptr
+                                : jsonText(P.Modules[F.Module].Name));
     writePosition(F.Start);
     Out.attribute("instrumented", F.IsInstrumented);
     Out.attribute("recursive", Figures.Rows[Function].IsRecursive);
     writeFigures(Function, Figures.Rows[Function]);
+    Out.attribute("durations", Lengths
+                                   ? durationsJson(P, (*Lengths)[Function], Ids)
+                                   : nullptr);
   }
 
   void writeEdges() {
@@ -188,15 +192,21 @@ private:
   json::OStream Out;
   const Profile &P;
   analysis::Order By;
+  const analysis::Durations *Lengths;
+  analysis::EventTotals Events;
   Flat Figures;
   std::vector<Index> Order, Ids;
 };
 
 } // namespace
 
+json::Value jsonText(StringRef Text) {
+  return json::isUTF8(Text) ? json::Value(Text) : json::fixUTF8(Text);
+}
+
 void printJson(raw_ostream &Out, const Profile &P, analysis::Order By,
-               bool WithTree) {
-  JsonWriter(Out, P, By).run(WithTree);
+               bool WithTree, const analysis::Durations *Lengths) {
+  JsonWriter(Out, P, By, Lengths).run(WithTree);
   Out << '\n';
 }
 

@@ -1,6 +1,7 @@
 // The wording of everything that is not a figure.
 
 #include "report/Summary.h"
+#include "analysis/EventTotals.h"
 #include "report/Units.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -83,6 +84,27 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
                  " more was spent outside any instrumented function.");
 }
 
+void printEvents(const Page &To, const Profile &P) {
+  analysis::EventTotals Events = analysis::sumEvents(P);
+  To.paragraph("The timeline has " + formatCount(Events.Count, "event") +
+               (Events.StalledNs
+                    ? ". Threads stalled for " + formatTime(Events.StalledNs) +
+                          " while they were written."
+                    : ", and no thread stalled."));
+  uint64_t First = UINT64_MAX, Last = 0;
+  for (auto [S, Sum] : zip_equal(P.Sets, Events.Sets))
+    if (S.Run.Time.KeepLast && Sum.Count) {
+      First = std::min(First, Sum.FirstBeginNs);
+      Last = std::max(Last, Sum.LastBeginNs);
+    }
+  if (First <= Last)
+    To.paragraph("A flight recorder kept only the newest events, from " +
+                 formatInstant(First) + " on" +
+                 (First == Last ? "."
+                                : "; every thread's from " +
+                                      formatInstant(Last) + " on."));
+}
+
 } // namespace
 
 std::string describeEnding(const trace::Process &Run) {
@@ -116,8 +138,8 @@ std::vector<std::string> describeLosses(const Profile &P) {
   };
   for (const profile::Set &S : P.Sets) {
     uint32_t Losses = S.Run.Losses;
-    Note(!S.Damage.empty(),
-         S.Path + ": " + S.Damage + ". Only what is intact is shown.");
+    Note(!S.damage().empty(),
+         S.Path + ": " + S.damage() + ". Only what is intact is shown.");
     Note(S.Run.IsRunning, "The program is still running.");
     Note(!S.Run.IsRunning && (S.Run.Ending == Ending::Unknown ||
                               S.Run.Ending == Ending::Signal),
@@ -134,6 +156,14 @@ std::vector<std::string> describeLosses(const Profile &P) {
          S.Path + " could not grow, and lacks the later contexts.");
     Note(Losses & file::NoSampler,
          "The sampling thread could not be started, so time is missing.");
+    if (S.Events)
+      Note(Losses & file::EventsStopped,
+           S.Path + " had no room for more events, so they are missing from " +
+               formatInstant(S.Events->timeNs(S.Run.Time.StoppedAt)) +
+               " on. That does not affect the counts.");
+    Note(Losses & file::EventsDropped,
+         "Some events are missing from the timeline. That does not affect the "
+         "counts.");
   }
   return Notes;
 }
@@ -146,6 +176,8 @@ void printLosses(const Page &To, const Profile &P) {
 void printSummary(const Page &To, const Profile &P, const Flat &Totals) {
   printSets(To, P);
   printTotals(To, P, Totals);
+  if (P.hasTimeline())
+    printEvents(To, P);
   for (const profile::Set &S : P.Sets)
     for (const std::string &Text : S.Annotations)
       To.paragraph("Note: " + Text);

@@ -3,6 +3,7 @@
 #include "report/Units.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
@@ -35,6 +36,33 @@ std::string formatRounded(uint64_t Count) {
 
 std::string formatTime(uint64_t Ns) {
   return Ns ? scale(Ns, {" ns", " us", " ms", " s"}) : "0 s";
+}
+
+std::string formatInstant(uint64_t Ns) {
+  constexpr uint64_t Million = 1000000;
+  return utostr(Ns / Million) + "." + utostr(Million + Ns % Million).substr(1) +
+         "ms";
+}
+
+std::optional<uint64_t> parseTime(StringRef Text) {
+  constexpr std::pair<StringLiteral, size_t> Units[] = {
+      {"ns", 0}, {"us", 3}, {"\u00b5s", 3}, {"ms", 6}, {"s", 9}};
+  if (Text == "0")
+    return 0;
+  for (auto [Unit, Decimals] : Units) {
+    if (!Text.consume_back(Unit))
+      continue;
+    // As digits, since a double would lose the nanoseconds of a long run.
+    auto [Whole, Fraction] = Text.rtrim(' ').split('.');
+    std::string Digits = (Whole + Fraction).str();
+    if (Digits.empty() || !all_of(Digits, isDigit))
+      break;
+    Digits.resize(Whole.size() + Decimals, '0');
+    if (uint64_t Ns; !StringRef("0" + Digits).getAsInteger(10, Ns))
+      return Ns;
+    break;
+  }
+  return std::nullopt;
 }
 
 std::string formatSampledTime(uint64_t Ns, uint64_t Samples) {

@@ -5,6 +5,8 @@
 
 #include "llvm/ADT/StringRef.h"
 
+#include <optional>
+
 namespace footfall::report {
 
 /// A time that rests on fewer samples than this says how many.
@@ -18,7 +20,11 @@ std::string formatCount(uint64_t Count, llvm::StringRef Noun);
 std::string formatRounded(uint64_t Count);
 /// "12.3 ms": three figures.
 std::string formatTime(uint64_t Ns);
-/// The same with "(3)" before it for a few samples, and "-" for none.
+/// "12.345678ms": exact, and fit for parseTime.
+std::string formatInstant(uint64_t Ns);
+/// The nanoseconds in "1.5ms". Only zero needs no unit.
+std::optional<uint64_t> parseTime(llvm::StringRef Text);
+/// As formatTime, with "(3)" before it for a few samples, and "-" for none.
 std::string formatSampledTime(uint64_t Ns, uint64_t Samples);
 /// "12.3%", or "-" for nothing.
 std::string formatShare(uint64_t Part, uint64_t Whole);

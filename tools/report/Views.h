@@ -3,6 +3,7 @@
 #ifndef FOOTFALL_REPORT_VIEWS_H
 #define FOOTFALL_REPORT_VIEWS_H
 
+#include "analysis/Durations.h"
 #include "report/Summary.h"
 
 #include "llvm/Support/Error.h"
@@ -13,14 +14,20 @@ struct ListOptions {
   analysis::Order By = analysis::Order::Self;
   /// The most rows to show.
   size_t Limit = SIZE_MAX;
+  /// Null if they were not measured.
+  const analysis::Durations *Lengths = nullptr;
 };
 
 void printFlat(const Page &To, const Profile &P, const ListOptions &Options);
 void printTree(const Page &To, const Profile &P, const ListOptions &Options);
 void printThreads(const Page &To, const Profile &P, const ListOptions &Options);
+/// Needs the options' Lengths.
+void printDurations(const Page &To, const Profile &P,
+                    const ListOptions &Options);
 
 llvm::Error printFunction(const Page &To, const Profile &P,
-                          llvm::StringRef Query);
+                          llvm::StringRef Query,
+                          const analysis::Durations *Lengths = nullptr);
 
 /// \p Query names a source file or a function.
 llvm::Error printAnnotated(const Page &To, const Profile &P,

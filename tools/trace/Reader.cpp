@@ -1,18 +1,18 @@
 // Checks the file's framing, and feeds its chunks to the decoder until the end
 // or the first fault. A live file goes through the runtime's own encoder first.
+// Of a chunk of events, only the header is read.
 
 #include "trace/Reader.h"
+#include "trace/LiveFile.h"
 #include "trace/Records.h"
+#include "trace/Rings.h"
 
 #include "footfall/ImageEncoder.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
-#include <fcntl.h>
-#include <unistd.h>
 #include <zstd.h>
 
 using namespace llvm;
@@ -29,28 +29,25 @@ constexpr uint64_t LargestRatio = 1000;
 
 enum class Extent : uint8_t { ProcessOnly, Everything };
 
-template <typename T> T readStruct(StringRef Bytes) {
-  T Value;
-  std::copy_n(Bytes.begin(), sizeof(T), reinterpret_cast<char *>(&Value));
-  return Value;
-}
-
 class Parser {
 public:
-  Parser(StringRef Bytes, Extent Wanted)
-      : Bytes(Bytes), Wanted(Wanted),
-        Allowance(FreeExpansion + LargestRatio * Bytes.size()) {}
+  Parser(const std::shared_ptr<Source> &From, Extent Wanted)
+      : File(*From), Wanted(Wanted),
+        Allowance(FreeExpansion + LargestRatio * File.size()), Index{From} {}
 
   Expected<Trace> run() {
-    if (Error E = checkHeader())
+    file::Header Header{};
+    if (Error E = readHeader(Header))
       return E;
-    if (readStruct<file::Header>(Bytes).Shape == file::Form::Live)
+    if (Header.Shape == file::Form::Live)
       parseImage();
     else
       parseChunks();
     if (!Decoder.hasProcess())
       return createStringError(Out.Damage +
                                ", before any data; run the program again");
+    if (Out.Run.hasTimeline())
+      Out.Timeline = std::make_shared<EventIndex>(std::move(Index));
     return std::move(Out);
   }
 
@@ -72,9 +69,11 @@ public:
   }
 
 private:
-  Error checkHeader() const {
+  Error readHeader(file::Header &Header) const {
     StringRef Magic(reinterpret_cast<const char *>(&file::Magic),
                     sizeof(file::Magic));
+    auto *Start = reinterpret_cast<char *>(&Header);
+    StringRef Bytes(Start, File.read(0, {Start, sizeof(Header)}));
     if (Bytes.empty())
       return createStringError("the file is empty; run the program again");
     if (!Bytes.starts_with(Magic.take_front(Bytes.size())))
@@ -84,7 +83,6 @@ private:
     if (Bytes.size() < sizeof(file::Header))
       return createStringError(
           "it is cut short in its header; run the program again");
-    auto Header = readStruct<file::Header>(Bytes);
     if (Header.Version > file::Version)
       return createStringError(
           "its format is version %u, newer than the version %u that this "
@@ -121,26 +119,32 @@ private:
   void parseChunks() {
     uint64_t At = sizeof(file::Header);
     for (uint32_t Seen = 0;; ++Seen) {
-      if (Bytes.size() - At < sizeof(file::ChunkHeader))
-        return stop("cut short", Bytes.size());
-      auto Header = readStruct<file::ChunkHeader>(Bytes.substr(At));
+      file::ChunkHeader Header;
+      if (!File.readStruct(At, Header))
+        return stop("cut short", File.size());
       if (!Header.isIntact())
         return stop("damaged", At);
-      StringRef Frame = Bytes.substr(At + sizeof(Header), Header.Size);
-      if (Frame.size() != Header.Size)
-        return stop("cut short", Bytes.size());
-      if (!parseChunk(Header.Kind, Frame, Seen))
+      if (At + sizeof(Header) + Header.Size > File.size())
+        return stop("cut short", File.size());
+      if (!parseChunk(Header, At + sizeof(Header), Seen))
         return stop("damaged", At);
       At += sizeof(Header) + Header.Size;
       if (Wanted == Extent::ProcessOnly && Decoder.hasProcess())
         return;
       if (Header.Kind == file::Chunk::End)
-        return At == Bytes.size() ? void() : stop("followed by other data", At);
+        return At == File.size() ? void() : stop("followed by other data", At);
     }
   }
 
-  bool parseChunk(file::Chunk Kind, StringRef Frame, uint32_t Seen) {
-    std::optional<StringRef> Contents = expand(Frame);
+  bool parseChunk(file::ChunkHeader Header, uint64_t At, uint32_t Seen) {
+    file::Chunk Kind = Header.Kind;
+    if (file::EventsHeader Head; Kind == file::Chunk::Events)
+      return File.readStruct(At, Head) && Index.add(Head, At, Header.Size);
+    if (Header.Size > ZSTD_compressBound(LargestChunk))
+      return false;
+    Compressed.resize_for_overwrite(Header.Size);
+    std::optional<StringRef> Contents =
+        expand({Compressed.data(), File.read(At, Compressed)});
     if (!Contents)
       return false;
     switch (Kind) {
@@ -160,85 +164,58 @@ private:
   }
 
   void parseImage() {
-    if (Bytes.size() < image::FirstBlock)
-      return stop("cut short", Bytes.size());
-    std::unique_ptr<MemoryBuffer> Aligned;
-    if (!isAddrAligned(Align(image::Alignment), Bytes.begin())) {
-      Aligned = MemoryBuffer::getMemBufferCopy(Bytes);
-      Bytes = Aligned->getBuffer();
-    }
-    auto Facts = readStruct<image::Header>(Bytes);
-    image::View Image(Bytes.begin(),
-                      std::min<uint64_t>(Bytes.size(), UINT32_MAX));
+    image::Header Facts;
+    if (File.size() < image::FirstBlock || !File.readStruct(0, Facts))
+      return stop("cut short", File.size());
+    LiveImage Live = readImage(Facts, Index);
+    uint64_t Size = Live.Bytes.size();
+    if (Size < image::FirstBlock)
+      return stop("damaged", offsetof(image::Header, TailAt));
+    image::View Image(Live.Bytes.data(), Size);
     image::Encoder<Parser> Encoder(Image, Facts, image::Reading::Now, *this);
     Encoder.encodeProcess();
     if (Wanted == Extent::ProcessOnly || !Decoder.hasProcess())
       return;
     bool Sound = Encoder.encodeRecords();
-    if (Bytes.size() < Facts.Size)
-      stop("cut short", Bytes.size());
+    if (!Live.Fault.empty())
+      stop(Live.Fault, Live.FaultAt);
+    else if (Size < Facts.Size)
+      stop("cut short", File.size());
     // A file that stopped growing ends in the middle of a block.
     else if (!Sound && !(Facts.Losses & file::FileStopped))
       Out.Damage = "it is damaged";
+
+    // After missing chunks, the rings' returns would end the wrong calls.
+    if (Out.Run.hasTimeline() && !(Facts.Losses & file::EventsStopped) &&
+        (Out.Damage.empty() || File.isInUse()) &&
+        !encodeRings(Image, Size, Index))
+      Out.Damage = "it is damaged";
   }
 
-  StringRef Bytes;
+  const Source &File;
   Extent Wanted;
   uint64_t Allowance;
+  EventIndex Index;
   Trace Out;
   ChunkDecoder Decoder{Out};
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> Context{
       ZSTD_createDCtx(), ZSTD_freeDCtx};
-  SmallVector<char, 0> Expanded;
+  SmallVector<char, 0> Compressed, Expanded;
   std::string Encoded;
 };
 
-bool isInUse(int Fd) {
-  flock Lock{.l_type = F_RDLCK,
-             .l_whence = SEEK_SET,
-             .l_start = file::InUseLockOffset,
-             .l_len = 1};
-  return fcntl(Fd, F_OFD_GETLK, &Lock) == 0 && Lock.l_type != F_UNLCK;
-}
-
-/// Reads a header before anything else, so that a huge foreign file or an
-/// endless device is refused at once.
-Expected<std::unique_ptr<MemoryBuffer>> load(int Fd) {
-  sys::fs::file_status Status;
-  if (std::error_code Code = sys::fs::status(Fd, Status))
-    return errorCodeToError(Code);
-  if (Status.type() == sys::fs::file_type::fifo_file)
-    return errorOrToExpected(MemoryBuffer::getOpenFile(Fd, "", -1, false));
-  file::Header Header{};
-  Expected<size_t> Size = sys::fs::readNativeFileSlice(
-      Fd, {reinterpret_cast<char *>(&Header), sizeof(Header)}, 0);
-  if (!Size)
-    return Size.takeError();
-  if (Header.Magic != file::Magic)
-    return MemoryBuffer::getMemBufferCopy(
-        {reinterpret_cast<char *>(&Header), *Size});
-  // A live file changes, so it is copied rather than mapped.
-  return errorOrToExpected(MemoryBuffer::getOpenFile(
-      Fd, "", -1, false, /*IsVolatile=*/Header.Shape == file::Form::Live));
-}
-
 Expected<Trace> read(StringRef Path, Extent Wanted) {
-  auto Named = [&](Error E, StringRef Advice = "") {
-    return createStringError(Path + ": " + toString(std::move(E)) + Advice);
+  auto Named = [&](Error E) {
+    return createStringError(Path + ": " + toString(std::move(E)));
   };
-  Expected<sys::fs::file_t> Fd = sys::fs::openNativeFileForRead(Path);
-  if (!Fd)
-    return Named(Fd.takeError(), "; check the path and its permissions");
-  auto Close = make_scope_exit([&] { close(*Fd); });
-  // Asked first: a process that ends meanwhile must not look killed.
-  bool IsRunning = isInUse(*Fd);
-  Expected<std::unique_ptr<MemoryBuffer>> Buffer = load(*Fd);
-  if (!Buffer)
-    return Named(Buffer.takeError());
-  Expected<Trace> Result = Parser((*Buffer)->getBuffer(), Wanted).run();
+  Expected<std::shared_ptr<Source>> File = Source::open(Path);
+  if (!File)
+    return Named(File.takeError());
+  Expected<Trace> Result = Parser(*File, Wanted).run();
   if (!Result)
     return Named(Result.takeError());
-  if (IsRunning && Result->Run.Ending == file::Ending::Unknown) {
+  (*File)->rest();
+  if ((*File)->isInUse() && Result->Run.Ending == file::Ending::Unknown) {
     Result->Run.IsRunning = true;
     // It may have grown since its size was taken.
     Result->Damage.clear();
@@ -260,7 +237,7 @@ Expected<Process> readProcess(StringRef Path) {
 }
 
 Expected<Trace> parseTrace(StringRef Bytes) {
-  return Parser(Bytes, Extent::Everything).run();
+  return Parser(std::make_shared<Source>(Bytes), Extent::Everything).run();
 }
 
 bool looksLikeProfile(StringRef Path) {
@@ -271,8 +248,9 @@ bool looksLikeProfile(StringRef Path) {
   if (!Start)
     return false;
   // Text can start with the same word, as in "FOOTFALL_OPTIONS=".
-  auto Header = readStruct<file::Header>((*Start)->getBuffer());
-  return Header.Magic == file::Magic && Header.Version <= UINT16_MAX;
+  file::Header Header;
+  return Source((*Start)->getBuffer()).readStruct(0, Header) &&
+         Header.Magic == file::Magic && Header.Version <= UINT16_MAX;
 }
 
 } // namespace footfall::trace

@@ -16,7 +16,8 @@ llvm::Expected<Trace> readTrace(llvm::StringRef Path);
 /// Only the facts about the process, which is much quicker.
 llvm::Expected<Process> readProcess(llvm::StringRef Path);
 
-/// As readTrace, for a file in memory. Errors do not name it.
+/// As readTrace, for a file in memory. Errors do not name it. A timeline
+/// refers to \p Bytes.
 llvm::Expected<Trace> parseTrace(llvm::StringRef Bytes);
 
 /// Whether \p Path is a regular file that starts as a profile does.

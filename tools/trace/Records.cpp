@@ -64,6 +64,17 @@ void ChunkDecoder::decodeProcess(Cursor &In) {
     Run.Lineage.push_back({In.number(), In.number()});
   if (Run.Lineage.empty())
     In.fail();
+  if (!In.atEnd())
+    Run.Time = {static_cast<file::Clock>(In.index()),
+                In.index(),
+                In.index(),
+                In.number(),
+                In.number(),
+                In.number(),
+                In.number(),
+                In.number(),
+                In.number(),
+                In.number()};
 }
 
 void ChunkDecoder::decodeRecord(Cursor &In) {

@@ -5,7 +5,7 @@
 #ifndef FOOTFALL_TRACE_TRACE_H
 #define FOOTFALL_TRACE_TRACE_H
 
-#include "footfall/File.h"
+#include "trace/Events.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
@@ -34,8 +34,10 @@ struct Process {
   /// The process, its parent, and so on. Never empty.
   std::vector<ProcessId> Lineage;
   bool IsRunning = false;
+  file::TimelineFacts Time{};
 
   uint64_t pid() const { return Lineage.front().Pid; }
+  bool hasTimeline() const { return Time.Source != file::Clock::None; }
 };
 
 struct Module {
@@ -95,6 +97,8 @@ struct Trace {
   std::vector<uint64_t> Counters;
   std::vector<Sample> Samples;
   std::vector<std::string> Annotations;
+  /// Null without a timeline.
+  std::shared_ptr<const EventIndex> Timeline;
   /// Why reading stopped early; empty if it did not.
   std::string Damage;
 

@@ -1,0 +1,272 @@
+// Turns the runtime's nodes into contexts.
+//
+// A Function node is a context. A used slot with no node in it is one too: a
+// leaf for the callee, which had no probes or needed none. Target and Entry
+// nodes are only joints, and stand for the context that they hang from.
+//
+// The runtime takes a call under another name (an ifunc, a second alias, a PLT
+// stub) for a callback from an unknown function. Here the names are known, so
+// such an Entry is joined straight to the caller.
+//
+// Nodes come in no useful order, and a damaged file can link them in circles.
+// A node whose parent is missing is dropped, with all that is below it.
+
+#include "profile/Placement.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using footfall::file::NodeKind;
+using footfall::file::SiteKind;
+using footfall::trace::findRecord;
+using footfall::trace::Node;
+
+namespace footfall::profile {
+
+Placement::Placement(const trace::Trace &File, Profile &Out, Catalog &Program,
+                     const ThreadFilter &Wanted)
+    : File(File), Out(Out), Program(Program), Wanted(Wanted),
+      States(File.Nodes.size()) {
+  readUnits();
+  for (const Node &N : File.Nodes)
+    resolve(N);
+  forEachPlaced([&](const Node &N) { noteRenamedCallee(N); });
+}
+
+Index Placement::threadOf(trace::Id Record) const {
+  auto It = Threads.find(Record);
+  return It == Threads.end() ? None : It->second;
+}
+
+void Placement::noteDamage() {
+  if (Out.Sets.back().Damage.empty())
+    Out.Sets.back().Damage = "it is damaged";
+}
+
+Index Placement::moduleFor(trace::Id Id) {
+  const trace::Module *M = findRecord(File.Modules, Id);
+  return M ? Program.addModule(*M) : None;
+}
+
+void Placement::readUnits() {
+  for (const trace::Unit &Record : File.Units) {
+    Unit *U = Program.addUnit(Record.Metadata, moduleFor(Record.Module));
+    Units.push_back(U);
+    if (U)
+      IFuncs.insert(U->Info->IFuncs.begin(), U->Info->IFuncs.end());
+    else
+      noteDamage();
+  }
+}
+
+trace::Slot Placement::slotIn(const Node &N, uint32_t Number) const {
+  ArrayRef<trace::Slot> Slots = File.slotsOf(N);
+  const trace::Slot *S = partition_point(
+      Slots, [&](const trace::Slot &Each) { return Each.Number < Number; });
+  return S != Slots.end() && S->Number == Number ? *S : trace::Slot{};
+}
+
+const Node *Placement::childIn(const Node &N, uint32_t Number) const {
+  const Node *Child = findNode(slotIn(N, Number).Child);
+  return Child && Child->Kind == NodeKind::Function ? Child : nullptr;
+}
+
+/// Places \p Start, after whatever it needs. There is no limit on depth.
+void Placement::resolve(const Node &Start) {
+  SmallVector<const Node *> Stack{&Start};
+  while (!Stack.empty()) {
+    const Node &N = *Stack.back();
+    State &S = stateOf(N);
+    if (S.Stage == Progress::Placed || S.Stage == Progress::Dropped) {
+      Stack.pop_back();
+      continue;
+    }
+    S.Stage = Progress::Waiting;
+    const Node *Parent = findNode(N.Parent);
+    const Node *Sibling = Parent && N.Kind == NodeKind::Entry
+                              ? childIn(*Parent, N.ParentSlot)
+                              : nullptr;
+    size_t Depth = Stack.size();
+    for (const Node *Needed : {Parent, Sibling})
+      if (Needed && stateOf(*Needed).Stage == Progress::Unseen &&
+          Stack.size() == Depth)
+        Stack.push_back(Needed);
+    if (Stack.size() == Depth)
+      S.Stage = place(N, Parent) ? Progress::Placed : Progress::Dropped;
+  }
+}
+
+bool Placement::place(const Node &N, const Node *Parent) {
+  if (N.Kind == NodeKind::Root)
+    return placeRoot(N);
+  if (!isPlaced(Parent) || (N.Kind != NodeKind::Target && !findCode(N)))
+    return false;
+  State &S = stateOf(N);
+  S.Context = stateOf(*Parent).Context;
+  S.Site = siteOf(*Parent, N.ParentSlot);
+  if (N.Kind == NodeKind::Function) {
+    S.Context = addContext(S.Context, S.Code->Function, S.Site, S.Code);
+    Out.Contexts.back().IsCoarse = N.Flags & file::Coarse;
+    Out.Contexts.back().Calls = N.Entries;
+  } else if (N.Kind == NodeKind::Entry && (N.Flags & file::SignalEntry)) {
+    S.Context = Roots[Out.Contexts[S.Context].Thread];
+    S.Site = {};
+  } else if (N.Kind == NodeKind::Entry) {
+    S.IsRenamed = isOtherNameFor(*Parent, N.ParentSlot, *S.Code->Info);
+    if (!S.IsRenamed) {
+      S.Context = calleeAt(*Parent, N.ParentSlot);
+      S.Site = {};
+    }
+  }
+  return true;
+}
+
+bool Placement::placeRoot(const Node &N) {
+  const trace::Thread *T = findRecord(File.Threads, N.Owner);
+  if (!T || (Wanted && !Wanted(*T)))
+    return false;
+  stateOf(N).Context = Roots[Out.Threads.size()] = Out.Contexts.size();
+  Threads.try_emplace(T->Self, Out.Threads.size());
+  Out.Contexts.push_back({None, None, static_cast<Index>(Out.Threads.size())});
+  Out.Threads.push_back({static_cast<Index>(Out.Sets.size() - 1), T->Tid,
+                         T->NumThreads, T->Name});
+  return true;
+}
+
+bool Placement::findCode(const Node &N) {
+  const trace::Unit *Record = findRecord(File.Units, N.Owner);
+  Unit *U = Record ? Units[Record - File.Units.data()] : nullptr;
+  if (!U)
+    return false;
+  auto Fits = [&](const trace::FunctionInfo &Info) {
+    return N.NumCounters == Info.NumCounters &&
+           (!N.NumSlots || File.slotsOf(N).back().Number <= Info.Sites.size());
+  };
+  if (N.Index >= U->Bodies.size() ||
+      (N.Kind == NodeKind::Function && !Fits(*U->Bodies[N.Index].Info))) {
+    noteDamage();
+    return false;
+  }
+  stateOf(N).InUnit = U;
+  stateOf(N).Code = &U->Bodies[N.Index];
+  return true;
+}
+
+Index Placement::addContext(Index Parent, Index Function, Position Site,
+                            Body *Code) {
+  Index Result = Out.Contexts.size();
+  Out.Contexts.push_back(
+      {Parent, Function, Out.Contexts[Parent].Thread, 0, Site});
+  if (Code && Code->Solver)
+    Bodies.emplace_back(Result, Code);
+  return Result;
+}
+
+const trace::Site *Placement::findSite(const Node &N, uint32_t Number) {
+  if (N.Kind != NodeKind::Function || Number == 0 ||
+      Number > stateOf(N).Code->Info->Sites.size())
+    return nullptr;
+  return &stateOf(N).Code->Info->Sites[Number - 1];
+}
+
+Position Placement::siteOf(const Node &N, uint32_t Number) {
+  if (N.Kind != NodeKind::Function)
+    return stateOf(N).Site;
+  const trace::Site *Site = findSite(N, Number);
+  if (!Site || !Site->Location)
+    return {};
+  // A call in inlined code is shown where the caller's own source has it.
+  const trace::FunctionInfo &Caller = *stateOf(N).Code->Info;
+  trace::Location Where = Caller.location(Site->Location);
+  while (Where.InlinedAt)
+    Where = Caller.location(Where.InlinedAt);
+  return Program.positionOf(Where.File, Where.Line);
+}
+
+StringRef Placement::nameAt(const Node &N, uint32_t Number) {
+  if (const trace::Site *Site = findSite(N, Number))
+    return Site->Name;
+  const trace::Symbol *Target = N.Kind == NodeKind::Target && Number
+                                    ? findRecord(File.Symbols, N.Owner)
+                                    : nullptr;
+  return Target ? StringRef(Target->Name) : "";
+}
+
+bool Placement::isOtherNameFor(const Node &N, uint32_t Number,
+                               const trace::FunctionInfo &Callee) {
+  StringRef Name = nameAt(N, Number);
+  return !Name.empty() && !childIn(N, Number) &&
+         (Name == Callee.Symbol || is_contained(Callee.Aliases, Name) ||
+          IFuncs.contains(Name));
+}
+
+Index Placement::targetOf(const Node &N) {
+  const trace::Symbol *Target = findRecord(File.Symbols, N.Owner);
+  Index Module = Target ? moduleFor(Target->Module) : None;
+  if (Module == None)
+    return Program.addTarget("[unknown code]", None);
+  return Program.addTarget(Target->Name.empty()
+                               ? Out.Modules[Module].Name + "+0x" +
+                                     utohexstr(Target->Offset, true)
+                               : Target->Name,
+                           Module);
+}
+
+Body *Placement::bodyAt(const Node &N, uint32_t Number) {
+  if (const Node *Child = childIn(N, Number); isPlaced(Child))
+    return stateOf(*Child).Code;
+  const trace::Site *Site = findSite(N, Number);
+  if (Site && Site->Kind == SiteKind::Private)
+    return &stateOf(N).InUnit->Bodies[Site->Callee];
+  // A save or a kill can come between a first call and its callee's probe.
+  return Site && slotIn(N, Number).Count <= 1
+             ? Program.findBody(*stateOf(N).InUnit, Site->Name)
+             : nullptr;
+}
+
+bool Placement::isCall(const Node &N, uint32_t Number) {
+  const trace::Site *Site = findSite(N, Number);
+  return Site ? Site->Kind != SiteKind::Indirect
+              : N.Kind == NodeKind::Target && Number != 0;
+}
+
+Index Placement::leafFunction(const Node &N, uint32_t Number) {
+  if (const Body *Code = bodyAt(N, Number))
+    return Code->Function;
+  const trace::Site *Site = findSite(N, Number);
+  return Site ? Program.addTarget(Site->Name, None) : targetOf(N);
+}
+
+Index Placement::calleeAt(const Node &N, uint32_t Number) {
+  if (const Node *Child = childIn(N, Number); isPlaced(Child))
+    return stateOf(*Child).Context;
+  Index Caller = stateOf(N).Context;
+  if (!isCall(N, Number))
+    return Caller;
+  auto [It, IsNew] = Leaves.try_emplace({N.Self, Number});
+  if (IsNew)
+    It->second = addContext(Caller, leafFunction(N, Number), siteOf(N, Number),
+                            bodyAt(N, Number));
+  return It->second;
+}
+
+Index Placement::functionAt(const Node &N, uint32_t Number) {
+  if (const Node *Child = childIn(N, Number); isPlaced(Child))
+    return stateOf(*Child).Code->Function;
+  if (!isCall(N, Number))
+    return None;
+  auto It = Leaves.find({N.Self, Number});
+  return It == Leaves.end() ? leafFunction(N, Number)
+                            : Out.Contexts[It->second].Function;
+}
+
+/// The slot's own count is then a second count of the same calls.
+void Placement::noteRenamedCallee(const Node &N) {
+  const Node *Callee = childIn(N, 1);
+  if (!stateOf(N).IsRenamed || !isPlaced(Callee))
+    return;
+  Leaves[{N.Parent, N.ParentSlot}] = stateOf(*Callee).Context;
+  RenamedSlots.insert({N.Parent, N.ParentSlot});
+}
+
+} // namespace footfall::profile

@@ -1,0 +1,115 @@
+// Where each of one file's nodes belongs in a Profile, and what its slots call.
+
+#ifndef FOOTFALL_PROFILE_PLACEMENT_H
+#define FOOTFALL_PROFILE_PLACEMENT_H
+
+#include "profile/Catalog.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringSet.h"
+
+#include <functional>
+#include <map>
+
+namespace footfall::profile {
+
+/// Returns whether a thread's data is wanted.
+using ThreadFilter = std::function<bool(const trace::Thread &)>;
+
+class Placement {
+public:
+  /// Adds the file's threads and contexts to \p Out, whose newest set it is.
+  Placement(const trace::Trace &File, Profile &Out, Catalog &Program,
+            const ThreadFilter &Wanted);
+
+  enum class Progress : uint8_t { Unseen, Waiting, Placed, Dropped };
+  struct State {
+    Progress Stage = Progress::Unseen;
+    /// An Entry that is really a call under another name.
+    bool IsRenamed = false;
+    Index Context = None;
+    /// For a joint: the call site that it stands for.
+    Position Site;
+    Unit *InUnit = nullptr;
+    Body *Code = nullptr;
+  };
+
+  const trace::Trace &file() const { return File; }
+  State &stateOf(const trace::Node &N) {
+    return States[&N - File.Nodes.data()];
+  }
+  const trace::Node *findNode(trace::Id Id) const {
+    return findRecord(File.Nodes, Id);
+  }
+  bool isPlaced(const trace::Node *N) {
+    return N && stateOf(*N).Stage == Progress::Placed;
+  }
+
+  template <typename Action> void forEachPlaced(Action Visit) {
+    for (const trace::Node &N : File.Nodes)
+      if (isPlaced(&N))
+        Visit(N);
+  }
+
+  /// None for a Thread record that is missing or unwanted.
+  Index threadOf(trace::Id Record) const;
+
+  /// An unused one is all zeroes.
+  trace::Slot slotIn(const trace::Node &N, uint32_t Number) const;
+  const trace::Node *childIn(const trace::Node &N, uint32_t Number) const;
+  /// Null unless the slot is one of a function's call sites.
+  const trace::Site *findSite(const trace::Node &N, uint32_t Number);
+  Position siteOf(const trace::Node &N, uint32_t Number);
+  /// The name that a slot calls; empty if it has none.
+  llvm::StringRef nameAt(const trace::Node &N, uint32_t Number);
+  /// The code that a slot calls, if that has probes.
+  Body *bodyAt(const trace::Node &N, uint32_t Number);
+  /// The context that runs while the cursor is at a slot.
+  Index calleeAt(const trace::Node &N, uint32_t Number);
+  /// That context's function, without making the context. None for a slot that
+  /// stands for no call.
+  Index functionAt(const trace::Node &N, uint32_t Number);
+  /// Whether a slot's count is a second count of an Entry's calls.
+  bool isRenamed(const trace::Node &N, uint32_t Number) const {
+    return RenamedSlots.contains({N.Self, Number});
+  }
+
+  /// The contexts that have a flow graph.
+  llvm::ArrayRef<std::pair<Index, Body *>> bodies() const { return Bodies; }
+
+private:
+  using SlotKey = std::pair<trace::Id, uint32_t>;
+
+  void noteDamage();
+  Index moduleFor(trace::Id Id);
+  void readUnits();
+  void resolve(const trace::Node &Start);
+  bool place(const trace::Node &N, const trace::Node *Parent);
+  bool placeRoot(const trace::Node &N);
+  bool findCode(const trace::Node &N);
+  Index addContext(Index Parent, Index Function, Position Site, Body *Code);
+  bool isOtherNameFor(const trace::Node &N, uint32_t Number,
+                      const trace::FunctionInfo &Callee);
+  bool isCall(const trace::Node &N, uint32_t Number);
+  Index targetOf(const trace::Node &N);
+  Index leafFunction(const trace::Node &N, uint32_t Number);
+  void noteRenamedCallee(const trace::Node &N);
+
+  const trace::Trace &File;
+  Profile &Out;
+  Catalog &Program;
+  const ThreadFilter &Wanted;
+  std::vector<State> States;
+  std::vector<Unit *> Units;
+  llvm::StringSet<> IFuncs;
+  std::map<trace::Id, Index> Threads;
+  /// By thread.
+  llvm::DenseMap<Index, Index> Roots;
+  llvm::DenseMap<SlotKey, Index> Leaves;
+  llvm::DenseSet<SlotKey> RenamedSlots;
+  std::vector<std::pair<Index, Body *>> Bodies;
+};
+
+} // namespace footfall::profile
+
+#endif

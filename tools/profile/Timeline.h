@@ -1,0 +1,116 @@
+// The timeline's part of the model. Events stay in their files; this says where
+// they are, whose they are, and what their ids and times mean.
+
+#ifndef FOOTFALL_PROFILE_TIMELINE_H
+#define FOOTFALL_PROFILE_TIMELINE_H
+
+#include "trace/Trace.h"
+
+namespace footfall::profile {
+
+/// Things refer to each other by their index in the Profile.
+using Index = uint32_t;
+constexpr Index None = UINT32_MAX;
+
+/// What an event's slot calls. Ids are dense but for the gaps that rings leave,
+/// so they are kept in pages.
+class SlotTable {
+public:
+  struct Callee {
+    /// None if the file does not say.
+    Index Function = None;
+    /// If not zero: directly inside a call of that slot, this is the same call.
+    trace::Id Repeats = 0;
+
+    bool repeats(trace::Id Outer) const { return Repeats && Repeats == Outer; }
+  };
+
+  Callee operator[](trace::Id Slot) const {
+    uint32_t Page = Slot / PageSize;
+    return Callees[(Page < Pages.size() ? Pages[Page] : 0) + Slot % PageSize];
+  }
+
+  void set(trace::Id Slot, Callee To) {
+    uint32_t Page = Slot / PageSize;
+    Pages.resize(std::max<size_t>(Pages.size(), Page + 1));
+    if (!Pages[Page]) {
+      Pages[Page] = Callees.size();
+      Callees.resize(Callees.size() + PageSize);
+    }
+    Callees[Pages[Page] + Slot % PageSize] = To;
+  }
+
+private:
+  static constexpr uint32_t PageSize = 128;
+  /// Where each starts in Callees. The first stands for all the empty ones.
+  std::vector<uint32_t> Pages;
+  std::vector<Callee> Callees{PageSize};
+};
+
+/// One set's events.
+struct Timeline {
+  std::shared_ptr<const trace::EventIndex> Events;
+  file::TimelineFacts Facts;
+  SlotTable Slots;
+  /// The calls that both the caller and the runtime recorded.
+  uint64_t NumRepeated = 0;
+  /// Of the set, since the start of the earliest one.
+  uint64_t BeginNs = 0;
+
+  uint64_t lengthNs(uint64_t Steps) const {
+    return static_cast<__uint128_t>(Steps) * Facts.Rate >> file::RateBits;
+  }
+
+  /// Since the start of the earliest set, and never before this one's.
+  uint64_t timeNs(uint64_t Step) const {
+    return BeginNs + lengthNs(std::max(Step, Facts.Begin) - Facts.Begin);
+  }
+
+  /// Less the cost of the probes, and any stalls.
+  uint64_t durationNs(trace::Instant From, trace::Instant To) const {
+    auto Own =
+        static_cast<int64_t>(((To.Time - From.Time) << file::OverheadBits) -
+                             (To.Overhead - From.Overhead));
+    return static_cast<__uint128_t>(static_cast<uint64_t>(Own < 0 ? 0 : Own)) *
+               Facts.Rate >>
+           (file::RateBits + file::OverheadBits);
+  }
+};
+
+/// An unbroken stretch of one thread's events: each chunk starts with the calls
+/// that the one before left open.
+struct Track {
+  Index Thread;
+  /// Threads that took turns with one tree have ids of their own.
+  uint32_t Tid;
+  const Timeline *Of;
+  /// Never empty.
+  std::vector<const trace::EventChunk *> Chunks;
+  /// The step at which calls that get no exit are taken to end.
+  uint64_t End = 0;
+
+  uint64_t beginNs() const { return Of->timeNs(Chunks.front()->Head.Begin); }
+  /// No call of it begins before this.
+  uint64_t earliestNs() const {
+    return Chunks.front()->Head.FirstDepth ? Of->BeginNs : beginNs();
+  }
+
+  /// Whether the timeline lacks the start of a call in a chunk's first stack.
+  bool beganEarlier(const file::OpenCall &Call) const {
+    return !Call.Entered || (Call.Entered < Of->Facts.Begin &&
+                             Call.Entered <= Chunks.front()->Head.Begin);
+  }
+
+  /// Where such a call began, or else where it is first known to be open.
+  trace::Instant entryOf(const file::OpenCall &Call) const {
+    if (!beganEarlier(Call))
+      return {Call.Entered, Call.Overhead};
+    const file::EventsHeader &First = Chunks.front()->Head;
+    return {std::max(Call.Entered ? 0 : First.Begin, Of->Facts.Begin),
+            First.Overhead};
+  }
+};
+
+} // namespace footfall::profile
+
+#endif

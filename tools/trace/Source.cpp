@@ -1,0 +1,135 @@
+// Files are read and never mapped: a live one changes, and can shrink.
+
+#include "trace/Source.h"
+
+#include "footfall/File.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace footfall::trace {
+namespace {
+
+bool isLocked(int Fd) {
+  flock Lock{.l_type = F_RDLCK,
+             .l_whence = SEEK_SET,
+             .l_start = file::InUseLockOffset,
+             .l_len = 1};
+  return fcntl(Fd, F_OFD_GETLK, &Lock) == 0 && Lock.l_type != F_UNLCK;
+}
+
+uint64_t readAt(int Fd, uint64_t At, MutableArrayRef<char> To) {
+  uint64_t Done = 0;
+  while (Done != To.size()) {
+    std::optional<size_t> More = expectedToStdOptional(
+        sys::fs::readNativeFileSlice(Fd, To.drop_front(Done), At + Done));
+    if (!More.value_or(0))
+      break;
+    Done += *More;
+  }
+  return Done;
+}
+
+} // namespace
+
+Expected<std::shared_ptr<Source>> Source::open(StringRef Path) {
+  Expected<sys::fs::file_t> Fd = sys::fs::openNativeFileForRead(Path);
+  if (!Fd)
+    return createStringError(toString(Fd.takeError()) +
+                             "; check the path and its permissions");
+  auto Result = std::make_shared<Source>("");
+  Result->Fd = *Fd;
+  // Asked first: a process that ends meanwhile must not look killed.
+  Result->IsInUse = isLocked(*Fd);
+  sys::fs::file_status Status;
+  if (std::error_code Code = sys::fs::status(*Fd, Status))
+    return errorCodeToError(Code);
+  if (Status.type() == sys::fs::file_type::fifo_file) {
+    if (Error E = Result->copyPipe())
+      return E;
+  } else if (!Result->IsInUse) {
+    Result->Path = Path;
+    Result->Identity = Status.getUniqueID();
+  }
+  // Later failures pass for a cut file. This one may be the wrong kind of file.
+  char First;
+  if (Error E = sys::fs::readNativeFileSlice(Result->Fd, First, 0).takeError())
+    return E;
+  Result->measureAgain();
+  return Result;
+}
+
+Source::~Source() {
+  if (Fd >= 0)
+    close(Fd);
+}
+
+Error Source::copyPipe() {
+  auto Failed = [](std::error_code Code) {
+    return createStringError("cannot copy the pipe to a temporary file: " +
+                             Code.message() + "; set TMPDIR, or name a file");
+  };
+  int Copy;
+  SmallString<128> Name;
+  if (std::error_code Code =
+          sys::fs::createTemporaryFile("footfall", "pipe", Copy, Name))
+    return Failed(Code);
+  unlink(Name.c_str());
+  int Pipe = std::exchange(Fd, Copy);
+  auto Close = make_scope_exit([&] { close(Pipe); });
+
+  raw_fd_ostream Out(Copy, /*shouldClose=*/false, /*unbuffered=*/true);
+  std::vector<char> Buffer(1 << 16);
+  for (;;) {
+    Expected<size_t> Count = sys::fs::readNativeFile(Pipe, Buffer);
+    if (!Count)
+      return Count.takeError();
+    Out.write(Buffer.data(), *Count);
+    if (std::error_code Code = Out.error()) {
+      Out.clear_error();
+      return Failed(Code);
+    }
+    // An endless pipe of something else must not fill the disk.
+    if (uint64_t Magic;
+        !*Count || (readStruct(0, Magic) && Magic != file::Magic))
+      return Error::success();
+  }
+}
+
+void Source::measureAgain() {
+  if (sys::fs::file_status Status; Fd >= 0 && !sys::fs::status(Fd, Status))
+    Size = Status.getSize();
+}
+
+void Source::rest() {
+  if (Fd >= 0 && !Path.empty())
+    close(std::exchange(Fd, -1));
+}
+
+uint64_t Source::read(uint64_t At, MutableArrayRef<char> To) const {
+  if (Fd >= 0)
+    return readAt(Fd, At, To);
+  if (Path.empty()) {
+    StringRef Part = Bytes.substr(At, To.size());
+    copy(Part, To.begin());
+    return Part.size();
+  }
+  std::optional<sys::fs::file_t> Again =
+      expectedToStdOptional(sys::fs::openNativeFileForRead(Path));
+  if (!Again)
+    return 0;
+  auto Close = make_scope_exit([&] { close(*Again); });
+  sys::fs::file_status Status;
+  if (sys::fs::status(*Again, Status) || Status.getUniqueID() != Identity)
+    return 0;
+  return readAt(*Again, At, To);
+}
+
+} // namespace footfall::trace
