@@ -14,15 +14,18 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from statistics import geometric_mean
 
-from subjects import (BIN, EMPTY, FOOTFALL, ONE_THREAD, PEERS, PLAIN, TOP, TWO_THREADS, WORKLOADS,
-                      Program, Tool, Workload)
+from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, ONE_THREAD, PEERS, PLAIN, PLAIN_GCC,
+                      REWRITER, TIMELINES, TOP, TWO_THREADS, WORKLOADS, Tool, Workload)
 
 BUILT = TOP / "build" / "bench"
 SCRATCH = BUILT / "scratch"
 PROGRAMS = [w for w in WORKLOADS if w.in_mean]
 START_UP_RUNS = 200
+FOOTFALL_COMMAND = str(BIN / "footfall")
+LARGE_PROGRAM = "/usr/bin/python3"
 
 Times = dict[tuple[Tool, Workload], list[float]]
 
@@ -38,22 +41,35 @@ def timed(command: list[str], environment: dict[str, str]) -> tuple[float, bytes
 
 def build(tool: Tool, workload: Workload) -> float:
     program = workload.program
-    return timed([tool.compiler(program), *tool.flags, *program.arguments,
-                  "-o", str(BUILT / tool.build_name(program))], {})[0]
+    return timed([tool.compilers[program.is_cxx], *tool.flags, *program.arguments,
+                  "-o", str(BUILT / tool.linked_name(program))], {})[0]
+
+
+def build_others(tools: list[Tool], done: list[Tool]) -> None:
+    """Those whose compile time is not measured."""
+    linked = {tool.linked_name(w.program): (tool, w) for tool in tools for w in PROGRAMS}
+    for name in {tool.linked_name(w.program) for tool in done for w in PROGRAMS}:
+        linked.pop(name, None)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda pair: build(*pair), linked.values()))
+    for tool, w in product(tools, PROGRAMS):
+        if tool.rewriting:
+            timed([FOOTFALL_COMMAND, "instrument", str(BUILT / tool.linked_name(w.program)),
+                   "-o", str(BUILT / tool.build_name(w.program)), *tool.rewriting], {})
 
 
 class Runner:
     """Runs in an empty directory, and checks that no tool changes a program's output."""
 
     def __init__(self) -> None:
-        self.outputs: dict[Workload, bytes] = {}
+        self.outputs: dict[tuple[Tool, Workload], bytes] = {}
 
     def __call__(self, tool: Tool, workload: Workload) -> float:
         shutil.rmtree(SCRATCH)
         SCRATCH.mkdir()
         seconds, output = timed([*tool.prefix, str(BUILT / tool.build_name(workload.program)),
                                  *workload.arguments], tool.environment)
-        if self.outputs.setdefault(workload, output) != output:
+        if self.outputs.setdefault((tool.baseline, workload), output) != output:
             sys.exit(f"{workload.name} printed something else under {tool.name}")
         return seconds
 
@@ -80,7 +96,7 @@ def print_table(titles: list[str], rows: Iterable[list[str]]) -> None:
 
 def print_ratios(title: str, figures: Times, tools: list[Tool], workloads: list[Workload]) -> None:
     def row(tool: Tool) -> list[str]:
-        ratios = {w: min(figures[tool, w]) / min(figures[PLAIN, w]) for w in workloads}
+        ratios = {w: min(figures[tool, w]) / min(figures[tool.baseline, w]) for w in workloads}
         mean = geometric_mean(ratio for w, ratio in ratios.items() if w.in_mean)
         return [tool.name, f"**{mean:.2f}**", *(f"{ratio:.2f}" for ratio in ratios.values())]
     print_table([title, "geometric mean", *(w.name for w in workloads)], map(row, tools))
@@ -95,16 +111,35 @@ def code_size(tool: Tool, workload: Workload) -> float:
 def describe_profiles(run: Runner, tool: Tool, start_up: Times) -> list[str]:
     def calls_to_parser(workload: Workload) -> int:
         run(tool, workload)
-        report = json.loads(timed([str(BIN / "footfall"), "report", "--json"], {})[1])
+        report = json.loads(timed([FOOTFALL_COMMAND, "report", "--json"], {})[1])
         return sum(f["calls"] for f in report["functions"] if "::lexer<" in f["name"])
 
     lost = 2 * calls_to_parser(ONE_THREAD) - calls_to_parser(TWO_THREADS)
     run(tool, WORKLOADS[0])
     size = sum(file.stat().st_size for file in SCRATCH.iterdir())
-    report_s = min(timed([str(BIN / "footfall"), "report"], {})[0] for _ in range(5))
+    report_s = min(timed([FOOTFALL_COMMAND, "report"], {})[0] for _ in range(5))
     added_s = min(start_up[tool, EMPTY]) - min(start_up[PLAIN, EMPTY])
     return [tool.name, f"{size / 1000:.0f} KB", f"{report_s * 1000:.0f} ms",
             f"{added_s * 1000:.1f} ms", str(lost)]
+
+
+def describe_traces(run: Runner, tool: Tool) -> list[str]:
+    def bytes_for_each_call(workload: Workload) -> str:
+        run(tool, workload)
+        size = sum(file.stat().st_size for file in SCRATCH.iterdir())
+        report = json.loads(timed([FOOTFALL_COMMAND, "report", "--json"], {})[1])
+        return f"{size / (report['totals']['events'] / 2):.2f}"
+    return [tool.name, *map(bytes_for_each_call, PROGRAMS)]
+
+
+def describe_rewriting(granularity: str) -> list[str]:
+    start = time.perf_counter()
+    child = subprocess.Popen([FOOTFALL_COMMAND, "instrument", "--granularity", granularity,
+                              LARGE_PROGRAM, "-o", SCRATCH / "copy"], stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{LARGE_PROGRAM} could not be instrumented")
+    return [granularity, f"{time.perf_counter() - start:.1f} s", f"{usage.ru_maxrss / 1024:.0f} MB"]
 
 
 def main() -> None:
@@ -120,21 +155,23 @@ def main() -> None:
     peers = [peer for peer in PEERS if not (options.quick and peer.is_slow)]
 
     builds = interleave("compiling", build, ours, [*PROGRAMS, EMPTY], options.build_rounds)
-    others: dict[tuple[tuple[str, ...], Program], tuple[Tool, Workload]] = {
-        (peer.flags, w.program): (peer, w) for peer in peers for w in PROGRAMS if peer.flags}
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(lambda pair: build(*pair), others.values()))
+    others = [*REWRITER, *TIMELINES, FLIGHT_RECORDER, *peers]
+    build_others([PLAIN_GCC, *others], ours)
 
     run = Runner()
-    runs = interleave("running", run, ours + peers, WORKLOADS, options.rounds)
+    runs = interleave("running", run, [PLAIN_GCC, *ours, *others], WORKLOADS, options.rounds)
     start_up = interleave("starting", run, ours, [EMPTY], START_UP_RUNS)
-    print_ratios("Run time", runs, FOOTFALL + peers, WORKLOADS)
+    print_ratios("Run time", runs, FOOTFALL + others, WORKLOADS)
     print_ratios("Compile time", builds, FOOTFALL, PROGRAMS)
     print_ratios("Code size", interleave("sizing", code_size, ours, PROGRAMS, 1), FOOTFALL,
                  PROGRAMS)
     print_table(["", "Duktape's profile", "Its report", "Start-up and exit",
                  "Calls lost by 2 threads"],
                 [describe_profiles(run, tool, start_up) for tool in FOOTFALL])
+    print_table(["Bytes for each call", *(w.name for w in PROGRAMS)],
+                [describe_traces(run, tool) for tool in TIMELINES])
+    print_table(["Rewriting python3", "time", "peak memory"],
+                map(describe_rewriting, ["function", "block"]))
 
 
 if __name__ == "__main__":

@@ -29,24 +29,34 @@ class Workload:
     in_mean: bool = True
 
 
+CLANG = ("clang-19", "clang++-19")
+GCC = ("gcc", "g++")
+WRAPPERS = (str(BIN / "footfall-cc"), str(BIN / "footfall-c++"))
+
+
 @dataclass(frozen=True)
 class Tool:
     name: str
     flags: tuple[str, ...] = ()
-    is_footfall: bool = False
+    compilers: tuple[str, str] = CLANG
+    # Options for "footfall instrument", which is given the program once it is linked.
+    rewriting: tuple[str, ...] = ()
     prefix: tuple[str, ...] = ()
     environment: dict[str, str] = field(default_factory=dict, hash=False)
     # Too slow to run in every round, and slow enough for noise not to matter.
     is_slow: bool = False
 
-    def compiler(self, program: Program) -> str:
-        if self.is_footfall:
-            return str(BIN / ("footfall-c++" if program.is_cxx else "footfall-cc"))
-        return "clang++-19" if program.is_cxx else "clang-19"
+    @property
+    def baseline(self) -> "Tool":
+        return PLAIN_GCC if self.compilers == GCC else PLAIN
+
+    def linked_name(self, program: Program) -> str:
+        """Tools that build a program in the same way share the result."""
+        flags = "".join(flag for flag in self.flags if "/" not in flag)
+        return f"{Path(program.source).stem}-{Path(self.compilers[0]).name}{flags}"
 
     def build_name(self, program: Program) -> str:
-        """Tools that build a program in the same way share the result."""
-        return f"{Path(program.source).stem}{'-ff' * self.is_footfall}{''.join(self.flags[:1])}"
+        return self.linked_name(program) + "".join(self.rewriting)
 
 
 DUKTAPE = Program("js.c", ("-I/usr/share/duktape", "/usr/share/duktape/duktape.c", "-lm"))
@@ -63,10 +73,23 @@ WORKLOADS = [
 ]
 
 PLAIN = Tool("plain")
+PLAIN_GCC = Tool("plain gcc", compilers=GCC)
 FOOTFALL = [
-    Tool("Footfall, function", is_footfall=True),
-    Tool("Footfall, block", ("--footfall-granularity=block",), is_footfall=True),
+    Tool("Footfall, function", compilers=WRAPPERS),
+    Tool("Footfall, block", ("--footfall-granularity=block",), WRAPPERS),
 ]
+REWRITER = [
+    Tool(f"Rewritten {name}, {granularity}", (), compilers, (f"--granularity={granularity}",))
+    for name, compilers in (("clang", CLANG), ("gcc", GCC)) for granularity in ("function", "block")
+]
+TIMELINES = [
+    Tool("Timeline", ("--footfall-mode=timeline",), WRAPPERS),
+    Tool("Timeline, untimed below 100",
+         ("--footfall-mode=timeline", "--footfall-untimed-below=100"), WRAPPERS),
+    Tool("Timeline, rewritten clang", rewriting=("--mode=timeline",)),
+]
+FLIGHT_RECORDER = Tool("Flight recorder", TIMELINES[0].flags, WRAPPERS,
+                       environment={"FOOTFALL_OPTIONS": "keep-last=1M"})
 PEERS = [
     Tool("gprof", ("-pg",)),
     Tool("-fprofile-generate", ("-fprofile-generate",)),

@@ -3,17 +3,18 @@
     program.py SOURCE SCRATCH [ROUTE...]
 
 The ways are both granularities at -O0 and -O2, by each route: "pass", which is the default, or the
-rewriter on the code of "clang" or "gcc". Comments in SOURCE say what to do:
+rewriter on the code of "clang" or "gcc". A route that ends in "+timeline" records one, and leaves
+out function granularity at -O0. Comments in SOURCE say what to do:
 
     // BUILD: COMMAND    with $CC, $CXX, $PLAIN, $CFLAGS, $SRC and $INPUTS; the default makes prog
     // START: COMMAND    the default is ./prog
     // LEVELS: -O2       where a fact holds at one level only
     // COUNT: N          on a line of code: its count, at block granularity
+    // UNEVEN: REASON    the timeline need not have just the profile's calls
     // EXPECT: FACT      one of the methods of Outcome, then its arguments
 
 Unless a fact says otherwise, the status is 0, standard error is empty and the profile is complete.
 """
-import itertools
 import json
 import os
 import re
@@ -21,12 +22,13 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 TIME_LIMIT_S = 120
-ROUTES = {"pass": ("footfall-cc", "footfall-c++"),
-          "clang": ("footfall-link clang -g", "footfall-link clang++ -g"),
-          "gcc": ("footfall-link gcc -g", "footfall-link g++ -g")}
+COMPILERS = {"pass": ("footfall-cc", "footfall-c++"),
+             "clang": ("footfall-link clang -g", "footfall-link clang++ -g"),
+             "gcc": ("footfall-link gcc -g", "footfall-link g++ -g")}
 
 
 def shell(command, folder, env):
@@ -45,7 +47,7 @@ class Outcome:
     """Each fact returns what it found and what it expected."""
 
     def __init__(self, command, folder, env):
-        self.folder = folder
+        self.folder, self.env = folder, env
         self.status, self.out, self.err = shell(command, folder, env)
         status, report, err = shell("footfall report --json .", folder, env)
         self.profile = json.loads(report) if status == 0 else None
@@ -104,6 +106,26 @@ class Outcome:
         return [row["count"] for row in self.profile["lines"]
                 if Path(row["file"]).name == name and row["line"] == int(number)], [int(count)]
 
+    def _replayed(self):
+        status, out, err = shell("footfall replay --counts --json .", self.folder, self.env)
+        assert status == 0, err
+        counts = Counter()
+        for f in json.loads(out)["functions"]:
+            counts[f["symbol"]] += f["calls"]
+        return counts
+
+    def replayed(self, text):
+        """The calls in the timeline: NAME N, or "all" for the profile's own count of each."""
+        found = self._replayed()
+        if text != "all":
+            name, count = text.rsplit(" ", 1)
+            return sum(found[symbol] for symbol in {f["symbol"] for f in self._named(name)}), int(count)
+        wanted = Counter()
+        for f in self.profile["functions"]:
+            wanted[f["symbol"]] += f["calls"] * f["instrumented"]
+        return {symbol: (found[symbol], n) for symbol, n in (+wanted).items()
+                if found[symbol] != n}, {}
+
     def top(self, text):
         """The function with most of a figure, such as self_ns."""
         field, name = text.split()
@@ -128,13 +150,17 @@ def check(source, folder, route, granularity, level):
         return []
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    cc, cxx = ROUTES[route]
-    # The rewriter would give probes to every object, so plain ones get a path to exclude.
-    plain = "clang" if route == "pass" else f"clang -g -fdebug-prefix-map={source.parent}=/plain"
-    env = dict(os.environ, CC=cc, CXX=cxx, PLAIN=plain, CFLAGS=level,
-               SRC=str(source), INPUTS=str(source.parent / "Inputs"),
-               FOOTFALL_FLAGS=f"--footfall-granularity={granularity}"
-               + " --footfall-exclude=src:/plain/*" * (route != "pass"))
+    compiler, _, timeline = route.partition("+")
+    cc, cxx = COMPILERS[compiler]
+    plain, flags = "clang", f"--footfall-granularity={granularity}"
+    if timeline:
+        flags += " --footfall-mode=timeline"
+    if compiler != "pass":
+        # The rewriter would give probes to every object, so plain ones get a path to exclude.
+        plain += f" -g -fdebug-prefix-map={source.parent}=/plain"
+        flags += " --footfall-exclude=src:/plain/*"
+    env = dict(os.environ, CC=cc, CXX=cxx, PLAIN=plain, CFLAGS=level, FOOTFALL_FLAGS=flags,
+               SRC=str(source), INPUTS=str(source.parent / "Inputs"))
     default = f"{'$CXX' if source.suffix == '.cpp' else '$CC'} $CFLAGS -pthread $SRC -o prog"
     status, out, err = shell("\n".join(directives("BUILD")) or default, folder, env)
     if status or out or err:
@@ -144,6 +170,8 @@ def check(source, folder, route, granularity, level):
     assert facts, "a test must expect something"
     facts += [fact for fact in [("exit", "0"), ("stderr", ""), ("complete", "true")]
               if fact[0] not in dict(facts)]
+    if timeline and not directives("UNEVEN"):
+        facts.append(("replayed", "all"))
     facts += [("line", f"{source.name} {number} {m[1]}") for number, line in enumerate(lines, 1)
               if (m := re.search(r"// COUNT: (\d+)", line)) and granularity == "block"]
     outcome = Outcome("\n".join(directives("START")) or "./prog", folder, env)
@@ -154,9 +182,11 @@ def check(source, folder, route, granularity, level):
 
 def main():
     source, scratch = map(Path, sys.argv[1:3])
-    ways = itertools.product(sys.argv[3:] or ["pass"], ("function", "block"), ("-O0", "-O2"))
-    failures = [f"{' '.join(way)}: {failure}"
-                for way in ways for failure in check(source, scratch / "{}-{}{}".format(*way), *way)]
+    ways = [(route, granularity, level) for route in sys.argv[3:] or ["pass"]
+            for granularity in ("function", "block") for level in ("-O0", "-O2")
+            if "+" not in route or (granularity, level) != ("function", "-O0")]
+    failures = [f"{' '.join(way)}: {failure}" for way in ways
+                for failure in check(source, scratch / "{}-{}{}".format(*way), *way)]
     return "\n".join(failures) or 0
 
 
