@@ -2,13 +2,18 @@ find_package(GTest REQUIRED CONFIG)
 find_package(rapidcheck REQUIRED CONFIG)
 
 add_executable(footfall_unit_tests EXCLUDE_FROM_ALL
+  unit/AssemblerTest.cpp
+  unit/DecodeTest.cpp
   unit/FileFormatTest.cpp
   unit/FlowSolverTest.cpp
+  unit/LoopDepthsTest.cpp
   unit/NamesTest.cpp
   unit/SourceNamesTest.cpp
-  unit/UnitsTest.cpp)
+  unit/UnitMetadataTest.cpp
+  unit/UnitsTest.cpp
+  unit/UnwindTest.cpp)
 target_link_libraries(footfall_unit_tests PRIVATE
-  footfall_report GTest::gtest_main rapidcheck)
+  footfall_report footfall_rewrite GTest::gtest_main rapidcheck)
 set_target_properties(footfall_unit_tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY unit)
 

@@ -17,9 +17,10 @@ output, program, *reports = sys.argv[1:]
 listing = subprocess.check_output(["nm", "--defined-only", program], text=True)
 symbols = [line.split() for line in listing.splitlines()]
 # Callgrind may pick any of a function's aliases, so each address gets one name.
+# It also takes a jump to one of GCC's cold parts for a call.
 by_address = {address: name for address, _, name in symbols}
 canonical = {name: by_address[address] for address, kind, name in symbols
-             if kind in "tTwW" and name not in START_UP}
+             if kind in "tTwW" and name not in START_UP and not name.endswith(".cold")}
 
 expected = collections.Counter()
 for line in Path(output).read_text().splitlines():
