@@ -9,6 +9,8 @@
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
 
@@ -50,6 +52,16 @@ DWARFDie inlinedCallAround(DWARFDie Die) {
   return Die;
 }
 
+/// A mark is a row with no code, before the row of the instruction there.
+bool hasStatementMarks(const DWARFDebugLine::LineTable &Lines) {
+  return std::adjacent_find(Lines.Rows.begin(), Lines.Rows.end(),
+                            [](const auto &Row, const auto &Next) {
+                              return Row.IsStmt && !Next.IsStmt &&
+                                     !Row.EndSequence && !Next.EndSequence &&
+                                     Row.Address == Next.Address;
+                            }) != Lines.Rows.end();
+}
+
 } // namespace
 
 class Sources::Reader {
@@ -61,9 +73,12 @@ public:
                  object::ObjectFile::createELFObjectFile(File.buffer()))
                  .value_or(nullptr);
     if (Object)
-      Context = DWARFContext::create(
-          *Object, DWARFContext::ProcessDebugRelocations::Ignore, nullptr, "",
-          consumeError, consumeError);
+      parse([&] {
+        Context = DWARFContext::create(
+            *Object, DWARFContext::ProcessDebugRelocations::Ignore, nullptr, "",
+            consumeError, consumeError);
+        Context->getDebugAranges();
+      });
   }
 
   void beginFunction(Address Entry) {
@@ -71,27 +86,8 @@ public:
     Numbers.clear();
     DWARFUnit *Next =
         Context ? Context->getCompileUnitForCodeAddress(Entry) : nullptr;
-    // LLVM assumes that a unit has an entry.
-    if (Next && !Next->getUnitDIE(/*ExtractUnitDIEOnly=*/false))
-      Next = nullptr;
-    if (Next == std::exchange(Unit, Next) || !Unit)
-      return;
-    Files.clear();
-    Lines = Context->getLineTableForUnit(Unit);
-    MarksStatements =
-        Lines &&
-        any_of(zip(Lines->Rows, drop_begin(Lines->Rows, !Lines->Rows.empty())),
-               [](auto Pair) {
-                 auto &[Row, Next] = Pair;
-                 return Row.IsStmt && !Next.IsStmt && !Row.EndSequence &&
-                        !Next.EndSequence && Row.Address == Next.Address;
-               });
-    DWARFDie Whole = Unit->getNonSkeletonUnitDIE(/*ExtractUnitDIEOnly=*/false);
-    Entries = Whole ? Whole.getDwarfUnit() : Unit;
-    Common = {.Directory = Unit->getCompilationDir()};
-    Common.LanguageCode = toUnsigned(Whole.find(DW_AT_language), 0);
-    Common.Language = languageFor(Common.LanguageCode);
-    Common.MainFile = tidy(toStringRef(Whole.find(DW_AT_name)));
+    if (Next != std::exchange(Unit, Next) && Unit)
+      parse([&] { readUnit(Entry); });
   }
 
   Origin originOf(Address Entry) {
@@ -148,11 +144,42 @@ public:
     return All;
   }
 
-  bool marksStatements() const { return Unit && MarksStatements; }
+  bool marksStatements() const { return MarksStatements.lookup(Unit); }
 
   std::vector<trace::Location> Locations;
 
 private:
+  /// LLVM's parsers crash on some damage, such as a form that does not exist.
+  /// Then all the DWARF is given up, and is not even fit to be destroyed.
+  void parse(function_ref<void()> Step) {
+    CrashRecoveryContext::Enable();
+    if (!CrashRecoveryContext().RunSafely(Step)) {
+      BuryPointer(std::move(Context));
+      Unit = nullptr;
+    }
+    CrashRecoveryContext::Disable();
+  }
+
+  void readUnit(Address Entry) {
+    Files.clear();
+    DWARFDie Whole = Unit->getNonSkeletonUnitDIE(/*ExtractUnitDIEOnly=*/false);
+    if (!Whole) {
+      Unit = nullptr;
+      return;
+    }
+    Entries = Whole.getDwarfUnit();
+    // The first search reads every function's ranges.
+    Entries->getSubroutineForAddress(Entry);
+    Lines = Context->getLineTableForUnit(Unit);
+    auto [Known, IsNew] = MarksStatements.try_emplace(Unit);
+    if (IsNew && Lines)
+      Known->second = hasStatementMarks(*Lines);
+    Common = {.Directory = Unit->getCompilationDir()};
+    Common.LanguageCode = toUnsigned(Whole.find(DW_AT_language), 0);
+    Common.Language = languageFor(Common.LanguageCode);
+    Common.MainFile = tidy(toStringRef(Whole.find(DW_AT_name)));
+  }
+
   /// GCC marks the end of a prologue only by starting a second row.
   Address bodyOf(Address Entry) const {
     uint32_t First = Lines ? Lines->lookupAddress({Entry}) : 0;
@@ -216,11 +243,11 @@ private:
   std::unique_ptr<DWARFContext> Context;
   BumpPtrAllocator Memory;
   UniqueStringSaver Strings{Memory};
+  DenseMap<DWARFUnit *, bool> MarksStatements;
 
   // Of the current unit. With split DWARF, its entries are in another.
   DWARFUnit *Unit = nullptr, *Entries = nullptr;
   const DWARFDebugLine::LineTable *Lines = nullptr;
-  bool MarksStatements = false;
   Origin Common;
   /// Around the last instruction, and likely around the next.
   DWARFDie Innermost, InnermostCall;
