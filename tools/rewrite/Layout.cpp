@@ -128,6 +128,7 @@ private:
 
   std::vector<Copy> listCopies() const {
     std::vector<Copy> Copies;
+    Copies.reserve(Parts.size());
     for (const MovedPart &P : Parts)
       Copies.push_back({P.Old->Symbol, P.Old->Begin, P.Begin, P.End,
                         M.isReaddressed(P.Old->Begin)});

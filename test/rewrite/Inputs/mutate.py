@@ -18,7 +18,7 @@ NOBITS = 8
 
 def regions(data):
     """The headers, which get most of the damage, and each section."""
-    segments, sections, *_, num_segments, _, num_sections = struct.unpack_from("<QQIHHHHH", data, 32)
+    segments, sections, num_segments, num_sections = struct.unpack_from("<QQ8xH2xH", data, 32)
     found = [(0, 64)] + [(segments, 56 * num_segments), (sections, 64 * num_sections)] * 8
     for index in range(num_sections):
         kind, _, _, offset, size = struct.unpack_from("<IQQQQ", data, sections + 64 * index + 4)

@@ -69,7 +69,8 @@ APART long aligned(int n, ...) {
   auto *grown = static_cast<volatile char *>(__builtin_alloca(n + 1));
   va_list more;
   va_start(more, n);
-  grown[n] = fixed[1] = static_cast<char>(va_arg(more, double));
+  grown[n] = 1;
+  fixed[1] = static_cast<char>(va_arg(more, double));
   va_end(more);
   choose(n);
   return grown[n] + fixed[1];

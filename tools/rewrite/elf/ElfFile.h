@@ -21,7 +21,7 @@ using Segment = llvm::ELF::Elf64_Phdr;
 template <typename T> std::vector<T> itemsIn(llvm::StringRef Bytes) {
   std::vector<T> Items(Bytes.size() / sizeof(T));
   if (!Items.empty())
-    std::memcpy(Items.data(), Bytes.data(), Items.size() * sizeof(T));
+    std::memcpy(Items.data(), Bytes.begin(), Items.size() * sizeof(T));
   return Items;
 }
 

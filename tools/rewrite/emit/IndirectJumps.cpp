@@ -27,19 +27,19 @@ public:
         S(Out, Live, F.UsesRedZone,
           {2, Pointer.registers(), KeepsFlags || Final == NoRegister}) {}
 
-  void start(std::function<void()> Otherwise) const {
+  void start(const std::function<void()> &Otherwise) const {
     if (KeepsFlags) {
       Out.pushFlags();
       Out.noteLowered(8);
       Out.pop(S.spareWord(1));
       Out.noteLowered(-8);
     }
-    tryPart(0, Map, std::move(Otherwise));
+    tryPart(0, Map, Otherwise);
   }
 
 private:
   void tryPart(size_t Number, Address Entries,
-               std::function<void()> Otherwise) const {
+               const std::function<void()> &Otherwise) const {
     if (Number == F.Parts.size()) {
       restoreFlags();
       S.release();
@@ -125,9 +125,8 @@ std::string makeJumpMap(const Function &F, Address Map,
 
 void translateJump(Emitter &Out, const Function &F, Address Map,
                    Operand Pointer, RegisterSet Live, RegisterSet LiveInTables,
-                   std::function<void()> Otherwise) {
-  Translation(Out, F, Map, Pointer, Live, LiveInTables)
-      .start(std::move(Otherwise));
+                   const std::function<void()> &Otherwise) {
+  Translation(Out, F, Map, Pointer, Live, LiveInTables).start(Otherwise);
 }
 
 } // namespace footfall::rewrite

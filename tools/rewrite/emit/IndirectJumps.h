@@ -21,7 +21,7 @@ std::string makeJumpMap(const Function &F, Address Map,
 /// Otherwise writes.
 void translateJump(Emitter &Out, const Function &F, Address Map,
                    Operand Pointer, RegisterSet Live, RegisterSet LiveInTables,
-                   std::function<void()> Otherwise);
+                   const std::function<void()> &Otherwise);
 
 } // namespace footfall::rewrite
 
