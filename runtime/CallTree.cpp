@@ -96,8 +96,8 @@ public:
   Node *resolve(Slot &S, uint64_t Code, const uint64_t *Return) {
     Node &Caller = *ownerOf(&S);
     Node *Old = childIn(S);
-    if (isCalledBy(Caller, S, Code) && (!Old || isThisFunction(*Old)) &&
-        !needsOwnEvents(Caller, S))
+    if (!needsOwnEvents(Caller, S) && isCalledBy(Caller, S, Code) &&
+        (!Old || isThisFunction(*Old)))
       return attach(Caller, S, /*Flags=*/0);
     // Only a process that shares its parent's cursor gets here with a private
     // function. Its caller has counted the call.
@@ -167,7 +167,8 @@ private:
       return false;
     const Node &Site =
         Caller.Type == NodeKind::Target ? *parentOf(Caller) : Caller;
-    return !(descriptorOf(Site).Flags & abi::Function::HasTimeline) ||
+    return Site.Type != NodeKind::Function ||
+           !(descriptorOf(Site).Flags & abi::Function::HasTimeline) ||
            abi::isTrivialSite(siteWord(Caller, S));
   }
 

@@ -119,7 +119,8 @@ class Outcome:
         found = self._replayed()
         if text != "all":
             name, count = text.rsplit(" ", 1)
-            return sum(found[symbol] for symbol in {f["symbol"] for f in self._named(name)}), int(count)
+            symbols = {f["symbol"] for f in self._named(name)}
+            return sum(found[symbol] for symbol in symbols), int(count)
         wanted = Counter()
         for f in self.profile["functions"]:
             wanted[f["symbol"]] += f["calls"] * f["instrumented"]

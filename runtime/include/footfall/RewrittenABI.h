@@ -26,7 +26,7 @@
   /* (Records, -, frame): a NodeRestoresCursor function returns. */            \
   X(Leave, leave)                                                              \
   /* (Records, -, frame): it is about to make a tail call. Nonzero if it has   \
-     to make an ordinary call instead, and then Leave. */                             \
+     to make an ordinary call instead, and then Leave. */                      \
   X(HandOver, hand_over)                                                       \
   /* (packed Events, the call's first and second arguments) */                 \
   X(BeforeCall, before_call)                                                   \
@@ -34,7 +34,7 @@
   /* (first Unit, the end of the last): the module has been loaded. */         \
   X(Load, load)                                                                \
   /* These two are FOOTFALL_TIMED and FOOTFALL_SHARED, and take no words.      \
-     Their argument is the cursor plus the offset in a 7-byte nop after the              \
+     Their argument is the cursor plus the offset in a 7-byte nop after the    \
      call. */                                                                  \
   X(Timed, timed_at_cursor)                                                    \
   X(Shared, shared_at_cursor)

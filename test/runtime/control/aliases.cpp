@@ -1,7 +1,7 @@
 // Another file calls a constructor by its second name, a function by its third,
 // and a virtual function through a thunk. No call passes through a phantom.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // BUILD: $CXX $CFLAGS -DLIBRARY -c $SRC -o library.o
 // BUILD: $CXX $CFLAGS $SRC library.o -o prog
 // EXPECT: edge main Widget::Widget 10

@@ -1,6 +1,6 @@
 // Edges out of an asm goto cannot be split, and here both lead to join points.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: edge choose odd 150
 // EXPECT: edge choose even 150
 

@@ -1,7 +1,7 @@
 // A threaded interpreter whose indirect branches have control-flow edges that
 // cannot be split.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout total 13000
 // EXPECT: calls interpret 1
 // EXPECT: calls do_add 3000

@@ -1,7 +1,7 @@
 // Runs a C++20 coroutine through 200000 symmetric transfers, then finishes it
 // on another thread.
 //
-// RUN: %program pass clang
+// RUN: %program pass clang pass+timeline clang+timeline
 // BUILD: $CXX $CFLAGS -std=c++20 -pthread $SRC -o prog
 // EXPECT: stdout children 100001 phases 2 done 1
 // EXPECT: calls child_work 100001

@@ -1,7 +1,7 @@
 // Recurses 50000 frames deep, twice, and calls a different function at the
 // bottom.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout frames 100000 bottoms 2
 // EXPECT: calls dive 100000
 // EXPECT: calls bottom 2

@@ -1,7 +1,7 @@
 // Throws through three frames, one with a destructor, and keeps calling after
 // each catch.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout cleanups 400 recoveries 100
 // EXPECT: calls attempt 400
 // EXPECT: calls outer 400

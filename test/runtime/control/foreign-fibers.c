@@ -2,7 +2,7 @@
 // just below a small thread's. Each fiber sorts, and yields to the library, which
 // then runs a task on the thread's own stack. No two stacks may share a context.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // BUILD: $PLAIN -DPLAIN -c $SRC -o plain.o
 // BUILD: $CC $CFLAGS -pthread $SRC plain.o -o prog
 // EXPECT: calls fiber 2

@@ -1,7 +1,7 @@
 // One call site reaches functions with probes and without. strlen is an ifunc,
 // and plain_static is in no dynamic symbol table.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // BUILD: $PLAIN -DPLAIN -c $SRC -o plain.o
 // BUILD: $CC $CFLAGS $SRC plain.o -o prog
 // EXPECT: edge apply first 100

@@ -1,7 +1,7 @@
 // A line is entered once for each call on it, however the inlined code loops and
 // whatever blocks of no line the optimiser leaves in it.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: calls count_hits 100
 
 #include <set>

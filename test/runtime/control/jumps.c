@@ -1,7 +1,7 @@
 // Leaves frames by __builtin_longjmp, by _longjmp, and by siglongjmp out of a
 // handler for a real fault.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: calls landed 300
 // EXPECT: edge by_builtin landed 100
 // EXPECT: edge by_underscore landed 100

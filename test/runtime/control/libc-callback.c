@@ -1,7 +1,7 @@
 // Is called back from uninstrumented libc code; sorting two elements takes
 // exactly one comparison.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout comparisons 100 sorted 100
 // EXPECT: calls sort_pair 100
 // EXPECT: calls compare 100

@@ -1,7 +1,7 @@
 // Lines before and after a throwing call, and inside its handler, run different
 // numbers of times.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout 1000 750 250
 // EXPECT: calls attempt 1000
 // EXPECT: edge attempt after 750

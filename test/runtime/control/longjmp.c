@@ -1,7 +1,7 @@
 // Leaves six recursive frames by longjmp, many times, from a caller that then
 // returns normally.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout landings 2000
 // EXPECT: calls protect 2000
 // EXPECT: calls descend 12000

@@ -1,7 +1,7 @@
 // Starts every fiber on one thread, then has two threads run them at once. The
 // fibers share their calling context, so they must not share its counters.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: calls fiber_main 4
 // EXPECT: calls work 8000000
 // EXPECT: edge fiber_main work 8000000

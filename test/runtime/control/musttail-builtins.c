@@ -1,6 +1,6 @@
 // A guaranteed tail call is a call, even to what is usually expanded in line.
 //
-// RUN: %program pass clang
+// RUN: %program pass clang pass+timeline clang+timeline
 // BUILD: $CC $CFLAGS $SRC -o prog -lm
 // EXPECT: edge root sqrt 1
 

@@ -1,7 +1,7 @@
 // Makes a million guaranteed tail calls, which overflow the stack if any
 // becomes an ordinary call.
 //
-// RUN: %program pass clang
+// RUN: %program pass clang pass+timeline clang+timeline
 // EXPECT: stdout sum 1500000
 // EXPECT: calls ping 500001
 // EXPECT: calls pong 500000

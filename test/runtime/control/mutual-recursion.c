@@ -1,7 +1,7 @@
 // Recursion counts once in a total, and a function that is first reached inside
 // a recursion is charged with all that runs below it.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // START: ulimit -s 65536; ./prog
 // EXPECT: edge ping pong 100001
 // EXPECT: edge pong ping 100000

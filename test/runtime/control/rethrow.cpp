@@ -1,6 +1,6 @@
 // Rethrows through a handler and an exception_ptr, and throws out of a callback.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout caught 60
 // EXPECT: calls relay 30
 // EXPECT: edge relay note 30

@@ -2,7 +2,7 @@
 // through a pointer, behind a merged return, and through code without probes.
 // Any that became an ordinary call would overflow the stack.
 //
-// RUN: %program pass clang
+// RUN: %program pass clang pass+timeline clang+timeline
 // LEVELS: -O2
 // BUILD: $PLAIN -O2 -DPLAIN -c $SRC -o plain.o
 // BUILD: $CC $CFLAGS $SRC plain.o -o prog

@@ -1,7 +1,7 @@
 // Round-robins three ucontext fibers that each switch away from inside nested
 // calls.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout finished 3 total 600
 // EXPECT: calls resume 303
 // EXPECT: calls step 300

@@ -1,7 +1,7 @@
 // Probes run before any constructor: in a resolver, which a static program calls
 // before it has thread-local storage, and in a preinit function.
 //
-// RUN: %program
+// RUN: %program pass pass+timeline
 // BUILD: $CC $CFLAGS $SRC -o dynamic
 // BUILD: $CC $CFLAGS -no-pie -fno-pic $SRC -o fixed
 // BUILD: $CC $CFLAGS -static $SRC -o static

@@ -1,7 +1,7 @@
 // Calls COMDAT inline functions from two translation units; each has one
 // identity and one count.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // BUILD: cp -r $INPUTS/comdat-inline/. .
 // BUILD: $CXX $CFLAGS -c $SRC -o main.o
 // BUILD: $CXX $CFLAGS -O1 -c other.cpp -o other.o

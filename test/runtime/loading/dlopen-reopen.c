@@ -1,7 +1,7 @@
 // Loads, uses and unloads one plugin five times; it must really unload, and its
 // counts must outlive it.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // BUILD: cp -r $INPUTS/dlopen-reopen/. .
 // BUILD: $CC $CFLAGS -fPIC -shared plugin.c -o plugin.so
 // BUILD: $CC $CFLAGS $SRC -o prog -ldl

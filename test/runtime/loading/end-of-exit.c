@@ -1,7 +1,7 @@
 // The last things that exit does can call the program: a handler that a
 // destructor added, and the flush of a stream with the program's own writer.
 //
-// RUN: %program
+// RUN: %program pass pass+timeline
 // BUILD: $CC $CFLAGS $SRC -o dynamic
 // BUILD: $CC $CFLAGS -static $SRC -o static
 // START: ./dynamic; echo -n ,; ./static

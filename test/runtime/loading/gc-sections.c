@@ -1,7 +1,7 @@
 // Links only if --gc-sections can still drop a dead function that calls an
 // undefined one.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // BUILD: $CC $CFLAGS -ffunction-sections -fdata-sections $SRC -o prog -Wl,--gc-sections
 // EXPECT: stdout total 64
 // EXPECT: calls live_code 64

@@ -1,7 +1,7 @@
 // An ifunc resolver and its helper run during relocation, before any
 // constructor.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // BUILD: $CC $CFLAGS $SRC -o prog -Wl,-z,now
 // EXPECT: stdout total 15150
 // EXPECT: calls scale_triple 100

@@ -1,7 +1,7 @@
 // The runtime never calls the program's malloc, and leaves the C library in its
 // single-threaded mode.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // BUILD: $CC $CFLAGS -fno-builtin $SRC -o prog
 // EXPECT: absent malloc
 // EXPECT: absent calloc

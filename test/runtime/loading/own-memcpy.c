@@ -1,6 +1,6 @@
 // A static program's start-up code calls memcpy to set up thread-local storage.
 //
-// RUN: %program
+// RUN: %program pass pass+timeline
 // BUILD: $CC $CFLAGS -fno-builtin -static $SRC -o prog
 // EXPECT: edge main memcpy 1
 

@@ -1,7 +1,7 @@
 // A host without probes finds an instrumented plugin through its RUNPATH, calls
 // it from a thread that was there first, unloads it, and loads it again.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // BUILD: mkdir lib; $CC $CFLAGS -fPIC -shared -DPLUGIN $SRC -o lib/plugin.so
 // BUILD: $PLAIN -pthread $SRC -o prog -Wl,--enable-new-dtags,-rpath,'$ORIGIN/lib'
 // EXPECT: calls run 2

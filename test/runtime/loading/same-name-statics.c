@@ -1,6 +1,6 @@
 // Links two static functions that share their name, file name and line number.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // BUILD: cp -r $INPUTS/same-name-statics/. .
 // BUILD: (cd north && $CC $CFLAGS -c util.c -o util.o)
 // BUILD: (cd south && $CC $CFLAGS -c util.c -o util.o)

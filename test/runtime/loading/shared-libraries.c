@@ -1,7 +1,7 @@
 // One runtime serves an executable and libraries that hide their symbols and
 // differ in granularity. A library's destructor runs last of all, and counts.
 //
-// RUN: %program
+// RUN: %program pass pass+timeline
 // BUILD: echo '{ global: inner; local: *; };' > inner.map
 // BUILD: $CC $CFLAGS -fPIC -shared -DINNER $SRC -o libinner.so -Wl,-z,defs,--version-script=inner.map
 // BUILD: $CC $CFLAGS -fPIC -shared -DOUTER $SRC -o libouter.so -L. -linner -Wl,-rpath,$PWD,--exclude-libs,ALL --footfall-granularity=block

@@ -1,7 +1,7 @@
 // Makes calls before and after main: constructor and destructor functions, a
 // static object and atexit.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // EXPECT: stdout in main 11
 // EXPECT: stdout at end 11111
 // EXPECT: calls early_work 1

@@ -1,7 +1,7 @@
 // A fully static executable with a second thread: no dynamic loader, preloading
 // or dlsym.
 //
-// RUN: %program
+// RUN: %program pass pass+timeline
 // BUILD: $CC $CFLAGS -static -pthread $SRC -o prog
 // EXPECT: stdout total 300
 // EXPECT: calls work 300

@@ -1,7 +1,7 @@
 // Uses a program-defined malloc from two threads; a profiler that allocates in
 // its hooks re-enters it.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // BUILD: cp -r $INPUTS/user-malloc/. .
 // BUILD: $CC $CFLAGS -fno-builtin -pthread $SRC alloc.c -o prog
 // EXPECT: stdout total 1001000

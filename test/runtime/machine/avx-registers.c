@@ -1,7 +1,7 @@
 // Passes and returns 256-bit vectors, whose upper halves are lost if a hook
 // saves only xmm; needs AVX.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // REQUIRES: avx
 // BUILD: $CC $CFLAGS -mavx $SRC -o prog
 // EXPECT: stdout wrong lanes 0

@@ -1,7 +1,7 @@
 // Checks that errno is zero at start-up and survives every function entry and
 // exit, in two threads.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout errno at start 0
 // EXPECT: stdout wrong 0
 // EXPECT: calls exchange_errno 100000

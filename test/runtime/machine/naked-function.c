@@ -1,7 +1,7 @@
 // A naked function reads all six argument registers and returns by itself; it
 // must be left untouched.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout total 1111155
 // EXPECT: calls use_naked 10
 // EXPECT: calls record 10

@@ -1,7 +1,7 @@
 // The slow paths keep every register. The functions here promise their callers
 // that, and each is new to its call site, so each takes a slow path.
 //
-// RUN: %program pass clang
+// RUN: %program pass clang pass+timeline clang+timeline
 // EXPECT: stdout changed 0
 // EXPECT: calls keeper 2
 

@@ -1,7 +1,7 @@
 // Names its own callers with __builtin_return_address and backtrace, so return
 // addresses must be real.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // BUILD: $CC $CFLAGS -rdynamic $SRC -o prog -ldl
 // EXPECT: stdout caller middle
 // EXPECT: stdout stack inspect middle main

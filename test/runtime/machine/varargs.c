@@ -1,7 +1,7 @@
 // Passes variadic integers and doubles in registers and on the stack, which
 // relies on %al at entry.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout wrong 0
 // EXPECT: calls sum_pairs 10000
 // EXPECT: calls sum_list 10000

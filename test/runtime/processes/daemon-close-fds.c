@@ -1,7 +1,7 @@
 // Changes directory, closes every descriptor above 2 and reuses their numbers
 // for a file of its own.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout descriptor 3 stray bytes 0
 // EXPECT: calls start_up 1
 // EXPECT: calls serve 100000

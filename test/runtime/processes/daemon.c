@@ -1,7 +1,7 @@
 // daemon ends the parent from inside the C library, and moves the child to /.
 // Reading the pipe to its end shows that the runtime holds no copy of it.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // START: ./prog | cat
 // EXPECT: calls start_up 1
 // EXPECT: calls serve 10

@@ -1,6 +1,6 @@
 // The runtime's thread gives up root when the program does.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // REQUIRES: root
 // EXPECT: stdout root threads 0
 // EXPECT: calls setuid 1

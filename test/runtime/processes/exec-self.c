@@ -1,7 +1,7 @@
 // Survives a failed exec, then replaces itself under the same process id; both
 // images count.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout second image 14
 // EXPECT: calls first_image 40
 // EXPECT: calls second_image 7

@@ -1,7 +1,7 @@
 // Forks four children that return through inherited frames; calls made before a
 // fork count once.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout status total 10
 // EXPECT: calls before_fork 100
 // EXPECT: calls split 4

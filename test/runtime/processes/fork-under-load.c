@@ -1,6 +1,6 @@
 // Forks from a thread while another keeps adding contexts to the parent's tree.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout failed 0
 // EXPECT: calls in_child 40
 // EXPECT: calls leaf 65576

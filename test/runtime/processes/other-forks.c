@@ -1,7 +1,7 @@
 // Makes children in every way that runs no fork handler. Those with memory of
 // their own get a profile of their own; the rest count in the parent's.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout statuses 15
 // EXPECT: calls before 100
 // EXPECT: calls in_child 50

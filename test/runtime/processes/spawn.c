@@ -1,7 +1,7 @@
 // Starts itself again with no environment, and through a shell. With no path,
 // the report takes that whole run, and not the run before it.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // START: ./prog child; ./prog
 // START: footfall function work | tr -s " "
 // EXPECT: stdout calls 21

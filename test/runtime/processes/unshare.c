@@ -1,6 +1,6 @@
 // The kernel refuses a new user namespace to a process that has threads.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // REQUIRES: namespaces
 // EXPECT: stdout result 0
 // EXPECT: top self_ns usleep

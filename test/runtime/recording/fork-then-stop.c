@@ -1,6 +1,6 @@
 // A child records as its parent did at the fork, whatever the parent does next.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // EXPECT: calls work 20
 
 #include <footfall.h>

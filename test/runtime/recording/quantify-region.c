@@ -1,7 +1,7 @@
 // Starts with recording off and turns it on two frames down, under Quantify's
 // names and options.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // START: QUANTIFYOPTIONS='-force-dlopen-rtld-now -record-dynamic-library-data=no -avoid-recording-system-calls=SYS_exit,SYS_poll,SYS_door -record-data=no' ./prog
 // EXPECT: stdout ok 3
 // EXPECT: files 1

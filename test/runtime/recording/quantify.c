@@ -1,6 +1,6 @@
 // The rest of Quantify's API, under the second of its users' option lines.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // START: QUANTIFYOPTIONS='-api-handler-signals=SIGUSR1,SIGUSR2 -max_threads=400 -record-child-process-data' ./prog
 // START: echo part.*.footfall | sed 's/[0-9][0-9]*/N/'
 // EXPECT: stdout 1 1 1 0 1 1 1 0 1 1 4 0 1 0

@@ -1,6 +1,6 @@
 // A thousand saves by signal, landing on busy threads, add up to the calls made.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // START: made=$(FOOTFALL_OPTIONS=api-handler-signals=SIGUSR1,SIGUSR2 ./prog)
 // START: footfall function work . | tr -d , | grep -c -e "^calls *$made$" -e " $made .* spin at"
 // START: test $(ls *.footfall | wc -l) -gt 1000

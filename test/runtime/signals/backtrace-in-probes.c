@@ -1,7 +1,7 @@
 // Unwinds from signals that land anywhere, the probes' slow paths included. Each
 // unwind must get all the way to main's caller.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout lost 0
 
 #include <execinfo.h>

@@ -1,7 +1,7 @@
 // A handler is interrupted by itself, thousands of times, in the middle of its
 // probes.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: calls on_alarm 3000
 // EXPECT: calls bump 30000000
 // EXPECT: edge on_alarm bump 30000000

@@ -1,7 +1,7 @@
 // Whichever way the program asks, it finds only the actions and masks that it
 // set itself, and a signal sent to the process reaches its own thread.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout wrong 0
 // EXPECT: calls on_signal 1
 

@@ -1,7 +1,7 @@
 // Runs a signal handler on an alternate stack that lies above the interrupted
 // frames.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout on stack 200 resumed 200
 // EXPECT: calls interrupted 200
 // EXPECT: calls on_signal 200

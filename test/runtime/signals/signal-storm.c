@@ -1,7 +1,7 @@
 // Delivers exactly 2000 rapid timer signals whose handler calls the function
 // being interrupted.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout main 1000000 handler 2000
 // EXPECT: calls bump 1002000
 // EXPECT: edge main bump 1000000

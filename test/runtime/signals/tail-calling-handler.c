@@ -1,7 +1,8 @@
 // A handler that ends in a tail call lands in the middle of probes, and so does
 // one that the program also calls itself.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
+// UNEVEN: a handler that lands as it is being called has no events
 // EXPECT: edge main bump 3000000
 // EXPECT: edge on_alarm bump 3000
 // EXPECT: calls on_alarm 3003000

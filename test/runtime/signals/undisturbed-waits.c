@@ -1,6 +1,6 @@
 // Sleeps without retrying, and looks for children it never started.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline gcc+timeline
 // EXPECT: stdout interrupted 0
 // EXPECT: stdout children none
 // EXPECT: calls nap 20

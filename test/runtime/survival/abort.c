@@ -1,7 +1,7 @@
 // Dies of SIGABRT in a nested call; the status and the calls made so far must
 // both survive.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // EXPECT: exit 134
 // EXPECT: stdout done 500
 // EXPECT: calls work 500

@@ -1,7 +1,8 @@
 // Ends in each of the ways that run no exit handler. The status is the same as
 // without Footfall, the counts are there, and the profile says how it ended.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
+// UNEVEN: a stack can overflow between counting a call and recording it
 // START: for how in interrupt crash threads overflow pipe suspend _exit quick raw group stale; do
 // START:   { env --default-signal ./prog $how; } 2>/dev/null || printf '%s ' $?
 // START: done

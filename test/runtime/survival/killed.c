@@ -1,6 +1,6 @@
 // Dies by SIGKILL, so no code runs at exit.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // EXPECT: exit 137
 // EXPECT: calls work 70000
 // EXPECT: edge main work 70000

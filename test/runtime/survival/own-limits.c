@@ -1,7 +1,7 @@
 // The program limits its own address space, and locks all of its memory within
 // the usual limit for that.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // EXPECT: stdout allocated 1 locked 1
 
 #include <stdio.h>

@@ -1,7 +1,8 @@
 // Returns from main while one detached thread is blocked and two others are
 // still making calls.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
+// UNEVEN: the threads run on while the file is written
 // EXPECT: stdout counted 300
 // EXPECT: calls counted_work 300
 // EXPECT: edge thread_main counted_work 300

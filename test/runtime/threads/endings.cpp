@@ -1,7 +1,7 @@
 // Threads end by pthread_exit and by cancellation, and make calls in destructors
 // of both kinds. The main thread ends first.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // EXPECT: calls clean_up 40
 // EXPECT: calls on_thread_local 40
 // EXPECT: calls on_key 120

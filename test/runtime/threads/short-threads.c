@@ -1,6 +1,6 @@
 // Starts and joins 1500 short threads, ten at a time.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // EXPECT: stdout total 6000
 // EXPECT: calls thread_main 1500
 // EXPECT: calls work 6000

@@ -1,7 +1,7 @@
 // Four threads call one function at the same time, so unsynchronised counters
 // lose updates.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // EXPECT: stdout total 2000000
 // EXPECT: calls bump 2000000
 // EXPECT: edge thread_main bump 2000000

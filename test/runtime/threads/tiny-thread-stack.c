@@ -1,7 +1,7 @@
 // Runs a thread on a 16 KiB stack, leaving little room for large thread-local
 // data or deep hooks.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // EXPECT: stdout total 25000
 // EXPECT: calls use_stack 20000
 // EXPECT: calls leaf 5000

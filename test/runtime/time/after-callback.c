@@ -1,7 +1,7 @@
 // A library waits after calling a callback that ends in a tail call. The wait is
 // the library's, and the next callback is not the tail callee's.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // BUILD: $PLAIN -DPLAIN -c $SRC -o plain.o
 // BUILD: $CC $CFLAGS $SRC plain.o -o prog
 // EXPECT: top self_ns event_loop

@@ -1,7 +1,7 @@
 // Time in chosen system calls and in loading a library is left out, and shown as
 // excluded. usleep makes its call inside the C library, under another name.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // BUILD: $PLAIN -shared -fPIC -DPLAIN $SRC -o slow.so
 // BUILD: $CC $CFLAGS $SRC -o prog
 // START: FOOTFALL_OPTIONS='avoid-recording-system-calls=SYS_poll,SYS_door,SYS_nanosleep record-dynamic-library-data=no' ./prog

@@ -1,7 +1,7 @@
 // Time goes to the function that spent it, in any thread, as running or waiting.
 // A library call is charged to its own call site.
 //
-// RUN: %program pass clang gcc
+// RUN: %program pass clang gcc pass+timeline
 // EXPECT: top self_running_ns compute
 // EXPECT: top self_waiting_ns nanosleep
 // EXPECT: more nanosleep.self_waiting_ns nanosleep.self_running_ns

@@ -323,7 +323,7 @@ private:
   const Surroundings &Around;
   const Liveness Live;
   Emitter Out;
-  Probes Probe;
+  ProbeWriter Probe;
   std::vector<bool> IsKept;
   DenseMap<std::pair<Index, uint8_t>, SmallVector<uint32_t, 1>> Counters;
   /// By part.

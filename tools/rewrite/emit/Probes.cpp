@@ -26,27 +26,27 @@ static Operand threadWord(Register Thread, int32_t Offset = 0) {
   return {.Base = Thread, .Offset = Offset, .SegmentPrefix = Fs};
 }
 
-std::optional<Operand> Probes::frame() const {
+std::optional<Operand> ProbeWriter::frame() const {
   const Row *R = Out.row();
   if (!R || !R->Expression.empty() || is_contained(ScratchOrder, R->Base))
     return std::nullopt;
   return Operand{R->Base, R->Offset - 8};
 }
 
-void Probes::findFrameWord(Operand Frame, Register Thread, Register Word) {
+void ProbeWriter::findFrameWord(Operand Frame, Register Thread, Register Word) {
   Out.lea32(Out.adjusted(Frame), Word);
   Out.and32(threadWord(Thread, abi::FrameMaskOffset), Word);
   Out.add(threadWord(Thread, abi::FrameTableOffset), Word);
 }
 
 /// It overwrites \p Thread.
-void Probes::saveNode(Operand Frame, Register Thread, Register Word) {
+void ProbeWriter::saveNode(Operand Frame, Register Thread, Register Word) {
   findFrameWord(Frame, Thread, Word);
   Out.load(threadWord(Thread), Thread);
   Out.store(Thread, {Word});
 }
 
-void Probes::enter(RegisterSet Live) {
+void ProbeWriter::enter(RegisterSet Live) {
   if (F.IsResolver)
     announce({abi::Event::Resolver});
   Scratch S = borrow(Live, {2});
@@ -82,7 +82,7 @@ void Probes::enter(RegisterSet Live) {
   S.release();
 }
 
-void Probes::count(uint32_t Counter, RegisterSet Live) {
+void ProbeWriter::count(uint32_t Counter, RegisterSet Live) {
   bool KeepsFlags = Live & AllFlags & ~CarryFlag;
   Scratch S = borrow(Live, {KeepsFlags ? 2U : 1U});
   Operand Place{S[0], abi::counterOffset(Counter)};
@@ -98,8 +98,8 @@ void Probes::count(uint32_t Counter, RegisterSet Live) {
   S.release();
 }
 
-void Probes::beforeCall(uint32_t Number, const CallSite &Site,
-                        RegisterSet Live) {
+void ProbeWriter::beforeCall(uint32_t Number, const CallSite &Site,
+                             RegisterSet Live) {
   bool IsIndirect = Site.To.Kind == Callee::Indirect;
   Operand Pointer = Site.To.Pointer;
   Scratch S = borrow(Live, {IsIndirect ? 3U : 2U, Pointer.registers()});
@@ -145,8 +145,8 @@ void Probes::beforeCall(uint32_t Number, const CallSite &Site,
 }
 
 /// \p Pushed bytes have gone on the stack since \p Frame was worked out.
-void Probes::restoreNode(std::optional<Operand> Frame, int32_t Pushed,
-                         const Scratch &S) {
+void ProbeWriter::restoreNode(std::optional<Operand> Frame, int32_t Pushed,
+                              const Scratch &S) {
   Register Other = S[0], Node = S[1];
   Operand Key = Frame.value_or(Operand{Rsp});
   Key.Offset += Key.Base == Rsp ? Pushed : 0;
@@ -178,7 +178,7 @@ void Probes::restoreNode(std::optional<Operand> Frame, int32_t Pushed,
 
 /// It is the longest probe, and most of a function's calls need the same one,
 /// so they share it.
-void Probes::resume(RegisterSet Live) {
+void ProbeWriter::resume(RegisterSet Live) {
   std::optional<Operand> Frame = frame();
   Live |= AllRegisters & ~setOf(R10) & ~setOf(R11);
   Live &= AllRegisters;
@@ -195,7 +195,7 @@ void Probes::resume(RegisterSet Live) {
   Out.call(Routine->second);
 }
 
-void Probes::testForVisit(RegisterSet Live) {
+void ProbeWriter::testForVisit(RegisterSet Live) {
   Scratch S = borrow(Live, {1});
   Out.load(Out.Runtime.threadOffset(), S[0]);
   Out.load(threadWord(S[0]), S[0]);
@@ -203,7 +203,7 @@ void Probes::testForVisit(RegisterSet Live) {
   S.release();
 }
 
-void Probes::leave() {
+void ProbeWriter::leave() {
   HelperCall Slow(Out);
   Out.storeNumber(P.HasTimeline ? abi::RecordsDeparture : 0, Slow.word(0));
   Slow.passStackPointer();
@@ -211,7 +211,7 @@ void Probes::leave() {
   Slow.finish();
 }
 
-void Probes::handOver(const CallSite &Site) {
+void ProbeWriter::handOver(const CallSite &Site) {
   HelperCall Slow(Out);
   Out.storeNumber((P.HasTimeline ? abi::RecordsDeparture : 0) |
                       (Site.Before == Stamp::None ? 0 : abi::RecordsTailCall),
@@ -222,7 +222,7 @@ void Probes::handOver(const CallSite &Site) {
   Slow.finish();
 }
 
-void Probes::record(Stamp How, abi::EventKind What, int32_t FromCursor) {
+void ProbeWriter::record(Stamp How, abi::EventKind What, int32_t FromCursor) {
   if (How == Stamp::None)
     return;
   bool IsTimed = How == Stamp::Timed || How == Stamp::Landing;
@@ -231,7 +231,7 @@ void Probes::record(Stamp How, abi::EventKind What, int32_t FromCursor) {
   Out.raw(bytesOf(FromCursor + static_cast<int32_t>(What)));
 }
 
-void Probes::recordCall(const CallSite &Site) {
+void ProbeWriter::recordCall(const CallSite &Site) {
   // Only a call's stack pointer is matched with anything, and a call overwrites
   // the red zone anyway.
   int32_t Skipped = Site.IsTail && Site.Before != Stamp::None ? RedZone : 0;
@@ -241,7 +241,7 @@ void Probes::recordCall(const CallSite &Site) {
   Out.lowerStack(-Skipped);
 }
 
-void Probes::recordReturn(const CallSite &Site) {
+void ProbeWriter::recordReturn(const CallSite &Site) {
   if (Site.After == Stamp::SameAsCall || Site.After == Stamp::Landing)
     record(Site.After, abi::EventKind::Landing);
   else
@@ -249,11 +249,11 @@ void Probes::recordReturn(const CallSite &Site) {
            abi::slotOffset(&Site - P.Sites.data()));
 }
 
-void Probes::recordLanding() {
+void ProbeWriter::recordLanding() {
   record(P.HasTimeline ? Stamp::Landing : Stamp::None, abi::EventKind::Landing);
 }
 
-void Probes::announce(abi::Events Around) {
+void ProbeWriter::announce(abi::Events Around) {
   HelperCall Slow(Out);
   Out.storeNumber(static_cast<int32_t>(Around.packed()), Slow.word(0));
   Out.store(Rdi, Slow.word(1));
@@ -262,7 +262,7 @@ void Probes::announce(abi::Events Around) {
   Slow.finish();
 }
 
-void Probes::announceReturn() {
+void ProbeWriter::announceReturn() {
   HelperCall Slow(Out);
   Slow.call(Helper::AfterCall);
   Slow.finish();

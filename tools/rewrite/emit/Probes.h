@@ -11,9 +11,9 @@
 
 namespace footfall::rewrite {
 
-class Probes {
+class ProbeWriter {
 public:
-  Probes(Emitter &Out, const Plan &P, Address Descriptor)
+  ProbeWriter(Emitter &Out, const Plan &P, Address Descriptor)
       : Out(Out), P(P), F(*P.F), Descriptor(Descriptor) {}
 
   void enter(RegisterSet Live);
