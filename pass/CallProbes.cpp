@@ -40,6 +40,8 @@ namespace {
 /// saves a store to the cursor.
 constexpr unsigned MostUntimedInstructions = 6;
 
+constexpr StringLiteral EventClobbers = "~{r8},~{r9},~{r10},";
+
 GlobalVariable *getCursor(Module &M) {
   if (GlobalVariable *Existing = M.getNamedGlobal(FOOTFALL_CURSOR))
     return Existing;
@@ -166,12 +168,13 @@ private:
   /// and the hot path's registers are allocated as if it were not there. Going
   /// through the GOT avoids lazy binding, which would lose %r10 and %r11.
   Value *callRuntime(ProbeBuilder &Builder, StringRef Symbol,
-                     ArrayRef<Value *> Arguments) const {
+                     ArrayRef<Value *> Arguments,
+                     StringRef Clobbers = "") const {
     static constexpr StringLiteral Registers[] = {"0,", "{r10},", "{ax},"};
     std::string Constraints = "={r11},";
     for (StringRef Register : ArrayRef(Registers).take_front(Arguments.size()))
       Constraints += Register;
-    Constraints += "~{flags}";
+    Constraints += (Clobbers + "~{flags}").str();
     // Link-time inlining could carry this into a function that has a red zone.
     // Asking for an aligned stack rules that out wherever it goes.
     bool MayBeInlined = F.getParent()->getModuleFlag("EnableSplitLTOUnit");
@@ -229,7 +232,8 @@ private:
     if (ProbeBuilder Builder(Before); How != Stamp::None)
       callRuntime(Builder,
                   How == Stamp::Timed ? FOOTFALL_TIMED : FOOTFALL_SHARED,
-                  Builder.field(Base, Offset + static_cast<int32_t>(What)));
+                  Builder.field(Base, Offset + static_cast<int32_t>(What)),
+                  EventClobbers);
   }
 
   void recordCall(const CallSite &Site, Value *Slot, int32_t Offset) const {
@@ -262,9 +266,10 @@ private:
 
   void recordDeparture(Instruction *Before) const {
     ProbeBuilder Builder(Before);
-    callRuntime(Builder, FOOTFALL_DEPART,
-                Builder.CreateIntrinsic(Intrinsic::addressofreturnaddress,
-                                        Pointer, {}));
+    callRuntime(
+        Builder, FOOTFALL_DEPART,
+        Builder.CreateIntrinsic(Intrinsic::addressofreturnaddress, Pointer, {}),
+        EventClobbers);
   }
 
   void probeCall(const CallSite &Site, int32_t Offset) {

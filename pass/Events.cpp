@@ -1,6 +1,6 @@
 // Reading the clock is most of what an event costs, and takes as long as some
-// forty instructions. So events with less work than that between them, on every
-// path, share one reading:
+// seventy instructions. So events with less work than that between them, on
+// every path, share one reading:
 //
 //   a call, soon after a reading or the function's entry
 //   a return, soon before the function's own

@@ -4,84 +4,97 @@
 #include "Assembly.inc"
 #include "Streams.h"
 
-.macro event name, reads_clock, uses_cursor
-  .p2align 6
-begin \name
-  save %rax
-  save %rcx
-  save %rdx
-  save %rsi
-.if \uses_cursor
-  save %r11
-  mov __footfall_cursor_v1@GOTTPOFF(%rip), %r11
-  mov %fs:(%r11), %r11
-  mov 40(%rsp), %rax
-  add 3(%rax), %r11d
-.endif
-  // The second word of the event: the caller's stack pointer, and the slot.
-  lea 40 + 8 * \uses_cursor(%rsp), %eax
-  and $-2, %eax
-  shl $32, %rax
-  mov %r11d, %r11d
-  or %rax, %r11
-  mov FootfallRing@GOTTPOFF(%rip), %rcx
-  mov %fs:(%rcx), %rcx
-  mov FootfallMissCache + MISS_CACHE_EPOCH(%rip), %eax
-  test %rcx, %rcx
+// It uses %r8 to %r11. The caller's stack pointer is \depth bytes above its own,
+// and \return leaves.
+.macro event reads_clock, depth, return
+  mov FootfallRing@GOTTPOFF(%rip), %r10
+  mov %fs:(%r10), %r10
+  mov FootfallMissCache + MISS_CACHE_EPOCH(%rip), %r9d
+  test %r10, %r10
   jz 1f
-  cmp %eax, RING_EPOCH(%rcx)
+  cmp %r9d, RING_EPOCH(%r10)
   jne 1f
 
-  mov $16, %esi
-  xadd %rsi, RING_HEAD(%rcx)
-  cmp RING_LIMIT(%rcx), %rsi
+  mov $16, %r9d
+  xadd %r9, RING_HEAD(%r10)
+  cmp RING_LIMIT(%r10), %r9
   jae 2f
-  xor %eax, %eax
-  test %rsi, RING_SIZE(%rcx)
-  setnz %al
-  shl $32, %rax
-  or %rax, %r11
-  and RING_MASK(%rcx), %rsi
+  xor %r8d, %r8d
+  test %r9, RING_SIZE(%r10)
+  setnz %r8b
+  lea \depth(%rsp,%r8), %r8d
+  and RING_MASK(%r10), %r9
+  add %r9, %r10
+  mov %r11d, RING_EVENTS + 8(%r10)
 .if \reads_clock
+  mov %rax, %r9
+  mov %rdx, %r11
   rdtsc
-  mov %eax, RING_EVENTS(%rcx,%rsi)
-  mov %edx, RING_EVENTS + 4(%rcx,%rsi)
+  mov %eax, RING_EVENTS(%r10)
+  mov %edx, RING_EVENTS + 4(%r10)
+  mov %r9, %rax
+  mov %r11, %rdx
 .else
-  movq $0, RING_EVENTS(%rcx,%rsi)
+  movq $0, RING_EVENTS(%r10)
 .endif
-  mov %r11, RING_EVENTS + 8(%rcx,%rsi)
+  mov %r8d, RING_EVENTS + 12(%r10)
 3:
-.if \uses_cursor
-  restore %r11
-.endif
-  restore %rsi
-  restore %rdx
-  restore %rcx
-  restore %rax
-  ret
-  .cfi_def_cfa_offset 40 + 8 * \uses_cursor
+  \return
+  .cfi_def_cfa_offset \depth
 
 1:
   // The top bit says that recording is off.
-  test %eax, %eax
+  test %r9d, %r9d
   js 3b
-  xor %ecx, %ecx
+  xor %r10d, %r10d
 2:
-  save %r10
-  mov %rcx, %r10
-  mov %rsi, %rax
+  lea \depth(%rsp), %r8d
+  shl $32, %r8
+  mov %r11d, %r11d
+  or %r8, %r11
+  xchg %rax, %r9
   call .Lrecord_slowly
-  restore %r10
+  mov %r9, %rax
   jmp 3b
+.endm
+
+.macro compiled_event name, reads_clock
+  .p2align 6
+begin \name
+  event \reads_clock, 8, ret
+finish \name
+.endm
+
+.macro restore_and_return
+  restore %r11
+  restore %r10
+  restore %r9
+  restore %r8
+  ret
+.endm
+
+// As RewrittenABI.h has it.
+.macro rewritten_event name, reads_clock
+  .p2align 6
+begin \name
+  save %r8
+  save %r9
+  save %r10
+  save %r11
+  mov __footfall_cursor_v1@GOTTPOFF(%rip), %r11
+  mov %fs:(%r11), %r11
+  mov 32(%rsp), %r10
+  add 3(%r10), %r11d
+  event \reads_clock, 40, restore_and_return
 finish \name
 .endm
 
   .text
 
-  event __footfall_timed_v1, 1, 0
-  event __footfall_shared_v1, 0, 0
-  event __footfall_timed_at_cursor_v1, 1, 1
-  event __footfall_shared_at_cursor_v1, 0, 1
+  compiled_event __footfall_timed_v1, 1
+  compiled_event __footfall_shared_v1, 0
+  rewritten_event __footfall_timed_at_cursor_v1, 1
+  rewritten_event __footfall_shared_at_cursor_v1, 0
 
 .Lrecord_slowly:
   .cfi_startproc

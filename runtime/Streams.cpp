@@ -176,7 +176,10 @@ uint32_t timeProbe(void (*Probe)()) {
   for (uint64_t Round = 0; Round != Rounds; ++Round) {
     uint64_t Start = clock::readTicks();
     for (uint64_t Call = 0; Call != Calls; ++Call)
-      asm volatile("call *%0" : : "r"(Probe) : "r11", "cc", "memory");
+      asm volatile("call *%0"
+                   :
+                   : "r"(Probe)
+                   : "r8", "r9", "r10", "r11", "cc", "memory");
     Least = smaller(Least, clock::readTicks() - Start);
   }
   return (Least << (file::OverheadBits - file::StepBits)) / Calls;

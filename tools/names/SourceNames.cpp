@@ -70,8 +70,8 @@ std::string decodeCxx(const Split &Symbol) {
 
 std::string sourceName(StringRef Symbol, Language Of) {
   Split Parts = splitSuffixes(Symbol);
-  if (Symbol.starts_with("_Z") && Symbol.size() <= LongestDemangledSymbol &&
-      !Symbol.contains('\0'))
+  if ((Symbol.starts_with("_Z") || Symbol.starts_with("_RN")) &&
+      Symbol.size() <= LongestDemangledSymbol && !Symbol.contains('\0'))
     return decodeCxx(Parts);
   // In an Ada name, a dot would make the piece look like a nested subprogram.
   if (std::optional<std::string> Name = decodeAda(Parts.Function, Of))

@@ -9,7 +9,7 @@
 
 #include "footfall/ProbeABI.h"
 
-// Each takes %r11, and changes nothing but that and the flags.
+// Each takes %r11, and changes nothing but %r8 to %r11 and the flags.
 
 /// Takes a slot's address plus an EventKind. It reads the clock, and notes the
 /// caller's stack pointer.
@@ -48,7 +48,7 @@ enum class EventKind : uint8_t {
 
 /// In instructions: events that are no further apart share a reading of the
 /// clock.
-constexpr int MostSharedWork = 32;
+constexpr int MostSharedWork = 64;
 
 /// Library functions that get no events. They cannot block or call back, and
 /// usually take less time than reading the clock does.
