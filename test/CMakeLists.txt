@@ -6,9 +6,12 @@ add_executable(footfall_unit_tests EXCLUDE_FROM_ALL
   unit/DecodeTest.cpp
   unit/FileFormatTest.cpp
   unit/FlowSolverTest.cpp
+  unit/FoldingTest.cpp
+  unit/HistogramTest.cpp
   unit/LoopDepthsTest.cpp
   unit/NamesTest.cpp
   unit/SourceNamesTest.cpp
+  unit/TimelineTest.cpp
   unit/UnitMetadataTest.cpp
   unit/UnitsTest.cpp
   unit/UnwindTest.cpp)
@@ -19,7 +22,7 @@ set_target_properties(footfall_unit_tests PROPERTIES
 
 # Here it only replays files. scripts/fuzz builds it with coverage and sanitizers.
 add_executable(footfall_fuzz_reader EXCLUDE_FROM_ALL fuzz/FuzzReader.cpp)
-target_link_libraries(footfall_fuzz_reader PRIVATE footfall_report)
+target_link_libraries(footfall_fuzz_reader PRIVATE footfall_export footfall_report)
 target_link_options(footfall_fuzz_reader PRIVATE -fsanitize=fuzzer)
 
 add_custom_target(test-programs

@@ -40,5 +40,7 @@ if works("gdb -nx -batch -ex run /bin/true | grep 'exited normally'"):
     config.available_features.add("gdb")
 if works("grep -qw avx /proc/cpuinfo"):
     config.available_features.add("avx")
+if os.path.isdir(os.path.join(config.build_dir, "node/node_modules/@paulirish/trace_engine")):
+    config.available_features.add("trace-engine")
 if os.geteuid() == 0:
     config.available_features.add("root")

@@ -2,10 +2,14 @@
 //
 // Checksums would stop nearly every mutation at the door. So an input that does
 // not start like a file is taken for the contents of chunks instead: a series
-// of one byte of kind, two of length, and that many bytes.
+// of one byte of kind, two of length, and that many bytes. A live file
+// needs no such help: its rings have no checksums. And every input is also
+// taken for the uncompressed contents of a chunk of events.
 
+#include "export/Chrome.h"
 #include "profile/Builder.h"
 #include "report/Json.h"
+#include "report/TimelineViews.h"
 #include "report/Views.h"
 #include "trace/Reader.h"
 #include "trace/Records.h"
@@ -30,9 +34,60 @@ static std::optional<trace::Trace> decode(StringRef Bytes) {
   return Decoder.hasProcess() ? std::optional(std::move(File)) : std::nullopt;
 }
 
+/// Five bytes of header, and then the calls and the times.
+static void playAsEvents(StringRef Bytes) {
+  constexpr size_t HeaderSize = 5;
+  if (Bytes.size() < HeaderSize)
+    return;
+  const uint8_t *Fields = Bytes.bytes_begin();
+  trace::EventIndex Index{.Memory = Bytes.drop_front(HeaderSize).str()};
+  file::EventsHeader Head{.NumEntries = Fields[0],
+                          .NumExits = 0U + Fields[0] + Fields[1] - Fields[2],
+                          .FirstDepth = Fields[1],
+                          .LastDepth = Fields[2],
+                          .LeastDepth = Fields[3],
+                          .CallsSize = Fields[4]};
+  Head.Check = Head.computeCheck();
+  if (!Index.add(Head, 0, sizeof(Head) + Index.Memory.size()))
+    return;
+  Index.Chunks[0].At = 0;
+  Index.Chunks[0].IsInMemory = true;
+  struct {
+    std::vector<uint64_t> Open;
+    void enter(uint32_t, trace::Instant Now) { Open.push_back(Now.Time); }
+    void leave(trace::Instant) { Open.resize(Open.size() - 1); }
+    void stall(uint64_t, uint64_t) {}
+  } Stack{std::vector<uint64_t>(Head.FirstDepth)};
+  trace::EventReader Reader;
+  if (const trace::Events *Contents = Reader.read(Index, Index.Chunks[0])) {
+    Contents->play({}, Stack);
+    if (Stack.Open.size() != Contents->lastStack().size())
+      abort();
+  }
+}
+
+static void showTimeline(const report::Page &To, const profile::Profile &P) {
+  analysis::Durations Lengths = analysis::measureDurations(P);
+  report::printDurations(To, P, {.Lengths = &Lengths});
+  report::printJson(To.Out, P, analysis::Order::Self, false, &Lengths);
+  consumeError(report::printFunction(To, P, "main", &Lengths));
+
+  analysis::Excerpt Part;
+  for (const profile::Track &T : P.Tracks)
+    Part.Tracks.push_back(&T);
+  report::printReplay(To, P, Part, {});
+  report::printCounts(To, P, analysis::countCalls(P, Part));
+  std::error_code Code;
+  static raw_fd_ostream Nowhere("/dev/null", Code);
+  exports::writeChrome(Nowhere, P, Part);
+  Part.Filter = {.MostLevels = 3, .FromNs = 20000, .LeastNs = 10};
+  report::printReplayJson(To.Out, P, Part, {.FoldsRepeats = false});
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
-  std::optional<trace::Trace> File =
-      decode({reinterpret_cast<const char *>(Data), Size});
+  StringRef Bytes(reinterpret_cast<const char *>(Data), Size);
+  playAsEvents(Bytes);
+  std::optional<trace::Trace> File = decode(Bytes);
   if (!File)
     return 0;
   profile::Builder Sum;
@@ -46,5 +101,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   report::printJson(nulls(), P, analysis::Order::Self, /*WithTree=*/true);
   consumeError(report::printFunction(Nowhere, P, "main"));
   consumeError(report::printAnnotated(Nowhere, P, "main"));
+  if (P.hasTimeline())
+    showTimeline(Nowhere, P);
   return 0;
 }

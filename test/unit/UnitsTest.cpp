@@ -8,6 +8,19 @@ using namespace footfall::report;
 
 namespace {
 
+TEST(Units, TimesAreParsedExactly) {
+  using footfall::report::parseTime;
+  EXPECT_EQ(parseTime("0"), 0U);
+  EXPECT_EQ(parseTime("7ns"), 7U);
+  EXPECT_EQ(parseTime(".5us"), 500U);
+  EXPECT_EQ(parseTime("1.5 ms"), 1500000U);
+  EXPECT_EQ(parseTime("86400000.0000000019s"), 86400000000000001U);
+  EXPECT_EQ(parseTime(footfall::report::formatInstant(12000345)), 12000345U);
+  for (const char *Bad :
+       {"", "10", "ms", ".s", "-1ms", "1e3ms", "1.2.3s", "1h", "99999999999s"})
+    EXPECT_EQ(parseTime(Bad), std::nullopt) << Bad;
+}
+
 TEST(Units, TimesHaveThreeFigures) {
   EXPECT_EQ(formatTime(999), "999 ns");
   EXPECT_EQ(formatTime(1234), "1.23 us");

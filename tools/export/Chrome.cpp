@@ -1,17 +1,18 @@
 // Each call is one complete event, placed by the clock so that threads line up.
 // Its duration without the profiler's own time is an argument.
 //
-// Readers work out the nesting from the times, which they add up in floating
-// point. Where a call ends just as its caller does, or as the next begins, they
-// can find an overlap, and DevTools then drops it. So each call ends a
-// nanosecond early, and before its caller.
+// Readers work out the nesting from the times alone, and many events share one
+// reading of the clock. So each start or end is put at least a nanosecond after
+// the one before it in its thread, and a call is written once it has ended.
 
 #include "export/Chrome.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/NativeFormatting.h"
 #include "llvm/Support/Path.h"
 
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -25,6 +26,10 @@ namespace {
 
 /// About, and without the name.
 constexpr uint64_t BytesInEvent = 105;
+/// Above any of Linux's. It is added to tell processes with one id apart.
+constexpr uint64_t PidStep = 10'000'000;
+/// Tracks of one thread that overlap by more really do, as copies of a file.
+constexpr uint64_t LongestPushNs = 10'000;
 
 std::string quote(StringRef Text) {
   std::string Result;
@@ -37,31 +42,51 @@ StringRef nameOf(const Profile &P, const TimedCall &Call) {
   return Call.IsStall ? "[stalled]" : P.nameOf(Call.Function);
 }
 
+/// DevTools takes a C function such as "Paint" for one of Chrome's own events,
+/// and refuses the whole file for lack of that event's arguments.
+bool mayBeChromesOwn(StringRef Name) {
+  return is_contained<StringRef>({"firstPaint", "firstContentfulPaint",
+                                  "process_name", "thread_name"},
+                                 Name) ||
+         (!Name.empty() && isUpper(Name[0]) && all_of(Name, isAlpha));
+}
+
 class ChromeWriter {
 public:
   ChromeWriter(raw_ostream &Out, const Profile &P)
       : Out(Out), P(P), Names(P.Functions.size()) {}
 
-  void write(const Track &In, const TimedCall &Call) {
-    if (&In != std::exchange(Current, &In))
-      startTrack();
-    Open.resize(Call.Depth);
-    Extent Outer = Open.empty() ? Extent{0, UINT64_MAX} : Open.back();
-    auto Before = [](uint64_t Ns, uint64_t Least) {
-      return Ns > Least ? Ns - 1 : Least;
-    };
-    uint64_t Latest = Before(Outer.End, Outer.Start);
-    uint64_t Start = std::clamp(Call.StartNs, Outer.Start, Latest);
-    Open.push_back({Start, std::min(Before(Call.EndNs, Start), Latest)});
+  void add(const Track &In, const TimedCall &Call) {
+    if (&In != Current) {
+      closeDownTo(0);
+      startTrack(In, Call.StartNs);
+    }
+    closeDownTo(Call.Depth);
+    Open.push_back(Call);
+    Open.back().StartNs = place(Call.StartNs);
+  }
 
+  void closeDownTo(uint32_t Depth) {
+    for (; Open.size() > Depth; Open.pop_back())
+      write(Open.back(), place(Open.back().EndNs));
+  }
+
+private:
+  uint64_t place(uint64_t Ns) {
+    Ns = std::max(Ns, *FreeFromNs);
+    *FreeFromNs = Ns + 1;
+    return Ns;
+  }
+
+  void write(const TimedCall &Call, uint64_t EndNs) {
     begin("X");
     Out << R"(,"cat":")" << (Call.IsStall ? "stall" : "call") << R"(","name":)";
     if (Call.Function == None)
       Out << quote(nameOf(P, Call));
     else
       Out << quotedName(Call.Function);
-    microseconds(R"(,"ts":)", Start);
-    microseconds(R"(,"dur":)", Open.back().End - Start);
+    microseconds(R"(,"ts":)", Call.StartNs);
+    microseconds(R"(,"dur":)", EndNs - Call.StartNs);
     Out << R"(,"args":{"duration_ns":)" << Call.DurationNs;
     if (Call.BeganEarlier)
       Out << R"(,"began_earlier":true)";
@@ -70,18 +95,25 @@ public:
     Out << "}}";
   }
 
-private:
-  struct Extent {
-    uint64_t Start, End;
-  };
+  void startTrack(const Track &In, uint64_t StartNs) {
+    Current = &In;
+    const trace::Process &Run = P.setOf(In).Run;
+    StringRef Program = sys::path::filename(Run.Program);
+    auto [Process, IsNew] =
+        Pids.try_emplace({Run.Host, Run.Lineage.front()}, Run.pid());
+    while (IsNew && !UsedPids.insert(Process->second).second)
+      Process->second += PidStep;
+    Pid = Process->second;
+    if (IsNew)
+      writeName("process_name", Program);
 
-  void startTrack() {
-    const trace::Process &Run = P.setOf(*Current).Run;
-    Pid = Run.pid();
-    if (Processes.insert(Pid).second)
-      writeName("process_name", sys::path::filename(Run.Program));
-    if (Threads.emplace(Pid, Current->Tid).second)
-      writeName("thread_name", P.Threads[Current->Thread].Name);
+    auto [Thread, IsNewThread] = Threads.try_emplace({Pid, In.Tid});
+    // The runtime never learns the name of a thread that ends very soon.
+    if (StringRef Name = P.Threads[In.Thread].Name; IsNewThread)
+      writeName("thread_name", Name.empty() ? Program : Name);
+    FreeFromNs = &Thread->second;
+    if (*FreeFromNs > StartNs + LongestPushNs)
+      *FreeFromNs = 0;
   }
 
   void writeName(StringRef Kind, StringRef Name) {
@@ -101,19 +133,22 @@ private:
   }
 
   const std::string &quotedName(profile::Index Function) {
-    if (Names[Function].empty())
-      Names[Function] = quote(P.nameOf(Function));
+    if (StringRef Name = P.nameOf(Function); Names[Function].empty())
+      Names[Function] = quote(Name.str() + (mayBeChromesOwn(Name) ? "()" : ""));
     return Names[Function];
   }
 
   raw_ostream &Out;
   const Profile &P;
   std::vector<std::string> Names;
-  std::set<uint64_t> Processes;
-  std::set<std::pair<uint64_t, uint32_t>> Threads;
+  std::map<std::pair<StringRef, trace::ProcessId>, uint64_t> Pids;
+  std::set<uint64_t> UsedPids;
+  /// For each, the earliest time that its next start or end may have.
+  std::map<std::pair<uint64_t, uint32_t>, uint64_t> Threads;
   const Track *Current = nullptr;
   uint64_t Pid = 0;
-  std::vector<Extent> Open;
+  uint64_t *FreeFromNs = nullptr;
+  std::vector<TimedCall> Open;
   StringRef Separator = "\n";
 };
 
@@ -129,13 +164,17 @@ bool isTooLargeForBrowser(const Profile &P, const analysis::Excerpt &Part) {
 }
 
 void writeChrome(raw_fd_ostream &Out, const Profile &P,
-                 const analysis::Excerpt &Part) {
+                 analysis::Excerpt Part) {
+  sort(Part.Tracks, [](const Track *A, const Track *B) {
+    return std::pair(A->Of->BeginNs, A) < std::pair(B->Of->BeginNs, B);
+  });
   Out << R"({"displayTimeUnit":"ns","traceEvents":[)";
   ChromeWriter Writer(Out, P);
   analysis::forEachCall(Part, [&](const Track &In, const TimedCall &Call) {
-    Writer.write(In, Call);
+    Writer.add(In, Call);
     return !Out.has_error();
   });
+  Writer.closeDownTo(0);
   Out << "\n]}\n";
 }
 

@@ -18,7 +18,7 @@ bool isTooLargeForBrowser(const profile::Profile &P,
 
 /// Stops early if \p Out has an error.
 void writeChrome(llvm::raw_fd_ostream &Out, const profile::Profile &P,
-                 const analysis::Excerpt &Part);
+                 analysis::Excerpt Part);
 
 } // namespace footfall::exports
 

@@ -66,6 +66,14 @@ struct Timeline {
     return BeginNs + lengthNs(std::max(Step, Facts.Begin) - Facts.Begin);
   }
 
+  /// For file::EventsStopped. The chunk that found no room is missing too.
+  uint64_t stoppedNs() const {
+    uint64_t Newest = 0;
+    for (const trace::EventChunk &Chunk : Events->Chunks)
+      Newest = std::max(Newest, Chunk.Head.End);
+    return timeNs(std::min(Newest, Facts.StoppedAt));
+  }
+
   /// Less the cost of the probes, and any stalls.
   uint64_t durationNs(trace::Instant From, trace::Instant To) const {
     auto Own =

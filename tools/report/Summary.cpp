@@ -159,7 +159,7 @@ std::vector<std::string> describeLosses(const Profile &P) {
     if (S.Events)
       Note(Losses & file::EventsStopped,
            S.Path + " had no room for more events, so they are missing from " +
-               formatInstant(S.Events->timeNs(S.Run.Time.StoppedAt)) +
+               formatInstant(S.Events->stoppedNs()) +
                " on. That does not affect the counts.");
     Note(Losses & file::EventsDropped,
          "Some events are missing from the timeline. That does not affect the "

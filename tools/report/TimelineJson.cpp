@@ -27,7 +27,7 @@ json::Value timelineJson(const profile::Set &S,
       {"keep_last", When(Facts.KeepLast, Facts.KeepLast)},
       {"kept_from_ns", When(Facts.KeepLast && Sum.Count, Sum.FirstBeginNs)},
       {"stopped_at_ns",
-       When(S.Run.Losses & file::EventsStopped, Line.timeNs(Facts.StoppedAt))}};
+       When(S.Run.Losses & file::EventsStopped, Line.stoppedNs())}};
 }
 
 json::Value durationsJson(const profile::Profile &P,

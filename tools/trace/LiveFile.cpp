@@ -107,8 +107,7 @@ private:
   /// Whether the runtime had finished with the chunk.
   bool wasWritten(const file::EventsHeader &Head) const {
     bool Found = false;
-    if (Out.Bytes.size() >= image::FirstBlock &&
-        !(Facts.Losses & file::EventsStopped))
+    if (Out.Bytes.size() >= image::FirstBlock)
       image::View(Out.Bytes.data(), Out.Bytes.size())
           .forEach<image::Stream>(
               image::Kind::Stream, [&](image::Ref, const image::Stream &S) {

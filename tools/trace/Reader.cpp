@@ -186,10 +186,9 @@ private:
       Out.Damage = "it is damaged";
 
     // After missing chunks, the rings' returns would end the wrong calls.
-    if (Out.Run.hasTimeline() && !(Facts.Losses & file::EventsStopped) &&
-        (Out.Damage.empty() || File.isInUse()) &&
+    if (Out.Run.hasTimeline() && (Out.Damage.empty() || File.isInUse()) &&
         !encodeRings(Image, Size, Index))
-      Out.Damage = "it is damaged";
+      Out.Damage = "its newest events are damaged or cut off";
   }
 
   const Source &File;

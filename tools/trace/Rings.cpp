@@ -27,10 +27,21 @@ public:
   bool encode(const image::Stream &Stream) {
     image::RingReader In(Image, Stream);
     uint32_t Thread = Stream.Thread / image::Alignment;
-    image::StreamState State{.Sequence = Stream.Written, .Tid = Stream.Tid};
-    if (auto Last = LastChunks.find(Thread);
-        Last != LastChunks.end() && !resume(Last->second, State))
+    const image::Header &Facts = Image.header();
+    auto Last = LastChunks.find(Thread);
+    // Otherwise the stream's first events may belong to an earlier set.
+    bool WritesAll = Facts.TailAt && !Facts.EventsAt;
+    image::StreamState State{.Sequence = WritesAll ? 0 : Stream.Written,
+                             .Tid = Stream.Tid};
+    if (Last != LastChunks.end() && !resume(Last->second, State))
       return false;
+    // The writer passes over events that begin and end no call. Any others that
+    // it has finished with and that are in no chunk were cut from the file.
+    if (State.Sequence < std::min(Stream.Written, In.begin())) {
+      if (State.Depth || Last == LastChunks.end())
+        return false;
+      State.Sequence = Stream.Written;
+    }
     bool IsOverwritten = State.Sequence < In.begin();
     if (IsOverwritten)
       State = {.Sequence = In.begin() + DoubtfulEvents,
@@ -43,8 +54,8 @@ public:
       return false;
     Allowance -= In.end() - State.Sequence;
 
-    image::EventEncoder Encoder(Image.header(), In, State, Memory);
-    if (IsOverwritten)
+    image::EventEncoder Encoder(Facts, In, State, Memory);
+    if (IsOverwritten || (State.Sequence && Last == LastChunks.end()))
       Encoder.openEnclosingCalls(In.end());
     size_t First = Index.Chunks.size();
     uint32_t Guess = State.Tid;
@@ -73,7 +84,7 @@ private:
     if (!Contents)
       return false;
     Instant End = Contents->play(Image.header().Time, Events::Ignorer());
-    State.Sequence = std::max(State.Sequence, Last.Head.NextSequence);
+    State.Sequence = Last.Head.NextSequence;
     State.Time = End.Time;
     State.Overhead = End.Overhead;
     if (Last.isCut())

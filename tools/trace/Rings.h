@@ -10,7 +10,7 @@
 namespace footfall::trace {
 
 /// Adds them to \p Index, after the chunks that it has. Returns false if the
-/// rings make no sense.
+/// rings make no sense, or do not follow on from those chunks.
 bool encodeRings(const image::View &Image, uint64_t ImageSize,
                  EventIndex &Index);
 
