@@ -52,12 +52,11 @@ static void playAsEvents(StringRef Bytes) {
     return;
   Index.Chunks[0].At = 0;
   Index.Chunks[0].IsInMemory = true;
-  struct {
+  struct : trace::Events::Ignorer {
     std::vector<uint64_t> Open;
     void enter(uint32_t, trace::Instant Now) { Open.push_back(Now.Time); }
     void leave(trace::Instant) { Open.resize(Open.size() - 1); }
-    void stall(uint64_t, uint64_t) {}
-  } Stack{std::vector<uint64_t>(Head.FirstDepth)};
+  } Stack{{}, std::vector<uint64_t>(Head.FirstDepth)};
   trace::EventReader Reader;
   if (const trace::Events *Contents = Reader.read(Index, Index.Chunks[0])) {
     Contents->play({}, Stack);

@@ -22,7 +22,8 @@ public:
   TrackTimer(const profile::Track &In, Durations &Out)
       : In(In), Line(*In.Of), Out(Out), Stack(1, Frame{{}, UINT32_MAX, None}) {}
 
-  void play(const trace::EventChunk &Chunk, const trace::Events &Contents) {
+  [[gnu::noinline]] void play(const trace::EventChunk &Chunk,
+                              const trace::Events &Contents) {
     Stack.resize(std::max<size_t>(Stack.size(), 1 + Chunk.Head.FirstDepth +
                                                     Chunk.Head.NumEntries));
     Player Visit{*this, Line, Out.data(), &Stack[Depth]};
@@ -50,6 +51,8 @@ private:
     Player(TrackTimer &Timer, const profile::Timeline &Line,
            FunctionDurations *Out, Frame *Top)
         : Timer(Timer), Line(Line), Out(Out), Top(Top) {}
+
+    void expect(trace::Id Slot) { Line.Slots.prefetch(Slot); }
 
     [[gnu::always_inline]] void enter(trace::Id Slot, Instant Now) {
       profile::SlotTable::Callee Callee = Line.Slots[Slot];

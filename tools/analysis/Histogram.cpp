@@ -13,7 +13,9 @@ Histogram::Range Histogram::rangeOf(uint32_t Bucket) {
   return {From, From + ((uint64_t{1} << Shift) - 1)};
 }
 
-void Histogram::addOutsideBuckets(uint64_t Value) {
+void Histogram::addSlowly(uint64_t Value) {
+  Least = std::min(Least, Value);
+  Greatest = std::max(Greatest, Value);
   Values.push_back(Value);
   if (isExact())
     return;

@@ -19,12 +19,10 @@ public:
   void add(uint64_t Value) {
     ++Count;
     Sum += Value;
-    Least = std::min(Least, Value);
-    Greatest = std::max(Greatest, Value);
-    if (uint32_t At = bucketOf(Value) - FirstBucket; At < Buckets.size())
-      ++Buckets[At];
+    if (Value >= Least && Value <= Greatest && !Buckets.empty()) [[likely]]
+      ++Buckets[bucketOf(Value) - FirstBucket];
     else
-      addOutsideBuckets(Value);
+      addSlowly(Value);
   }
 
   uint64_t count() const { return Count; }
@@ -53,7 +51,7 @@ private:
     return (Shift << FineBits) + (Value >> Shift);
   }
   static Range rangeOf(uint32_t Bucket);
-  void addOutsideBuckets(uint64_t Value);
+  void addSlowly(uint64_t Value);
 
   uint64_t Count = 0, Sum = 0, Least = UINT64_MAX, Greatest = 0;
   uint32_t FirstBucket = 0;

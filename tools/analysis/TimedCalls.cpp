@@ -13,7 +13,7 @@ using Span = footfall::analysis::Workspace::Span;
 namespace footfall::analysis {
 namespace {
 
-struct SpanFinder {
+struct SpanFinder : trace::Events::Ignorer {
   std::vector<Span> &Spans;
   SmallVector<uint32_t, 64> Open;
 
@@ -94,7 +94,7 @@ bool CallReader::findSpans() {
   if (!Contents)
     return false;
   Room.Spans.clear();
-  SpanFinder Finder{Room.Spans};
+  SpanFinder Finder{{}, Room.Spans};
   for (const file::OpenCall &Call : Contents->firstStack()) {
     // No slot has the id zero, and one is no slot's either.
     Finder.enter(std::max(Call.Slot & file::OpenCall::IdMask, 1U),

@@ -26,25 +26,41 @@ public:
   };
 
   Callee operator[](trace::Id Slot) const {
-    uint32_t Page = Slot / PageSize;
-    return Callees[(Page < Pages.size() ? Pages[Page] : 0) + Slot % PageSize];
+    uint32_t Code = codeOf(Slot);
+    if (Code >= FirstUnusual) [[unlikely]]
+      return Unusual[None - Code];
+    return {Code};
   }
+
+  void prefetch(trace::Id Slot) const { __builtin_prefetch(&codeOf(Slot)); }
 
   void set(trace::Id Slot, Callee To) {
     uint32_t Page = Slot / PageSize;
-    Pages.resize(std::max<size_t>(Pages.size(), Page + 1));
+    Pages.resize(std::max<size_t>(Pages.size(), Page + 2));
     if (!Pages[Page]) {
-      Pages[Page] = Callees.size();
-      Callees.resize(Callees.size() + PageSize);
+      Pages[Page] = Codes.size();
+      Codes.resize(Codes.size() + PageSize, None);
     }
-    Callees[Pages[Page] + Slot % PageSize] = To;
+    if (To.Repeats)
+      Unusual.push_back(To);
+    Codes[Pages[Page] + Slot % PageSize] =
+        To.Repeats ? None - (Unusual.size() - 1) : To.Function;
   }
 
 private:
+  const uint32_t &codeOf(trace::Id Slot) const {
+    size_t Page = std::min<size_t>(Slot / PageSize, Pages.size() - 1);
+    return Codes[Pages[Page] + Slot % PageSize];
+  }
+
   static constexpr uint32_t PageSize = 128;
-  /// Where each starts in Callees. The first stands for all the empty ones.
-  std::vector<uint32_t> Pages;
-  std::vector<Callee> Callees{PageSize};
+  static constexpr uint32_t FirstUnusual = 1U << 31;
+  /// Where each starts in Codes. Empty ones share a start, and the last is one.
+  std::vector<uint32_t> Pages{0};
+  /// A function, or an index in Unusual that counts down from None. They are
+  /// small because a full pass spends much of its time waiting for them.
+  std::vector<uint32_t> Codes = std::vector<uint32_t>(PageSize, None);
+  std::vector<Callee> Unusual{{None, 0}};
 };
 
 /// One set's events.
@@ -76,12 +92,14 @@ struct Timeline {
 
   /// Less the cost of the probes, and any stalls.
   uint64_t durationNs(trace::Instant From, trace::Instant To) const {
-    auto Own =
-        static_cast<int64_t>(((To.Time - From.Time) << file::OverheadBits) -
-                             (To.Overhead - From.Overhead));
-    return static_cast<__uint128_t>(static_cast<uint64_t>(Own < 0 ? 0 : Own)) *
-               Facts.Rate >>
-           (file::RateBits + file::OverheadBits);
+    // The cost is an estimate, and can be more than the length.
+    uint64_t Own = std::max<int64_t>(
+        0, static_cast<int64_t>(((To.Time - From.Time) << file::OverheadBits) -
+                                (To.Overhead - From.Overhead)));
+    // Scaled so that the answer is the product's upper half. A step would have
+    // to take 256 ns to overflow it.
+    constexpr uint32_t Scale = 64 - file::RateBits - file::OverheadBits;
+    return static_cast<__uint128_t>(Own) * (Facts.Rate << Scale) >> 64;
   }
 };
 

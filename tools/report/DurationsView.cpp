@@ -41,7 +41,7 @@ Table makeTable(std::string NameTitle, bool WithHistogram = false) {
   std::vector<std::string> Titles{"calls",  "min", "mean",
                                   "median", "99%", "max"};
   if (WithHistogram)
-    Titles.emplace_back("|ns  us   ms   s|");
+    Titles.emplace_back("|ns  us   ms  s |");
   return {Titles, std::move(NameTitle)};
 }
 
@@ -73,10 +73,16 @@ std::string sketch(const Histogram &H) {
 }
 
 void printHistogram(const Page &To, const Histogram &H) {
-  std::vector<Histogram::Range> Ranges = H.octaves();
+  std::vector<Histogram::Range> Ranges;
   uint64_t Most = 0;
-  for (Histogram::Range R : Ranges)
+  for (Histogram::Range R : H.octaves()) {
     Most = std::max(Most, R.Count);
+    // A gap takes one row, however wide it is.
+    if (!R.Count && !Ranges.back().Count)
+      Ranges.back().To = R.To;
+    else
+      Ranges.push_back(R);
+  }
   Table List({"from", "under", "calls"}, "histogram");
   for (Histogram::Range R : Ranges)
     List.add({{formatTime(R.From), formatTime(R.To + 1), formatCount(R.Count)},

@@ -15,14 +15,16 @@ bool Events::agreesWithHeader() const {
           (Head.FirstDepth + Head.LastDepth) * sizeof(file::OpenCall))
     return false;
   int64_t Depth = Head.FirstDepth, Least = Depth;
-  uint64_t Entries = 0, Stalls = 0;
+  uint64_t Entries = tokens().size(), Stalls = 0;
   for (uint32_t Token : tokens()) {
-    uint32_t Id = Token & file::OpenCall::IdMask;
     Depth -= Token >> file::TokenExitShift;
-    Least = std::min(Least, Depth);
-    Depth += Id > file::Stall;
-    Entries += Id > file::Stall;
-    Stalls += Id == file::Stall;
+    Least = std::min(Least, Depth++);
+    if (uint32_t Id = Token & file::OpenCall::IdMask; Id <= file::Stall)
+        [[unlikely]] {
+      --Depth;
+      --Entries;
+      Stalls += Id == file::Stall;
+    }
   }
   if (Entries != Head.NumEntries || Depth != Head.LastDepth ||
       Least != Head.LeastDepth)

@@ -47,6 +47,7 @@ public:
   ///   Visit.enter(uint32_t Slot, Instant)
   ///   Visit.leave(Instant)                   only while a call is open
   ///   Visit.stall(uint64_t Begin, uint64_t End)
+  ///   Visit.expect(uint32_t Slot)            a hint of an entry to come
   template <typename Visitor>
   [[gnu::always_inline]] Instant play(const file::TimelineFacts &Facts,
                                       Visitor &&Visit) const {
@@ -62,7 +63,11 @@ public:
       Now.Time += Step;
       return Step;
     };
-    for (uint32_t Token : tokens()) {
+    for (llvm::ArrayRef<uint32_t> Rest = tokens(); !Rest.empty();
+         Rest = Rest.drop_front()) {
+      if (Rest.size() > Foresight)
+        Visit.expect(Rest[Foresight] & file::OpenCall::IdMask);
+      uint32_t Token = Rest.front();
       for (uint32_t Exits = Token >> file::TokenExitShift; Exits; --Exits) {
         Now.Overhead += Advance() ? Timed : Shared;
         Visit.leave(Now);
@@ -84,10 +89,14 @@ public:
     void enter(uint32_t, Instant) {}
     void leave(Instant) {}
     void stall(uint64_t, uint64_t) {}
+    void expect(uint32_t) {}
   };
 
 private:
   friend class EventReader;
+
+  /// In tokens: time enough for a cache miss.
+  static constexpr size_t Foresight = 12;
 
   llvm::ArrayRef<uint32_t> tokens() const {
     return {reinterpret_cast<const uint32_t *>(lastStack().end()),
