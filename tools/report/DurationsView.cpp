@@ -41,7 +41,7 @@ Table makeTable(std::string NameTitle, bool WithHistogram = false) {
   std::vector<std::string> Titles{"calls",  "min", "mean",
                                   "median", "99%", "max"};
   if (WithHistogram)
-    Titles.emplace_back("|ns  us   ms  s |");
+    Titles.emplace_back("|ns  us   ms   s|");
   return {Titles, std::move(NameTitle)};
 }
 
