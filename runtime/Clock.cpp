@@ -56,13 +56,17 @@ uint64_t readTicks() {
   if (facts().Source == file::Clock::Tsc)
     return __builtin_ia32_rdtsc();
   // The C library can be called once the runtime has started. The kernel's code
-  // behind it uses no vector register. The keeper has no errno to set, and this
-  // clock never fails.
+  // behind it uses no vector register.
   if (!arena::header().Budget)
     return readClock();
   timespec Time{};
   clock_gettime(CLOCK_MONOTONIC, &Time);
   return Time.tv_sec * Second + Time.tv_nsec;
+}
+
+uint64_t readSteps() {
+  return (facts().Source == file::Clock::Tsc ? readTicks() : readClock()) >>
+         file::StepBits;
 }
 
 void choose() {

@@ -13,8 +13,10 @@ inline bool isChosen() { return facts().Source != file::Clock::None; }
 /// Once, under the keeper's exclusion.
 void choose();
 
+/// For the program's threads.
 uint64_t readTicks();
-inline uint64_t readSteps() { return readTicks() >> file::StepBits; }
+/// For the keeper, which cannot call the C library.
+uint64_t readSteps();
 
 /// Measures the rate again, over all the time since the clock was chosen.
 void fit();

@@ -148,8 +148,11 @@ void appendWhenThereIsRoom(Ring &R, uint64_t Position, RawEvent E) {
   if (!hasRoom(R, Position) && grow(*S, R)) {
     append(E);
   } else {
-    if (!hasRoom(R, Position))
+    if (!hasRoom(R, Position)) {
+      // Without a keeper, zstd runs on this thread.
+      VectorGuard Guard;
       keeper::run([&] { makeRoom(*S, Position); });
+    }
     if (!hasRoom(R, Position))
       return;
     fill(R, Position, E);
@@ -296,7 +299,7 @@ Stream *firstStream() { return firstOf<Stream>(Streams); }
 
 void setOn(bool On) {
   if (SwitchIsOn && !On && clock::isChosen()) {
-    LastStop = clock::readTicks();
+    LastStop = clock::readSteps() << file::StepBits;
     Generation = Generation % (IsSlow - 1) + 1;
   }
   SwitchIsOn = On;

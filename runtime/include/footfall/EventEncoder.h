@@ -354,8 +354,9 @@ private:
   static uint64_t readingAfter(const RawEvent *At, const RawEvent *End,
                                uint32_t Lap) {
     RawEvent E{};
-    for (uint32_t Left = MostShared - 1; Left && !E.Time; --Left)
-      if (++At == End || !load(*At, Lap, E))
+    for (const RawEvent *Next = At + 1; Next - At != MostShared && !E.Time;
+         ++Next)
+      if (Next == End || !load(*Next, Lap, E))
         return 0;
     return E.Time;
   }
