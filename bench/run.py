@@ -17,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from statistics import geometric_mean
 
+from large_trace import print_large_traces
 from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, ONE_THREAD, PEERS, PLAIN, PLAIN_GCC,
                       REWRITER, TIMELINES, TOP, TWO_THREADS, WORKLOADS, Tool, Workload)
 
@@ -144,9 +145,10 @@ def describe_rewriting(granularity: str) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=11, help="of running (default 11)")
+    parser.add_argument("--rounds", type=int, default=7, help="of running (default 7)")
     parser.add_argument("--build-rounds", type=int, default=2, help="of compiling (default 2)")
-    parser.add_argument("--quick", action="store_true", help="leave out the slow peers")
+    parser.add_argument("--quick", action="store_true",
+                        help="leave out the slow peers and the long traces")
     options = parser.parse_args()
     if min(options.rounds, options.build_rounds) < 1:
         parser.error("there must be at least one round")
@@ -172,6 +174,8 @@ def main() -> None:
                 [describe_traces(run, tool) for tool in TIMELINES])
     print_table(["Rewriting python3", "time", "peak memory"],
                 map(describe_rewriting, ["function", "block"]))
+    if not options.quick:
+        print_large_traces()
 
 
 if __name__ == "__main__":
