@@ -163,9 +163,12 @@ CallReader::Ending CallReader::findEnding(uint32_t Depth) {
   size_t Later = Current;
   // The calls that are still open when the later chunk begins.
   uint32_t NumOpen = Endings.size();
-  while (Later + 1 != In.Chunks.size() &&
-         In.Chunks[++Later]->Head.LeastDepth > Depth)
-    NumOpen = std::min(NumOpen, In.Chunks[Later]->Head.LeastDepth);
+  while (Later + 1 != In.Chunks.size()) {
+    uint32_t Least = In.Chunks[++Later]->Head.LeastDepth;
+    if (Least <= Depth)
+      break;
+    NumOpen = std::min(NumOpen, Least);
+  }
 
   const file::EventsHeader &Head = In.Chunks[Later]->Head;
   Instant Last{Head.Begin, Head.Overhead};

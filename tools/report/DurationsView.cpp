@@ -186,6 +186,7 @@ void printDurations(const Page &To, const Profile &P,
                  Ink::Faint);
 
   std::vector<std::pair<Index, const SlowCall *>> Slowest;
+  Slowest.reserve(Shown.size());
   for (Index F : Shown)
     Slowest.emplace_back(F, &Lengths[F].Slowest.front());
   if (!Slowest.empty())
@@ -212,6 +213,7 @@ void printDurationsOf(const Page &To, const Profile &P,
   To.line();
   printHistogram(To, Own.Lengths);
   std::vector<std::pair<Index, const SlowCall *>> Slowest;
+  Slowest.reserve(Own.Slowest.size());
   for (const SlowCall &Call : Own.Slowest)
     Slowest.emplace_back(Function, &Call);
   printSlowest(To, P, Slowest, SIZE_MAX);
