@@ -14,6 +14,8 @@
 #include "SearchTree.h"
 #include "SlowCalls.h"
 
+#include <cpuid.h>
+
 using footfall::image::RawEvent;
 using footfall::image::RingReader;
 
@@ -108,6 +110,23 @@ void raiseLimit(Stream &S) {
   __atomic_store_n(&R->Limit, Limit, __ATOMIC_RELEASE);
 }
 
+/// A thread that writes to a line which another core has read waits for that core,
+/// and on some machines that doubles its run time. A line that no cache holds is
+/// fetched ahead instead.
+void evict(const RingReader &In, uint64_t From, uint64_t Until) {
+  static enum : uint8_t { Unknown, Yes, No } CanEvict;
+  if (unsigned A = 0, B = 0, C = 0, D = 0; CanEvict == Unknown)
+    CanEvict = __get_cpuid_count(7, 0, &A, &B, &C, &D) && (B & bit_CLFLUSHOPT) ? Yes : No;
+  constexpr uint64_t EventsInLine = 64 / sizeof(RawEvent);
+  while (CanEvict == Yes && From < Until) {
+    RingReader::Run Read = In.runAt(From);
+    Read.Count = smaller(Read.Count, Until - From);
+    for (uint64_t I = 0; I < Read.Count; I += EventsInLine)
+      asm volatile("clflushopt %0" : : "m"(Read.Events[I]));
+    From += Read.Count;
+  }
+}
+
 enum class Holes : uint8_t { Wait, Skip };
 
 /// Reads on while at least \p Least events are there, for \p Most at most.
@@ -119,7 +138,7 @@ uint64_t consume(Stream &S, uint64_t Least, uint64_t Most, Holes What) {
   Encoding Now(S, S.State, S.OpenCalls);
   if (slow::isWatched())
     Now.Events.Patience = clock::stepsIn(options().SlowNs);
-  uint64_t Until = S.State.Sequence + smaller(Left, Most);
+  uint64_t From = S.State.Sequence, Until = From + smaller(Left, Most);
   for (Encoder::Chunk Chunk;
        Now.Events.next(Until, What == Holes::Skip, Chunk);) {
     if (keepsLast())
@@ -132,6 +151,7 @@ uint64_t consume(Stream &S, uint64_t Least, uint64_t Most, Holes What) {
       }
     S.Written = S.State.Sequence;
   }
+  evict(Now.In, From, S.State.Sequence);
   return Now.In.end() - S.State.Sequence;
 }
 
