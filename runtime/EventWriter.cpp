@@ -110,13 +110,15 @@ void raiseLimit(Stream &S) {
   __atomic_store_n(&R->Limit, Limit, __ATOMIC_RELEASE);
 }
 
-/// A thread that writes to a line which another core has read waits for that core,
-/// and on some machines that doubles its run time. A line that no cache holds is
-/// fetched ahead instead.
+/// A thread that writes to a line which another core has read waits for that
+/// core, and on some machines that doubles its run time. A line that no cache
+/// holds is fetched ahead instead.
 void evict(const RingReader &In, uint64_t From, uint64_t Until) {
   static enum : uint8_t { Unknown, Yes, No } CanEvict;
   if (unsigned A = 0, B = 0, C = 0, D = 0; CanEvict == Unknown)
-    CanEvict = __get_cpuid_count(7, 0, &A, &B, &C, &D) && (B & bit_CLFLUSHOPT) ? Yes : No;
+    CanEvict = __get_cpuid_count(7, 0, &A, &B, &C, &D) && (B & bit_CLFLUSHOPT)
+                   ? Yes
+                   : No;
   constexpr uint64_t EventsInLine = 64 / sizeof(RawEvent);
   while (CanEvict == Yes && From < Until) {
     RingReader::Run Read = In.runAt(From);
@@ -153,6 +155,16 @@ uint64_t consume(Stream &S, uint64_t Least, uint64_t Most, Holes What) {
   }
   evict(Now.In, From, S.State.Sequence);
   return Now.In.end() - S.State.Sequence;
+}
+
+/// Spares a busy thread the page faults of its first lap.
+void mapIn(Stream &S) {
+  const Ring *R = S.IsMappedIn || keepsLast() ? nullptr : wrappingRing(S);
+  if (!R)
+    return;
+  S.IsMappedIn = true;
+  systemCall(SYS_madvise, addressOf(R) / PageSize * PageSize, R->Size,
+             MADV_POPULATE_WRITE);
 }
 
 uint64_t batchSize(const Stream &S) {
@@ -203,6 +215,7 @@ void noteTime() {
 bool keepUp() {
   bool HasMore = false;
   for (Stream *S = firstStream(); S; S = nextOf(S)) {
+    mapIn(*S);
     uint64_t Before = S->State.Sequence, Batch = batchSize(*S);
     uint64_t Left = consume(*S, Batch, file::MostEventsInChunk, Holes::Wait);
     HasMore |= Left >= file::MostEventsInChunk && S->State.Sequence != Before;

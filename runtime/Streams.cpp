@@ -35,9 +35,9 @@ namespace {
 /// The second keeps the fast path, which reads the TSC, from ever matching.
 constexpr uint32_t IsOff = 1U << 31, IsSlow = 1U << 30;
 
-constexpr uint64_t FirstRingSize = 16 * uint64_t{1024}, Growth = 16;
-/// Room for the keeper's longest sleep, at a hundred million events a second.
-constexpr uint64_t UsualRingSize = uint64_t{4} << 20;
+constexpr uint64_t FirstRingSize = 16 * uint64_t{1024}, Growth = 32;
+/// Room for the keeper's wait for a core, at a hundred million events a second.
+constexpr uint64_t UsualRingSize = uint64_t{8} << 20;
 /// Past this, further threads make do with small rings, and wait more often.
 constexpr uint64_t MostRingBytes = uint64_t{256} << 20;
 

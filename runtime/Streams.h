@@ -42,6 +42,7 @@ struct Stream : image::Stream {
   image::StreamState State;
   /// Where the set that is being saved ends.
   uint64_t Saved;
+  bool IsMappedIn;
   Buffer OpenCalls;
 };
 

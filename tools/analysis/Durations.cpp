@@ -3,6 +3,8 @@
 
 #include "analysis/Durations.h"
 
+#include <future>
+
 using namespace llvm;
 using footfall::trace::Instant;
 
@@ -118,14 +120,28 @@ private:
 
 Durations measureDurations(const Profile &P, const Progress &Tell) {
   Durations Result(P.Functions.size());
-  trace::EventReader Reader;
+  trace::EventReader Readers[2];
   uint64_t Done = 0, Total = countStoredEvents(P);
   for (const profile::Track &T : P.Tracks) {
     TrackTimer Timer(T, Result);
-    for (const trace::EventChunk *Chunk : T.Chunks) {
-      const trace::Events *Contents = Reader.read(*T.Of->Events, *Chunk);
+    // Unpacking takes a third of the time, so another thread does the next
+    // chunk.
+    auto Fetch = [&](size_t I) {
+      constexpr uint64_t WorthAThread = 16384;
+      auto When = T.Chunks[I]->numEvents() < WorthAThread
+                      ? std::launch::deferred
+                      : std::launch::async | std::launch::deferred;
+      return std::async(When, [&, I] {
+        return Readers[I % 2].read(*T.Of->Events, *T.Chunks[I]);
+      });
+    };
+    std::future<const trace::Events *> Next;
+    for (auto [I, Chunk] : enumerate(T.Chunks)) {
+      const trace::Events *Contents = (I ? std::move(Next) : Fetch(0)).get();
       if (!Contents)
         break;
+      if (I + 1 != T.Chunks.size())
+        Next = Fetch(I + 1);
       Timer.play(*Chunk, *Contents);
       if (Tell)
         Tell(Done += Chunk->numEvents(), Total);
