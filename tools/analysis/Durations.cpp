@@ -137,7 +137,7 @@ Durations measureDurations(const Profile &P, const Progress &Tell) {
     };
     std::future<const trace::Events *> Next;
     for (auto [I, Chunk] : enumerate(T.Chunks)) {
-      const trace::Events *Contents = (I ? std::move(Next) : Fetch(0)).get();
+      const trace::Events *Contents = I ? Next.get() : Fetch(0).get();
       if (!Contents)
         break;
       if (I + 1 != T.Chunks.size())
