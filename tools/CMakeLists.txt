@@ -9,26 +9,66 @@ endfunction()
 
 add_subdirectory(names)
 add_layer(trace
-  SOURCES Events.cpp LiveFile.cpp Reader.cpp Records.cpp Rings.cpp Source.cpp
-    UnitEncoder.cpp UnitInfo.cpp
+  SOURCES
+    Events.cpp
+    LiveFile.cpp
+    Reader.cpp
+    Records.cpp
+    Rings.cpp
+    Source.cpp
+    UnitEncoder.cpp
+    UnitInfo.cpp
   USES footfall_formats footfall_llvm_support zstd::libzstd_shared)
 add_subdirectory(rewrite)
 add_layer(profile
-  SOURCES Builder.cpp Catalog.cpp FlowSolver.cpp Inputs.cpp LineCounts.cpp
-    Load.cpp Placement.cpp Preorder.cpp Tracks.cpp
+  SOURCES
+    Builder.cpp
+    Catalog.cpp
+    FlowSolver.cpp
+    Inputs.cpp
+    LineCounts.cpp
+    Load.cpp
+    Placement.cpp
+    Preorder.cpp
+    Tracks.cpp
   USES footfall_trace footfall_names)
 add_layer(analysis
-  SOURCES CallGraph.cpp Durations.cpp EventTotals.cpp Flat.cpp Folding.cpp
-    Histogram.cpp Lines.cpp Lookup.cpp Names.cpp Replay.cpp Threads.cpp
-    TimedCalls.cpp Tree.cpp
+  SOURCES
+    CallGraph.cpp
+    Durations.cpp
+    EventTotals.cpp
+    Figure.cpp
+    Flat.cpp
+    Folding.cpp
+    Histogram.cpp
+    Lines.cpp
+    Lookup.cpp
+    Names.cpp
+    Replay.cpp
+    Sources.cpp
+    Threads.cpp
+    TimedCalls.cpp
+    Tree.cpp
   USES footfall_profile)
 add_layer(report
-  SOURCES Annotate.cpp DurationsView.cpp FlatView.cpp FunctionView.cpp Json.cpp
-    ReplayJson.cpp ReplayView.cpp Summary.cpp Table.cpp ThreadsView.cpp
-    TimelineJson.cpp TreeView.cpp Units.cpp
+  SOURCES
+    Annotate.cpp
+    DurationsView.cpp
+    FlatView.cpp
+    FunctionView.cpp
+    Json.cpp
+    ReplayJson.cpp
+    ReplayView.cpp
+    Summary.cpp
+    Table.cpp
+    ThreadsView.cpp
+    TimelineJson.cpp
+    TreeView.cpp
+    Units.cpp
   USES footfall_analysis)
 add_layer(export
-  SOURCES Chrome.cpp
+  SOURCES
+    Chrome.cpp
   USES footfall_analysis)
 add_subdirectory(run)
 
@@ -37,6 +77,7 @@ add_executable(footfall
   cli/AnnotateCommand.cpp
   cli/ExportCommand.cpp
   cli/FunctionCommand.cpp
+  cli/InputOptions.cpp
   cli/InstrumentCommand.cpp
   cli/Main.cpp
   cli/OutputFile.cpp

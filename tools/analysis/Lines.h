@@ -1,26 +1,39 @@
-// Figures for each source line, over all the copies of its code.
+// Figures for each source line.
 
 #ifndef FOOTFALL_ANALYSIS_LINES_H
 #define FOOTFALL_ANALYSIS_LINES_H
 
 #include "analysis/Flat.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
 #include <map>
 
 namespace footfall::analysis {
 
+/// Counting lines takes time, so a view says which it wants.
+struct LineScope {
+  /// None for all.
+  Index File = None;
+  /// Whose code, inlined code included. Empty for all.
+  llvm::ArrayRef<Index> Functions;
+};
+
+/// One for each copy of each line's code.
+std::vector<profile::Line> listLines(const Profile &P, LineScope Scope = {});
+
+/// Over all the copies of a line's code.
 struct LineFigures {
   uint64_t Count = 0, Cycles = 0;
   /// It ran, but no copy of it ran all of its code.
   bool IsPartial = false;
+  /// As in profile::Line.
+  uint64_t TimeNs = 0, InlinedCycles = 0, LoopEntries = 0, LoopTrips = 0;
+  /// Branches that lead to the same lines are added together.
+  std::vector<std::vector<profile::Way>> Branches;
 };
 
 using LineMap = std::map<profile::Position, LineFigures>;
 
-LineMap sumLines(const Profile &P,
-                 llvm::function_ref<bool(const profile::Line &)> Wanted);
+LineMap sumLines(llvm::ArrayRef<profile::Line> Lines);
 
 } // namespace footfall::analysis
 

@@ -55,20 +55,14 @@ report::Page PageOptions::page(raw_ostream &Out, int Fd) const {
 
 std::vector<Option> ProfileCommand::options() {
   std::vector<Option> Options = ownOptions();
-  Options.push_back({"PATH",
-                     "Profiles and directories to add up (default: the newest "
-                     "run here)",
-                     &Inputs.Paths});
-  Options.push_back({"--thread",
-                     "Only threads with this id or name; a glob, "
-                     "and repeatable",
-                     &Inputs.Threads, "NAME"});
+  Inputs.declarePaths(Options);
+  Inputs.declareFilters(Options);
   Output.declare(Options);
   return Options;
 }
 
 Error ProfileCommand::run() {
-  Expected<profile::Profile> Loaded = profile::load(Inputs);
+  Expected<profile::Profile> Loaded = Inputs.load();
   if (!Loaded)
     return Loaded.takeError();
   return show(Output.page(), *Loaded);

@@ -3,8 +3,7 @@
 #ifndef FOOTFALL_CLI_SHAREDOPTIONS_H
 #define FOOTFALL_CLI_SHAREDOPTIONS_H
 
-#include "cli/Command.h"
-#include "profile/Load.h"
+#include "cli/InputOptions.h"
 #include "report/Table.h"
 
 namespace footfall::cli {
@@ -36,7 +35,7 @@ protected:
                            const profile::Profile &P) = 0;
 
 private:
-  profile::Selection Inputs;
+  InputOptions Inputs;
   PageOptions Output;
 };
 

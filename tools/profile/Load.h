@@ -7,6 +7,8 @@
 
 #include "llvm/Support/Error.h"
 
+#include <functional>
+
 namespace footfall::profile {
 
 struct Selection {
@@ -14,6 +16,11 @@ struct Selection {
   std::vector<std::string> Paths;
   /// Thread ids, or globs for names. Empty for all.
   std::vector<std::string> Threads;
+  /// Keeps each context's own edge counts, at a cost in memory, so that line
+  /// counts can follow filters.
+  bool KeepsFlows = false;
+  /// If set, it is told how many files of how many have been read.
+  std::function<void(uint64_t, uint64_t)> Tell;
 };
 
 llvm::Expected<Profile> load(const Selection &Wanted);

@@ -35,15 +35,20 @@ struct Set {
   std::string Damage;
   /// Null without a timeline.
   std::shared_ptr<Timeline> Events;
+  /// For an imported file, such as "callgrind"; empty for one of Footfall's.
+  std::string Format;
 
   /// Damage to events shows only once they have been read.
   const std::string &damage() const {
     return Damage.empty() && Events ? Events->Events->Damage : Damage;
   }
   bool isComplete() const {
-    return damage().empty() && !Run.Losses &&
-           Run.Ending != file::Ending::Unknown &&
-           Run.Ending != file::Ending::Signal;
+    return damage().empty() && !Run.Losses && !wasCutOff();
+  }
+  /// Other tools do not say how the program ended.
+  bool wasCutOff() const {
+    return Format.empty() && (Run.Ending == file::Ending::Unknown ||
+                              Run.Ending == file::Ending::Signal);
   }
 };
 
@@ -67,6 +72,10 @@ struct File {
   std::string Path;
   /// Relative to where the program was built, if it lies below there.
   std::string Name;
+  /// The MD5 of each version of it that was compiled, as 16 bytes.
+  std::vector<std::string> Digests;
+  /// Null unless the profile has a copy.
+  std::shared_ptr<const std::string> Text;
 };
 
 struct Position {
@@ -83,6 +92,16 @@ struct Function {
   Position Start;
   bool IsInstrumented = false;
   bool HasCycles = false;
+  /// False if its calls were not counted, even where others' were.
+  bool HasCalls = true;
+  /// It stands for the copies that were inlined into other functions.
+  bool IsInlined = false;
+  /// False if a text filter keeps it out of lists.
+  bool IsListed = true;
+  /// The name as the user wants to see it, if that is not Name.
+  std::string Label;
+
+  llvm::StringRef label() const { return Label.empty() ? Name : Label; }
 };
 
 /// A function as reached by one path, in one thread. Contexts are in preorder.
@@ -108,6 +127,13 @@ struct Call {
   uint64_t Count;
 };
 
+/// One way out of a line that ends in a choice.
+struct Way {
+  /// Unknown if it leads to code of no line.
+  Position To;
+  uint64_t Count;
+};
+
 /// One source line's code in one function, which may have inlined it.
 struct Line {
   Index Function;
@@ -117,7 +143,44 @@ struct Line {
   uint64_t Count, Cycles;
   /// The line ran, but not all of its code did.
   bool IsPartial;
+  /// Only imported files say how long a line took.
+  uint64_t TimeNs = 0;
+  /// Of the code that was inlined at this line.
+  uint64_t InlinedCycles = 0;
+  /// Of the loops that start here: how often control came to them, and how
+  /// often it passed their heads.
+  uint64_t LoopEntries = 0, LoopTrips = 0;
+  /// Each conditional jump or switch on the line.
+  std::vector<std::vector<Way>> Branches;
 };
+
+/// A figure that an imported call graph states. It takes the place of the one
+/// from that thread's contexts, which are only estimated from the graph.
+struct StatedTotal {
+  Index Thread;
+  /// None for the callee's whole total; otherwise this is of one arc.
+  Index Caller;
+  Index Callee;
+  Position Site;
+  Cost Total;
+};
+
+/// How often one context passed one measured edge of a flow graph.
+struct Flow {
+  Index Context;
+  /// An index in the Code's list of all edges.
+  uint32_t Edge;
+  uint64_t Count;
+};
+
+/// What the filters took away.
+struct Omission {
+  uint64_t Calls = 0;
+  Cost Sum;
+};
+
+/// The flow graphs, from which lines are counted when they are wanted.
+class Code;
 
 struct Profile {
   std::vector<Set> Sets;
@@ -128,11 +191,29 @@ struct Profile {
   std::vector<Function> Functions;
   std::vector<Context> Contexts;
   std::vector<Call> Calls;
-  std::vector<Line> Lines;
   std::vector<std::string> InlinedNames;
   std::vector<Track> Tracks;
 
+  /// Views read lines through analysis::listLines. These are imported ones.
+  std::vector<Line> Lines;
+  std::shared_ptr<const Code> Graphs;
+  /// Empty unless the profile was loaded so that lines can be filtered.
+  std::vector<Flow> Flows;
+
+  std::vector<StatedTotal> Stated;
+  /// Nothing if no filter was applied.
+  std::optional<Omission> LeftOut;
+  /// What a reader has to know about the figures, a sentence each.
+  std::vector<std::string> Notes;
+
   bool HasTime = false, HasCycles = false;
+  /// Imported formats lack some of these. Without samples, a time was read from
+  /// a clock; without waiting, all of it is in RunningNs.
+  bool HasCalls = true, HasSamples = true, HasWaiting = true;
+  bool HasArcCounts = true, HasTotals = true, HasLineCounts = true;
+  /// Whether trees, and the totals of functions and arcs, were worked out on
+  /// the assumption that a function costs the same wherever it is called from.
+  bool HasEstimatedPaths = false, HasEstimatedTotals = false;
 
   bool hasTimeline() const {
     return llvm::any_of(Sets, [](const Set &S) { return S.Events != nullptr; });

@@ -130,7 +130,9 @@ private:
   Listing countLines(function_ref<bool(const profile::Line &)> Wanted) {
     Listing Result{{"count ", "cycles", "share"}};
     uint64_t All = Figures.Total.cycles();
-    for (const auto &[Where, Line] : analysis::sumLines(P, Wanted)) {
+    std::vector<profile::Line> Lines = analysis::listLines(P);
+    erase_if(Lines, [&](const profile::Line &L) { return !Wanted(L); });
+    for (const auto &[Where, Line] : analysis::sumLines(Lines)) {
       ShowedLines = true;
       Result.Margins[Where] =
           !Line.Count && !Line.Cycles

@@ -169,7 +169,7 @@ private:
   void writeLines() {
     if (!P.HasCycles)
       return Out.attribute("lines", nullptr);
-    list("lines", analysis::sumLines(P, [](const auto &) { return true; }),
+    list("lines", analysis::sumLines(analysis::listLines(P)),
          [&](const auto &Entry) {
            writePosition(Entry.first);
            Out.attribute("count", Entry.second.Count);

@@ -141,8 +141,7 @@ std::vector<std::string> describeLosses(const Profile &P) {
     Note(!S.damage().empty(),
          S.Path + ": " + S.damage() + ". Only what is intact is shown.");
     Note(S.Run.IsRunning, "The program is still running.");
-    Note(!S.Run.IsRunning && (S.Run.Ending == Ending::Unknown ||
-                              S.Run.Ending == Ending::Signal),
+    Note(!S.Run.IsRunning && S.wasCutOff(),
          "The program was killed. The counts are those up to that moment.");
     Note(Losses & file::CoarseContexts,
          formatv("The memory budget of {0} KiB was reached, so later contexts "

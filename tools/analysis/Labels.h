@@ -1,0 +1,21 @@
+// Chooses how each function's name is shown.
+
+#ifndef FOOTFALL_ANALYSIS_LABELS_H
+#define FOOTFALL_ANALYSIS_LABELS_H
+
+#include "analysis/Flat.h"
+
+namespace footfall::analysis {
+
+struct NameStyle {
+  /// Where that leaves a name that no other function has.
+  bool HidesParameters = true, AbbreviatesTemplates = true;
+  bool IsMangled = false;
+};
+
+/// One for each function.
+std::vector<std::string> chooseLabels(const Profile &P, NameStyle Style);
+
+} // namespace footfall::analysis
+
+#endif
