@@ -7,6 +7,7 @@ add_executable(footfall_unit_tests EXCLUDE_FROM_ALL
   unit/FileFormatTest.cpp
   unit/FlowSolverTest.cpp
   unit/FoldingTest.cpp
+  unit/GraphTrimTest.cpp
   unit/HistogramTest.cpp
   unit/LoopDepthsTest.cpp
   unit/NamesTest.cpp

@@ -40,6 +40,7 @@ add_layer(analysis
     Figure.cpp
     Flat.cpp
     Folding.cpp
+    GraphTrim.cpp
     Histogram.cpp
     Lines.cpp
     Lookup.cpp
