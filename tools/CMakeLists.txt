@@ -35,6 +35,12 @@ add_layer(profile
 add_layer(analysis
   SOURCES
     CallGraph.cpp
+    Diff.cpp
+    DiffAlignment.cpp
+    DiffCaveats.cpp
+    DiffGate.cpp
+    DiffLines.cpp
+    DiffTree.cpp
     Durations.cpp
     EventTotals.cpp
     Figure.cpp
@@ -44,6 +50,8 @@ add_layer(analysis
     Histogram.cpp
     Lines.cpp
     Lookup.cpp
+    Matching.cpp
+    MatchingNames.cpp
     Names.cpp
     Replay.cpp
     Sources.cpp
