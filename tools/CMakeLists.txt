@@ -75,10 +75,28 @@ add_layer(report
     TreeView.cpp
     Units.cpp
   USES footfall_analysis)
+find_package(ZLIB REQUIRED)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
 add_layer(export
   SOURCES
+    Addresses.cpp
+    Callgrind.cpp
     Chrome.cpp
-  USES footfall_analysis)
+    Csv.cpp
+    Dot.cpp
+    Drawing.cpp
+    Folded.cpp
+    Gprof.cpp
+    GzipStream.cpp
+    Lcov.cpp
+    Parts.cpp
+    Pprof.cpp
+    Speedscope.cpp
+    Stacks.cpp
+    Vcg.cpp
+  USES footfall_report footfall_rewrite ZLIB::ZLIB)
+target_include_directories(footfall_export SYSTEM PRIVATE
+  ${PROTOZERO_INCLUDE_DIR})
 add_subdirectory(run)
 
 find_package(CLI11 REQUIRED CONFIG)

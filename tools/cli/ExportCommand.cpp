@@ -1,25 +1,234 @@
 // footfall export
+//
+// Each format is a row of a table. Its function does all that can fail before
+// the output is opened, and returns what will write it.
 
+#include "analysis/GraphTrim.h"
+#include "analysis/Lines.h"
 #include "cli/OutputFile.h"
 #include "cli/ProgressLine.h"
 #include "cli/TimelineOptions.h"
+#include "export/Callgrind.h"
 #include "export/Chrome.h"
+#include "export/Csv.h"
+#include "export/Dot.h"
+#include "export/Folded.h"
+#include "export/Gprof.h"
+#include "export/Lcov.h"
+#include "export/Pprof.h"
+#include "export/Speedscope.h"
+#include "export/Vcg.h"
 #include "report/Summary.h"
 #include "report/Units.h"
 #include "trace/Reader.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
+using footfall::analysis::Figure;
+using footfall::profile::Profile;
 
 namespace footfall::cli {
 namespace {
 
-constexpr StringLiteral Chrome = "chrome";
-
 void warn(const Twine &Text) {
   WithColor::warning(errs(), "footfall")
       << report::printable(Text.str()) << '\n';
+}
+
+/// What was asked for, and the profile after its filters.
+struct Request {
+  Profile P;
+  Figure Metric = Figure::Time;
+  exports::Split By = exports::Split::Nothing;
+  exports::Table Rows = exports::Table::Functions;
+  unsigned NumCostliest = analysis::DefaultCostliest;
+  std::string Executable;
+  analysis::PathMap Sources;
+  analysis::Excerpt Part;
+};
+
+using Writer = std::function<void(raw_fd_ostream &)>;
+
+Error requireCost(const Request &R, StringRef Format) {
+  if (R.Metric != Figure::Calls)
+    return Error::success();
+  return createStringError(Format + " has calls only beside a cost; it needs a "
+                                    "--metric of time, cycles or samples");
+}
+
+Error requireLines(const Profile &P, bool WithCounts) {
+  if (WithCounts && !P.HasLineCounts)
+    return createStringError("the profile does not say how often lines ran");
+  if (P.HasCycles || !P.Lines.empty())
+    return Error::success();
+  return createStringError("the profile has no lines; build with "
+                           "--footfall-granularity=block, or use 'footfall run "
+                           "--granularity block'");
+}
+
+void warnIfWeightless(const Request &R) {
+  if (none_of(R.P.Contexts, [&](const profile::Context &C) {
+        return analysis::valueOf(R.Metric, C.Self, C.Calls);
+      }))
+    warn("no stack has any " + nameOf(R.Metric) + "; try another --metric");
+}
+
+/// The reader will put figures beside the text at each path.
+void locateSources(Request &R) {
+  for (auto [I, F] : enumerate(R.P.Files)) {
+    analysis::Source Found = analysis::findSource(R.P, I, R.Sources);
+    if (Found.Is == analysis::Source::State::Changed)
+      warn(F.Name + ": " + Found.Warning);
+    if (SmallString<256> Path(Found.Path);
+        !Path.empty() && Path != F.Path && !sys::fs::make_absolute(Path))
+      F.Path = Path.str();
+  }
+}
+
+Expected<Writer> preparePprof(Request &R) {
+  return [&](raw_ostream &Out) { exports::writePprof(Out, R.P, R.Metric); };
+}
+
+Expected<Writer> prepareCallgrind(Request &R) {
+  if (Error E = requireCost(R, "callgrind"))
+    return E;
+  if (!R.P.HasCalls || !R.P.HasArcCounts)
+    warn("the profile does not count calls, so each is given as 1");
+  locateSources(R);
+  return [&](raw_ostream &Out) { exports::writeCallgrind(Out, R.P, R.Metric); };
+}
+
+Expected<Writer> prepareGprof(Request &R) {
+  if (Error E = requireCost(R, "gprof"))
+    return E;
+  if (R.Executable.empty())
+    R.Executable = exports::leadingSet(R.P).Run.Program;
+  Expected<exports::Addresses> Where =
+      R.Executable.empty() ? createStringError("the profile names no program")
+                           : exports::findAddresses(R.P, R.Executable);
+  if (!Where)
+    return createStringError(toString(Where.takeError()) +
+                             "; name the profiled file with --executable");
+  Expected<exports::Gmon> Data = exports::buildGmon(R.P, *Where, R.Metric);
+  if (!Data)
+    return Data.takeError();
+  uint64_t Whole = Data->Lost;
+  for (auto [At, Cost] : Data->Costs)
+    Whole += Cost;
+  auto Tell = [&](uint64_t Part, StringRef Fate) {
+    if (Part)
+      warn(report::formatShare(Part, Whole) + " of the " + nameOf(R.Metric) +
+           " is in functions that gprof cannot see in " + R.Executable +
+           ", and is " + Fate);
+  };
+  Tell(Data->Moved, "charged to their callers");
+  Tell(Data->Lost, "left out");
+  if (Data->Arcs.empty())
+    warn("there are no counts of calls, so only 'gprof -p' will read this");
+  return [Data = std::move(*Data)](raw_ostream &Out) {
+    exports::writeGmon(Out, Data);
+  };
+}
+
+template <auto Write> Expected<Writer> prepareStacks(Request &R) {
+  warnIfWeightless(R);
+  return [&](raw_ostream &Out) { Write(Out, R.P, R.Metric, R.By); };
+}
+
+Expected<Writer> prepareChrome(Request &R) {
+  return [&](raw_fd_ostream &Out) {
+    ProgressLine Bar("exporting");
+    if (!Out.is_displayed())
+      R.Part.Tell = Bar.listener();
+    bool IsTooLarge = exports::isTooLargeForBrowser(R.P, R.Part);
+    Bar.clear();
+    if (IsTooLarge)
+      warn("this will write over " +
+           Twine(exports::MostBytesForBrowser / 1'000'000) +
+           " MB, more than a browser can be relied on to open; keep less with "
+           "--min-duration, --from and --to, --depth, --function or --thread");
+    exports::writeChrome(Out, R.P, R.Part);
+  };
+}
+
+template <auto Write> Expected<Writer> prepareGraph(Request &R) {
+  return [&](raw_ostream &Out) {
+    Write(Out, exports::draw(R.P, R.Metric, R.NumCostliest));
+  };
+}
+
+Expected<Writer> prepareLcov(Request &R) {
+  if (Error E = requireLines(R.P, /*WithCounts=*/true))
+    return E;
+  std::vector<profile::Line> Lines = analysis::listLines(R.P);
+  if (Lines.empty())
+    return createStringError("no code with source lines is in the profile; a "
+                             "program that is rewritten needs -g");
+  locateSources(R);
+  return [&R, Lines = std::move(Lines)](raw_ostream &Out) {
+    exports::writeLcov(Out, R.P, Lines);
+  };
+}
+
+Expected<Writer> prepareCsv(Request &R) {
+  if (R.Rows == exports::Table::Lines) {
+    if (Error E = requireLines(R.P, /*WithCounts=*/false))
+      return E;
+    if (!R.P.Lines.empty() && exports::divide(R.P, R.By).Parts.size() > 1)
+      return createStringError("imported lines cannot be split with --by");
+  }
+  return [&](raw_ostream &Out) { exports::writeCsv(Out, R.P, R.Rows, R.By); };
+}
+
+enum Trait : uint16_t {
+  TakesMetric = 1 << 0,
+  TakesBy = 1 << 1,
+  TakesTable = 1 << 2,
+  TakesTop = 1 << 3,
+  TakesSourceMap = 1 << 4,
+  /// It takes a replay's flags.
+  IsTimeline = 1 << 5,
+  IsBinary = 1 << 6,
+  HasLines = 1 << 7,
+};
+
+struct Format {
+  StringLiteral Name;
+  unsigned Traits;
+  Expected<Writer> (*Prepare)(Request &);
+};
+
+const Format Formats[] = {
+    {"pprof", TakesMetric | IsBinary, preparePprof},
+    {"callgrind", TakesMetric | TakesSourceMap | HasLines, prepareCallgrind},
+    {"gprof", TakesMetric | IsBinary, prepareGprof},
+    {"folded", TakesMetric | TakesBy, prepareStacks<exports::writeFolded>},
+    {"speedscope", TakesMetric | TakesBy,
+     prepareStacks<exports::writeSpeedscope>},
+    {"chrome", IsTimeline, prepareChrome},
+    {"dot", TakesMetric | TakesTop, prepareGraph<exports::writeDot>},
+    {"vcg", TakesMetric | TakesTop, prepareGraph<exports::writeVcg>},
+    {"lcov", TakesSourceMap | HasLines, prepareLcov},
+    {"csv", TakesTable | TakesBy, prepareCsv},
+};
+
+std::vector<std::string> formatsWith(unsigned Traits) {
+  std::vector<std::string> Names;
+  for (const Format &F : Formats)
+    if ((F.Traits & Traits) == Traits)
+      Names.push_back(F.Name.str());
+  return Names;
+}
+
+std::vector<std::string> figuresOf(const Profile *P) {
+  std::vector<std::string> Names;
+  for (Figure F : analysis::AllFigures)
+    if (!P || hasFigure(*P, F))
+      Names.push_back(nameOf(F).str());
+  return Names;
 }
 
 class ExportCommand : public Command {
@@ -29,62 +238,144 @@ public:
     return "Write a profile in another tool's format";
   }
   StringRef examples() const override {
-    return "  footfall export --format chrome -o trace.json\n"
+    return "  footfall export --format pprof -o profile.pb.gz\n"
+           "  footfall export --format dot -o - --metric cycles | dot -Tsvg\n"
+           "  footfall export --format csv -o ranks.csv --by rank out/\n"
            "  footfall export --format chrome -o slow.json --min-duration 10us";
   }
 
   std::vector<Option> options() override {
+    auto For = [](Trait T) { return " (" + join(formatsWith(T), ", ") + ")"; };
     std::vector<Option> Options{
-        {"--format",
-         "chrome: a timeline, for Perfetto and Chrome's DevTools",
-         &Format,
-         "FORMAT",
-         {Chrome.str()}},
+        {"--format", join(formatsWith(0), ", "), &FormatName, "FORMAT",
+         formatsWith(0)},
         {"-o,--output", "The file to write, or - for standard output", &Path,
-         "OUT"}};
-    Inputs.declare(Options);
+         "OUT"},
+        {"--metric", "The figure to show: " + join(figuresOf(nullptr), ", "),
+         &Metric, "FIGURE", figuresOf(nullptr)},
+        {"--by", "Keep apart each " + join(Splits, ", ") + For(TakesBy), &By,
+         "WHAT", Splits},
+        {"--table",
+         "A row for each of the " + join(Tables, ", ") + For(TakesTable),
+         &Table, "WHAT", Tables},
+        {"--top",
+         "Draw the paths to this many functions, or 0 for all" + For(TakesTop),
+         &Top, "N"},
+        {"--executable", "The profiled program, if it has moved (gprof)",
+         &R.Executable, "FILE"}};
+    Sources.declare(Options);
+    Inputs.declarePaths(Options);
+    Inputs.declareFilters(Options);
+    Timeline.declare(Options);
     return Options;
   }
 
   Error run() override {
-    if (Format.empty())
-      return createStringError("--format is required; use one of " + Chrome);
+    if (FormatName.empty())
+      return createStringError("--format is required; use one of " +
+                               join(formatsWith(0), ", "));
+    const Format &Chosen = *find_if(
+        Formats, [&](const Format &F) { return F.Name == FormatName; });
+    if (Error E = readOptions(Chosen))
+      return E;
+    if (Error E = load(Chosen))
+      return E;
+    Expected<Writer> Write = Chosen.Prepare(R);
+    if (!Write)
+      return Write.takeError();
+    if (Error E = protectInputs())
+      return E;
+    if (Error E = writeOutput(Path, *Write))
+      return E;
+    for (const std::string &Note : report::describeLosses(R.P))
+      warn("incomplete: " + Note);
+    for (const std::string &Note : R.P.Notes)
+      warn(Note);
+    return Error::success();
+  }
+
+private:
+  Error readOptions(const Format &Chosen) {
     if (Path.empty())
       return createStringError(
           "-o is required; name a file, or - for standard output");
     if (trace::looksLikeProfile(Path))
       return createStringError(Path + " is a profile, and would be lost; name "
                                       "another file after -o");
-    profile::Profile P;
-    Expected<analysis::Excerpt> Part = Inputs.load(P);
-    if (!Part)
-      return Part.takeError();
-    if (Error E = writeOutput(
-            Path, [&](raw_fd_ostream &Out) { write(Out, P, *Part); }))
+    if (Path == "-" && (Chosen.Traits & IsBinary) && outs().is_displayed())
+      return createStringError(FormatName +
+                               " is not text, and would garble "
+                               "the terminal; name a file after -o");
+    if (Error E = Sources.map().moveInto(R.Sources))
       return E;
-    for (const std::string &Note : report::describeLosses(P))
-      warn("incomplete: " + Note);
+    const std::pair<StringRef, Trait> Given[] = {
+        {Metric.empty() ? "" : "--metric", TakesMetric},
+        {By.empty() ? "" : "--by", TakesBy},
+        {Table.empty() ? "" : "--table", TakesTable},
+        {Top == NotGiven ? "" : "--top", TakesTop},
+        {R.Sources.empty() ? "" : "--source-map", TakesSourceMap},
+        {Timeline.firstGiven(), IsTimeline}};
+    for (auto [Flag, Needed] : Given)
+      if (!Flag.empty() && !(Chosen.Traits & Needed))
+        return createStringError(Flag + " does not apply to " + FormatName +
+                                 "; it is for " +
+                                 join(formatsWith(Needed), ", "));
+    if (!By.empty())
+      R.By = static_cast<exports::Split>(find(Splits, By) - Splits.begin() + 1);
+    if (!Table.empty())
+      R.Rows =
+          static_cast<exports::Table>(find(Tables, Table) - Tables.begin());
+    if (Top != NotGiven)
+      R.NumCostliest = Top;
     return Error::success();
   }
 
-private:
-  static void write(raw_fd_ostream &Out, const profile::Profile &P,
-                    analysis::Excerpt &Part) {
-    ProgressLine Bar("exporting");
-    if (!Out.is_displayed())
-      Part.Tell = Bar.listener();
-    bool IsTooLarge = exports::isTooLargeForBrowser(P, Part);
-    Bar.clear();
-    if (IsTooLarge)
-      warn("this will write over " +
-           Twine(exports::MostBytesForBrowser / 1'000'000) +
-           " MB, more than a browser can be relied on to open; keep less with "
-           "--min-duration, --from and --to, --depth, --function or --thread");
-    exports::writeChrome(Out, P, Part);
+  Error load(const Format &Chosen) {
+    if (Chosen.Traits & IsTimeline)
+      return Timeline.load(Inputs, R.P).moveInto(R.Part);
+    bool ReadsLines =
+        (Chosen.Traits & HasLines) || R.Rows == exports::Table::Lines;
+    Inputs.Filters.TextHides = true;
+    Inputs.Files.KeepsFlows =
+        ReadsLines && (!Inputs.Filters.isEmpty() || !By.empty());
+    if (Error E = Inputs.load().moveInto(R.P))
+      return E;
+    R.Metric =
+        analysis::parseFigure(Metric).value_or(analysis::mainFigure(R.P));
+    if (Metric.empty() || hasFigure(R.P, R.Metric))
+      return Error::success();
+    return createStringError(
+        "--metric " + Metric + ": the profile has only " +
+        join(figuresOf(&R.P), ", ") +
+        (R.Metric == Figure::Cycles && R.P.Sets.front().Format.empty()
+             ? "; cycles need --footfall-granularity=block"
+             : ""));
   }
 
-  std::string Format, Path;
-  ExcerptOptions Inputs;
+  Error protectInputs() const {
+    auto IsOutput = [&](StringRef Input) {
+      return Path != "-" && sys::fs::is_regular_file(Path) &&
+             sys::fs::equivalent(Input, Path);
+    };
+    if (IsOutput(R.Executable) || any_of(R.P.Sets, [&](const profile::Set &S) {
+          return IsOutput(S.Path);
+        }))
+      return createStringError(Path + " is an input, and would be lost; name "
+                                      "another file after -o");
+    return Error::success();
+  }
+
+  static constexpr unsigned NotGiven = UINT32_MAX;
+  /// In the order of exports::Split and exports::Table.
+  const std::vector<std::string> Splits{"host", "rank", "process", "thread"},
+      Tables{"functions", "edges", "lines"};
+
+  std::string FormatName, Path, Metric, By, Table;
+  unsigned Top = NotGiven;
+  SourceOptions Sources;
+  InputOptions Inputs;
+  ExcerptOptions Timeline;
+  Request R;
 };
 
 } // namespace

@@ -24,7 +24,9 @@ public:
 
   std::vector<Option> options() override {
     std::vector<Option> Options;
-    Inputs.declare(Options);
+    Inputs.declarePaths(Options);
+    Inputs.declareFilters(Options);
+    Timeline.declare(Options);
     Options.push_back({"--unfold", "Show each repeat of a call", &Unfolds});
     Options.push_back(
         {"--counts", "Only count each function's calls", &Counts});
@@ -35,7 +37,7 @@ public:
 
   Error run() override {
     profile::Profile P;
-    Expected<analysis::Excerpt> Part = Inputs.load(P);
+    Expected<analysis::Excerpt> Part = Timeline.load(Inputs, P);
     if (!Part)
       return Part.takeError();
     ProgressLine Bar("reading events");
@@ -68,7 +70,8 @@ public:
   }
 
 private:
-  ExcerptOptions Inputs;
+  InputOptions Inputs;
+  ExcerptOptions Timeline;
   PageOptions Output;
   bool Unfolds = false, Counts = false, Json = false;
 };

@@ -48,10 +48,6 @@ Expected<std::optional<analysis::Durations>> findDurations(const Profile &P,
 
 void ExcerptOptions::declare(std::vector<Option> &Options) {
   const Option Own[] = {
-      {"PATH", "Profiles and directories (default: the newest run here)",
-       &Paths},
-      {"--thread", "Only threads with this id or name; a glob, and repeatable",
-       &Threads, "NAME"},
       {"--function",
        "Only calls of this function, and what they call; repeatable",
        &Functions, "NAME"},
@@ -62,6 +58,15 @@ void ExcerptOptions::declare(std::vector<Option> &Options) {
       {"--min-duration", "Only calls that take this long, such as 10us",
        &MinDuration, "TIME"}};
   append_range(Options, Own);
+}
+
+StringRef ExcerptOptions::firstGiven() const {
+  return !Functions.empty()     ? "--function"
+         : Depth != UINT32_MAX  ? "--depth"
+         : !From.empty()        ? "--from"
+         : !To.empty()          ? "--to"
+         : !MinDuration.empty() ? "--min-duration"
+                                : "";
 }
 
 Error ExcerptOptions::readLimits(analysis::CallFilter &Filter) const {
@@ -96,6 +101,7 @@ Error ExcerptOptions::chooseFunctions(const Profile &P,
 
 /// Not left to the loader, which knows one id for all the threads of a tree.
 Error ExcerptOptions::chooseTracks(const Profile &P,
+                                   ArrayRef<std::string> Threads,
                                    analysis::Excerpt &Part) const {
   std::vector<std::string> Unmatched = Threads;
   for (const Track &T : P.Tracks) {
@@ -115,17 +121,18 @@ Error ExcerptOptions::chooseTracks(const Profile &P,
                            : profile::noSuchThread(Unmatched.front());
 }
 
-Expected<analysis::Excerpt> ExcerptOptions::load(Profile &P) const {
+Expected<analysis::Excerpt> ExcerptOptions::load(const InputOptions &Inputs,
+                                                 Profile &P) const {
   analysis::Excerpt Part;
   if (Error E = readLimits(Part.Filter))
     return E;
-  if (Error E = profile::load({Paths}).moveInto(P))
+  if (Error E = profile::load({Inputs.Files.Paths}).moveInto(P))
     return E;
   if (Error E = requireTimeline(P))
     return E;
   if (Error E = chooseFunctions(P, Part.Filter))
     return E;
-  if (Error E = chooseTracks(P, Part))
+  if (Error E = chooseTracks(P, Inputs.Files.Threads, Part))
     return E;
   uint64_t EndNs = 0;
   for (const Track &T : P.Tracks)

@@ -5,7 +5,7 @@
 
 #include "analysis/Durations.h"
 #include "analysis/Replay.h"
-#include "cli/Command.h"
+#include "cli/InputOptions.h"
 
 namespace footfall::cli {
 
@@ -16,22 +16,27 @@ llvm::Error requireTimeline(const profile::Profile &P);
 llvm::Expected<std::optional<analysis::Durations>>
 findDurations(const profile::Profile &P, bool IsAskedFor);
 
-/// PATH... and the filters.
+/// The filters that only a timeline has.
 class ExcerptOptions {
 public:
   void declare(std::vector<Option> &Options);
 
+  /// The flag of one of them that was given, or else empty.
+  llvm::StringRef firstGiven() const;
+
   /// Loads the profile into \p P, which the result refers to.
-  llvm::Expected<analysis::Excerpt> load(profile::Profile &P) const;
+  llvm::Expected<analysis::Excerpt> load(const InputOptions &Inputs,
+                                         profile::Profile &P) const;
 
 private:
   llvm::Error readLimits(analysis::CallFilter &Filter) const;
   llvm::Error chooseFunctions(const profile::Profile &P,
                               analysis::CallFilter &Filter) const;
   llvm::Error chooseTracks(const profile::Profile &P,
+                           llvm::ArrayRef<std::string> Threads,
                            analysis::Excerpt &Part) const;
 
-  std::vector<std::string> Paths, Threads, Functions;
+  std::vector<std::string> Functions;
   unsigned Depth = UINT32_MAX;
   std::string From, To, MinDuration;
 };

@@ -6,6 +6,7 @@
 // the one before it in its thread, and a call is written once it has ended.
 
 #include "export/Chrome.h"
+#include "report/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -33,8 +34,7 @@ constexpr uint64_t LongestPushNs = 10'000;
 
 std::string quote(StringRef Text) {
   std::string Result;
-  raw_string_ostream(Result)
-      << json::Value(json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text));
+  raw_string_ostream(Result) << report::jsonText(Text);
   return Result;
 }
 

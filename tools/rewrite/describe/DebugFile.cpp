@@ -17,14 +17,6 @@ namespace {
 
 constexpr StringLiteral SystemDirectory = "/usr/lib/debug";
 
-std::string buildIdOf(const ElfFile &File) {
-  // The header, and "GNU" with its zero.
-  constexpr size_t IdOffset = sizeof(ELF::Elf64_Nhdr) + 4;
-  const Section *Note = File.findSection(".note.gnu.build-id");
-  return Note ? toHex(File.contents(*Note).substr(IdOffset), /*LowerCase=*/true)
-              : "";
-}
-
 /// A name, padding and a checksum. Empty if there is none.
 StringRef debugLinkOf(const ElfFile &File) {
   const Section *Link = File.findSection(".gnu_debuglink");
@@ -61,6 +53,14 @@ std::vector<std::string> usualPlaces(const ElfFile &Program) {
 }
 
 } // namespace
+
+std::string buildIdOf(const ElfFile &File) {
+  // The header, and "GNU" with its zero.
+  constexpr size_t IdOffset = sizeof(ELF::Elf64_Nhdr) + 4;
+  const Section *Note = File.findSection(".note.gnu.build-id");
+  return Note ? toHex(File.contents(*Note).substr(IdOffset), /*LowerCase=*/true)
+              : "";
+}
 
 Expected<std::optional<ElfFile>> openDebugFile(const ElfFile &Program,
                                                StringRef Given) {

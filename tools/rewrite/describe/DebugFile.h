@@ -9,6 +9,9 @@
 
 namespace footfall::rewrite {
 
+/// In hexadecimal; empty if it has none.
+std::string buildIdOf(const ElfFile &File);
+
 /// The one at \p Given, which must match, or else the one that a debugger would
 /// use. Nothing if there is none, or if \p Program has its own information.
 llvm::Expected<std::optional<ElfFile>> openDebugFile(const ElfFile &Program,

@@ -1,0 +1,59 @@
+// A node is redder and larger for its self cost, and an edge wider for its
+// total. Both grow as the square root, so that small shares still differ.
+
+#include "export/Dot.h"
+
+#include "llvm/Support/Format.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace footfall::exports {
+namespace {
+
+std::string quote(StringRef Text) {
+  std::string Result = "\"";
+  for (char C : Text) {
+    if (C == '\n')
+      Result += "\\n";
+    // Graphviz reads entities even in a plain string.
+    else if (C == '&')
+      Result += "&amp;";
+    else if (C == '"' || C == '\\')
+      Result += {'\\', C};
+    else
+      Result += C;
+  }
+  return Result + '"';
+}
+
+auto scale(double Share, double Least, double Most) {
+  return format("%.2f", Least + (Most - Least) * std::sqrt(Share));
+}
+
+} // namespace
+
+void writeDot(raw_ostream &Out, const Drawing &Graph) {
+  Out << "digraph footfall {\n  graph [fontname=Helvetica, fontsize=14, "
+         "labelloc=t, ranksep=0.3, label="
+      << quote(Graph.Caption + "\n ")
+      << "];\n"
+         "  node [fontname=Helvetica, shape=box, style=\"filled,rounded\", "
+         "color=gray50];\n"
+         "  edge [fontname=Helvetica, fontsize=9];\n";
+  for (const Drawing::Node &N : Graph.Nodes)
+    Out << "  f" << N.Id << " [label=" << quote(N.Label)
+        << ", tooltip=" << quote(N.Tooltip)
+        << ", fontsize=" << scale(N.Share, 10, 22) << ", fillcolor=\"0.04 "
+        << scale(N.Share, 0, 0.9) << " 0.98\"];\n";
+  for (const Drawing::Edge &E : Graph.Edges)
+    Out << "  f" << E.From << " -> f" << E.To << " [label=" << quote(E.Label)
+        << ", penwidth=" << scale(E.Share, 0.6, 6)
+        << ", weight=" << 1 + std::lround(20 * E.Share) << ", color=\"0.04 "
+        << scale(E.Share, 0, 0.9) << " 0.6\""
+        << (E.IsIndirect ? ", style=dashed" : "") << "];\n";
+  Out << "}\n";
+}
+
+} // namespace footfall::exports

@@ -1,0 +1,119 @@
+// Calls do not add up along a path, so a graph of calls has no totals.
+
+#include "export/Drawing.h"
+#include "analysis/GraphTrim.h"
+#include "analysis/Names.h"
+#include "export/Parts.h"
+#include "report/Summary.h"
+#include "report/Units.h"
+
+using namespace llvm;
+using namespace footfall::analysis;
+using namespace footfall::report;
+
+namespace footfall::exports {
+namespace {
+
+/// Graphviz refuses a string of over 16 KB.
+constexpr size_t LabelWidth = 48, TooltipWidth = 1000;
+
+class Artist {
+public:
+  Artist(const Profile &P, Figure Of, size_t NumCostliest)
+      : P(P), Of(Of), Figures(flatten(P)),
+        Graph(trimGraph(P, Figures, buildCallGraph(P, Detail::ByFunction), Of,
+                        NumCostliest)) {}
+
+  Drawing run() const {
+    Drawing Result{caption()};
+    for (Index F : Graph.Functions)
+      Result.Nodes.push_back(node(F));
+    for (const DrawnArc &A : Graph.Arcs)
+      Result.Edges.push_back(edge(A));
+    return Result;
+  }
+
+private:
+  std::string amount(uint64_t Value) const {
+    return isTime(Of) ? formatTime(Value) : formatCount(Value);
+  }
+
+  std::string withShare(uint64_t Value) const {
+    return amount(Value) +
+           (Value ? " (" + formatShare(Value, Graph.Whole) + ")" : "");
+  }
+
+  double shareOf(uint64_t Value) const {
+    return std::min(1.0, static_cast<double>(Value) /
+                             std::max(1.0, static_cast<double>(Graph.Whole)));
+  }
+
+  std::string caption() const {
+    std::string Text = printable(programName(leadingSet(P))) + ": " +
+                       nameOf(Of).str() + " " + amount(Graph.Whole);
+    size_t NumArcs =
+        count_if(Graph.Arcs, [](const DrawnArc &A) { return !A.NumSkipped; });
+    if (size_t NumDropped = Graph.AllFunctions - Graph.Functions.size();
+        NumDropped || NumArcs != Graph.AllArcs)
+      Text += "\nDropped " + formatCount(NumDropped) + " of " +
+              formatCount(Graph.AllFunctions, "function") + ", with self " +
+              withShare(Graph.Dropped) + ", and " +
+              formatCount(Graph.AllArcs - NumArcs) + " of " +
+              formatCount(Graph.AllArcs, "edge");
+    if (P.LeftOut)
+      Text += "\nFilters left out " +
+              amount(valueOf(Of, P.LeftOut->Sum, P.LeftOut->Calls));
+    if (P.HasEstimatedTotals && Of != Figure::Calls)
+      Text += "\nTotals are estimated";
+    if (!P.isComplete())
+      Text += "\nThe profile is incomplete";
+    return Text;
+  }
+
+  Drawing::Node node(Index Which) const {
+    const profile::Function &F = P.Functions[Which];
+    const FlatRow &Row = Figures.Rows[Which];
+    uint64_t Self = valueOf(Of, Row.Self, Row.Calls);
+    uint64_t Total = valueOf(Of, Row.Total, Row.Calls);
+    std::string Label = printable(fitName(F.label(), LabelWidth));
+    if (Of != Figure::Calls && (Of != Figure::Cycles || F.HasCycles))
+      Label += "\nself " + withShare(Self);
+    if (Of != Figure::Calls && P.HasTotals && Total != Self)
+      Label += "\ntotal " + withShare(Total);
+    if (P.HasCalls && F.HasCalls)
+      Label += "\n" + formatCount(Row.Calls, "call");
+    if (Row.IsRecursive)
+      Label += "\nrecursive";
+    std::string Tooltip = fitName(F.Name, TooltipWidth);
+    if (F.Start.File != None)
+      Tooltip += " at " + describePosition(P, F.Start);
+    return {Which, Label, printable(Tooltip), shareOf(Self)};
+  }
+
+  Drawing::Edge edge(const DrawnArc &A) const {
+    uint64_t Value = valueOf(Of, A.Total, A.Calls);
+    std::string Label =
+        Of != Figure::Calls && P.HasTotals && Value ? amount(Value) : "";
+    auto AddLine = [&](const std::string &Line) {
+      Label += (Label.empty() ? "" : "\n") + Line;
+    };
+    if (A.NumSkipped)
+      AddLine("through " + formatCount(A.NumSkipped, "function"));
+    else if (P.HasCalls && P.HasArcCounts)
+      AddLine(formatCount(A.Calls, "call"));
+    return {A.Caller, A.Callee, Label, shareOf(Value), A.NumSkipped != 0};
+  }
+
+  const Profile &P;
+  Figure Of;
+  Flat Figures;
+  TrimmedGraph Graph;
+};
+
+} // namespace
+
+Drawing draw(const Profile &P, Figure Of, size_t NumCostliest) {
+  return Artist(P, Of, NumCostliest).run();
+}
+
+} // namespace footfall::exports

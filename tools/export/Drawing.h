@@ -1,0 +1,38 @@
+// A trimmed call graph with its words and weights, for any graph language.
+
+#ifndef FOOTFALL_EXPORT_DRAWING_H
+#define FOOTFALL_EXPORT_DRAWING_H
+
+#include "analysis/Figure.h"
+
+namespace footfall::exports {
+
+/// Its text is printable UTF-8, but for the newlines between a label's lines.
+struct Drawing {
+  struct Node {
+    profile::Index Id;
+    std::string Label, Tooltip;
+    /// Its self cost as a part of the whole, from 0 to 1.
+    double Share;
+  };
+  struct Edge {
+    profile::Index From, To;
+    std::string Label;
+    double Share;
+    /// It stands for a longer path.
+    bool IsIndirect;
+  };
+
+  /// What the figures are, and how much was left out.
+  std::string Caption;
+  std::vector<Node> Nodes;
+  std::vector<Edge> Edges;
+};
+
+/// \p NumCostliest is as for analysis::trimGraph.
+Drawing draw(const profile::Profile &P, analysis::Figure Of,
+             size_t NumCostliest);
+
+} // namespace footfall::exports
+
+#endif

@@ -1,0 +1,18 @@
+// profile.proto, which pprof and continuous profilers read.
+
+#ifndef FOOTFALL_EXPORT_PPROF_H
+#define FOOTFALL_EXPORT_PPROF_H
+
+#include "analysis/Figure.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace footfall::exports {
+
+/// It has every figure. \p Default is the one that a reader shows first.
+void writePprof(llvm::raw_ostream &Out, const profile::Profile &P,
+                analysis::Figure Default);
+
+} // namespace footfall::exports
+
+#endif

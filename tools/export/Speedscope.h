@@ -1,0 +1,19 @@
+// speedscope's own format.
+
+#ifndef FOOTFALL_EXPORT_SPEEDSCOPE_H
+#define FOOTFALL_EXPORT_SPEEDSCOPE_H
+
+#include "analysis/Figure.h"
+#include "export/Parts.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace footfall::exports {
+
+/// Each part is one of the file's profiles.
+void writeSpeedscope(llvm::raw_ostream &Out, const profile::Profile &P,
+                     analysis::Figure Of, Split By);
+
+} // namespace footfall::exports
+
+#endif
