@@ -131,6 +131,14 @@ void markInUse(long Fd) {
   systemCall(SYS_fcntl, Fd, F_OFD_SETLK, &Lock);
 }
 
+/// Some FUSE and cluster file systems have no shared mappings. A MAP_FIXED that
+/// fails there may already have unmapped the arena, so try elsewhere first.
+long checkCanMap(long Fd) {
+  long Result = systemCall(SYS_mmap, nullptr, PageSize, PROT_READ | PROT_WRITE,
+                           MAP_SHARED, Fd, 0);
+  return Result < 0 ? Result : systemCall(SYS_munmap, Result, PageSize);
+}
+
 long tryCreate() {
   image::Header &Header = arena::header();
   Slice Pattern = options().Output.slice();
@@ -143,7 +151,8 @@ long tryCreate() {
   Header.Size = static_cast<uint32_t>(Size);
   markInUse(Fd);
   systemCall(SYS_fstat, Fd, &Identity);
-  long Result = reserveBlocks(Fd, 0, Size);
+  long Result = checkCanMap(Fd);
+  Result = Result ? Result : reserveBlocks(Fd, 0, Size);
   Result = Result ? Result : writeAt(Fd, arena::base(), arena::used(), 0);
   Result = Result ? Result : mapRange(Fd, 0, Size, 0);
   if (Result)

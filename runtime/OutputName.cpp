@@ -5,6 +5,7 @@
 #include "Arena.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 namespace footfall::rt {
 namespace {
@@ -104,11 +105,11 @@ long createHidden(Slice Pattern, uint32_t Number) {
   expandPattern(Pattern, Number, HiddenName);
   if (HiddenName.overflowed())
     return -ENAMETOOLONG;
-  // The clock tells apart equal process ids on hosts that share a directory.
+  // Hosts share directories, and containers also share a name and a process id.
   HiddenName.truncate(HiddenName.size() -
                       HiddenName.slice().afterLast('/').size())
-      << ".footfall-" << uint64_t(processId()) << '-'
-      << readClock(CLOCK_REALTIME);
+      << ".footfall-" << arena::text(arena::header().Host).afterLast('/') << '-'
+      << uint64_t(processId()) << '-' << readClock(CLOCK_REALTIME);
   auto Create = [] {
     return Descriptor(HiddenName.chars(), O_RDWR | O_CREAT | O_EXCL).release();
   };
@@ -119,16 +120,37 @@ long createHidden(Slice Pattern, uint32_t Number) {
   return Create();
 }
 
+bool areSameFile(const Path &A, const Path &B) {
+  struct stat First{}, Second{};
+  return systemCall(SYS_lstat, A.chars(), &First) == 0 &&
+         systemCall(SYS_lstat, B.chars(), &Second) == 0 &&
+         First.st_dev == Second.st_dev && First.st_ino == Second.st_ino;
+}
+
+/// For a file system with no links. A reader may meet the empty file.
+long claimThenReplace(const Path &From, const Path &To) {
+  if (Descriptor Claim(To.chars(), O_WRONLY | O_CREAT | O_EXCL); !Claim)
+    return Claim.get();
+  long Result = systemCall(SYS_rename, From.chars(), To.chars());
+  if (Result)
+    systemCall(SYS_unlink, To.chars());
+  return Result;
+}
+
 long moveWithoutReplacing(const Path &From, const Path &To) {
   long Result = systemCall(SYS_renameat2, AT_FDCWD, From.chars(), AT_FDCWD,
                            To.chars(), RENAME_NOREPLACE);
-  if (Result != -EINVAL && Result != -ENOSYS)
+  if (Result != -EINVAL && Result != -ENOSYS && Result != -EOPNOTSUPP)
     return Result;
   // NFS has no such rename, but its link is just as exclusive.
   Result = systemCall(SYS_link, From.chars(), To.chars());
-  if (Result == 0)
-    systemCall(SYS_unlink, From.chars());
-  return Result;
+  if (Result == -EPERM || Result == -ENOSYS || Result == -EOPNOTSUPP)
+    return claimThenReplace(From, To);
+  // When the server's reply is lost, the repeated request fails; see link(2).
+  if (Result && !areSameFile(From, To))
+    return Result;
+  systemCall(SYS_unlink, From.chars());
+  return 0;
 }
 
 } // namespace
