@@ -3,23 +3,45 @@ find_library(FOOTFALL_CLANG_DRIVER libclangDriver.a
 
 # Linked statically: loading LLVM's shared library would slow every compile.
 add_library(footfall_driver STATIC
-  Command.cpp Facts.cpp Flags.cpp LinkLine.cpp LinkPlan.cpp SharedRuntime.cpp)
+  Ancestors.cpp
+  Command.cpp
+  CompilerCache.cpp
+  ConfigureChecks.cpp
+  Facts.cpp
+  Flags.cpp
+  LinkLine.cpp
+  LinkPlan.cpp
+  SharedRuntime.cpp)
+target_compile_definitions(footfall_driver PUBLIC
+  FOOTFALL_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")
 target_link_libraries(footfall_driver PUBLIC
   footfall_llvm_support ${FOOTFALL_CLANG_DRIVER} LLVMOption LLVMTargetParser)
 
-function(add_wrapper name compiler)
+function(add_wrapper name suffix)
   add_executable(${name} Main.cpp)
   target_link_libraries(${name} PRIVATE footfall_driver)
   target_compile_definitions(${name} PRIVATE
     FOOTFALL_WRAPPER="${name}"
-    FOOTFALL_COMPILER="${LLVM_TOOLS_BINARY_DIR}/${compiler}")
+    FOOTFALL_CLANG_SUFFIX="${suffix}")
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   install(TARGETS ${name})
 endfunction()
 
-add_wrapper(footfall-cc clang)
-add_wrapper(footfall-c++ clang++)
+add_wrapper(footfall-cc "")
+add_wrapper(footfall-c++ ++)
+
+# CMake takes "footfall-" for the prefix of a cross compiler, and looks for the
+# tools of link-time optimisation only under that prefix.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+foreach(tool llvm-ar llvm-ranlib)
+  set(link ${PROJECT_BINARY_DIR}/bin/footfall-${tool})
+  file(CREATE_LINK ${LLVM_TOOLS_BINARY_DIR}/${tool} ${link} SYMBOLIC)
+  install(FILES ${link} DESTINATION bin)
+endforeach()
+
+configure_file(ccache.h ${FOOTFALL_PRIVATE_DIR}/ccache.h COPYONLY)
+install(FILES ccache.h DESTINATION lib/footfall)
 
 add_executable(footfall-link LinkMain.cpp)
 target_link_libraries(footfall-link PRIVATE footfall_driver)

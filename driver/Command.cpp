@@ -4,8 +4,11 @@
 // need.
 
 #include "Command.h"
+#include "CompilerCache.h"
+#include "ConfigureChecks.h"
 #include "Facts.h"
 #include "Flags.h"
+#include "ResponseFile.h"
 #include "SharedRuntime.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -19,23 +22,26 @@ using Words = std::vector<std::string>;
 
 class Additions {
 public:
-  Additions(const Flags &Wanted, const Facts &Line, StringRef Prefix)
-      : Wanted(Wanted), Line(Line), Prefix(Prefix),
-        Private((Prefix + "/lib/footfall").str()) {}
+  Additions(const Flags &Wanted, const Facts &Line, const Installation &Home)
+      : Wanted(Wanted), Line(Line), Home(Home) {}
+
+  Words compileOptions() {
+    addCompileOptions();
+    return take();
+  }
 
   Words before() {
-    if (Line.CompilesSource || Line.CompilesIR)
-      addPlugin();
-    if (Line.CompilesSource)
-      addFrontEndOptions();
+    addCompileOptions();
+    if (Line.CompilesSource && Line.Links == Link::None)
+      append_range(Added, cacheOptions(Line, Added, Home));
     if (Line.Links == Link::Freestanding)
-      linker(Private + "/footfall_idle.o");
+      linker(Home.file("footfall_idle.o"));
     else if (Line.Links == Link::Static ||
              (Line.Links == Link::Dynamic && Wanted.StaticRuntime &&
               !Line.MakesLibrary))
       addStaticRuntime();
     else if (Line.Links == Link::Dynamic)
-      for (const std::string &Word : sharedRuntimeOptions(Line, Prefix))
+      for (const std::string &Word : sharedRuntimeOptions(Line, Home))
         linker(Word);
     return take();
   }
@@ -75,10 +81,23 @@ private:
     return std::exchange(Added, {});
   }
 
+  void addCompileOptions() {
+    if (Line.CompilesSource) {
+      add("-idirafter");
+      add(Home.includeDirectory());
+    }
+    if (!Line.Obstacle.empty())
+      return;
+    if (Line.CompilesSource || Line.CompilesIR)
+      addPlugin();
+    if (Line.CompilesSource)
+      addFrontEndOptions();
+  }
+
   void addPlugin() {
     // -fplugin loads it early enough for its options to be known.
-    add("-fpass-plugin=" + Private + "/footfall_pass.so");
-    add("-fplugin=" + Private + "/footfall_pass.so");
+    add("-fpass-plugin=" + Home.plugin());
+    add("-fplugin=" + Home.plugin());
     if (Wanted.CountBlocks)
       pass("blocks");
     if (Wanted.Timeline) {
@@ -94,8 +113,6 @@ private:
   }
 
   void addFrontEndOptions() {
-    add("-idirafter");
-    add(Prefix + "/include");
     // Naming a format for optimisation records makes clang track source
     // locations. It writes no record, and no debug information.
     if (!Line.TracksLocations) {
@@ -112,7 +129,9 @@ private:
   }
 
   void addStaticRuntime() {
-    linker(Private + "/footfall_rt.o");
+    linker(Home.file("footfall_rt.o"));
+    if (linksConfigureCheck(Line))
+      linker(Home.file("footfall_check.o"));
     linker("--wrap=__libc_start_main");
     // Instrumented libraries then use this copy, and not their own.
     if (Line.Links == Link::Dynamic)
@@ -122,14 +141,14 @@ private:
 
   const Flags &Wanted;
   const Facts &Line;
-  StringRef Prefix;
-  std::string Private;
+  const Installation &Home;
   Words Added;
 };
 
 } // namespace
 
-Expected<Command> buildCommand(ArrayRef<const char *> Given, StringRef Prefix) {
+Expected<Command> buildCommand(ArrayRef<const char *> Given,
+                               const Installation &Home) {
   Expected<Flags> Wanted = Flags::fromEnvironment();
   if (!Wanted)
     return Wanted.takeError();
@@ -149,12 +168,21 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given, StringRef Prefix) {
         return E;
     }
     append_range(Expanded, Kept);
-    // A response file stays one if it can: it may be too long to spell out.
-    if (Kept.size() == Inside.size())
+    // A response file stays one if it can: it may be too long to spell out. A
+    // pipe cannot be read twice.
+    bool WasPipe = Word[0] == '@' && !sys::fs::is_regular_file(Word + 1);
+    if (Kept.size() == Inside.size() && !WasPipe)
       Forwarded.emplace_back(Word);
     else
       append_range(Forwarded, Kept);
   }
+
+  if (Wanted->Asks == Question::Options)
+    return Command{.Answer = responseFileText(
+                       Additions(*Wanted, {.CompilesSource = true}, Home)
+                           .compileOptions())};
+  if (Wanted->Asks != Question::None)
+    return Command{.Answer = Wanted->answer()};
 
   Facts Line = classify(Expanded);
   if (!Line.Builds)
@@ -164,12 +192,15 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given, StringRef Prefix) {
                                   "' is not x86-64 Linux with glibc, so this "
                                   "is built without probes"};
 
-  Additions Extra(*Wanted, Line, Prefix);
+  Additions Extra(*Wanted, Line, Home);
   Words Arguments = Extra.before();
   auto EndOfOptions = find(Forwarded, "--");
   Arguments.insert(Arguments.end(), Forwarded.begin(), EndOfOptions);
   append_range(Arguments, Extra.after());
   Arguments.insert(Arguments.end(), EndOfOptions, Forwarded.end());
+  if (!Line.Obstacle.empty() && (Line.CompilesSource || Line.CompilesIR))
+    return Command{Arguments, "probes do not work with '" + Line.Obstacle +
+                                  "', so this is built without them"};
   return Command{Arguments, {}};
 }
 

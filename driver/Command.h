@@ -3,6 +3,8 @@
 #ifndef FOOTFALL_DRIVER_COMMAND_H
 #define FOOTFALL_DRIVER_COMMAND_H
 
+#include "Installation.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -15,11 +17,12 @@ struct Command {
   std::vector<std::string> Arguments;
   /// Empty unless the build goes ahead without probes.
   std::string Warning;
+  /// If there is one, it is printed and clang does not run.
+  std::string Answer;
 };
 
-/// \p Prefix is where Footfall is built or installed.
 llvm::Expected<Command> buildCommand(llvm::ArrayRef<const char *> Words,
-                                     llvm::StringRef Prefix);
+                                     const Installation &Home);
 
 } // namespace footfall::driver
 

@@ -28,6 +28,12 @@ public:
       read(*A);
     Result.Builds = HasLinkInput || Result.CompilesSource;
     Result.ForeignTarget = foreignTarget();
+    Result.Obstacle = obstacle();
+    Result.Output = Arguments.getLastArgValue(OPT_o, Result.Output).str();
+    Result.OnlyPreprocesses = Arguments.hasArg(OPT_E);
+    Result.MapsPaths = Arguments.hasArg(
+        OPT_ffile_prefix_map_EQ, OPT_fdebug_prefix_map_EQ,
+        OPT_ffile_compilation_dir_EQ, OPT_fdebug_compilation_dir_EQ);
     Result.HasEntryHooks =
         Arguments.hasArg(OPT_finstrument_functions_after_inlining,
                          OPT_finstrument_function_entry_bare);
@@ -144,6 +150,17 @@ private:
     bool IsOurs = Target.getArch() == Triple::x86_64 && Target.isOSGlibc() &&
                   Target.isOSLinux() && !Target.isX32() && !Target.isMusl();
     return IsOurs ? "" : Name.str();
+  }
+
+  std::string obstacle() const {
+    if (Arguments.hasFlag(OPT_femulated_tls, OPT_fno_emulated_tls, false))
+      return "-femulated-tls";
+    if (is_contained(Arguments.getAllArgValues(OPT_fsanitize_EQ), "dataflow"))
+      return "-fsanitize=dataflow";
+    if (Arguments.getLastArgValue(OPT_masm_EQ) == "intel" &&
+        !Arguments.hasFlag(OPT_fintegrated_as, OPT_fno_integrated_as, true))
+      return "-masm=intel -fno-integrated-as";
+    return {};
   }
 
   const opt::ArgList &Arguments;

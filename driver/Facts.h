@@ -23,6 +23,8 @@ struct Facts {
   bool Builds = false;
   /// Set if the output is not for x86-64 Linux.
   std::string ForeignTarget;
+  /// An option that probes cannot be compiled with, if there is one.
+  std::string Obstacle;
 
   bool CompilesSource = false;
   bool CompilesIR = false;
@@ -30,8 +32,12 @@ struct Facts {
   bool HasEntryHooks = false;
   /// The user asked for something that makes clang track source locations.
   bool TracksLocations = false;
+  bool OnlyPreprocesses = false;
+  /// The user says what the source's directory is to be called.
+  bool MapsPaths = false;
 
   Link Links = Link::None;
+  std::string Output = "a.out";
   bool MakesLibrary = false;
   bool HasRunPath = false;
   /// Empty for the usual one.

@@ -34,39 +34,60 @@ Error addPattern(StringRef Value, std::vector<std::string> &Out) {
   return Error::success();
 }
 
+template <Question Which> Error ask(StringRef, Flags &Out) {
+  Out.Asks = Which;
+  return Error::success();
+}
+
 struct Flag {
   StringLiteral Name;
+  /// Empty if it takes none.
+  StringLiteral Value;
+  StringLiteral Help;
   Error (*Parse)(StringRef Value, Flags &Out);
 };
 
 constexpr Flag Table[] = {
-    {"--footfall-granularity",
+    {"--footfall-granularity", "function|block",
+     "block adds a count for every line, and counted cycles",
      [](StringRef Value, Flags &Out) {
        return choose(Value, "function", "block", Out.CountBlocks);
      }},
-    {"--footfall-mode",
+    {"--footfall-mode", "profile|timeline",
+     "timeline also records each entry and exit with its time",
      [](StringRef Value, Flags &Out) {
        return choose(Value, "profile", "timeline", Out.Timeline);
      }},
-    {"--footfall-untimed-below",
+    {"--footfall-untimed-below", "N",
+     "Leave loop-free functions of fewer instructions out of the timeline",
      [](StringRef Value, Flags &Out) {
        return Value.getAsInteger(10, Out.UntimedBelow)
                   ? createStringError(
                         "give a number of instructions, such as 100")
                   : Error::success();
      }},
-    {"--footfall-include",
+    {"--footfall-include", "GLOB",
+     "Probe only functions that match, or files with src:GLOB; repeatable",
      [](StringRef Value, Flags &Out) {
        return addPattern(Value, Out.Include);
      }},
-    {"--footfall-exclude",
+    {"--footfall-exclude", "GLOB",
+     "Do not probe functions that match, or files with src:GLOB; repeatable",
      [](StringRef Value, Flags &Out) {
        return addPattern(Value, Out.Exclude);
      }},
-    {"--footfall-runtime",
+    {"--footfall-runtime", "shared|static",
+     "static puts the runtime into the executable; not for footfall-link",
      [](StringRef Value, Flags &Out) {
        return choose(Value, "shared", "static", Out.StaticRuntime);
      }},
+    {"--footfall-print-options", "",
+     "Print a response file that makes plain clang compile with probes",
+     ask<Question::Options>},
+    {"--footfall-version", "",
+     "Print Footfall's version, and which clang it runs",
+     ask<Question::Version>},
+    {"--footfall-help", "", "Print these flags", ask<Question::Help>},
 };
 
 const Flag &nearestFlag(StringRef Name) {
@@ -132,13 +153,26 @@ Error Flags::add(StringRef Word) {
   if (Name != Nearest.Name)
     return createStringError("unknown flag '" + Name + "'; did you mean '" +
                              Nearest.Name + "'?");
-  if (!Word.contains('='))
+  if (Nearest.Value.empty() && Word.contains('='))
+    return createStringError("'" + Name + "' takes no value");
+  if (!Nearest.Value.empty() && !Word.contains('='))
     return createStringError("'" + Name + "' needs a value: write '" + Name +
                              "=VALUE'");
   if (Error E = Nearest.Parse(Value, *this))
     return createStringError("bad value in '" + Word +
                              "': " + toString(std::move(E)));
   return Error::success();
+}
+
+std::string Flags::answer() const {
+  if (Asks == Question::Version)
+    return "footfall " FOOTFALL_VERSION " for " FOOTFALL_CLANG "\n";
+  std::string Text;
+  for (const Flag &F : Table)
+    Text += (F.Name + (F.Value.empty() ? "" : "=") + F.Value + "\n    " +
+             F.Help + "\n")
+                .str();
+  return Text;
 }
 
 bool Flags::isQuantifyOption(StringRef Word) {

@@ -11,6 +11,9 @@
 
 namespace footfall::driver {
 
+/// What a flag may ask for in place of a build.
+enum class Question : uint8_t { None, Help, Version, Options };
+
 struct Flags {
   bool CountBlocks = false;
   bool Timeline = false;
@@ -18,6 +21,10 @@ struct Flags {
   unsigned UntimedBelow = 0;
   bool StaticRuntime = false;
   std::vector<std::string> Include, Exclude;
+  Question Asks = Question::None;
+
+  /// The help or the version.
+  std::string answer() const;
 
   /// Whether \p Word is one of ours, or so near to one that it was meant to be.
   static bool claims(llvm::StringRef Word);

@@ -67,7 +67,7 @@ public:
   void applyTo(LinkLine &Line) const {
     // Drivers put their own -o first, and the linker obeys the last.
     if (!Output.empty())
-      Line.Output = Output;
+      Line.Does.Output = Output;
     if (!Emulation.empty() && Emulation != "elf_x86_64")
       Line.Does.ForeignTarget = Emulation;
     if (Asks)
@@ -97,9 +97,7 @@ LinkLine readDriverLine(ArrayRef<const char *> Words) {
   for (const opt::Arg *A : Arguments) {
     const opt::Option &Option = A->getOption();
     unsigned At = A->getIndex();
-    if (Option.matches(OPT_o)) {
-      Line.Output = A->getValue();
-    } else if (Option.matches(OPT_s)) {
+    if (Option.matches(OPT_s)) {
       Linker.read("-s");
       Kept[At].reset();
     } else if (Option.matches(OPT_Xlinker)) {

@@ -11,7 +11,6 @@ namespace footfall::driver {
 
 struct LinkLine {
   Facts Does;
-  std::string Output = "a.out";
   /// The line, less the options that discard symbols or debug information.
   std::vector<std::string> Unstripped;
   /// The options that make strip discard the same.

@@ -3,6 +3,7 @@
 // removed: a build tool would take a file without probes for up to date.
 
 #include "LinkPlan.h"
+#include "ResponseFile.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -65,25 +66,20 @@ Expected<int> runLinker(const LinkPlan &Plan) {
     return run(Command);
   }
 
-  std::string Text;
-  raw_string_ostream Out(Text);
-  for (const std::string &Argument : Plan.Arguments) {
-    sys::printArg(Out, Argument, /*Quote=*/true);
-    Out << '\n';
-  }
   SmallString<128> Path;
   if (std::error_code Problem =
           sys::fs::createTemporaryFile(Wrapper, "rsp", Path))
     return createStringError("cannot make a response file in TMPDIR: " +
                              Problem.message());
   Unfinished ResponseFile(Path);
-  if (std::error_code Problem = sys::writeFileWithEncoding(Path, Text))
+  if (std::error_code Problem =
+          sys::writeFileWithEncoding(Path, responseFileText(Plan.Arguments)))
     return createFileError(Path, Problem);
   Command.push_back(("@" + Path).str());
   return run(Command);
 }
 
-Expected<int> instrument(const LinkPlan &Plan, StringRef Prefix) {
+Expected<int> instrument(const LinkPlan &Plan, const Installation &Home) {
   // So that no program takes it for an option.
   std::string Output = (Plan.Output[0] == '-' ? "./" : "") + Plan.Output;
   Unfinished Linked(Output);
@@ -94,7 +90,7 @@ Expected<int> instrument(const LinkPlan &Plan, StringRef Prefix) {
   std::string Copy(Path);
   Unfinished Instrumented(Copy);
 
-  Words Rewrite{Prefix.str() + "/bin/footfall",
+  Words Rewrite{Home.footfall(),
                 "instrument",
                 "--quiet",
                 Output,
@@ -134,10 +130,14 @@ versionOf(StringRef Path) {
   return std::pair(Status.getUniqueID(), Status.getLastModificationTime());
 }
 
-Expected<int> link(ArrayRef<const char *> Given, StringRef Prefix) {
-  Expected<LinkPlan> Plan = planLink(Given, Prefix);
+Expected<int> link(ArrayRef<const char *> Given, const Installation &Home) {
+  Expected<LinkPlan> Plan = planLink(Given, Home);
   if (!Plan)
     return Plan.takeError();
+  if (Plan->Wanted.Asks != Question::None) {
+    outs() << Plan->Wanted.answer();
+    return 0;
+  }
   if (!Plan->Warning.empty())
     WithColor::warning(errs(), Wrapper) << Plan->Warning << '\n';
 
@@ -147,17 +147,14 @@ Expected<int> link(ArrayRef<const char *> Given, StringRef Prefix) {
   // The output was /dev/null, or some option made the driver stop early.
   if (auto After = versionOf(Plan->Output); !After || After == Before)
     return 0;
-  return instrument(*Plan, Prefix);
+  return instrument(*Plan, Home);
 }
 
 } // namespace
 
 int main(int Count, char **Given) {
-  // This follows symbolic links, so the wrapper works through one.
-  std::string Self = sys::fs::getMainExecutable(Given[0], nullptr);
-  Expected<int> Status =
-      link(ArrayRef<const char *>(Given + 1, Given + Count),
-           sys::path::parent_path(sys::path::parent_path(Self)));
+  Expected<int> Status = link(ArrayRef<const char *>(Given + 1, Given + Count),
+                              Installation(Given[0]));
   if (Status)
     return *Status;
   WithColor::error(errs(), Wrapper) << toString(Status.takeError()) << '\n';

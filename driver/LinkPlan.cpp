@@ -55,7 +55,7 @@ bool isProgram(StringRef Word) {
 
 class Planner {
 public:
-  Planner(Flags Defaults, StringRef Prefix) : Prefix(Prefix) {
+  Planner(Flags Defaults, const Installation &Home) : Home(Home) {
     Plan.Wanted = std::move(Defaults);
   }
 
@@ -67,6 +67,9 @@ public:
     Plan.NeedsResponseFile = ArrayRef(Words) != Given;
     if (Error E = takeOurWords(Words))
       return E;
+    if (Plan.Wanted.Asks == Question::Options)
+      return createStringError("'--footfall-print-options' works only with "
+                               "footfall-cc and footfall-c++");
     takeProgram(Words);
     append_range(Plan.Arguments, Words);
 
@@ -90,7 +93,7 @@ public:
       return E;
     Plan.Arguments = additions(Line.Does, IsLinker);
     append_range(Plan.Arguments, Line.Unstripped);
-    Plan.Output = Line.Output;
+    Plan.Output = Line.Does.Output;
     Plan.StripOptions = Line.StripOptions;
     return Plan;
   }
@@ -133,13 +136,13 @@ private:
   Error checkCanInstrument(const LinkLine &Line) const {
     if (Line.Does.Links == Link::Static)
       return createStringError(
-          "cannot instrument '" + Line.Output +
+          "cannot instrument '" + Line.Does.Output +
           "', because a static executable cannot load the runtime; link it "
           "without -static (-static-libgcc, -static-libstdc++ and gnatmake's "
           "'-bargs -static' are fine), or build it with footfall-cc");
     if (Line.Does.Links == Link::Freestanding)
       return createStringError(
-          "cannot instrument '" + Line.Output +
+          "cannot instrument '" + Line.Does.Output +
           "', because the runtime needs the shared C library; add -lc, or "
           "link this program without footfall-link");
     if (Plan.Wanted.StaticRuntime)
@@ -152,8 +155,8 @@ private:
   std::vector<std::string> additions(const Facts &Line, bool IsLinker) const {
     std::vector<std::string> Added;
     if (Line.CompilesSource)
-      Added = {"-idirafter", Prefix.str() + "/include"};
-    for (const std::string &Word : sharedRuntimeOptions(Line, Prefix)) {
+      Added = {"-idirafter", Home.includeDirectory()};
+    for (const std::string &Word : sharedRuntimeOptions(Line, Home)) {
       if (!IsLinker)
         Added.emplace_back("-Xlinker");
       Added.push_back(Word);
@@ -161,7 +164,7 @@ private:
     return Added;
   }
 
-  StringRef Prefix;
+  const Installation &Home;
   LinkPlan Plan;
   BumpPtrAllocator Memory;
   cl::ExpansionContext ResponseFiles{Memory, cl::TokenizeGNUCommandLine};
@@ -169,11 +172,12 @@ private:
 
 } // namespace
 
-Expected<LinkPlan> planLink(ArrayRef<const char *> Words, StringRef Prefix) {
+Expected<LinkPlan> planLink(ArrayRef<const char *> Words,
+                            const Installation &Home) {
   Expected<Flags> Defaults = Flags::fromEnvironment();
   if (!Defaults)
     return Defaults.takeError();
-  return Planner(std::move(*Defaults), Prefix).run(Words);
+  return Planner(std::move(*Defaults), Home).run(Words);
 }
 
 } // namespace footfall::driver

@@ -4,6 +4,7 @@
 #define FOOTFALL_DRIVER_LINKPLAN_H
 
 #include "Flags.h"
+#include "Installation.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -25,9 +26,8 @@ struct LinkPlan {
   std::string Warning;
 };
 
-/// \p Prefix is where Footfall is built or installed.
 llvm::Expected<LinkPlan> planLink(llvm::ArrayRef<const char *> Words,
-                                  llvm::StringRef Prefix);
+                                  const Installation &Home);
 
 } // namespace footfall::driver
 

@@ -2,6 +2,7 @@
 // its own libraries as it would have without it.
 
 #include "SharedRuntime.h"
+#include "ConfigureChecks.h"
 
 #include "llvm/Support/Process.h"
 
@@ -10,12 +11,16 @@ using namespace llvm;
 namespace footfall::driver {
 
 std::vector<std::string> sharedRuntimeOptions(const Facts &Line,
-                                              StringRef Prefix) {
-  std::string Private = Prefix.str() + "/lib/footfall";
-  std::vector<std::string> Words{"--push-state", "--no-as-needed",
-                                 "-Bdynamic",    Private + "/libfootfall_rt.so",
-                                 "--pop-state",  "-rpath",
-                                 Private};
+                                              const Installation &Home) {
+  std::vector<std::string> Words{"--push-state",
+                                 "--no-as-needed",
+                                 "-Bdynamic",
+                                 Home.file("libfootfall_rt.so"),
+                                 "--pop-state",
+                                 "-rpath",
+                                 Home.privateDirectory()};
+  if (linksConfigureCheck(Line))
+    Words.push_back(Home.file("footfall_check.o"));
   if (Line.HasRunPath)
     return Words;
   // Any -rpath hides LD_RUN_PATH from the linker. And a DT_RUNPATH, unlike a

@@ -4,8 +4,7 @@
 #define FOOTFALL_DRIVER_SHAREDRUNTIME_H
 
 #include "Facts.h"
-
-#include "llvm/ADT/StringRef.h"
+#include "Installation.h"
 
 #include <vector>
 
@@ -13,7 +12,7 @@ namespace footfall::driver {
 
 /// Words for the linker itself, to go before the user's.
 std::vector<std::string> sharedRuntimeOptions(const Facts &Line,
-                                              llvm::StringRef Prefix);
+                                              const Installation &Home);
 
 } // namespace footfall::driver
 

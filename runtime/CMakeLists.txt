@@ -92,17 +92,25 @@ add_custom_command(OUTPUT ${static_runtime}
   DEPENDS footfall_runtime_objects footfall_static_extras ${static_objects}
   COMMAND_EXPAND_LISTS VERBATIM)
 
-set(idle_runtime ${FOOTFALL_PRIVATE_DIR}/footfall_idle.o)
-add_custom_command(OUTPUT ${idle_runtime}
-  COMMAND ${CMAKE_ASM_COMPILER} -c ${CMAKE_CURRENT_SOURCE_DIR}/Idle.S
-    -o ${idle_runtime}
-  DEPENDS Idle.S)
-add_custom_target(footfall_rt_objects ALL
-  DEPENDS ${static_runtime} ${idle_runtime})
+set(objects ${static_runtime})
+macro(add_assembled_object name source)
+  list(APPEND objects ${FOOTFALL_PRIVATE_DIR}/${name})
+  add_custom_command(OUTPUT ${FOOTFALL_PRIVATE_DIR}/${name}
+    COMMAND ${CMAKE_ASM_COMPILER} -c ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+      -o ${FOOTFALL_PRIVATE_DIR}/${name}
+    DEPENDS ${source} VERBATIM)
+endmacro()
+add_assembled_object(footfall_idle.o Idle.S)
+add_assembled_object(footfall_check.o ConfigureCheck.S)
+add_custom_target(footfall_rt_objects ALL DEPENDS ${objects})
 
-configure_file(include/footfall/footfall.h
-  ${PROJECT_BINARY_DIR}/include/footfall.h COPYONLY)
+# The second copy is for the wrappers, which must not show the first one's
+# neighbours to a build.
+foreach(directory include lib/footfall/include)
+  configure_file(include/footfall/footfall.h
+    ${PROJECT_BINARY_DIR}/${directory}/footfall.h COPYONLY)
+  install(FILES include/footfall/footfall.h DESTINATION ${directory})
+endforeach()
 
 install(TARGETS footfall_rt DESTINATION lib/footfall)
-install(FILES ${static_runtime} ${idle_runtime} DESTINATION lib/footfall)
-install(FILES include/footfall/footfall.h DESTINATION include)
+install(FILES ${objects} DESTINATION lib/footfall)

@@ -10,6 +10,11 @@
 #include <unistd.h>
 
 namespace footfall::rt {
+
+/// See ConfigureCheck.S.
+[[gnu::weak, gnu::visibility("default")]] extern const char
+    ConfigureCheck asm("__footfall_configure_check");
+
 namespace {
 
 Options Current;
@@ -232,6 +237,8 @@ Options &options() { return Current; }
 void readOptions() {
   applyAll("QUANTIFYOPTIONS");
   applyAll("FOOTFALL_OPTIONS");
+  if (&ConfigureCheck)
+    setOutput("/dev/null", "");
 }
 
 Slice environmentVariable(Slice Name) {

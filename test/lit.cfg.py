@@ -1,6 +1,7 @@
 # flake8: noqa: F821
 """Configures lit. docs/testing.md describes the kinds of test."""
 import os
+import shutil
 import subprocess
 import sys
 
@@ -42,5 +43,10 @@ if works("grep -qw avx /proc/cpuinfo"):
     config.available_features.add("avx")
 if os.path.isdir(os.path.join(config.build_dir, "node/node_modules/@paulirish/trace_engine")):
     config.available_features.add("trace-engine")
+for program in "ccache", "libtoolize", "mandoc", "mold", "mpicc.openmpi", "zsh":
+    if shutil.which(program):
+        config.available_features.add(program)
+if works(f"echo 'int main;' | {config.llvm_tools}/clang -fopenmp -xc - -o /dev/null"):
+    config.available_features.add("openmp")
 if os.geteuid() == 0:
     config.available_features.add("root")

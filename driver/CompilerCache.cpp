@@ -1,0 +1,81 @@
+// ccache sees the wrapper and its arguments, but not FOOTFALL_FLAGS, the plugin
+// or the clang behind them. In its direct and depend modes it does not even run
+// the wrapper before it decides.
+//
+// So the wrapper includes a header, ccache.h, which does two things. It rules
+// out those two modes, and it puts a digest of all that ccache cannot see into
+// the preprocessor's output, which ccache then hashes.
+
+#include "CompilerCache.h"
+#include "Ancestors.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace footfall::driver {
+namespace {
+
+/// Whether the user has told ccache to overlook the __TIME__ in ccache.h. The
+/// setting can be in any of three files or the environment, so ccache is asked.
+bool mayIgnoreTime(StringRef Cache) {
+  SmallString<128> Path;
+  if (sys::fs::createTemporaryFile("footfall-ccache", "", Path))
+    return true;
+  FileRemover Remover(Path);
+  if (sys::ExecuteAndWait(Cache, {Cache, "--get-config", "sloppiness"},
+                          std::nullopt, {"", Path.str(), ""}))
+    return true;
+  auto Answer = MemoryBuffer::getFile(Path);
+  return !Answer || (*Answer)->getBuffer().contains("time_macros");
+}
+
+uint64_t digestOf(const Facts &Line, ArrayRef<std::string> Added,
+                  const Installation &Home) {
+  std::string Text = join(Added, "\n");
+  raw_string_ostream Out(Text);
+  if (auto Plugin = MemoryBuffer::getFile(Home.plugin()))
+    Out << '\n' << (*Plugin)->getBuffer();
+  if (sys::fs::file_status Clang; !sys::fs::status(Home.clang(), Clang))
+    Out << '\n'
+        << Clang.getSize() << ' '
+        << sys::toTimeT(Clang.getLastModificationTime());
+  // The probes' metadata has absolute paths. ccache expects those only with -g.
+  if (SmallString<128> Here; !Line.MapsPaths && !sys::fs::current_path(Here))
+    Out << '\n' << Here;
+  return xxh3_64bits(Text);
+}
+
+} // namespace
+
+std::vector<std::string> cacheOptions(const Facts &Line,
+                                      ArrayRef<std::string> Added,
+                                      const Installation &Home) {
+  std::vector<Ancestor> Above = findAncestors();
+  auto Cache = find_if(Above, [](const Ancestor &Process) {
+    return sys::path::filename(Process.Program).starts_with("ccache");
+  });
+  if (Cache == Above.end())
+    return {};
+
+  // The driver looks for a precompiled header only at its own first -include.
+  std::vector<std::string> Words{"-Xclang", "-include", "-Xclang",
+                                 Home.file("ccache.h")};
+  // No setting makes ccache trust a header that is not a regular file. Newer
+  // versions then cache nothing, so this is the last resort.
+  if (mayIgnoreTime(Cache->Program))
+    append_range(Words,
+                 std::array{"-Xclang", "-include", "-Xclang", "/dev/null"});
+  if (Line.OnlyPreprocesses)
+    Words.push_back("-DFOOTFALL_CACHE_KEY=\"<footfall-" +
+                    utohexstr(digestOf(Line, Added, Home)) + ">\"");
+  return Words;
+}
+
+} // namespace footfall::driver

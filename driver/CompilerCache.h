@@ -1,0 +1,21 @@
+// Keeps ccache from returning an object that was built with other probes.
+
+#ifndef FOOTFALL_DRIVER_COMPILERCACHE_H
+#define FOOTFALL_DRIVER_COMPILERCACHE_H
+
+#include "Facts.h"
+#include "Installation.h"
+
+#include <vector>
+
+namespace footfall::driver {
+
+/// More options for clang; none unless ccache is running the wrapper. \p Added
+/// is what the wrapper adds to \p Line otherwise.
+std::vector<std::string> cacheOptions(const Facts &Line,
+                                      llvm::ArrayRef<std::string> Added,
+                                      const Installation &Home);
+
+} // namespace footfall::driver
+
+#endif

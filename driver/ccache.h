@@ -1,0 +1,6 @@
+/* The wrappers include this when ccache runs them: see CompilerCache.cpp in
+ * Footfall's sources. Because it mentions __TIME__, ccache always runs the
+ * preprocessor, whose output then has the key. */
+#ifdef FOOTFALL_CACHE_KEY
+#line 1 FOOTFALL_CACHE_KEY
+#endif
