@@ -1,5 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
+
+if(NOT DEFINED ENV{CC} AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_C_COMPILER NAMES clang-19 clang-22 clang REQUIRED)
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-19 clang++-22 clang++ REQUIRED)
+endif()
 project(Footfall VERSION 0.1.0 LANGUAGES C CXX ASM)
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  message(FATAL_ERROR "The runtime needs clang. Unset CC and CXX, or set them to "
+    "clang and clang++, and start with an empty build directory.")
+endif()
 
 option(FOOTFALL_TESTS "Build the tests" ON)
 
@@ -16,12 +25,19 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
 add_compile_definitions(FOOTFALL_VERSION="${PROJECT_VERSION}")
 
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-19 /usr/lib/llvm-22)
+if(NOT LLVM_VERSION_MAJOR MATCHES "^(19|22)$")
+  message(FATAL_ERROR "Footfall needs LLVM 19 or 22, and found ${LLVM_VERSION}. "
+    "Set LLVM_DIR to what 'llvm-config --cmakedir' prints for one of those.")
+endif()
 find_package(zstd REQUIRED CONFIG)
 
 add_library(footfall_llvm_headers INTERFACE)
 target_include_directories(footfall_llvm_headers SYSTEM INTERFACE
   ${LLVM_INCLUDE_DIRS})
+
+add_library(footfall_compat INTERFACE)
+target_include_directories(footfall_compat INTERFACE compat)
 
 add_library(footfall_llvm_support INTERFACE)
 target_link_libraries(footfall_llvm_support INTERFACE
@@ -39,6 +55,8 @@ add_subdirectory(runtime/audit)
 add_subdirectory(pass)
 add_subdirectory(driver)
 add_subdirectory(tools)
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 if(FOOTFALL_TESTS)
   add_subdirectory(test)
 endif()

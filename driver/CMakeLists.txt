@@ -1,5 +1,8 @@
 find_library(FOOTFALL_CLANG_DRIVER libclangDriver.a
   PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+# Newer versions keep the option table in a library of its own.
+find_library(FOOTFALL_CLANG_OPTIONS NAMES libclangOptions.a libclangDriver.a
+  PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 # Linked statically: loading LLVM's shared library would slow every compile.
 add_library(footfall_driver STATIC
@@ -15,7 +18,8 @@ add_library(footfall_driver STATIC
 target_compile_definitions(footfall_driver PUBLIC
   FOOTFALL_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")
 target_link_libraries(footfall_driver PUBLIC
-  footfall_llvm_support ${FOOTFALL_CLANG_DRIVER} LLVMOption LLVMTargetParser)
+  footfall_compat footfall_llvm_support ${FOOTFALL_CLANG_DRIVER}
+  ${FOOTFALL_CLANG_OPTIONS} LLVMOption LLVMTargetParser)
 
 function(add_wrapper name suffix)
   add_executable(${name} Main.cpp)

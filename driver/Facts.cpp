@@ -3,7 +3,9 @@
 
 #include "Facts.h"
 
-#include "clang/Driver/Options.h"
+#include "LLVMVersions.h"
+
+#include FOOTFALL_CLANG_OPTIONS_HEADER
 #include "clang/Driver/Types.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/FileSystem.h"
@@ -13,7 +15,7 @@
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
-using namespace clang::driver::options;
+using namespace FOOTFALL_CLANG_OPTIONS::options;
 namespace types = clang::driver::types;
 
 namespace footfall::driver {
@@ -175,8 +177,9 @@ private:
 
 Facts classify(ArrayRef<const char *> Words) {
   unsigned MissingIndex = 0, MissingCount = 0;
-  opt::InputArgList Arguments = clang::driver::getDriverOptTable().ParseArgs(
-      Words, MissingIndex, MissingCount, opt::Visibility(ClangOption));
+  opt::InputArgList Arguments =
+      FOOTFALL_CLANG_OPTIONS::getDriverOptTable().ParseArgs(
+          Words, MissingIndex, MissingCount, opt::Visibility(ClangOption));
   // After a trailing "-o", anything added would be taken for the output. And
   // "-cc1" must stay first.
   if (MissingCount ||

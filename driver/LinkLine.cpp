@@ -4,20 +4,21 @@
 
 #include "LinkLine.h"
 
-#include "clang/Driver/Options.h"
+#include "LLVMVersions.h"
+
+#include FOOTFALL_CLANG_OPTIONS_HEADER
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Option/ArgList.h"
 
 using namespace llvm;
-using namespace clang::driver::options;
+using namespace FOOTFALL_CLANG_OPTIONS::options;
 
 namespace footfall::driver {
 namespace {
 
 opt::InputArgList parse(ArrayRef<const char *> Words) {
   unsigned MissingIndex = 0, MissingCount = 0;
-  return clang::driver::getDriverOptTable().ParseArgs(
+  return FOOTFALL_CLANG_OPTIONS::getDriverOptTable().ParseArgs(
       Words, MissingIndex, MissingCount, opt::Visibility(ClangOption));
 }
 
@@ -54,11 +55,10 @@ public:
     NamesLoader |= Name == "dynamic-linker" || Word.starts_with("-I");
     Asks |= Name == "version" || Name == "help" || Name == "target-help";
 
-    StringRef Strip = StringSwitch<StringRef>(Name)
-                          .Cases("s", "strip-all", "--strip-all")
-                          .Cases("S", "strip-debug", "--strip-debug")
-                          .Cases("x", "discard-all", "--discard-all")
-                          .Default("");
+    StringRef Strip = Name == "s" || Name == "strip-all"     ? "--strip-all"
+                      : Name == "S" || Name == "strip-debug" ? "--strip-debug"
+                      : Name == "x" || Name == "discard-all" ? "--discard-all"
+                                                             : "";
     if (!Strip.empty() && !is_contained(StripOptions, Strip))
       StripOptions.push_back(Strip.str());
     return Strip.empty();

@@ -99,7 +99,7 @@ private:
       if (!Alloca || !Alloca->isStaticAlloca())
         Start = Start ? Start : &I;
       else if (Start)
-        Alloca->moveBefore(Start);
+        Alloca->moveBefore(*Start->getParent(), Start->getIterator());
     }
     return Start;
   }

@@ -17,6 +17,8 @@
 #include "CallSites.h"
 #include "Plumbing.h"
 
+#include "LLVMVersions.h"
+
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
@@ -77,7 +79,7 @@ private:
     if (!Site)
       return interruptsFlow(I);
     return !Site->IsTail && !I.isTerminator() &&
-           !isa<UnreachableInst>(I.getNextNonDebugInstruction());
+           !isa<UnreachableInst>(I.getNextNode());
   }
 
   static bool jumpsBlindly(const BasicBlock *Block) {
@@ -160,7 +162,7 @@ private:
       return isa<ReturnInst>(I) ? 1 : isa<UnreachableInst>(I) ? 0 : 2;
     InstructionCost Cost =
         Target.getInstructionCost(&I, TargetTransformInfo::TCK_RecipThroughput);
-    return std::max<int64_t>(Cost.getValue().value_or(1), 0);
+    return Cost.isValid() ? std::max<int64_t>(compat::valueOf(Cost), 0) : 1;
   }
 
   void addCost(FlowEdge &Piece, const Instruction &I) const {

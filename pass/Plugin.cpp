@@ -3,9 +3,11 @@
 #include "Instrument.h"
 #include "Options.h"
 
+#include "LLVMVersions.h"
+
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Passes/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+#include FOOTFALL_PASS_PLUGIN_HEADER
 
 using namespace llvm;
 using namespace footfall::pass;

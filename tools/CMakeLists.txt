@@ -26,6 +26,7 @@ add_layer(profile
     Catalog.cpp
     FlowSolver.cpp
     Inputs.cpp
+    Job.cpp
     LineCounts.cpp
     Load.cpp
     Placement.cpp
@@ -102,11 +103,13 @@ add_subdirectory(run)
 find_package(CLI11 REQUIRED CONFIG)
 add_executable(footfall
   cli/AnnotateCommand.cpp
+  cli/Completion.cpp
   cli/ExportCommand.cpp
   cli/FunctionCommand.cpp
   cli/InputOptions.cpp
   cli/InstrumentCommand.cpp
   cli/Main.cpp
+  cli/Manual.cpp
   cli/OutputFile.cpp
   cli/Parser.cpp
   cli/ProgressLine.cpp
@@ -114,6 +117,7 @@ add_executable(footfall
   cli/ReportCommand.cpp
   cli/Rewriting.cpp
   cli/RunCommand.cpp
+  cli/SharedFiles.cpp
   cli/SharedOptions.cpp
   cli/TimelineOptions.cpp
   cli/TopCommand.cpp)

@@ -1,7 +1,8 @@
 // Hands the commands' tables to CLI11, which is slow to compile and so is
 // included only here. Its errors are reworded to one line with a suggestion.
 
-#include "cli/Command.h"
+#include "cli/Manual.h"
+#include "cli/SharedFiles.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,14 +14,6 @@ using namespace llvm;
 namespace footfall::cli {
 namespace {
 
-bool isPositional(const Option &O) {
-  return !StringRef(O.Name).starts_with("-");
-}
-
-StringRef longName(const Option &O) {
-  return StringRef(O.Name).substr(O.Name.find("--"));
-}
-
 void declare(CLI::App &App, const Option &O) {
   if (auto *const *Flag = std::get_if<bool *>(&O.Value)) {
     App.add_flag(O.Name, **Flag, O.Help);
@@ -30,10 +23,9 @@ void declare(CLI::App &App, const Option &O) {
       [&](auto *Value) { return App.add_option(O.Name, *Value, O.Help); },
       O.Value);
   Added->type_name(O.Placeholder);
-  bool IsList = std::holds_alternative<std::vector<std::string> *>(O.Value);
   if (isPositional(O))
-    Added->required(!IsList);
-  else if (IsList)
+    Added->required(!isList(O));
+  else if (isList(O))
     Added->allow_extra_args(false);
   else
     Added->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
@@ -55,7 +47,7 @@ Error checkOptions(Command &Chosen, const CLI::App &App) {
   std::vector<std::string> Names{"--help"};
   for (const Option &O : Chosen.options()) {
     if (!isPositional(O))
-      Names.push_back(longName(O).str());
+      Names.push_back(spellings(O).back().str());
     if (O.Choices.empty() || !App.count(O.Name))
       continue;
     const std::string &Value = *std::get<std::string *>(O.Value);
@@ -81,7 +73,7 @@ void takeTheRest(Command &Chosen, ArrayRef<const char *> &Words) {
     return;
   auto NeedsValue = [&](StringRef Word) {
     return any_of(Options, [&](const Option &O) {
-      return longName(O) == Word && !std::holds_alternative<bool *>(O.Value);
+      return is_contained(spellings(O), Word) && takesValue(O);
     });
   };
   ArrayRef<const char *> Tail = Words.drop_front(2);
@@ -102,10 +94,18 @@ void takeTheRest(Command &Chosen, ArrayRef<const char *> &Words) {
 Expected<Command *>
 parseCommandLine(ArrayRef<std::unique_ptr<Command>> Commands,
                  ArrayRef<const char *> Words) {
+  // For Footfall's own build, so the help leaves it out.
+  if (Words.size() == 3 && StringRef(Words[1]) == "--write-shared-files") {
+    if (Error E = writeSharedFiles(Commands, Words[2]))
+      return E;
+    return nullptr;
+  }
+
   CLI::App App("Shows where a native program spent its time.", "footfall");
   App.set_version_flag("--version", "footfall " FOOTFALL_VERSION);
   App.require_subcommand(0, 1);
   App.allow_extras();
+  App.footer("Examples:\n" + FirstExamples.str());
   std::vector<std::string> Names;
   for (const std::unique_ptr<Command> &C : Commands) {
     Names.push_back(C->name().str());

@@ -2,9 +2,11 @@
 // in it that are profiles under another name.
 //
 // A run is a profiled process with no profiled ancestor, and all that descend
-// from it. The newest run is the one that started last.
+// from it. The newest run is the one that started last, together with the other
+// ranks of its job.
 
 #include "profile/Inputs.h"
+#include "profile/Job.h"
 #include "trace/Reader.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -84,22 +86,35 @@ Expected<Files> findNewestRun() {
     for (trace::ProcessId Ancestor : drop_begin(Run.Lineage))
       if (Starts.contains({Run.Host, Ancestor}))
         Parents.try_emplace({Run.Host, Run.Lineage[0]}, Run.Host, Ancestor);
-  std::map<std::pair<uint64_t, Key>, Files> Runs;
+  std::map<std::pair<uint64_t, Key>, RunFiles> Runs;
   for (const auto &[Path, Run] : Readable) {
     Key Top{Run.Host, Run.Lineage[0]};
     for (size_t Steps = 0; Parents.contains(Top) && Steps != Parents.size();
          ++Steps)
       Top = Parents[Top];
-    Runs[{Starts[Top], Top}].push_back(Path);
+    RunFiles &Whole = Runs[{Starts[Top], Top}];
+    Whole.Paths.push_back(Path);
+    if (Top.second == Run.Lineage[0]) {
+      uint64_t Before = Whole.Top.ElapsedNs;
+      Whole.Top = Run;
+      Whole.Top.StartNs = Starts[Top];
+      Whole.Top.ElapsedNs += Before;
+    }
   }
   if (Runs.empty())
     return Unreadable;
 
+  Files Newest;
+  uint64_t Start = UINT64_MAX;
+  SmallVector<RunFiles, 0> InOrder = to_vector<0>(make_second_range(Runs));
+  for (const RunFiles *Rank : newestJob(InOrder)) {
+    append_range(Newest, Rank->Paths);
+    Start = std::min(Start, Rank->Top.StartNs);
+  }
   // A bad file that may be part of that run must be refused, not passed over.
-  auto &[Start, Newest] = *Runs.rbegin();
   for (const std::string &Path : Unreadable)
     if (modificationTime(Path) >=
-        sys::TimePoint<>(std::chrono::nanoseconds(Start.first)))
+        sys::TimePoint<>(std::chrono::nanoseconds(Start)))
       Newest.push_back(Path);
   return Newest;
 }
