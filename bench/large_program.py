@@ -1,0 +1,103 @@
+"""Builds and runs GoogleTest's own suite, and prints what the probes cost as Markdown tables.
+
+Times are CPU times, child processes included. Memory is the peak resident size of the largest
+process. The sources are those of Debian's googletest package.
+"""
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from subjects import BIN, FOOTFALL, PLAIN, TOP, Tool
+
+GOOGLETEST = Path("/usr/src/googletest/googletest")
+SOURCES = ("src/gtest-all.cc", "test/gtest_all_test.cc", "src/gtest_main.cc")
+# The suite checks its own name.
+PROGRAM = "gtest_all_test"
+ROUNDS = 7
+
+
+@dataclass(frozen=True, order=True)
+class Cost:
+    seconds: float
+    peak: int
+
+
+def measure(folder: Path, *words: str | Path) -> Cost:
+    # A child of Python would inherit Python's own peak.
+    peak = folder / "peak"
+    with subprocess.Popen(["/usr/bin/time", "-f", "%M", "-o", peak, *words], cwd=folder,
+                          env=os.environ | {"FOOTFALL_OPTIONS": "output=profiles/"},
+                          stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(map(str, words))} failed")
+    return Cost(usage.ru_utime + usage.ru_stime, int(peak.read_text()) * 1024)
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB"
+
+
+def run_suite(folder: Path) -> Cost:
+    shutil.rmtree(folder / "profiles", ignore_errors=True)
+    return measure(folder, folder / PROGRAM)
+
+
+def describe_profiles(folder: Path) -> dict[str, str]:
+    files = list((folder / "profiles").iterdir())
+    first = max(files, key=lambda path: path.stat().st_size)
+    report = json.loads(subprocess.check_output(
+        [BIN / "footfall", "report", "--json", "--view", "tree", first]))
+    one, whole = (min(measure(folder, BIN / "footfall", "report", path) for _ in range(3))
+                  for path in (first, folder / "profiles"))
+    return {"Functions that ran": f"{sum(bool(f['calls']) for f in report['functions']):,}",
+            "Contexts": f"{len(report['tree']):,}",
+            "Main profile": megabytes(first.stat().st_size),
+            "Its report": f"{one.seconds:.2f} s, {megabytes(one.peak)}",
+            "All profiles": f"{len(files)}, {megabytes(sum(f.stat().st_size for f in files))}",
+            "Their report": f"{whole.seconds:.2f} s, {megabytes(whole.peak)}"}
+
+
+def measure_tool(tool: Tool, level: str, folder: Path) -> dict[str, str]:
+    build = measure(folder, tool.compilers[1], *tool.flags, f"-O{level}", "-pthread",
+                    f"-I{GOOGLETEST}", f"-I{GOOGLETEST}/include",
+                    *(GOOGLETEST / source for source in SOURCES), "-o", PROGRAM)
+    run = min(run_suite(folder) for _ in range(ROUNDS))
+    return {"Build time": f"{build.seconds:.1f} s",
+            "Compiler's memory": megabytes(build.peak),
+            "Binary": megabytes((folder / PROGRAM).stat().st_size),
+            "Run time": f"{run.seconds:.2f} s",
+            "Memory": megabytes(run.peak),
+            } | ({} if tool == PLAIN else describe_profiles(folder))
+
+
+def print_large_program(level: str) -> None:
+    with tempfile.TemporaryDirectory(prefix="large-program-", dir=TOP / "build") as scratch:
+        columns = {tool.name: measure_tool(tool, level, Path(scratch))
+                   for tool in (PLAIN, *FOOTFALL)}
+    rows = [[title, *(column.get(title, "") for column in columns.values())]
+            for title in columns[FOOTFALL[0].name]]
+    for row in [[f"-O{level}", *columns], ["---", *["--:"] * len(columns)], *rows]:
+        print("| " + " | ".join(row) + " |")
+    print(flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("levels", nargs="*", default=["2", "0"],
+                        help="of optimisation (default 2 and 0)")
+    levels = parser.parse_args().levels
+    if not GOOGLETEST.is_dir() or not Path("/usr/bin/time").exists():
+        sys.exit("run 'scripts/packages googletest time' first")
+    for level in levels:
+        print_large_program(level)
+
+
+if __name__ == "__main__":
+    main()
