@@ -22,6 +22,8 @@ add_layer(trace
 add_subdirectory(rewrite)
 add_layer(profile
   SOURCES
+    Blocks.cpp
+    Branches.cpp
     Builder.cpp
     Catalog.cpp
     FlowSolver.cpp
@@ -36,6 +38,8 @@ add_layer(profile
 add_layer(analysis
   SOURCES
     CallGraph.cpp
+    CallerTree.cpp
+    Choice.cpp
     Diff.cpp
     DiffAlignment.cpp
     DiffCaveats.cpp
@@ -45,10 +49,15 @@ add_layer(analysis
     Durations.cpp
     EventTotals.cpp
     Figure.cpp
+    Filter.cpp
     Flat.cpp
     Folding.cpp
     GraphTrim.cpp
+    Groups.cpp
     Histogram.cpp
+    Inlined.cpp
+    Labels.cpp
+    LineCosts.cpp
     Lines.cpp
     Lookup.cpp
     Matching.cpp

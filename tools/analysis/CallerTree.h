@@ -31,6 +31,9 @@ private:
     Index Start, At;
   };
 
+  void addWalk(Index Parent, Walk W);
+  void finishChildren(Index Parent);
+
   const Profile &P;
   Order By;
   std::vector<TreeNode> Nodes;

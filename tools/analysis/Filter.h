@@ -30,9 +30,14 @@ struct Filters {
   bool GroupsTemplates = false;
   /// Make a function of each one that was inlined.
   bool SplitsInlined = false;
+  /// For one of several profiles, where a pattern may be meant for another.
+  bool MayMatchNothing = false;
 
   bool operator==(const Filters &) const = default;
-  bool isEmpty() const { return *this == Filters{.TextHides = TextHides}; }
+  bool isEmpty() const {
+    return *this ==
+           Filters{.TextHides = TextHides, .MayMatchNothing = MayMatchNothing};
+  }
 };
 
 /// Sets, threads, modules, files and functions keep their indices. A filter

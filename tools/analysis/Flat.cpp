@@ -7,26 +7,44 @@ using namespace llvm;
 
 namespace footfall::analysis {
 
+uint64_t valueOf(const Figures &F, Order By) {
+  switch (By) {
+  case Order::Self:
+    return F.Self.timeNs();
+  case Order::Total:
+    return F.Total.timeNs();
+  case Order::Calls:
+    return F.Calls;
+  case Order::Cycles:
+    return F.Self.cycles();
+  case Order::TotalCycles:
+    return F.Total.cycles();
+  case Order::Waiting:
+    return F.Self.WaitingNs;
+  case Order::TotalWaiting:
+    return F.Total.WaitingNs;
+  case Order::Running:
+    return F.Self.RunningNs;
+  case Order::TotalRunning:
+    return F.Total.RunningNs;
+  case Order::Samples:
+    return F.Self.Samples;
+  case Order::TotalSamples:
+    return F.Total.Samples;
+  case Order::Mean:
+    return F.Calls ? F.Total.timeNs() / F.Calls : 0;
+  }
+  llvm_unreachable("every order has a value");
+}
+
 bool ranksAbove(const Figures &A, const Figures &B, Order By) {
+  if (uint64_t First = valueOf(A, By), Second = valueOf(B, By); First != Second)
+    return First > Second;
+  // In a profile without time, the figure that it has takes over.
   auto Key = [By](const Figures &F) {
-    auto Then = [&](uint64_t First) {
-      return std::tuple(First, F.Total.timeNs(), F.Total.cycles(), F.Calls);
-    };
-    switch (By) {
-    case Order::Self:
-      return Then(F.Self.timeNs());
-    case Order::Total:
-      return Then(F.Total.timeNs());
-    case Order::Calls:
-      return Then(F.Calls);
-    case Order::Cycles:
-      return Then(F.Self.cycles());
-    case Order::TotalCycles:
-      return Then(F.Total.cycles());
-    case Order::Waiting:
-      return Then(F.Self.WaitingNs);
-    }
-    llvm_unreachable("every order has a key");
+    const Cost &Next = By == Order::Self ? F.Self : F.Total;
+    return std::tuple(F.Total.timeNs(), Next.cycles(), Next.Samples,
+                      F.Total.cycles(), F.Total.Samples, F.Calls);
   };
   return Key(A) > Key(B);
 }
@@ -34,7 +52,7 @@ bool ranksAbove(const Figures &A, const Figures &B, Order By) {
 std::vector<Index> Flat::sorted(const Profile &P, Order By) const {
   std::vector<Index> Result;
   for (auto [I, Row] : enumerate(Rows))
-    if (Row.Ran)
+    if (Row.Ran && P.Functions[I].IsListed)
       Result.push_back(I);
   sort(Result, [&](Index A, Index B) {
     if (ranksAbove(Rows[A], Rows[B], By))

@@ -17,7 +17,23 @@ struct Figures {
   Cost Self, Total;
 };
 
-enum class Order : uint8_t { Self, Total, Calls, Cycles, TotalCycles, Waiting };
+enum class Order : uint8_t {
+  Self,
+  Total,
+  Calls,
+  Cycles,
+  TotalCycles,
+  Waiting,
+  TotalWaiting,
+  Running,
+  TotalRunning,
+  Samples,
+  TotalSamples,
+  /// Total time for each call.
+  Mean
+};
+
+uint64_t valueOf(const Figures &F, Order By);
 
 /// Whether \p A belongs above \p B. Other figures break ties.
 bool ranksAbove(const Figures &A, const Figures &B, Order By);
@@ -35,7 +51,7 @@ struct Flat {
   Cost Total;
   uint64_t OutsideNs = 0, ExcludedNs = 0;
 
-  /// The functions that ran.
+  /// The listed functions that ran.
   std::vector<Index> sorted(const Profile &P, Order By) const;
 };
 

@@ -16,6 +16,9 @@ struct NameStyle {
 /// One for each function.
 std::vector<std::string> chooseLabels(const Profile &P, NameStyle Style);
 
+/// Sets each function's Label.
+void applyLabels(Profile &P, NameStyle Style);
+
 } // namespace footfall::analysis
 
 #endif

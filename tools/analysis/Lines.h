@@ -5,6 +5,8 @@
 
 #include "analysis/Flat.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 #include <map>
 
 namespace footfall::analysis {
@@ -19,6 +21,9 @@ struct LineScope {
 
 /// One for each copy of each line's code.
 std::vector<profile::Line> listLines(const Profile &P, LineScope Scope = {});
+/// The same, without holding them all.
+void forEachLine(const Profile &P, LineScope Scope,
+                 llvm::function_ref<void(profile::Line &)> Visit);
 
 /// Over all the copies of a line's code.
 struct LineFigures {
@@ -29,6 +34,8 @@ struct LineFigures {
   uint64_t TimeNs = 0, InlinedCycles = 0, LoopEntries = 0, LoopTrips = 0;
   /// Branches that lead to the same lines are added together.
   std::vector<std::vector<profile::Way>> Branches;
+
+  void add(const profile::Line &L);
 };
 
 using LineMap = std::map<profile::Position, LineFigures>;

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -33,9 +34,19 @@ bool endsAt(StringRef Text, StringRef Separator, StringRef End) {
   return Text.consume_back(End) && (Text.empty() || Text.ends_with(Separator));
 }
 
+/// Whether \p Query is \p Name as a report shortens it.
+bool isShortFor(StringRef Query, StringRef Name) {
+  // A narrow page drops the outer scopes too.
+  if (!Query.consume_front("..."))
+    return abbreviates(Query, Name);
+  return endsAt(plainName(Name), hasDottedScopes(Name) ? "." : "::", Query);
+}
+
 Match matchName(StringRef Name, StringRef Query) {
   if (Name == Query || withoutReturnType(Name) == Query)
     return Match::Exact;
+  if (isShortFor(Query, Name))
+    return Match::Qualified;
   std::string Plain = plainName(Name);
   if (withoutSignature(Name) == Query || Plain == Query)
     return Match::Qualified;
@@ -60,8 +71,7 @@ Match matchInAnyCase(StringRef Name, StringRef Query) {
 
 Match matchFunction(const profile::Function &F, StringRef Query) {
   StringRef Symbol = F.Symbol;
-  if (Symbol == Query || (Query.starts_with(SymbolOnly) &&
-                          Symbol == Query.substr(SymbolOnly.size())))
+  if (Symbol == Query)
     return Match::Exact;
   // Without -g, nothing says that "daxpy_" is Fortran's "daxpy".
   if (StringRef Bare = Symbol; Bare.consume_back("_") && Bare == Query.lower())
@@ -83,6 +93,25 @@ std::vector<Index> bestMatches(size_t Count, Rule Rate) {
       Found.push_back(I);
   }
   return Found;
+}
+
+StringRef longestWord(StringRef Query) {
+  StringRef Longest;
+  auto IsInWord = [](char C) { return isAlnum(C) || C == '_'; };
+  while (!Query.empty()) {
+    StringRef Word = Query.drop_until(IsInWord).take_while(IsInWord);
+    if (Word.size() > Longest.size())
+      Longest = Word;
+    Query = Query.substr(Word.end() - Query.begin());
+  }
+  return Longest;
+}
+
+bool isAt(const Profile &P, const profile::Function &F, StringRef Place) {
+  return Place.empty() ||
+         (F.Start.File != None &&
+          endsAt(P.Files[F.Start.File].Path, "/", Place)) ||
+         (F.Module != None && endsAt(P.Modules[F.Module].Path, "/", Place));
 }
 
 std::string placeOf(const Profile &P, const profile::Function &F) {
@@ -117,16 +146,56 @@ std::string selectorFor(const Profile &P, Index Wanted,
 } // namespace
 
 std::vector<Index> findFunctions(const Profile &P, StringRef Query) {
-  auto [Name, Place] = Query.rsplit('@');
-  return bestMatches(P.Functions.size(), [&](Index I) {
+  // A versioned symbol has an "@" of its own.
+  bool IsWhole = any_of(
+      P.Functions, [&](const profile::Function &F) { return F.Name == Query; });
+  auto [Name, Place] =
+      IsWhole ? std::pair(Query, StringRef()) : Query.rsplit('@');
+  // Taking a name apart is slow, and few have the query's longest word in them.
+  StringRef Word = longestWord(Name.starts_with(SymbolOnly) ? "" : Name);
+  std::string Lower = Word.lower();
+  std::vector<Index> Found = bestMatches(P.Functions.size(), [&](Index I) {
     const profile::Function &F = P.Functions[I];
-    if (!Place.empty() &&
-        !(F.Start.File != None &&
-          endsAt(P.Files[F.Start.File].Path, "/", Place)) &&
-        !(F.Module != None && endsAt(P.Modules[F.Module].Path, "/", Place)))
-      return Match::None;
-    return matchFunction(F, Name);
+    if (Name.starts_with(SymbolOnly))
+      return F.Symbol == Name.substr(SymbolOnly.size()) && isAt(P, F, Place)
+                 ? Match::Exact
+                 : Match::None;
+    bool MayMatch = StringRef(F.Name).contains(Word) || F.Symbol == Name ||
+                    (Lower != Word && StringRef(F.Name).contains(Lower));
+    return MayMatch && isAt(P, F, Place) ? matchFunction(F, Name) : Match::None;
   });
+  if (!Found.empty() || Name.find_first_of("*?") == StringRef::npos)
+    return Found;
+
+  std::optional<GlobPattern> Glob =
+      expectedToOptional(GlobPattern::create(Name));
+  bool IsPlain = Name.find_first_of("<(") == StringRef::npos;
+  return bestMatches(Glob ? P.Functions.size() : 0, [&](Index I) {
+    const profile::Function &F = P.Functions[I];
+    return isAt(P, F, Place) &&
+                   (Name.starts_with("_Z") ? Glob->match(F.Symbol)
+                    : IsPlain              ? Glob->match(plainName(F.Name))
+                              : Glob->match(withoutReturnType(F.Name)) ||
+                                    Glob->match(withoutSignature(F.Name)))
+               ? Match::Exact
+               : Match::None;
+  });
+}
+
+std::string selectorOf(const Profile &P, Index Function) {
+  const profile::Function &F = P.Functions[Function];
+  bool SharesSymbol = false, SharesFile = false;
+  for (const profile::Function &Rival : P.Functions)
+    if (&Rival != &F && Rival.Symbol == F.Symbol) {
+      SharesSymbol = true;
+      SharesFile |= Rival.Start.File == F.Start.File;
+    }
+  std::string Selector = (SymbolOnly + F.Symbol).str();
+  if (SharesSymbol && (SharesFile || F.Start.File == None) && F.Module != None)
+    return Selector + "@" + P.Modules[F.Module].Path;
+  if (SharesSymbol && F.Start.File != None)
+    return Selector + "@" + P.Files[F.Start.File].Path;
+  return StringRef(Selector).contains('@') ? Selector + "@" : Selector;
 }
 
 std::vector<Index> findInlined(const Profile &P, StringRef Query) {
@@ -163,9 +232,10 @@ Expected<std::vector<Index>> findSomeFunctions(const Profile &P,
                                                StringRef Query) {
   std::vector<Index> Found = findFunctions(P, Query);
   if (Found.empty() && !findInlined(P, Query).empty())
-    return createStringError("'" + Query +
-                             "' was inlined everywhere, so it has no calls; "
-                             "see its lines with 'footfall annotate'");
+    return createStringError(
+        "'" + Query +
+        "' was inlined everywhere, so it has no calls; "
+        "see its lines with 'footfall annotate', or use --inlined");
   if (Found.empty())
     return noMatch(P, "function", Query);
   return Found;

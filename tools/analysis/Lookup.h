@@ -12,8 +12,12 @@ namespace footfall::analysis {
 /// \p Query is a symbol or a name, whole or less its signature, its template
 /// arguments or its outer scopes. "NAME@FILE" and "NAME@MODULE" narrow it. Ada
 /// and Fortran names match in any case, and "symbol:SYMBOL" matches no name.
-/// Only the most exact matches are returned.
+/// It may be shortened as in a report. Only the most exact matches are
+/// returned, and failing any, the query is taken as a glob.
 std::vector<Index> findFunctions(const Profile &P, llvm::StringRef Query);
+
+/// A query for just this function, which holds in other runs of the program.
+std::string selectorOf(const Profile &P, Index Function);
 
 /// The same for functions that were inlined. Gives indices in InlinedNames.
 std::vector<Index> findInlined(const Profile &P, llvm::StringRef Query);

@@ -14,39 +14,84 @@ namespace {
 
 constexpr StringLiteral Gap = "...";
 
-/// The length of the part at \p At that must not be taken apart.
-size_t atomAt(StringRef Name, size_t At) {
-  StringRef Rest = Name.substr(At);
-  for (StringRef Whole : {"(anonymous namespace)", "->"})
-    if (Rest.starts_with(Whole))
-      return Whole.size();
+bool isInWord(char C) { return isAlnum(C) || C == '_'; }
+
+/// The length of the first part of \p Rest that must not be taken apart.
+size_t atomOf(StringRef Rest) {
+  auto Through = [&](StringRef Open, char Close) -> size_t {
+    size_t End = Rest.starts_with(Open) ? Rest.find(Close, 2) : Rest.npos;
+    return End == Rest.npos ? 1 : End + 1;
+  };
+  switch (Rest.front()) {
+  case '(':
+    return Through("(anonymous namespace)", ')');
+  case '-':
+    return Rest.starts_with("->") ? 2 : 1;
   // An Ada operator, and the note after a routine that a compiler made.
-  for (auto [Open, Close] : {std::pair{".\"", '"'}, std::pair{" [", ']'}})
-    if (size_t End = Rest.starts_with(Open) ? Rest.find(Close, 2) : Rest.npos;
-        End != Rest.npos)
-      return End + 1;
-  if ((At && (isAlnum(Name[At - 1]) || Name[At - 1] == '_')) ||
-      !Rest.consume_front("operator"))
-    return 1;
+  case '.':
+    return Through(".\"", '"');
+  case ' ':
+    return Through(" [", ']');
+  default:
+    break;
+  }
+  size_t Length = 0;
+  while (Length != Rest.size() && isInWord(Rest[Length]))
+    ++Length;
+  if (Rest.take_front(Length) != "operator")
+    return std::max<size_t>(Length, 1);
   // Longer ones first.
   for (StringRef Operator : {"<=>", "<<=", ">>=", "->*", "<<", ">>",
                              "<=", ">=", "->", "()", "<", ">", " "})
-    if (Rest.consume_front(Operator))
-      break;
-  return Name.size() - At - Rest.size();
+    if (Rest.substr(Length).starts_with(Operator))
+      return Length + Operator.size();
+  return Length;
+}
+
+bool isOperator(StringRef Part) {
+  return Part.consume_front("operator") && (Part.empty() || !isInWord(Part[0]));
 }
 
 /// Calls Visit(Part, Depth). A bracket has the depth of what is around it.
 template <typename Visitor> void scan(StringRef Name, Visitor Visit) {
   unsigned Depth = 0;
-  for (size_t At = 0; At != Name.size();) {
-    StringRef Part = Name.substr(At, atomAt(Name, At));
+  while (!Name.empty()) {
+    StringRef Part = Name.take_front(atomOf(Name));
     if ((Part == ">" || Part == ")") && Depth)
       --Depth;
     Visit(Part, Depth);
     Depth += Part == "<" || Part == "(";
+    Name = Name.drop_front(Part.size());
+  }
+}
+
+/// The length of the bracket that \p Rest starts with, up to where it closes.
+size_t bracketOf(StringRef Rest) {
+  size_t At = 0;
+  for (unsigned Depth = 0; At != Rest.size() && (Depth || !At);) {
+    StringRef Part = Rest.substr(At, atomOf(Rest.substr(At)));
+    Depth += Part == "<" || Part == "(";
+    Depth -= Depth && (Part == ">" || Part == ")");
     At += Part.size();
   }
+  return At;
+}
+
+bool followsAbbreviation(StringRef Short, StringRef Name) {
+  while (!Short.empty() && !Name.empty()) {
+    size_t Length = atomOf(Name);
+    if (Length == 1 && Short[0] == Name[0] &&
+        (Short.consume_front("<...>") || Short.consume_front("(...)")))
+      Length = bracketOf(Name);
+    else if (!Short.consume_front(Name.take_front(Length)))
+      return false;
+    Name = Name.drop_front(Length);
+  }
+  // What is left may be the parameters, and qualifiers after them.
+  return Short.empty() &&
+         !Name.substr(Name.starts_with("(") ? bracketOf(Name) : 0)
+              .contains(':') &&
+         (Name.empty() || Name[0] == '(' || Name.starts_with(" const"));
 }
 
 size_t parametersStart(StringRef Name) {
@@ -58,36 +103,36 @@ size_t parametersStart(StringRef Name) {
   return Start;
 }
 
-/// Replaces the contents of templates nested more deeply than \p Keep.
-std::string collapseTemplates(StringRef Name, unsigned Keep, StringRef With) {
+/// Replaces the templates that are inside \p Keep others, but for those of up
+/// to
+/// \p Short bytes.
+std::string collapseTemplates(StringRef Name, unsigned Keep, StringRef With,
+                              size_t Short = 0) {
   std::string Result;
   unsigned Depth = 0;
+  const char *Copied = Name.begin(), *Start = nullptr;
+  auto Replace = [&](const char *End) {
+    if (static_cast<size_t>(End - Start) <= Short)
+      return;
+    Result.append(Copied, Start).append(With);
+    Copied = End;
+  };
   scan(Name, [&](StringRef Part, unsigned) {
-    bool Closes = Part == ">" && Depth;
     if (Part == "<" && Depth++ == Keep)
-      Result += With;
-    if (Depth <= Keep)
-      Result += Part;
-    Depth -= Closes;
+      Start = Part.begin();
+    else if (Part == ">" && Depth && --Depth == Keep)
+      Replace(Part.end());
   });
-  return Result;
+  if (Depth > Keep)
+    Replace(Name.end());
+  return Result.append(Copied, Name.end());
 }
 
 std::string replaceAll(std::string Text, StringRef From, StringRef To) {
-  for (size_t At = 0; (At = Text.find(From, At)) != std::string::npos;
+  for (size_t At = 0; (At = StringRef(Text).find(From, At)) != StringRef::npos;
        At += To.size())
     Text.replace(At, From.size(), To);
   return Text;
-}
-
-std::string tidy(StringRef Name) {
-  std::string Text = replaceAll(Name.str(), "__cxx11::", "");
-  Text = replaceAll(Text, "[abi:cxx11]", "");
-  Text = replaceAll(Text, "(anonymous namespace)::", "");
-  return replaceAll(
-      Text,
-      "std::basic_string<char, std::char_traits<char>, std::allocator<char>>",
-      "std::string");
 }
 
 /// The end of a name says the most, so the outer scopes go first.
@@ -125,11 +170,13 @@ bool hasDottedScopes(StringRef Name) {
 
 StringRef withoutReturnType(StringRef Name) {
   // Only a template's name has one.
+  if (!Name.contains(">("))
+    return Name;
   StringRef Head = Name.take_front(parametersStart(Name));
   size_t Start = 0;
   bool InOperator = false;
   scan(Head, [&](StringRef Part, unsigned Depth) {
-    InOperator |= Depth == 0 && Part.starts_with("operator");
+    InOperator |= Depth == 0 && isOperator(Part);
     if (Part == " " && Depth == 0 && !InOperator)
       Start = Part.end() - Head.begin();
   });
@@ -141,14 +188,53 @@ StringRef withoutSignature(StringRef Name) {
   return Name.take_front(parametersStart(Name));
 }
 
+std::string tidyName(StringRef Name) {
+  std::string Text = replaceAll(Name.str(), "__cxx11::", "");
+  Text = replaceAll(std::move(Text), "[abi:cxx11]", "");
+  Text = replaceAll(std::move(Text), "(anonymous namespace)::", "");
+  return replaceAll(
+      std::move(Text),
+      "std::basic_string<char, std::char_traits<char>, std::allocator<char>>",
+      "std::string");
+}
+
+std::string templateName(StringRef Name) {
+  return collapseTemplates(withoutSignature(Name), 0, "<...>");
+}
+
+std::string abbreviateTemplates(StringRef Name, unsigned Keep) {
+  constexpr size_t ShortList = 16;
+  return collapseTemplates(Name, Keep, "<...>", ShortList);
+}
+
+bool abbreviates(StringRef Short, StringRef Name) {
+  Name = withoutReturnType(Name);
+  return followsAbbreviation(Short, Name) ||
+         followsAbbreviation(Short, tidyName(Name));
+}
+
+StringRef scopeOf(StringRef Name) {
+  Name = withoutSignature(Name);
+  StringRef Separator = hasDottedScopes(Name) ? "." : "::", Scope;
+  // A conversion operator's type has scopes of its own.
+  bool InOperator = false;
+  scan(Name, [&](StringRef Part, unsigned Depth) {
+    size_t At = Part.begin() - Name.begin();
+    InOperator |= Depth == 0 && Part == "operator ";
+    if (Depth == 0 && !InOperator && Name.substr(At).starts_with(Separator))
+      Scope = Name.take_front(At);
+  });
+  return Scope;
+}
+
 std::string plainName(StringRef Name) {
-  return collapseTemplates(tidy(withoutSignature(Name)), 0, "");
+  return collapseTemplates(tidyName(withoutSignature(Name)), 0, "");
 }
 
 std::string fitName(StringRef Name, size_t Width) {
   if (Name.size() <= Width)
     return Name.str();
-  std::string Text = tidy(withoutReturnType(Name));
+  std::string Text = tidyName(withoutReturnType(Name));
   for (unsigned Keep : {2, 1, 0})
     if (Text.size() > Width)
       Text = collapseTemplates(Text, Keep, "<...>");

@@ -31,12 +31,24 @@ std::vector<TreeNode> buildTree(const Profile &P, Order By) {
   for (const profile::Call &C : P.Calls)
     if (C.To <= C.From && C.From < P.Contexts[C.To].End)
       Nodes[NodeOf[C.To]].IsRecursive = true;
-  for (TreeNode &Node : Nodes)
-    sort(Node.Children, [&](Index A, Index B) {
-      return ranksAbove(Nodes[A], Nodes[B], By) ||
-             (!ranksAbove(Nodes[B], Nodes[A], By) && A < B);
-    });
+  for (Index Parent = 0; Parent != Nodes.size(); ++Parent)
+    sortChildren(Nodes, Parent, By);
   return Nodes;
+}
+
+void sortChildren(MutableArrayRef<TreeNode> Nodes, Index Parent, Order By) {
+  sort(Nodes[Parent].Children, [&](Index A, Index B) {
+    return ranksAbove(Nodes[A], Nodes[B], By) ||
+           (!ranksAbove(Nodes[B], Nodes[A], By) && A < B);
+  });
+}
+
+std::vector<bool> findListedPaths(const Profile &P, ArrayRef<TreeNode> Nodes) {
+  std::vector<bool> IsListed(Nodes.size());
+  for (size_t I = Nodes.size(); I-- > 1;)
+    if (IsListed[I] || P.Functions[Nodes[I].Function].IsListed)
+      IsListed[I] = IsListed[Nodes[I].Parent] = true;
+  return IsListed;
 }
 
 } // namespace footfall::analysis

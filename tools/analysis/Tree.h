@@ -19,6 +19,13 @@ struct TreeNode : Figures {
 /// The first node is the root, which has no function. Parents come first.
 std::vector<TreeNode> buildTree(const Profile &P, Order By);
 
+void sortChildren(llvm::MutableArrayRef<TreeNode> Nodes, Index Parent,
+                  Order By);
+
+/// For each node, whether it or one below it is of a listed function.
+std::vector<bool> findListedPaths(const Profile &P,
+                                  llvm::ArrayRef<TreeNode> Nodes);
+
 } // namespace footfall::analysis
 
 #endif

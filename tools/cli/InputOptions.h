@@ -15,6 +15,8 @@ class InputOptions {
 public:
   profile::Selection Files;
   analysis::Filters Filters;
+  /// False saves the memory that it takes for lines to follow the filters.
+  bool ReadsLines = true;
 
   /// PATH..., and what it takes to read imported files.
   void declarePaths(std::vector<Option> &Options);

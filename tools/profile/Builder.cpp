@@ -15,16 +15,15 @@ namespace {
 
 class FigureAdder {
 public:
-  FigureAdder(Placement &Nodes, Profile &Out)
-      : Nodes(Nodes), File(Nodes.file()), Out(Out) {}
+  FigureAdder(Placement &Nodes, Catalog &Program, Profile &Out)
+      : Nodes(Nodes), File(Nodes.file()), Program(Program), Out(Out) {}
 
   void run() {
     Nodes.forEachPlaced([&](const Node &N) { addCalls(N); });
     Nodes.forEachPlaced([&](const Node &N) { addFlow(N); });
     for (auto [Context, Body] : Nodes.bodies())
       for (uint32_t Edge : Body->EntryEdges)
-        Out.Contexts[Context].Self.RawCycles +=
-            Body->addFlow(Edge, Out.Contexts[Context].Calls);
+        Program.addFlow(Context, *Body, Edge, Out.Contexts[Context].Calls);
     for (const trace::Sample &S : File.Samples)
       addSample(S);
   }
@@ -43,8 +42,9 @@ private:
       if (!S.Count || !IsCall || IsLost || Nodes.isRenamed(N, S.Number))
         continue;
       Index Callee = Nodes.calleeAt(N, S.Number);
-      Out.Calls.push_back({Nodes.stateOf(N).Context, Callee,
-                           Nodes.siteOf(N, S.Number), S.Count});
+      Placement::CallSite At = Nodes.siteOf(N, S.Number);
+      Out.Calls.push_back(
+          {Nodes.stateOf(N).Context, Callee, At.Where, S.Count, At.Inlined});
       if (const Body *Code = Nodes.bodyAt(N, S.Number);
           !Code || !(Code->Info->Flags & file::CountsEntries))
         Out.Contexts[Callee].Calls += S.Count;
@@ -54,8 +54,8 @@ private:
   void addSiteFlow(const Node &Caller, uint32_t Number, uint64_t Count) {
     Body *Code = Nodes.stateOf(Caller).Code;
     if (Nodes.findSite(Caller, Number) && Code->Solver)
-      Out.Contexts[Nodes.stateOf(Caller).Context].Self.RawCycles +=
-          Code->addFlow(Code->SiteEdges[Number - 1], Count);
+      Program.addFlow(Nodes.stateOf(Caller).Context, *Code,
+                      Code->SiteEdges[Number - 1], Count);
   }
 
   void addFlow(const Node &N) {
@@ -68,8 +68,7 @@ private:
       return;
     Body &Code = *Nodes.stateOf(N).Code;
     for (auto [Edge, Count] : zip_equal(Code.CounterEdges, File.countersOf(N)))
-      Out.Contexts[Nodes.stateOf(N).Context].Self.RawCycles +=
-          Code.addFlow(Edge, Count);
+      Program.addFlow(Nodes.stateOf(N).Context, Code, Edge, Count);
   }
 
   void addSample(const trace::Sample &S) {
@@ -87,6 +86,7 @@ private:
 
   Placement &Nodes;
   const trace::Trace &File;
+  Catalog &Program;
   Profile &Out;
 };
 
@@ -95,8 +95,8 @@ private:
 void Builder::add(const trace::Trace &File, StringRef Path) {
   Out.Sets.push_back({Path.str(), File.Run, File.Annotations, File.Damage});
   Out.HasTime |= !(File.Run.Losses & file::NoSampler) || !File.Samples.empty();
-  Placement Nodes(File, Out, Program, Wanted);
-  FigureAdder(Nodes, Out).run();
+  Placement Nodes(File, Out, Program);
+  FigureAdder(Nodes, Program, Out).run();
   if (File.Timeline)
     addTimeline(Nodes, Out);
 }

@@ -9,15 +9,15 @@ namespace footfall::profile {
 
 class Builder {
 public:
-  explicit Builder(ThreadFilter Wanted = nullptr) : Wanted(std::move(Wanted)) {}
+  /// As in a Selection.
+  explicit Builder(bool KeepsFlows = false) : Program(Out, KeepsFlows) {}
 
   void add(const trace::Trace &File, llvm::StringRef Path);
   Profile finish();
 
 private:
-  ThreadFilter Wanted;
   Profile Out;
-  Catalog Program{Out};
+  Catalog Program;
 };
 
 } // namespace footfall::profile

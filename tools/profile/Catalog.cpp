@@ -4,7 +4,6 @@
 
 #include "profile/Catalog.h"
 #include "names/SourceNames.h"
-#include "profile/LineCounts.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -50,10 +49,6 @@ bool prepareFlow(Body &B) {
   B.Weights = B.Solver->weigh(Costs);
   B.Sums.resize(Costs.size());
   return true;
-}
-
-bool hasRun(const Body &B) {
-  return any_of(B.Sums, [](uint64_t Sum) { return Sum != 0; });
 }
 
 bool isBelow(StringRef Path, StringRef Directory) {
@@ -129,31 +124,50 @@ Unit *Catalog::addUnit(StringRef Metadata, Index Module) {
   for (Body &B : New.Bodies) {
     B.Function = addFunction(*New.Info, *B.Info, Module);
     FirstBodies.try_emplace(B.Function, &B);
-    Out.HasCycles |= B.Solver.has_value();
+    if (B.Solver)
+      addGraph(B);
   }
-  return It->second = &Units.emplace_back(std::move(New));
+  return It->second = &Graphs->Units.emplace_back(std::move(New));
 }
 
-void Catalog::addLines(Body &B) {
-  if (!B.Solver)
-    return;
-  B.Solver->solve(B.Sums);
-  for (const LineCount &L : countLines(*B.Info, B.Sums)) {
-    StringRef Name = L.Where.InlinedName;
-    Index InlinedFrom =
-        Name.empty() ? None : intern(InlinedNames, Name, Out.InlinedNames, [&] {
-          return names::sourceName(Name);
-        });
-    Position Where = positionOf(L.Where.File, L.Where.Line);
-    if (Where.File != None)
-      Out.Lines.push_back(
-          {B.Function, Where, InlinedFrom, L.Count, L.Cycles, L.IsPartial});
+void Catalog::addGraph(Body &B) {
+  Out.HasCycles = true;
+  if (Graphs->HasFlows) {
+    B.FirstEdge = Graphs->BodyOfEdge.size();
+    Graphs->BodyOfEdge.resize(B.FirstEdge + B.Sums.size(),
+                              Graphs->Bodies.size());
   }
+  Graphs->Bodies.push_back(&B);
+
+  B.Places.reserve(B.Info->Locations.size() + 1);
+  B.Places.push_back({positionOf(B.Info->File, B.Info->Line)});
+  for (const trace::Location &L : B.Info->Locations) {
+    B.Places.push_back({positionOf(L.File, L.Line)});
+    if (L.InlinedName.empty())
+      continue;
+    auto [It, IsNew] = InlinedByAddress.try_emplace(L.InlinedName.data());
+    if (IsNew)
+      It->second = intern(InlinedNames, L.InlinedName, Out.InlinedNames,
+                          [&] { return names::sourceName(L.InlinedName); });
+    B.Places.back().InlinedFrom = It->second;
+  }
+}
+
+Index Catalog::inlinedSiteOf(const Body &B, uint32_t Location) {
+  if (!B.Solver || B.Places[Location].InlinedFrom == None)
+    return None;
+  const Place &At = B.Places[Location];
+  if (auto It = InlinedSites.find(&At); It != InlinedSites.end())
+    return It->second;
+  // The reader bounds the depth of inlining.
+  Index Outer = inlinedSiteOf(B, B.Info->location(Location).InlinedAt);
+  Out.InlinedSites.push_back({At.Where, At.InlinedFrom, Outer});
+  return InlinedSites[&At] = Out.InlinedSites.size() - 1;
 }
 
 void Catalog::nameFiles() {
   std::optional<StringRef> Top;
-  for (const Unit &U : Units) {
+  for (const Unit &U : Graphs->Units) {
     StringRef Directory = U.Info->Directory;
     // Code that was rewritten without debug information has none.
     if (Directory.empty())
@@ -169,25 +183,8 @@ void Catalog::nameFiles() {
 }
 
 void Catalog::finish() {
-  // The linker drops all but one copy of an inline function. Lines that only
-  // the others have must not show as never run.
-  std::vector<bool> HasLines(Out.Functions.size());
-  std::vector<Body *> Idle;
-  for (Unit &U : Units)
-    for (Body &B : U.Bodies) {
-      if (!hasRun(B)) {
-        Idle.push_back(&B);
-        continue;
-      }
-      HasLines[B.Function] = true;
-      addLines(B);
-    }
-  for (Body *B : Idle)
-    if (B->Solver && !HasLines[B->Function]) {
-      HasLines[B->Function] = true;
-      addLines(*B);
-    }
   nameFiles();
+  Out.Graphs = Graphs;
 }
 
 } // namespace footfall::profile

@@ -1,46 +1,21 @@
 // The program's static side, shared by all the files that go into one profile:
-// modules, source files, functions, and the sums from which lines are counted.
+// modules, source files, functions and their code.
 
 #ifndef FOOTFALL_PROFILE_CATALOG_H
 #define FOOTFALL_PROFILE_CATALOG_H
 
-#include "profile/FlowSolver.h"
-#include "profile/Profile.h"
+#include "profile/Code.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
-#include <deque>
-
 namespace footfall::profile {
-
-/// One compiled copy of a function.
-struct Body {
-  const trace::FunctionInfo *Info;
-  Index Function;
-
-  /// Empty at function granularity.
-  std::optional<FlowSolver> Solver;
-  /// The edges that are measured, and for each edge its weight and its sum.
-  std::vector<uint32_t> EntryEdges, SiteEdges, CounterEdges;
-  std::vector<uint64_t> Weights, Sums;
-
-  /// Adds to the sums, and returns the cycles that this accounts for.
-  uint64_t addFlow(uint32_t Edge, uint64_t Count) {
-    Sums[Edge] += Count;
-    return Weights[Edge] * Count;
-  }
-};
-
-struct Unit {
-  std::unique_ptr<trace::UnitInfo> Info;
-  std::vector<Body> Bodies;
-  Index Module = None;
-};
 
 class Catalog {
 public:
-  explicit Catalog(Profile &Out) : Out(Out) {}
+  Catalog(Profile &Out, bool KeepsFlows) : Out(Out) {
+    Graphs->HasFlows = KeepsFlows;
+  }
 
   Index addModule(const trace::Module &M);
 
@@ -56,22 +31,35 @@ public:
 
   Position positionOf(llvm::StringRef File, uint32_t Line);
 
-  /// Counts the lines, and names the files.
+  /// None unless that location of the body is in inlined code with a flow
+  /// graph.
+  Index inlinedSiteOf(const Body &B, uint32_t Location);
+
+  /// Counts \p Context's passes through a measured edge, and their cycles.
+  void addFlow(Index Context, Body &B, uint32_t Edge, uint64_t Count) {
+    B.Sums[Edge] += Count;
+    Out.Contexts[Context].Self.RawCycles += B.Weights[Edge] * Count;
+    if (Graphs->HasFlows && Count)
+      Out.Flows.push_back({Context, B.FirstEdge + Edge, Count});
+  }
+
+  /// Names the files, and hands the code over to the profile.
   void finish();
 
 private:
   std::string nameOf(llvm::StringRef Symbol) const;
   Index addFunction(const trace::UnitInfo &Unit,
                     const trace::FunctionInfo &Info, Index Module);
-  void addLines(Body &B);
+  void addGraph(Body &B);
   void nameFiles();
 
   Profile &Out;
   llvm::StringMap<Index> Modules, Files, Functions, Targets, InlinedNames;
   llvm::StringMap<llvm::StringRef> SourceNames;
-  /// Looking a path up by its address spares hashing it again.
-  llvm::DenseMap<const char *, Index> FilesByAddress;
-  std::deque<Unit> Units;
+  /// Looking a string up by its address spares hashing it again.
+  llvm::DenseMap<const char *, Index> FilesByAddress, InlinedByAddress;
+  llvm::DenseMap<const Place *, Index> InlinedSites;
+  std::shared_ptr<Code> Graphs = std::make_shared<Code>();
   llvm::DenseMap<Index, Body *> FirstBodies;
   llvm::DenseMap<std::pair<uint64_t, Index>, Unit *> UnitsByHash;
 };

@@ -9,7 +9,6 @@
 
 #include "profile/LineCounts.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -20,16 +19,6 @@ namespace {
 
 /// Bounds the search for loops in a line with very many blocks.
 constexpr uint64_t MostLoopSteps = 1000000;
-
-/// A thread that was stopped between two probes can leave a count at minus one.
-uint64_t atLeastZero(uint64_t Count) {
-  return static_cast<int64_t>(Count) < 0 ? 0 : Count;
-}
-
-struct Jump {
-  uint32_t To;
-  uint64_t Count;
-};
 
 /// The jumps among one line's blocks, from which loops are taken away.
 class LoopFinder {
@@ -93,23 +82,23 @@ private:
 
 class LineCounter {
 public:
-  LineCounter(const trace::FunctionInfo &F, ArrayRef<uint64_t> Counts)
-      : F(F), Counts(Counts), Lines(F.Locations.size() + 1) {
+  LineCounter(const trace::FunctionInfo &F, ArrayRef<Block> Blocks)
+      : F(F), Blocks(Blocks), Lines(F.Locations.size() + 1),
+        NumLocatedCosts(Blocks.size()) {
     for (auto [I, Where] : enumerate(F.Locations)) {
-      Lines[I + 1].Result.Where = Where;
+      Lines[I + 1].Result.Location = I + 1;
       if (!Where.InlinedAt && Where.Line == F.Line && Where.File == F.File)
         FirstLine = I + 1;
     }
-    // Location zero is free to stand for a first line that has no code.
-    Lines[0].Result.Where = {F.File, F.Line};
   }
 
   std::vector<LineCount> run() {
     readCode();
-    readJumps();
     std::vector<LineCount> Result;
+    Result.reserve(Lines.size());
     for (LineState &Line : Lines)
-      if (!Line.Members.empty() && Line.Result.Where.Line) {
+      if (uint32_t At = Line.Result.Location;
+          !Line.Members.empty() && (At ? F.location(At).Line : F.Line)) {
         countEntries(Line);
         Result.push_back(Line.Result);
       }
@@ -128,61 +117,47 @@ private:
     LineCount Result;
     SmallVector<Member, 2> Members;
   };
-  struct Block {
-    uint64_t Count = 0;
-    uint32_t NumLocatedCosts = 0;
-    SmallVector<Jump, 2> Jumps;
-    SmallVector<uint32_t, 2> Sources;
-  };
 
-  Member &join(uint32_t Location, uint64_t Count) {
+  Member &join(uint32_t Location, Member New) {
     auto &Members = Lines[Location].Members;
-    if (Members.empty() || Members.back().Block != Blocks.size() - 1)
-      Members.push_back({static_cast<uint32_t>(Blocks.size() - 1), Count});
+    if (Members.empty() || Members.back().Block != New.Block)
+      Members.push_back(New);
     return Members.back();
   }
 
   void readCode() {
-    uint32_t LastVertex = file::Outside, LastLocation = FirstLine;
-    for (auto [E, RawCount] : zip_equal(F.Edges, Counts)) {
-      if (E.Kind != file::EdgeKind::Code)
-        continue;
-      uint64_t Count = atLeastZero(RawCount);
-      if (Blocks.empty() || E.From != LastVertex) {
-        Blocks.push_back({Count});
-        BlockAt[E.From] = Blocks.size() - 1;
-      }
-      if (LastVertex == file::Outside)
-        join(FirstLine, Count);
-      LastVertex = E.To;
-      BlockAt[E.To] = Blocks.size() - 1;
-
-      for (const trace::Cost &C : F.costsOf(E)) {
-        // Code of no line is charged to the line before it.
-        if (C.Location && F.location(C.Location).Line)
-          LastLocation = C.Location;
-        Lines[LastLocation].Result.Cycles += Count * C.Cycles;
-        if (C.Location)
-          addLocatedCost(C.Location, Count);
-      }
-    }
+    if (!Blocks.empty())
+      join(FirstLine, {0, Blocks.front().count()});
+    uint32_t LastLocation = FirstLine;
+    for (uint32_t I = 0; I != Blocks.size(); ++I)
+      for (auto [Count, Costs] : Blocks[I].Pieces)
+        for (const trace::Cost &C : Costs) {
+          // Code of no line is charged to the line before it.
+          if (C.Location && F.location(C.Location).Line)
+            LastLocation = C.Location;
+          addCycles(LastLocation, Count * C.Cycles);
+          if (C.Location)
+            addLocatedCost(C.Location, {I, Count});
+        }
   }
 
-  void addLocatedCost(uint32_t Location, uint64_t Count) {
-    ++Blocks.back().NumLocatedCosts;
-    Lines[Location].Result.IsPartial |= Count == 0;
-    join(Location, Count);
+  void addCycles(uint32_t Location, uint64_t Cycles) {
+    Lines[Location].Result.Cycles += Cycles;
+    while (Location && (Location = F.location(Location).InlinedAt))
+      Lines[Location].Result.InlinedCycles += Cycles;
+  }
+
+  void addLocatedCost(uint32_t Location, Member In) {
+    ++NumLocatedCosts[In.Block];
+    Lines[Location].Result.IsPartial |= In.Count == 0;
+    join(Location, In);
     while ((Location = F.location(Location).InlinedAt))
-      ++join(Location, Count).NumInlined;
+      ++join(Location, In).NumInlined;
   }
 
-  void readJumps() {
-    for (auto [E, Count] : zip_equal(F.Edges, Counts))
-      if (E.Kind == file::EdgeKind::Jump && atLeastZero(Count) &&
-          BlockAt.contains(E.From) && BlockAt.contains(E.To)) {
-        Blocks[BlockAt[E.From]].Jumps.push_back({BlockAt[E.To], Count});
-        Blocks[BlockAt[E.To]].Sources.push_back(BlockAt[E.From]);
-      }
+  bool wasTaken(uint32_t From, uint32_t To) const {
+    return any_of(Blocks[From].Jumps,
+                  [&](Jump J) { return J.To == To && J.Count; });
   }
 
   /// Adds each block of no line that is only reached from the line, or that
@@ -192,16 +167,21 @@ private:
     SmallDenseSet<uint32_t, 16> Inside;
     for (const Member &M : Members)
       Inside.insert(M.Block);
-    auto IsInside = [&](uint32_t Index) { return Inside.contains(Index); };
-    auto LeadsInside = [&](Jump J) { return IsInside(J.To); };
+    auto LeadsInside = [&](Jump J) {
+      return !J.Count || Inside.contains(J.To);
+    };
     for (size_t I = 0; I != Members.size(); ++I)
       for (Jump J : Blocks[Members[I].Block].Jumps) {
         const Block &Next = Blocks[J.To];
-        if (!Next.NumLocatedCosts && !Next.Jumps.empty() &&
+        auto IsInside = [&](uint32_t From) {
+          return Inside.contains(From) || !wasTaken(From, J.To);
+        };
+        if (J.Count && !NumLocatedCosts[J.To] &&
+            any_of(Next.Jumps, [](Jump Out) { return Out.Count; }) &&
             (all_of(Next.Sources, IsInside) ||
              all_of(Next.Jumps, LeadsInside)) &&
             Inside.insert(J.To).second)
-          Members.push_back({J.To, Next.Count});
+          Members.push_back({J.To, Next.count()});
       }
     sort(Members,
          [](const Member &A, const Member &B) { return A.Block < B.Block; });
@@ -210,11 +190,20 @@ private:
   void countEntries(LineState &Line) const {
     addBlocksOfNoLine(Line.Members);
     ArrayRef<Member> Members = Line.Members;
+    LineCount &Result = Line.Result;
+    // Most lines are like this.
+    if (Member Only = Members.front();
+        Members.size() == 1 && !wasTaken(Only.Block, Only.Block)) {
+      Result.Count = Only.Count;
+      Result.IsPartial &= Result.Count != 0;
+      return;
+    }
+
     std::vector<uint64_t> FromWithin(Members.size());
     std::vector<bool> AllInlined;
     LoopFinder Loops(Members.size());
     for (auto [From, M] : enumerate(Members)) {
-      AllInlined.push_back(M.NumInlined == Blocks[M.Block].NumLocatedCosts);
+      AllInlined.push_back(M.NumInlined == NumLocatedCosts[M.Block]);
       for (Jump J : Blocks[M.Block].Jumps) {
         const Member *To = partition_point(
             Members, [&](const Member &Other) { return Other.Block < J.To; });
@@ -226,7 +215,6 @@ private:
       }
     }
 
-    LineCount &Result = Line.Result;
     for (auto [M, Within] : zip_equal(Members, FromWithin))
       Result.Count += atLeastZero(M.Count - Within);
     Loops.removeLoops(AllInlined);
@@ -235,18 +223,18 @@ private:
   }
 
   const trace::FunctionInfo &F;
-  ArrayRef<uint64_t> Counts;
+  ArrayRef<Block> Blocks;
+  /// By location. Zero is free to stand for a first line that has no code.
   std::vector<LineState> Lines;
+  std::vector<uint32_t> NumLocatedCosts;
   uint32_t FirstLine = 0;
-  std::vector<Block> Blocks;
-  DenseMap<uint32_t, uint32_t> BlockAt;
 };
 
 } // namespace
 
 std::vector<LineCount> countLines(const trace::FunctionInfo &F,
-                                  ArrayRef<uint64_t> EdgeCounts) {
-  return LineCounter(F, EdgeCounts).run();
+                                  ArrayRef<Block> Blocks) {
+  return LineCounter(F, Blocks).run();
 }
 
 } // namespace footfall::profile

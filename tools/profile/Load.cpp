@@ -1,5 +1,4 @@
-// Reads the files one at a time. Threads are chosen here, before their counts
-// are added up, so that line counts follow the choice too.
+// Reads the files one at a time.
 
 #include "profile/Load.h"
 #include "profile/Builder.h"
@@ -31,22 +30,13 @@ Expected<Profile> load(const Selection &Wanted) {
   if (!Files)
     return Files.takeError();
 
-  std::vector<std::string> Unmatched = Wanted.Threads;
-  Builder Sum([&](const trace::Thread &T) {
-    auto Matches = [&](StringRef Pattern) {
-      return matchesThread(Pattern, T.Name, T.Tid);
-    };
-    erase_if(Unmatched, Matches);
-    return Wanted.Threads.empty() || any_of(Wanted.Threads, Matches);
-  });
+  Builder Sum(Wanted.KeepsFlows);
   for (const std::string &Path : *Files) {
     Expected<trace::Trace> File = trace::readTrace(Path);
     if (!File)
       return File.takeError();
     Sum.add(*File, Path);
   }
-  if (!Unmatched.empty())
-    return noSuchThread(Unmatched.front());
   return Sum.finish();
 }
 

@@ -14,8 +14,7 @@ namespace footfall::profile {
 struct Selection {
   /// As for findInputs.
   std::vector<std::string> Paths;
-  /// Thread ids, or globs for names. Empty for all.
-  std::vector<std::string> Threads;
+
   /// Keeps each context's own edge counts, at a cost in memory, so that line
   /// counts can follow filters.
   bool KeepsFlows = false;
@@ -25,7 +24,7 @@ struct Selection {
 
 llvm::Expected<Profile> load(const Selection &Wanted);
 
-/// \p Pattern is one of a Selection's Threads.
+/// \p Pattern is an id, or a glob for a name.
 bool matchesThread(llvm::StringRef Pattern, llvm::StringRef Name, uint32_t Tid);
 llvm::Error noSuchThread(llvm::StringRef Pattern);
 

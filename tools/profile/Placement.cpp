@@ -23,10 +23,8 @@ using footfall::trace::Node;
 
 namespace footfall::profile {
 
-Placement::Placement(const trace::Trace &File, Profile &Out, Catalog &Program,
-                     const ThreadFilter &Wanted)
-    : File(File), Out(Out), Program(Program), Wanted(Wanted),
-      States(File.Nodes.size()) {
+Placement::Placement(const trace::Trace &File, Profile &Out, Catalog &Program)
+    : File(File), Out(Out), Program(Program), States(File.Nodes.size()) {
   readUnits();
   for (const Node &N : File.Nodes)
     resolve(N);
@@ -123,7 +121,7 @@ bool Placement::place(const Node &N, const Node *Parent) {
 
 bool Placement::placeRoot(const Node &N) {
   const trace::Thread *T = findRecord(File.Threads, N.Owner);
-  if (!T || (Wanted && !Wanted(*T)))
+  if (!T)
     return false;
   stateOf(N).Context = Roots[Out.Threads.size()] = Out.Contexts.size();
   Threads.try_emplace(T->Self, Out.Threads.size());
@@ -152,11 +150,12 @@ bool Placement::findCode(const Node &N) {
   return true;
 }
 
-Index Placement::addContext(Index Parent, Index Function, Position Site,
+Index Placement::addContext(Index Parent, Index Function, CallSite Site,
                             Body *Code) {
   Index Result = Out.Contexts.size();
   Out.Contexts.push_back(
-      {Parent, Function, Out.Contexts[Parent].Thread, 0, Site});
+      {Parent, Function, Out.Contexts[Parent].Thread, 0, Site.Where});
+  Out.Contexts.back().InlinedSite = Site.Inlined;
   if (Code && Code->Solver)
     Bodies.emplace_back(Result, Code);
   return Result;
@@ -169,7 +168,7 @@ const trace::Site *Placement::findSite(const Node &N, uint32_t Number) {
   return &stateOf(N).Code->Info->Sites[Number - 1];
 }
 
-Position Placement::siteOf(const Node &N, uint32_t Number) {
+Placement::CallSite Placement::siteOf(const Node &N, uint32_t Number) {
   if (N.Kind != NodeKind::Function)
     return stateOf(N).Site;
   const trace::Site *Site = findSite(N, Number);
@@ -180,7 +179,8 @@ Position Placement::siteOf(const Node &N, uint32_t Number) {
   trace::Location Where = Caller.location(Site->Location);
   while (Where.InlinedAt)
     Where = Caller.location(Where.InlinedAt);
-  return Program.positionOf(Where.File, Where.Line);
+  return {Program.positionOf(Where.File, Where.Line),
+          Program.inlinedSiteOf(*stateOf(N).Code, Site->Location)};
 }
 
 StringRef Placement::nameAt(const Node &N, uint32_t Number) {

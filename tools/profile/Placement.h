@@ -8,19 +8,19 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
 
-#include <functional>
 #include <map>
 
 namespace footfall::profile {
 
-/// Returns whether a thread's data is wanted.
-using ThreadFilter = std::function<bool(const trace::Thread &)>;
-
 class Placement {
 public:
   /// Adds the file's threads and contexts to \p Out, whose newest set it is.
-  Placement(const trace::Trace &File, Profile &Out, Catalog &Program,
-            const ThreadFilter &Wanted);
+  Placement(const trace::Trace &File, Profile &Out, Catalog &Program);
+
+  struct CallSite {
+    Position Where;
+    Index Inlined = None;
+  };
 
   enum class Progress : uint8_t { Unseen, Waiting, Placed, Dropped };
   struct State {
@@ -29,7 +29,7 @@ public:
     bool IsRenamed = false;
     Index Context = None;
     /// For a joint: the call site that it stands for.
-    Position Site;
+    CallSite Site;
     Unit *InUnit = nullptr;
     Body *Code = nullptr;
   };
@@ -51,7 +51,7 @@ public:
         Visit(N);
   }
 
-  /// None for a Thread record that is missing or unwanted.
+  /// None for a Thread record that is missing.
   Index threadOf(trace::Id Record) const;
 
   /// An unused one is all zeroes.
@@ -59,7 +59,7 @@ public:
   const trace::Node *childIn(const trace::Node &N, uint32_t Number) const;
   /// Null unless the slot is one of a function's call sites.
   const trace::Site *findSite(const trace::Node &N, uint32_t Number);
-  Position siteOf(const trace::Node &N, uint32_t Number);
+  CallSite siteOf(const trace::Node &N, uint32_t Number);
   /// The name that a slot calls; empty if it has none.
   llvm::StringRef nameAt(const trace::Node &N, uint32_t Number);
   /// The code that a slot calls, if that has probes.
@@ -87,7 +87,7 @@ private:
   bool place(const trace::Node &N, const trace::Node *Parent);
   bool placeRoot(const trace::Node &N);
   bool findCode(const trace::Node &N);
-  Index addContext(Index Parent, Index Function, Position Site, Body *Code);
+  Index addContext(Index Parent, Index Function, CallSite Site, Body *Code);
   bool isOtherNameFor(const trace::Node &N, uint32_t Number,
                       const trace::FunctionInfo &Callee);
   bool isCall(const trace::Node &N, uint32_t Number);
@@ -98,7 +98,7 @@ private:
   const trace::Trace &File;
   Profile &Out;
   Catalog &Program;
-  const ThreadFilter &Wanted;
+
   std::vector<State> States;
   std::vector<Unit *> Units;
   llvm::StringSet<> IFuncs;

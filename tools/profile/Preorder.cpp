@@ -10,13 +10,15 @@ void putInPreorder(Profile &P) {
   std::vector<bool> IsUsed(Contexts.size());
   for (const Call &C : P.Calls)
     IsUsed[C.From] = IsUsed[C.To] = true;
+  for (const Flow &F : P.Flows)
+    IsUsed[F.Context] = true;
 
   std::vector<Index> Sizes(Contexts.size());
   for (size_t I = Contexts.size(); I-- != 0;) {
     Context &C = Contexts[I];
     const Thread &Owner = P.Threads[C.Thread];
     if (!Sizes[I] && !IsUsed[I] && !C.Calls && !C.Self.Samples &&
-        !C.Self.RawCycles &&
+        !C.Self.timeNs() && !C.Self.RawCycles &&
         (C.Parent != None || !(Owner.OutsideNs || Owner.ExcludedNs)))
       continue;
     ++Sizes[I];
@@ -44,6 +46,8 @@ void putInPreorder(Profile &P) {
     C.From = Positions[C.From];
     C.To = Positions[C.To];
   }
+  for (Flow &F : P.Flows)
+    F.Context = Positions[F.Context];
 
   // In place, since contexts are most of a large profile's memory.
   for (size_t I = 0; I != Contexts.size(); ++I)

@@ -37,6 +37,8 @@ struct Set {
   std::shared_ptr<Timeline> Events;
   /// For an imported file, such as "callgrind"; empty for one of Footfall's.
   std::string Format;
+  /// False if a filter left the whole process out.
+  bool IsSelected = true;
 
   /// Damage to events shows only once they have been read.
   const std::string &damage() const {
@@ -117,6 +119,17 @@ struct Context {
   Cost Self, Total;
   /// Past the memory budget, so that its parent is only a distant caller.
   bool IsCoarse = false;
+  /// If inlined code made the call: an index in InlinedSites.
+  Index InlinedSite = None;
+};
+
+/// Where in inlined code a call is. The Site beside it is in the host's source.
+struct InlinedSite {
+  Position Where;
+  /// An index in InlinedNames.
+  Index InlinedFrom;
+  /// None if that was inlined straight into the host.
+  Index Outer;
 };
 
 /// Most lead from a context to its child. A recursive one may lead back up, and
@@ -125,6 +138,7 @@ struct Call {
   Index From, To;
   Position Site;
   uint64_t Count;
+  Index InlinedSite = None;
 };
 
 /// One way out of a line that ends in a choice.
@@ -180,28 +194,26 @@ struct Omission {
 };
 
 /// The flow graphs, from which lines are counted when they are wanted.
-class Code;
+struct Code;
 
-struct Profile {
+/// All of a profile but its bulk, which filters rebuild.
+struct Description {
   std::vector<Set> Sets;
   std::vector<Thread> Threads;
   std::vector<Module> Modules;
   std::vector<File> Files;
   /// Some of them never ran.
   std::vector<Function> Functions;
-  std::vector<Context> Contexts;
-  std::vector<Call> Calls;
   std::vector<std::string> InlinedNames;
+  std::vector<InlinedSite> InlinedSites;
   std::vector<Track> Tracks;
 
   /// Views read lines through analysis::listLines. These are imported ones.
   std::vector<Line> Lines;
   std::shared_ptr<const Code> Graphs;
-  /// Empty unless the profile was loaded so that lines can be filtered.
-  std::vector<Flow> Flows;
 
   std::vector<StatedTotal> Stated;
-  /// Nothing if no filter was applied.
+  /// Nothing unless a filter on threads or stacks was applied.
   std::optional<Omission> LeftOut;
   /// What a reader has to know about the figures, a sentence each.
   std::vector<std::string> Notes;
@@ -214,6 +226,13 @@ struct Profile {
   /// Whether trees, and the totals of functions and arcs, were worked out on
   /// the assumption that a function costs the same wherever it is called from.
   bool HasEstimatedPaths = false, HasEstimatedTotals = false;
+};
+
+struct Profile : Description {
+  std::vector<Context> Contexts;
+  std::vector<Call> Calls;
+  /// Empty unless the profile was loaded so that lines can be filtered.
+  std::vector<Flow> Flows;
 
   bool hasTimeline() const {
     return llvm::any_of(Sets, [](const Set &S) { return S.Events != nullptr; });
@@ -223,9 +242,13 @@ struct Profile {
     return Function == None ? "[unknown]"
                             : llvm::StringRef(Functions[Function].Name);
   }
+  llvm::StringRef labelOf(Index Function) const {
+    return Function == None ? nameOf(None) : Functions[Function].label();
+  }
   const Set &setOf(const Track &T) const { return Sets[Threads[T.Thread].Set]; }
   bool isComplete() const {
-    return llvm::all_of(Sets, [](const Set &S) { return S.isComplete(); });
+    return llvm::all_of(
+        Sets, [](const Set &S) { return !S.IsSelected || S.isComplete(); });
   }
 };
 

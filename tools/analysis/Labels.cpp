@@ -1,0 +1,77 @@
+// Functions start with the shortest form of their names. Those that then look
+// alike get the next longer form, until each differs from the rest. Functions
+// whose whole names are equal, such as statics, are told apart by their places.
+
+#include "analysis/Labels.h"
+#include "analysis/Names.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <numeric>
+
+using namespace llvm;
+
+namespace footfall::analysis {
+namespace {
+
+constexpr unsigned AnyDepth = UINT32_MAX;
+
+struct Form {
+  bool HasParameters;
+  /// Of the templates whose arguments are shown.
+  unsigned Depth;
+};
+
+constexpr Form Forms[] = {{false, 0},        {true, 0},       {false, 1},
+                          {true, 1},         {false, 2},      {true, 2},
+                          {false, AnyDepth}, {true, AnyDepth}};
+
+std::string spell(StringRef Name, Form As) {
+  if (!Name.contains('(') && !Name.contains('<'))
+    return Name.str();
+  return abbreviateTemplates(tidyName(As.HasParameters
+                                          ? withoutReturnType(Name)
+                                          : withoutSignature(Name)),
+                             As.Depth);
+}
+
+} // namespace
+
+std::vector<std::string> chooseLabels(const Profile &P, NameStyle Style) {
+  std::vector<std::string> Labels;
+  Labels.reserve(P.Functions.size());
+  if (Style.IsMangled ||
+      !(Style.HidesParameters || Style.AbbreviatesTemplates)) {
+    for (const profile::Function &F : P.Functions)
+      Labels.push_back(Style.IsMangled ? F.Symbol : F.Name);
+    return Labels;
+  }
+
+  Labels.resize(P.Functions.size());
+  std::vector<Index> Alike(P.Functions.size());
+  std::iota(Alike.begin(), Alike.end(), 0);
+  for (Form Next : Forms) {
+    if ((!Next.HasParameters && !Style.HidesParameters) ||
+        (Next.Depth != AnyDepth && !Style.AbbreviatesTemplates))
+      continue;
+    // A function with each label, or None if different names have it.
+    DenseMap<StringRef, Index> Owners(Alike.size());
+    for (Index I : Alike) {
+      Labels[I] = spell(P.Functions[I].Name, Next);
+      Index &Owner = Owners.try_emplace(Labels[I], I).first->second;
+      if (Owner != None && P.Functions[Owner].Name != P.Functions[I].Name)
+        Owner = None;
+    }
+    erase_if(Alike, [&](Index I) { return Owners.lookup(Labels[I]) != None; });
+  }
+  for (Index I : Alike)
+    Labels[I] = P.Functions[I].Name;
+  return Labels;
+}
+
+void applyLabels(Profile &P, NameStyle Style) {
+  for (auto [F, Label] : zip_equal(P.Functions, chooseLabels(P, Style)))
+    F.Label = std::move(Label);
+}
+
+} // namespace footfall::analysis
