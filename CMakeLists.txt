@@ -52,6 +52,7 @@ file(MAKE_DIRECTORY ${FOOTFALL_PRIVATE_DIR})
 
 add_subdirectory(runtime)
 add_subdirectory(runtime/audit)
+add_subdirectory(metadata)
 add_subdirectory(pass)
 add_subdirectory(driver)
 add_subdirectory(tools)

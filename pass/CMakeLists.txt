@@ -12,8 +12,7 @@ add_library(footfall_pass MODULE
   Plumbing.cpp
   Selection.cpp
   Unit.cpp)
-target_link_libraries(footfall_pass PRIVATE
-  footfall_compat footfall_formats footfall_llvm_headers zstd::libzstd_shared)
+target_link_libraries(footfall_pass PRIVATE footfall_compat footfall_metadata)
 set_target_properties(footfall_pass PROPERTIES
   PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${FOOTFALL_PRIVATE_DIR})

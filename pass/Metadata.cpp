@@ -1,65 +1,78 @@
-// Encodes names, source positions, call sites and flow graphs. Most numbers are
-// differences from their neighbours, which leaves little for zstd to store.
+// Turns the plans into names, source positions, call sites and flow graphs.
+//
+// Clang gives the MD5 of a source file only for DWARF 5. Otherwise the file is
+// hashed here, moments after the compiler read it.
 
 #include "Metadata.h"
 #include "SourcePath.h"
 
+#include "metadata/Digest.h"
+
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Support/LEB128.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
+using namespace footfall::metadata;
 
 namespace footfall::pass {
 namespace {
 
-class Output {
+class FileTable {
 public:
-  void number(uint64_t Value) { encodeULEB128(Value, Stream); }
-  void difference(uint64_t Value, uint64_t From) {
-    encodeSLEB128(static_cast<int64_t>(Value - From), Stream);
-  }
-  void append(StringRef More) { Stream << More; }
-  StringRef bytes() const { return Buffer; }
+  explicit FileTable(StringSaver &Strings) : Strings(Strings) {}
 
-private:
-  SmallString<0> Buffer;
-  raw_svector_ostream Stream{Buffer};
-};
-
-class StringTable {
-public:
-  uint32_t indexOf(StringRef Text) {
-    auto [It, IsNew] = Indices.try_emplace(Text, Indices.size());
+  /// One path has one address.
+  StringRef pathOf(const DIFile *File) {
+    if (!File)
+      return "";
+    auto [It, IsNew] = Paths.try_emplace(File);
     if (IsNew) {
-      Out.number(Text.size());
-      Out.append(Text);
+      auto Known = Digests.try_emplace(Strings.save(sourcePath(File))).first;
+      if (Known->second.empty())
+        Known->second = checksumOf(File);
+      It->second = Known->first;
     }
     return It->second;
   }
 
-  uint32_t indexOf(const DIFile *File) {
-    auto [It, IsNew] = Files.try_emplace(File);
-    if (IsNew)
-      It->second = indexOf(sourcePath(File));
-    return It->second;
-  }
-
-  void writeTo(Output &To) const {
-    To.number(Indices.size());
-    To.append(Out.bytes());
+  void addDigests(const Module &M, UnitInfo &To) {
+    // The compiler has not read the source if its input is IR. Nor has it read
+    // a file that a #line directive names, which then lacks the checksum that
+    // the input has. Such a file has to be no newer than the input.
+    const DIFile *Main = mainFile(M);
+    bool IsSecondHand = M.getModuleIdentifier() != M.getSourceFileName() ||
+                        (Main && Main->getChecksum());
+    sys::TimePoint<> Compiled = IsSecondHand
+                                    ? modificationTime(M.getModuleIdentifier())
+                                    : sys::TimePoint<>::max();
+    for (auto &[Path, Digest] : Digests) {
+      if (Digest.empty())
+        Digest = digestFile(Path, Compiled);
+      if (!Digest.empty())
+        To.Digests.emplace_back(Path, Strings.save(Digest));
+    }
   }
 
 private:
-  StringMap<uint32_t> Indices;
-  DenseMap<const DIFile *, uint32_t> Files;
-  Output Out;
+  static std::string checksumOf(const DIFile *File) {
+    auto Checksum = File->getChecksum();
+    std::string Bytes;
+    return Checksum && Checksum->Kind == DIFile::CSK_MD5 &&
+                   tryGetFromHex(Checksum->Value, Bytes)
+               ? Bytes
+               : "";
+  }
+
+  StringSaver &Strings;
+  DenseMap<const DIFile *, StringRef> Paths;
+  MapVector<StringRef, std::string> Digests;
 };
 
 /// The source lines of one function, numbered from one. Each copy of an inlined
 /// function has lines of its own, which point at the line of their call.
 class LocationTable {
 public:
-  explicit LocationTable(StringTable &Strings) : Strings(Strings) {}
+  LocationTable(FileTable &Files, FunctionInfo &Out) : Files(Files), Out(Out) {}
 
   uint32_t numberOf(const DILocation *Where) {
     // Line zero is code that the optimiser merged from several lines. If it was
@@ -68,23 +81,13 @@ public:
       return 0;
     const DILocation *Call = Where->getInlinedAt();
     uint32_t CallNumber = numberOf(Call);
-    uint32_t File = Strings.indexOf(Where->getFile());
-    auto [It, IsNew] =
-        Numbers.try_emplace({File, Where->getLine(), Call}, Numbers.size() + 1);
-    if (IsNew) {
-      Out.number(File);
-      Out.difference(Where->getLine(), LastLine);
-      LastLine = Where->getLine();
-      Out.number(CallNumber ? It->second - CallNumber : 0);
-      if (CallNumber)
-        Out.number(Strings.indexOf(inlinedName(*Where)));
-    }
+    StringRef File = Files.pathOf(Where->getFile());
+    auto [It, IsNew] = Numbers.try_emplace(
+        {File.data(), Where->getLine(), Call}, Numbers.size() + 1);
+    if (IsNew)
+      Out.Locations.push_back({File, Where->getLine(), CallNumber,
+                               CallNumber ? inlinedName(*Where) : ""});
     return It->second;
-  }
-
-  void writeTo(Output &To) const {
-    To.number(Numbers.size());
-    To.append(Out.bytes());
   }
 
 private:
@@ -94,132 +97,95 @@ private:
                                             : Source->getLinkageName();
   }
 
-  StringTable &Strings;
-  DenseMap<std::tuple<uint32_t, uint32_t, const DILocation *>, uint32_t>
+  FileTable &Files;
+  FunctionInfo &Out;
+  DenseMap<std::tuple<const char *, uint32_t, const DILocation *>, uint32_t>
       Numbers;
-  uint32_t LastLine = 0;
-  Output Out;
 };
 
-class UnitEncoder {
+StringRef symbolOf(const GlobalValue &Value) {
+  return GlobalValue::dropLLVMManglingEscape(Value.getName());
+}
+
+class Describer {
 public:
-  UnitEncoder(ArrayRef<FunctionPlan> Plans, const AliasMap &Aliases)
-      : Plans(Plans), Aliases(Aliases) {
+  Describer(ArrayRef<FunctionPlan> Plans, StringSaver &Strings)
+      : Plans(Plans), Strings(Strings), Files(Strings) {
     for (auto [Index, Plan] : enumerate(Plans))
       if (!Plan.IsPublic)
         PrivateIndices[Plan.F] = Index;
   }
 
-  std::string run(const Module &M) {
-    Body.number(Strings.indexOf(sourcePath(M)));
-    const DIFile *Main = mainFile(M);
-    Body.number(Strings.indexOf(Main ? Main->getDirectory() : ""));
-    Body.number(M.ifunc_size());
+  UnitInfo run(const Module &M) {
+    UnitInfo Unit;
+    Unit.Source = Strings.save(sourcePath(M));
+    if (const DIFile *Main = mainFile(M))
+      Unit.Directory = Main->getDirectory();
     for (const GlobalIFunc &IFunc : M.ifuncs())
-      Body.number(nameIndex(IFunc));
-    Body.number(Plans.size());
+      Unit.IFuncs.push_back(symbolOf(IFunc));
+    for (const GlobalAlias &Alias : M.aliases())
+      Aliases[Alias.getAliaseeObject()].push_back(symbolOf(Alias));
     for (const FunctionPlan &Plan : Plans)
-      encodeFunction(Plan);
-
-    Output Whole;
-    Strings.writeTo(Whole);
-    Whole.append(Body.bytes());
-    return Whole.bytes().str();
+      describe(Plan, Unit.Functions.emplace_back());
+    Files.addDigests(M, Unit);
+    return Unit;
   }
 
 private:
-  uint32_t nameIndex(const GlobalValue &Value) {
-    return Strings.indexOf(
-        GlobalValue::dropLLVMManglingEscape(Value.getName()));
-  }
-
-  void encodeFunction(const FunctionPlan &Plan) {
-    Body.number(nameIndex(*Plan.F));
-    Body.number((Plan.F->hasLocalLinkage() ? file::LocalName : 0) |
+  void describe(const FunctionPlan &Plan, FunctionInfo &Out) {
+    Out.Symbol = symbolOf(*Plan.F);
+    Out.Flags = (Plan.F->hasLocalLinkage() ? file::LocalName : 0) |
                 (Plan.IsPublic ? file::CountsEntries : 0) |
                 (Plan.Edges.empty() ? 0 : file::HasFlowGraph) |
-                (Plan.HasTimeline ? file::HasTimeline : 0));
-    const DISubprogram *Source = Plan.F->getSubprogram();
-    Body.number(Strings.indexOf(Source ? Source->getFile() : nullptr));
-    Body.number(Source ? Source->getLine() : 0);
-    SmallVector<StringRef> Names = Aliases.lookup(Plan.F);
-    Body.number(Names.size());
-    for (StringRef Name : Names)
-      Body.number(Strings.indexOf(Name));
+                (Plan.HasTimeline ? file::HasTimeline : 0);
+    if (const DISubprogram *Source = Plan.F->getSubprogram()) {
+      Out.File = Files.pathOf(Source->getFile());
+      Out.Line = Source->getLine();
+    }
+    Out.Aliases = Aliases.lookup(Plan.F);
 
     // The graph numbers the locations, in the order of the code.
-    LocationTable Locations(Strings);
-    Output Graph, Sites;
-    if (!Plan.Edges.empty())
-      encodeGraph(Plan, Locations, Graph);
-    encodeSites(Plan, Locations, Sites);
-    Locations.writeTo(Body);
-    Body.append(Sites.bytes());
-    Body.append(Graph.bytes());
+    LocationTable Locations(Files, Out);
+    for (const FlowEdge &Edge : Plan.Edges)
+      addEdge(Edge, Locations, Out);
+    for (const CallSite &Call : Plan.Sites)
+      Out.Sites.push_back(siteFor(Call, Locations));
   }
 
-  void encodeSites(const FunctionPlan &Plan, LocationTable &Locations,
-                   Output &Out) {
-    Out.number(Plan.Sites.size());
-    uint32_t LastLocation = 0;
-    for (const CallSite &Site : Plan.Sites) {
-      auto Private = PrivateIndices.find(Site.Call->getCalledOperand());
-      if (Site.Target.empty()) {
-        Out.number(static_cast<uint8_t>(file::SiteKind::Indirect));
-      } else if (Private != PrivateIndices.end()) {
-        Out.number(static_cast<uint8_t>(file::SiteKind::Private));
-        Out.number(Private->second);
-      } else {
-        Out.number(static_cast<uint8_t>(file::SiteKind::Named));
-        Out.number(Strings.indexOf(Site.Target));
-      }
-      uint32_t Location = Locations.numberOf(Site.Call->getDebugLoc().get());
-      Out.difference(Location, LastLocation);
-      LastLocation = Location;
-    }
+  Site siteFor(const CallSite &Call, LocationTable &Locations) const {
+    uint32_t Where = Locations.numberOf(Call.Call->getDebugLoc().get());
+    if (Call.Target.empty())
+      return {file::SiteKind::Indirect, Where};
+    auto Private = PrivateIndices.find(Call.Call->getCalledOperand());
+    if (Private == PrivateIndices.end())
+      return {file::SiteKind::Named, Where, Call.Target};
+    return {file::SiteKind::Private, Where, "", Private->second};
   }
 
-  static void encodeGraph(const FunctionPlan &Plan, LocationTable &Locations,
-                          Output &Out) {
-    Out.number(Plan.Edges.size());
-    uint32_t LastVertex = 1, LastLocation = 0;
-    for (const FlowEdge &Edge : Plan.Edges) {
-      bool FromOutside = Edge.From == file::Outside;
-      bool ToOutside = Edge.To == file::Outside;
-      Out.number(static_cast<unsigned>(Edge.Kind) |
-                 static_cast<unsigned>(Edge.Source) << 1 | FromOutside << 3 |
-                 ToOutside << 4);
-      for (uint32_t Vertex : {Edge.From, Edge.To})
-        if (Vertex != file::Outside)
-          Out.difference(Vertex, LastVertex);
-      if (Edge.Kind != file::EdgeKind::Code)
-        continue;
-      LastVertex = Edge.To;
-
-      SmallMapVector<uint32_t, uint64_t, 8> Costs;
-      for (const LineCost &Cost : Edge.Costs)
-        Costs[Locations.numberOf(Cost.Where)] += Cost.Cycles;
-      Out.number(Costs.size());
-      for (auto [Location, Cycles] : Costs) {
-        Out.difference(Location, LastLocation);
-        Out.number(Cycles);
-        LastLocation = Location;
-      }
-    }
+  static void addEdge(const FlowEdge &Edge, LocationTable &Locations,
+                      FunctionInfo &Out) {
+    SmallMapVector<uint32_t, uint64_t, 8> Costs;
+    for (const LineCost &Cost : Edge.Costs)
+      Costs[Locations.numberOf(Cost.Where)] += Cost.Cycles;
+    Out.Edges.push_back({Edge.From, Edge.To, Edge.Kind, Edge.Source,
+                         static_cast<uint32_t>(Out.Costs.size()),
+                         static_cast<uint32_t>(Costs.size())});
+    for (auto [Location, Cycles] : Costs)
+      Out.Costs.push_back({Location, Cycles});
   }
 
   ArrayRef<FunctionPlan> Plans;
-  const AliasMap &Aliases;
+  StringSaver &Strings;
+  FileTable Files;
   DenseMap<const Value *, uint32_t> PrivateIndices;
-  StringTable Strings;
-  Output Body;
+  DenseMap<const GlobalObject *, std::vector<StringRef>> Aliases;
 };
 
 } // namespace
 
-std::string encodeMetadata(const Module &M, ArrayRef<FunctionPlan> Plans,
-                           const AliasMap &Aliases) {
-  return UnitEncoder(Plans, Aliases).run(M);
+UnitInfo describeUnit(const Module &M, ArrayRef<FunctionPlan> Plans,
+                      StringSaver &Strings) {
+  return Describer(Plans, Strings).run(M);
 }
 
 } // namespace footfall::pass

@@ -5,18 +5,16 @@
 
 #include "Plan.h"
 
-#include <string>
+#include "metadata/UnitInfo.h"
+
+#include "llvm/Support/StringSaver.h"
 
 namespace footfall::pass {
 
-/// The other names under which each function can be called.
-using AliasMap =
-    llvm::DenseMap<const llvm::Function *, llvm::SmallVector<llvm::StringRef>>;
-
-/// The uncompressed contents of a Unit chunk; see docs/file-format.md.
-std::string encodeMetadata(const llvm::Module &M,
-                           llvm::ArrayRef<FunctionPlan> Plans,
-                           const AliasMap &Aliases);
+/// The result's strings are in \p M or in \p Strings.
+metadata::UnitInfo describeUnit(const llvm::Module &M,
+                                llvm::ArrayRef<FunctionPlan> Plans,
+                                llvm::StringSaver &Strings);
 
 } // namespace footfall::pass
 

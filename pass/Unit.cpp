@@ -1,20 +1,16 @@
 // A unit is one read-only constant with no dynamic relocations and no reference
 // to any code, so it costs nothing at load time, and the linker can still drop
-// dead functions and duplicate inline ones. Its metadata is compressed here,
-// once, and the runtime copies it into the profile as it is.
+// dead functions and duplicate inline ones.
 
 #include "Unit.h"
 #include "CallSites.h"
 #include "Metadata.h"
 
-#include "footfall/ProbeABI.h"
+#include "metadata/Packer.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
-
-#include <zstd.h>
 
 using namespace llvm;
 
@@ -25,71 +21,28 @@ constexpr int CompressionLevel = 9;
 /// Before every constructor of the program's own.
 constexpr int RegistrationPriority = 1;
 
-std::string compress(StringRef Data) {
-  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> Context(
-      ZSTD_createCCtx(), ZSTD_freeCCtx);
-  if (!Context)
-    report_bad_alloc_error("footfall: cannot compress metadata");
-  ZSTD_CCtx_setParameter(Context.get(), ZSTD_c_compressionLevel,
-                         CompressionLevel);
-  ZSTD_CCtx_setParameter(Context.get(), ZSTD_c_checksumFlag, 1);
-  std::string Frame(ZSTD_compressBound(Data.size()), '\0');
-  size_t Size = ZSTD_compress2(Context.get(), Frame.data(), Frame.size(),
-                               Data.data(), Data.size());
-  if (ZSTD_isError(Size))
-    report_bad_alloc_error("footfall: cannot compress metadata");
-  Frame.resize(Size);
-  return Frame;
-}
-
-AliasMap findAliases(const Module &M) {
-  AliasMap Aliases;
-  for (const GlobalAlias &Alias : M.aliases())
-    if (const auto *F = dyn_cast_or_null<Function>(Alias.getAliaseeObject()))
-      Aliases[F].push_back(
-          GlobalValue::dropLLVMManglingEscape(Alias.getName()));
-  return Aliases;
-}
-
-template <typename T> StringRef bytesOf(ArrayRef<T> Items) {
-  return {reinterpret_cast<const char *>(Items.data()),
-          Items.size() * sizeof(T)};
-}
-
-/// The whole unit, with zero for its StateOffset.
 std::string layOut(const Module &M, ArrayRef<FunctionPlan> Plans) {
-  AliasMap Aliases = findAliases(M);
-  abi::Unit Header{};
-  std::vector<abi::Function> Functions;
-  std::vector<uint32_t> Sites;
-  for (const FunctionPlan &Plan : Plans) {
-    SmallVector<StringRef> Others = Aliases.lookup(Plan.F);
-    Functions.push_back(
-        {static_cast<uint32_t>(Functions.size()),
+  BumpPtrAllocator Memory;
+  StringSaver Strings(Memory);
+  metadata::UnitInfo Info = describeUnit(M, Plans, Strings);
+  metadata::UnitParts Parts;
+  for (auto [Index, Plan, Described] : enumerate(Plans, Info.Functions)) {
+    ArrayRef<StringRef> Others = Described.Aliases;
+    Parts.Descriptors.push_back(
+        {static_cast<uint32_t>(Index),
          (Plan.IsPublic ? abi::Function::Public : 0U) |
              (Plan.HasTimeline ? abi::Function::HasTimeline : 0U),
          hashOf(Plan.F->getName()),
          hashOf(Others.empty() ? Plan.F->getName() : Others.front()),
-         static_cast<uint32_t>(Sites.size()),
+         static_cast<uint32_t>(Parts.SiteWords.size()),
          static_cast<uint16_t>(Plan.Sites.size()),
          static_cast<uint16_t>(Plan.NumCounters)});
     for (const CallSite &Site : Plan.Sites)
-      Sites.push_back(wordFor(Site));
+      Parts.SiteWords.push_back(wordFor(Site));
     if (!Plan.Edges.empty())
-      Header.Flags |= abi::Unit::HasBlocks;
+      Parts.Flags |= abi::Unit::HasBlocks;
   }
-
-  std::string Metadata = compress(encodeMetadata(M, Plans, Aliases));
-  std::string Tail =
-      (bytesOf<abi::Function>(Functions) + bytesOf<uint32_t>(Sites) + Metadata)
-          .str();
-  Tail.resize(alignTo(Tail.size(), alignof(abi::Unit)));
-  Header.Size = sizeof(Header) + Tail.size();
-  Header.Hash = xxh3_64bits(Tail);
-  Header.NumFunctions = Functions.size();
-  Header.NumSites = Sites.size();
-  Header.MetadataSize = Metadata.size();
-  return (bytesOf<abi::Unit>(Header) + Tail).str();
+  return packUnit(Parts, Info, CompressionLevel);
 }
 
 GlobalVariable *defineUnit(Module &M, StringRef Bytes) {

@@ -16,9 +16,8 @@ add_layer(trace
     Records.cpp
     Rings.cpp
     Source.cpp
-    UnitEncoder.cpp
     UnitInfo.cpp
-  USES footfall_formats footfall_llvm_support zstd::libzstd_shared)
+  USES footfall_metadata footfall_llvm_support zstd::libzstd_shared)
 add_subdirectory(rewrite)
 add_layer(profile
   SOURCES

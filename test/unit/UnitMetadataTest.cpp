@@ -1,4 +1,5 @@
-// The metadata that the rewriter writes, through the reports' own parser.
+// The metadata that the pass and the rewriter write, through the reports' own
+// parser.
 
 #include "trace/UnitInfo.h"
 
@@ -52,6 +53,8 @@ std::string textOf(const UnitInfo &Unit) {
     Put("ifunc", Name.str());
   for (auto [Symbol, Name] : Unit.SourceNames)
     Put("name", Symbol.str(), Name.str());
+  for (auto [Path, Digest] : Unit.Digests)
+    Put("digest", Path.str(), Digest.str());
   for (const FunctionInfo &F : Unit.Functions) {
     Put("\nfunction", F.Symbol.str(), F.File.str(), F.Line, int{F.Flags});
     for (llvm::StringRef Name : F.Aliases)
@@ -73,6 +76,7 @@ RC_GTEST_PROP(UnitMetadata, ReadsBackAsWritten, ()) {
   UnitInfo Unit{.Source = anyName(), .Directory = anyName()};
   Unit.IFuncs.assign(below(3), anyName());
   Unit.SourceNames.assign(below(3), {anyName(), anyName()});
+  Unit.Digests.assign(below(3), {anyName(), anyName()});
   for (uint32_t Left = below(4); Left--;)
     Unit.Functions.push_back(anyFunction());
   std::unique_ptr<UnitInfo> Parsed = parseUnit(encodeUnit(Unit));

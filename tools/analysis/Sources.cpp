@@ -2,6 +2,7 @@
 // copy or a fresh checkout looks the same, so the warning says "may".
 
 #include "analysis/Sources.h"
+#include "metadata/Digest.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -50,6 +51,9 @@ Source check(const profile::File &F, StringRef Path, StringRef Text,
     Found.Warning =
         "The source is newer than the profile, and may have changed "
         "since the build; figures may be beside the wrong lines.";
+  else if (is_contained(F.Digests, metadata::Outdated))
+    Found.Warning = "The source was modified after it was compiled, and may "
+                    "have changed; figures may be beside the wrong lines.";
   else if (!is_contained(F.Digests, toStringRef(Digest)))
     Found.Warning = "The source has changed since the build, so figures may be "
                     "beside the wrong lines.";

@@ -184,6 +184,12 @@ void Catalog::nameFiles() {
 
 void Catalog::finish() {
   nameFiles();
+  for (const Unit &U : Graphs->Units)
+    for (auto [Path, Digest] : U.Info->Digests)
+      if (auto It = Files.find(Path);
+          It != Files.end() &&
+          !is_contained(Out.Files[It->second].Digests, Digest))
+        Out.Files[It->second].Digests.push_back(Digest.str());
   Out.Graphs = Graphs;
 }
 

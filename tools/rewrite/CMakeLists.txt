@@ -24,7 +24,6 @@ add_layer(rewrite
     describe/DebugEntries.cpp
     describe/DebugFile.cpp
     describe/Identities.cpp
-    describe/Selection.cpp
     describe/Sources.cpp
     describe/Units.cpp
     elf/ElfFile.cpp

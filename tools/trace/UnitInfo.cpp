@@ -1,4 +1,4 @@
-// The inverse of pass/Metadata.cpp and of UnitEncoder.cpp.
+// The inverse of metadata/Encoder.cpp.
 
 #include "trace/UnitInfo.h"
 #include "trace/Cursor.h"
@@ -25,6 +25,8 @@ public:
       parseFunction(Out.Functions.emplace_back());
     if (!In.atEnd())
       repeat([&] { Out.SourceNames.push_back({string(), string()}); });
+    if (!In.atEnd())
+      repeat([&] { Out.Digests.push_back({string(), string()}); });
     return !In.failed();
   }
 

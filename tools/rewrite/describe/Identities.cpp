@@ -3,6 +3,7 @@
 // the Ada units that the module has.
 
 #include "rewrite/describe/Identities.h"
+#include "metadata/Patterns.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -33,6 +34,21 @@ Identities::Identities(const Module &M, Sources &Debug) : M(M) {
     if (O.Language == names::Language::Unknown)
       O.Language = Ada.languageOf(F.symbol());
   }
+}
+
+Error selectFunctions(Module &M, const Identities &Known, const Options &Opts) {
+  Expected<metadata::Patterns> Wanted =
+      metadata::Patterns::create(Opts.Include, Opts.Exclude);
+  if (!Wanted)
+    return Wanted.takeError();
+  for (Function &F : M.Functions) {
+    const Origin &O = Known.originOf(F);
+    if (!Wanted->select(
+            F.symbol(), [&] { return Known.nameOf(F); },
+            [&] { return (O.File.empty() ? O.MainFile : O.File).str(); }))
+      F.Is = Fate::Ignored;
+  }
+  return Error::success();
 }
 
 } // namespace footfall::rewrite

@@ -5,7 +5,9 @@
 // Damaged or unknown DWARF only costs lines, so its errors are dropped.
 
 #include "rewrite/describe/Sources.h"
+#include "metadata/Digest.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ObjectFile.h"
@@ -66,7 +68,8 @@ bool hasStatementMarks(const DWARFDebugLine::LineTable &Lines) {
 
 class Sources::Reader {
 public:
-  explicit Reader(const ElfFile &File) {
+  explicit Reader(const ElfFile &File)
+      : Built(metadata::modificationTime(File.path())) {
     if (!File.findSection(".debug_info"))
       return;
     Object = expectedToOptional(
@@ -146,6 +149,17 @@ public:
 
   bool marksStatements() const { return MarksStatements.lookup(Unit); }
 
+  /// GCC states no digests. The file as it is now will do if it is no newer
+  /// than the program.
+  StringRef digestOf(StringRef Path) {
+    if (StringRef Stated = statedDigest(Path); !Stated.empty())
+      return Stated;
+    auto [It, IsNew] = Hashed.try_emplace(Path);
+    if (IsNew)
+      It->second = metadata::digestFile(Path, Built);
+    return It->second;
+  }
+
   std::vector<trace::Location> Locations;
 
 private:
@@ -178,6 +192,19 @@ private:
     Common.LanguageCode = toUnsigned(Whole.find(DW_AT_language), 0);
     Common.Language = languageFor(Common.LanguageCode);
     Common.MainFile = tidy(toStringRef(Whole.find(DW_AT_name)));
+  }
+
+  StringRef statedDigest(StringRef Path) {
+    if (!Unit || !Lines || !Lines->Prologue.ContentTypes.HasMD5)
+      return {};
+    auto [It, IsNew] = StatedDigests.try_emplace(Unit);
+    if (IsNew)
+      // Only DWARF 5 has them, and it numbers files from zero.
+      for (auto [Number, Entry] : enumerate(Lines->Prologue.FileNames))
+        if (StringRef Digest = toStringRef(Entry.Checksum);
+            Digest != metadata::Outdated)
+          It->second[fileAt(Number)] = Strings.save(Digest);
+    return It->second.lookup(Path);
   }
 
   /// GCC marks the end of a prologue only by starting a second row.
@@ -244,6 +271,10 @@ private:
   BumpPtrAllocator Memory;
   UniqueStringSaver Strings{Memory};
   DenseMap<DWARFUnit *, bool> MarksStatements;
+  sys::TimePoint<> Built;
+  /// By path.
+  DenseMap<DWARFUnit *, StringMap<StringRef>> StatedDigests;
+  StringMap<std::string> Hashed;
 
   // Of the current unit. With split DWARF, its entries are in another.
   DWARFUnit *Unit = nullptr, *Entries = nullptr;
@@ -268,6 +299,7 @@ bool Sources::marksStatements() const { return Dwarf->marksStatements(); }
 SmallVector<Sources::Line> Sources::statementsAt(Address At) {
   return Dwarf->statementsAt(At);
 }
+StringRef Sources::digestOf(StringRef Path) { return Dwarf->digestOf(Path); }
 const std::vector<trace::Location> &Sources::locations() const {
   return Dwarf->Locations;
 }

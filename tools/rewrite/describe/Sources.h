@@ -43,6 +43,8 @@ public:
   llvm::SmallVector<Line> statementsAt(Address At);
   /// All that have been numbered since beginFunction.
   const std::vector<trace::Location> &locations() const;
+  /// Of the text that the function was compiled from; empty if it is unknown.
+  llvm::StringRef digestOf(llvm::StringRef Path);
 
 private:
   class Reader;

@@ -3,13 +3,11 @@
 // into the profile when any of it runs.
 
 #include "rewrite/describe/Units.h"
+#include "metadata/Packer.h"
 #include "rewrite/describe/Costs.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Support/xxhash.h"
-
-#include <zstd.h>
 
 using namespace llvm;
 
@@ -21,21 +19,6 @@ constexpr int CompressionLevel = 5;
 
 uint32_t hashOf(StringRef Name) {
   return abi::hashName(Name.data(), Name.size());
-}
-
-std::string compress(StringRef Data) {
-  std::string Frame(ZSTD_compressBound(Data.size()), '\0');
-  size_t Size = 0;
-  if (ZSTD_CCtx *Context = ZSTD_createCCtx()) {
-    ZSTD_CCtx_setParameter(Context, ZSTD_c_checksumFlag, 1);
-    ZSTD_CCtx_setParameter(Context, ZSTD_c_compressionLevel, CompressionLevel);
-    Size = ZSTD_compress2(Context, Frame.data(), Frame.size(), Data.data(),
-                          Data.size());
-    ZSTD_freeCCtx(Context);
-  }
-  if (!Size || ZSTD_isError(Size))
-    report_bad_alloc_error("cannot compress metadata");
-  return Frame.substr(0, Size);
 }
 
 class UnitBuilder {
@@ -60,13 +43,13 @@ public:
     addAliases(F, Out);
     addName(F.symbol(), [&] { return Known.nameOf(F); });
 
-    Descriptors.push_back(
-        {static_cast<uint32_t>(Descriptors.size()),
+    Parts.Descriptors.push_back(
+        {static_cast<uint32_t>(Parts.Descriptors.size()),
          abi::Function::Public | abi::Function::Rewritten |
              (P.HasTimeline ? abi::Function::HasTimeline : 0U),
          hashOf(Out.Symbol),
          hashOf(Out.Aliases.empty() ? Out.Symbol : Out.Aliases[0]),
-         static_cast<uint32_t>(SiteWords.size()),
+         static_cast<uint32_t>(Parts.SiteWords.size()),
          static_cast<uint16_t>(P.Sites.size()),
          static_cast<uint16_t>(P.Counters.size())});
     Debug.beginFunction(F.entry());
@@ -76,25 +59,14 @@ public:
       Out.Locations = Debug.locations();
     else
       addEdges(P, Out);
+    if (!Out.Edges.empty() && !Out.Locations.empty())
+      Parts.Flags |= abi::Unit::HasBlocks;
+    addDigest(Out.File);
+    for (const trace::Location &L : Out.Locations)
+      addDigest(L.File);
   }
 
-  std::string finish() {
-    std::string Metadata = compress(trace::encodeUnit(Info));
-    std::string Rest =
-        (bytesOf(Descriptors) + bytesOf(SiteWords) + Metadata).str();
-    Rest.resize(alignTo(Rest.size(), alignof(abi::Unit)));
-    bool HasBlocks = any_of(Info.Functions, [](const trace::FunctionInfo &F) {
-      return !F.Edges.empty() && !F.Locations.empty();
-    });
-    abi::Unit Header{.Size =
-                         static_cast<uint32_t>(sizeof(Header) + Rest.size()),
-                     .Flags = HasBlocks ? abi::Unit::HasBlocks : 0U,
-                     .Hash = xxh3_64bits(Rest),
-                     .NumFunctions = static_cast<uint32_t>(Descriptors.size()),
-                     .NumSites = static_cast<uint32_t>(SiteWords.size()),
-                     .MetadataSize = static_cast<uint32_t>(Metadata.size())};
-    return (bytesOf(Header) + Rest).str();
-  }
+  std::string finish() { return packUnit(Parts, Info, CompressionLevel); }
 
 private:
   /// Only exported names can be called by.
@@ -105,6 +77,13 @@ private:
       else if (S->IsExported && S->Name != Out.Symbol &&
                !is_contained(Out.Aliases, S->Name))
         Out.Aliases.push_back(S->Name);
+  }
+
+  void addDigest(StringRef Path) {
+    if (!Digested.insert(Path.data()).second)
+      return;
+    if (StringRef Digest = Debug.digestOf(Path); !Digest.empty())
+      Info.Digests.emplace_back(Path, Digest);
   }
 
   void addName(StringRef Symbol, function_ref<std::string()> Find) {
@@ -121,7 +100,7 @@ private:
                                                      : file::SiteKind::Named,
                          Debug.locationOf(F.Code[Site.Instruction].At),
                          To.Name});
-    SiteWords.push_back(Site.word());
+    Parts.SiteWords.push_back(Site.word());
     addName(To.Name, [&] {
       return To.Known ? Known.nameOf(*To.Known) : Known.nameOf(To.Name);
     });
@@ -143,8 +122,9 @@ private:
   Sources &Debug;
   trace::UnitInfo Info;
   DenseSet<StringRef> Named;
-  std::vector<abi::Function> Descriptors;
-  std::vector<uint32_t> SiteWords;
+  /// Sources gives each path one address.
+  DenseSet<const char *> Digested;
+  metadata::UnitParts Parts;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
-// Writes a unit's metadata from its parsed form, for the rewriter.
+// Writes a unit's metadata. Most numbers are differences from their neighbours,
+// which leaves little for zstd to store.
 
-#include "trace/UnitInfo.h"
+#include "metadata/UnitInfo.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallString.h"
@@ -8,7 +9,7 @@
 
 using namespace llvm;
 
-namespace footfall::trace {
+namespace footfall::metadata {
 namespace {
 
 class UnitEncoder {
@@ -18,10 +19,11 @@ public:
     name(Unit.Directory);
     list(Unit.IFuncs, [&](StringRef Name) { name(Name); });
     list(Unit.Functions, [&](const FunctionInfo &F) { function(F); });
-    list(Unit.SourceNames, [&](auto Pair) {
-      name(Pair.first);
-      name(Pair.second);
-    });
+    for (const auto *Pairs : {&Unit.SourceNames, &Unit.Digests})
+      list(*Pairs, [&](auto Pair) {
+        name(Pair.first);
+        name(Pair.second);
+      });
 
     std::string Body = Buffer.str().str();
     Buffer.clear();
@@ -107,4 +109,4 @@ private:
 
 std::string encodeUnit(const UnitInfo &Unit) { return UnitEncoder().run(Unit); }
 
-} // namespace footfall::trace
+} // namespace footfall::metadata

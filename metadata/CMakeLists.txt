@@ -1,0 +1,10 @@
+# It links none of LLVM: the pass gets that from the compiler that loads it.
+add_library(footfall_metadata STATIC
+  Digest.cpp
+  Encoder.cpp
+  Packer.cpp
+  Patterns.cpp)
+target_include_directories(footfall_metadata PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(footfall_metadata
+  PUBLIC footfall_formats footfall_llvm_headers
+  PRIVATE zstd::libzstd_shared)
