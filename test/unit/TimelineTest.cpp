@@ -202,20 +202,26 @@ RC_GTEST_PROP(Timeline, GivesTheModelsCalls, ()) {
 
 Calls filterSlowly(const Calls &All, const analysis::CallFilter &Filter) {
   Calls Result;
-  // For each open call, the depth of its children; negative if they are hidden.
-  std::vector<int64_t> Levels;
+  struct Inside {
+    /// The depth of the calls within it; negative if they are hidden.
+    int64_t Level;
+    bool IsInFocus;
+  };
+  std::vector<Inside> Open{{0, Filter.Focus.empty()}};
   for (TimedCall C : All) {
-    Levels.resize(C.Depth);
-    int64_t Level = Levels.empty() ? 0 : Levels.back();
-    if (!Level && !Filter.Focus.empty() &&
-        (C.IsStall || !Filter.Focus[C.Function])) {
-      Levels.push_back(0);
-    } else if (Level < 0 || Level >= Filter.MostLevels ||
+    Open.resize(C.Depth + 1);
+    auto [Level, IsInFocus] = Open.back();
+    IsInFocus = IsInFocus || (!C.IsStall && Filter.Focus[C.Function]);
+    auto Rule = C.IsStall || Filter.Rules.empty() ? analysis::CallFilter::Rule()
+                                                  : Filter.Rules[C.Function];
+    if (!Rule.IsIgnored && (!IsInFocus || Rule.IsHidden)) {
+      Open.push_back({Level, IsInFocus});
+    } else if (Rule.IsIgnored || Level < 0 || Level >= Filter.MostLevels ||
                C.EndNs < Filter.FromNs || C.StartNs > Filter.ToNs ||
                C.DurationNs < Filter.LeastNs) {
-      Levels.push_back(-1);
+      Open.push_back({-1, IsInFocus});
     } else {
-      Levels.push_back(Level + 1);
+      Open.push_back({Level + 1, true});
       C.Depth = Level;
       Result.push_back(C);
     }
@@ -239,6 +245,12 @@ RC_GTEST_PROP(Timeline, SkippingChunksChangesNoFiltersResult, ()) {
     if (between(0, 1)) {
       Filter.Focus.resize(model::NumFunctions);
       Filter.Focus[between(0U, model::NumFunctions - 1)] = true;
+    }
+    if (between(0, 1)) {
+      Filter.Rules.resize(model::NumFunctions);
+      Filter.Rules[between(0U, model::NumFunctions - 1)].IsHidden = true;
+      Filter.Rules[between(0U, model::NumFunctions - 1)].IsIgnored =
+          between(0, 1);
     }
     RC_ASSERT(File.replay(Filter) == filterSlowly(T.expected(), Filter));
   }

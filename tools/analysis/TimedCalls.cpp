@@ -110,11 +110,13 @@ bool CallReader::findSpans() {
 uint32_t CallReader::filterSpans() {
   struct Enclosing {
     trace::Id Slot;
-    /// Of the calls within it. Zero outside the focus.
+    /// Of the calls within it.
     uint32_t Level;
+    bool IsInFocus;
+    Index CollapsesInto;
   };
   const file::EventsHeader &Head = In.Chunks[Current]->Head;
-  SmallVector<Enclosing, 64> Stack{{UINT32_MAX, 0}};
+  SmallVector<Enclosing, 64> Stack{{UINT32_MAX, 0, Filter.Focus.empty(), None}};
   uint32_t HiddenFrom = UINT32_MAX, HiddenAtEnd = UINT32_MAX;
   Room.Calls.clear();
   for (auto [I, S] : enumerate(Room.Spans)) {
@@ -123,11 +125,30 @@ uint32_t CallReader::filterSpans() {
     HiddenFrom = UINT32_MAX;
     Stack.truncate(S.Depth + 1);
     Enclosing Outer = Stack.back();
-    Stack.push_back({S.Slot, Outer.Level});
+    Stack.push_back(Outer);
+    Enclosing &Own = Stack.back();
+    Own.Slot = S.Slot;
     profile::SlotTable::Callee Callee = In.Of->Slots[S.Slot];
-    if (Callee.repeats(Outer.Slot) ||
-        (!Outer.Level && !Filter.Focus.empty() &&
-         (Callee.Function == None || !Filter.Focus[Callee.Function])))
+    if (Callee.repeats(Outer.Slot))
+      continue;
+    auto HideWithin = [&] {
+      HiddenFrom = S.Depth + 1;
+      HiddenAtEnd = S.IsOpen ? HiddenFrom : HiddenAtEnd;
+    };
+    bool IsKnown = Callee.Function != None;
+    CallFilter::Rule Rule = IsKnown && !Filter.Rules.empty()
+                                ? Filter.Rules[Callee.Function]
+                                : CallFilter::Rule();
+    if (Rule.IsIgnored) {
+      HideWithin();
+      continue;
+    }
+    Own.IsInFocus =
+        Outer.IsInFocus || (IsKnown && Filter.Focus[Callee.Function]);
+    Own.CollapsesInto = Rule.CollapsesInto;
+    if (!Own.IsInFocus || Rule.IsHidden ||
+        (Outer.IsInFocus && Rule.CollapsesInto != None &&
+         Rule.CollapsesInto == Outer.CollapsesInto))
       continue;
 
     TimedCall Call = describe(S);
@@ -138,10 +159,8 @@ uint32_t CallReader::filterSpans() {
     // An earlier chunk has given those that were open already.
     if (Passes && (I >= Head.FirstDepth || Current == First))
       Room.Calls.push_back(Call);
-    if (++Stack.back().Level == Filter.MostLevels || !Passes) {
-      HiddenFrom = S.Depth + 1;
-      HiddenAtEnd = S.IsOpen ? HiddenFrom : HiddenAtEnd;
-    }
+    if (++Own.Level == Filter.MostLevels || !Passes)
+      HideWithin();
   }
   return HiddenAtEnd;
 }

@@ -32,6 +32,15 @@ struct CallFilter {
   /// A call passes if any part of it lies between these.
   uint64_t FromNs = 0, ToNs = UINT64_MAX;
   uint64_t LeastNs = 0;
+
+  struct Rule {
+    /// An ignored call hides all within it. A hidden one hides only itself.
+    bool IsIgnored = false, IsHidden = false;
+    /// Its module, if it is hidden where its caller is in the same one.
+    Index CollapsesInto = None;
+  };
+  /// By function; empty for none.
+  std::vector<Rule> Rules;
 };
 
 /// The memory for working on a chunk, which any number of readers can share.

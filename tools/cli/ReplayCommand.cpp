@@ -26,6 +26,9 @@ public:
     std::vector<Option> Options;
     Inputs.declarePaths(Options);
     Inputs.declareFilters(Options);
+    erase_if(Options, [](const Option &O) {
+      return O.Name == "--inlined" || O.Name == "--group-templates";
+    });
     Timeline.declare(Options);
     Options.push_back({"--unfold", "Show each repeat of a call", &Unfolds});
     Options.push_back(

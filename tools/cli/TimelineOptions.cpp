@@ -1,6 +1,7 @@
 // A filter that can match nothing in the profile is an error that quotes it.
 
 #include "cli/TimelineOptions.h"
+#include "analysis/Choice.h"
 #include "analysis/Lookup.h"
 #include "cli/ProgressLine.h"
 #include "profile/Load.h"
@@ -20,6 +21,55 @@ Error readTime(StringRef Flag, StringRef Text, uint64_t &Ns) {
                              "' is not a time; give a number and ns, us, ms or "
                              "s, such as 1.5ms");
   Ns = *Value;
+  return Error::success();
+}
+
+/// A profile's threads have one id for all that took turns with a tree, but a
+/// track has its own.
+Error chooseTracks(const Profile &P, ArrayRef<std::string> Threads,
+                   analysis::Excerpt &Part) {
+  std::vector<std::string> Unmatched = Threads;
+  for (const Track &T : P.Tracks) {
+    auto Matches = [&](StringRef Pattern) {
+      return profile::matchesThread(Pattern, P.Threads[T.Thread].Name, T.Tid);
+    };
+    erase_if(Unmatched, Matches);
+    if (P.setOf(T).IsSelected && (Threads.empty() || any_of(Threads, Matches)))
+      Part.Tracks.push_back(&T);
+  }
+  // A thread with no events is no mistake.
+  for (const profile::Thread &T : P.Threads)
+    erase_if(Unmatched, [&](StringRef Pattern) {
+      return profile::matchesThread(Pattern, T.Name, T.Tid);
+    });
+  return Unmatched.empty() ? Error::success()
+                           : profile::noSuchThread(Unmatched.front());
+}
+
+/// Follows all of the shared filters but that on threads.
+Error applyChoice(Profile &P, analysis::Filters Wanted,
+                  analysis::CallFilter &Filter) {
+  using analysis::Choice;
+  if (Wanted.GroupsTemplates || Wanted.SplitsInlined)
+    return createStringError(
+        Twine(Wanted.SplitsInlined ? "--inlined" : "--group-templates") +
+        " does not apply to a timeline, which has each call as it was made");
+  Wanted.Threads.clear();
+  Wanted.TextHides = true;
+  if (Wanted.isEmpty())
+    return Error::success();
+  Expected<Choice> Chosen = analysis::choose(P, Wanted);
+  if (!Chosen)
+    return Chosen.takeError();
+  for (auto [I, S] : enumerate(P.Sets))
+    S.IsSelected = Chosen->Sets[I];
+  for (auto [F, Marks] : zip_equal(P.Functions, Chosen->Marks)) {
+    if (!Wanted.Focus.empty())
+      Filter.Focus.push_back(Marks & Choice::Focused);
+    Filter.Rules.push_back(
+        {(Marks & Choice::Ignored) != 0, (Marks & Choice::Hidden) != 0,
+         (Marks & Choice::Collapsed) ? F.Module : profile::None});
+  }
   return Error::success();
 }
 
@@ -99,40 +149,22 @@ Error ExcerptOptions::chooseFunctions(const Profile &P,
   return Error::success();
 }
 
-/// Not left to the loader, which knows one id for all the threads of a tree.
-Error ExcerptOptions::chooseTracks(const Profile &P,
-                                   ArrayRef<std::string> Threads,
-                                   analysis::Excerpt &Part) const {
-  std::vector<std::string> Unmatched = Threads;
-  for (const Track &T : P.Tracks) {
-    auto Matches = [&](StringRef Pattern) {
-      return profile::matchesThread(Pattern, P.Threads[T.Thread].Name, T.Tid);
-    };
-    erase_if(Unmatched, Matches);
-    if (Threads.empty() || any_of(Threads, Matches))
-      Part.Tracks.push_back(&T);
-  }
-  // A thread with no events is no mistake.
-  for (const profile::Thread &T : P.Threads)
-    erase_if(Unmatched, [&](StringRef Pattern) {
-      return profile::matchesThread(Pattern, T.Name, T.Tid);
-    });
-  return Unmatched.empty() ? Error::success()
-                           : profile::noSuchThread(Unmatched.front());
-}
-
 Expected<analysis::Excerpt> ExcerptOptions::load(const InputOptions &Inputs,
                                                  Profile &P) const {
   analysis::Excerpt Part;
   if (Error E = readLimits(Part.Filter))
     return E;
-  if (Error E = profile::load({Inputs.Files.Paths}).moveInto(P))
+  InputOptions Whole = Inputs;
+  Whole.Filters = {};
+  if (Error E = Whole.load().moveInto(P))
     return E;
   if (Error E = requireTimeline(P))
     return E;
+  if (Error E = applyChoice(P, Inputs.Filters, Part.Filter))
+    return E;
   if (Error E = chooseFunctions(P, Part.Filter))
     return E;
-  if (Error E = chooseTracks(P, Inputs.Files.Threads, Part))
+  if (Error E = chooseTracks(P, Inputs.Filters.Threads, Part))
     return E;
   uint64_t EndNs = 0;
   for (const Track &T : P.Tracks)

@@ -24,7 +24,8 @@ public:
   /// The flag of one of them that was given, or else empty.
   llvm::StringRef firstGiven() const;
 
-  /// Loads the profile into \p P, which the result refers to.
+  /// Loads the profile into \p P, which the result refers to. The filters
+  /// of \p Inputs apply to its timeline, and not to its figures.
   llvm::Expected<analysis::Excerpt> load(const InputOptions &Inputs,
                                          profile::Profile &P) const;
 
@@ -32,9 +33,6 @@ private:
   llvm::Error readLimits(analysis::CallFilter &Filter) const;
   llvm::Error chooseFunctions(const profile::Profile &P,
                               analysis::CallFilter &Filter) const;
-  llvm::Error chooseTracks(const profile::Profile &P,
-                           llvm::ArrayRef<std::string> Threads,
-                           analysis::Excerpt &Part) const;
 
   std::vector<std::string> Functions;
   unsigned Depth = UINT32_MAX;
