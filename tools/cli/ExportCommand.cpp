@@ -4,6 +4,7 @@
 // the output is opened, and returns what will write it.
 
 #include "analysis/GraphTrim.h"
+#include "analysis/Labels.h"
 #include "analysis/Lines.h"
 #include "cli/OutputFile.h"
 #include "cli/ProgressLine.h"
@@ -76,16 +77,21 @@ void warnIfWeightless(const Request &R) {
     warn("no stack has any " + nameOf(R.Metric) + "; try another --metric");
 }
 
-/// The reader will put figures beside the text at each path.
-void locateSources(Request &R) {
+/// The reader will put figures beside the text at each path. Returns the paths
+/// at which there is none.
+std::vector<StringRef> locateSources(Request &R) {
+  std::vector<StringRef> Missing;
   for (auto [I, F] : enumerate(R.P.Files)) {
     analysis::Source Found = analysis::findSource(R.P, I, R.Sources);
     if (Found.Is == analysis::Source::State::Changed)
       warn(F.Name + ": " + Found.Warning);
+    if (Found.Path.empty())
+      Missing.push_back(F.Path);
     if (SmallString<256> Path(Found.Path);
         !Path.empty() && Path != F.Path && !sys::fs::make_absolute(Path))
       F.Path = Path.str();
   }
+  return Missing;
 }
 
 Expected<Writer> preparePprof(Request &R) {
@@ -167,7 +173,10 @@ Expected<Writer> prepareLcov(Request &R) {
   if (Lines.empty())
     return createStringError("no code with source lines is in the profile; a "
                              "program that is rewritten needs -g");
-  locateSources(R);
+  if (std::vector<StringRef> Missing = locateSources(R); !Missing.empty())
+    warn("cannot find " + report::formatCount(Missing.size(), "source file") +
+         ", such as " + Missing.front() +
+         "; use --source-map, or genhtml's --ignore-errors source");
   return [&R, Lines = std::move(Lines)](raw_ostream &Out) {
     exports::writeLcov(Out, R.P, Lines);
   };
@@ -178,7 +187,8 @@ Expected<Writer> prepareCsv(Request &R) {
     if (Error E = requireLines(R.P, /*WithCounts=*/false))
       return E;
     if (!R.P.Lines.empty() && exports::divide(R.P, R.By).Parts.size() > 1)
-      return createStringError("imported lines cannot be split with --by");
+      return createStringError("--by cannot split lines that are imported, or "
+                               "that have the cost of hidden functions");
   }
   return [&](raw_ostream &Out) { exports::writeCsv(Out, R.P, R.Rows, R.By); };
 }
@@ -193,6 +203,7 @@ enum Trait : uint16_t {
   IsTimeline = 1 << 5,
   IsBinary = 1 << 6,
   HasLines = 1 << 7,
+  TakesNames = 1 << 8,
 };
 
 struct Format {
@@ -202,17 +213,21 @@ struct Format {
 };
 
 const Format Formats[] = {
-    {"pprof", TakesMetric | IsBinary, preparePprof},
-    {"callgrind", TakesMetric | TakesSourceMap | HasLines, prepareCallgrind},
+    {"pprof", TakesNames | TakesMetric | IsBinary, preparePprof},
+    {"callgrind", TakesNames | TakesMetric | TakesSourceMap | HasLines,
+     prepareCallgrind},
     {"gprof", TakesMetric | IsBinary, prepareGprof},
-    {"folded", TakesMetric | TakesBy, prepareStacks<exports::writeFolded>},
-    {"speedscope", TakesMetric | TakesBy,
+    {"folded", TakesNames | TakesMetric | TakesBy,
+     prepareStacks<exports::writeFolded>},
+    {"speedscope", TakesNames | TakesMetric | TakesBy,
      prepareStacks<exports::writeSpeedscope>},
     {"chrome", IsTimeline, prepareChrome},
-    {"dot", TakesMetric | TakesTop, prepareGraph<exports::writeDot>},
-    {"vcg", TakesMetric | TakesTop, prepareGraph<exports::writeVcg>},
+    {"dot", TakesNames | TakesMetric | TakesTop,
+     prepareGraph<exports::writeDot>},
+    {"vcg", TakesNames | TakesMetric | TakesTop,
+     prepareGraph<exports::writeVcg>},
     {"lcov", TakesSourceMap | HasLines, prepareLcov},
-    {"csv", TakesTable | TakesBy, prepareCsv},
+    {"csv", TakesNames | TakesTable | TakesBy, prepareCsv},
 };
 
 std::vector<std::string> formatsWith(unsigned Traits) {
@@ -261,6 +276,11 @@ public:
         {"--top",
          "Draw the paths to this many functions, or 0 for all" + For(TakesTop),
          &Top, "N"},
+        {"--names",
+         "full, short or mangled (default: short in a graph, or else full)",
+         &Names,
+         "FORM",
+         {"full", "short", "mangled"}},
         {"--executable", "The profiled program, if it has moved (gprof)",
          &R.Executable, "FILE"}};
     Sources.declare(Options);
@@ -313,6 +333,7 @@ private:
         {By.empty() ? "" : "--by", TakesBy},
         {Table.empty() ? "" : "--table", TakesTable},
         {Top == NotGiven ? "" : "--top", TakesTop},
+        {Names.empty() ? "" : "--names", TakesNames},
         {R.Sources.empty() ? "" : "--source-map", TakesSourceMap},
         {Timeline.firstGiven(), IsTimeline}};
     for (auto [Flag, Needed] : Given)
@@ -333,13 +354,14 @@ private:
   Error load(const Format &Chosen) {
     if (Chosen.Traits & IsTimeline)
       return Timeline.load(Inputs, R.P).moveInto(R.Part);
-    bool ReadsLines =
-        (Chosen.Traits & HasLines) || R.Rows == exports::Table::Lines;
     Inputs.Filters.TextHides = true;
-    Inputs.Files.KeepsFlows =
-        ReadsLines && (!Inputs.Filters.isEmpty() || !By.empty());
+    Inputs.ReadsLines =
+        (Chosen.Traits & HasLines) || R.Rows == exports::Table::Lines;
+    Inputs.Files.KeepsFlows = Inputs.ReadsLines && !By.empty();
     if (Error E = Inputs.load().moveInto(R.P))
       return E;
+    if (Names.empty() ? (Chosen.Traits & TakesTop) != 0 : Names != "full")
+      analysis::applyLabels(R.P, {.IsMangled = Names == "mangled"});
     R.Metric =
         analysis::parseFigure(Metric).value_or(analysis::mainFigure(R.P));
     if (Metric.empty() || hasFigure(R.P, R.Metric))
@@ -370,7 +392,7 @@ private:
   const std::vector<std::string> Splits{"host", "rank", "process", "thread"},
       Tables{"functions", "edges", "lines"};
 
-  std::string FormatName, Path, Metric, By, Table;
+  std::string FormatName, Path, Metric, By, Table, Names;
   unsigned Top = NotGiven;
   SourceOptions Sources;
   InputOptions Inputs;

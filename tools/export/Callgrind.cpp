@@ -74,8 +74,11 @@ public:
   void run() {
     writeHeader();
     std::vector<Arc> Arcs = buildCallGraph(P, analysis::Detail::BySite);
-    std::vector<Line> Lines = analysis::listLines(P);
-    erase_if(Lines, [](const Line &L) { return !L.Cycles && !L.TimeNs; });
+    std::vector<Line> Lines;
+    analysis::forEachLine(P, {}, [&](Line &L) {
+      if (L.Cycles || L.TimeNs)
+        Lines.push_back(std::move(L));
+    });
     sort(Lines, [](const Line &A, const Line &B) {
       return std::tie(A.Function, A.Where) < std::tie(B.Function, B.Where);
     });

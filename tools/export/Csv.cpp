@@ -96,7 +96,8 @@ void forEachPart(const Profile &P, Split By,
     if (Threads.PartOf[S.Thread] != None)
       Shares[Threads.PartOf[S.Thread]].Stated.push_back(S);
 
-  Profile Piece = P;
+  Profile Piece;
+  static_cast<Description &>(Piece) = P;
   // So that lines are counted from the flows, as after a filter.
   Piece.LeftOut.emplace();
   for (auto [Which, Own] : zip_equal(Threads.Parts, Shares)) {
@@ -205,7 +206,9 @@ void writeEdges(raw_ostream &Out, const Profile &P, const Row &Key) {
 
 void writeLines(raw_ostream &Out, const Profile &P, const Row &Key) {
   bool HasTime = any_of(P.Lines, [](const Line &L) { return L.TimeNs; });
-  for (const auto &[Where, L] : analysis::sumLines(analysis::listLines(P))) {
+  analysis::LineMap Sums;
+  analysis::forEachLine(P, {}, [&](const Line &L) { Sums[L.Where].add(L); });
+  for (const auto &[Where, L] : Sums) {
     Row R = Key;
     addPosition(R, P, Where);
     R.number(P.HasLineCounts, L.Count);

@@ -3,6 +3,7 @@
 
 #include "export/Dot.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 
 #include <cmath>
@@ -28,6 +29,11 @@ std::string quote(StringRef Text) {
   return Result + '"';
 }
 
+/// A wide edge would run into its label.
+std::string indent(StringRef Label) {
+  return "  " + join(split(Label, '\n'), "\n  ");
+}
+
 auto scale(double Share, double Least, double Most) {
   return format("%.2f", Least + (Most - Least) * std::sqrt(Share));
 }
@@ -48,7 +54,8 @@ void writeDot(raw_ostream &Out, const Drawing &Graph) {
         << ", fontsize=" << scale(N.Share, 10, 22) << ", fillcolor=\"0.04 "
         << scale(N.Share, 0, 0.9) << " 0.98\"];\n";
   for (const Drawing::Edge &E : Graph.Edges)
-    Out << "  f" << E.From << " -> f" << E.To << " [label=" << quote(E.Label)
+    Out << "  f" << E.From << " -> f" << E.To
+        << " [label=" << quote(indent(E.Label))
         << ", penwidth=" << scale(E.Share, 0.6, 6)
         << ", weight=" << 1 + std::lround(20 * E.Share) << ", color=\"0.04 "
         << scale(E.Share, 0, 0.9) << " 0.6\""

@@ -26,7 +26,15 @@ public:
 
   Drawing run() const {
     Drawing Result{caption()};
-    for (Index F : Graph.Functions)
+    // Graphviz breaks cycles by a search from the first node, so callers have
+    // to come first for the arrows to point down.
+    std::vector<Index> Functions = Graph.Functions;
+    auto Key = [&](Index F) {
+      const Cost &Total = Figures.Rows[F].Total;
+      return std::tuple(Total.timeNs(), Total.cycles(), Total.Samples, F);
+    };
+    sort(Functions, [&](Index A, Index B) { return Key(A) > Key(B); });
+    for (Index F : Functions)
       Result.Nodes.push_back(node(F));
     for (const DrawnArc &A : Graph.Arcs)
       Result.Edges.push_back(edge(A));

@@ -136,7 +136,9 @@ private:
 
   void writeFacts(Figure Default) {
     uint64_t Start = UINT64_MAX, End = 0, Longest = 0;
-    for (const Set &S : P.Sets) {
+    auto Selected =
+        make_filter_range(P.Sets, [](const Set &S) { return S.IsSelected; });
+    for (const Set &S : Selected) {
       Longest = std::max(Longest, S.Run.ElapsedNs);
       if (S.Run.StartNs) {
         Start = std::min(Start, S.Run.StartNs);
@@ -159,7 +161,7 @@ private:
       Comments.push_back(string("incomplete: " + Note));
     for (const std::string &Note : P.Notes)
       Comments.push_back(string(Note));
-    for (const Set &S : P.Sets)
+    for (const Set &S : Selected)
       for (const std::string &Note : S.Annotations)
         Comments.push_back(string(Note));
     Top.add_packed_uint64(field::Comment, Comments.begin(), Comments.end());

@@ -14,8 +14,11 @@ std::string quote(StringRef Text) {
   for (char C : Text) {
     if (C == '\n')
       Result += "\\n";
-    else if (C == '"' || C == '\\')
-      Result += {'\\', C};
+    else if (C == '"')
+      Result += "\\\"";
+    // Readers differ on how to escape one, so it becomes a look-alike.
+    else if (C == '\\')
+      Result += "\u29f5";
     else
       Result += C;
   }
