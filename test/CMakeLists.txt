@@ -4,6 +4,7 @@ find_package(rapidcheck REQUIRED CONFIG)
 add_executable(footfall_unit_tests EXCLUDE_FROM_ALL
   unit/AssemblerTest.cpp
   unit/DecodeTest.cpp
+  unit/DiffTest.cpp
   unit/FileFormatTest.cpp
   unit/FlowSolverTest.cpp
   unit/FoldingTest.cpp

@@ -71,6 +71,11 @@ add_layer(analysis
 add_layer(report
   SOURCES
     Annotate.cpp
+    DiffDetail.cpp
+    DiffFigures.cpp
+    DiffJson.cpp
+    DiffView.cpp
+    DiffWriter.cpp
     DurationsView.cpp
     FlatView.cpp
     FunctionView.cpp
@@ -112,6 +117,7 @@ find_package(CLI11 REQUIRED CONFIG)
 add_executable(footfall
   cli/AnnotateCommand.cpp
   cli/Completion.cpp
+  cli/DiffCommand.cpp
   cli/ExportCommand.cpp
   cli/FunctionCommand.cpp
   cli/InputOptions.cpp

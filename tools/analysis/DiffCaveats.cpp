@@ -45,7 +45,8 @@ private:
     Sides<Words> Result;
     for (Side S : BothSides)
       for (const profile::Set &Set : D.Profiles[S]->Sets)
-        Result[S].insert(Describe(Set));
+        if (Set.IsSelected)
+          Result[S].insert(Describe(Set));
     return Result;
   }
 
@@ -57,7 +58,7 @@ private:
   /// Quotes something that only one side has, if there is such a thing.
   bool addIfDifferent(StringRef Kind, StringRef Text,
                       const Sides<Words> &Each) {
-    if (Each.Old == Each.New)
+    if (Each.Old == Each.New || Each.Old.empty() || Each.New.empty())
       return false;
     std::vector<std::string> Examples;
     for (Side S : BothSides) {
@@ -100,7 +101,7 @@ private:
     for (Side S : BothSides) {
       std::vector<std::string> Paths;
       for (const profile::Set &Set : D.Profiles[S]->Sets)
-        if (!Set.isComplete() && Paths.size() != MostExamples)
+        if (Set.IsSelected && !Set.isComplete() && Paths.size() != MostExamples)
           Paths.push_back(Set.Path);
       if (!Paths.empty())
         add("incomplete",
@@ -126,7 +127,8 @@ private:
     Sides<std::set<std::pair<std::string, trace::ProcessId>>> Processes;
     for (Side S : BothSides)
       for (const profile::Set &Set : D.Profiles[S]->Sets)
-        Processes[S].emplace(Set.Run.Host, Set.Run.Lineage.front());
+        if (Set.IsSelected)
+          Processes[S].emplace(Set.Run.Host, Set.Run.Lineage.front());
     if (Processes.Old.size() != Processes.New.size())
       add("processes",
           formatv("The number of processes is {0:N} in OLD and {1:N} in NEW. "
@@ -270,6 +272,11 @@ private:
         ++NumShared;
       else if (T.Old.Ran || T.New.Ran)
         ++NumOwn[T.Old.Ran ? Side::Old : Side::New];
+    for (Side S : BothSides)
+      if (!NumShared && !NumOwn[S])
+        add("empty", (D.Profiles[S]->LeftOut ? "The filters left nothing of "
+                                             : "No function ran in ") +
+                         nameOf(S));
     size_t Unmatched = std::min(NumOwn.Old, NumOwn.New);
     if (Unmatched &&
         (!NumShared || Unmatched >= std::max(Fewest, 4 * NumShared)))

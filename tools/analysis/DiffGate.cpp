@@ -54,7 +54,7 @@ Expected<Gate> judgeGrowth(const Diff &D, GrowthLimit Limit,
   for (Side S : BothSides)
     for (const profile::Set &Set : D.Profiles[S]->Sets)
       if (std::string Loss = findLoss(*D.Profiles[S], Set, D.Metric);
-          !Loss.empty() && !AllowsIncomplete)
+          !Loss.empty() && Set.IsSelected && !AllowsIncomplete)
         return createStringError(
             "--fail-above cannot be judged, because " + nameOf(S) +
             " is incomplete: " + Set.Path + ": " + Loss +

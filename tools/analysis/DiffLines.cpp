@@ -86,7 +86,7 @@ private:
     if (Functions.empty())
       return;
     DenseMap<Index, uint64_t> InlinedKeys;
-    for (const profile::Line &L : listLines(P, {.Functions = Functions})) {
+    forEachLine(P, {.Functions = Functions}, [&](const profile::Line &L) {
       uint64_t Inlined = 0;
       if (L.InlinedFrom != None && !(Inlined = InlinedKeys[L.InlinedFrom]))
         Inlined = InlinedKeys[L.InlinedFrom] =
@@ -98,7 +98,7 @@ private:
                        Inlined),
              {L.Where, Columns.Count ? L.Count : 0,
               Columns.Cycles ? L.Cycles : 0, Columns.Time ? L.TimeNs : 0}});
-    }
+    });
   }
 
   void addCalls(Side S, std::vector<Record> &Records) const {

@@ -8,7 +8,6 @@
 
 #include "analysis/Matching.h"
 #include "analysis/MatchingNames.h"
-#include "analysis/Names.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/xxhash.h"
@@ -192,7 +191,9 @@ private:
   void poolCopies() {
     for (Side S : BothSides)
       for (const profile::Function &F : Profiles[S]->Functions) {
-        Stem Of = stemOf(F.Symbol.empty() ? F.Name : F.Symbol);
+        // A group of instantiations has the symbol of whichever came first.
+        bool IsGroup = StringRef(F.Name).contains("<...>");
+        Stem Of = stemOf(F.Symbol.empty() || IsGroup ? F.Name : F.Symbol);
         Symbols[S].push_back(keyOf(Of.Text));
         Result.IsPiece[S].push_back(Of.IsPiece);
       }
