@@ -247,7 +247,10 @@ TEST(Alignment, KeepsEveryLineOnceAndInOrder) {
     Sides<Index> Next;
     for (Sides<Index> Pair : alignLines({Lines.Old, Lines.New}, Shift))
       for (Side S : BothSides)
-        RC_ASSERT(Pair[S] == None || Pair[S] == Next[S]++);
+        if (Pair[S] != None) {
+          RC_ASSERT(Pair[S] == Next[S]);
+          ++Next[S];
+        }
     RC_ASSERT(Next.Old == A.size());
     RC_ASSERT(Next.New == B.size());
   }));

@@ -78,7 +78,7 @@ public:
     if (S == Side::New && L.Old.exists() &&
         L.Old.Where.Line != L.New.Where.Line)
       Place += formatv(" (was {0})", L.Old.Where.Line);
-    return Place;
+    return S == Side::Old ? Place + " (in OLD)" : Place;
   }
 
 private:

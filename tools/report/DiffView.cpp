@@ -135,7 +135,7 @@ private:
   }
 
   std::string sign(Mark M) {
-    Used[static_cast<size_t>(M)] = true;
+    HasHedged |= M == Mark::WithinError;
     return signOf(M).str();
   }
 
@@ -180,8 +180,8 @@ private:
           !Why ? "-"
           : Why->EachCallChanged
               ? formatGrowth(Why->EachCall.Old, Why->EachCall.New)
-          : Why->FromEachCall != 0 ? sign(Mark::WithinError)
-                                   : "same");
+          : D.self(T).Error ? sign(Mark::WithinError)
+                            : "same");
     }
     Row.Colour = inkFor(Is, Main);
     return Row;
@@ -323,19 +323,11 @@ private:
   }
 
   void printLegend() {
-    constexpr std::pair<Mark, StringLiteral> Meanings[] = {
-        {Mark::Gone, "gone"},
-        {Mark::New, "new"},
-        {Mark::Changed, "changed"},
-        {Mark::WithinError, "within the sampling error"}};
-    Sentence Text;
-    for (auto [M, Meaning] : Meanings)
-      if (Used[static_cast<size_t>(M)])
-        Text.insert(Text.end(), {{Text.empty() ? "Marks: " : ", "},
-                                 literal(signOf(M)),
-                                 {(" " + Meaning).str()}});
-    if (Text.empty())
-      return;
+    Sentence Text{{"Marks: "}, literal("-"), {" gone, "}, literal("+"),
+                  {" new, "},  literal("!"), {" changed"}};
+    if (HasHedged)
+      Text.insert(Text.end(),
+                  {{", "}, literal("~"), {" within the sampling error"}});
     Text.push_back({"."});
     To.paragraph(Text, Ink::Faint);
   }
@@ -358,8 +350,7 @@ private:
   const Diff &D;
   const bool ShowsCalls;
   analysis::Sides<StringSet<>> Inlined;
-  /// By mark.
-  std::array<bool, 5> Used{};
+  bool HasHedged = false;
 };
 
 } // namespace
