@@ -30,6 +30,10 @@ if(NOT LLVM_VERSION_MAJOR MATCHES "^(19|22)$")
   message(FATAL_ERROR "Footfall needs LLVM 19 or 22, and found ${LLVM_VERSION}. "
     "Set LLVM_DIR to what 'llvm-config --cmakedir' prints for one of those.")
 endif()
+# LLVM 22 deprecates calls whose replacements 19 does not have.
+if(LLVM_VERSION_MAJOR GREATER 19)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-deprecated-declarations>)
+endif()
 find_package(zstd REQUIRED CONFIG)
 
 add_library(footfall_llvm_headers INTERFACE)
