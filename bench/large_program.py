@@ -44,21 +44,22 @@ def megabytes(size: int) -> str:
     return f"{size / 1e6:,.1f} MB"
 
 
-def run_suite(folder: Path) -> Cost:
+def run_suite(folder: Path, *options: str) -> Cost:
     shutil.rmtree(folder / "profiles", ignore_errors=True)
-    return measure(folder, folder / PROGRAM)
+    return measure(folder, folder / PROGRAM, *options)
 
 
 def describe_profiles(folder: Path) -> dict[str, str]:
     files = list((folder / "profiles").iterdir())
-    first = max(files, key=lambda path: path.stat().st_size)
+    # The others are from the children that the death tests fork.
+    last = max(files, key=lambda path: path.stat().st_mtime_ns)
     report = json.loads(subprocess.check_output(
-        [BIN / "footfall", "report", "--json", "--view", "tree", first]))
+        [BIN / "footfall", "report", "--json", "--view", "tree", last]))
     one, whole = (min(measure(folder, BIN / "footfall", "report", path) for _ in range(3))
-                  for path in (first, folder / "profiles"))
+                  for path in (last, folder / "profiles"))
     return {"Functions that ran": f"{sum(bool(f['calls']) for f in report['functions']):,}",
             "Contexts": f"{len(report['tree']):,}",
-            "Main profile": megabytes(first.stat().st_size),
+            "Main profile": megabytes(last.stat().st_size),
             "Its report": f"{one.seconds:.2f} s, {megabytes(one.peak)}",
             "All profiles": f"{len(files)}, {megabytes(sum(f.stat().st_size for f in files))}",
             "Their report": f"{whole.seconds:.2f} s, {megabytes(whole.peak)}"}
@@ -68,11 +69,13 @@ def measure_tool(tool: Tool, level: str, folder: Path) -> dict[str, str]:
     build = measure(folder, tool.compilers[1], *tool.flags, f"-O{level}", "-pthread",
                     f"-I{GOOGLETEST}", f"-I{GOOGLETEST}/include",
                     *(GOOGLETEST / source for source in SOURCES), "-o", PROGRAM)
+    alone = min(run_suite(folder, "--gtest_filter=-*DeathTest*") for _ in range(ROUNDS))
     run = min(run_suite(folder) for _ in range(ROUNDS))
     return {"Build time": f"{build.seconds:.1f} s",
             "Compiler's memory": megabytes(build.peak),
             "Binary": megabytes((folder / PROGRAM).stat().st_size),
-            "Run time": f"{run.seconds:.2f} s",
+            "Run time": f"{run.seconds * 1e3:.0f} ms",
+            "Without death tests": f"{alone.seconds * 1e3:.0f} ms",
             "Memory": megabytes(run.peak),
             } | ({} if tool == PLAIN else describe_profiles(folder))
 

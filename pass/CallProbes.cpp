@@ -40,6 +40,9 @@ namespace {
 /// saves a store to the cursor.
 constexpr unsigned MostUntimedInstructions = 6;
 
+/// See findCursorOnce.
+constexpr size_t MostSitesOfSmallFunction = 256;
+
 constexpr StringLiteral EventClobbers = "~{r8},~{r9},~{r10},";
 
 GlobalVariable *getCursor(Module &M) {
@@ -49,6 +52,21 @@ GlobalVariable *getCursor(Module &M) {
                             GlobalValue::ExternalLinkage, nullptr,
                             FOOTFALL_CURSOR, nullptr,
                             GlobalValue::InitialExecTLSModel);
+}
+
+/// The code generator loads the cursor's offset anew for each access, and then
+/// merges those loads in quadratic time. This is what it would arrive at. It is
+/// an offset from %fs, so it stays right if a fiber moves to another thread.
+Value *findCursorOnce(Instruction *Before) {
+  constexpr unsigned RelativeToFs = 257;
+  ProbeBuilder Builder(Before);
+  CallInst *Offset = Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Builder.getPtrTy(RelativeToFs), false),
+                     "movq " FOOTFALL_CURSOR "@GOTTPOFF(%rip), $0", "=r",
+                     /*hasSideEffects=*/false));
+  Offset->setDoesNotThrow();
+  Offset->setNoSanitizeMetadata();
+  return Offset;
 }
 
 class ProbeInserter {
@@ -70,6 +88,8 @@ public:
     SetVector<Instruction *> Resumptions = findResumptions(Start);
     SmallVector<Instruction *> Returns = findReturns();
 
+    if (Plan.Sites.size() > MostSitesOfSmallFunction)
+      Cursor = findCursorOnce(Start);
     probeEntry(Start);
     for (Instruction *Place : Resumptions)
       ProbeBuilder(Place).store(Node, Cursor);
@@ -319,7 +339,7 @@ private:
   const FunctionPlan &Plan;
   Function &F;
   Constant *Descriptor;
-  GlobalVariable *Cursor;
+  Value *Cursor;
   Type *Pointer;
   SmallPtrSet<const Instruction *, 16> Calls;
   Value *CallerSlot = nullptr;
