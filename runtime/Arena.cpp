@@ -206,8 +206,9 @@ bool copyPrivately() {
     At += Block.Size;
   }
   image::View(base(), Size).forEachRecord([&](Ref R, RecordHeader Record) {
-    // The parent's events are large, and none of the child's business.
-    if (Record.Type == Kind::Ring)
+    // Dropping these here spares the child a walk of the arena for each kind.
+    if (Record.Type == Kind::Ring || Record.Type == Kind::Stream ||
+        Record.Type == Kind::Sample || Record.Type == Kind::Annotation)
       Record.Type = Kind::Void;
     if (Record.Type != Kind::Void)
       __builtin_memcpy(Copy + R, base() + R, Record.Size);

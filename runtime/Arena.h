@@ -75,7 +75,8 @@ Slice text(Ref R);
 
 void noteLoss(file::Loss What);
 
-/// In a forked child: swaps the parent's memory for a private copy of it.
+/// In a forked child: swaps the parent's memory for a private copy of it, less
+/// the samples, annotations and events.
 bool copyPrivately();
 
 } // namespace arena

@@ -86,7 +86,6 @@ void begin(bool On) {
   arena::header().Window = On ? 0 : Paused;
   arena::header().ElapsedNs = 0;
   LastUpdate = readClock();
-  dropAnnotations();
   timeline::setOn(On);
   timeline::noteTime();
 }

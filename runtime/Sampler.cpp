@@ -212,9 +212,6 @@ void clearSamples() {
   });
 }
 
-void resetSamplesInChild() {
-  Samples = 0;
-  clearSamples();
-}
+void resetSamplesInChild() { Samples = 0; }
 
 } // namespace footfall::rt

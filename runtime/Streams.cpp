@@ -312,9 +312,6 @@ void shutDown() {
 }
 
 void resetInChild() {
-  arena::view().forEach<Stream>(image::Kind::Stream, [](Ref R, const Stream &) {
-    arena::publish(arena::at<Stream>(R), image::Kind::Void);
-  });
   Streams = 0;
   RingBytes = 0;
   FootfallRing = nullptr;

@@ -26,8 +26,25 @@ namespace footfall::profile {
 Placement::Placement(const trace::Trace &File, Profile &Out, Catalog &Program)
     : File(File), Out(Out), Program(Program), States(File.Nodes.size()) {
   readUnits();
+  // A forked child has all of its parent's nodes, and leaves most of them
+  // blank. Those get a context only if something else leads to them.
+  auto IsBlank = [&](const Node &N) {
+    return !File.Timeline && N.Kind != NodeKind::Root && !N.Entries &&
+           !N.NumSlots && all_of(File.countersOf(N), std::logical_not());
+  };
   for (const Node &N : File.Nodes)
-    resolve(N);
+    if (!IsBlank(N))
+      resolve(N);
+  auto Reach = [&](trace::Id Id) {
+    if (const Node *N = Id ? findNode(Id) : nullptr)
+      resolve(*N);
+  };
+  if (any_of(File.Nodes, IsBlank)) {
+    for (const trace::Slot &S : File.Slots)
+      Reach(S.Child);
+    for (const trace::Sample &S : File.Samples)
+      Reach(S.Node);
+  }
   forEachPlaced([&](const Node &N) { noteRenamedCallee(N); });
 }
 
