@@ -10,8 +10,11 @@ endfunction()
 add_subdirectory(names)
 add_layer(trace
   SOURCES
+    Chunks.cpp
     Events.cpp
     LiveFile.cpp
+    MergedReader.cpp
+    MergedWriter.cpp
     Reader.cpp
     Records.cpp
     Rings.cpp
@@ -26,14 +29,35 @@ add_layer(profile
     Builder.cpp
     Catalog.cpp
     FlowSolver.cpp
-    Inputs.cpp
-    Job.cpp
     LineCounts.cpp
-    Load.cpp
     Placement.cpp
     Preorder.cpp
+    Sum.cpp
     Tracks.cpp
   USES footfall_trace footfall_names)
+find_package(ZLIB REQUIRED)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
+add_layer(import
+  SOURCES
+    Callgrind.cpp
+    CallgrindFile.cpp
+    Cycles.cpp
+    Draft.cpp
+    Folded.cpp
+    FunctionCheck.cpp
+    Gmon.cpp
+    GmonFile.cpp
+    GprofText.cpp
+    Gzip.cpp
+    Import.cpp
+    PalmEmulator.cpp
+    Pprof.cpp
+    PprofFile.cpp
+    Text.cpp
+    Unfold.cpp
+  USES footfall_profile ZLIB::ZLIB)
+target_include_directories(footfall_import SYSTEM PRIVATE
+  ${PROTOZERO_INCLUDE_DIR})
 add_layer(analysis
   SOURCES
     CallGraph.cpp
@@ -68,6 +92,16 @@ add_layer(analysis
     TimedCalls.cpp
     Tree.cpp
   USES footfall_profile)
+add_layer(input
+  SOURCES
+    Executable.cpp
+    Inputs.cpp
+    Job.cpp
+    Load.cpp
+    Members.cpp
+    Merge.cpp
+    SourceCopies.cpp
+  USES footfall_analysis footfall_import footfall_rewrite)
 add_layer(report
   SOURCES
     Annotate.cpp
@@ -89,8 +123,6 @@ add_layer(report
     TreeView.cpp
     Units.cpp
   USES footfall_analysis)
-find_package(ZLIB REQUIRED)
-find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
 add_layer(export
   SOURCES
     Addresses.cpp
@@ -124,6 +156,7 @@ add_executable(footfall
   cli/InstrumentCommand.cpp
   cli/Main.cpp
   cli/Manual.cpp
+  cli/MergeCommand.cpp
   cli/OutputFile.cpp
   cli/Parser.cpp
   cli/ProgressLine.cpp
@@ -136,7 +169,8 @@ add_executable(footfall
   cli/TimelineOptions.cpp
   cli/TopCommand.cpp)
 target_link_libraries(footfall PRIVATE
-  footfall_export footfall_report footfall_rewrite footfall_run CLI11::CLI11)
+  footfall_export footfall_input footfall_report footfall_rewrite footfall_run
+  CLI11::CLI11)
 set_target_properties(footfall PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS footfall)

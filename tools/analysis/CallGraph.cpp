@@ -2,6 +2,7 @@
 // the arcs into a function add up to its total.
 
 #include "analysis/CallGraph.h"
+#include "analysis/Stated.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -12,8 +13,9 @@ namespace footfall::analysis {
 std::vector<Arc> buildCallGraph(const Profile &P, Detail Level) {
   std::vector<Arc> Arcs;
   DenseMap<std::pair<uint64_t, uint64_t>, size_t> Known;
-  auto ArcFor = [&](Index From, Index To, profile::Position Site) -> Arc & {
-    Arc New{P.Contexts[From].Function, P.Contexts[To].Function,
+  auto ArcFor = [&](Index Caller, Index Callee,
+                    profile::Position Site) -> Arc & {
+    Arc New{Caller, Callee,
             Level == Detail::BySite ? Site : profile::Position()};
     auto [It, IsNew] =
         Known.try_emplace({uint64_t{New.Callee} << 32 | New.Caller,
@@ -24,6 +26,10 @@ std::vector<Arc> buildCallGraph(const Profile &P, Detail Level) {
     return Arcs[It->second];
   };
 
+  StatedTotals Stated(P);
+  for (const profile::StatedTotal &S : P.Stated)
+    if (S.Caller != None)
+      ArcFor(S.Caller, S.Callee, S.Site).Total += S.Total;
   std::vector<Index> CountedUntil(P.Functions.size());
   std::vector<bool> IsInner(P.Contexts.size());
   for (auto [I, C] : enumerate(P.Contexts)) {
@@ -33,12 +39,15 @@ std::vector<Arc> buildCallGraph(const Profile &P, Detail Level) {
     if (IsInner[I])
       continue;
     CountedUntil[C.Function] = C.End;
-    ArcFor(C.Parent, I, C.Site).Total += C.Total;
+    if (Index Caller = P.Contexts[C.Parent].Function;
+        !Stated.hasArcTo(C, Caller))
+      ArcFor(Caller, C.Function, C.Site).Total += C.Total;
   }
   for (const profile::Call &C : P.Calls) {
     if (P.Contexts[C.To].Function == None)
       continue;
-    Arc &A = ArcFor(C.From, C.To, C.Site);
+    Arc &A =
+        ArcFor(P.Contexts[C.From].Function, P.Contexts[C.To].Function, C.Site);
     A.Calls += C.Count;
     A.ReentersCallee |=
         IsInner[C.To] || (C.To <= C.From && C.From < P.Contexts[C.To].End);

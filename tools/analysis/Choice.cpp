@@ -3,7 +3,7 @@
 
 #include "analysis/Choice.h"
 #include "analysis/Lookup.h"
-#include "profile/Load.h"
+#include "profile/ThreadMatch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"

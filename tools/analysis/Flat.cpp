@@ -2,6 +2,7 @@
 // once.
 
 #include "analysis/Flat.h"
+#include "analysis/Stated.h"
 
 using namespace llvm;
 
@@ -65,6 +66,10 @@ std::vector<Index> Flat::sorted(const Profile &P, Order By) const {
 
 Flat flatten(const Profile &P) {
   Flat Result{std::vector<FlatRow>(P.Functions.size())};
+  StatedTotals Stated(P);
+  for (const profile::StatedTotal &S : P.Stated)
+    if (S.Caller == None)
+      Result.Rows[S.Callee].Total += S.Total;
   std::vector<Index> CountedUntil(P.Functions.size());
   for (auto [I, C] : enumerate(P.Contexts)) {
     if (C.Function == None)
@@ -78,7 +83,8 @@ Flat flatten(const Profile &P) {
     if (I < CountedUntil[C.Function]) {
       Row.IsRecursive |= !C.IsCoarse;
     } else {
-      Row.Total += C.Total;
+      if (!Stated.hasFunctionOf(C))
+        Row.Total += C.Total;
       CountedUntil[C.Function] = C.End;
     }
   }

@@ -46,6 +46,7 @@ std::unique_ptr<Command> makeAnnotateCommand();
 std::unique_ptr<Command> makeDiffCommand();
 std::unique_ptr<Command> makeReplayCommand();
 std::unique_ptr<Command> makeExportCommand();
+std::unique_ptr<Command> makeMergeCommand();
 std::unique_ptr<Command> makeTopCommand();
 std::unique_ptr<Command> makeInstrumentCommand();
 std::unique_ptr<Command> makeRunCommand();

@@ -9,6 +9,7 @@
 #include "cli/OutputFile.h"
 #include "cli/ProgressLine.h"
 #include "cli/TimelineOptions.h"
+#include "cli/Warning.h"
 #include "export/Callgrind.h"
 #include "export/Chrome.h"
 #include "export/Csv.h"
@@ -25,7 +26,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using footfall::analysis::Figure;
@@ -33,11 +33,6 @@ using footfall::profile::Profile;
 
 namespace footfall::cli {
 namespace {
-
-void warn(const Twine &Text) {
-  WithColor::warning(errs(), "footfall")
-      << report::printable(Text.str()) << '\n';
-}
 
 /// What was asked for, and the profile after its filters.
 struct Request {
@@ -280,9 +275,7 @@ public:
          "full, short or mangled (default: short in a graph, or else full)",
          &Names,
          "FORM",
-         {"full", "short", "mangled"}},
-        {"--executable", "The profiled program, if it has moved (gprof)",
-         &R.Executable, "FILE"}};
+         {"full", "short", "mangled"}}};
     Sources.declare(Options);
     Inputs.declarePaths(Options);
     Inputs.declareFilters(Options);
@@ -291,6 +284,8 @@ public:
   }
 
   Error run() override {
+    if (!Inputs.Files.Executables.empty())
+      R.Executable = Inputs.Files.Executables.back();
     if (FormatName.empty())
       return createStringError("--format is required; use one of " +
                                join(formatsWith(0), ", "));

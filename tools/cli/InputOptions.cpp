@@ -12,6 +12,12 @@ void InputOptions::declarePaths(std::vector<Option> &Options) {
                      "Profiles and directories to add up (default: the newest "
                      "run here)",
                      &Files.Paths});
+  Options.push_back({"--executable",
+                     "The program that goes with gmon.out; repeatable",
+                     &Files.Executables, "PROGRAM"});
+  Options.push_back({"--event",
+                     "The callgrind event or pprof sample type to read",
+                     &Files.Event, "NAME"});
 }
 
 void InputOptions::declareFilters(std::vector<Option> &Options) {
@@ -45,11 +51,11 @@ void InputOptions::declareFilters(std::vector<Option> &Options) {
 
 Expected<profile::Profile> InputOptions::load() const {
   ProgressLine Bar("reading");
-  profile::Selection Wanted = Files;
+  input::Selection Wanted = Files;
   Wanted.KeepsFlows |=
       Filters.SplitsInlined || (ReadsLines && !Filters.isEmpty());
   Wanted.Tell = Bar.listener();
-  Expected<profile::Profile> Whole = profile::load(Wanted);
+  Expected<profile::Profile> Whole = input::load(Wanted);
   if (!Whole || Filters.isEmpty())
     return Whole;
   return analysis::applyFilters(*Whole, Filters);

@@ -7,13 +7,13 @@
 #include "analysis/Filter.h"
 #include "analysis/Sources.h"
 #include "cli/Command.h"
-#include "profile/Load.h"
+#include "input/Load.h"
 
 namespace footfall::cli {
 
 class InputOptions {
 public:
-  profile::Selection Files;
+  input::Selection Files;
   analysis::Filters Filters;
   /// False saves the memory that it takes for lines to follow the filters.
   bool ReadsLines = true;

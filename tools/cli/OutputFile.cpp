@@ -11,14 +11,15 @@ using namespace llvm;
 namespace footfall::cli {
 namespace {
 
-using Writer = function_ref<void(raw_fd_ostream &)>;
+using Writer = function_ref<bool(raw_fd_ostream &)>;
 
 Error writeAll(raw_fd_ostream &Out, Writer Write) {
-  Write(Out);
+  bool IsDone = Write(Out);
   Out.flush();
   std::error_code Code = Out.error();
   Out.clear_error();
-  return errorCodeToError(Code);
+  return errorCodeToError(
+      IsDone ? Code : std::make_error_code(std::errc::operation_canceled));
 }
 
 Error writeDirectly(StringRef Path, Writer Write) {
@@ -44,17 +45,29 @@ Error writeAndRename(StringRef Path, Writer Write) {
 
 } // namespace
 
-Error writeOutput(StringRef Path, Writer Write) {
-  if (Path == "-") {
-    Write(outs());
-    return Error::success();
-  }
+Error tryToWriteOutput(StringRef Path,
+                       function_ref<Error(raw_fd_ostream &)> Write) {
+  if (Path == "-")
+    return Write(outs());
+  std::optional<std::string> Fault;
+  auto Attempt = [&](raw_fd_ostream &Out) {
+    if (Error E = Write(Out))
+      Fault = toString(std::move(E));
+    return !Fault;
+  };
   bool IsSpecial = sys::fs::exists(Path) && !sys::fs::is_regular_file(Path);
-  if (Error E =
-          IsSpecial ? writeDirectly(Path, Write) : writeAndRename(Path, Write))
-    return createStringError("cannot write " + Path + ": " +
-                             toString(std::move(E)));
+  if (Error E = IsSpecial ? writeDirectly(Path, Attempt)
+                          : writeAndRename(Path, Attempt))
+    return createStringError(Fault.value_or(
+        ("cannot write " + Path + ": " + toString(std::move(E))).str()));
   return Error::success();
+}
+
+Error writeOutput(StringRef Path, function_ref<void(raw_fd_ostream &)> Write) {
+  return tryToWriteOutput(Path, [&](raw_fd_ostream &Out) {
+    Write(Out);
+    return Error::success();
+  });
 }
 
 } // namespace footfall::cli

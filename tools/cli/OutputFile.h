@@ -11,6 +11,11 @@ namespace footfall::cli {
 llvm::Error writeOutput(llvm::StringRef Path,
                         llvm::function_ref<void(llvm::raw_fd_ostream &)> Write);
 
+/// The same, but if \p Write fails, a file is left as it was.
+llvm::Error
+tryToWriteOutput(llvm::StringRef Path,
+                 llvm::function_ref<llvm::Error(llvm::raw_fd_ostream &)> Write);
+
 } // namespace footfall::cli
 
 #endif

@@ -33,7 +33,7 @@ std::string shorten(StringRef Path) {
 void printProfile(const report::Page &To, ArrayRef<std::string> Paths) {
   if (Paths.empty())
     return To.line("The program wrote no profile.", Ink::Warm);
-  Expected<profile::Profile> P = profile::load({Paths});
+  Expected<profile::Profile> P = input::load({Paths});
   if (!P)
     return To.line("No report: " + toString(P.takeError()), Ink::Warm);
   report::printFlat(To, *P, {analysis::Order::Self, MostRows});

@@ -4,7 +4,7 @@
 #include "analysis/Choice.h"
 #include "analysis/Lookup.h"
 #include "cli/ProgressLine.h"
-#include "profile/Load.h"
+#include "profile/ThreadMatch.h"
 #include "report/Units.h"
 
 using namespace llvm;

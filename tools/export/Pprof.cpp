@@ -8,6 +8,7 @@
 #include "export/Pprof.h"
 #include "export/GzipStream.h"
 #include "export/Stacks.h"
+#include "profile/PprofFields.h"
 #include "report/Summary.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -26,37 +27,7 @@ using protozero::pbf_writer;
 namespace footfall::exports {
 namespace {
 
-/// The numbers of each message's fields.
-namespace field {
-enum InProfile : uint8_t {
-  SampleType = 1,
-  Sample = 2,
-  Mapping = 3,
-  Location = 4,
-  Function = 5,
-  String = 6,
-  TimeNanos = 9,
-  DurationNanos = 10,
-  PeriodType = 11,
-  Period = 12,
-  Comment = 13,
-  DefaultSampleType = 14,
-};
-enum InValueType : uint8_t { Type = 1, Unit };
-enum InSample : uint8_t { LocationIds = 1, Values, Label };
-enum InLabel : uint8_t { Key = 1, Text };
-enum InMapping : uint8_t {
-  Id = 1,
-  Path = 5,
-  BuildId,
-  HasFunctions,
-  HasFilenames,
-  HasLineNumbers,
-};
-enum InLocation : uint8_t { MappingId = 2, Line = 4 };
-enum InLine : uint8_t { FunctionId = 1, LineNumber };
-enum InFunction : uint8_t { Name = 2, SystemName, Filename, StartLine };
-} // namespace field
+namespace field = pprof::field;
 
 using Fields = std::initializer_list<std::pair<uint32_t, uint64_t>>;
 

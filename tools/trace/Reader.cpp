@@ -3,17 +3,16 @@
 // Of a chunk of events, only the header is read.
 
 #include "trace/Reader.h"
+#include "trace/Chunks.h"
 #include "trace/LiveFile.h"
 #include "trace/Records.h"
 #include "trace/Rings.h"
 
 #include "footfall/ImageEncoder.h"
+#include "footfall/MergedFile.h"
 
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
-
-#include <zstd.h>
 
 using namespace llvm;
 
@@ -21,19 +20,15 @@ namespace footfall::trace {
 namespace {
 
 constexpr uint64_t Mebibyte = uint64_t{1} << 20;
-constexpr uint64_t LargestChunk = 256 * Mebibyte;
-/// All of a file's chunks together may grow to this, plus so many times its
-/// size.
-constexpr uint64_t FreeExpansion = 64 * Mebibyte;
-constexpr uint64_t LargestRatio = 1000;
 
 enum class Extent : uint8_t { ProcessOnly, Everything };
 
 class Parser {
 public:
-  Parser(const std::shared_ptr<Source> &From, Extent Wanted)
-      : File(*From), Wanted(Wanted),
-        Allowance(FreeExpansion + LargestRatio * File.size()), Index{From} {}
+  /// \p Keeper, if given, gets the frames of the chunks that are decoded.
+  Parser(const std::shared_ptr<Source> &From, Extent Wanted,
+         Member *Keeper = nullptr)
+      : File(*From), Wanted(Wanted), Keeper(Keeper), Index{From} {}
 
   Expected<Trace> run() {
     file::Header Header{};
@@ -58,14 +53,15 @@ public:
       endChunk(file::Chunk::Records);
   }
   void endChunk(file::Chunk Kind) {
-    if (Out.Damage.empty() && !Decoder.decode(Kind, Encoded))
+    if (Out.Damage.empty() && !decode(Kind, Encoded))
       Out.Damage = "it is damaged";
     Encoded.clear();
   }
   void putUnit(image::Bytes Frame) {
     // An empty one keeps the later units in step with their records.
-    std::optional<StringRef> Contents = expand({Frame.Data, Frame.Size});
-    Decoder.decode(file::Chunk::Unit, Contents.value_or(""));
+    StringRef Bytes(Frame.Data, Frame.Size);
+    std::optional<StringRef> Contents = Chunks.expand(Bytes);
+    decode(file::Chunk::Unit, Contents.value_or(""), Contents ? Bytes : "");
   }
 
 private:
@@ -83,78 +79,59 @@ private:
     if (Bytes.size() < sizeof(file::Header))
       return createStringError(
           "it is cut short in its header; run the program again");
-    if (Header.Version > file::Version)
+    if (Header.Version > file::merged::Version)
       return createStringError(
           "its format is version %u, newer than the version %u that this "
           "footfall reads; upgrade Footfall",
-          Header.Version, file::Version);
+          Header.Version, file::merged::Version);
+    if (kindOf(File) == FileKind::Merged)
+      return createStringError("it is a merged file, not one process's");
     if (Header.Version == 0 || (Header.Shape != file::Form::Finished &&
                                 Header.Shape != file::Form::Live))
       return createStringError("its header is damaged; run the program again");
     return Error::success();
   }
 
-  /// Lasts until the next call. Nothing if the frame is bad in any way.
-  std::optional<StringRef> expand(StringRef Frame) {
-    // RFC 8878, 3.1.1.1.1: the flag for a checksum, in the byte after the
-    // magic.
-    constexpr uint8_t HasChecksum = 4;
-    uint64_t Size = ZSTD_getFrameContentSize(Frame.data(), Frame.size());
-    if (Size > std::min(LargestChunk, Allowance) ||
-        support::endian::read32le(Frame.begin()) != ZSTD_MAGICNUMBER ||
-        !(Frame[4] & HasChecksum))
-      return std::nullopt;
-    Allowance -= Size;
-    Expanded.resize_for_overwrite(Size);
-    if (ZSTD_decompressDCtx(Context.get(), Expanded.data(), Size, Frame.data(),
-                            Frame.size()) != Size)
-      return std::nullopt;
-    return StringRef(Expanded.data(), Size);
+  /// \p Frame is empty if there is none yet.
+  bool decode(file::Chunk Kind, StringRef Contents, StringRef Frame = {}) {
+    // A second Process chunk is refused whole.
+    if (Keeper && (Kind != file::Chunk::Process || !Decoder.hasProcess()))
+      (Kind == file::Chunk::Unit ? Keeper->UnitFrames : Keeper->OtherFrames)
+          .push_back(Frame.empty() ? compress(Contents) : Frame.str());
+    return Decoder.decode(Kind, Contents);
   }
 
+  void stop(StringRef Fault) {
+    if (!Fault.empty())
+      Out.Damage = "it is " + Fault.str();
+  }
   void stop(StringRef What, uint64_t Offset) {
-    Out.Damage = ("it is " + What + " at byte " + Twine(Offset)).str();
+    stop(describeFault(What, Offset));
   }
 
   void parseChunks() {
-    uint64_t At = sizeof(file::Header);
-    for (uint32_t Seen = 0;; ++Seen) {
-      file::ChunkHeader Header;
-      if (!File.readStruct(At, Header))
-        return stop("cut short", File.size());
-      if (!Header.isIntact())
-        return stop("damaged", At);
-      if (At + sizeof(Header) + Header.Size > File.size())
-        return stop("cut short", File.size());
-      if (!parseChunk(Header, At + sizeof(Header), Seen))
-        return stop("damaged", At);
-      At += sizeof(Header) + Header.Size;
+    while (Chunks.next() && parseChunk()) {
       if (Wanted == Extent::ProcessOnly && Decoder.hasProcess())
         return;
-      if (Header.Kind == file::Chunk::End)
-        return At == File.size() ? void() : stop("followed by other data", At);
+      if (Chunks.kind() == file::Chunk::End)
+        return stop(Chunks.faultAtEnd());
     }
+    stop(Chunks.fault());
   }
 
-  bool parseChunk(file::ChunkHeader Header, uint64_t At, uint32_t Seen) {
-    file::Chunk Kind = Header.Kind;
-    if (file::EventsHeader Head; Kind == file::Chunk::Events)
-      return File.readStruct(At, Head) && Index.add(Head, At, Header.Size);
-    if (Header.Size > ZSTD_compressBound(LargestChunk))
-      return false;
-    Compressed.resize_for_overwrite(Header.Size);
-    std::optional<StringRef> Contents =
-        expand({Compressed.data(), File.read(At, Compressed)});
+  bool parseChunk() {
+    if (Chunks.kind() == file::Chunk::Events)
+      return Chunks.addTo(Index);
+    std::optional<StringRef> Contents = Chunks.contents();
     if (!Contents)
       return false;
-    switch (Kind) {
+    switch (Chunks.kind()) {
     case file::Chunk::Process:
     case file::Chunk::Records:
     case file::Chunk::Unit:
-      return Decoder.decode(Kind, *Contents);
+      return decode(Chunks.kind(), *Contents, Chunks.frame());
     case file::Chunk::End:
-      return Decoder.hasProcess() && Contents->size() >= sizeof(Seen) &&
-             support::endian::read32le(Contents->data()) == Seen;
+      return Decoder.hasProcess() && Chunks.countsChunks(*Contents);
     case file::Chunk::Events:
     case file::Chunk::Memory:
       break;
@@ -193,28 +170,21 @@ private:
 
   const Source &File;
   Extent Wanted;
-  uint64_t Allowance;
+  Member *Keeper;
+  ChunkReader Chunks{File};
   EventIndex Index;
   Trace Out;
   ChunkDecoder Decoder{Out};
-  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> Context{
-      ZSTD_createDCtx(), ZSTD_freeDCtx};
-  SmallVector<char, 0> Compressed, Expanded;
   std::string Encoded;
 };
 
-Expected<Trace> read(StringRef Path, Extent Wanted) {
-  auto Named = [&](Error E) {
-    return createStringError(Path + ": " + toString(std::move(E)));
-  };
-  Expected<std::shared_ptr<Source>> File = Source::open(Path);
-  if (!File)
-    return Named(File.takeError());
-  Expected<Trace> Result = Parser(*File, Wanted).run();
+Expected<Trace> read(const std::shared_ptr<Source> &File, Extent Wanted,
+                     Member *Keeper = nullptr) {
+  Expected<Trace> Result = Parser(File, Wanted, Keeper).run();
   if (!Result)
-    return Named(Result.takeError());
-  (*File)->rest();
-  if ((*File)->isInUse() && Result->Run.Ending == file::Ending::Unknown) {
+    return Result;
+  File->rest();
+  if (File->isInUse() && Result->Run.Ending == file::Ending::Unknown) {
     Result->Run.IsRunning = true;
     // It may have grown since its size was taken.
     Result->Damage.clear();
@@ -222,7 +192,29 @@ Expected<Trace> read(StringRef Path, Extent Wanted) {
   return Result;
 }
 
+Expected<Trace> read(StringRef Path, Extent Wanted) {
+  Expected<std::shared_ptr<Source>> File = Source::open(Path);
+  Expected<Trace> Result = File ? read(*File, Wanted) : File.takeError();
+  if (!Result)
+    return inFile(Path, Result.takeError());
+  return Result;
+}
+
 } // namespace
+
+Error inFile(StringRef Path, Error Fault) {
+  return createStringError(Path + ": " + toString(std::move(Fault)));
+}
+
+Expected<Member> readMember(const std::shared_ptr<Source> &File,
+                            Frames Wanted) {
+  Member Result;
+  if (Error E = read(File, Extent::Everything,
+                     Wanted == Frames::Kept ? &Result : nullptr)
+                    .moveInto(Result.Set))
+    return E;
+  return Result;
+}
 
 Expected<Trace> readTrace(StringRef Path) {
   return read(Path, Extent::Everything);
@@ -239,17 +231,24 @@ Expected<Trace> parseTrace(StringRef Bytes) {
   return Parser(std::make_shared<Source>(Bytes), Extent::Everything).run();
 }
 
-bool looksLikeProfile(StringRef Path) {
+FileKind kindOf(const Source &File) {
+  file::Header Header{};
+  // Text can start with the same word, as in "FOOTFALL_OPTIONS=".
+  if (!File.readStruct(0, Header) || Header.Magic != file::Magic ||
+      Header.Version > UINT16_MAX)
+    return FileKind::Other;
+  return Header.Shape == file::merged::Shape &&
+                 Header.Version == file::merged::Version
+             ? FileKind::Merged
+             : FileKind::Single;
+}
+
+FileKind kindOf(StringRef Path) {
   if (!sys::fs::is_regular_file(Path))
-    return false;
+    return FileKind::Other;
   auto Start = MemoryBuffer::getFileSlice(Path, sizeof(file::Header), 0,
                                           /*IsVolatile=*/true);
-  if (!Start)
-    return false;
-  // Text can start with the same word, as in "FOOTFALL_OPTIONS=".
-  file::Header Header;
-  return Source((*Start)->getBuffer()).readStruct(0, Header) &&
-         Header.Magic == file::Magic && Header.Version <= UINT16_MAX;
+  return Start ? kindOf(Source((*Start)->getBuffer())) : FileKind::Other;
 }
 
 } // namespace footfall::trace

@@ -1,9 +1,9 @@
-// Reads a .footfall file, in either of its forms.
+// Reads the .footfall file of one set, finished or live.
 
 #ifndef FOOTFALL_TRACE_READER_H
 #define FOOTFALL_TRACE_READER_H
 
-#include "trace/Trace.h"
+#include "trace/Member.h"
 
 #include "llvm/Support/Error.h"
 
@@ -20,8 +20,23 @@ llvm::Expected<Process> readProcess(llvm::StringRef Path);
 /// refers to \p Bytes.
 llvm::Expected<Trace> parseTrace(llvm::StringRef Bytes);
 
-/// Whether \p Path is a regular file that starts as a profile does.
-bool looksLikeProfile(llvm::StringRef Path);
+/// As readTrace, for an open file. Neither errors nor the result name it.
+llvm::Expected<Member> readMember(const std::shared_ptr<Source> &File,
+                                  Frames Wanted);
+
+enum class FileKind : uint8_t { Other, Single, Merged };
+
+/// By its header alone.
+FileKind kindOf(const Source &File);
+/// Other for anything but a regular file.
+FileKind kindOf(llvm::StringRef Path);
+
+inline bool looksLikeProfile(llvm::StringRef Path) {
+  return kindOf(Path) != FileKind::Other;
+}
+
+/// With the path in front.
+llvm::Error inFile(llvm::StringRef Path, llvm::Error Fault);
 
 } // namespace footfall::trace
 

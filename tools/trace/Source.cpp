@@ -1,6 +1,7 @@
 // Files are read and never mapped: a live one changes, and can shrink.
 
 #include "trace/Source.h"
+#include "trace/Limits.h"
 
 #include "footfall/File.h"
 
@@ -98,7 +99,8 @@ Error Source::copyPipe() {
     }
     // An endless pipe of something else must not fill the disk.
     if (uint64_t Magic;
-        !*Count || (readStruct(0, Magic) && Magic != file::Magic))
+        !*Count || (Out.tell() > LargestImport && readStruct(0, Magic) &&
+                    Magic != file::Magic))
       return Error::success();
   }
 }

@@ -1,11 +1,11 @@
 // Finds the ranks of one parallel job among the runs in a directory.
 
-#ifndef FOOTFALL_PROFILE_JOB_H
-#define FOOTFALL_PROFILE_JOB_H
+#ifndef FOOTFALL_INPUT_JOB_H
+#define FOOTFALL_INPUT_JOB_H
 
 #include "trace/Trace.h"
 
-namespace footfall::profile {
+namespace footfall::input {
 
 /// One rank's processes, or those of a run that is no part of a job.
 struct RunFiles {
@@ -18,6 +18,6 @@ struct RunFiles {
 /// are in the order in which they started, and there is at least one.
 std::vector<const RunFiles *> newestJob(llvm::ArrayRef<RunFiles> Runs);
 
-} // namespace footfall::profile
+} // namespace footfall::input
 
 #endif

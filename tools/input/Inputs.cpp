@@ -1,15 +1,19 @@
 // A directory stands for every .footfall file below it, and for the files right
-// in it that are profiles under another name.
+// in it that are profiles under another name. If it has none of those, it
+// stands for the files of other tools that are right in it.
 //
 // A run is a profiled process with no profiled ancestor, and all that descend
 // from it. The newest run is the one that started last, together with the other
-// ranks of its job.
+// ranks of its job. A merged file is no run, and is taken only if there is
+// none.
 
-#include "profile/Inputs.h"
-#include "profile/Job.h"
+#include "input/Inputs.h"
+#include "import/Import.h"
+#include "input/Job.h"
 #include "trace/Reader.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <map>
@@ -17,13 +21,20 @@
 
 using namespace llvm;
 
-namespace footfall::profile {
+namespace footfall::input {
 namespace {
 
 using Files = std::vector<std::string>;
 
+bool isImport(StringRef Path) {
+  imports::Likeness Mark = imports::recognise(startOf(Path));
+  return Mark == imports::Likeness::Strong ||
+         (Mark == imports::Likeness::Weak &&
+          (Path.contains(".folded") || Path.contains(".collapsed")));
+}
+
 Expected<Files> listDirectory(StringRef Directory, bool Recurse) {
-  Files Found;
+  Files Found, Others;
   std::error_code Code;
   sys::fs::recursive_directory_iterator It(Directory, Code, false), End;
   if (Code)
@@ -40,7 +51,11 @@ Expected<Files> listDirectory(StringRef Directory, bool Recurse) {
             : It.level() == 0 && !Name.starts_with(".footfall-") &&
                   trace::looksLikeProfile(Path))
       Found.push_back(Path.str());
+    else if (It.level() == 0 && Recurse)
+      Others.push_back(Path.str());
   }
+  if (Found.empty())
+    copy_if(Others, std::back_inserter(Found), isImport);
   if (Found.empty())
     return createStringError(
         "no profile in " +
@@ -65,8 +80,12 @@ Expected<Files> findNewestRun() {
   using Key = std::pair<std::string, trace::ProcessId>;
   std::vector<std::pair<std::string, trace::Process>> Readable;
   std::map<Key, uint64_t> Starts;
-  Files Unreadable;
+  Files Unreadable, Merged;
   for (const std::string &Path : *All) {
+    if (trace::kindOf(Path) == trace::FileKind::Merged) {
+      Merged.push_back(Path);
+      continue;
+    }
     Expected<trace::Process> Run = trace::readProcess(Path);
     if (!Run) {
       consumeError(Run.takeError());
@@ -101,6 +120,10 @@ Expected<Files> findNewestRun() {
       Whole.Top.ElapsedNs += Before;
     }
   }
+  if (Runs.empty() && Unreadable.empty())
+    return Files{*max_element(Merged, [](StringRef A, StringRef B) {
+      return modificationTime(A) < modificationTime(B);
+    })};
   if (Runs.empty())
     return Unreadable;
 
@@ -119,25 +142,49 @@ Expected<Files> findNewestRun() {
   return Newest;
 }
 
+/// With --separate-threads, callgrind leaves an empty file beside those of the
+/// threads.
+bool isCallgrindStub(StringRef Path, ArrayRef<std::string> All) {
+  uint64_t Size;
+  return !sys::fs::file_size(Path, Size) && !Size &&
+         is_contained(All, Path.str() + "-01");
+}
+
 } // namespace
 
-Expected<Files> findInputs(ArrayRef<std::string> Paths) {
-  if (Paths.empty())
-    return findNewestRun();
-  Files Result;
+std::string startOf(StringRef Path) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status) || !sys::fs::is_regular_file(Status))
+    return {};
+  auto Start = MemoryBuffer::getFileSlice(
+      Path, std::min<uint64_t>(Status.getSize(), imports::TellingBytes), 0,
+      /*IsVolatile=*/true);
+  return Start ? (*Start)->getBuffer().str() : "";
+}
+
+Expected<std::vector<InputFile>> findInputs(ArrayRef<std::string> Paths) {
+  std::vector<InputFile> Result;
   std::set<sys::fs::UniqueID> Seen;
-  for (const std::string &Path : Paths) {
-    Expected<Files> Found = sys::fs::is_directory(Path)
-                                ? listDirectory(Path, /*Recurse=*/true)
-                                : Files{Path};
+  auto Add = [&](Expected<Files> Found, bool IsNamed) -> Error {
     if (!Found)
       return Found.takeError();
     for (const std::string &File : *Found)
       if (sys::fs::UniqueID Id;
           sys::fs::getUniqueID(File, Id) || Seen.insert(Id).second)
-        Result.push_back(File);
+        Result.push_back({File, IsNamed});
+    return Error::success();
+  };
+  if (Error E = Paths.empty() ? Add(findNewestRun(), false) : Error::success())
+    return E;
+  for (const std::string &Path : Paths) {
+    if (isCallgrindStub(Path, Paths))
+      continue;
+    if (Error E = sys::fs::is_directory(Path)
+                      ? Add(listDirectory(Path, /*Recurse=*/true), false)
+                      : Add(Files{Path == "-" ? "/dev/stdin" : Path}, true))
+      return E;
   }
   return Result;
 }
 
-} // namespace footfall::profile
+} // namespace footfall::input

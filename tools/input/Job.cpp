@@ -2,13 +2,13 @@
 // ranks are taken for one job if they ran at the same time, as those of an MPI
 // job must, or if one process started both.
 
-#include "profile/Job.h"
+#include "input/Job.h"
 
 #include <map>
 
 using namespace llvm;
 
-namespace footfall::profile {
+namespace footfall::input {
 namespace {
 
 bool areSiblings(const trace::Process &A, const trace::Process &B) {
@@ -44,4 +44,4 @@ std::vector<const RunFiles *> newestJob(ArrayRef<RunFiles> Runs) {
   return {Found.begin(), Found.end()};
 }
 
-} // namespace footfall::profile
+} // namespace footfall::input

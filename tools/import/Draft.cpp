@@ -1,0 +1,228 @@
+// A few bytes of a file can stand for a great deal, so the limit is on what is
+// made from it. Each thing is charged twice its size, for its index and for the
+// room that its list has to grow in.
+
+#include "import/Draft.h"
+#include "names/SourceNames.h"
+#include "profile/Preorder.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
+
+#include <cmath>
+#include <numeric>
+
+using namespace llvm;
+
+namespace footfall::imports {
+namespace {
+
+constexpr uint64_t MostGibibytes = 2;
+
+std::pair<uint64_t, uint64_t> keyFor(Index A, Index B, Position Where) {
+  return {uint64_t{A} << 32 | B, uint64_t{Where.File} << 32 | Where.Line};
+}
+
+} // namespace
+
+void addTo(uint64_t &Sum, uint64_t More) { Sum = SaturatingAdd(Sum, More); }
+
+void addTo(Cost &Sum, const Cost &More) {
+  addTo(Sum.RunningNs, More.RunningNs);
+  addTo(Sum.Samples, More.Samples);
+  addTo(Sum.RawCycles, More.RawCycles);
+}
+
+std::vector<uint64_t> apportion(uint64_t Amount, ArrayRef<double> Weights) {
+  // Keeps an error in the last digit from rounding a whole part up.
+  constexpr long double Slack = 1e-6;
+  long double Whole = std::accumulate(Weights.begin(), Weights.end(), 0.0L);
+  long double SoFar = 0;
+  std::vector<uint64_t> Parts(Weights.size());
+  for (uint64_t I = 0, Given = 0; I != Parts.size() && Given != Amount; ++I) {
+    SoFar += Whole > 0 ? Weights[I] : 1;
+    long double Due = Amount * (SoFar / (Whole > 0 ? Whole : Parts.size()));
+    uint64_t UpTo = I + 1 == Parts.size() || Due >= Amount
+                        ? Amount
+                        : static_cast<uint64_t>(std::ceil(Due - Slack));
+    Parts[I] = UpTo - std::exchange(Given, UpTo);
+  }
+  return Parts;
+}
+
+Draft::Draft(StringRef Format) {
+  Out.HasCalls = Out.HasArcCounts = Out.HasSamples = Out.HasWaiting =
+      Out.HasLineCounts = false;
+  Out.Sets.push_back({.Run = {.Lineage = {{0, 0}}}, .Format = Format.str()});
+}
+
+void Draft::addSet() {
+  spend(2 * sizeof(profile::Set));
+  Out.Sets.push_back(
+      {.Run = {.Lineage = {{0, 0}}}, .Format = Out.Sets[0].Format});
+}
+
+void Draft::noteDamage(const Twine &Damage) {
+  if (Out.Sets.back().Damage.empty())
+    Out.Sets.back().Damage = Damage.str();
+}
+
+void Draft::note(const Twine &Sentence) {
+  if (!is_contained(Out.Notes, Sentence.str()))
+    Out.Notes.push_back(Sentence.str());
+}
+
+Index Draft::moduleFor(StringRef Path) {
+  if (Path.empty())
+    return None;
+  auto [It, IsNew] = Modules.try_emplace(Path, Out.Modules.size());
+  if (IsNew) {
+    spend(2 * sizeof(profile::Module) + 3 * Path.size());
+    Out.Modules.push_back({Path.str(), sys::path::filename(Path).str()});
+  }
+  return It->second;
+}
+
+Index Draft::fileFor(StringRef Path) {
+  if (Path.empty())
+    return None;
+  auto [It, IsNew] = Files.try_emplace(Path, Out.Files.size());
+  if (IsNew) {
+    spend(2 * sizeof(profile::File) + 3 * Path.size());
+    Out.Files.push_back({Path.str(), Path.str()});
+  }
+  return It->second;
+}
+
+Index Draft::functionFor(StringRef Symbol, Index Module, Position Start) {
+  const Index Place[] = {Module, Start.File};
+  SmallString<256> Name(
+      {{reinterpret_cast<const char *>(Place), sizeof(Place)}, Symbol});
+  auto [It, IsNew] = Functions.try_emplace(Name);
+  if (IsNew)
+    It->second = addFunction(Symbol, Module, Start);
+  return It->second;
+}
+
+Index Draft::addFunction(StringRef Symbol, Index Module, Position Start) {
+  spend(2 * sizeof(profile::Function) + 3 * Symbol.size());
+  Out.Functions.push_back({Symbol.str(), "", Module,
+                           Start.File == None ? Position() : Start,
+                           /*IsInstrumented=*/true});
+  return Out.Functions.size() - 1;
+}
+
+Index Draft::addThread(uint32_t Tid, StringRef Name) {
+  spend(2 * (sizeof(profile::Thread) + sizeof(profile::Context)) + Name.size());
+  Out.Contexts.push_back({None, None, static_cast<Index>(Out.Threads.size())});
+  Out.Threads.push_back(
+      {static_cast<Index>(Out.Sets.size() - 1), Tid, 1, Name.str()});
+  return Out.Contexts.size() - 1;
+}
+
+Index Draft::contextFor(Index Parent, Index Function, Position Site) {
+  auto [It, IsNew] = Children.try_emplace(keyFor(Parent, Function, Site));
+  if (IsNew)
+    It->second = addContext(Parent, Function, Site);
+  return It->second;
+}
+
+Index Draft::addContext(Index Parent, Index Function, Position Site) {
+  spend(2 * (sizeof(profile::Context) + sizeof(profile::Call)));
+  Out.Contexts.push_back(
+      {Parent, Function, Out.Contexts[Parent].Thread, 0, Site});
+  return Out.Contexts.size() - 1;
+}
+
+void Draft::addRecursion(const profile::Call &Back) {
+  spend(2 * sizeof(Back));
+  Recursions.push_back(Back);
+}
+
+void Draft::addToLine(Index Function, Position Where, const Cost &Self) {
+  if (Where.File == None || !Where.Line || !(Self.RawCycles || Self.RunningNs))
+    return;
+  auto [It, IsNew] =
+      Lines.try_emplace(keyFor(Function, 0, Where), Out.Lines.size());
+  if (IsNew) {
+    spend(2 * sizeof(profile::Line));
+    Out.Lines.push_back({Function, Where, None});
+  }
+  Out.Lines[It->second].Cycles += Self.RawCycles;
+  Out.Lines[It->second].TimeNs += Self.RunningNs;
+}
+
+void Draft::stateTotal(Index Top, Index Function, const Cost &Total) {
+  stateArc(Top, None, Function, {}, Total);
+}
+
+void Draft::stateArc(Index Top, Index Caller, Index Callee, Position Site,
+                     const Cost &Total) {
+  spend(2 * sizeof(profile::StatedTotal));
+  Out.Stated.push_back({Out.Contexts[Top].Thread, Caller, Callee, Site, Total});
+}
+
+bool Draft::isTooLarge() const { return Spent > MostGibibytes << 30; }
+
+Error Draft::checkSize() const {
+  if (!isTooLarge())
+    return Error::success();
+  return createStringError("its functions, lines and paths pass the limit of " +
+                           Twine(MostGibibytes) +
+                           " GiB of memory for an imported file");
+}
+
+Error Draft::checkSums() const {
+  Cost Sum;
+  uint64_t Calls = 0;
+  for (const profile::Context &C : Out.Contexts) {
+    addTo(Sum, C.Self);
+    addTo(Calls, C.Calls);
+  }
+  if (std::max({Sum.RunningNs, Sum.Samples, Sum.RawCycles, Calls}) <=
+      LargestFigure)
+    return Error::success();
+  return createStringError("its figures add up to 2^63 or more");
+}
+
+void Draft::nameFunctions() {
+  names::AdaUnits Ada;
+  for (const profile::Function &F : Out.Functions)
+    Ada.add(F.Symbol);
+  for (profile::Function &F : Out.Functions) {
+    if (!F.Name.empty())
+      continue;
+    names::Language Of =
+        F.Start.File == None
+            ? names::Language::Unknown
+            : names::languageOfFile(Out.Files[F.Start.File].Path);
+    F.Name = names::sourceName(F.Symbol, Of == names::Language::Unknown
+                                             ? Ada.languageOf(F.Symbol)
+                                             : Of);
+  }
+}
+
+Expected<profile::Profile> Draft::finish() {
+  if (Error E = checkSize())
+    return E;
+  // Even with no count, a call says that the arc exists.
+  for (auto [I, C] : enumerate(Out.Contexts))
+    if (C.Parent != None)
+      Out.Calls.push_back({C.Parent, static_cast<Index>(I), C.Site,
+                           Out.HasArcCounts ? C.Calls : 0});
+  for (const profile::Call &Back : Recursions) {
+    Out.Calls.push_back(Back);
+    addTo(Out.Contexts[Back.To].Calls, Back.Count);
+  }
+  if (Error E = checkSums())
+    return E;
+  nameFunctions();
+  for (profile::Function &F : Out.Functions) {
+    F.HasCycles = Out.HasCycles;
+    F.HasCalls &= Out.HasCalls;
+  }
+  profile::putInPreorder(Out);
+  return std::move(Out);
+}
+
+} // namespace footfall::imports

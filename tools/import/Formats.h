@@ -1,0 +1,37 @@
+// The importers. Each can tell its format from the start of a file, and reads
+// a whole file into a draft. Text reaches them as decodeText leaves it.
+
+#ifndef FOOTFALL_IMPORT_FORMATS_H
+#define FOOTFALL_IMPORT_FORMATS_H
+
+#include "import/Draft.h"
+#include "import/GmonFile.h"
+#include "import/Import.h"
+#include "import/PprofFile.h"
+
+namespace footfall::imports {
+
+bool isCallgrind(llvm::StringRef Start);
+llvm::Error readCallgrind(llvm::StringRef Text, const Hints &Given, Draft &To);
+
+bool isFolded(llvm::StringRef Start);
+llvm::Error readFolded(llvm::StringRef Text, const Hints &Given, Draft &To);
+
+bool isFunctionCheck(llvm::StringRef Start);
+llvm::Error readFunctionCheck(llvm::StringRef Text, const Hints &Given,
+                              Draft &To);
+
+llvm::Error readGmon(llvm::StringRef Bytes, const Hints &Given, Draft &To);
+
+bool isGprofText(llvm::StringRef Start);
+llvm::Error readGprofText(llvm::StringRef Text, const Hints &Given, Draft &To);
+
+bool isPalmEmulator(llvm::StringRef Start);
+llvm::Error readPalmEmulator(llvm::StringRef Text, const Hints &Given,
+                             Draft &To);
+
+llvm::Error readPprof(llvm::StringRef Bytes, const Hints &Given, Draft &To);
+
+} // namespace footfall::imports
+
+#endif

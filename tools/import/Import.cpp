@@ -1,0 +1,90 @@
+// Takes off any compression, finds the format, and runs its importer.
+
+#include "import/Formats.h"
+#include "import/Gzip.h"
+#include "import/Text.h"
+#include "trace/Limits.h"
+
+using namespace llvm;
+
+namespace footfall::imports {
+namespace {
+
+struct Format {
+  StringLiteral Name;
+  bool IsText;
+  Likeness Mark;
+  bool (*Matches)(StringRef Start);
+  Error (*Read)(StringRef Contents, const Hints &Given, Draft &To);
+};
+
+/// Those that have no mark of their own come last.
+constexpr Format Formats[] = {
+    {"gmon.out", false, Likeness::Strong, isGmon, readGmon},
+    {"pprof", false, Likeness::Strong, isPprof, readPprof},
+    {"callgrind", true, Likeness::Strong, isCallgrind, readCallgrind},
+    {"Palm OS Emulator", true, Likeness::Strong, isPalmEmulator,
+     readPalmEmulator},
+    {"FunctionCheck", true, Likeness::Strong, isFunctionCheck,
+     readFunctionCheck},
+    {"gprof", true, Likeness::Strong, isGprofText, readGprofText},
+    {"folded", true, Likeness::Weak, isFolded, readFolded}};
+
+const Format *findFormat(StringRef Bytes) {
+  StringRef Start = Bytes.take_front(TellingBytes);
+  std::string Text = decodeText(Start);
+  bool IsText = !StringRef(Text).rtrim('\0').contains('\0');
+  const Format *Found = find_if(Formats, [&](const Format &F) {
+    return F.IsText ? IsText && F.Matches(Text) : F.Matches(Start);
+  });
+  return Found == std::end(Formats) ? nullptr : Found;
+}
+
+} // namespace
+
+Likeness recognise(StringRef Start) {
+  const Format *Found = isGzip(Start)
+                            ? findFormat(gunzip(Start, TellingBytes).Bytes)
+                            : findFormat(Start);
+  return Found ? Found->Mark : Likeness::None;
+}
+
+Error unknownFormat(StringRef Start) {
+  if (isGzip(Start) &&
+      StringRef(gunzip(Start, TellingBytes).Bytes).starts_with("FOOTFALL"))
+    return createStringError("it is compressed with gzip; run gunzip on it");
+  if (Start.starts_with("PERFILE2"))
+    return createStringError("it is perf's own file; turn it into folded "
+                             "stacks with 'perf script report stackcollapse'");
+  return createStringError(
+      "not a Footfall profile; name the .footfall file that a program built "
+      "with footfall-cc wrote, or a file of gprof, callgrind, pprof, "
+      "FunctionCheck, Palm OS Emulator or folded stacks");
+}
+
+Expected<profile::Profile> importProfile(StringRef Bytes, const Hints &Given) {
+  Gunzipped Inner;
+  if (isGzip(Bytes)) {
+    // Measured first, so that a bomb takes no memory.
+    if (gunzippedSizeExceeds(Bytes, trace::LargestImport))
+      return createStringError("it expands to more than the limit of " +
+                               Twine(trace::LargestImportInWords) +
+                               " for an imported file");
+    Inner = gunzip(Bytes, trace::LargestImport);
+    if (!Inner.IsWhole)
+      return createStringError("its gzip data is cut short or damaged; copy "
+                               "or record it again");
+  }
+  StringRef Contents = isGzip(Bytes) ? Inner.Bytes : Bytes;
+  const Format *Found = findFormat(Contents);
+  if (!Found)
+    return unknownFormat(Bytes);
+  if (Found->IsText)
+    Contents = Inner.Bytes = decodeText(Contents);
+  Draft Result(Found->Name);
+  if (Error E = Found->Read(Contents, Given, Result))
+    return E;
+  return Result.finish();
+}
+
+} // namespace footfall::imports

@@ -1,0 +1,296 @@
+// Turns pprof's samples into a tree. Inlined frames are functions, as they are
+// in pprof. Samples with the same labels make one thread, so that they can be
+// listed and filtered.
+
+#include "import/Formats.h"
+#include "import/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
+
+#include <unordered_map>
+
+using namespace llvm;
+
+namespace footfall::imports {
+namespace {
+
+/// Zero if it is not a unit of time.
+uint64_t nsIn(StringRef Unit) {
+  return StringSwitch<uint64_t>(Unit.lower())
+      .Cases("nanoseconds", "nanosecond", "ns", 1)
+      .Cases("microseconds", "microsecond", "us", 1'000)
+      .Cases("milliseconds", "millisecond", "ms", 1'000'000)
+      .Cases("seconds", "second", "s", 1'000'000'000)
+      .Default(0);
+}
+
+/// Whether \p Key is one of \p Names, whatever its case and punctuation.
+bool isKey(StringRef Key, ArrayRef<StringRef> Names) {
+  std::string Letters = Key.lower();
+  erase_if(Letters, [](char C) { return !isAlpha(C); });
+  return is_contained(Names, Letters);
+}
+
+class PprofReader {
+public:
+  PprofReader(const PprofFile &File, Draft &To) : File(File), To(To) {}
+
+  Error run(StringRef Event) {
+    if (File.Types.empty() || File.Strings.empty())
+      return createStringError(
+          "it has no sample types or no strings, so it is cut short");
+    if (Error E = chooseValues(Event))
+      return E;
+    describe();
+    for (const PprofFile::Mapping &M : File.Mappings)
+      Mappings[M.Id] = &M;
+    for (const PprofFile::Function &F : File.Functions)
+      Functions[F.Id] = &F;
+    for (const PprofFile::Location &L : File.Locations)
+      Locations[L.Id] = {&L};
+
+    PprofFile::Sample S;
+    for (StringRef Bytes : File.Samples) {
+      if (Error E = parseSample(Bytes, S))
+        return E;
+      addSample(S);
+      if (!Fault.empty() || To.isTooLarge())
+        break;
+    }
+    return Fault.empty() ? Error::success() : createStringError(Fault);
+  }
+
+private:
+  struct Frame {
+    Index Function;
+    Position Where;
+  };
+
+  struct Place {
+    const PprofFile::Location *From;
+    /// The outermost first. Empty until a sample needs them.
+    SmallVector<Frame, 1> Frames;
+  };
+
+  void fail(const Twine &Why) {
+    if (Fault.empty())
+      Fault = Why.str();
+  }
+
+  /// A long string can be referred to again and again, so each use is charged.
+  StringRef string(uint64_t Number) {
+    if (Number >= File.Strings.size())
+      fail("it refers to string " + Twine(Number) + ", which it does not have");
+    if (!Fault.empty() || To.isTooLarge())
+      return "";
+    To.spend(File.Strings[Number].size());
+    return File.Strings[Number];
+  }
+
+  Error chooseValues(StringRef Event) {
+    std::vector<StringRef> Names;
+    for (PprofFile::ValueType T : File.Types)
+      Names.push_back(string(T.Type));
+    auto Find = [&](StringRef Name) -> std::optional<size_t> {
+      auto It = find(Names, Name);
+      return It == Names.end() ? std::nullopt
+                               : std::optional(It - Names.begin());
+    };
+    if (!Event.empty() && !Find(Event))
+      return createStringError("there is no sample type " + quote(Event) +
+                               "; use --event with one of " +
+                               join(Names, ", "));
+    // As pprof does.
+    size_t Chosen = Find(Event.empty() ? string(File.DefaultType) : Event)
+                        .value_or(Names.size() - 1);
+    StringRef Unit = string(File.Types[Chosen].Unit);
+
+    Samples = Find("samples");
+    Calls = Find("calls");
+    Cycles = Find("cycles");
+    NsInUnit = nsIn(Unit);
+    if (NsInUnit)
+      Time = Chosen;
+    else if (Chosen != Samples && Chosen != Calls)
+      Cycles = Chosen;
+    To.Out.HasTime = Time.has_value();
+    To.Out.HasSamples = Samples.has_value();
+    To.Out.HasCycles = Cycles.has_value();
+    To.Out.HasCalls = To.Out.HasArcCounts = Calls.has_value();
+
+    std::vector<StringRef> Others;
+    for (auto [I, Name] : enumerate(Names))
+      if (I != Time && I != Samples && I != Calls && I != Cycles)
+        Others.push_back(Name);
+    To.note((Time               ? "Time is"
+             : Chosen == Cycles ? "Cycles stand for"
+             : Chosen == Calls  ? "Calls are"
+                                : "Samples are") +
+            (" pprof's " + Names[Chosen] + "/" + Unit + ".") +
+            (Others.empty()
+                 ? ""
+                 : " --event chooses another: " + join(Others, ", ") + "."));
+    return Error::success();
+  }
+
+  void describe() {
+    To.run().StartNs = File.StartNs;
+    To.run().ElapsedNs = File.ElapsedNs;
+    if (!File.Mappings.empty())
+      To.run().Program = string(File.Mappings[0].Path);
+    for (uint64_t Comment : File.Comments) {
+      StringRef Text = string(Comment);
+      // Footfall's own exports say what they lack.
+      if (Text.consume_front("incomplete: "))
+        To.noteDamage("it was exported from an incomplete profile");
+      if (!Text.empty())
+        To.Out.Sets[0].Annotations.push_back(Text.str());
+    }
+  }
+
+  Frame frameFor(const PprofFile::Line &L, Index Module) {
+    auto It = Functions.find(L.Function);
+    if (It == Functions.end()) {
+      fail("it refers to function " + Twine(L.Function) +
+           ", which it does not have");
+      return {};
+    }
+    const PprofFile::Function &F = *It->second;
+    auto LineOf = [](uint64_t Number) -> uint32_t {
+      return Number <= INT32_MAX ? Number : 0;
+    };
+    StringRef Name = string(F.Name), Symbol = string(F.Symbol);
+    Index Source = To.fileFor(string(F.File));
+    Index Function = To.functionFor(!Symbol.empty() ? Symbol
+                                    : !Name.empty() ? Name
+                                                    : "[unknown]",
+                                    Module, {Source, LineOf(F.FirstLine)});
+    // pprof strips a C++ name of its parameters; the symbol still has them.
+    if (!Symbol.empty() && Name != Symbol && !Symbol.starts_with("_Z"))
+      To.Out.Functions[Function].Name = Name;
+    return {Function, {Source, Source == None ? 0 : LineOf(L.Number)}};
+  }
+
+  void resolve(Place &P) {
+    const PprofFile::Location &L = *P.From;
+    auto It = Mappings.find(L.Mapping);
+    PprofFile::Mapping M = It == Mappings.end() ? decltype(M)() : *It->second;
+    StringRef Path = string(M.Path);
+    Index Module = To.moduleFor(Path);
+    if (Module != None)
+      To.Out.Modules[Module].BuildId = string(M.BuildId);
+    for (const PprofFile::Line &Line : reverse(L.Lines))
+      P.Frames.push_back(frameFor(Line, Module));
+    if (!P.Frames.empty())
+      return;
+    To.note("Some addresses have no names; 'pprof -proto PROGRAM FILE' writes "
+            "a copy that has them.");
+    std::string Name =
+        (Path.empty() ? "" : sys::path::filename(Path).str() + "+") + "0x" +
+        utohexstr(L.Address - M.Start + M.Offset, /*LowerCase=*/true);
+    P.Frames.push_back({To.functionFor(Name, Module)});
+  }
+
+  Index threadFor(ArrayRef<PprofFile::Label> Labels) {
+    std::string Key;
+    for (const PprofFile::Label &L : Labels)
+      // Other numbers, such as the size of an allocation, are no kind of owner.
+      if (L.Text || isTid(L.Key))
+        Key.append(reinterpret_cast<const char *>(&L), sizeof(L));
+    auto [It, IsNew] = Threads.try_emplace(Key);
+    if (!IsNew)
+      return It->second;
+    To.spend(Key.size());
+    uint32_t Tid = 0;
+    std::string Name;
+    std::vector<std::string> Words;
+    for (const PprofFile::Label &L : Labels) {
+      StringRef Text = string(L.Text);
+      if (isTid(L.Key) && (!L.Text || !Text.getAsInteger(10, Tid)))
+        Tid = L.Text ? Tid : L.Number;
+      else if (L.Text && isKey(string(L.Key), {"thread", "threadname"}))
+        Name = Text;
+      else if (L.Text)
+        Words.push_back((string(L.Key) + "=" + Text).str());
+    }
+    sort(Words);
+    if (!Words.empty())
+      To.note("Each set of pprof's labels is shown as a thread.");
+    if (!Name.empty())
+      Words.insert(Words.begin(), Name);
+    return It->second = To.addThread(Tid, join(Words, " "));
+  }
+
+  bool isTid(uint64_t Key) const {
+    constexpr size_t LongestKey = 16;
+    return Key < File.Strings.size() &&
+           isKey(File.Strings[Key].take_front(LongestKey), {"tid", "threadid"});
+  }
+
+  uint64_t valueIn(const PprofFile::Sample &S, std::optional<size_t> Place) {
+    uint64_t Value = Place ? S.Values[*Place] : 0;
+    if (Value > LargestFigure)
+      fail("it has negative values, as a difference does; give the two "
+           "profiles to 'footfall diff'");
+    return Value;
+  }
+
+  void addSample(const PprofFile::Sample &S) {
+    if (S.Values.size() != File.Types.size())
+      return fail("a sample has " + Twine(S.Values.size()) + " values for " +
+                  Twine(File.Types.size()) + " sample types");
+    Cost Self{SaturatingMultiply(valueIn(S, Time), NsInUnit), 0,
+              valueIn(S, Samples), valueIn(S, Cycles)};
+    uint64_t NumCalls = valueIn(S, Calls);
+    if (!Self.RunningNs && !Self.Samples && !Self.RawCycles && !NumCalls)
+      return;
+
+    Index Context = threadFor(S.Labels);
+    Frame Last{None};
+    for (uint64_t Id : reverse(S.Locations)) {
+      auto It = Locations.find(Id);
+      if (It == Locations.end())
+        return fail("it refers to location " + Twine(Id) +
+                    ", which it does not have");
+      if (It->second.Frames.empty())
+        resolve(It->second);
+      To.spend(It->second.Frames.size() - 1);
+      if (!Fault.empty() || To.isTooLarge())
+        return;
+      for (const Frame &F : It->second.Frames)
+        Context =
+            To.contextFor(Context, F.Function, std::exchange(Last, F).Where);
+    }
+    if (Last.Function == None)
+      Context = To.contextFor(Context, To.functionFor("[unknown]"));
+    else
+      To.addToLine(Last.Function, Last.Where, Self);
+    addTo(To.Out.Contexts[Context].Self, Self);
+    addTo(To.Out.Contexts[Context].Calls, NumCalls);
+  }
+
+  const PprofFile &File;
+  Draft &To;
+  std::string Fault;
+  /// Which of a sample's values each figure is.
+  std::optional<size_t> Time, Samples, Calls, Cycles;
+  uint64_t NsInUnit = 0;
+  // A DenseMap reserves some keys, and an id can be any number.
+  std::unordered_map<uint64_t, const PprofFile::Mapping *> Mappings;
+  std::unordered_map<uint64_t, const PprofFile::Function *> Functions;
+  std::unordered_map<uint64_t, Place> Locations;
+  StringMap<Index> Threads;
+};
+
+} // namespace
+
+Error readPprof(StringRef Bytes, const Hints &Given, Draft &To) {
+  Expected<PprofFile> File = parsePprof(Bytes, To);
+  if (!File)
+    return File.takeError();
+  return PprofReader(*File, To).run(Given.Event);
+}
+
+} // namespace footfall::imports

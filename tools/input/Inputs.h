@@ -1,0 +1,27 @@
+// Works out which files the user means.
+
+#ifndef FOOTFALL_INPUT_INPUTS_H
+#define FOOTFALL_INPUT_INPUTS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace footfall::input {
+
+struct InputFile {
+  std::string Path;
+  /// False if it was found in a directory.
+  bool IsNamed;
+};
+
+/// Each file once. With no paths, the newest run in the current directory.
+llvm::Expected<std::vector<InputFile>>
+findInputs(llvm::ArrayRef<std::string> Paths);
+
+/// Enough to tell its format by. Empty for anything but a regular file, since a
+/// pipe can be read only once.
+std::string startOf(llvm::StringRef Path);
+
+} // namespace footfall::input
+
+#endif

@@ -1,0 +1,221 @@
+// The parts keep their own sets, threads and contexts. Modules and files are
+// the same if their paths are. Formats know different things about a function,
+// so failing an exact match it is the only one of its name, if nothing that
+// both sides know speaks against that.
+
+#include "profile/Sum.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace footfall::profile {
+namespace {
+
+/// Returns where each of \p New went.
+template <typename T>
+std::vector<Index> addByPath(std::vector<T> &New, StringMap<Index> &Known,
+                             std::vector<T> &List) {
+  std::vector<Index> Places;
+  for (T &Each : New) {
+    auto [It, IsNew] = Known.try_emplace(Each.Path, List.size());
+    if (IsNew)
+      List.push_back(std::move(Each));
+    Places.push_back(It->second);
+  }
+  return Places;
+}
+
+void renumber(Index &Old, ArrayRef<Index> Places) {
+  if (Old != None)
+    Old = Places[Old];
+}
+
+template <typename T> void moveAll(std::vector<T> &From, std::vector<T> &To) {
+  To.insert(To.end(), std::make_move_iterator(From.begin()),
+            std::make_move_iterator(From.end()));
+}
+
+bool mayBeSame(Index A, Index B) { return A == B || A == None || B == None; }
+
+} // namespace
+
+std::string Sum::keyOf(const Function &F) {
+  return (Twine(F.Module) + " " + Twine(F.Start.File) + " " + F.Symbol).str();
+}
+
+void Sum::remember(Index Function) {
+  Exact[keyOf(Out.Functions[Function])].push_back(Function);
+  auto [It, IsNew] = ByName.try_emplace(Out.Functions[Function].Name, Function);
+  if (!IsNew)
+    It->second = None;
+}
+
+void Sum::indexFirstPart() {
+  for (auto [I, M] : enumerate(Out.Modules))
+    Modules.try_emplace(M.Path, I);
+  for (auto [I, F] : enumerate(Out.Files))
+    Files.try_emplace(F.Path, I);
+  for (Index I = 0; I != Out.Functions.size(); ++I)
+    remember(I);
+}
+
+Index Sum::findNamesake(const Function &F) const {
+  auto It = ByName.find(F.Name);
+  if (It == ByName.end() || It->second == None)
+    return None;
+  const Function &Other = Out.Functions[It->second];
+  return mayBeSame(F.Module, Other.Module) &&
+                 mayBeSame(F.Start.File, Other.Start.File)
+             ? It->second
+             : None;
+}
+
+/// What one part keeps apart stays apart.
+std::vector<Index> Sum::addFunctions(std::vector<Function> &New) {
+  std::vector<Index> Places(New.size(), None);
+  DenseSet<Index> Taken;
+  StringMap<size_t> NumMatched;
+  for (auto [F, Place] : zip_equal(New, Places))
+    if (auto It = Exact.find(keyOf(F)); It != Exact.end())
+      if (size_t Nth = NumMatched[It->first()]++; Nth < It->second.size())
+        Taken.insert(Place = It->second[Nth]);
+  for (auto [F, Place] : zip_equal(New, Places))
+    if (Index Other = Place == None ? findNamesake(F) : None;
+        Other != None && Taken.insert(Other).second)
+      Place = Other;
+
+  for (auto [F, Place] : zip_equal(New, Places)) {
+    if (Place == None) {
+      Place = Out.Functions.size();
+      Out.Functions.push_back(std::move(F));
+      remember(Place);
+      continue;
+    }
+    Function &Known = Out.Functions[Place];
+    Known.HasCalls |= F.HasCalls;
+    Known.HasCycles |= F.HasCycles;
+    Known.Module = Known.Module == None ? F.Module : Known.Module;
+    Known.Start = Known.Start.File == None ? F.Start : Known.Start;
+  }
+  return Places;
+}
+
+void Sum::add(Profile Part) {
+  if (Part.Sets.empty())
+    return;
+  bool HasLines = !Part.Lines.empty() || (Part.HasLineCounts && Part.HasCycles);
+  Parts.push_back({Part.Sets[0].Format, Part.Sets.size(), Part.HasTime,
+                   Part.HasWaiting, Part.HasSamples, Part.HasCycles,
+                   Part.HasCalls, Part.HasArcCounts, Part.HasTotals, HasLines,
+                   Part.HasLineCounts});
+  if (Parts.size() == 1) {
+    Out = std::move(Part);
+    return;
+  }
+  if (Parts.size() == 2)
+    indexFirstPart();
+
+  std::vector<Index> NewModules = addByPath(Part.Modules, Modules, Out.Modules);
+  std::vector<Index> NewFiles = addByPath(Part.Files, Files, Out.Files);
+  for (Function &F : Part.Functions) {
+    renumber(F.Module, NewModules);
+    renumber(F.Start.File, NewFiles);
+  }
+  std::vector<Index> NewFunctions = addFunctions(Part.Functions);
+
+  Index FirstThread = Out.Threads.size(), FirstContext = Out.Contexts.size();
+  for (Thread &T : Part.Threads)
+    T.Set += Out.Sets.size();
+  for (Context &C : Part.Contexts) {
+    C.Parent += C.Parent == None ? 0 : FirstContext;
+    C.End += FirstContext;
+    C.Thread += FirstThread;
+    renumber(C.Function, NewFunctions);
+    renumber(C.Site.File, NewFiles);
+  }
+  for (Call &C : Part.Calls) {
+    C.From += FirstContext;
+    C.To += FirstContext;
+    renumber(C.Site.File, NewFiles);
+  }
+  for (Line &L : Part.Lines) {
+    renumber(L.Function, NewFunctions);
+    renumber(L.Where.File, NewFiles);
+  }
+  for (StatedTotal &S : Part.Stated) {
+    S.Thread += FirstThread;
+    renumber(S.Caller, NewFunctions);
+    renumber(S.Callee, NewFunctions);
+    renumber(S.Site.File, NewFiles);
+  }
+  moveAll(Part.Sets, Out.Sets);
+  moveAll(Part.Threads, Out.Threads);
+  moveAll(Part.Contexts, Out.Contexts);
+  moveAll(Part.Calls, Out.Calls);
+  moveAll(Part.Lines, Out.Lines);
+  moveAll(Part.Stated, Out.Stated);
+  for (std::string &Note : Part.Notes)
+    if (!is_contained(Out.Notes, Note))
+      Out.Notes.push_back(std::move(Note));
+  Out.HasEstimatedPaths |= Part.HasEstimatedPaths;
+  Out.HasEstimatedTotals |= Part.HasEstimatedTotals;
+}
+
+/// A figure is shown if any part has it. One that divides another figure up is
+/// shown only if it divides all of that.
+void Sum::setFlags() {
+  auto Any = [&](bool Abilities::*Has) {
+    return any_of(Parts, [&](const Abilities &A) { return A.*Has; });
+  };
+  auto Divides = [&](bool Abilities::*Has, bool Abilities::*Whole) {
+    return Any(Whole) && all_of(Parts, [&](const Abilities &A) {
+             return A.*Has || !(A.*Whole);
+           });
+  };
+  Out.HasTime = Any(&Abilities::Time);
+  Out.HasSamples = Any(&Abilities::Samples);
+  Out.HasCycles = Any(&Abilities::Cycles);
+  Out.HasCalls = Any(&Abilities::Calls);
+  Out.HasWaiting = Divides(&Abilities::Waiting, &Abilities::Time);
+  Out.HasArcCounts = Divides(&Abilities::ArcCounts, &Abilities::Calls);
+  Out.HasLineCounts = Divides(&Abilities::LineCounts, &Abilities::Lines);
+  Out.HasTotals = all_of(Parts, [](const Abilities &A) { return A.Totals; });
+}
+
+void Sum::noteGap(StringRef Figures, bool Abilities::*Has) {
+  size_t NumWith = 0;
+  SetVector<StringRef> Without;
+  for (const Abilities &A : Parts)
+    if (A.*Has)
+      NumWith += A.NumSets;
+    else
+      Without.insert(A.Format.empty() ? "Footfall" : StringRef(A.Format));
+  if (NumWith && !Without.empty())
+    Out.Notes.push_back((Figures + " from only " + Twine(NumWith) + " of the " +
+                         Twine(Out.Sets.size()) + " profiles; the others (" +
+                         join(Without, ", ") + ") have none.")
+                            .str());
+}
+
+Profile Sum::finish() {
+  if (Parts.size() < 2)
+    return std::move(Out);
+  setFlags();
+  noteGap("Time is", &Abilities::Time);
+  noteGap("Samples are", &Abilities::Samples);
+  noteGap("Cycles are", &Abilities::Cycles);
+  noteGap("Calls are", &Abilities::Calls);
+  SetVector<StringRef> Counters;
+  for (const Abilities &A : Parts)
+    if (A.Cycles)
+      Counters.insert(A.Format);
+  if (Counters.size() > 1)
+    Out.Notes.emplace_back("Cycles of different tools are added together, "
+                           "though they do not measure the same thing.");
+  return std::move(Out);
+}
+
+} // namespace footfall::profile
