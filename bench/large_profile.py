@@ -188,6 +188,8 @@ COMMANDS = [
     "report --json --view tree",
     f"function {METHOD}",
     f"annotate {METHOD}",
+    *(f"export --format {name} -o /dev/null" for name in
+      ("pprof", "callgrind", "folded", "speedscope", "dot", "csv")),
 ]
 
 

@@ -20,6 +20,7 @@ struct Graph {
 
   TrimmedGraph trim(size_t NumCostliest) const {
     std::vector<Arc> Arcs;
+    Arcs.reserve(Weights.size());
     for (auto [Ends, Ns] : Weights)
       Arcs.push_back({Ends.first, Ends.second, {}, 1, {Ns}});
     return trimGraph(P, Figures, Arcs, Figure::Time, NumCostliest);

@@ -41,6 +41,7 @@ struct Request {
   exports::Split By = exports::Split::Nothing;
   exports::Table Rows = exports::Table::Functions;
   unsigned NumCostliest = analysis::DefaultCostliest;
+  bool ShortensNames = false;
   std::string Executable;
   analysis::PathMap Sources;
   analysis::Excerpt Part;
@@ -157,7 +158,7 @@ Expected<Writer> prepareChrome(Request &R) {
 
 template <auto Write> Expected<Writer> prepareGraph(Request &R) {
   return [&](raw_ostream &Out) {
-    Write(Out, exports::draw(R.P, R.Metric, R.NumCostliest));
+    Write(Out, exports::draw(R.P, R.Metric, R.NumCostliest, R.ShortensNames));
   };
 }
 
@@ -295,11 +296,11 @@ public:
       return E;
     if (Error E = load(Chosen))
       return E;
+    if (Error E = protectInputs())
+      return E;
     Expected<Writer> Write = Chosen.Prepare(R);
     if (!Write)
       return Write.takeError();
-    if (Error E = protectInputs())
-      return E;
     if (Error E = writeOutput(Path, *Write))
       return E;
     for (const std::string &Note : report::describeLosses(R.P))
@@ -355,10 +356,15 @@ private:
     Inputs.Files.KeepsFlows = Inputs.ReadsLines && !By.empty();
     if (Error E = Inputs.load().moveInto(R.P))
       return E;
-    if (Names.empty() ? (Chosen.Traits & TakesTop) != 0 : Names != "full")
+    R.ShortensNames =
+        Names.empty() ? (Chosen.Traits & TakesTop) != 0 : Names == "short";
+    if (R.ShortensNames || Names == "mangled")
       analysis::applyLabels(R.P, {.IsMangled = Names == "mangled"});
-    R.Metric =
-        analysis::parseFigure(Metric).value_or(analysis::mainFigure(R.P));
+    // Of our costs, only cycles are known line by line.
+    Figure Default = (Chosen.Traits & HasLines) && R.P.HasCycles
+                         ? Figure::Cycles
+                         : analysis::mainFigure(R.P);
+    R.Metric = analysis::parseFigure(Metric).value_or(Default);
     if (Metric.empty() || hasFigure(R.P, R.Metric))
       return Error::success();
     return createStringError(
@@ -370,12 +376,13 @@ private:
   }
 
   Error protectInputs() const {
+    if (Path == "-" || !sys::fs::is_regular_file(Path))
+      return Error::success();
     auto IsOutput = [&](StringRef Input) {
-      return Path != "-" && sys::fs::is_regular_file(Path) &&
-             sys::fs::equivalent(Input, Path);
+      return sys::fs::equivalent(Input, Path);
     };
     if (IsOutput(R.Executable) || any_of(R.P.Sets, [&](const profile::Set &S) {
-          return IsOutput(S.Path);
+          return IsOutput(S.Path) || IsOutput(S.Run.Program);
         }))
       return createStringError(Path + " is an input, and would be lost; name "
                                       "another file after -o");

@@ -13,20 +13,9 @@ using namespace llvm;
 namespace footfall::exports {
 namespace {
 
+/// Graphviz reads entities even in a plain string.
 std::string quote(StringRef Text) {
-  std::string Result = "\"";
-  for (char C : Text) {
-    if (C == '\n')
-      Result += "\\n";
-    // Graphviz reads entities even in a plain string.
-    else if (C == '&')
-      Result += "&amp;";
-    else if (C == '"' || C == '\\')
-      Result += {'\\', C};
-    else
-      Result += C;
-  }
-  return Result + '"';
+  return quoteLabel(Text, {{'\\', "\\\\"}, {'&', "&amp;"}});
 }
 
 /// A wide edge would run into its label.

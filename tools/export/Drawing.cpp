@@ -14,13 +14,15 @@ using namespace footfall::report;
 namespace footfall::exports {
 namespace {
 
-/// Graphviz refuses a string of over 16 KB.
-constexpr size_t LabelWidth = 48, TooltipWidth = 1000;
+/// Graphviz refuses a string of over 16 KB, and an escape takes up to five
+/// bytes.
+constexpr size_t WidestName = 3000, NarrowName = 48;
 
 class Artist {
 public:
-  Artist(const Profile &P, Figure Of, size_t NumCostliest)
-      : P(P), Of(Of), Figures(flatten(P)),
+  Artist(const Profile &P, Figure Of, size_t NumCostliest, bool FitsNames)
+      : P(P), Of(Of), NameWidth(FitsNames ? NarrowName : WidestName),
+        Figures(flatten(P)),
         Graph(trimGraph(P, Figures, buildCallGraph(P, Detail::ByFunction), Of,
                         NumCostliest)) {}
 
@@ -83,7 +85,7 @@ private:
     const FlatRow &Row = Figures.Rows[Which];
     uint64_t Self = valueOf(Of, Row.Self, Row.Calls);
     uint64_t Total = valueOf(Of, Row.Total, Row.Calls);
-    std::string Label = printable(fitName(F.label(), LabelWidth));
+    std::string Label = printable(fitName(F.label(), NameWidth));
     if (Of != Figure::Calls && (Of != Figure::Cycles || F.HasCycles))
       Label += "\nself " + withShare(Self);
     if (Of != Figure::Calls && P.HasTotals && Total != Self)
@@ -92,7 +94,7 @@ private:
       Label += "\n" + formatCount(Row.Calls, "call");
     if (Row.IsRecursive)
       Label += "\nrecursive";
-    std::string Tooltip = fitName(F.Name, TooltipWidth);
+    std::string Tooltip = fitName(F.Name, WidestName);
     if (F.Start.File != None)
       Tooltip += " at " + describePosition(P, F.Start);
     return {Which, Label, printable(Tooltip), shareOf(Self)};
@@ -114,14 +116,29 @@ private:
 
   const Profile &P;
   Figure Of;
+  size_t NameWidth;
   Flat Figures;
   TrimmedGraph Graph;
 };
 
 } // namespace
 
-Drawing draw(const Profile &P, Figure Of, size_t NumCostliest) {
-  return Artist(P, Of, NumCostliest).run();
+Drawing draw(const Profile &P, Figure Of, size_t NumCostliest, bool FitsNames) {
+  return Artist(P, Of, NumCostliest, FitsNames).run();
+}
+
+std::string quoteLabel(StringRef Text,
+                       ArrayRef<std::pair<char, StringRef>> Others) {
+  std::string Result = "\"";
+  for (char C : Text) {
+    const auto *Other =
+        find_if(Others, [&](auto Each) { return Each.first == C; });
+    Result += Other != Others.end() ? Other->second
+              : C == '\n'           ? "\\n"
+              : C == '"'            ? "\\\""
+                                    : StringRef(&C, 1);
+  }
+  return Result + '"';
 }
 
 } // namespace footfall::exports

@@ -31,7 +31,12 @@ struct Drawing {
 
 /// \p NumCostliest is as for analysis::trimGraph.
 Drawing draw(const profile::Profile &P, analysis::Figure Of,
-             size_t NumCostliest);
+             size_t NumCostliest, bool FitsNames = true);
+
+/// In double quotes, with quotes and newlines escaped as in C, and with what
+/// \p Others give in place of their characters.
+std::string quoteLabel(llvm::StringRef Text,
+                       llvm::ArrayRef<std::pair<char, llvm::StringRef>> Others);
 
 } // namespace footfall::exports
 

@@ -9,20 +9,9 @@ using namespace llvm;
 namespace footfall::exports {
 namespace {
 
+/// Readers differ on how to escape a backslash, so it becomes a look-alike.
 std::string quote(StringRef Text) {
-  std::string Result = "\"";
-  for (char C : Text) {
-    if (C == '\n')
-      Result += "\\n";
-    else if (C == '"')
-      Result += "\\\"";
-    // Readers differ on how to escape one, so it becomes a look-alike.
-    else if (C == '\\')
-      Result += "\u29f5";
-    else
-      Result += C;
-  }
-  return Result + '"';
+  return quoteLabel(Text, {{'\\', "\u29f5"}});
 }
 
 StringRef colourFor(double Share) {
