@@ -6,7 +6,15 @@
 // needs no such help: its rings have no checksums. And every input is also
 // taken for the uncompressed contents of a chunk of events.
 
+#include "analysis/Lines.h"
+#include "export/Callgrind.h"
 #include "export/Chrome.h"
+#include "export/Csv.h"
+#include "export/Dot.h"
+#include "export/Folded.h"
+#include "export/Lcov.h"
+#include "export/Pprof.h"
+#include "export/Speedscope.h"
 #include "profile/Builder.h"
 #include "report/Json.h"
 #include "report/TimelineViews.h"
@@ -83,6 +91,18 @@ static void showTimeline(const report::Page &To, const profile::Profile &P) {
   report::printReplayJson(To.Out, P, Part, {.FoldsRepeats = false});
 }
 
+static void exportProfile(const profile::Profile &P) {
+  using exports::Split;
+  analysis::Figure Of = analysis::mainFigure(P);
+  exports::writePprof(nulls(), P, Of);
+  exports::writeCallgrind(nulls(), P, Of);
+  exports::writeFolded(nulls(), P, analysis::Figure::Cycles, Split::Process);
+  exports::writeSpeedscope(nulls(), P, analysis::Figure::Calls, Split::Thread);
+  exports::writeDot(nulls(), exports::draw(P, Of, 2));
+  exports::writeLcov(nulls(), P, analysis::listLines(P));
+  exports::writeCsv(nulls(), P, exports::Table::Functions, Split::Thread);
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   StringRef Bytes(reinterpret_cast<const char *>(Data), Size);
   playAsEvents(Bytes);
@@ -100,6 +120,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   report::printJson(nulls(), P, analysis::Order::Self, /*WithTree=*/true);
   consumeError(report::printFunction(Nowhere, P, "main"));
   consumeError(report::printAnnotated(Nowhere, P, "main"));
+  exportProfile(P);
   if (P.hasTimeline())
     showTimeline(Nowhere, P);
   return 0;
