@@ -74,8 +74,8 @@ def measure_tool(tool: Tool, level: str, folder: Path) -> dict[str, str]:
     return {"Build time": f"{build.seconds:.1f} s",
             "Compiler's memory": megabytes(build.peak),
             "Binary": megabytes((folder / PROGRAM).stat().st_size),
-            "Run time": f"{run.seconds * 1e3:.0f} ms",
-            "Without death tests": f"{alone.seconds * 1e3:.0f} ms",
+            "Run time": f"{run.seconds * 1e3:,.0f} ms",
+            "Without death tests": f"{alone.seconds * 1e3:,.0f} ms",
             "Memory": megabytes(run.peak),
             } | ({} if tool == PLAIN else describe_profiles(folder))
 
