@@ -23,6 +23,7 @@
 #include "footfall/TimelineABI.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -190,6 +191,12 @@ private:
   Value *callRuntime(ProbeBuilder &Builder, StringRef Symbol,
                      ArrayRef<Value *> Arguments,
                      StringRef Clobbers = "") const {
+    return addAssembly(Builder, ("call *" + Symbol + "@GOTPCREL(%rip)").str(),
+                       Arguments, Clobbers);
+  }
+
+  Value *addAssembly(ProbeBuilder &Builder, StringRef Text,
+                     ArrayRef<Value *> Arguments, StringRef Clobbers) const {
     static constexpr StringLiteral Registers[] = {"0,", "{r10},", "{ax},"};
     std::string Constraints = "={r11},";
     for (StringRef Register : ArrayRef(Registers).take_front(Arguments.size()))
@@ -201,8 +208,8 @@ private:
     SmallVector<Type *, 3> Types(Arguments.size(), Pointer);
     CallInst *Call = Builder.CreateCall(
         InlineAsm::get(FunctionType::get(Pointer, Types, false),
-                       ("call *" + Symbol + "@GOTPCREL(%rip)").str(),
-                       Constraints, /*hasSideEffects=*/true, MayBeInlined),
+                       join(split(Text, '$'), "$$"), Constraints,
+                       /*hasSideEffects=*/true, MayBeInlined),
         Arguments);
     Call->setDoesNotThrow();
     Call->setNoSanitizeMetadata();
@@ -249,11 +256,22 @@ private:
 
   void record(Instruction *Before, Stamp How, abi::EventKind What, Value *Base,
               int32_t Offset = 0) const {
-    if (ProbeBuilder Builder(Before); How != Stamp::None)
+    if (How == Stamp::None)
+      return;
+    ProbeBuilder Builder(Before);
+    Value *Word = Builder.field(Base, Offset + static_cast<int32_t>(What));
+    // An event in line takes some 90 bytes, so rare code makes a call.
+    const BasicBlock &Block = *Before->getParent();
+    if (F.hasOptNone() || F.hasOptSize() || Block.isEHPad() ||
+        isa<UnreachableInst>(Block.getTerminator()))
       callRuntime(Builder,
-                  How == Stamp::Timed ? FOOTFALL_TIMED : FOOTFALL_SHARED,
-                  Builder.field(Base, Offset + static_cast<int32_t>(What)),
+                  How == Stamp::Timed ? FOOTFALL_TIMED : FOOTFALL_SHARED, Word,
                   EventClobbers);
+    else if (How == Stamp::Timed)
+      addAssembly(Builder, FOOTFALL_TIMED_IN_LINE, Word,
+                  (EventClobbers + "~{rax},~{rdx},").str());
+    else
+      addAssembly(Builder, FOOTFALL_SHARED_IN_LINE, Word, EventClobbers);
   }
 
   void recordCall(const CallSite &Site, Value *Slot, int32_t Offset) const {
@@ -268,7 +286,7 @@ private:
         Normal = SplitEdge(Invoke->getParent(), Normal);
       Next = &*Normal->getFirstInsertionPt();
     }
-    if (Site.Call->hasFnAttr(Attribute::ReturnsTwice))
+    if (Site.After == Stamp::Landing)
       record(Next, Stamp::Timed, abi::EventKind::Landing, Node);
     else if (Site.After == Stamp::SameAsCall)
       record(Next, Stamp::Shared, abi::EventKind::Landing, Node);

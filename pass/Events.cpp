@@ -9,8 +9,6 @@
 #include "Events.h"
 #include "CallSites.h"
 
-#include "footfall/TimelineABI.h"
-
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/CFG.h"
@@ -21,19 +19,17 @@ using namespace llvm;
 namespace footfall::pass {
 namespace {
 
-constexpr int TooMuch = abi::MostSharedWork + 1;
-/// Instructions on all the paths of one search.
-constexpr int MostSteps = 512;
+using abi::TooMuchWork;
 
 int workOf(const Instruction &I) {
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I)) {
     bool IsCheap =
         !I.mayReadOrWriteMemory() && !I.getType()->isFPOrFPVectorTy();
-    return Intrinsic->isAssumeLikeIntrinsic() ? 0 : IsCheap ? 1 : TooMuch;
+    return Intrinsic->isAssumeLikeIntrinsic() ? 0 : IsCheap ? 1 : TooMuchWork;
   }
   if (isa<CallBase>(I) || I.isAtomic() || I.isIntDivRem() ||
       I.getOpcode() == Instruction::FDiv || I.getOpcode() == Instruction::FRem)
-    return TooMuch;
+    return TooMuchWork;
   return !isa<PHINode, AllocaInst, GetElementPtrInst, CastInst,
               ExtractValueInst>(I);
 }
@@ -45,7 +41,7 @@ class PathSearch {
 public:
   explicit PathSearch(const BriefFunctions &Brief) : Brief(Brief) {}
 
-  /// The most work from \p I to a return, added to \p Work; or TooMuch.
+  /// The most work from \p I to a return, added to \p Work; or TooMuchWork.
   int toReturn(const Instruction *I, int Work = 0) {
     // It ends in a throw or a failed assertion, which has events of its own.
     if (isa<UnreachableInst>(I->getParent()->getTerminator()))
@@ -53,13 +49,13 @@ public:
     for (; add(*I, Work); I = I->getNextNode()) {
       if (!I->isTerminator())
         continue;
-      int Most = isa<ResumeInst>(I) ? TooMuch : Work;
+      int Most = isa<ResumeInst>(I) ? TooMuchWork : Work;
       for (const BasicBlock *To : successors(I))
-        if (Most != TooMuch && !To->isEHPad())
+        if (Most != TooMuchWork && !To->isEHPad())
           Most = std::max(Most, toReturn(&To->front(), Work));
       return Most;
     }
-    return TooMuch;
+    return TooMuchWork;
   }
 
   /// Whether every path back from before \p I soon meets the function's entry
@@ -88,7 +84,7 @@ private:
     Work += isBriefCall(I)
                 ? 1 + Brief.lookup(cast<CallBase>(I).getCalledOperand())
                 : workOf(I);
-    return Work < TooMuch && ++Steps < MostSteps;
+    return Work < TooMuchWork && ++Steps < abi::MostSearchSteps;
   }
 
   const BriefFunctions &Brief;
@@ -99,7 +95,7 @@ BriefFunctions findBriefFunctions(ArrayRef<FunctionPlan> Plans) {
   BriefFunctions Leaves, None;
   for (const FunctionPlan &Plan : Plans)
     if (int Work = PathSearch(None).toReturn(&Plan.F->front().front());
-        Work != TooMuch && !Plan.F->isInterposable())
+        Work != TooMuchWork && !Plan.F->isInterposable())
       Leaves[Plan.F] = Work;
   return Leaves;
 }
@@ -160,13 +156,15 @@ private:
   Stamp stampAfter(const CallSite &Site) const {
     if (Site.IsTail || Site.Call->doesNotReturn())
       return Stamp::None;
+    if (Site.Call->hasFnAttr(Attribute::ReturnsTwice))
+      return Stamp::Landing;
     if (Brief.contains(Site.Call->getCalledOperand()))
       return Stamp::SameAsCall;
     const auto *Invoke = dyn_cast<InvokeInst>(Site.Call);
     const Instruction *Next =
         Invoke ? &Invoke->getNormalDest()->front() : Site.Call->getNextNode();
     return !isa<UnreachableInst>(Next->getParent()->getTerminator()) &&
-                   PathSearch(Brief).toReturn(Next) != TooMuch
+                   PathSearch(Brief).toReturn(Next) != TooMuchWork
                ? Stamp::Shared
                : Stamp::Timed;
   }

@@ -5,6 +5,7 @@
 #define FOOTFALL_PASS_PLAN_H
 
 #include "footfall/File.h"
+#include "footfall/TimelineABI.h"
 
 #include "llvm/IR/InstrTypes.h"
 
@@ -12,8 +13,7 @@
 
 namespace footfall::pass {
 
-/// How an event in the timeline gets its time, if there is an event at all.
-enum class Stamp : uint8_t { None, Timed, Shared, SameAsCall };
+using abi::Stamp;
 
 struct CallSite {
   llvm::CallBase *Call;

@@ -23,6 +23,8 @@ __footfall_dispatch_v1:
 
   .globl __footfall_register_v1, __footfall_notify_v1
   .globl __footfall_timed_v1, __footfall_shared_v1, __footfall_depart_v1
+  .globl __footfall_record_v1
+__footfall_record_v1:
 __footfall_register_v1:
 __footfall_notify_v1:
 __footfall_timed_v1:
@@ -72,6 +74,12 @@ __footfall_idle_entry:
   .size __footfall_cursor_v1, 8
 __footfall_cursor_v1:
   .zero 8
+
+  .globl __footfall_ring_v1
+  .type __footfall_ring_v1, @object
+  .size __footfall_ring_v1, 16
+__footfall_ring_v1:
+  .zero 16
 
   .bss
   .p2align 6

@@ -23,12 +23,13 @@ using footfall::image::RawEvent;
 
 namespace footfall::rt::timeline {
 
-extern "C" {
-/// Null until the thread's first event.
-__thread Ring *FootfallRing;
-void timedProbe() asm(FOOTFALL_TIMED);
-void sharedProbe() asm(FOOTFALL_SHARED);
-}
+/// Probes in line reach the epoch through it, and so need only one symbol.
+struct RingLink {
+  /// Null until the thread's first event.
+  Ring *Current;
+  const uint32_t *Epoch;
+};
+FOOTFALL_EXPORT __thread RingLink Own asm(FOOTFALL_RING);
 
 namespace {
 
@@ -66,6 +67,12 @@ void publishEpoch() {
                    __ATOMIC_RELEASE);
 }
 
+void useRing(Ring *R) {
+  Own.Epoch = &FootfallMissCache.Epoch;
+  // Release: a probe that finds a ring then follows the other pointer.
+  __atomic_store_n(&Own.Current, R, __ATOMIC_RELEASE);
+}
+
 Stream *ownStream() {
   return ThisThread ? arena::at<Stream>(ThisThread->Stream) : nullptr;
 }
@@ -92,7 +99,7 @@ bool addRing(Stream &S, uint64_t Size) {
   // Release: a reader that follows it finds the ring complete.
   __atomic_store_n(Old ? &Old->Next : &S.FirstRing, S.LastRing,
                    __ATOMIC_RELEASE);
-  FootfallRing = New;
+  useRing(New);
   return true;
 }
 
@@ -165,16 +172,25 @@ void appendWhenThereIsRoom(Ring &R, uint64_t Position, RawEvent E) {
 }
 
 void append(RawEvent E) {
-  Ring &R = *FootfallRing;
+  Ring &R = *Own.Current;
   if (uint64_t Position = claim(R); hasRoom(R, Position))
     fill(R, Position, E);
   else
     appendWhenThereIsRoom(R, Position, E);
 }
 
-/// What one call of \p Probe costs, in fractions of a step.
+/// The call and return are a small part of so many events.
+constexpr uint64_t EventsInProbe = 4;
+[[gnu::naked]] void timedProbe() {
+  asm(".rept 4\n" FOOTFALL_TIMED_IN_LINE ".endr\nret");
+}
+[[gnu::naked]] void sharedProbe() {
+  asm(".rept 4\n" FOOTFALL_SHARED_IN_LINE ".endr\nret");
+}
+
+/// What one event of \p Probe costs, in fractions of a step.
 uint32_t timeProbe(void (*Probe)()) {
-  constexpr uint64_t Rounds = 4, Calls = 64;
+  constexpr uint64_t Rounds = 4, Calls = 16;
   uint64_t Least = UINT64_MAX;
   for (uint64_t Round = 0; Round != Rounds; ++Round) {
     uint64_t Start = clock::readTicks();
@@ -182,10 +198,11 @@ uint32_t timeProbe(void (*Probe)()) {
       asm volatile("call *%0"
                    :
                    : "r"(Probe)
-                   : "r8", "r9", "r10", "r11", "cc", "memory");
+                   : "rax", "rdx", "r8", "r9", "r10", "r11", "cc", "memory");
     Least = smaller(Least, clock::readTicks() - Start);
   }
-  return (Least << (file::OverheadBits - file::StepBits)) / Calls;
+  return (Least << (file::OverheadBits - file::StepBits)) /
+         (Calls * EventsInProbe);
 }
 
 void calibrate() {
@@ -196,10 +213,10 @@ void calibrate() {
   } Practice;
   Practice.Header = {Size, UINT64_MAX, Size, Size - 1,
                      epoch() & ~(IsOff | IsSlow)};
-  FootfallRing = &Practice.Header;
+  useRing(&Practice.Header);
   clock::facts().TimedCost = timeProbe(timedProbe);
   clock::facts().SharedCost = timeProbe(sharedProbe);
-  FootfallRing = nullptr;
+  useRing(nullptr);
   clock::fit();
 }
 
@@ -225,11 +242,11 @@ bool joinStream() {
     return false;
   if (!epoch())
     activate();
-  if (FootfallRing)
+  if (Own.Current)
     return true;
 
   if (Stream *S = ownStream()) {
-    FootfallRing = arena::at<Ring>(S->LastRing);
+    useRing(arena::at<Ring>(S->LastRing));
     if (uint32_t Old = S->Tid; Old != T->Tid) {
       append(
           {0,
@@ -254,14 +271,14 @@ bool joinStream() {
 
 /// False if the thread is not to record now.
 bool prepare() {
-  if ((epoch() & IsOff) || ((!FootfallRing || !epoch()) && !joinStream()))
+  if ((epoch() & IsOff) || ((!Own.Current || !epoch()) && !joinStream()))
     return false;
   uint32_t Now = epoch() & ~IsSlow;
   if (Now & IsOff)
     return false;
-  if (FootfallRing->Epoch != Now) {
+  if (Own.Current->Epoch != Now) {
     SignalBlock Blocked;
-    FootfallRing->Epoch = Now;
+    Own.Current->Epoch = Now;
     append({LastStop, static_cast<uint32_t>(EventKind::Cut)});
   }
   return true;
@@ -291,7 +308,7 @@ extern "C" void footfallDepart(uint64_t Frame) {
 }
 
 void noteThreadEnd() {
-  if (FootfallRing)
+  if (Own.Current)
     record(EventKind::Cut, nullptr, 0);
 }
 
@@ -314,7 +331,7 @@ void shutDown() {
 void resetInChild() {
   Streams = 0;
   RingBytes = 0;
-  FootfallRing = nullptr;
+  useRing(nullptr);
   HasShutDown = false;
   if (ThisThread)
     ThisThread->Stream = 0;

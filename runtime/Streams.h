@@ -22,6 +22,7 @@ namespace footfall::rt::timeline {
 
 using image::Ring;
 
+// FOOTFALL_EVENT_IN_LINE has the same numbers in it.
 static_assert(__builtin_offsetof(Ring, Head) == RING_HEAD &&
               __builtin_offsetof(Ring, Limit) == RING_LIMIT &&
               __builtin_offsetof(Ring, Size) == RING_SIZE &&

@@ -28,14 +28,9 @@ template <typename Store> class EventEncoder {
 public:
   EventEncoder(const Header &Facts, const RingReader &In, StreamState &State,
                Store &Memory)
-      : Facts(Facts), In(In), State(State), Memory(Memory) {
-    for (uint32_t &Cost : Costs)
-      Cost = &Cost == Costs ? Facts.Time.SharedCost : Facts.Time.TimedCost;
-  }
+      : Facts(Facts), In(In), State(State), Memory(Memory) {}
 
   uint64_t Patience = UINT64_MAX;
-  /// Set when an event was claimed and never written.
-  bool HasSkipped = false;
 
   struct Chunk {
     /// Without its Thread, CallsSize and Check.
@@ -155,7 +150,7 @@ private:
   /// \p Time is zero, or a reading that may be a little out of order.
   void addTime(Output &To, uint64_t Time) const {
     uint64_t Step = Time > To.Time ? Time - To.Time : 0;
-    To.Overhead += Costs[Step != 0];
+    To.Overhead += Step ? Facts.Time.TimedCost : Facts.Time.SharedCost;
     addDifference(To, Step);
   }
 
@@ -285,52 +280,63 @@ private:
   /// the event before it. The keeper has to be quicker than the program, so
   /// this loop does those and nothing else. Returns the first event that it
   /// left.
+  ///
+  /// It has just enough registers, which is why the lap is a constant.
+  template <uint32_t Lap>
   [[gnu::noinline]] const RawEvent *encodeUsual(Output &To, const RawEvent *At,
-                                                const RawEvent *End,
-                                                uint32_t Lap) {
-    if (!To.Depth || Patience != UINT64_MAX)
-      return At;
+                                                const RawEvent *End) {
     constexpr uint32_t OneExit = 1U << file::TokenExitShift;
     uint32_t *Token = To.Token, Exits = To.Exits * OneExit;
     uint8_t *Difference = To.Difference;
     uint64_t Time = To.Time, Overhead = To.Overhead;
     file::OpenCall *Top = Stack + To.Depth - 1;
-    // Going below the lowest call so far is rare, and is left too.
-    const file::OpenCall *Floor =
+    // Volatile, so that these are the ones that stay in memory. Going below the
+    // lowest call so far is rare, and is left too.
+    const file::OpenCall *volatile Floor =
         Stack + (Head.LeastDepth ? Head.LeastDepth - 1 : 0);
-    const auto Base = static_cast<uint32_t>(Facts.Base);
-    auto Advance = [&](uint64_t Reading) {
+    const volatile uint32_t Base = static_cast<uint32_t>(Facts.Base);
+    const volatile uint64_t SharedCost = Facts.Time.SharedCost,
+                            TimedCost = Facts.Time.TimedCost;
+    auto Advance = [&](uint64_t Reading) __attribute__((always_inline)) {
       uint64_t Next = Reading >> file::StepBits;
-      Next = Next > Time ? Next : Time;
-      uint64_t Step = Next - Time;
-      if (Step >= file::LongDifference) [[unlikely]]
+      if (Next <= Time) {
+        *Difference++ = 0;
+        Overhead += SharedCost;
+        return true;
+      }
+      if (Next - Time >= file::LongDifference) [[unlikely]]
         return false;
-      *Difference++ = static_cast<uint8_t>(Step);
-      Overhead += Costs[Step];
+      *Difference++ = static_cast<uint8_t>(Next - Time);
+      Overhead += TimedCost;
       Time = Next;
       return true;
     };
 
     for (RawEvent E; At != End && load(*At, Lap, E); ++At) {
-      __builtin_prefetch(At + 64);
+      // The builtin does nothing in code that may not use vector registers.
+      asm("prefetcht0 1024(%0)" : : "r"(At));
       auto What = static_cast<Kind>(E.Slot & KindMask);
-      if (What <= Kind::TailCall) {
-        uint32_t Id = (E.Slot - Base) / Alignment, Slot = Id;
-        if (What == Kind::TailCall) [[unlikely]] {
-          if (Top->Slot & file::OpenCall::IsTail)
-            break;
-          Slot |= file::OpenCall::IsTail;
-          E.Stack = Top->Stack;
-        }
+      if (What == Kind::Call) {
         if (!Advance(E.Time))
           break;
+        uint32_t Id = (E.Slot - Base) / Alignment;
         *Token++ = Exits | Id;
         Exits = 0;
-        *++Top = {Slot, E.Stack, Time, Overhead};
+        *++Top = {Id, E.Stack, Time, Overhead};
+        continue;
+      }
+      if (What == Kind::TailCall) [[unlikely]] {
+        if ((Top->Slot & file::OpenCall::IsTail) || !Advance(E.Time))
+          break;
+        uint32_t Id = (E.Slot - Base) / Alignment;
+        *Token++ = Exits | Id;
+        Exits = 0;
+        Top[1] = {Id | file::OpenCall::IsTail, Top->Stack, Time, Overhead};
+        ++Top;
         continue;
       }
       if (What > Kind::Landing || Top == Floor || Top->Stack != E.Stack ||
-          Exits == file::MostExitsInToken * OneExit) [[unlikely]]
+          Exits >= file::MostExitsInToken * OneExit) [[unlikely]]
         break;
       if ((!E.Time && What == Kind::Return &&
            !(E.Time = readingAfter(At, End, Lap))) ||
@@ -353,12 +359,14 @@ private:
 
   static uint64_t readingAfter(const RawEvent *At, const RawEvent *End,
                                uint32_t Lap) {
-    RawEvent E{};
-    for (const RawEvent *Next = At + 1; Next - At != MostShared && !E.Time;
-         ++Next)
-      if (Next == End || !load(*Next, Lap, E))
-        return 0;
-    return E.Time;
+    RawEvent E;
+    for (const RawEvent *Next = At + 1; Next != End && load(*Next, Lap, E);) {
+      if (E.Time) [[likely]]
+        return E.Time;
+      if (++Next == At + MostShared)
+        break;
+    }
+    return 0;
   }
 
   void encodeUpTo(uint64_t Until, bool IsFinal, Output &To) {
@@ -366,16 +374,17 @@ private:
     for (bool GoesOn = true; GoesOn && Sequence != Until;) {
       RingReader::Run R = In.runAt(Sequence);
       R.Count = R.Count < Until - Sequence ? R.Count : Until - Sequence;
-      const RawEvent *At = encodeUsual(To, R.Events, R.Events + R.Count, R.Lap);
+      const RawEvent *At = R.Events, *End = At + R.Count;
+      if (To.Depth && Patience == UINT64_MAX)
+        At = R.Lap ? encodeUsual<1>(To, At, End) : encodeUsual<0>(To, At, End);
       Sequence += At - R.Events;
-      if (At == R.Events + R.Count)
+      if (At == End)
         continue;
 
       RawEvent E;
       if (!load(*At, R.Lap, E)) {
         if (!IsFinal)
           break;
-        HasSkipped = true;
         ++Sequence;
         continue;
       }
@@ -400,8 +409,6 @@ private:
   const RingReader &In;
   StreamState &State;
   Store &Memory;
-  /// By difference.
-  uint32_t Costs[file::LongDifference];
   file::OpenCall *Stack = nullptr;
   file::EventsHeader Head{};
   bool CollectsOrphans = false;

@@ -20,6 +20,53 @@
 /// A NodeRestoresCursor function returns. Takes its return address's address.
 #define FOOTFALL_DEPART FOOTFALL_ABI_SYMBOL(depart)
 
+// An event in line does without the call. It is for optimised code, where that
+// is a tenth of a timeline's cost. It knows the layouts in Timeline.h, so a
+// change to those needs new names for these two symbols.
+
+/// Thread-local: the ring's address, and that of the runtime's epoch.
+#define FOOTFALL_RING FOOTFALL_ABI_SYMBOL(ring)
+/// Finishes an event in line. It also takes the ring in %r10, and in %r9 the
+/// position that was claimed, or 16 if none was.
+#define FOOTFALL_RECORD FOOTFALL_ABI_SYMBOL(record)
+
+// The clock is read before the claim, because it waits for all that is before
+// it. What comes after overlaps with the program's own work.
+// clang-format off
+#define FOOTFALL_EVENT_IN_LINE(ReadClock, StoreTime)                           \
+  "mov " FOOTFALL_RING "@GOTTPOFF(%rip), %r8\n"                                \
+  "mov %fs:(%r8), %r10\n"                                                      \
+  "mov %fs:8(%r8), %r8\n"                                                      \
+  "mov $16, %r9d\n"                                                            \
+  "test %r10, %r10\n"                                                          \
+  "jz 1f\n"                                                                    \
+  "mov (%r8), %r8d\n"                                                          \
+  "cmp %r8d, 32(%r10)\n"                                                       \
+  "jne 1f\n"                                                                   \
+  ReadClock                                                                    \
+  "xadd %r9, (%r10)\n"                                                         \
+  "cmp 8(%r10), %r9\n"                                                         \
+  "jae 1f\n"                                                                   \
+  "xor %r8d, %r8d\n"                                                           \
+  "test %r9, 16(%r10)\n"                                                       \
+  "setnz %r8b\n"                                                               \
+  "add %esp, %r8d\n"                                                           \
+  "and 24(%r10), %r9\n"                                                        \
+  StoreTime                                                                    \
+  "mov %r11d, 56(%r10,%r9)\n"                                                  \
+  "mov %r8d, 60(%r10,%r9)\n"                                                   \
+  "jmp 2f\n"                                                                   \
+  "1: call *" FOOTFALL_RECORD "@GOTPCREL(%rip)\n"                              \
+  "2:\n"
+// clang-format on
+
+/// As FOOTFALL_TIMED, but it changes %rax and %rdx too.
+#define FOOTFALL_TIMED_IN_LINE                                                 \
+  FOOTFALL_EVENT_IN_LINE("rdtsc\n",                                            \
+                         "mov %eax, 48(%r10,%r9)\nmov %edx, 52(%r10,%r9)\n")
+#define FOOTFALL_SHARED_IN_LINE                                                \
+  FOOTFALL_EVENT_IN_LINE("", "movq $0, 48(%r10,%r9)\n")
+
 namespace footfall::abi {
 
 enum class EventKind : uint8_t {
@@ -49,6 +96,20 @@ enum class EventKind : uint8_t {
 /// In instructions: events that are no further apart share a reading of the
 /// clock.
 constexpr int MostSharedWork = 64;
+/// What a search for shared work gives when it finds more, and how many
+/// instructions it may visit on all of its paths.
+constexpr int TooMuchWork = MostSharedWork + 1, MostSearchSteps = 512;
+
+/// How a planned event gets its time, if there is an event at all.
+enum class Stamp : uint8_t {
+  None,
+  Timed,
+  Shared,
+  /// The return from a brief function.
+  SameAsCall,
+  /// After a call that can return twice.
+  Landing
+};
 
 /// Library functions that get no events. They cannot block or call back, and
 /// usually take less time than reading the clock does.

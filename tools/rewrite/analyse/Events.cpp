@@ -4,8 +4,6 @@
 #include "rewrite/analyse/LoopDepths.h"
 #include "rewrite/analyse/Plan.h"
 
-#include "footfall/TimelineABI.h"
-
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -14,9 +12,7 @@ using namespace llvm;
 namespace footfall::rewrite {
 namespace {
 
-constexpr int TooMuch = abi::MostSharedWork + 1;
-/// Instructions on all the paths of one search.
-constexpr int MostSteps = 512;
+using abi::TooMuchWork;
 
 /// Machine code does not say so, but these are how checks fail.
 bool neverReturns(StringRef Name) {
@@ -41,30 +37,28 @@ public:
       : P(P), F(*P.F), Brief(Brief) {}
 
   /// The most work from instruction \p I to a return, added to \p Work; or
-  /// TooMuch.
+  /// TooMuchWork.
   int toReturn(const Block &B, Index I, int Work = 0) {
     for (; I != B.End; ++I) {
       if (const CallSite *Site = F.Code[I].isCall() ? P.siteAt(I) : nullptr;
           Site && neverReturns(Site->To.Name))
         return Work;
       if (!add(I, Work))
-        return TooMuch;
+        return TooMuchWork;
     }
     int Most = B.Next == None && B.Taken == None &&
                        F.Code[B.End - 1].Kind != Flow::Return
-                   ? TooMuch
+                   ? TooMuchWork
                    : Work;
     for (Index To : {B.Next, B.Taken})
-      if (To != None && Most != TooMuch)
+      if (To != None && Most != TooMuchWork)
         Most = std::max(Most, toReturn(F.Blocks[To], F.Blocks[To].First, Work));
     return Most;
   }
 
-  using Sources = std::vector<SmallVector<Index, 2>>;
-
   /// Whether every path back from before \p I soon meets the function's entry
   /// or one of \p Readings.
-  bool isNear(const DenseSet<Index> &Readings, const Sources &From,
+  bool isNear(const DenseSet<Index> &Readings, const Predecessors &From,
               Index Number, Index I, int Work = 0) {
     const Block &B = F.Blocks[Number];
     while (I-- != B.First) {
@@ -86,9 +80,9 @@ private:
         !F.holdsTargetOf(Here)) {
       const CallSite *Site = Here.isCall() ? P.siteAt(I) : nullptr;
       auto Callee = Site ? Brief.find(Site->To.Known) : Brief.end();
-      Work += Callee == Brief.end() ? TooMuch : Callee->second;
+      Work += Callee == Brief.end() ? TooMuchWork : Callee->second;
     }
-    return Work < TooMuch && ++Steps < MostSteps;
+    return Work < TooMuchWork && ++Steps < abi::MostSearchSteps;
   }
 
   const Plan &P;
@@ -103,7 +97,7 @@ public:
     BriefFunctions NoneYet;
     for (const Plan &P : Plans)
       if (int Work = PathSearch(P, NoneYet).toReturn(P.F->Blocks[0], 0);
-          Work != TooMuch)
+          Work != TooMuchWork)
         Brief[P.F] = Work;
 
     auto IsQuiet = [&](const CallSite &Site) {
@@ -121,11 +115,7 @@ public:
   void run(Plan &P) const {
     P.HasTimeline = true;
     const Function &F = *P.F;
-    PathSearch::Sources From(F.Blocks.size());
-    for (auto [Number, B] : enumerate(F.Blocks))
-      for (Index To : {B.Next, B.Taken})
-        if (To != None)
-          From[To].push_back(Number);
+    Predecessors From = findPredecessors(F.Blocks);
     DenseSet<Index> Readings;
     for (const CallSite &Site : P.Sites)
       if (!Site.IsTail && !isLeftOut(Site) && !Brief.contains(Site.To.Known))
@@ -145,12 +135,12 @@ public:
         continue;
       if (!IsNear)
         Readings.insert(I);
-      Site.After =
-          returnsTwice(Site.To.Name)      ? Stamp::Landing
-          : Brief.contains(Site.To.Known) ? Stamp::SameAsCall
-          : PathSearch(P, Brief).toReturn(F.Blocks[Number], I + 1) == TooMuch
-              ? Stamp::Timed
-              : Stamp::Shared;
+      Site.After = returnsTwice(Site.To.Name)      ? Stamp::Landing
+                   : Brief.contains(Site.To.Known) ? Stamp::SameAsCall
+                   : PathSearch(P, Brief).toReturn(F.Blocks[Number], I + 1) ==
+                           TooMuchWork
+                       ? Stamp::Timed
+                       : Stamp::Shared;
     }
   }
 

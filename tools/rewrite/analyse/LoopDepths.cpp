@@ -39,13 +39,17 @@ std::vector<Span> search(ArrayRef<Block> Blocks) {
 
 } // namespace
 
-std::vector<unsigned> loopDepths(ArrayRef<Block> Blocks) {
-  std::vector<SmallVector<Index, 2>> Sources(Blocks.size());
+Predecessors findPredecessors(ArrayRef<Block> Blocks) {
+  Predecessors Sources(Blocks.size());
   for (auto [From, B] : enumerate(Blocks))
     for (Index To : {B.Next, B.Taken})
       if (To != None)
         Sources[To].push_back(From);
+  return Sources;
+}
 
+std::vector<unsigned> loopDepths(ArrayRef<Block> Blocks) {
+  Predecessors Sources = findPredecessors(Blocks);
   std::vector<Span> Spans = search(Blocks);
   std::vector<unsigned> Depths(Blocks.size());
   std::vector<Index> LastHead(Blocks.size(), None);

@@ -7,6 +7,10 @@
 
 namespace footfall::rewrite {
 
+/// For each block, those that fall through or jump straight to it.
+using Predecessors = std::vector<llvm::SmallVector<Index, 2>>;
+Predecessors findPredecessors(llvm::ArrayRef<Block> Blocks);
+
 /// For each block, how many loops of direct jumps it is in.
 std::vector<unsigned> loopDepths(llvm::ArrayRef<Block> Blocks);
 

@@ -8,11 +8,11 @@
 #include "rewrite/analyse/Liveness.h"
 
 #include "footfall/File.h"
+#include "footfall/TimelineABI.h"
 
 namespace footfall::rewrite {
 
-/// How an event in the timeline gets its time, if there is an event at all.
-enum class Stamp : uint8_t { None, Timed, Shared, SameAsCall, Landing };
+using abi::Stamp;
 
 struct CallSite {
   Index Instruction;
