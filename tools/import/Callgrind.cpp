@@ -56,11 +56,11 @@ private:
     DenseMap<const char *, Index> ByName;
     for (auto [I, E] : enumerate(File.Entities))
       if (E.IsDefined)
-        if (auto [It, IsNew] = ByName.try_emplace(E.Name.data(), I); !IsNew)
+        if (auto [It, IsNew] = ByName.try_emplace(E.Name.begin(), I); !IsNew)
           It->second = None;
     std::vector<Index> Result;
     for (auto [I, E] : enumerate(File.Entities)) {
-      auto It = ByName.find(E.Name.data());
+      auto It = ByName.find(E.Name.begin());
       Result.push_back(It == ByName.end() || It->second == None ? I
                                                                 : It->second);
     }

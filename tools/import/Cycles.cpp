@@ -33,7 +33,7 @@ namespace {
 
 /// After this many steps of search, the lighter arcs of cycles are left out
 /// unseen.
-constexpr uint64_t MostSteps = 30'000'000;
+constexpr uint64_t MostSteps = 10'000'000;
 
 class CycleBreaker {
 public:
@@ -45,16 +45,16 @@ public:
     addEntrances();
     IsKept.resize(G.Arcs.size());
     keepHeaviestTree();
-    std::vector<Index> InCycles;
+    std::vector<std::pair<double, Index>> InCycles;
     for (auto [I, A] : enumerate(G.Arcs))
       if (Components[A.From] != Components[A.To])
         IsKept[I] = true;
       else if (!IsKept[I])
-        InCycles.push_back(I);
-    sort(InCycles, [&](Index A, Index B) { return rank(A) > rank(B); });
-    for (Index I : InCycles)
-      if (!mayCloseCycle(I))
-        keep(I);
+        InCycles.push_back(rank(I));
+    sort(InCycles, std::greater());
+    for (auto [Weight, Inverse] : InCycles)
+      if (Steps < MostSteps && !closesCycle(~Inverse))
+        keep(~Inverse);
     return std::move(IsKept);
   }
 
@@ -93,7 +93,8 @@ private:
     auto Reach = [&](Index Node) {
       IsReached[Node] = true;
       for (Index Arc : Leaving[Node])
-        Frontier.push(rank(Arc));
+        if (!IsReached[G.Arcs[Arc].To])
+          Frontier.push(rank(Arc));
     };
     for (Reach(Graph::Top); !Frontier.empty();) {
       Index Arc = ~Frontier.top().second;
@@ -105,11 +106,11 @@ private:
     }
   }
 
-  bool mayCloseCycle(Index Arc) {
+  bool closesCycle(Index Arc) {
     SmallVector<Index> Waiting{G.Arcs[Arc].To};
     while (!Waiting.empty()) {
       Index Node = Waiting.pop_back_val();
-      if (Node == G.Arcs[Arc].From || Steps > MostSteps)
+      if (Node == G.Arcs[Arc].From)
         return true;
       Steps += KeptCallees[Node].size();
       for (Index Callee : KeptCallees[Node])

@@ -4,43 +4,36 @@
 #include "import/Formats.h"
 #include "import/Text.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace footfall::imports {
 namespace {
 
+/// More frames than a draft has room for, so the rest need not be looked at.
+constexpr size_t DeepestStack = size_t{1} << 24;
+
 struct Stack {
   StringRef Frames, Count;
 
   explicit Stack(StringRef Line) {
-    size_t Space = Line.find_last_of(" \t");
-    if (Space == StringRef::npos)
+    size_t Start = Line.size();
+    while (Start && !isSpace(Line[Start - 1]))
+      --Start;
+    if (!Start)
       return;
-    Frames = Line.take_front(Space).trim();
-    Count = Line.drop_front(Space + 1);
+    Frames = trimSpace(Line.take_front(Start));
+    Count = Line.drop_front(Start);
   }
   bool hasCount() const { return isDigits(Count) || isDecimal(Count); }
 };
 
-/// A command can end in a number, as a stack does.
-bool isPrompt(StringRef Line) {
-  Line = Line.ltrim();
-  if (Line.starts_with("PS ") || Line.substr(1).starts_with(":\\"))
-    return Line.contains('>');
-  size_t End = std::min({Line.find("$ "), Line.find("# "), Line.find("% "),
-                         Line.starts_with("> ") ? 0 : StringRef::npos});
-  StringRef Lead = Line.take_front(End);
-  return End != StringRef::npos && !Lead.contains(';') &&
-         (Lead.empty() || Lead.contains('@') || Lead.starts_with("bash-") ||
-          Lead.starts_with("sh-") || Lead.starts_with("~"));
-}
-
-/// A prompt or a comment.
+/// A prompt or a comment. A command can end in a number, as a stack does.
 bool isRemark(StringRef Line) {
-  return Line == "$" || isPrompt(Line) || isPrompt((Line + " ").str()) ||
-         (Line.starts_with("#") && !Stack(Line).hasCount());
+  return isPrompt(Line) || (Line.starts_with("#") && !Stack(Line).hasCount());
 }
 
 class FoldedReader {
@@ -58,27 +51,54 @@ public:
     if (In.failed())
       return In.error();
     ++NumStacks;
-    NumWithTwoCounts += Stack(S.Frames).hasCount();
+    HasTwoCounts = HasTwoCounts && Stack(S.Frames).hasCount();
     if (!Count)
       return Error::success();
 
-    Index Context = Top;
-    for (StringRef Frame : split(S.Frames, ';')) {
-      Frame = Frame.trim();
-      Context = To.contextFor(
-          Context, To.functionFor(Frame.empty() ? "[unknown]" : Frame));
-      if (Error E = To.checkSize())
-        return E;
-    }
+    Index Context = contextOf(S.Frames);
     addTo(To.Out.Contexts[Context].Self.Samples, Count);
     return Error::success();
   }
 
-  bool isDifferential() const {
-    return NumStacks > 1 && NumWithTwoCounts == NumStacks;
-  }
+  bool isDifferential() const { return NumStacks > 1 && HasTwoCounts; }
 
 private:
+  /// Of a frame's name and all those before it. At 128 bits, no two collide.
+  using PathHash = std::pair<uint64_t, uint64_t>;
+
+  struct Frame {
+    StringRef Name;
+    PathHash Path;
+  };
+
+  /// Walking down the tree would miss the cache at every frame. So the stack is
+  /// hashed, and looked for from its inner end.
+  Index contextOf(StringRef Text) {
+    Frames.clear();
+    PathHash Path;
+    for (StringRef Name : split(Text, ';')) {
+      if (Name = trimSpace(Name); Name.empty())
+        Name = "[unknown]";
+      Scratch.assign({{reinterpret_cast<char *>(&Path), sizeof(Path)}, Name});
+      XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef(Scratch.str()));
+      Frames.push_back({Name, Path = {Hash.low64, Hash.high64}});
+      if (Frames.size() == DeepestStack)
+        break;
+    }
+    Index Context = Top;
+    size_t NumKnown = Frames.size();
+    for (; NumKnown; --NumKnown)
+      if (auto It = Known.find(Frames[NumKnown - 1].Path); It != Known.end()) {
+        Context = It->second;
+        break;
+      }
+    for (const Frame &F : drop_begin(Frames, NumKnown))
+      if (!To.isTooLarge())
+        Known[F.Path] = Context =
+            To.addContext(Context, To.functionFor(F.Name));
+    return Context;
+  }
+
   uint64_t readCount(StringRef Word, Fields &In) {
     constexpr StringLiteral What = "a count at the end of the stack";
     if (!isDecimal(Word))
@@ -94,7 +114,12 @@ private:
 
   Draft &To;
   Index Top;
-  uint64_t NumStacks = 0, NumWithTwoCounts = 0;
+  DenseMap<PathHash, Index> Known;
+  std::vector<Frame> Frames;
+  SmallString<256> Scratch;
+  uint64_t NumStacks = 0;
+  /// Of every stack so far.
+  bool HasTwoCounts = true;
 };
 
 } // namespace

@@ -23,6 +23,11 @@ llvm::Error readFunctionCheck(llvm::StringRef Text, const Hints &Given,
 
 llvm::Error readGmon(llvm::StringRef Bytes, const Hints &Given, Draft &To);
 
+/// For both of gprof's formats.
+constexpr llvm::StringLiteral GprofCycleNote =
+    "As in gprof, the total of a function in a cycle leaves out the cycle's "
+    "other functions.";
+
 bool isGprofText(llvm::StringRef Start);
 llvm::Error readGprofText(llvm::StringRef Text, const Hints &Given, Draft &To);
 

@@ -80,8 +80,9 @@ private:
     SmallVector<double> Sizes;
     for (const auto &[Start, Code] : overlapping(Table.Functions, Bin)) {
       Parts.push_back({std::max(Start, Bin.Start), &Code});
-      Sizes.push_back(std::min(Code.End, Bin.End) / GmonUnit -
-                      Parts.back().first / GmonUnit);
+      uint64_t Units = std::min(Code.End, Bin.End) / GmonUnit -
+                       Parts.back().first / GmonUnit;
+      Sizes.push_back(Units);
     }
     if (Parts.empty()) {
       Parts.push_back({Bin.Start, nullptr});
@@ -149,6 +150,8 @@ private:
       Cost Share = Own == Other
                        ? Cost()
                        : shareOf(OfCycles[Other], A.Count, Entries[Other]);
+      if (Own == Other && A.From != A.To)
+        To.note(GprofCycleNote);
       addTo(OfCycles[Own], Share);
       addTo(OfNodes[A.From], Share);
       To.stateArc(Top, G.Nodes[A.From].Function, G.Nodes[A.To].Function, {},

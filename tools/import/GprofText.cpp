@@ -162,8 +162,10 @@ private:
         !(Number.starts_with("(") && Number.ends_with(")")))
       return In.reject(Rest, "a name and its index, as in 'main [1]'");
     uint64_t Id = In.count(Number.drop_front().drop_back(), "an index");
-    if (Name.starts_with("<") && Name.ends_with(">"))
+    if (Name.starts_with("<") && Name.ends_with(">") && any_of(Name, isDigit)) {
+      To.note(GprofCycleNote);
       return NoFunction;
+    }
     if (auto [Before, Mark] = Name.rsplit(" <"); Mark.consume_back(">"))
       if (auto [Word, Cycle] = Mark.split(' ');
           all_of(Word, isAlpha) && isDigits(Cycle))

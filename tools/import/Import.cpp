@@ -32,8 +32,11 @@ constexpr Format Formats[] = {
 
 const Format *findFormat(StringRef Bytes) {
   StringRef Start = Bytes.take_front(TellingBytes);
-  std::string Text = decodeText(Start);
-  bool IsText = !StringRef(Text).rtrim('\0').contains('\0');
+  std::string Storage;
+  StringRef Text = decodeText(Start, Storage);
+  // A stray zero byte is damage, and gets a message of its own.
+  constexpr size_t BytesForEachZero = 100;
+  bool IsText = Text.count('\0') * BytesForEachZero <= Text.size();
   const Format *Found = find_if(Formats, [&](const Format &F) {
     return F.IsText ? IsText && F.Matches(Text) : F.Matches(Start);
   });
@@ -80,7 +83,7 @@ Expected<profile::Profile> importProfile(StringRef Bytes, const Hints &Given) {
   if (!Found)
     return unknownFormat(Bytes);
   if (Found->IsText)
-    Contents = Inner.Bytes = decodeText(Contents);
+    Contents = decodeText(Contents, Inner.Bytes);
   Draft Result(Found->Name);
   if (Error E = Found->Read(Contents, Given, Result))
     return E;

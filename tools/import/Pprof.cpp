@@ -91,6 +91,7 @@ private:
 
   Error chooseValues(StringRef Event) {
     std::vector<StringRef> Names;
+    Names.reserve(File.Types.size());
     for (PprofFile::ValueType T : File.Types)
       Names.push_back(string(T.Type));
     auto Find = [&](StringRef Name) -> std::optional<size_t> {

@@ -133,10 +133,10 @@ bool isPprof(StringRef Start) {
           Bytes[0] != '\x10')
         return false;
     }
-  } catch (const protozero::end_of_buffer_exception &) {
+  } catch (const protozero::exception &Fault) {
     // The file may go on, or be cut short.
-  } catch (const protozero::exception &) {
-    return false;
+    if (!dynamic_cast<const protozero::end_of_buffer_exception *>(&Fault))
+      return false;
   }
   constexpr size_t BeyondChance = 32;
   return NumFields >= (HasType ? 2 : BeyondChance) &&

@@ -17,7 +17,7 @@ namespace footfall::imports {
 namespace {
 
 constexpr StringLiteral Utf8Mark = "\xef\xbb\xbf";
-constexpr size_t LongestQuotation = 60;
+constexpr size_t LongestQuotation = 60, LongestPrompt = 256;
 
 /// Without a mark, it shows in the zero byte of each ASCII character.
 std::optional<endianness> utf16Order(StringRef Bytes) {
@@ -59,6 +59,32 @@ void appendLine(StringRef Line, std::string &To) {
   }
 }
 
+/// Undoes what copying from a terminal or a web page adds, from \p Start on:
+/// colours, and spaces that do not break.
+void clean(std::string &Text, size_t Start) {
+  size_t End = Start;
+  for (StringRef Rest = StringRef(Text).substr(Start); !Rest.empty();) {
+    if (Rest.consume_front("\x1b[")) {
+      Rest = Rest.drop_until(isAlpha).substr(1);
+    } else if (Rest.consume_front("\xc2\xa0")) {
+      Text[End++] = ' ';
+    } else {
+      Text[End++] = Rest.front();
+      Rest = Rest.drop_front();
+    }
+  }
+  Text.resize(End);
+}
+
+/// Whether it is ASCII that needs no change, as nearly all large files are.
+bool isPlain(StringRef Bytes) {
+  // With no early exit, the loop is vectorised.
+  uint8_t Odd = 0;
+  for (uint8_t Byte : Bytes.bytes())
+    Odd |= (Byte >= 0x80) | (Byte == '\r') | (Byte == '\x1b');
+  return !Odd;
+}
+
 StringRef trimEnd(StringRef Line) {
   while (!Line.empty() && isSpace(Line.back()))
     Line = Line.drop_back();
@@ -67,17 +93,23 @@ StringRef trimEnd(StringRef Line) {
 
 } // namespace
 
-std::string decodeText(StringRef Bytes) {
+StringRef decodeText(StringRef Bytes, std::string &Storage) {
   std::string Converted, Text;
   if (std::optional<endianness> Order = utf16Order(Bytes))
     Bytes = Converted = fromUtf16(Bytes, *Order);
-  // The end-of-file mark of DOS.
+  // Padding, and the end-of-file mark of DOS.
+  Bytes = Bytes.rtrim('\0');
   Bytes.consume_back("\x1a");
+  if (Converted.empty() && isPlain(Bytes))
+    return Bytes;
   Text.reserve(Bytes.size());
   while (!Bytes.empty()) {
     StringRef Line =
         Bytes.take_until([](char C) { return C == '\n' || C == '\r'; });
+    size_t Start = Text.size();
     appendLine(Line, Text);
+    if (Line.contains('\x1b') || Line.contains('\xa0'))
+      clean(Text, Start);
     Bytes = Bytes.drop_front(Line.size());
     if (Bytes.empty())
       break;
@@ -85,18 +117,24 @@ std::string decodeText(StringRef Bytes) {
     if (!Bytes.consume_front("\r\n") && !Bytes.consume_front("\r\r\n"))
       Bytes = Bytes.drop_front();
   }
-  return Text;
+  return Storage = std::move(Text);
 }
 
 Error readLines(StringRef Text, Draft &To,
                 function_ref<Error(StringRef)> Read) {
+  StringRef Last = trimEnd(Text);
+  if (Last = Last.substr(Last.rfind('\n') + 1); isPrompt(Last))
+    Text = Text.take_front(Last.data() - Text.data());
   for (uint64_t Number = 1; !Text.empty(); ++Number) {
     auto [Line, Rest] = Text.split('\n');
     bool HasEnd = Line.size() != Text.size();
     Text = Rest;
     if (Line = trimEnd(Line); Line.empty())
       continue;
-    if (Error E = Read(Line)) {
+    if (Error E =
+            Line.contains('\0')
+                ? createStringError("it has a zero byte, so it is damaged")
+                : Read(Line)) {
       std::string Fault =
           "line " + utostr(Number) + ": " + toString(std::move(E));
       if (HasEnd || Number == 1)
@@ -109,6 +147,24 @@ Error readLines(StringRef Text, Draft &To,
   return Error::success();
 }
 
+bool isPrompt(StringRef Line) {
+  Line = Line.ltrim();
+  if (Line.starts_with("PS ") || Line.substr(1).starts_with(":\\"))
+    return Line.contains('>');
+  for (auto [I, C] : enumerate(Line.take_front(LongestPrompt))) {
+    if (C == ';' || C == '=')
+      break;
+    if (!StringRef("$#%>").contains(C) ||
+        !(I + 1 == Line.size() || Line[I + 1] == ' '))
+      continue;
+    StringRef Lead = Line.take_front(I);
+    return Lead.empty() ||
+           (C != '>' && (Lead.contains('@') || Lead.starts_with("bash-") ||
+                         Lead.starts_with("sh-") || Lead.starts_with("~")));
+  }
+  return false;
+}
+
 uint64_t lineNumberOf(StringRef Part, StringRef Text) {
   return Text.take_front(Part.data() - Text.data()).count('\n') + 1;
 }
@@ -118,6 +174,10 @@ bool anyLine(StringRef Text, function_ref<bool(StringRef)> Matches) {
     if (Matches(Line.trim()))
       return true;
   return false;
+}
+
+StringRef trimSpace(StringRef Text) {
+  return trimEnd(Text.drop_while(isSpace));
 }
 
 StringRef takeWord(StringRef &Rest) {

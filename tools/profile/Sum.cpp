@@ -9,6 +9,8 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <functional>
+
 using namespace llvm;
 
 namespace footfall::profile {
@@ -168,7 +170,7 @@ void Sum::add(Profile Part) {
 /// shown only if it divides all of that.
 void Sum::setFlags() {
   auto Any = [&](bool Abilities::*Has) {
-    return any_of(Parts, [&](const Abilities &A) { return A.*Has; });
+    return any_of(Parts, std::mem_fn(Has));
   };
   auto Divides = [&](bool Abilities::*Has, bool Abilities::*Whole) {
     return Any(Whole) && all_of(Parts, [&](const Abilities &A) {
@@ -182,7 +184,7 @@ void Sum::setFlags() {
   Out.HasWaiting = Divides(&Abilities::Waiting, &Abilities::Time);
   Out.HasArcCounts = Divides(&Abilities::ArcCounts, &Abilities::Calls);
   Out.HasLineCounts = Divides(&Abilities::LineCounts, &Abilities::Lines);
-  Out.HasTotals = all_of(Parts, [](const Abilities &A) { return A.Totals; });
+  Out.HasTotals = all_of(Parts, std::mem_fn(&Abilities::Totals));
 }
 
 void Sum::noteGap(StringRef Figures, bool Abilities::*Has) {
@@ -208,6 +210,9 @@ Profile Sum::finish() {
   noteGap("Samples are", &Abilities::Samples);
   noteGap("Cycles are", &Abilities::Cycles);
   noteGap("Calls are", &Abilities::Calls);
+  if (!Out.HasTotals && any_of(Parts, std::mem_fn(&Abilities::Totals)))
+    Out.Notes.emplace_back("Totals are not shown, since some of the profiles "
+                           "do not say who called whom.");
   SetVector<StringRef> Counters;
   for (const Abilities &A : Parts)
     if (A.Cycles)

@@ -54,10 +54,13 @@ public:
       Out.Bytes += *Contents;
       return Out.Bytes.size() <= ForeignSize;
     }
+    if (Decoder.hasProcess() == (In.kind() == file::Chunk::Process))
+      return false;
     if (Wanted == Frames::Kept)
       Out.OtherFrames.emplace_back(In.frame());
     // A set that was damaged keeps the chunk in which it failed.
-    return Decoder.decode(In.kind(), *Contents) || !Out.Damage.empty();
+    return Decoder.decode(In.kind(), *Contents) ||
+           (Decoder.hasProcess() && !Out.Damage.empty());
   }
 
   void addUnit(StringRef Contents, StringRef Frame) {
