@@ -22,12 +22,17 @@ target_link_libraries(footfall_unit_tests PRIVATE
 set_target_properties(footfall_unit_tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY unit)
 
-# Here it only replays files. scripts/fuzz builds it with coverage and sanitizers.
-add_executable(footfall_fuzz_reader EXCLUDE_FROM_ALL fuzz/FuzzReader.cpp)
-target_link_libraries(footfall_fuzz_reader PRIVATE footfall_export footfall_report)
-target_link_options(footfall_fuzz_reader PRIVATE -fsanitize=fuzzer)
+add_custom_target(test-programs DEPENDS footfall_unit_tests)
 
-add_custom_target(test-programs
-  DEPENDS footfall_unit_tests footfall_fuzz_reader)
+# Here they only replay files. scripts/fuzz builds them with coverage and sanitizers.
+function(add_fuzzer name source)
+  add_executable(footfall_fuzz_${name} EXCLUDE_FROM_ALL fuzz/${source})
+  target_link_libraries(footfall_fuzz_${name} PRIVATE ${ARGN})
+  target_link_options(footfall_fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(test-programs footfall_fuzz_${name})
+endfunction()
+add_fuzzer(reader FuzzReader.cpp footfall_export footfall_report)
+add_fuzzer(import FuzzImport.cpp footfall_import)
+add_fuzzer(merged FuzzMerged.cpp footfall_trace)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

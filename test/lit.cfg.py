@@ -11,7 +11,7 @@ here = os.path.dirname(__file__)
 config.name = "Footfall"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
-config.excludes = ["Inputs", "FuzzReader.cpp"]
+config.excludes = ["Inputs", "FuzzReader.cpp", "FuzzImport.cpp", "FuzzMerged.cpp"]
 config.test_source_root = here
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
