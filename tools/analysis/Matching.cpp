@@ -239,6 +239,7 @@ private:
                  Places.leaderOf(Side::New, To)}];
     }
     std::vector<std::pair<size_t, std::pair<Index, Index>>> Ranked;
+    Ranked.reserve(Moves.size());
     for (auto [Move, Count] : Moves)
       Ranked.emplace_back(Count, Move);
     sort(Ranked, std::greater());
