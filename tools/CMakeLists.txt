@@ -60,7 +60,9 @@ target_include_directories(footfall_import SYSTEM PRIVATE
   ${PROTOZERO_INCLUDE_DIR})
 add_layer(analysis
   SOURCES
+    ArcsAround.cpp
     CallGraph.cpp
+    CalleeTree.cpp
     CallerTree.cpp
     Choice.cpp
     Diff.cpp
@@ -86,11 +88,13 @@ add_layer(analysis
     Matching.cpp
     MatchingNames.cpp
     Names.cpp
+    RangeProfile.cpp
     Replay.cpp
     Sources.cpp
     Threads.cpp
     TimedCalls.cpp
     Tree.cpp
+    VisibleCalls.cpp
   USES footfall_profile)
 add_layer(input
   SOURCES
