@@ -148,6 +148,7 @@ add_layer(export
 target_include_directories(footfall_export SYSTEM PRIVATE
   ${PROTOZERO_INCLUDE_DIR})
 add_subdirectory(run)
+add_subdirectory(viewer)
 
 find_package(CLI11 REQUIRED CONFIG)
 add_executable(footfall
@@ -158,6 +159,7 @@ add_executable(footfall
   cli/FunctionCommand.cpp
   cli/InputOptions.cpp
   cli/InstrumentCommand.cpp
+  cli/LiveFile.cpp
   cli/Main.cpp
   cli/Manual.cpp
   cli/MergeCommand.cpp
@@ -171,9 +173,12 @@ add_executable(footfall
   cli/SharedFiles.cpp
   cli/SharedOptions.cpp
   cli/TimelineOptions.cpp
-  cli/TopCommand.cpp)
+  cli/TopCommand.cpp
+  cli/ViewCommand.cpp
+  cli/ViewerOptions.cpp)
 target_link_libraries(footfall PRIVATE
   footfall_export footfall_input footfall_report footfall_rewrite footfall_run
+  footfall_export footfall_report footfall_rewrite footfall_run footfall_viewer
   CLI11::CLI11)
 set_target_properties(footfall PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

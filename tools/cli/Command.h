@@ -47,6 +47,7 @@ std::unique_ptr<Command> makeDiffCommand();
 std::unique_ptr<Command> makeReplayCommand();
 std::unique_ptr<Command> makeExportCommand();
 std::unique_ptr<Command> makeMergeCommand();
+std::unique_ptr<Command> makeViewCommand();
 std::unique_ptr<Command> makeTopCommand();
 std::unique_ptr<Command> makeInstrumentCommand();
 std::unique_ptr<Command> makeRunCommand();

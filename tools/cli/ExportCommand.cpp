@@ -9,6 +9,7 @@
 #include "cli/OutputFile.h"
 #include "cli/ProgressLine.h"
 #include "cli/TimelineOptions.h"
+#include "cli/ViewerOptions.h"
 #include "cli/Warning.h"
 #include "export/Callgrind.h"
 #include "export/Chrome.h"
@@ -23,6 +24,7 @@
 #include "report/Summary.h"
 #include "report/Units.h"
 #include "trace/Reader.h"
+#include "viewer/Offline.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -45,6 +47,8 @@ struct Request {
   std::string Executable;
   analysis::PathMap Sources;
   analysis::Excerpt Part;
+  ViewerOptions Viewer;
+  std::optional<Profile> Base;
 };
 
 using Writer = std::function<void(raw_fd_ostream &)>;
@@ -189,6 +193,24 @@ Expected<Writer> prepareCsv(Request &R) {
   return [&](raw_ostream &Out) { exports::writeCsv(Out, R.P, R.Rows, R.By); };
 }
 
+Expected<Writer> prepareHtml(Request &R) {
+  Expected<viewer::SourceRoots> Roots =
+      viewer::SourceRoots::make(R.Viewer.Roots, R.Sources);
+  if (!Roots)
+    return Roots.takeError();
+  viewer::OfflinePage Page = makeOfflinePage(R.P, R.Base, std::move(*Roots));
+  if (Page.NumSources)
+    errs() << "footfall: the page has the text of "
+           << report::formatCount(Page.NumSources, "source file") << '\n';
+  if (Page.NumMissing)
+    warn("the page lacks the text of " +
+         report::formatCount(Page.NumMissing, "source file") +
+         "; see --source-root and --source-map");
+  if (!Page.NoGraph.empty())
+    warn(Page.NoGraph);
+  return [Html = std::move(Page.Html)](raw_ostream &Out) { Out << Html; };
+}
+
 enum Trait : uint16_t {
   TakesMetric = 1 << 0,
   TakesBy = 1 << 1,
@@ -200,6 +222,7 @@ enum Trait : uint16_t {
   IsBinary = 1 << 6,
   HasLines = 1 << 7,
   TakesNames = 1 << 8,
+  IsViewer = 1 << 9,
 };
 
 struct Format {
@@ -224,6 +247,7 @@ const Format Formats[] = {
      prepareGraph<exports::writeVcg>},
     {"lcov", TakesSourceMap | HasLines, prepareLcov},
     {"csv", TakesNames | TakesTable | TakesBy, prepareCsv},
+    {"html", IsViewer | TakesSourceMap | HasLines, prepareHtml},
 };
 
 std::vector<std::string> formatsWith(unsigned Traits) {
@@ -277,6 +301,7 @@ public:
          &Names,
          "FORM",
          {"full", "short", "mangled"}}};
+    R.Viewer.declare(Options, For(IsViewer));
     Sources.declare(Options);
     Inputs.declarePaths(Options);
     Inputs.declareFilters(Options);
@@ -331,6 +356,7 @@ private:
         {Top == NotGiven ? "" : "--top", TakesTop},
         {Names.empty() ? "" : "--names", TakesNames},
         {R.Sources.empty() ? "" : "--source-map", TakesSourceMap},
+        {R.Viewer.firstGiven(), IsViewer},
         {Timeline.firstGiven(), IsTimeline}};
     for (auto [Flag, Needed] : Given)
       if (!Flag.empty() && !(Chosen.Traits & Needed))
@@ -355,6 +381,8 @@ private:
         (Chosen.Traits & HasLines) || R.Rows == exports::Table::Lines;
     Inputs.Files.KeepsFlows = Inputs.ReadsLines && !By.empty();
     if (Error E = Inputs.load().moveInto(R.P))
+      return E;
+    if (Error E = R.Viewer.loadBase(Inputs).moveInto(R.Base))
       return E;
     R.ShortensNames =
         Names.empty() ? (Chosen.Traits & TakesTop) != 0 : Names == "short";
@@ -381,7 +409,8 @@ private:
     auto IsOutput = [&](StringRef Input) {
       return sys::fs::equivalent(Input, Path);
     };
-    if (IsOutput(R.Executable) || any_of(R.P.Sets, [&](const profile::Set &S) {
+    if (IsOutput(R.Executable) || any_of(R.Viewer.Base, IsOutput) ||
+        any_of(R.P.Sets, [&](const profile::Set &S) {
           return IsOutput(S.Path) || IsOutput(S.Run.Program);
         }))
       return createStringError(Path + " is an input, and would be lost; name "

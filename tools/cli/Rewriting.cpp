@@ -10,6 +10,14 @@ using namespace llvm;
 
 namespace footfall::cli {
 
+std::string privateDirectory() {
+  std::string Self = sys::fs::getMainExecutable("footfall", nullptr);
+  SmallString<256> Directory(
+      sys::path::parent_path(sys::path::parent_path(Self)));
+  sys::path::append(Directory, "lib", "footfall");
+  return Directory.str().str();
+}
+
 void ProbeOptions::declare(std::vector<Option> &Options) {
   Options.push_back({"--granularity",
                      "function (default), or block for lines and cycles",
@@ -33,14 +41,11 @@ Error ProbeOptions::applyTo(rewrite::Options &Wanted) const {
   Wanted.Timeline = Mode == "timeline";
   Wanted.UntimedBelow = UntimedBelow;
 
-  std::string Self = sys::fs::getMainExecutable("footfall", nullptr);
-  SmallString<256> Directory(
-      sys::path::parent_path(sys::path::parent_path(Self)));
-  sys::path::append(Directory, "lib", "footfall");
+  std::string Directory = privateDirectory();
   if (!sys::fs::exists(Directory + "/libfootfall_rt.so"))
     return createStringError(Directory + "/libfootfall_rt.so is missing; "
                                          "install Footfall again");
-  Wanted.RuntimeDirectory = Directory.str();
+  Wanted.RuntimeDirectory = Directory;
   return Error::success();
 }
 

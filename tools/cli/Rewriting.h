@@ -8,6 +8,9 @@
 
 namespace footfall::cli {
 
+/// Where the runtime and Footfall's other libraries are.
+std::string privateDirectory();
+
 /// Which probes to add.
 struct ProbeOptions {
   std::string Granularity, Mode;

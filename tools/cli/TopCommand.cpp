@@ -1,13 +1,11 @@
-// footfall top: reads a running program's live file again and again. It never
-// touches the process, apart from asking /proc which file that is.
+// footfall top: reads a running program's live file again and again.
 
+#include "cli/LiveFile.h"
 #include "cli/SharedOptions.h"
 #include "profile/Builder.h"
 #include "report/Views.h"
 #include "trace/Reader.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 
 #include <thread>
@@ -20,25 +18,6 @@ namespace {
 constexpr unsigned DefaultRows = 20;
 /// The summary, the titles and the legend.
 constexpr unsigned OtherLines = 9;
-
-/// A save renames the file, so it is looked for every time.
-Expected<std::string> findLiveFile(unsigned Pid) {
-  auto Maps = MemoryBuffer::getFileAsStream("/proc/" + Twine(Pid) + "/maps");
-  if (!Maps)
-    return createStringError(
-        Maps.getError() == std::errc::no_such_file_or_directory
-            ? "no process has the id " + utostr(Pid) + "; check it with ps"
-            : "cannot look into process " + utostr(Pid) + ": " +
-                  Maps.getError().message() + "; run as its owner");
-  for (StringRef Line : split((*Maps)->getBuffer(), '\n')) {
-    StringRef Path = Line.substr(Line.find('/'));
-    if (Line.contains(" rw-s ") && trace::looksLikeProfile(Path))
-      return Path.str();
-  }
-  return createStringError("process " + Twine(Pid) +
-                           " is not writing a profile; build its program with "
-                           "footfall-cc, or start it with 'footfall run'");
-}
 
 Expected<profile::Profile> readLive(unsigned Pid) {
   Expected<std::string> Path = findLiveFile(Pid);

@@ -1,0 +1,15 @@
+// Finds the file in which a running program keeps its profile.
+
+#ifndef FOOTFALL_CLI_LIVEFILE_H
+#define FOOTFALL_CLI_LIVEFILE_H
+
+#include "llvm/Support/Error.h"
+
+namespace footfall::cli {
+
+/// A save renames the file, so it has to be looked for every time.
+llvm::Expected<std::string> findLiveFile(unsigned Pid);
+
+} // namespace footfall::cli
+
+#endif

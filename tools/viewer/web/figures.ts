@@ -1,0 +1,159 @@
+// Reads figures out of answers, and makes the cells that show them.
+
+import { FIGURES } from "./api";
+import type { Compared, Costs, Figure } from "./api";
+import { clamp, h } from "./dom";
+import {
+  formatCount,
+  formatDelta,
+  formatExact,
+  formatRatio,
+  formatShare,
+  formatValue,
+  isTime,
+} from "./format";
+import type { Mode } from "./state";
+
+export type Column = "self" | "total" | "calls" | "each";
+
+/** How figures are to be shown. There is a mode only in a comparison. */
+export interface Lens {
+  figure: Figure;
+  mode: Mode | undefined;
+  /** What shares are of. */
+  whole: number;
+}
+
+/** A time that rests on fewer is shown faintly, as the terminal's reports mark it. */
+const FEW_SAMPLES = 30;
+
+export function valueOf(costs: Costs | undefined, column: Column, figure: Figure): number | null {
+  if (!costs) return 0;
+  if (column === "each") {
+    const [total, calls] = [valueOf(costs, "total", figure), valueOf(costs, "calls", figure)];
+    return total === null || !calls ? null : total / calls;
+  }
+  return (
+    (column === "total" ? costs.total : costs.self)[
+      FIGURES.indexOf(column === "calls" ? "calls" : figure)
+    ] ?? null
+  );
+}
+
+export function amount(costs: Costs | undefined, column: Column, figure: Figure): number {
+  return valueOf(costs, column, figure) ?? 0;
+}
+
+/** What a row is sorted by. In a comparison, that is how much it changed. */
+export function rank(
+  item: Compared,
+  column: Column,
+  figure: Figure,
+  mode: Mode | undefined,
+): number {
+  const [now, old] = [amount(item.costs, column, figure), amount(item.base, column, figure)];
+  if (mode === "delta") return Math.abs(now - old);
+  if (mode === "ratio") return now === old ? 1 : now / old;
+  return now;
+}
+
+export function formatChange(figure: Figure, mode: Mode, now: number, old: number): string {
+  if (mode === "absolute") return formatValue(figure, old);
+  return mode === "delta" ? formatDelta(figure, now, old) : formatRatio(now, old);
+}
+
+export const CHANGE_TITLES: Record<Mode, string> = {
+  absolute: "old",
+  delta: "change",
+  ratio: "ratio",
+};
+
+export function valueCell(item: Compared, column: Column, lens: Lens): HTMLElement {
+  const figure = column === "calls" ? "calls" : lens.figure;
+  const value = valueOf(item.costs, column, figure);
+  const samples = isTime(figure)
+    ? valueOf(item.costs, column === "self" ? "self" : "total", "samples")
+    : null;
+  const isRough = samples !== null && samples < FEW_SAMPLES;
+  const title = value === null ? "not measured" : formatExact(figure, value);
+  return h(
+    "span",
+    {
+      class: `cell ${figure === "calls" ? "count" : "value"}${isRough || !value ? " rough" : ""}`,
+      title: samples === null ? title : `${title}, from ${formatCount(samples, "sample")}`,
+      "data-column": column,
+      "data-value": value ?? undefined,
+    },
+    value === null ? "" : value ? formatValue(figure, value) : "–",
+  );
+}
+
+export function shareCell(part: number, whole: number, kind: string): HTMLElement {
+  const width = whole ? clamp((100 * part) / whole, 0, 100) : 0;
+  return h(
+    "span",
+    { class: `cell share ${kind}`, style: `--share:${width.toFixed(1)}%` },
+    formatShare(part, whole),
+  );
+}
+
+export function changeCell(item: Compared, column: Column, lens: Lens, mode: Mode): HTMLElement {
+  const figure = column === "calls" ? "calls" : lens.figure;
+  const [now, old] = [amount(item.costs, column, figure), amount(item.base, column, figure)];
+  const trend = mode === "absolute" || now === old ? "rough" : now > old ? "worse" : "better";
+  return h(
+    "span",
+    {
+      class: `cell ${figure === "calls" ? "count" : "value"} ${trend}`,
+      title: `was ${formatExact(figure, old)}`,
+      "data-column": `old-${column}`,
+      "data-value": old,
+    },
+    now || old ? formatChange(figure, mode, now, old) : "",
+  );
+}
+
+/** The columns that make sense for a figure: calls have no self and total. */
+export function columnsFor(lens: Lens, wanted: Column[], figures: Figure[]): Column[] {
+  return wanted.filter((column) => {
+    if (lens.figure === "calls") return column === "calls";
+    if (column === "each" && lens.mode) return false;
+    return figures.includes("calls") || column === "self" || column === "total";
+  });
+}
+
+function hasShare(column: Column, lens: Lens): boolean {
+  return !lens.mode && (column === "self" || column === "total" || lens.figure === "calls");
+}
+
+export function figureCells(item: Compared, columns: Column[], lens: Lens): HTMLElement[] {
+  return columns.flatMap((column) => {
+    const cells = [valueCell(item, column, lens)];
+    if (hasShare(column, lens))
+      cells.unshift(shareCell(amount(item.costs, column, lens.figure), lens.whole, column));
+    if (lens.mode) cells.push(changeCell(item, column, lens, lens.mode));
+    return cells;
+  });
+}
+
+const TITLES: Record<Column, string> = {
+  self: "Self",
+  total: "Total",
+  calls: "Calls",
+  each: "Per call",
+};
+
+/** For each column, a title as wide as its cells. */
+export function figureTitles(columns: Column[], lens: Lens): [Column, HTMLElement[]][] {
+  return columns.map((column) => {
+    const kind = column === "calls" || lens.figure === "calls" ? "count" : "value";
+    const cells = [h("span", `cell ${kind} title`, TITLES[column])];
+    if (hasShare(column, lens)) cells.unshift(h("span", "cell share"));
+    if (lens.mode) cells.push(h("span", `cell ${kind} rough`, CHANGE_TITLES[lens.mode]));
+    return [column, cells];
+  });
+}
+
+export function figureHeading(columns: Column[], lens: Lens): HTMLElement[] {
+  return figureTitles(columns, lens).flatMap(([, cells]) => cells);
+}

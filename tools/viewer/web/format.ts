@@ -1,0 +1,60 @@
+// Numbers as people read them, in the same forms as the terminal's reports.
+
+import type { Figure } from "./api";
+
+const GROUPED = new Intl.NumberFormat("en-US");
+
+function scale(amount: number, units: string[]): string {
+  let unit = 0;
+  for (; amount >= 999.5 && unit + 1 < units.length; unit++) amount /= 1000;
+  const decimals = unit === 0 || amount >= 99.95 ? 0 : amount >= 9.995 ? 1 : 2;
+  return amount.toFixed(decimals) + (units[unit] ?? "");
+}
+
+export function formatCount(count: number, noun?: string): string {
+  return GROUPED.format(count) + (noun ? ` ${noun}${count === 1 ? "" : "s"}` : "");
+}
+
+export function formatRounded(count: number): string {
+  return scale(count, ["", "k", "M", "G", "T", "P"]);
+}
+
+export function formatTime(ns: number): string {
+  return ns ? scale(ns, [" ns", " µs", " ms", " s"]) : "0 s";
+}
+
+/** With the digits that tell it from an instant `step` later. */
+export function formatInstant(ns: number, step: number): string {
+  const [size, unit] = ns >= 1e9 ? [1e9, "s"] : ns >= 1e6 ? [1e6, "ms"] : [1e3, "µs"];
+  const decimals = Math.max(0, Math.ceil(Math.log10(size / Math.max(1, step)) - 1e-9));
+  return ns ? `${(ns / size).toFixed(decimals)} ${unit}` : "0";
+}
+
+export function isTime(figure: Figure): boolean {
+  return figure === "time" || figure === "running" || figure === "waiting";
+}
+
+export function formatValue(figure: Figure, value: number): string {
+  if (isTime(figure)) return formatTime(value);
+  return figure === "cycles" ? formatRounded(value) : formatCount(Math.round(value));
+}
+
+export function formatExact(figure: Figure, value: number): string {
+  return `${formatCount(Math.round(value))} ${isTime(figure) ? "ns" : figure}`;
+}
+
+export function formatShare(part: number, whole: number): string {
+  if (!part || !whole) return "";
+  const percent = (100 * part) / whole;
+  return percent < 0.05 ? "<0.1%" : `${percent.toFixed(1)}%`;
+}
+
+export function formatDelta(figure: Figure, now: number, old: number): string {
+  return now === old ? "=" : (now > old ? "+" : "−") + formatValue(figure, Math.abs(now - old));
+}
+
+export function formatRatio(now: number, old: number): string {
+  if (now === old) return "=";
+  if (!old || !now) return now ? "new" : "gone";
+  return `×${(now / old).toFixed(now / old < 100 ? 2 : 0)}`;
+}

@@ -1,0 +1,400 @@
+// Source with its figures in the margin, and its heat beside the scroll bar.
+
+import { functionLink } from "../actions";
+import type { Id, Source, SourceLine } from "../api";
+import { button, drag, fill, h, notice, onResize } from "../dom";
+import type { Child } from "../dom";
+import { CHANGE_TITLES, amount, changeCell, valueCell, valueOf } from "../figures";
+import type { Column, Lens } from "../figures";
+import { formatCount, formatRounded, formatShare, formatValue } from "../format";
+import { Highlighter } from "../highlight";
+import { fitName } from "../names";
+import { Painter } from "../paint";
+import { Scroller } from "../scroller";
+import type { Session, View } from "../session";
+
+const LINE_HEIGHT = 18;
+const MOST_CALLEES = 3;
+
+interface Margin {
+  title: string;
+  help: string;
+  column: Column;
+  lens: Lens;
+}
+
+export class SourceView implements View {
+  private readonly list = new Scroller(LINE_HEIGHT, (index) => this.makeLine(index));
+  readonly keyboard = this.list.element;
+  private readonly heat = h("canvas", {
+    class: "heat",
+    role: "img",
+    "aria-label": "Heat of the whole file",
+  });
+  private readonly controls = h("div", "controls");
+  private readonly notices = h("div");
+  private readonly heading = h("div", "row heading");
+  readonly element = h(
+    "div",
+    "view source",
+    h("div", "bar", this.controls),
+    this.notices,
+    this.heading,
+    h("div", "listing", this.keyboard, this.heat),
+  );
+
+  private source: Source | undefined;
+  private text: Highlighter | undefined;
+  private figures = new Map<number, SourceLine>();
+  private starts = new Map<number, Id>();
+  /** The line number of each row. Without the text, only lines with figures have rows. */
+  private numbers: number[] = [];
+  private margins: Margin[] = [];
+  /** From -1 to 1; below zero only where a comparison shows a gain. */
+  private heats = new Map<number, number>();
+  private cursor = 0;
+  private stamp = "";
+
+  constructor(private readonly session: Session) {
+    onResize(this.keyboard, () => this.drawHeat());
+    this.keyboard.addEventListener("scroll", () => {
+      this.heading.scrollLeft = this.keyboard.scrollLeft;
+    });
+    this.heat.addEventListener("mousedown", (press) => {
+      const scroll = ({ clientY }: MouseEvent) => {
+        const row = (clientY - this.heat.getBoundingClientRect().top) / this.heatPitch;
+        this.list.scrollTo(row - this.list.pageSize / 2);
+      };
+      press.preventDefault();
+      scroll(press);
+      drag(press, scroll, () => undefined);
+    });
+    this.keyboard.addEventListener("keydown", (event) => {
+      if (!event.altKey && !event.ctrlKey && !event.metaKey && this.press(event.key))
+        event.preventDefault();
+    });
+  }
+
+  async update(isCurrent: () => boolean): Promise<void> {
+    const { session } = this;
+    const { file, line } = await this.destination();
+    const stamp = session.stamp(file);
+    const isOtherFile = file !== this.source?.file;
+    if (stamp !== this.stamp) {
+      const { figure } = session;
+      const [source, files] = await Promise.all([
+        session.ask("source", { file }),
+        session.ask("files", { figure }),
+      ]);
+      if (!isCurrent()) return;
+      this.stamp = stamp;
+      this.take(source);
+      const others = files.files.filter((each) => each.file !== file);
+      this.drawFrame(
+        source,
+        others.map((each) =>
+          h(
+            "option",
+            { value: each.file },
+            `${each.name} ${formatShare(each.self, session.lens.whole)}`,
+          ),
+        ),
+      );
+    }
+    if (!isCurrent()) return;
+    const wanted = line || (this.hotLines()[0] ?? 1);
+    if (isOtherFile || wanted !== this.cursor || this.list.first === 0) {
+      this.cursor = wanted;
+      this.list.reveal(
+        Math.max(
+          0,
+          this.numbers.findIndex((number) => number >= wanted),
+        ),
+      );
+    }
+    this.list.draw();
+    this.drawHeat();
+  }
+
+  private async destination(): Promise<{ file: Id; line: number }> {
+    const { state, selected, figure } = this.session;
+    if (state.file) return { file: state.file, line: Number(state.line) };
+    if (!selected) throw new Error("No function ran.");
+    const page = await this.session.ask("function", { fn: selected, figure });
+    // A library's function has no source here, but the call of it has.
+    const place = page.start ?? page.callers.flatMap((caller) => caller.sites)[0]?.place;
+    if (!place)
+      throw new Error(
+        `The profile does not say where ${this.session.info(page.id).label} is in the source. Select another function.`,
+      );
+    return place;
+  }
+
+  private take(source: Source): void {
+    if (source.file !== this.source?.file || source.text !== this.source.text)
+      this.text = source.text === undefined ? undefined : new Highlighter(source.name, source.text);
+    this.source = source;
+    this.figures = new Map(source.lines.map((line) => [line.line, line]));
+    this.starts = new Map(source.starts);
+    const length = this.text?.lines.length ?? 0;
+    const beyond = [...new Set([...this.figures.keys(), ...this.starts.keys()])].filter(
+      (number) => number > length,
+    );
+    this.numbers = Array.from({ length }, (_, at) => at + 1).concat(beyond.sort((a, b) => a - b));
+    this.list.resize(this.numbers.length);
+    this.chooseMargins(source.lines);
+
+    const measure = this.margins.at(-1);
+    const cost = (line: SourceLine) => {
+      if (!measure) return 0;
+      const { figure, mode } = measure.lens;
+      return (
+        amount(line.costs, measure.column, figure) -
+        (mode && mode !== "absolute" ? amount(line.base, measure.column, figure) : 0)
+      );
+    };
+    const hottest = source.lines.reduce((most, line) => Math.max(most, Math.abs(cost(line))), 1);
+    this.heats = new Map(source.lines.map((line) => [line.line, cost(line) / hottest]));
+  }
+
+  /** The last one gives the heat. */
+  private chooseMargins(lines: SourceLine[]): void {
+    const { lens } = this.session;
+    const has = ({ column, lens: { figure } }: Margin) =>
+      lines.some((line) =>
+        [line.costs, line.base].some((costs) => costs && valueOf(costs, column, figure) !== null),
+      );
+    const cycles: Lens = { ...lens, figure: "cycles" };
+    const count: Margin = {
+      title: "Count",
+      help: "How often control entered the line",
+      column: "calls",
+      lens: { ...lens, figure: "calls" },
+    };
+    const self: Margin = {
+      title: `Self ${lens.figure}`,
+      help: "Of the line's own code",
+      column: "self",
+      lens,
+    };
+    const selfCycles: Margin = { ...self, title: "Self cycles", lens: cycles };
+    const total: Margin = has(self)
+      ? {
+          title: `Total ${lens.figure}`,
+          help: "With the calls that the line made",
+          column: "total",
+          lens,
+        }
+      : {
+          title: lens.figure === "calls" ? "Calls" : "In calls",
+          help: `The ${lens.figure} of the calls that the line made`,
+          column: "total",
+          lens,
+        };
+    if (lens.figure === "calls") this.margins = [has(count) ? count : total];
+    else if (has(self)) this.margins = [count, total, self].filter(has);
+    else this.margins = [count, total, selfCycles].filter(has);
+    // A comparison has two cells for each, and the source needs room too.
+    if (lens.mode && this.margins.length === 3) this.margins.splice(1, 1);
+  }
+
+  private hotLines(): number[] {
+    const hot = [...this.heats].filter(([, heat]) => Math.abs(heat) > 0.01);
+    return hot.sort(([, a], [, b]) => Math.abs(b) - Math.abs(a)).map(([number]) => number);
+  }
+
+  private drawFrame(source: Source, otherFiles: HTMLElement[]): void {
+    const picker = h(
+      "select",
+      { "aria-label": "File", title: source.path },
+      h("option", { value: source.file }, source.name),
+      otherFiles,
+    );
+    picker.addEventListener("change", () => this.session.go({ file: picker.value, line: "" }));
+    const numCold = source.lines.filter((line) => this.neverRan(line)).length;
+    fill(
+      this.controls,
+      picker,
+      button(
+        "Next hot line",
+        "Go through the lines from the hottest down (n, N)",
+        () => this.nextHot(1),
+        !this.hotLines().length,
+      ),
+      numCold > 0 && h("span", "count", `${formatCount(numCold, "line")} never ran`),
+      h(
+        "span",
+        "faint",
+        !this.margins.some(({ column }) => column === "calls") &&
+          "Build with --footfall-granularity=block to count every line.",
+      ),
+    );
+    fill(this.notices, source.warning !== undefined && notice("warning", source.warning));
+    const titles = this.margins.map(({ title, help, lens }) => {
+      const kind = `cell ${lens.figure === "calls" ? "count" : "value"}`;
+      return [
+        h("span", { class: kind, title: help }, title),
+        lens.mode && h("span", `${kind} rough`, CHANGE_TITLES[lens.mode]),
+      ];
+    });
+    fill(
+      this.heading,
+      titles,
+      h("span", "cell number", "Line"),
+      h("span", "cell label faint", source.path),
+    );
+  }
+
+  private neverRan(line: SourceLine | undefined): boolean {
+    return line?.costs !== undefined && valueOf(line.costs, "calls", "calls") === 0;
+  }
+
+  private remarks(line: SourceLine): Child {
+    const { session } = this;
+    const { figure } = session;
+    const callees = [...(line.callees ?? [])].sort(
+      (a, b) => amount(b.costs, "total", figure) - amount(a.costs, "total", figure),
+    );
+    const links = callees.slice(0, MOST_CALLEES).map(({ id, costs }) => {
+      const info = session.info(id);
+      const link = functionLink(
+        session,
+        id,
+        info.place ? "source" : "function",
+        `→ ${fitName(info.label, 32)}`,
+      );
+      link.title = `${info.label}\n${formatValue(figure, amount(costs, "total", figure))} in ${formatCount(amount(costs, "calls", figure), "call")}`;
+      return link;
+    });
+    const branches = (line.branches ?? []).flatMap((ways) => {
+      const sum = ways.reduce((all, [, count]) => all + count, 0);
+      const title = ways
+        .map(([to, count]) => `${formatCount(count)} to ${to ? `line ${to}` : "elsewhere"}`)
+        .join("\n");
+      const taken = ways.filter(([, count]) => count > sum / 200).sort(([, a], [, b]) => b - a);
+      const text = taken
+        .slice(0, 3)
+        .map(([to, count]) => `${Math.round((100 * count) / sum)}%${to ? ` to ${to}` : ""}`);
+      return sum && !line.loop ? h("span", { title }, text.join(", ")) : [];
+    });
+    const [entries = 0, trips = 0] = line.loop ?? [];
+    const mean = trips / entries;
+    return [
+      links,
+      callees.length > MOST_CALLEES && h("span", {}, `and ${callees.length - MOST_CALLEES} more`),
+      entries > 0 &&
+        h(
+          "span",
+          { title: `${formatCount(trips, "trip")} in ${formatCount(entries, "run")} of the loop` },
+          `↻ ${mean < 10 ? mean.toFixed(1) : formatRounded(mean)} trips`,
+        ),
+      branches.slice(0, 2),
+    ];
+  }
+
+  private makeLine(index: number): HTMLElement {
+    const number = this.numbers[index] ?? 0;
+    const line = this.figures.get(number);
+    const heat = this.heats.get(number) ?? 0;
+    const start = this.starts.get(number);
+    const isCold = this.neverRan(line);
+    const cells = this.margins.map(({ column, lens }) => {
+      const blank = () => h("span", `cell ${lens.figure === "calls" ? "count" : "value"}`);
+      if (!line) return [blank(), lens.mode && blank()];
+      const cell = valueCell(line, column, lens);
+      if (!amount(line.costs, column, lens.figure))
+        cell.textContent = isCold && column === "calls" ? "never" : "";
+      return [cell, lens.mode && changeCell(line, column, lens, lens.mode)];
+    });
+    const onmouseup = (event: MouseEvent) => {
+      const isPlainClick = event.button === 0 && getSelection()?.isCollapsed === true;
+      if (isPlainClick && !(event.target instanceof Element && event.target.closest("a")))
+        this.select(number);
+    };
+    return h(
+      "div",
+      {
+        class: `row line${isCold ? " cold" : ""}${line?.partial ? " partial" : ""}${heat < 0 ? " gain" : ""}`,
+        style: `--heat:${Math.round(38 * Math.abs(heat) ** 0.7)}%`,
+        "aria-selected": String(number === this.cursor),
+        "data-line": number,
+        "data-fn": start,
+        onmouseup,
+      },
+      cells,
+      h(
+        "span",
+        { class: "cell number", title: line?.partial && "Some of this line's code never ran" },
+        String(number),
+      ),
+      h(
+        "code",
+        {},
+        this.text
+          ? this.text.render(number - 1)
+          : start !== undefined && h("b", {}, this.session.info(start).label),
+      ),
+      line && h("span", "remarks", this.remarks(line)),
+    );
+  }
+
+  private get heatPitch(): number {
+    return Math.min(LINE_HEIGHT, this.keyboard.clientHeight / this.numbers.length);
+  }
+
+  private drawHeat(): void {
+    const height = this.keyboard.clientHeight;
+    if (!height) return;
+    const width = 14;
+    const painter = new Painter(this.heat, width, height);
+    const [cold, hot, gain] = [
+      painter.colour("faint"),
+      painter.colour("hot"),
+      painter.colour("accent"),
+    ];
+    const pitch = this.heatPitch;
+    this.numbers.forEach((number, row) => {
+      const heat = this.heats.get(number);
+      if (heat === undefined) return;
+      const strength = Math.sqrt(Math.abs(heat));
+      painter.pen.globalAlpha = heat ? 0.25 + 0.75 * strength : 0.3;
+      if (heat)
+        painter.rectangle(
+          heat > 0 ? hot : gain,
+          0,
+          row * pitch,
+          3 + (width - 3) * strength,
+          Math.max(pitch, 2),
+        );
+      else if (this.neverRan(this.figures.get(number)))
+        painter.rectangle(cold, width - 3, row * pitch, 3, Math.max(pitch, 1));
+    });
+  }
+
+  private select(number: number): void {
+    const { session, source } = this;
+    const owner = source?.starts.findLast(([start]) => start <= number)?.[1];
+    session.adjust({
+      file: source?.file ?? "",
+      line: String(number),
+      fn: owner ? session.reference(owner) : session.state.fn,
+    });
+  }
+
+  private nextHot(step: number): void {
+    const hot = this.hotLines();
+    const number = hot.at((hot.indexOf(this.cursor) + step) % hot.length);
+    if (number !== undefined) this.select(number);
+    this.keyboard.focus();
+  }
+
+  private press(key: string): boolean {
+    const row = this.list.rowAfter(key, this.numbers.indexOf(this.cursor));
+    if (row !== undefined) this.select(this.numbers[row] ?? 1);
+    else if (key === "n" || key === "N") this.nextHot(key === "n" ? 1 : -1);
+    else if (key === "Enter")
+      this.keyboard.querySelector<HTMLElement>('[aria-selected="true"] a')?.click();
+    else return false;
+    return true;
+  }
+}
