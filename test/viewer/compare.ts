@@ -1,0 +1,69 @@
+// RUN: %drive
+// Two versions of a program, whose lines have also moved.
+
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { Viewer, footfall, named, only, record, report, run, serve, step } from "./Inputs/harness";
+import { lineWith } from "./Inputs/views";
+
+run(async () => {
+  const oldFile = record("old", "shop.cpp");
+  const oldLine = lineWith("from add");
+  writeFileSync("shop.cpp", `\n\n\n${readFileSync("shop.cpp", "utf8")}`);
+  const newFile = record("new", "shop.cpp", "-DREVISED");
+  const [before, after] = [report(oldFile), report(newFile)];
+  footfall("export", "--format", "html", "-o", "both.html", "--base", oldFile, newFile);
+
+  for (const url of [await serve(["--base", oldFile, newFile]), pathToFileURL("both.html").href]) {
+    const viewer = await Viewer.open(url);
+
+    await step("tables", async () => {
+      await viewer.go("view=functions&figure=cycles");
+      for (const name of ["spin", "Basket", "descend"]) {
+        const { values } = await viewer.row(name);
+        const [old, now] = [named(before, name), named(after, name)];
+        assert.deepEqual(
+          [values.total, values["old-total"], values.calls, values["old-calls"]],
+          [now.total_cycles, old.total_cycles, now.calls, old.calls],
+        );
+      }
+      assert.equal((await viewer.rows())[0]?.name, "shop::spin");
+      assert.match((await viewer.row("Basket")).text, /60\s+\+20\s/);
+      await viewer.button("Ratio");
+      assert.match((await viewer.row("Basket")).text, /60\s+×1\.50\s/);
+      assert.match((await viewer.row("audit")).text, /gone/);
+      assert.match((await viewer.row("discount")).text, /new/);
+      await viewer.button("Absolute");
+      assert.match((await viewer.row("Basket")).text, /60\s+40\s/);
+      await viewer.press("3");
+      assert.equal(
+        (await viewer.row("Till")).values["old-total"],
+        named(before, "Till").total_cycles,
+      );
+    });
+
+    await step("flame graph", async () => {
+      await viewer.go("view=flame&figure=cycles");
+      const { values } = await viewer.hover(20, 2 * 19 + 9);
+      const [old, now] = [
+        named(before, "Till").total_cycles ?? 0,
+        named(after, "Till").total_cycles ?? 0,
+      ];
+      assert.deepEqual([values.total, values.old, values.change], [now, old, now - old]);
+    });
+
+    await step("source", async () => {
+      await viewer.press("ArrowDown", "ArrowDown", "ArrowDown", "s");
+      const { values } = only(await viewer.rows(`[data-line="${oldLine + 3}"]`));
+      const [old, now] = [
+        only(before.lines.filter(({ line }) => line === oldLine)),
+        only(after.lines.filter(({ line }) => line === oldLine + 3)),
+      ];
+      assert.deepEqual(
+        [values.calls, values["old-calls"], values.self, values["old-self"]],
+        [now.count, old.count, now.cycles, old.cycles],
+      );
+    });
+  }
+});
