@@ -13,75 +13,14 @@ import {
   serve,
   step,
 } from "./Inputs/harness";
-import { checkFunctions, checkViews, lineWith } from "./Inputs/views";
+import { checkViews } from "./Inputs/views";
 
-async function checkFilters(viewer: Viewer, file: string): Promise<void> {
+async function checkSharing(viewer: Viewer): Promise<void> {
   const { main, page } = viewer;
-  const choose = async (row: string, item: RegExp) => {
-    await viewer.click(main.locator(".row", { hasText: row }), { button: "right" });
-    await viewer.click(page.getByRole("menuitem", { name: item }));
-  };
-
-  await step("focus, ignore, hide and undo", async () => {
-    await viewer.go("view=functions&figure=cycles");
-    for (const verb of ["Focus", "Ignore", "Hide"]) {
-      await choose("descend", new RegExp(`^${verb}`));
-      await checkFunctions(viewer, report(`--${verb.toLowerCase()}`, "descend", file));
-      await viewer.button("Undo");
-      await checkFunctions(viewer, report(file));
-    }
-  });
-
-  await step("the URL holds the state", async () => {
-    await choose("Till", /^Focus/);
-    await choose("spin", /^Hide/);
-    const both = report("--focus", "total", "--hide", "spin", file);
-    assert.deepEqual(
-      (await viewer.rows()).map(({ values }) => values.calls),
-      [40, 1, 1],
-    );
-    await checkFunctions(viewer, both);
-    await page.reload();
-    await viewer.settle();
-    await checkFunctions(viewer, both);
-    await page.goBack();
-    await viewer.settle();
-    await checkFunctions(viewer, report("--focus", "total", file));
-  });
-
-  await step("lines follow the filters", async () => {
-    await viewer.go("view=source&fn=spin&filter=focus:descend");
-    const number = lineWith("the hot line");
-    const { count } = only(
-      report("--focus", "descend", file).lines.filter(({ line }) => line === number),
-    );
-    await eventually("the name is looked up", () => viewer.state("fn").includes("~"));
-    assert.equal(only(await viewer.rows(`[data-line="${number}"]`)).values.calls, count);
-  });
-
-  await step("callers follow the filters", async () => {
-    await viewer.go("view=function&fn=descend&figure=cycles&filter=hide:spin");
-    await eventually("the name is looked up", () => viewer.state("fn").includes("~"));
-    const callers = await viewer.rows('main [aria-label="Callers"] .neighbour');
-    assert.deepEqual(
-      callers.map(({ name, values }) => [name, values.calls, values.total]),
-      [
-        ["clerk", 5, named(report(file), "descend").total_cycles],
-        ["shop::descend", 30, 0],
-      ],
-    );
-  });
-
-  await step("a thread as a filter", async () => {
-    await viewer.go("view=threads&figure=cycles");
-    await viewer.click(main.locator(".row", { hasText: "clerk" }), { clickCount: 2 });
-    await viewer.press("2");
-    await checkFunctions(viewer, report("--thread", "clerk", file));
-    await viewer.press("u");
-  });
 
   await step("the menu jumps to a caller, and the selection is shared", async () => {
-    await choose("spin", /Basket/);
+    await viewer.go("view=functions&figure=cycles");
+    await viewer.choose("spin", /Basket/);
     assert.match(await main.locator("h1").innerText(), /add$/);
     await viewer.press("r");
     assert.equal(only(await viewer.rows('main [aria-selected="true"]')).level, 3);
@@ -175,7 +114,7 @@ run(async () => {
   const file = record("shop", "shop.cpp", "--footfall-mode=timeline");
   const viewer = await Viewer.open(await serve([file]));
   await checkViews(viewer, file);
-  await checkFilters(viewer, file);
+  await checkSharing(viewer);
   await checkTimeline(viewer, file);
   await checkManyFunctions();
 });

@@ -105,7 +105,7 @@ private:
       std::string Path = Waiting.top().second;
       Waiting.pop();
       Answer Given = record(
-          "rows " + Kind + " " + Path, "rows",
+          "rows " + Twine(Kind) + " " + Path, "rows",
           {{{"kind", Kind},
             {"path", Path},
             {"sort", "notable"},

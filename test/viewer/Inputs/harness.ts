@@ -168,6 +168,12 @@ export class Viewer {
     await this.click(this.page.getByRole("button", { name, exact: true }));
   }
 
+  /** From the menu of a table's row. */
+  async choose(row: string, item: RegExp): Promise<void> {
+    await this.click(this.main.locator(".row", { hasText: row }), { button: "right" });
+    await this.click(this.page.getByRole("menuitem", { name: item }));
+  }
+
   get main(): Locator {
     return this.page.locator("main");
   }

@@ -4,7 +4,7 @@ static volatile long sink;
 
 #define ONE(n)                                                                 \
   __attribute__((noinline)) void f##n(void) {                                  \
-    for (int i = 0; i < n; i++)                                                \
+    for (int i = 0; i < (n); i++)                                              \
       sink = i;                                                                \
   }
 #define TEN(M, n)                                                              \
