@@ -210,6 +210,9 @@ Profile Sum::finish() {
   noteGap("Samples are", &Abilities::Samples);
   noteGap("Cycles are", &Abilities::Cycles);
   noteGap("Calls are", &Abilities::Calls);
+  if (Out.HasTime &&
+      any_of(Parts, [](const Abilities &A) { return A.Samples && !A.Time; }))
+    Out.Notes.emplace_back("Some of the samples stand for no time.");
   if (!Out.HasTotals && any_of(Parts, std::mem_fn(&Abilities::Totals)))
     Out.Notes.emplace_back("Totals are not shown, since some of the profiles "
                            "do not say who called whom.");
