@@ -4,6 +4,9 @@
 set(share ${CPACK_TEMPORARY_DIRECTORY}/usr/share)
 file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
 file(RENAME ${share}/doc/footfall/LICENSE ${share}/doc/footfall/copyright)
-# The runtime has a copy of zstd in it.
-file(COPY_FILE /usr/share/doc/libzstd-dev/copyright ${share}/doc/footfall/copyright.zstd)
+# The programs have copies of these in them.
+foreach(package libzstd-dev libcli11-dev node-prismjs)
+  file(COPY_FILE /usr/share/doc/${package}/copyright
+    ${share}/doc/footfall/copyright.${package})
+endforeach()
 execute_process(COMMAND gzip -9nr ${share}/man COMMAND_ERROR_IS_FATAL ANY)
