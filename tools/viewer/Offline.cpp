@@ -20,7 +20,7 @@ namespace {
 
 constexpr size_t MostTopRows = 3000, MostChildren = 200,
                  MostRowsInTree = 15'000;
-constexpr size_t FlameColumns = 8000;
+constexpr size_t FlameColumns = 8000, FunctionsForLevels = 30'000'000;
 constexpr size_t LeastFiles = 20, MostFiles = 200,
                  ContextsForSources = 20'000'000;
 constexpr size_t MostSourceBytes = 12 << 20;
@@ -101,7 +101,11 @@ private:
   void recordTable(const std::string &Kind) {
     std::priority_queue<std::pair<double, std::string>> Waiting;
     Waiting.emplace(0, "");
-    for (size_t NumRows = 0; !Waiting.empty() && NumRows < MostRowsInTree;) {
+    // Following a path takes a pass over the top level, which can have every
+    // function.
+    size_t NumLevels = 1 + FunctionsForLevels / (1 + Of.Functions.size());
+    for (size_t NumRows = 0;
+         !Waiting.empty() && NumRows < MostRowsInTree && NumLevels--;) {
       std::string Path = Waiting.top().second;
       Waiting.pop();
       Answer Given = record(
