@@ -61,6 +61,7 @@ target_include_directories(footfall_import SYSTEM PRIVATE
 add_layer(analysis
   SOURCES
     ArcsAround.cpp
+    Annotation.cpp
     CallGraph.cpp
     CalleeTree.cpp
     CallerTree.cpp
@@ -89,12 +90,15 @@ add_layer(analysis
     MatchingNames.cpp
     Names.cpp
     RangeProfile.cpp
+    Ranks.cpp
     Replay.cpp
     Sources.cpp
+    Stalls.cpp
     Threads.cpp
     TimedCalls.cpp
     Tree.cpp
     VisibleCalls.cpp
+    TreeTrim.cpp
   USES footfall_profile)
 add_layer(input
   SOURCES
@@ -109,6 +113,8 @@ add_layer(input
 add_layer(report
   SOURCES
     Annotate.cpp
+    AnnotateJson.cpp
+    Columns.cpp
     DiffDetail.cpp
     DiffFigures.cpp
     DiffJson.cpp
@@ -116,8 +122,14 @@ add_layer(report
     DiffWriter.cpp
     DurationsView.cpp
     FlatView.cpp
+    FunctionJson.cpp
     FunctionView.cpp
+    GraphView.cpp
+    GroupsView.cpp
     Json.cpp
+    JsonFields.cpp
+    Margins.cpp
+    RanksView.cpp
     ReplayJson.cpp
     ReplayView.cpp
     Summary.cpp

@@ -76,7 +76,7 @@ static void playAsEvents(StringRef Bytes) {
 static void showTimeline(const report::Page &To, const profile::Profile &P) {
   analysis::Durations Lengths = analysis::measureDurations(P);
   report::printDurations(To, P, {.Lengths = &Lengths});
-  report::printJson(To.Out, P, analysis::Order::Self, false, &Lengths);
+  report::printJson(To.Out, P, {.Lengths = &Lengths});
   consumeError(report::printFunction(To, P, "main", &Lengths));
 
   analysis::Excerpt Part;
@@ -117,7 +117,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   report::printFlat(Nowhere, P, {});
   report::printTree(Nowhere, P, {});
   report::printThreads(Nowhere, P, {});
-  report::printJson(nulls(), P, analysis::Order::Self, /*WithTree=*/true);
+  report::printJson(nulls(), P, {.With = report::JsonExtra::Tree});
   consumeError(report::printFunction(Nowhere, P, "main"));
   consumeError(report::printAnnotated(Nowhere, P, "main"));
   exportProfile(P);

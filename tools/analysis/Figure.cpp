@@ -44,4 +44,41 @@ Figure mainFigure(const Profile &P) {
   return Figure::Calls;
 }
 
+Order resolveOrder(const Profile &P, Order By) {
+  if (By != Order::Self && By != Order::Total)
+    return By;
+  bool IsSelf = By == Order::Self;
+  switch (mainFigure(P)) {
+  case Figure::Cycles:
+    return IsSelf ? Order::Cycles : Order::TotalCycles;
+  case Figure::Samples:
+    return IsSelf ? Order::Samples : Order::TotalSamples;
+  case Figure::Calls:
+    return Order::Calls;
+  default:
+    return By;
+  }
+}
+
+Figure figureOf(Order By) {
+  switch (By) {
+  case Order::Calls:
+    return Figure::Calls;
+  case Order::Cycles:
+  case Order::TotalCycles:
+    return Figure::Cycles;
+  case Order::Waiting:
+  case Order::TotalWaiting:
+    return Figure::Waiting;
+  case Order::Running:
+  case Order::TotalRunning:
+    return Figure::Running;
+  case Order::Samples:
+  case Order::TotalSamples:
+    return Figure::Samples;
+  default:
+    return Figure::Time;
+  }
+}
+
 } // namespace footfall::analysis

@@ -24,6 +24,10 @@ bool hasFigure(const Profile &P, Figure F);
 /// Time if the profile has it, or else the best stand-in.
 Figure mainFigure(const Profile &P);
 
+/// What \p By comes to in this profile: self and total are of its main figure.
+Order resolveOrder(const Profile &P, Order By);
+Figure figureOf(Order By);
+
 /// Calls are no part of a Cost, so they are given beside it.
 inline uint64_t valueOf(Figure F, const Cost &C, uint64_t Calls) {
   switch (F) {

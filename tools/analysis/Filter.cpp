@@ -62,8 +62,9 @@ std::vector<Index> groupTemplates(std::vector<profile::Function> &Functions) {
 class Pruner {
 public:
   Pruner(const Profile &P, const Filters &Wanted, const Choice &Chosen)
-      : P(P), Wanted(Wanted), Chosen(Chosen), Out{P}, Fates(P.Contexts.size()),
-        NewIndex(P.Contexts.size(), None) {}
+      : P(P), Wanted(Wanted), Chosen(Chosen),
+        Out{static_cast<const profile::Description &>(P)},
+        Fates(P.Contexts.size()), NewIndex(P.Contexts.size(), None) {}
 
   Profile run() {
     for (auto [F, Marks] : zip_equal(Out.Functions, Chosen.Marks))

@@ -16,7 +16,13 @@ std::vector<ThreadRow> sumThreads(const Profile &P, Order By) {
     const trace::Process &Run = P.Sets[T.Set].Run;
     ThreadRow &Row =
         Rows.try_emplace({Run.Host, Run.Lineage.front(), T.Tid, T.Name},
-                         ThreadRow{{}, Run.pid(), T.Tid, T.NumThreads, T.Name})
+                         ThreadRow{{},
+                                   Run.pid(),
+                                   T.Tid,
+                                   T.NumThreads,
+                                   T.Name,
+                                   Run.Host,
+                                   Run.Rank})
             .first->second;
     Row.Total += P.Contexts[Root].Total;
     Row.Self = Row.Total;

@@ -10,7 +10,8 @@ namespace footfall::analysis {
 struct ThreadRow : Figures {
   uint64_t Pid;
   uint32_t Tid, NumThreads;
-  std::string Name;
+  std::string Name, Host;
+  std::optional<uint32_t> Rank;
 };
 
 /// Those that recorded anything, best first.

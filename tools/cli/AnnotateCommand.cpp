@@ -1,6 +1,7 @@
 // footfall annotate
 
 #include "cli/SharedOptions.h"
+#include "report/Json.h"
 #include "report/Views.h"
 
 using namespace llvm;
@@ -21,15 +22,28 @@ public:
 
 protected:
   std::vector<Option> ownOptions() override {
-    return {{"NAME_OR_FILE", "A function, or a source file", &Query}};
+    std::vector<Option> Options{
+        {"NAME_OR_FILE", "A function, or a source file", &Query},
+        {"--json", "Print the lines that have figures, for a script", &Json}};
+    Sources.declare(Options);
+    return Options;
   }
 
+  bool readsLines() const override { return true; }
+  bool showsLabels() const override { return false; }
+
   Error show(const report::Page &To, const profile::Profile &P) override {
-    return report::printAnnotated(To, P, Query);
+    Expected<analysis::PathMap> Map = Sources.map();
+    if (!Map)
+      return Map.takeError();
+    return Json ? report::printAnnotatedJson(To.Out, P, Query, *Map)
+                : report::printAnnotated(To, P, Query, *Map);
   }
 
 private:
   std::string Query;
+  SourceOptions Sources;
+  bool Json = false;
 };
 
 } // namespace

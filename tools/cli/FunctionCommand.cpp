@@ -3,6 +3,7 @@
 #include "analysis/Lookup.h"
 #include "cli/SharedOptions.h"
 #include "cli/TimelineOptions.h"
+#include "report/Json.h"
 #include "report/Views.h"
 
 using namespace llvm;
@@ -25,8 +26,12 @@ protected:
   std::vector<Option> ownOptions() override {
     return {{"NAME", "A name or symbol; NAME@FILE picks among statics", &Query},
             {"--durations", "Time its calls, however long the timeline is",
-             &Durations}};
+             &Durations},
+            {"--json", "Print it for a script", &Json}};
   }
+
+  bool readsLines() const override { return false; }
+  bool showsLabels() const override { return !Json; }
 
   Error show(const report::Page &To, const profile::Profile &P) override {
     // A bad name must not wait for a pass over the events.
@@ -37,12 +42,14 @@ protected:
     std::optional<analysis::Durations> Lengths;
     if (Error E = findDurations(P, Durations).moveInto(Lengths))
       return E;
-    return report::printFunction(To, P, Query, Lengths ? &*Lengths : nullptr);
+    const analysis::Durations *Known = Lengths ? &*Lengths : nullptr;
+    return Json ? report::printFunctionJson(To.Out, P, Query, Known)
+                : report::printFunction(To, P, Query, Known);
   }
 
 private:
   std::string Query;
-  bool Durations = false;
+  bool Durations = false, Json = false;
 };
 
 } // namespace

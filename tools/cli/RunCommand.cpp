@@ -2,6 +2,7 @@
 // standard error. Nothing that goes wrong after the program has started changes
 // the exit status, which is the program's too.
 
+#include "analysis/Labels.h"
 #include "cli/Rewriting.h"
 #include "cli/SharedOptions.h"
 #include "report/Units.h"
@@ -36,6 +37,7 @@ void printProfile(const report::Page &To, ArrayRef<std::string> Paths) {
   Expected<profile::Profile> P = input::load({Paths});
   if (!P)
     return To.line("No report: " + toString(P.takeError()), Ink::Warm);
+  analysis::applyLabels(*P, {});
   report::printFlat(To, *P, {analysis::Order::Self, MostRows});
   To.line("Saved in " + shorten(Paths.front()) +
               (Paths.size() == 1

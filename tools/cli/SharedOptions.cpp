@@ -1,7 +1,9 @@
 // Works out the page from the options, the terminal and the environment.
 
 #include "cli/SharedOptions.h"
+#include "analysis/Labels.h"
 
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Process.h"
 
 #include <sys/ioctl.h>
@@ -15,6 +17,7 @@ namespace {
 /// For a file or a pipe. Some C++ names run to thousands of characters.
 constexpr unsigned DefaultWidth = 160;
 constexpr unsigned SmallestWidth = 20;
+constexpr size_t PipeSize = 65536;
 
 winsize terminalSize(int Fd) {
   winsize Size{};
@@ -32,12 +35,24 @@ unsigned terminalRows() { return terminalSize(STDOUT_FILENO).ws_row; }
 
 void PageOptions::declare(std::vector<Option> &Options) {
   Options.push_back({"--width", "Fit names to this many columns", &Width, "N"});
-  Options.push_back({"--full-names", "Never shorten a name", &FullNames});
+  Options.push_back({"--names",
+                     "short (default), parameters, templates, full or mangled",
+                     &Names,
+                     "FORM",
+                     {"short", "parameters", "templates", "full", "mangled"}});
+  Options.push_back({"--full-names", "The same as --names full", &FullNames});
   Options.push_back({"--color",
                      "auto (on a terminal), always or never",
                      &Colour,
                      "WHEN",
                      {"auto", "always", "never"}});
+}
+
+void PageOptions::label(profile::Profile &P) const {
+  if (!FullNames && Names != "full")
+    analysis::applyLabels(P, {.HidesParameters = Names != "parameters",
+                              .AbbreviatesTemplates = Names != "templates",
+                              .IsMangled = Names == "mangled"});
 }
 
 report::Page PageOptions::page() const { return page(outs(), STDOUT_FILENO); }
@@ -49,7 +64,8 @@ report::Page PageOptions::page(raw_ostream &Out, int Fd) const {
     Columns = DefaultWidth;
   bool CanColour = sys::Process::FileDescriptorIsDisplayed(Fd) &&
                    variable("NO_COLOR").empty() && variable("TERM") != "dumb";
-  return {Out, FullNames ? SIZE_MAX : std::max(Columns, SmallestWidth),
+  bool IsWhole = FullNames || Names == "full" || Names == "mangled";
+  return {Out, IsWhole ? SIZE_MAX : std::max(Columns, SmallestWidth),
           Colour == "always" || (Colour == "auto" && CanColour)};
 }
 
@@ -62,10 +78,18 @@ std::vector<Option> ProfileCommand::options() {
 }
 
 Error ProfileCommand::run() {
+  Inputs.ReadsLines = readsLines();
   Expected<profile::Profile> Loaded = Inputs.load();
   if (!Loaded)
     return Loaded.takeError();
-  return show(Output.page(), *Loaded);
+  if (showsLabels())
+    Output.label(*Loaded);
+  if (!outs().is_displayed())
+    outs().SetBufferSize(PipeSize);
+  Error Result = show(Output.page(), *Loaded);
+  // Freeing a large profile piece by piece takes longer than most views do.
+  BuryPointer(std::make_unique<profile::Profile>(std::move(*Loaded)));
+  return Result;
 }
 
 } // namespace footfall::cli

@@ -11,9 +11,11 @@ namespace footfall::cli {
 struct PageOptions {
   unsigned Width = 0;
   bool FullNames = false;
-  std::string Colour = "auto";
+  std::string Names = "short", Colour = "auto";
 
   void declare(std::vector<Option> &Options);
+  /// Gives the functions the names that the user asked for.
+  void label(profile::Profile &P) const;
   /// Standard output.
   report::Page page() const;
   /// For text that will end up at the descriptor \p Fd.
@@ -31,6 +33,9 @@ public:
 
 protected:
   virtual std::vector<Option> ownOptions() = 0;
+  /// Each takes time or memory in a large profile.
+  virtual bool readsLines() const = 0;
+  virtual bool showsLabels() const = 0;
   virtual llvm::Error show(const report::Page &To,
                            const profile::Profile &P) = 0;
 

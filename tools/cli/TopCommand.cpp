@@ -71,6 +71,7 @@ public:
         errs() << "footfall: process " << Pid << " has ended\n";
         break;
       }
+      Output.label(*P);
       draw(*P, Shown == 0);
       if (outs().has_error())
         break;

@@ -97,7 +97,7 @@ std::vector<std::string> describeCallers(const Profile &P, const SlowCall &Call,
   std::vector<std::string> Names;
   for (ArrayRef<Index> Rest = Call.Callers; !Rest.empty();) {
     size_t Run = Rest.take_while([&](Index F) { return F == Rest[0]; }).size();
-    Names.push_back(analysis::fitName(P.nameOf(Rest[0]), Width) +
+    Names.push_back(analysis::fitName(P.labelOf(Rest[0]), Width) +
                     (Run == 1 ? "" : " x" + utostr(Run)));
     Rest = Rest.drop_front(Run);
   }
@@ -113,7 +113,7 @@ void printSlowest(const Page &To, const Profile &P,
   for (auto [Function, Call] : Calls) {
     List.add({{formatTime(Call->DurationNs), formatInstant(Call->StartNs),
                utostr(Call->In->Tid)},
-              P.Functions[Function].Name});
+              P.labelOf(Function).str()});
     std::vector<std::string> Callers = describeCallers(
         P, *Call, To.Width == SIZE_MAX ? SIZE_MAX : CallerWidth);
     if (Callers.size() > MostCallers) {

@@ -3,6 +3,7 @@
 #include "analysis/CallGraph.h"
 #include "analysis/Lookup.h"
 #include "analysis/Names.h"
+#include "report/Columns.h"
 #include "report/TimelineViews.h"
 #include "report/Units.h"
 #include "report/Views.h"
@@ -16,13 +17,22 @@ using footfall::analysis::Arc;
 namespace footfall::report {
 namespace {
 
-std::string describeTime(const profile::Cost &C, uint64_t AllNs) {
-  if (!C.Samples)
-    return "no samples";
-  return formatv("{0}, {1} of the profile ({2} running, {3} waiting), from {4}",
-                 formatTime(C.timeNs()), formatShare(C.timeNs(), AllNs),
-                 formatTime(C.RunningNs), formatTime(C.WaitingNs),
-                 formatCount(C.Samples, "sample"));
+std::string describeCost(const Profile &P, const profile::Cost &C,
+                         const profile::Cost &Whole, bool IsEstimate) {
+  analysis::Figure Main = analysis::mainFigure(P);
+  uint64_t Value = mainValue(P, C);
+  if (!Value)
+    return P.HasSamples ? "no samples" : "none";
+  std::string Text = (IsEstimate ? "about " : "") + formatFigure(Main, Value);
+  if (!P.HasTime)
+    Text += " " + analysis::nameOf(Main).str();
+  Text += ", " + formatShare(Value, mainValue(P, Whole)) + " of the profile";
+  if (P.HasTime && P.HasWaiting)
+    Text += formatv(" ({0} running, {1} waiting)", formatTime(C.RunningNs),
+                    formatTime(C.WaitingNs));
+  if (P.HasTime && P.HasSamples)
+    Text += ", from " + formatCount(C.Samples, "sample");
+  return Text;
 }
 
 void printHeading(const Page &To, const Profile &P, const Flat &Figures,
@@ -38,42 +48,52 @@ void printHeading(const Page &To, const Profile &P, const Flat &Figures,
     Facts.push_back(P.Files[F.Start.File].Name + ":" + utostr(F.Start.Line));
   if (F.Module != None)
     Facts.push_back("in " + P.Modules[F.Module].Name);
-  if (!F.IsInstrumented)
+  if (F.IsInlined)
+    Facts.emplace_back("inlined");
+  if (!F.IsInstrumented && hasProbes(P))
     Facts.emplace_back("no probes, so it is measured at its call sites");
   if (Row.IsRecursive)
     Facts.emplace_back("recursive");
   if (!Row.Ran)
     Facts.emplace_back("never ran");
   To.paragraph(join(Facts, ", "));
+  printOmission(To, P, Figures);
   printLosses(To, P);
   To.line();
 
-  To.line("calls   " + formatCount(Row.Calls));
-  if (P.HasTime) {
-    uint64_t AllNs = Figures.Total.timeNs();
-    To.paragraph("self    " + describeTime(Row.Self, AllNs));
-    To.paragraph("total   " + describeTime(Row.Total, AllNs));
-    if (Row.Calls && Row.Total.Samples && !HasDurations)
-      To.line("mean    " + formatTime(Row.Total.timeNs() / Row.Calls) +
-              " a call");
+  if (P.HasCalls && F.HasCalls)
+    To.line("calls   " + formatCount(Row.Calls));
+  if (analysis::mainFigure(P) != analysis::Figure::Calls) {
+    To.paragraph("self    " +
+                 describeCost(P, Row.Self, Figures.Total, F.IsInlined));
+    if (P.HasTotals)
+      To.paragraph("total   " +
+                   describeCost(P, Row.Total, Figures.Total,
+                                F.IsInlined || P.HasEstimatedTotals));
   }
+  if (P.HasTotals && Row.Calls && Row.Total.timeNs() && !HasDurations)
+    To.line("mean    " + formatTime(Row.Total.timeNs() / Row.Calls) +
+            " a call");
   if (F.HasCycles)
     To.line(formatv("cycles  {0} self, {1} total",
                     formatCount(Row.Self.cycles()),
                     formatCount(Row.Total.cycles())));
+  To.paragraph(describeActivity(P, Function, Row), Ink::Warm);
 }
 
 /// \p Other is the end of each arc to show.
 Table tabulate(const Profile &P, std::vector<Arc> Arcs, Index Arc::*Other,
                StringRef Title, const profile::Cost &Whole) {
   auto Rank = [](const Arc &A) {
-    return std::tuple(A.Total.timeNs(), A.Total.cycles(), A.Calls);
+    return std::tuple(A.Total.timeNs(), A.Total.cycles(), A.Total.Samples,
+                      A.Calls);
   };
   sort(Arcs, [&](const Arc &A, const Arc &B) {
     return std::tuple(Rank(B), A.Site) < std::tuple(Rank(A), B.Site);
   });
-  std::vector<std::string> Titles{"share", "time", "calls"};
-  if (P.HasCycles)
+  std::vector<std::string> Titles{
+      "share", analysis::nameOf(analysis::mainFigure(P)).str(), "calls"};
+  if (P.HasCycles && P.HasTime)
     Titles.emplace_back("cycles");
   Table List(Titles, Title.str());
   for (const Arc &A : Arcs) {
@@ -81,16 +101,21 @@ Table tabulate(const Profile &P, std::vector<Arc> Arcs, Index Arc::*Other,
         A.*Other == None
             ? Table::Row{{}, "[start of a thread, fiber or signal]"}
             : rowFor(P, A.*Other, A.ReentersCallee);
-    Row.Figures = {formatShare(A.Total.timeNs(), Whole.timeNs()),
-                   formatSampledTime(A.Total.timeNs(), A.Total.Samples),
-                   formatCount(A.Calls),
-                   A.Total.cycles() ? formatRounded(A.Total.cycles()) : "-"};
+    uint64_t Value = mainValue(P, A.Total);
+    Row.Figures = {
+        formatShare(Value, mainValue(P, Whole)), formatCost(P, A.Total),
+        P.HasCalls && P.HasArcCounts && P.Functions[A.Callee].HasCalls
+            ? formatCount(A.Calls)
+            : "-",
+        formatFigure(analysis::Figure::Cycles, A.Total.cycles())};
+    if (Value && P.HasEstimatedTotals)
+      Row.Figures[1] = markEstimate(Row.Figures[1]);
     // The site tells rows apart, so it is never left out.
     Row.Place.clear();
     if (A.Site.File != None)
       Row.Note +=
           (Row.Note.empty() ? "at " : " at ") + describePosition(P, A.Site);
-    Row.Colour = heatOf(A.Total.timeNs(), Whole.timeNs());
+    Row.Colour = heatOf(Value, mainValue(P, Whole));
     List.add(std::move(Row));
   }
   return List;
@@ -107,11 +132,12 @@ Error printFunction(const Page &To, const Profile &P, StringRef Query,
   printHeading(To, P, Figures, *Function,
                Lengths && (*Lengths)[*Function].Lengths.count());
 
+  auto IsListed = [&](Index F) { return F == None || P.Functions[F].IsListed; };
   std::vector<Arc> In, Out;
   for (const Arc &A : analysis::buildCallGraph(P, analysis::Detail::BySite)) {
-    if (A.Callee == *Function)
+    if (A.Callee == *Function && IsListed(A.Caller))
       In.push_back(A);
-    if (A.Caller == *Function)
+    if (A.Caller == *Function && IsListed(A.Callee))
       Out.push_back(A);
   }
   const profile::Cost &Total = Figures.Rows[*Function].Total;

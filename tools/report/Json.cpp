@@ -1,22 +1,25 @@
-// Streams the document, so that a large profile is never held twice. A figure
-// that was not measured is null.
+// Streams the document, so that a large profile is never held twice. Its lines
+// are counted on another thread while the rest is written.
 
 #include "report/Json.h"
-#include "analysis/CallGraph.h"
-#include "analysis/Lines.h"
+#include "analysis/Figure.h"
+#include "analysis/Groups.h"
+#include "analysis/Ranks.h"
 #include "analysis/Threads.h"
-#include "analysis/Tree.h"
-#include "report/Summary.h"
+#include "analysis/TreeTrim.h"
+#include "report/Columns.h"
 #include "report/TimelineJson.h"
+
+#include "llvm/ADT/Sequence.h"
+
+#include <future>
 
 using namespace llvm;
 
 namespace footfall::report {
 namespace {
 
-json::Value figure(bool IsMeasured, uint64_t Value) {
-  return IsMeasured ? json::Value(Value) : nullptr;
-}
+using analysis::GroupBy;
 
 StringRef endingName(const trace::Process &Run) {
   constexpr StringLiteral Names[] = {"killed", "saved", "exit",
@@ -24,189 +27,232 @@ StringRef endingName(const trace::Process &Run) {
   return Run.IsRunning ? "running" : Names[static_cast<size_t>(Run.Ending)];
 }
 
+analysis::LineMap sumAllLines(const Profile &P) {
+  analysis::LineMap Lines;
+  auto Next = Lines.end();
+  analysis::forEachLine(P, {}, [&](profile::Line &L) {
+    L.Branches.clear();
+    // Lines mostly come in order.
+    Next = Lines.try_emplace(Next, L.Where);
+    Next++->second.add(L);
+  });
+  return Lines;
+}
+
 class JsonWriter {
 public:
-  JsonWriter(raw_ostream &Stream, const Profile &P, analysis::Order By,
-             const analysis::Durations *Lengths)
-      : Out(Stream), P(P), By(By), Lengths(Lengths),
-        Events(analysis::sumEvents(P)), Figures(analysis::flatten(P)),
-        Order(Figures.sorted(P, By)), Ids(P.Functions.size(), None) {
-    for (auto [Id, Function] : enumerate(Order))
-      Ids[Function] = Id;
-  }
+  JsonWriter(raw_ostream &Stream, const Profile &P, const JsonOptions &Options)
+      : Out(Stream), P(P), Options(Options), Events(analysis::sumEvents(P)),
+        Ids(P.Functions.size(), None) {}
 
-  void run(bool WithTree) {
-    Out.object([&] {
-      Out.attribute("schema", JsonSchema);
-      Out.attribute("complete", P.isComplete());
-      Out.attributeArray("warnings", [&] {
-        for (const std::string &Note : describeLosses(P))
-          Out.value(jsonText(Note));
-      });
-      Out.attributeObject("totals", [&] { writeTotals(); });
-      list("processes", P.Sets, [&](const profile::Set &S) { writeSet(S); });
-      list("threads", analysis::sumThreads(P, By),
-           [&](const analysis::ThreadRow &T) { writeThread(T); });
-      list("functions", Order, [&](Index F) { writeFunction(F); });
-      writeEdges();
-      writeLines();
-      if (WithTree)
-        writeTree();
-    });
+  void run() {
+    constexpr auto Policy = std::launch::async | std::launch::deferred;
+    auto Lines = std::async(Policy, sumAllLines, std::cref(P));
+    auto Arcs = std::async(Policy, analysis::buildCallGraph, std::cref(P),
+                           analysis::Detail::ByFunction);
+    Figures = analysis::flatten(P);
+    for (Index F : Figures.sorted(P, Options.By))
+      include(F);
+    if (Options.With == JsonExtra::Tree)
+      Tree = analysis::trimTopDown(P, Options.By, SIZE_MAX);
+    if (Options.With == JsonExtra::BottomUp)
+      Tree = analysis::trimBottomUp(P, analysis::resolveOrder(P, Options.By),
+                                    Options.CallerNodes);
+    for (auto [Node, IsShown] :
+         drop_begin(zip_equal(Tree.Nodes, Tree.IsShown), !Tree.Nodes.empty()))
+      if (IsShown)
+        include(Node.Function);
+
+    writeHeading(Out, P);
+    writeTotals();
+    Out.list("processes",
+             make_filter_range(P.Sets, std::mem_fn(&profile::Set::IsSelected)),
+             [&](JsonObject &Row, const profile::Set &S) { writeSet(Row, S); });
+    writeThreads();
+    writeFunctions();
+    writeExtra();
+    writeEdges(Arcs.get());
+    writeLines(Lines.get());
   }
 
 private:
-  template <typename Range, typename Writer>
-  void list(StringRef Name, Range &&Items, Writer Write) {
-    Out.attributeArray(Name, [&] {
-      for (const auto &Item : Items)
-        Out.object([&] { Write(Item); });
-    });
-  }
-
-  void writeSum(uint64_t Calls, const profile::Cost &Sum) {
-    Out.attribute("calls", Calls);
-    Out.attribute("time_ns", figure(P.HasTime, Sum.timeNs()));
-    Out.attribute("cycles", figure(P.HasCycles, Sum.cycles()));
-    Out.attribute("running_ns", figure(P.HasTime, Sum.RunningNs));
-    Out.attribute("waiting_ns", figure(P.HasTime, Sum.WaitingNs));
-    Out.attribute("samples", figure(P.HasTime, Sum.Samples));
+  void include(Index Function) {
+    if (Ids[Function] != None)
+      return;
+    Ids[Function] = Order.size();
+    Order.push_back(Function);
   }
 
   void writeTotals() {
-    writeSum(Figures.Calls, Figures.Total);
-    Out.attribute("excluded_ns", figure(P.HasTime, Figures.ExcludedNs));
-    Out.attribute("outside_ns", figure(P.HasTime, Figures.OutsideNs));
-    Out.attribute("events", figure(P.hasTimeline(), Events.Count));
-    Out.attribute("stalled_ns", figure(P.hasTimeline(), Events.StalledNs));
+    JsonObject Sum = Out.object("totals");
+    writeSum(Sum, P, Figures.Calls, Figures.Total);
+    Sum.number("excluded_ns", Figures.ExcludedNs, P.HasTime && hasProbes(P));
+    Sum.number("outside_ns", Figures.OutsideNs, P.HasTime && hasProbes(P));
+    Sum.number("events", Events.Count, P.hasTimeline());
+    Sum.number("stalled_ns", Events.StalledNs, P.hasTimeline());
   }
 
-  void writeSet(const profile::Set &S) {
+  void writeSet(JsonObject &Row, const profile::Set &S) const {
     const trace::Process &Run = S.Run;
+    bool IsOwn = S.Format.empty();
     bool Exited = Run.Ending == file::Ending::Exit ||
                   Run.Ending == file::Ending::ImmediateExit;
-    Out.attribute("path", jsonText(S.Path));
-    Out.attribute("program", jsonText(Run.Program));
-    Out.attribute("command", json::Array(map_range(Run.CommandLine, jsonText)));
-    Out.attribute("host", jsonText(Run.Host));
-    Out.attribute("pid", Run.pid());
-    Out.attribute("rank", Run.Rank);
-    Out.attribute("save", Run.SaveNumber);
-    Out.attribute("elapsed_ns", Run.ElapsedNs);
-    Out.attribute("ending", endingName(Run));
-    Out.attribute("status", figure(Exited && Run.EndingDetail != file::NoStatus,
-                                   Run.EndingDetail));
-    Out.attribute("signal",
-                  figure(Run.Ending == file::Ending::Signal, Run.EndingDetail));
-    Out.attribute("annotations",
-                  json::Array(map_range(S.Annotations, jsonText)));
-    Out.attribute("timeline", timelineJson(S, Events.Sets[&S - P.Sets.data()]));
+    Row.text("path", S.Path);
+    Row.text("format", IsOwn ? "footfall" : StringRef(S.Format));
+    Row.text("program", Run.Program, IsOwn || !Run.Program.empty());
+    Row.value("command", json::Array(map_range(Run.CommandLine, jsonText)));
+    Row.text("host", Run.Host, IsOwn || !Run.Host.empty());
+    Row.number("pid", Run.pid(), IsOwn || Run.pid());
+    Row.value("rank", Run.Rank);
+    Row.number("save", Run.SaveNumber, IsOwn);
+    Row.number("elapsed_ns", Run.ElapsedNs, IsOwn || Run.ElapsedNs);
+    Row.text("ending", endingName(Run), IsOwn);
+    Row.number("status", Run.EndingDetail,
+               IsOwn && Exited && Run.EndingDetail != file::NoStatus);
+    Row.number("signal", Run.EndingDetail, Run.Ending == file::Ending::Signal);
+    Row.value("annotations", json::Array(map_range(S.Annotations, jsonText)));
+    Row.value("timeline", timelineJson(S, Events.Sets[&S - P.Sets.data()]));
   }
 
-  void writeThread(const analysis::ThreadRow &T) {
-    Out.attribute("pid", T.Pid);
-    Out.attribute("tid", T.Tid);
-    Out.attribute("name", jsonText(T.Name));
-    Out.attribute("count", T.NumThreads);
-    writeSum(T.Calls, T.Total);
+  void writeThreads() {
+    Out.list("threads", analysis::sumThreads(P, Options.By),
+             [&](JsonObject &Row, const analysis::ThreadRow &T) {
+               Row.number("pid", T.Pid);
+               Row.number("tid", T.Tid);
+               Row.text("name", T.Name);
+               Row.text("host", T.Host);
+               Row.value("rank", T.Rank);
+               Row.number("count", T.NumThreads);
+               writeSum(Row, P, T.Calls, T.Total);
+             });
   }
 
-  void writePosition(profile::Position Where) {
-    bool IsKnown = Where.File != None;
-    Out.attribute("file",
-                  IsKnown ? jsonText(P.Files[Where.File].Name) : nullptr);
-    Out.attribute("line", figure(Where.Line != 0, Where.Line));
-    Out.attribute("path",
-                  IsKnown ? jsonText(P.Files[Where.File].Path) : nullptr);
-  }
-
-  void writeFigures(Index Function, const analysis::Figures &Row) {
-    bool HasCycles = P.Functions[Function].HasCycles;
-    Out.attribute("calls", Row.Calls);
-    Out.attribute("self_ns", figure(P.HasTime, Row.Self.timeNs()));
-    Out.attribute("total_ns", figure(P.HasTime, Row.Total.timeNs()));
-    Out.attribute("self_cycles", figure(HasCycles, Row.Self.cycles()));
-    Out.attribute("total_cycles",
-                  figure(HasCycles || Row.Total.cycles(), Row.Total.cycles()));
-    Out.attribute("self_running_ns", figure(P.HasTime, Row.Self.RunningNs));
-    Out.attribute("self_waiting_ns", figure(P.HasTime, Row.Self.WaitingNs));
-    Out.attribute("total_running_ns", figure(P.HasTime, Row.Total.RunningNs));
-    Out.attribute("total_waiting_ns", figure(P.HasTime, Row.Total.WaitingNs));
-    Out.attribute("self_samples", figure(P.HasTime, Row.Self.Samples));
-    Out.attribute("total_samples", figure(P.HasTime, Row.Total.Samples));
-  }
-
-  void writeFunction(Index Function) {
-    const profile::Function &F = P.Functions[Function];
-    Out.attribute("id", Ids[Function]);
-    Out.attribute("name", jsonText(F.Name));
-    Out.attribute("symbol", jsonText(F.Symbol));
-    Out.attribute("module", F.Module == None
-                                ? nullptr
-                                : jsonText(P.Modules[F.Module].Name));
-    writePosition(F.Start);
-    Out.attribute("instrumented", F.IsInstrumented);
-    Out.attribute("recursive", Figures.Rows[Function].IsRecursive);
-    writeFigures(Function, Figures.Rows[Function]);
-    Out.attribute("durations", Lengths
-                                   ? durationsJson(P, (*Lengths)[Function], Ids)
-                                   : nullptr);
-  }
-
-  void writeEdges() {
-    std::vector<analysis::Arc> Arcs =
-        analysis::buildCallGraph(P, analysis::Detail::ByFunction);
-    erase_if(Arcs, [](const analysis::Arc &A) {
-      return A.Caller == None || !A.Calls;
-    });
-    list("edges", Arcs, [&](const analysis::Arc &A) {
-      Out.attribute("caller", Ids[A.Caller]);
-      Out.attribute("callee", Ids[A.Callee]);
-      Out.attribute("calls", A.Calls);
+  void writeFunctions() {
+    Out.list("functions", Order, [&](JsonObject &Row, Index F) {
+      Row.number("id", Ids[F]);
+      writeFunction(Row, P, F, Figures.Rows[F]);
+      if (Options.Lengths)
+        Row.value("durations", durationsJson(P, (*Options.Lengths)[F], Ids));
+      else
+        Row.null("durations");
     });
   }
 
-  void writeLines() {
-    if (!P.HasCycles)
-      return Out.attribute("lines", nullptr);
-    list("lines", analysis::sumLines(analysis::listLines(P)),
-         [&](const auto &Entry) {
-           writePosition(Entry.first);
-           Out.attribute("count", Entry.second.Count);
-           Out.attribute("cycles", Entry.second.Cycles);
-         });
+  void writeEdges(std::vector<analysis::Arc> Arcs) {
+    erase_if(Arcs, [&](const analysis::Arc &A) {
+      return A.Caller == None || Ids[A.Caller] == None ||
+             Ids[A.Callee] == None ||
+             (!A.Calls && P.HasCalls && P.HasArcCounts &&
+              P.Functions[A.Callee].HasCalls);
+    });
+    Out.list("edges", Arcs, [&](JsonObject &Row, const analysis::Arc &A) {
+      Row.number("caller", Ids[A.Caller]);
+      Row.number("callee", Ids[A.Callee]);
+      if (Options.With == JsonExtra::ArcCosts)
+        writeArc(Row, P, A.Callee, A.Calls, A.Total);
+      else
+        writeCalls(Row, P, A.Callee, A.Calls);
+    });
+  }
+
+  void writeLines(const analysis::LineMap &Lines) {
+    if (Lines.empty() && !(P.HasCycles && P.Graphs && hasProbes(P)))
+      return Out.null("lines");
+    Out.list("lines", Lines, [&](JsonObject &Row, const auto &Entry) {
+      writePosition(Row, P, Entry.first);
+      writeLine(Row, P, Entry.second);
+    });
+  }
+
+  void writeExtra() {
+    switch (Options.With) {
+    case JsonExtra::Nothing:
+    case JsonExtra::ArcCosts:
+      return;
+    case JsonExtra::Tree:
+      return writeTree("tree");
+    case JsonExtra::BottomUp:
+      return writeTree("bottom_up");
+    case JsonExtra::Classes:
+      return writeGroups("classes", GroupBy::Class);
+    case JsonExtra::Files:
+      return writeGroups("files", GroupBy::File);
+    case JsonExtra::Modules:
+      return writeGroups("modules", GroupBy::Module);
+    case JsonExtra::Ranks:
+      return writeRanks();
+    }
   }
 
   /// As a list, because many parsers give up on deep nesting.
-  void writeTree() {
-    std::vector<analysis::TreeNode> Nodes = analysis::buildTree(P, By);
-    list("tree", drop_begin(Nodes), [&](const analysis::TreeNode &Node) {
-      Out.attribute("id", &Node - Nodes.data() - 1);
-      Out.attribute("parent", figure(Node.Parent != 0, Node.Parent - 1));
-      Out.attribute("function", Ids[Node.Function]);
-      Out.attribute("coarse", Node.IsCoarse);
-      writeFigures(Node.Function, Node);
-    });
+  void writeTree(StringRef Key) {
+    // For each node its id, and the function whose figures it has.
+    std::vector<std::pair<Index, Index>> Written(Tree.Nodes.size());
+    Index NextId = 0;
+    bool IsBottomUp = Options.With == JsonExtra::BottomUp;
+    auto IsShown = [&](size_t I) -> bool { return Tree.IsShown[I]; };
+    Out.list(Key, make_filter_range(seq<size_t>(1, Tree.Nodes.size()), IsShown),
+             [&](JsonObject &Row, size_t I) {
+               const analysis::TreeNode &Node = Tree.Nodes[I];
+               auto [Parent, Top] = Written[Node.Parent];
+               Written[I] = {NextId++,
+                             IsBottomUp && Node.Parent ? Top : Node.Function};
+               Row.number("id", Written[I].first);
+               Row.number("parent", Parent, Node.Parent != 0);
+               Row.number("function", Ids[Node.Function]);
+               Row.flag("coarse", Node.IsCoarse);
+               if (IsBottomUp)
+                 Row.flag("more_callers", Tree.IsCut[I]);
+               writeFigures(Row, P, Written[I].second, Node);
+             });
+    Tree = {};
   }
 
-  json::OStream Out;
+  void writeGroups(StringRef Key, GroupBy Kind) {
+    Out.list(Key, analysis::buildGroups(P, Figures, Kind, Options.By),
+             [&](JsonObject &Row, const analysis::Group &G) {
+               Row.text("name", G.Name, !G.Name.empty());
+               writeFigures(Row, P, None, G);
+               Row.value("functions",
+                         json::Array(map_range(
+                             G.Members, [&](Index F) { return Ids[F]; })));
+             });
+  }
+
+  void writeRanks() {
+    analysis::Order Of = analysis::resolveOrder(P, Options.By);
+    analysis::RankSpreads Job = analysis::spreadOverRanks(P, Of);
+    Out.list("ranks", Job.Ranks, [&](JsonObject &Row, const analysis::Rank &R) {
+      Row.value("rank", R.Number);
+      Row.text("host", R.Host);
+      Row.number("pid", R.Pid);
+      writeSum(Row, P, R.Calls, R.Total);
+    });
+    Out.text("spread_of", nameOf(Of));
+    Out.list("spread", Job.Functions,
+             [&](JsonObject &Row, const analysis::Spread &S) {
+               Row.number("function", Ids[S.Function]);
+               Row.number("min", S.Min);
+               Row.value("mean", S.Mean);
+               Row.number("max", S.Max);
+               Row.number("min_at", S.MinAt);
+               Row.number("max_at", S.MaxAt);
+             });
+  }
+
+  JsonObject Out;
   const Profile &P;
-  analysis::Order By;
-  const analysis::Durations *Lengths;
+  const JsonOptions &Options;
   analysis::EventTotals Events;
   Flat Figures;
+  analysis::TrimmedTree Tree;
   std::vector<Index> Order, Ids;
 };
 
 } // namespace
 
-json::Value jsonText(StringRef Text) {
-  return json::isUTF8(Text) ? json::Value(Text) : json::fixUTF8(Text);
-}
-
-void printJson(raw_ostream &Out, const Profile &P, analysis::Order By,
-               bool WithTree, const analysis::Durations *Lengths) {
-  JsonWriter(Out, P, By, Lengths).run(WithTree);
+void printJson(raw_ostream &Out, const Profile &P, const JsonOptions &Options) {
+  JsonWriter(Out, P, Options).run();
   Out << '\n';
 }
 

@@ -1,23 +1,46 @@
-// The report for scripts. docs/json.md lists its fields.
+// The reports for scripts. docs/json.md lists their fields.
 
 #ifndef FOOTFALL_REPORT_JSON_H
 #define FOOTFALL_REPORT_JSON_H
 
 #include "analysis/Durations.h"
-
-#include "llvm/Support/JSON.h"
+#include "analysis/Sources.h"
+#include "report/JsonFields.h"
 
 namespace footfall::report {
 
-constexpr int JsonSchema = 1;
+/// What a document has besides functions, edges and lines.
+enum class JsonExtra : uint8_t {
+  Nothing,
+  ArcCosts,
+  Tree,
+  BottomUp,
+  Classes,
+  Files,
+  Modules,
+  Ranks
+};
 
-/// Mends \p Text if it is not UTF-8, and otherwise refers to it.
-llvm::json::Value jsonText(llvm::StringRef Text);
+/// The bottom-up tree is the one thing that cannot be whole.
+constexpr size_t UsualCallerNodes = 100000;
 
-/// \p Lengths is null if they were not measured.
-void printJson(llvm::raw_ostream &Out, const profile::Profile &P,
-               analysis::Order By, bool WithTree,
-               const analysis::Durations *Lengths = nullptr);
+struct JsonOptions {
+  analysis::Order By = analysis::Order::Self;
+  JsonExtra With = JsonExtra::Nothing;
+  /// Null if they were not measured.
+  const analysis::Durations *Lengths = nullptr;
+  size_t CallerNodes = UsualCallerNodes;
+};
+
+void printJson(llvm::raw_ostream &Out, const Profile &P,
+               const JsonOptions &Options);
+
+llvm::Error printFunctionJson(llvm::raw_ostream &Out, const Profile &P,
+                              llvm::StringRef Query,
+                              const analysis::Durations *Lengths);
+llvm::Error printAnnotatedJson(llvm::raw_ostream &Out, const Profile &P,
+                               llvm::StringRef Query,
+                               const analysis::PathMap &Map);
 
 } // namespace footfall::report
 

@@ -2,6 +2,9 @@
 
 #include "report/Summary.h"
 #include "analysis/EventTotals.h"
+#include "analysis/Names.h"
+#include "analysis/Stalls.h"
+#include "report/Columns.h"
 #include "report/Units.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,6 +15,7 @@
 #include <map>
 
 using namespace llvm;
+using footfall::analysis::Activity;
 using footfall::file::Ending;
 
 namespace footfall::report {
@@ -19,6 +23,7 @@ namespace {
 
 constexpr size_t MostSetsListed = 4;
 constexpr size_t LongestCommand = 100;
+constexpr StringLiteral Stalled = "[stalled]", Waiting = "[waiting]";
 
 std::string describeSignal(uint32_t Number) {
   const char *Name = sigabbrev_np(static_cast<int>(Number));
@@ -35,41 +40,58 @@ std::string describeCommand(const trace::Process &Run) {
              : Command.substr(0, LongestCommand) + "...";
 }
 
+size_t countSets(const Profile &P) {
+  return count_if(P.Sets, std::mem_fn(&profile::Set::IsSelected));
+}
+
 /// One line for each set, or for each kind of set when there are many.
 void printSets(const Page &To, const Profile &P) {
-  if (P.Sets.size() <= MostSetsListed) {
-    for (const profile::Set &S : P.Sets)
-      To.paragraph(formatv("{0} (pid {1}) {2} after {3}",
-                           describeCommand(S.Run), S.Run.pid(),
+  std::map<std::pair<std::string, std::string>, uint64_t> Kinds;
+  bool AreFew = countSets(P) <= MostSetsListed;
+  for (const profile::Set &S : P.Sets) {
+    if (!S.IsSelected)
+      continue;
+    std::string Command = describeCommand(S.Run);
+    if (!AreFew)
+      ++Kinds[{sys::path::filename(S.Run.Program).str(),
+               S.Format.empty() ? describeEnding(S.Run)
+                                : "imported from " + S.Format}];
+    else if (!S.Format.empty())
+      To.paragraph(S.Path + ", imported from " + S.Format +
+                       (Command.empty() ? "" : ": " + Command),
+                   Ink::Bold);
+    else
+      To.paragraph(formatv("{0} (pid {1}{2}) {3} after {4}", Command,
+                           S.Run.pid(),
+                           S.Run.Rank ? ", rank " + utostr(*S.Run.Rank) : "",
                            describeEnding(S.Run), formatTime(S.Run.ElapsedNs)),
                    Ink::Bold);
-    return;
   }
-  std::map<std::pair<std::string, std::string>, uint64_t> Kinds;
-  for (const profile::Set &S : P.Sets)
-    ++Kinds[{sys::path::filename(S.Run.Program).str(), describeEnding(S.Run)}];
   for (const auto &[Kind, Count] : Kinds)
-    To.paragraph(formatv("{0}: {1} {2}", formatCount(Count, "profile"),
-                         Kind.first, Kind.second),
+    To.paragraph(formatCount(Count, "profile") + ": " +
+                     StringRef(Kind.first + " " + Kind.second).ltrim(),
                  Ink::Bold);
 }
 
 void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
   const profile::Cost &Sum = Totals.Total;
   std::vector<std::string> Parts;
-  if (P.HasTime)
-    Parts.push_back(formatv("{0} ({1} running, {2} waiting) in {3}",
-                            formatTime(Sum.timeNs()), formatTime(Sum.RunningNs),
-                            formatTime(Sum.WaitingNs),
-                            formatCount(Sum.Samples, "sample")));
-  Parts.push_back(formatCount(Totals.Calls, "call"));
+  std::string Time = P.HasTime ? formatTime(Sum.timeNs()) : "";
+  if (P.HasTime && P.HasWaiting)
+    Time += formatv(" ({0} running, {1} waiting)", formatTime(Sum.RunningNs),
+                    formatTime(Sum.WaitingNs));
+  if (analysis::hasFigure(P, analysis::Figure::Samples))
+    Time += (P.HasTime ? " in " : "") + formatCount(Sum.Samples, "sample");
+  if (!Time.empty())
+    Parts.push_back(Time);
+  if (P.HasCalls)
+    Parts.push_back(formatCount(Totals.Calls, "call"));
   if (P.HasCycles)
     Parts.push_back(formatRounded(Sum.cycles()) + " cycles");
   uint64_t NumThreads = 0;
-  for (const profile::Context &C : P.Contexts)
-    if (C.Parent == None)
-      NumThreads += P.Threads[C.Thread].NumThreads;
-  if (NumThreads > P.Sets.size())
+  for (Index I = 0; I != P.Contexts.size(); I = P.Contexts[I].End)
+    NumThreads += P.Threads[P.Contexts[I].Thread].NumThreads;
+  if (NumThreads > countSets(P))
     Parts.push_back(formatCount(NumThreads, "thread"));
   To.paragraph(join(Parts, ", "));
 
@@ -137,6 +159,8 @@ std::vector<std::string> describeLosses(const Profile &P) {
       Notes.push_back(Text.str());
   };
   for (const profile::Set &S : P.Sets) {
+    if (!S.IsSelected)
+      continue;
     uint32_t Losses = S.Run.Losses;
     Note(!S.damage().empty(),
          S.Path + ": " + S.damage() + ". Only what is intact is shown.");
@@ -168,18 +192,44 @@ std::vector<std::string> describeLosses(const Profile &P) {
 }
 
 void printLosses(const Page &To, const Profile &P) {
+  for (const std::string &Note : P.Notes)
+    To.paragraph(Note);
   for (const std::string &Note : describeLosses(P))
     To.paragraph("Incomplete: " + Note, Ink::Warm);
+}
+
+void printOmission(const Page &To, const Profile &P, const Flat &Totals) {
+  if (P.LeftOut) {
+    uint64_t Gone = mainValue(P, P.LeftOut->Sum);
+    To.paragraph(
+        "The filters left out " +
+        describeShare(P, Gone, Gone + mainValue(P, Totals.Total)) +
+        (Gone ? " (" + formatFigure(analysis::mainFigure(P), Gone) + ")" : "") +
+        (P.HasCalls ? " and " + formatCount(P.LeftOut->Calls, "call") : "") +
+        ".");
+  }
+  uint64_t NumUnlisted = 0, Unlisted = 0;
+  for (auto [F, Row] : zip_equal(P.Functions, Totals.Rows))
+    if (Row.Ran && !F.IsListed) {
+      ++NumUnlisted;
+      Unlisted += mainValue(P, Row.Self);
+    }
+  if (NumUnlisted)
+    To.paragraph("The text filter left out " +
+                 formatCount(NumUnlisted, "function") + " with " +
+                 describeShare(P, Unlisted, mainValue(P, Totals.Total)) + ".");
 }
 
 void printSummary(const Page &To, const Profile &P, const Flat &Totals) {
   printSets(To, P);
   printTotals(To, P, Totals);
+  printOmission(To, P, Totals);
   if (P.hasTimeline())
     printEvents(To, P);
   for (const profile::Set &S : P.Sets)
-    for (const std::string &Text : S.Annotations)
-      To.paragraph("Note: " + Text);
+    if (S.IsSelected)
+      for (const std::string &Text : S.Annotations)
+        To.paragraph("Note: " + Text);
   printLosses(To, P);
   To.line();
 }
@@ -196,23 +246,57 @@ std::string describePosition(const Profile &P, profile::Position Where) {
 Table::Row rowFor(const Profile &P, Index Function, bool IsRecursive) {
   const profile::Function &F = P.Functions[Function];
   return {{},
-          F.Name,
-          !F.IsInstrumented ? "[no probes]"
-          : IsRecursive     ? "[recursive]"
-                            : "",
+          F.label().str(),
+          F.IsInlined                         ? "[inlined]"
+          : IsRecursive                       ? "[recursive]"
+          : !F.IsInstrumented && hasProbes(P) ? "[no probes]"
+                                              : "",
           describePosition(P, F.Start)};
 }
 
-std::string formatCycles(const profile::Function &F, const profile::Cost &C) {
-  return F.HasCycles || C.cycles() ? formatRounded(C.cycles()) : "-";
+Table::Row rowFor(const Profile &P, Index Function, const Flat &Figures) {
+  const analysis::FlatRow &Own = Figures.Rows[Function];
+  Table::Row Row = rowFor(P, Function, Own.IsRecursive);
+  if (Activity Is = analysis::activityOf(P, Function, Own);
+      Is != Activity::Computing)
+    Row.Note += (Row.Note.empty() ? "" : " ") +
+                (Is == Activity::Stalled ? Stalled : Waiting).str();
+  return Row;
+}
+
+bool hasProbes(const Profile &P) {
+  return any_of(P.Sets, [](const profile::Set &S) { return S.Format.empty(); });
+}
+
+std::string describeActivity(const Profile &P, Index Function,
+                             const analysis::Figures &Own) {
+  Activity Is = analysis::activityOf(P, Function, Own);
+  if (Is == Activity::Computing)
+    return {};
+  return formatv("{0} is {1}, not computing: its own {2} is far more than {3} "
+                 "cycles need.",
+                 analysis::fitName(P.labelOf(Function), LongestCommand),
+                 Is == Activity::Stalled ? "stalled" : "waiting",
+                 formatTime(Own.Self.timeNs()),
+                 formatRounded(Own.Self.cycles()));
 }
 
 void printLegend(const Page &To, const Profile &P,
                  ArrayRef<const Table *> Shown) {
-  if (P.HasTime &&
-      any_of(Shown, [](const Table *T) { return T->hasFewSamples(); }))
-    To.paragraph("(n): the time rests on only n samples. Counts are exact.",
-                 Ink::Faint);
+  auto Explain = [&](auto Uses, const Twine &Text) {
+    if (any_of(Shown, [&](const Table *T) { return std::invoke(Uses, *T); }))
+      To.paragraph(Text, Ink::Faint);
+  };
+  Explain(&Table::hasFewSamples,
+          Twine("(n): the time rests on only n samples.") +
+              (P.HasCalls && !P.HasEstimatedPaths ? " Counts are exact." : ""));
+  Explain(&Table::hasEstimates, "~: an estimate.");
+  Explain([](const Table &T) { return T.hasNote(Stalled); },
+          Stalled + ": it ran for far longer than its cycles need, held up by "
+                    "memory, page faults or the kernel.");
+  Explain([](const Table &T) { return T.hasNote(Waiting); },
+          Waiting +
+              ": its time was mostly spent off the processor, not computing.");
 }
 
 } // namespace footfall::report

@@ -21,6 +21,9 @@ std::vector<std::string> describeLosses(const Profile &P);
 
 /// What ran and how it ended, the totals, and anything that is missing.
 void printSummary(const Page &To, const Profile &P, const Flat &Totals);
+/// What the filters left out.
+void printOmission(const Page &To, const Profile &P, const Flat &Totals);
+/// With the notes on the figures.
 void printLosses(const Page &To, const Profile &P);
 
 /// "grid.cpp:4", or empty.
@@ -29,8 +32,15 @@ std::string describePosition(const Profile &P, profile::Position Where);
 /// A row with the function's name, note and place, and no figures yet.
 Table::Row rowFor(const Profile &P, Index Function, bool IsRecursive);
 
-/// "-" for a function whose cycles were not counted, unless it has some.
-std::string formatCycles(const profile::Function &F, const profile::Cost &C);
+/// The same, with a note if the function is stalled or waiting.
+Table::Row rowFor(const Profile &P, Index Function, const Flat &Figures);
+
+/// False if all of the profile was imported.
+bool hasProbes(const Profile &P);
+
+/// A sentence if the function is stalled or waiting, and otherwise empty.
+std::string describeActivity(const Profile &P, Index Function,
+                             const analysis::Figures &Own);
 
 /// Explains the marks that \p Shown uses.
 void printLegend(const Page &To, const Profile &P,

@@ -79,6 +79,10 @@ std::vector<size_t> Table::layOut(size_t PageWidth) const {
 void Table::print(const Page &To) const {
   std::vector<size_t> Widths = layOut(To.Width);
   for (const Row &R : Rows) {
+    if (R.Figures.empty() && R.Name.empty()) {
+      To.line();
+      continue;
+    }
     std::string Figures;
     for (auto [I, Width] : enumerate(Widths)) {
       if (!Width)
@@ -112,6 +116,17 @@ bool Table::hasFewSamples() const {
   return any_of(Rows, [](const Row &R) {
     return any_of(R.Figures, [](StringRef F) { return F.starts_with("("); });
   });
+}
+
+bool Table::hasEstimates() const {
+  return any_of(Rows, [](const Row &R) {
+    return any_of(R.Figures, [](StringRef F) { return F.contains('~'); });
+  });
+}
+
+bool Table::hasNote(StringRef Note) const {
+  return any_of(Rows,
+                [&](const Row &R) { return StringRef(R.Note).contains(Note); });
 }
 
 } // namespace footfall::report

@@ -48,6 +48,8 @@ public:
 
   /// Whether any time in it says how many samples it rests on.
   bool hasFewSamples() const;
+  bool hasEstimates() const;
+  bool hasNote(llvm::StringRef Note) const;
 
 private:
   /// Zero for a column that is left out.

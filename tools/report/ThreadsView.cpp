@@ -1,11 +1,11 @@
 // One row for each thread, over all the sets that its process saved.
 
 #include "analysis/Threads.h"
+#include "report/Columns.h"
 #include "report/Units.h"
 #include "report/Views.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -13,36 +13,51 @@ namespace footfall::report {
 
 void printThreads(const Page &To, const Profile &P,
                   const ListOptions &Options) {
+  using analysis::Figure;
   Flat Totals = analysis::flatten(P);
   printSummary(To, P, Totals);
 
-  std::vector<std::string> Titles{"pid",     "tid",     "time%", "time",
-                                  "running", "waiting", "calls"};
-  if (P.HasCycles)
-    Titles.emplace_back("cycles");
+  Figure Main = analysis::mainFigure(P);
+  std::vector<Figure> Others;
+  std::vector<std::string> Titles{"pid", "tid",
+                                  analysis::nameOf(Main).str() + "%",
+                                  analysis::nameOf(Main).str()};
+  for (Figure F :
+       {Figure::Running, Figure::Waiting, Figure::Calls, Figure::Cycles})
+    if (F != Main && analysis::hasFigure(P, F)) {
+      Others.push_back(F);
+      Titles.push_back(analysis::nameOf(F).str());
+    }
   Table List(Titles, "thread");
   std::vector<analysis::ThreadRow> Threads =
       analysis::sumThreads(P, Options.By);
-  for (const analysis::ThreadRow &T :
-       ArrayRef(Threads).take_front(Options.Limit)) {
-    const profile::Cost &Sum = T.Total;
-    List.add(
-        {{utostr(T.Pid), utostr(T.Tid),
-          formatShare(Sum.timeNs(), Totals.Total.timeNs()),
-          formatSampledTime(Sum.timeNs(), Sum.Samples),
-          Sum.RunningNs ? formatTime(Sum.RunningNs) : "-",
-          Sum.WaitingNs ? formatTime(Sum.WaitingNs) : "-", formatCount(T.Calls),
-          formatRounded(Sum.cycles())},
-         T.Name,
-         T.NumThreads > 1
-             ? "[and " + formatCount(T.NumThreads - 1, "ended thread") + "]"
-             : ""});
+  bool HasHosts = any_of(
+      Threads, [&](const auto &T) { return T.Host != Threads.front().Host; });
+  uint64_t Whole = analysis::valueOf(Main, Totals.Total, Totals.Calls),
+           Rest = 0;
+  for (auto [Number, T] : enumerate(Threads)) {
+    if (Number >= Options.Limit) {
+      Rest += mainValue(P, T.Total);
+      continue;
+    }
+    Table::Row Row{
+        {utostr(T.Pid), utostr(T.Tid),
+         formatShare(analysis::valueOf(Main, T.Total, T.Calls), Whole),
+         Main == Figure::Calls ? formatCount(T.Calls) : formatCost(P, T.Total)},
+        T.Name};
+    for (Figure F : Others)
+      Row.Figures.push_back(
+          formatFigure(F, analysis::valueOf(F, T.Total, T.Calls)));
+    if (T.NumThreads > 1)
+      Row.Note = "[and " + formatCount(T.NumThreads - 1, "ended thread") + "]";
+    Row.Place = (T.Rank ? "rank " + utostr(*T.Rank) : "") +
+                (HasHosts ? (T.Rank ? " on " : "on ") + T.Host : "");
+    List.add(std::move(Row));
   }
   List.print(To);
-  if (Threads.size() > Options.Limit)
-    To.paragraph(formatCount(Threads.size() - Options.Limit, "more thread") +
-                     " not shown; use --all.",
-                 Ink::Faint);
+  Columns(P, Totals, Options.By, Columns::Lead::Total)
+      .sayNotShown(To, Threads.size() - std::min(Threads.size(), Options.Limit),
+                   "thread", Rest, "--all");
   printLegend(To, P, &List);
 }
 

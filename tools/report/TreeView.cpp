@@ -1,37 +1,18 @@
-// The call tree, top down. When it has to be trimmed, it keeps the costliest
-// nodes wherever they are, so the hot paths show to their ends.
+// The call tree, top down or bottom up.
 
-#include "analysis/Tree.h"
-#include "report/Units.h"
+#include "analysis/TreeTrim.h"
+#include "report/Columns.h"
 #include "report/Views.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
-#include <queue>
-
 using namespace llvm;
-using footfall::analysis::TreeNode;
 
 namespace footfall::report {
 namespace {
 
-std::vector<bool> chooseNodes(ArrayRef<TreeNode> Nodes,
-                              const ListOptions &Options) {
-  std::vector<bool> Chosen(Nodes.size());
-  auto IsWorse = [&](Index A, Index B) {
-    return analysis::ranksAbove(Nodes[B], Nodes[A], Options.By);
-  };
-  std::priority_queue<Index, std::vector<Index>, decltype(IsWorse)> Frontier(
-      IsWorse, Nodes.front().Children);
-  for (size_t Left = Options.Limit; Left && !Frontier.empty(); --Left) {
-    Index Best = Frontier.top();
-    Frontier.pop();
-    Chosen[Best] = true;
-    for (Index Child : Nodes[Best].Children)
-      Frontier.push(Child);
-  }
-  return Chosen;
-}
+using analysis::TreeNode;
+using analysis::TrimmedTree;
 
 /// A deep tree would leave no room for names, so depth wraps round, and says
 /// so.
@@ -44,53 +25,89 @@ std::string indentFor(size_t Depth, size_t Width) {
                         : formatv("+{0} {1}", Depth - Depth % Levels, Indent);
 }
 
+void addRows(Table &List, const TrimmedTree &Tree, size_t Width,
+             function_ref<Table::Row(const TreeNode &)> Describe) {
+  std::vector<std::pair<Index, size_t>> Stack;
+  auto PushChildren = [&](const TreeNode &Node, size_t Depth) {
+    for (Index Child : reverse(Node.Children))
+      if (Tree.IsShown[Child])
+        Stack.emplace_back(Child, Depth);
+  };
+  for (PushChildren(Tree.Nodes.front(), 0); !Stack.empty();) {
+    auto [I, Depth] = Stack.back();
+    Stack.pop_back();
+    PushChildren(Tree.Nodes[I], Depth + 1);
+    Table::Row Row = Describe(Tree.Nodes[I]);
+    if (Tree.Nodes[I].IsCoarse)
+      Row.Note = "[coarse]";
+    Row.Indent = indentFor(Depth, Width);
+    List.add(std::move(Row));
+  }
+}
+
 } // namespace
 
 void printTree(const Page &To, const Profile &P, const ListOptions &Options) {
   Flat Totals = analysis::flatten(P);
   printSummary(To, P, Totals);
-  std::vector<TreeNode> Nodes = analysis::buildTree(P, Options.By);
-  std::vector<bool> Chosen = chooseNodes(Nodes, Options);
-
-  std::vector<std::string> Titles{"total%", "total", "self", "calls"};
-  if (P.HasCycles)
-    Titles.emplace_back("cycles");
-  Table List(Titles, "function");
-  List.offerColumn("total%");
-  uint64_t AllNs = Totals.Total.timeNs(), HiddenNs = AllNs;
-  size_t NumHidden = Nodes.size() - 1;
-  std::vector<std::pair<Index, size_t>> Stack;
-  auto PushChildren = [&](const TreeNode &Node, size_t Depth) {
-    for (Index Child : reverse(Node.Children))
-      if (Chosen[Child])
-        Stack.emplace_back(Child, Depth);
-  };
-  for (PushChildren(Nodes.front(), 0); !Stack.empty(); --NumHidden) {
-    auto [I, Depth] = Stack.back();
-    Stack.pop_back();
-    const TreeNode &Node = Nodes[I];
-    PushChildren(Node, Depth + 1);
-
+  TrimmedTree Tree = analysis::trimTopDown(P, Options.By, Options.Limit);
+  Columns Layout(P, Totals, Options.By, Columns::Lead::Total,
+                 /*AreOfPaths=*/true);
+  Table List = Layout.makeTable("function");
+  addRows(List, Tree, To.Width, [&](const TreeNode &Node) {
     Table::Row Row = rowFor(P, Node.Function, Node.IsRecursive);
-    Row.Figures = {formatShare(Node.Total.timeNs(), AllNs),
-                   formatSampledTime(Node.Total.timeNs(), Node.Total.Samples),
-                   formatSampledTime(Node.Self.timeNs(), Node.Self.Samples),
-                   formatCount(Node.Calls),
-                   formatCycles(P.Functions[Node.Function], Node.Total)};
-    if (Node.IsCoarse)
-      Row.Note = "[coarse]";
-    Row.Indent = indentFor(Depth, To.Width);
-    Row.Colour = heatOf(Node.Self.timeNs(), AllNs);
-    List.add(std::move(Row));
-    HiddenNs -= Node.Self.timeNs();
-  }
+    Layout.fill(Row, Node, Node.Function);
+    return Row;
+  });
   List.print(To);
 
-  if (NumHidden)
-    To.paragraph(formatv("{0} with {1} of the time not shown; use --limit N or "
-                         "--all.",
-                         formatCount(NumHidden, "more path"),
-                         HiddenNs ? formatShare(HiddenNs, AllNs) : "none"),
+  uint64_t NumHidden = 0, Hidden = 0;
+  std::vector<bool> IsListed = analysis::findListedPaths(P, Tree.Nodes);
+  for (size_t I = 1; I != Tree.Nodes.size(); ++I)
+    if (IsListed[I] && !Tree.IsShown[I]) {
+      ++NumHidden;
+      Hidden += mainValue(P, Tree.Nodes[I].Self);
+    }
+  Layout.sayNotShown(To, NumHidden, "path", Hidden, "--limit N or --all");
+  printLegend(To, P, &List);
+}
+
+void printBottomUp(const Page &To, const Profile &P,
+                   const ListOptions &Options) {
+  Flat Totals = analysis::flatten(P);
+  printSummary(To, P, Totals);
+  TrimmedTree Tree = analysis::trimBottomUp(
+      P, analysis::resolveOrder(P, Options.By), Options.Limit);
+  Columns Whole(P, Totals, Options.By, Columns::Lead::Self);
+  Columns ByPath(P, Totals, Options.By, Columns::Lead::Self,
+                 /*AreOfPaths=*/true);
+  Table List = Whole.makeTable("function, and its callers");
+  // A branch's figures are all those of the function at its top.
+  Index Top = None;
+  uint64_t Hidden = mainValue(P, Tree.Nodes.front().Self);
+  addRows(List, Tree, To.Width, [&](const TreeNode &Node) {
+    Table::Row Row =
+        rowFor(P, Node.Function, Totals.Rows[Node.Function].IsRecursive);
+    if (Node.Parent == 0) {
+      Top = Node.Function;
+      Hidden -= mainValue(P, Node.Self);
+      Whole.fill(Row, Totals.Rows[Top], Top);
+    } else {
+      ByPath.fill(Row, Node, Top);
+      Row.Colour = Ink::Plain;
+    }
+    if (Tree.IsCut[&Node - Tree.Nodes.data()])
+      Row.Note += Row.Note.empty() ? "[+]" : " [+]";
+    return Row;
+  });
+  List.print(To);
+
+  Whole.sayNotShown(To,
+                    Totals.sorted(P, Options.By).size() -
+                        Tree.Nodes.front().Children.size(),
+                    "function", Hidden, "--limit N or --all");
+  if (List.hasNote("[+]"))
+    To.paragraph("[+]: it has more callers; choose one function with --filter.",
                  Ink::Faint);
   printLegend(To, P, &List);
 }

@@ -27,7 +27,10 @@ std::string scale(uint64_t Amount, ArrayRef<StringLiteral> Units) {
 std::string formatCount(uint64_t Count) { return formatv("{0:N}", Count); }
 
 std::string formatCount(uint64_t Count, StringRef Noun) {
-  return formatv("{0:N} {1}{2}", Count, Noun, Count == 1 ? "" : "s");
+  return formatv("{0:N} {1}{2}", Count, Noun,
+                 Count == 1            ? ""
+                 : Noun.ends_with("s") ? "es"
+                                       : "s");
 }
 
 std::string formatRounded(uint64_t Count) {
@@ -71,6 +74,11 @@ std::string formatSampledTime(uint64_t Ns, uint64_t Samples) {
   if (Samples >= FewSamples)
     return formatTime(Ns);
   return formatv("({0}) {1,7}", Samples, formatTime(Ns));
+}
+
+std::string markEstimate(std::string Figure) {
+  size_t At = Figure.find_first_not_of(' ', Figure.find(')') + 1);
+  return Figure.insert(At, "~");
 }
 
 std::string formatShare(uint64_t Part, uint64_t Whole) {

@@ -26,6 +26,8 @@ std::string formatInstant(uint64_t Ns);
 std::optional<uint64_t> parseTime(llvm::StringRef Text);
 /// As formatTime, with "(3)" before it for a few samples, and "-" for none.
 std::string formatSampledTime(uint64_t Ns, uint64_t Samples);
+/// Puts a "~" before a formatted figure, after any number of samples.
+std::string markEstimate(std::string Figure);
 /// "12.3%", or "-" for nothing.
 std::string formatShare(uint64_t Part, uint64_t Whole);
 

@@ -4,6 +4,8 @@
 #define FOOTFALL_REPORT_VIEWS_H
 
 #include "analysis/Durations.h"
+#include "analysis/Groups.h"
+#include "analysis/Sources.h"
 #include "report/Summary.h"
 
 #include "llvm/Support/Error.h"
@@ -20,6 +22,12 @@ struct ListOptions {
 
 void printFlat(const Page &To, const Profile &P, const ListOptions &Options);
 void printTree(const Page &To, const Profile &P, const ListOptions &Options);
+void printBottomUp(const Page &To, const Profile &P,
+                   const ListOptions &Options);
+void printGraph(const Page &To, const Profile &P, const ListOptions &Options);
+void printGroups(const Page &To, const Profile &P, const ListOptions &Options,
+                 analysis::GroupBy Kind);
+void printRanks(const Page &To, const Profile &P, const ListOptions &Options);
 void printThreads(const Page &To, const Profile &P, const ListOptions &Options);
 /// Needs the options' Lengths.
 void printDurations(const Page &To, const Profile &P,
@@ -31,7 +39,8 @@ llvm::Error printFunction(const Page &To, const Profile &P,
 
 /// \p Query names a source file or a function.
 llvm::Error printAnnotated(const Page &To, const Profile &P,
-                           llvm::StringRef Query);
+                           llvm::StringRef Query,
+                           const analysis::PathMap &Map = {});
 
 } // namespace footfall::report
 

@@ -1,0 +1,26 @@
+// Finds the functions whose time is not explained by their counted cycles.
+
+#ifndef FOOTFALL_ANALYSIS_STALLS_H
+#define FOOTFALL_ANALYSIS_STALLS_H
+
+#include "analysis/Flat.h"
+
+namespace footfall::analysis {
+
+enum class Activity : uint8_t {
+  /// Or there is too little to go by.
+  Computing,
+  /// On the processor, but held up: by memory, page faults or the kernel.
+  Stalled,
+  /// Off the processor.
+  Waiting,
+};
+
+/// The most that \p Own cycles and calls should take on a working processor.
+uint64_t expectedNs(const Profile &P, const Figures &Own);
+
+Activity activityOf(const Profile &P, Index Function, const Figures &Own);
+
+} // namespace footfall::analysis
+
+#endif
