@@ -6,6 +6,8 @@
 // needs no such help: its rings have no checksums. And every input is also
 // taken for the uncompressed contents of a chunk of events.
 
+#include "analysis/Filter.h"
+#include "analysis/Labels.h"
 #include "analysis/Lines.h"
 #include "export/Callgrind.h"
 #include "export/Chrome.h"
@@ -109,14 +111,25 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   std::optional<trace::Trace> File = decode(Bytes);
   if (!File)
     return 0;
-  profile::Builder Sum;
+  profile::Builder Sum(/*KeepsFlows=*/true);
   Sum.add(*File, "input");
   profile::Profile P = Sum.finish();
+  analysis::applyLabels(P, {});
 
   report::Page Nowhere{nulls(), 80};
   report::printFlat(Nowhere, P, {});
   report::printTree(Nowhere, P, {});
   report::printThreads(Nowhere, P, {});
+  report::printBottomUp(Nowhere, P, {.Limit = 1000});
+  report::printGraph(Nowhere, P, {});
+  report::printGroups(Nowhere, P, {}, analysis::GroupBy::Class);
+  report::printRanks(Nowhere, P, {});
+  for (const analysis::Filters &Wanted :
+       {analysis::Filters{.Focus = {"*a*"}, .Hide = {"*e*"}},
+        analysis::Filters{.GroupsTemplates = true, .SplitsInlined = true}})
+    if (std::optional<profile::Profile> Part =
+            expectedToOptional(analysis::applyFilters(P, Wanted)))
+      report::printJson(nulls(), *Part, {.With = report::JsonExtra::Tree});
   report::printJson(nulls(), P, {.With = report::JsonExtra::Tree});
   consumeError(report::printFunction(Nowhere, P, "main"));
   consumeError(report::printAnnotated(Nowhere, P, "main"));

@@ -112,8 +112,9 @@ std::map<uint32_t, uint64_t> countLoop(const std::vector<uint32_t> &InLoop) {
       {3, 4, EdgeKind::Code, {}, 1, static_cast<uint32_t>(InLoop.size())},
       {4, 3, EdgeKind::Jump}};
   std::map<uint32_t, uint64_t> Counts;
-  for (const profile::LineCount &L : profile::countLines(F, {1, 1, 10, 9}))
-    Counts[L.Where.Line] = L.Count;
+  for (const profile::LineCount &L :
+       profile::countLines(F, profile::readBlocks(F, {1, 1, 10, 9})))
+    Counts[L.Location ? F.location(L.Location).Line : F.Line] = L.Count;
   return Counts;
 }
 

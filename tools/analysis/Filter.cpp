@@ -76,7 +76,7 @@ public:
     copyCalls();
     for (const profile::Flow &F : P.Flows)
       if (Fates[F.Context] == (Kept | Counted))
-        Out.Flows.push_back({NewIndex[F.Context], F.Edge, F.Count});
+        Out.Flows.push_back({NewIndex[F.Context], F.Gauge, F.Count});
     describe();
     return std::move(Out);
   }

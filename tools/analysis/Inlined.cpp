@@ -4,6 +4,7 @@
 
 #include "analysis/Inlined.h"
 #include "profile/Code.h"
+#include "profile/FlowSolver.h"
 #include "profile/Preorder.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -104,15 +105,19 @@ private:
 
   void splitCost(Index Host, ArrayRef<profile::Flow> Flows) {
     const profile::Body &B =
-        *P.Graphs->Bodies[P.Graphs->BodyOfEdge[Flows.front().Edge]];
-    if (!B.Solver || all_of(B.Places, [](const profile::Place &At) {
-          return At.InlinedFrom == None;
-        }))
+        *P.Graphs->Bodies[P.Graphs->BodyOfGauge[Flows.front().Gauge]];
+    if (all_of(B.Places,
+               [](const profile::Place &At) { return At.InlinedFrom == None; }))
       return;
-    std::vector<uint64_t> Counts(B.Sums.size()), Cycles(B.Places.size());
+    std::optional<profile::FlowSolver> &Solver = Solvers[&B];
+    if (!Solver)
+      Solver = profile::FlowSolver::create(B.Info->Edges);
+    if (!Solver)
+      return;
+    std::vector<uint64_t> Counts(B.Info->Edges.size()), Cycles(B.Places.size());
     for (const profile::Flow &F : Flows)
-      Counts[F.Edge - B.FirstEdge] += F.Count;
-    B.Solver->solve(Counts);
+      Counts[B.Gauges[F.Gauge - B.FirstGauge].Edge] += F.Count;
+    Solver->solve(Counts);
     // As for lines, code of no location goes with the code before it.
     uint32_t Location = 0;
     for (auto [E, Count] : zip_equal(B.Info->Edges, Counts))
@@ -144,6 +149,7 @@ private:
   std::vector<Index> NewIndex;
   DenseMap<std::pair<Index, Index>, Index> Functions;
   DenseMap<std::tuple<Index, Index, uint32_t>, Index> Frames;
+  DenseMap<const profile::Body *, std::optional<profile::FlowSolver>> Solvers;
 };
 
 } // namespace

@@ -4,9 +4,8 @@
 #include "analysis/Lines.h"
 #include "profile/Branches.h"
 #include "profile/Code.h"
+#include "profile/FlowSolver.h"
 #include "profile/LineCounts.h"
-
-#include "llvm/ADT/DenseMap.h"
 
 using namespace llvm;
 
@@ -37,8 +36,7 @@ public:
       return;
     for (const Body *B : P.Graphs->Bodies)
       Copies.push_back({B->Function});
-    if (P.Graphs->HasFlows)
-      followFlows();
+    followFlows();
 
     // The linker drops all but one copy of an inline function. Lines that only
     // the others have must not show as never run.
@@ -50,9 +48,10 @@ public:
           continue;
         HasLines[B->Function] = true;
         if (!P.LeftOut || !Ran)
-          list(*B, C.Function, B->Sums);
-        else if (!C.Sums.empty())
-          list(*B, C.Function, std::move(C.Sums));
+          for (const profile::Gauge &G : B->Gauges)
+            C.Sums.push_back(G.Sum);
+        if (!C.Sums.empty() || B->Gauges.empty())
+          list(*B, C.Function, std::exchange(C.Sums, {}));
       }
   }
 
@@ -60,11 +59,12 @@ private:
   struct Copy {
     /// A filter may have made it part of another.
     Index Function;
+    /// By gauge.
     std::vector<uint64_t> Sums;
   };
 
   static bool hasRun(const Body &B) {
-    return any_of(B.Sums, [](uint64_t Sum) { return Sum != 0; });
+    return any_of(B.Gauges, [](const profile::Gauge &G) { return G.Sum != 0; });
   }
 
   bool touchesFile(const Body &B) const {
@@ -78,21 +78,26 @@ private:
       Index Function = P.Contexts[F.Context].Function;
       if (!IsWanted[Function])
         continue;
-      Index Number = P.Graphs->BodyOfEdge[F.Edge];
+      Index Number = P.Graphs->BodyOfGauge[F.Gauge];
       Copy &C = Copies[Number];
       C.Function = Function;
       if (!P.LeftOut)
         continue;
       const Body &B = *P.Graphs->Bodies[Number];
-      C.Sums.resize(B.Sums.size());
-      C.Sums[F.Edge - B.FirstEdge] += F.Count;
+      C.Sums.resize(B.Gauges.size());
+      C.Sums[F.Gauge - B.FirstGauge] += F.Count;
     }
   }
 
-  void list(const Body &B, Index Function, std::vector<uint64_t> Counts) {
-    if (!B.Solver)
+  void list(const Body &B, Index Function, ArrayRef<uint64_t> Sums) {
+    std::optional<profile::FlowSolver> Solver =
+        profile::FlowSolver::create(B.Info->Edges);
+    if (!Solver)
       return;
-    B.Solver->solve(Counts);
+    std::vector<uint64_t> Counts(B.Info->Edges.size());
+    for (auto [G, Sum] : zip_equal(B.Gauges, Sums))
+      Counts[G.Edge] = Sum;
+    Solver->solve(Counts);
     std::vector<profile::Block> Blocks = profile::readBlocks(*B.Info, Counts);
     // By location.
     std::vector<Line> Lines(B.Places.size(), {None});

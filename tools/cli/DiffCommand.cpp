@@ -1,7 +1,7 @@
 // footfall diff
 
 #include "analysis/Choice.h"
-#include "analysis/Labels.h"
+
 #include "analysis/Lookup.h"
 #include "cli/SharedOptions.h"
 #include "report/Diff.h"
@@ -156,8 +156,8 @@ private:
         if (Error E = applyFilters(Loaded[S], {.GroupsTemplates = true})
                           .moveInto(Loaded[S]))
           return E;
-      if (!Output.FullNames && !Json)
-        applyLabels(Loaded[S], {});
+      if (!Json)
+        Output.label(Loaded[S]);
     }
     return Error::success();
   }

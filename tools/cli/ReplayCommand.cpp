@@ -43,6 +43,8 @@ public:
     Expected<analysis::Excerpt> Part = Timeline.load(Inputs, P);
     if (!Part)
       return Part.takeError();
+    if (!Json)
+      Output.label(P);
     ProgressLine Bar("reading events");
     if (Counts) {
       Part->Tell = Bar.listener();

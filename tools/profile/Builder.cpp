@@ -19,11 +19,11 @@ public:
       : Nodes(Nodes), File(Nodes.file()), Program(Program), Out(Out) {}
 
   void run() {
-    Nodes.forEachPlaced([&](const Node &N) { addCalls(N); });
-    Nodes.forEachPlaced([&](const Node &N) { addFlow(N); });
-    for (auto [Context, Body] : Nodes.bodies())
-      for (uint32_t Edge : Body->EntryEdges)
-        Program.addFlow(Context, *Body, Edge, Out.Contexts[Context].Calls);
+    Nodes.forEachPlaced([&](const Node &N) {
+      addCalls(N);
+      addFlow(N);
+    });
+    addEntries();
     for (const trace::Sample &S : File.Samples)
       addSample(S);
   }
@@ -32,7 +32,7 @@ private:
   void addCalls(const Node &N) {
     for (const trace::Slot &S : File.slotsOf(N)) {
       const Node *Child = Nodes.childIn(N, S.Number);
-      const trace::Site *Site = Nodes.findSite(N, S.Number);
+      const Gauge *Site = Nodes.findSite(N, S.Number);
       bool IsCall = Site ? Site->Kind != SiteKind::Indirect
                          : N.Kind == NodeKind::Target || Nodes.isPlaced(Child);
       // A child that is named but missing is the part of a cut file that is
@@ -42,20 +42,19 @@ private:
       if (!S.Count || !IsCall || IsLost || Nodes.isRenamed(N, S.Number))
         continue;
       Index Callee = Nodes.calleeAt(N, S.Number);
-      Placement::CallSite At = Nodes.siteOf(N, S.Number);
+      CallSite At = Nodes.siteOf(N, S.Number);
       Out.Calls.push_back(
           {Nodes.stateOf(N).Context, Callee, At.Where, S.Count, At.Inlined});
       if (const Body *Code = Nodes.bodyAt(N, S.Number);
-          !Code || !(Code->Info->Flags & file::CountsEntries))
+          !Code || !Code->CountsEntries)
         Out.Contexts[Callee].Calls += S.Count;
     }
   }
 
   void addSiteFlow(const Node &Caller, uint32_t Number, uint64_t Count) {
-    Body *Code = Nodes.stateOf(Caller).Code;
-    if (Nodes.findSite(Caller, Number) && Code->Solver)
-      Program.addFlow(Nodes.stateOf(Caller).Context, *Code,
-                      Code->SiteEdges[Number - 1], Count);
+    const Placement::State &S = Nodes.stateOf(Caller);
+    if (Nodes.findSite(Caller, Number))
+      Program.addFlow(S.Context, *S.Code, Number - 1, Count);
   }
 
   void addFlow(const Node &N) {
@@ -67,8 +66,16 @@ private:
     if (N.Kind != NodeKind::Function)
       return;
     Body &Code = *Nodes.stateOf(N).Code;
-    for (auto [Edge, Count] : zip_equal(Code.CounterEdges, File.countersOf(N)))
-      Program.addFlow(Nodes.stateOf(N).Context, Code, Edge, Count);
+    for (auto [I, Count] : enumerate(File.countersOf(N)))
+      Program.addFlow(Nodes.stateOf(N).Context, Code, Code.NumSites + I, Count);
+  }
+
+  /// Once all the calls are known.
+  void addEntries() {
+    for (auto [Context, Code] : Nodes.bodies())
+      for (uint32_t I = Code->NumSites + Code->NumCounters;
+           I != Code->Gauges.size(); ++I)
+        Program.addFlow(Context, *Code, I, Out.Contexts[Context].Calls);
   }
 
   void addSample(const trace::Sample &S) {

@@ -4,6 +4,7 @@
 
 #include "profile/Catalog.h"
 #include "names/SourceNames.h"
+#include "profile/FlowSolver.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -27,27 +28,38 @@ std::string keyFor(Index Module, StringRef Symbol, StringRef Source) {
   return (Twine(Module) + " " + Symbol + " " + Source).str();
 }
 
-bool prepareFlow(Body &B) {
+/// False if the flow graph cannot be solved.
+bool makeGauges(Body &B) {
   const trace::FunctionInfo &Info = *B.Info;
-  if (Info.Edges.empty())
+  B.NumSites = Info.Sites.size();
+  B.NumCounters = Info.NumCounters;
+  B.CountsEntries = Info.Flags & file::CountsEntries;
+  B.HasGraph = !Info.Edges.empty();
+  B.Gauges.reserve(B.NumSites + B.NumCounters + B.HasGraph);
+  B.Gauges.resize(B.NumSites + B.NumCounters);
+  if (!B.HasGraph)
     return true;
-  B.Solver = FlowSolver::create(Info.Edges);
-  if (!B.Solver)
+  std::optional<FlowSolver> Solver = FlowSolver::create(Info.Edges);
+  if (!Solver)
     return false;
-  std::vector<uint64_t> Costs;
-  for (auto [I, E] : enumerate(Info.Edges)) {
+
+  SmallVector<uint64_t, 64> Costs;
+  for (const trace::Edge &E : Info.Edges) {
     Costs.push_back(0);
     for (const trace::Cost &C : Info.costsOf(E))
       Costs.back() += C.Cycles;
-    if (E.Source == file::EdgeSource::Entry)
-      B.EntryEdges.push_back(I);
-    else if (E.Source == file::EdgeSource::Site)
-      B.SiteEdges.push_back(I);
-    else if (E.Source == file::EdgeSource::Counter)
-      B.CounterEdges.push_back(I);
   }
-  B.Weights = B.Solver->weigh(Costs);
-  B.Sums.resize(Costs.size());
+  std::vector<uint64_t> Weights = Solver->weigh(Costs);
+  uint32_t NextSite = 0, NextCounter = B.NumSites;
+  for (auto [I, E] : enumerate(Info.Edges)) {
+    if (E.Source == file::EdgeSource::Derived)
+      continue;
+    Gauge &G = E.Source == file::EdgeSource::Entry  ? B.Gauges.emplace_back()
+               : E.Source == file::EdgeSource::Site ? B.Gauges[NextSite++]
+                                                    : B.Gauges[NextCounter++];
+    G.Edge = I;
+    G.Weight = Weights[I];
+  }
   return true;
 }
 
@@ -117,15 +129,16 @@ Unit *Catalog::addUnit(StringRef Metadata, Index Module) {
   if (!New.Info)
     return nullptr;
   for (const trace::FunctionInfo &Info : New.Info->Functions)
-    if (!prepareFlow(New.Bodies.emplace_back(Body{&Info, None})))
+    if (!makeGauges(New.Bodies.emplace_back(Body{&Info, None})))
       return nullptr;
   for (auto [Symbol, Name] : New.Info->SourceNames)
     SourceNames.try_emplace(Symbol, Name);
   for (Body &B : New.Bodies) {
     B.Function = addFunction(*New.Info, *B.Info, Module);
     FirstBodies.try_emplace(B.Function, &B);
-    if (B.Solver)
+    if (B.HasGraph)
       addGraph(B);
+    placeSites(B);
   }
   return It->second = &Graphs->Units.emplace_back(std::move(New));
 }
@@ -133,9 +146,9 @@ Unit *Catalog::addUnit(StringRef Metadata, Index Module) {
 void Catalog::addGraph(Body &B) {
   Out.HasCycles = true;
   if (Graphs->HasFlows) {
-    B.FirstEdge = Graphs->BodyOfEdge.size();
-    Graphs->BodyOfEdge.resize(B.FirstEdge + B.Sums.size(),
-                              Graphs->Bodies.size());
+    B.FirstGauge = Graphs->BodyOfGauge.size();
+    Graphs->BodyOfGauge.resize(B.FirstGauge + B.Gauges.size(),
+                               Graphs->Bodies.size());
   }
   Graphs->Bodies.push_back(&B);
 
@@ -153,16 +166,31 @@ void Catalog::addGraph(Body &B) {
   }
 }
 
-Index Catalog::inlinedSiteOf(const Body &B, uint32_t Location) {
-  if (!B.Solver || B.Places[Location].InlinedFrom == None)
-    return None;
+/// \p Known has the answers so far, by location.
+Index Catalog::inlinedSiteOf(const Body &B, uint32_t Location,
+                             MutableArrayRef<Index> Known) {
   const Place &At = B.Places[Location];
-  if (auto It = InlinedSites.find(&At); It != InlinedSites.end())
-    return It->second;
-  // The reader bounds the depth of inlining.
-  Index Outer = inlinedSiteOf(B, B.Info->location(Location).InlinedAt);
-  Out.InlinedSites.push_back({At.Where, At.InlinedFrom, Outer});
-  return InlinedSites[&At] = Out.InlinedSites.size() - 1;
+  if (At.InlinedFrom != None && Known[Location] == None) {
+    // The reader bounds the depth of inlining.
+    Index Outer = inlinedSiteOf(B, B.Info->location(Location).InlinedAt, Known);
+    Known[Location] = Out.InlinedSites.size();
+    Out.InlinedSites.push_back({At.Where, At.InlinedFrom, Outer});
+  }
+  return Known[Location];
+}
+
+void Catalog::placeSites(Body &B) {
+  SmallVector<Index, 64> Known(B.Places.size(), None);
+  for (auto [Site, G] : zip_first(B.Info->Sites, B.Gauges)) {
+    G.Kind = Site.Kind;
+    if (!Site.Location)
+      continue;
+    const trace::Location *Where = &B.Info->location(Site.Location);
+    while (Where->InlinedAt)
+      Where = &B.Info->location(Where->InlinedAt);
+    G.At = {positionOf(Where->File, Where->Line),
+            B.HasGraph ? inlinedSiteOf(B, Site.Location, Known) : None};
+  }
 }
 
 void Catalog::nameFiles() {

@@ -29,28 +29,28 @@ public:
   /// A function without probes. \p Module may be None.
   Index addTarget(llvm::StringRef Symbol, Index Module);
 
-  Position positionOf(llvm::StringRef File, uint32_t Line);
-
-  /// None unless that location of the body is in inlined code with a flow
-  /// graph.
-  Index inlinedSiteOf(const Body &B, uint32_t Location);
-
-  /// Counts \p Context's passes through a measured edge, and their cycles.
-  void addFlow(Index Context, Body &B, uint32_t Edge, uint64_t Count) {
-    B.Sums[Edge] += Count;
-    Out.Contexts[Context].Self.RawCycles += B.Weights[Edge] * Count;
-    if (Graphs->HasFlows && Count)
-      Out.Flows.push_back({Context, B.FirstEdge + Edge, Count});
+  /// Adds to one of \p B's gauges, and the cycles of that to \p Context.
+  void addFlow(Index Context, Body &B, uint32_t Number, uint64_t Count) {
+    if (!B.HasGraph || !Count)
+      return;
+    B.Gauges[Number].Sum += Count;
+    Out.Contexts[Context].Self.RawCycles += B.Gauges[Number].Weight * Count;
+    if (Graphs->HasFlows)
+      Out.Flows.push_back({Context, B.FirstGauge + Number, Count});
   }
 
   /// Names the files, and hands the code over to the profile.
   void finish();
 
 private:
+  Position positionOf(llvm::StringRef File, uint32_t Line);
   std::string nameOf(llvm::StringRef Symbol) const;
   Index addFunction(const trace::UnitInfo &Unit,
                     const trace::FunctionInfo &Info, Index Module);
   void addGraph(Body &B);
+  void placeSites(Body &B);
+  Index inlinedSiteOf(const Body &B, uint32_t Location,
+                      llvm::MutableArrayRef<Index> Known);
   void nameFiles();
 
   Profile &Out;
@@ -58,7 +58,6 @@ private:
   llvm::StringMap<llvm::StringRef> SourceNames;
   /// Looking a string up by its address spares hashing it again.
   llvm::DenseMap<const char *, Index> FilesByAddress, InlinedByAddress;
-  llvm::DenseMap<const Place *, Index> InlinedSites;
   std::shared_ptr<Code> Graphs = std::make_shared<Code>();
   llvm::DenseMap<Index, Body *> FirstBodies;
   llvm::DenseMap<std::pair<uint64_t, Index>, Unit *> UnitsByHash;

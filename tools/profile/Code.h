@@ -4,8 +4,8 @@
 #ifndef FOOTFALL_PROFILE_CODE_H
 #define FOOTFALL_PROFILE_CODE_H
 
-#include "profile/FlowSolver.h"
 #include "profile/Profile.h"
+#include "trace/UnitInfo.h"
 
 #include <deque>
 
@@ -18,20 +18,37 @@ struct Place {
   Index InlinedFrom = None;
 };
 
+/// A call in inlined code is shown where the caller's own source has it.
+struct CallSite {
+  Position Where;
+  /// An index in InlinedSites, or None.
+  Index Inlined = None;
+};
+
+/// Something that a function's probes count: a call site, an edge, or its
+/// entries. Loading waits mostly for memory, so all that it needs is together.
+struct Gauge {
+  /// For a call site.
+  CallSite At;
+  file::SiteKind Kind{};
+  /// With a flow graph: its edge, the cycles that each count stands for, and
+  /// its sum over all contexts.
+  uint32_t Edge = 0;
+  uint64_t Weight = 0, Sum = 0;
+};
+
 /// One compiled copy of a function.
 struct Body {
   const trace::FunctionInfo *Info;
   Index Function;
-
-  /// Empty at function granularity, and so is all that follows.
-  std::optional<FlowSolver> Solver;
-  /// The edges that are measured, and for each edge its weight and its sum.
-  std::vector<uint32_t> EntryEdges, SiteEdges, CounterEdges;
-  std::vector<uint64_t> Weights, Sums;
-  /// By location. The first is where the function starts.
+  uint32_t NumSites = 0, NumCounters = 0;
+  /// In the list of all gauges.
+  uint32_t FirstGauge = 0;
+  /// The call sites, the counters, and then the edges that count entries.
+  std::vector<Gauge> Gauges;
+  bool CountsEntries = false, HasGraph = false;
+  /// With a flow graph, by location. The first is where the function starts.
   std::vector<Place> Places;
-  /// In the list of all edges.
-  uint32_t FirstEdge = 0;
 };
 
 struct Unit {
@@ -46,8 +63,8 @@ struct Code {
   std::vector<const Body *> Bodies;
   /// Whether the profile has its Flows.
   bool HasFlows = false;
-  /// With Flows: for each of all the edges, an index in Bodies.
-  std::vector<Index> BodyOfEdge;
+  /// With Flows: for each of all the gauges, an index in Bodies.
+  std::vector<Index> BodyOfGauge;
 };
 
 } // namespace footfall::profile

@@ -26,15 +26,23 @@ namespace footfall::profile {
 Placement::Placement(const trace::Trace &File, Profile &Out, Catalog &Program)
     : File(File), Out(Out), Program(Program), States(File.Nodes.size()) {
   readUnits();
+  indexNodes();
+  if (Out.Contexts.empty()) {
+    // Growing a large vector copies it. Pages that are never used cost nothing.
+    Out.Contexts.reserve(File.Nodes.size() + File.Slots.size());
+    Out.Calls.reserve(File.Slots.size());
+  }
   // A forked child has all of its parent's nodes, and leaves most of them
   // blank. Those get a context only if something else leads to them.
   auto IsBlank = [&](const Node &N) {
     return !File.Timeline && N.Kind != NodeKind::Root && !N.Entries &&
            !N.NumSlots && all_of(File.countersOf(N), std::logical_not());
   };
-  for (const Node &N : File.Nodes)
+  for (const Node &N : File.Nodes) {
+    prefetchAfter(N);
     if (!IsBlank(N))
       resolve(N);
+  }
   auto Reach = [&](trace::Id Id) {
     if (const Node *N = Id ? findNode(Id) : nullptr)
       resolve(*N);
@@ -45,7 +53,9 @@ Placement::Placement(const trace::Trace &File, Profile &Out, Catalog &Program)
     for (const trace::Sample &S : File.Samples)
       Reach(S.Node);
   }
-  forEachPlaced([&](const Node &N) { noteRenamedCallee(N); });
+  for (const Node &N : File.Nodes)
+    if (stateOf(N).IsRenamed)
+      noteRenamedCallee(N);
 }
 
 Index Placement::threadOf(trace::Id Record) const {
@@ -72,6 +82,35 @@ void Placement::readUnits() {
     else
       noteDamage();
   }
+}
+
+void Placement::indexNodes() {
+  Ids.reserve(File.Nodes.size());
+  for (const Node &N : File.Nodes) {
+    Ids.push_back(N.Self);
+    if (N.Kind == NodeKind::Function || N.Kind == NodeKind::Entry)
+      findCode(N);
+  }
+  constexpr size_t NodesInBucket = 8;
+  while (!Ids.empty() && Ids.back() >> BucketBits > Ids.size() / NodesInBucket)
+    ++BucketBits;
+  for (auto [I, Id] : enumerate(Ids))
+    Buckets.resize((Id >> BucketBits) + 1, I);
+  Buckets.push_back(Ids.size());
+}
+
+/// Neighbouring nodes are of unrelated functions, each a miss in every cache.
+void Placement::prefetchAfter(const Node &N) const {
+  constexpr size_t Ahead = 6, LineSize = 64;
+  size_t At = &N - File.Nodes.data();
+  if (At + 2 * Ahead >= States.size())
+    return;
+  __builtin_prefetch(States[At + 2 * Ahead].Code);
+  if (const Body *Code = States[At + Ahead].Code)
+    for (size_t Line = 0; Line != 4; ++Line)
+      if (Line * LineSize < Code->Gauges.size() * sizeof(Gauge))
+        __builtin_prefetch(reinterpret_cast<const char *>(Code->Gauges.data()) +
+                           Line * LineSize);
 }
 
 trace::Slot Placement::slotIn(const Node &N, uint32_t Number) const {
@@ -114,7 +153,7 @@ void Placement::resolve(const Node &Start) {
 bool Placement::place(const Node &N, const Node *Parent) {
   if (N.Kind == NodeKind::Root)
     return placeRoot(N);
-  if (!isPlaced(Parent) || (N.Kind != NodeKind::Target && !findCode(N)))
+  if (!isPlaced(Parent) || (N.Kind != NodeKind::Target && !fitsCode(N)))
     return false;
   State &S = stateOf(N);
   S.Context = stateOf(*Parent).Context;
@@ -148,23 +187,24 @@ bool Placement::placeRoot(const Node &N) {
   return true;
 }
 
-bool Placement::findCode(const Node &N) {
+void Placement::findCode(const Node &N) {
   const trace::Unit *Record = findRecord(File.Units, N.Owner);
-  Unit *U = Record ? Units[Record - File.Units.data()] : nullptr;
-  if (!U)
-    return false;
-  auto Fits = [&](const trace::FunctionInfo &Info) {
-    return N.NumCounters == Info.NumCounters &&
-           (!N.NumSlots || File.slotsOf(N).back().Number <= Info.Sites.size());
-  };
-  if (N.Index >= U->Bodies.size() ||
-      (N.Kind == NodeKind::Function && !Fits(*U->Bodies[N.Index].Info))) {
+  State &S = stateOf(N);
+  S.InUnit = Record ? Units[Record - File.Units.data()] : nullptr;
+  if (S.InUnit && N.Index < S.InUnit->Bodies.size())
+    S.Code = &S.InUnit->Bodies[N.Index];
+}
+
+bool Placement::fitsCode(const Node &N) {
+  const Body *Code = stateOf(N).Code;
+  if (Code &&
+      (N.Kind != NodeKind::Function ||
+       (N.NumCounters == Code->NumCounters &&
+        (!N.NumSlots || File.slotsOf(N).back().Number <= Code->NumSites))))
+    return true;
+  if (stateOf(N).InUnit)
     noteDamage();
-    return false;
-  }
-  stateOf(N).InUnit = U;
-  stateOf(N).Code = &U->Bodies[N.Index];
-  return true;
+  return false;
 }
 
 Index Placement::addContext(Index Parent, Index Function, CallSite Site,
@@ -173,36 +213,28 @@ Index Placement::addContext(Index Parent, Index Function, CallSite Site,
   Out.Contexts.push_back(
       {Parent, Function, Out.Contexts[Parent].Thread, 0, Site.Where});
   Out.Contexts.back().InlinedSite = Site.Inlined;
-  if (Code && Code->Solver)
+  if (Code && Code->HasGraph)
     Bodies.emplace_back(Result, Code);
   return Result;
 }
 
-const trace::Site *Placement::findSite(const Node &N, uint32_t Number) {
+const Gauge *Placement::findSite(const Node &N, uint32_t Number) {
   if (N.Kind != NodeKind::Function || Number == 0 ||
-      Number > stateOf(N).Code->Info->Sites.size())
+      Number > stateOf(N).Code->NumSites)
     return nullptr;
-  return &stateOf(N).Code->Info->Sites[Number - 1];
+  return &stateOf(N).Code->Gauges[Number - 1];
 }
 
-Placement::CallSite Placement::siteOf(const Node &N, uint32_t Number) {
+CallSite Placement::siteOf(const Node &N, uint32_t Number) {
   if (N.Kind != NodeKind::Function)
     return stateOf(N).Site;
-  const trace::Site *Site = findSite(N, Number);
-  if (!Site || !Site->Location)
-    return {};
-  // A call in inlined code is shown where the caller's own source has it.
-  const trace::FunctionInfo &Caller = *stateOf(N).Code->Info;
-  trace::Location Where = Caller.location(Site->Location);
-  while (Where.InlinedAt)
-    Where = Caller.location(Where.InlinedAt);
-  return {Program.positionOf(Where.File, Where.Line),
-          Program.inlinedSiteOf(*stateOf(N).Code, Site->Location)};
+  const Gauge *Site = findSite(N, Number);
+  return Site ? Site->At : CallSite();
 }
 
 StringRef Placement::nameAt(const Node &N, uint32_t Number) {
-  if (const trace::Site *Site = findSite(N, Number))
-    return Site->Name;
+  if (findSite(N, Number))
+    return stateOf(N).Code->Info->Sites[Number - 1].Name;
   const trace::Symbol *Target = N.Kind == NodeKind::Target && Number
                                     ? findRecord(File.Symbols, N.Owner)
                                     : nullptr;
@@ -232,17 +264,19 @@ Index Placement::targetOf(const Node &N) {
 Body *Placement::bodyAt(const Node &N, uint32_t Number) {
   if (const Node *Child = childIn(N, Number); isPlaced(Child))
     return stateOf(*Child).Code;
-  const trace::Site *Site = findSite(N, Number);
+  const Gauge *Site = findSite(N, Number);
   if (Site && Site->Kind == SiteKind::Private)
-    return &stateOf(N).InUnit->Bodies[Site->Callee];
+    return &stateOf(N)
+                .InUnit
+                ->Bodies[stateOf(N).Code->Info->Sites[Number - 1].Callee];
   // A save or a kill can come between a first call and its callee's probe.
   return Site && slotIn(N, Number).Count <= 1
-             ? Program.findBody(*stateOf(N).InUnit, Site->Name)
+             ? Program.findBody(*stateOf(N).InUnit, nameAt(N, Number))
              : nullptr;
 }
 
 bool Placement::isCall(const Node &N, uint32_t Number) {
-  const trace::Site *Site = findSite(N, Number);
+  const Gauge *Site = findSite(N, Number);
   return Site ? Site->Kind != SiteKind::Indirect
               : N.Kind == NodeKind::Target && Number != 0;
 }
@@ -250,8 +284,8 @@ bool Placement::isCall(const Node &N, uint32_t Number) {
 Index Placement::leafFunction(const Node &N, uint32_t Number) {
   if (const Body *Code = bodyAt(N, Number))
     return Code->Function;
-  const trace::Site *Site = findSite(N, Number);
-  return Site ? Program.addTarget(Site->Name, None) : targetOf(N);
+  const Gauge *Site = findSite(N, Number);
+  return Site ? Program.addTarget(nameAt(N, Number), None) : targetOf(N);
 }
 
 Index Placement::calleeAt(const Node &N, uint32_t Number) {
@@ -280,7 +314,7 @@ Index Placement::functionAt(const Node &N, uint32_t Number) {
 /// The slot's own count is then a second count of the same calls.
 void Placement::noteRenamedCallee(const Node &N) {
   const Node *Callee = childIn(N, 1);
-  if (!stateOf(N).IsRenamed || !isPlaced(Callee))
+  if (!isPlaced(Callee))
     return;
   Leaves[{N.Parent, N.ParentSlot}] = stateOf(*Callee).Context;
   RenamedSlots.insert({N.Parent, N.ParentSlot});

@@ -17,11 +17,6 @@ public:
   /// Adds the file's threads and contexts to \p Out, whose newest set it is.
   Placement(const trace::Trace &File, Profile &Out, Catalog &Program);
 
-  struct CallSite {
-    Position Where;
-    Index Inlined = None;
-  };
-
   enum class Progress : uint8_t { Unseen, Waiting, Placed, Dropped };
   struct State {
     Progress Stage = Progress::Unseen;
@@ -39,16 +34,24 @@ public:
     return States[&N - File.Nodes.data()];
   }
   const trace::Node *findNode(trace::Id Id) const {
-    return findRecord(File.Nodes, Id);
+    size_t Bucket = Id >> BucketBits;
+    if (Bucket + 1 >= Buckets.size())
+      return nullptr;
+    const uint32_t *End = Ids.data() + Buckets[Bucket + 1];
+    const uint32_t *At =
+        std::lower_bound(Ids.data() + Buckets[Bucket], End, Id);
+    return At != End && *At == Id ? &File.Nodes[At - Ids.data()] : nullptr;
   }
   bool isPlaced(const trace::Node *N) {
     return N && stateOf(*N).Stage == Progress::Placed;
   }
 
   template <typename Action> void forEachPlaced(Action Visit) {
-    for (const trace::Node &N : File.Nodes)
+    for (const trace::Node &N : File.Nodes) {
+      prefetchAfter(N);
       if (isPlaced(&N))
         Visit(N);
+    }
   }
 
   /// None for a Thread record that is missing.
@@ -58,7 +61,7 @@ public:
   trace::Slot slotIn(const trace::Node &N, uint32_t Number) const;
   const trace::Node *childIn(const trace::Node &N, uint32_t Number) const;
   /// Null unless the slot is one of a function's call sites.
-  const trace::Site *findSite(const trace::Node &N, uint32_t Number);
+  const Gauge *findSite(const trace::Node &N, uint32_t Number);
   CallSite siteOf(const trace::Node &N, uint32_t Number);
   /// The name that a slot calls; empty if it has none.
   llvm::StringRef nameAt(const trace::Node &N, uint32_t Number);
@@ -83,10 +86,13 @@ private:
   void noteDamage();
   Index moduleFor(trace::Id Id);
   void readUnits();
+  void indexNodes();
+  void prefetchAfter(const trace::Node &N) const;
   void resolve(const trace::Node &Start);
   bool place(const trace::Node &N, const trace::Node *Parent);
   bool placeRoot(const trace::Node &N);
-  bool findCode(const trace::Node &N);
+  void findCode(const trace::Node &N);
+  bool fitsCode(const trace::Node &N);
   Index addContext(Index Parent, Index Function, CallSite Site, Body *Code);
   bool isOtherNameFor(const trace::Node &N, uint32_t Number,
                       const trace::FunctionInfo &Callee);
@@ -100,6 +106,10 @@ private:
   Catalog &Program;
 
   std::vector<State> States;
+  /// The nodes' ids, and where those with each value of their upper bits start.
+  std::vector<trace::Id> Ids;
+  std::vector<uint32_t> Buckets;
+  unsigned BucketBits = 0;
   std::vector<Unit *> Units;
   llvm::StringSet<> IFuncs;
   std::map<trace::Id, Index> Threads;

@@ -179,11 +179,11 @@ struct StatedTotal {
   Cost Total;
 };
 
-/// How often one context passed one measured edge of a flow graph.
+/// One context's count at one of its function's gauges.
 struct Flow {
   Index Context;
-  /// An index in the Code's list of all edges.
-  uint32_t Edge;
+  /// An index in the Code's list of all gauges.
+  uint32_t Gauge;
   uint64_t Count;
 };
 

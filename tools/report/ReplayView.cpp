@@ -84,7 +84,7 @@ private:
 
   /// Shortening a name takes far longer than printing it.
   StringRef nameFor(Index Function, size_t Used) {
-    StringRef Name = P.nameOf(Function);
+    StringRef Name = P.labelOf(Function);
     size_t Room = std::max(To.Width - std::min(To.Width, Used), NarrowestName);
     auto [It, IsNew] =
         Names.try_emplace({Function, std::min(Room, Name.size())});
