@@ -119,15 +119,25 @@ def unit(first: int, count: int) -> bytes:
 
 
 def grow_tree(count: int, chance: random.Random) -> list[tuple[int, int, int]]:
-    """Each context's function, parent and site. Favouring new ones makes it some 40 deep."""
-    contexts = [(0, -1, 0)]
+    """Each context's function, parent and site, in the order in which a run first reaches them."""
+    children: list[dict[int, int]] = [{}]
     free = [(0, site) for site in range(SITES)]
-    while len(contexts) < count * CONTEXTS_IN_FUNCTION:
+    while len(children) < count * CONTEXTS_IN_FUNCTION:
+        # Favouring new contexts makes the tree some 40 deep.
         pick = int(len(free) * chance.random() ** 0.35)
         free[pick], free[-1] = free[-1], free[pick]
         parent, site = free.pop()
-        free += [(len(contexts), at) for at in range(SITES)]
-        contexts.append((callee(contexts[parent][0], site, count), parent, site))
+        children[parent][site] = len(children)
+        free += [(len(children), at) for at in range(SITES)]
+        children.append({})
+
+    contexts: list[tuple[int, int, int]] = []
+    stack = [(0, 0, -1, 0)]
+    while stack:
+        node, function, parent, site = stack.pop()
+        stack += [(child, callee(function, at, count), len(contexts), at)
+                  for at, child in sorted(children[node].items(), reverse=True)]
+        contexts.append((function, parent, site))
     return contexts
 
 
