@@ -208,7 +208,8 @@ def print_large_profiles(sizes: Sequence[int] = SIZES) -> None:
         paths = [Path(scratch) / f"{size}.footfall" for size in sizes]
         for path, size in zip(paths, sizes):
             write_profile(path, size)
-        rows = [[f"`{command}`", *(describe(measure(*command.split(), str(path))) for path in paths)]
+        rows = [[f"`{command}`",
+                 *(describe(measure(*command.split(), str(path), rounds=2)) for path in paths)]
                 for command in COMMANDS]
     titles = ["", *(f"{size:,} functions" for size in sizes)]
     for row in [titles, ["---"] + ["--:"] * len(sizes), *rows]:

@@ -20,10 +20,10 @@ WINDOW_NS = 10_000_000
 ROUNDS = 3
 
 
-def measure(*words: str) -> tuple[float, int]:
+def measure(*words: str, rounds: int = ROUNDS) -> tuple[float, int]:
     """Returns seconds and bytes."""
     best, peak = float("inf"), 0
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         start = time.perf_counter()
         with subprocess.Popen([BIN / "footfall", *words], stdout=subprocess.DEVNULL) as child:
             _, status, usage = os.wait4(child.pid, 0)

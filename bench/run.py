@@ -17,9 +17,12 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from statistics import geometric_mean
 
+from large_profile import print_large_profiles
 from large_trace import print_large_traces
+from many_profiles import print_many_profiles
 from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, ONE_THREAD, PEERS, PLAIN, PLAIN_GCC,
                       REWRITER, TIMELINES, TOP, TWO_THREADS, WORKLOADS, Tool, Workload)
+from viewer import print_viewer
 
 BUILT = TOP / "build" / "bench"
 SCRATCH = BUILT / "scratch"
@@ -148,7 +151,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7, help="of running (default 7)")
     parser.add_argument("--build-rounds", type=int, default=2, help="of compiling (default 2)")
     parser.add_argument("--quick", action="store_true",
-                        help="leave out the slow peers and the long traces")
+                        help="leave out the slow peers and the large files")
     options = parser.parse_args()
     if min(options.rounds, options.build_rounds) < 1:
         parser.error("there must be at least one round")
@@ -176,6 +179,9 @@ def main() -> None:
                 map(describe_rewriting, ["function", "block"]))
     if not options.quick:
         print_large_traces()
+        print_large_profiles()
+        print_many_profiles()
+        print_viewer()
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ add_executable(footfall_unit_tests EXCLUDE_FROM_ALL
   unit/TimelineTest.cpp
   unit/UnitMetadataTest.cpp
   unit/UnitsTest.cpp
-  unit/UnwindTest.cpp)
+  unit/UnwindTest.cpp
+  unit/ViewsTest.cpp)
 target_link_libraries(footfall_unit_tests PRIVATE
   footfall_report footfall_rewrite GTest::gtest_main rapidcheck)
 set_target_properties(footfall_unit_tests PROPERTIES

@@ -42,6 +42,15 @@ TEST(Names, LosesTheLeastTellingPartsFirst) {
   EXPECT_EQ(fitName("a_very_long_c_function_name", 13), "a_ver..._name");
 }
 
+TEST(Names, Scopes) {
+  EXPECT_EQ(scopeOf("main"), "");
+  EXPECT_EQ(scopeOf("f(std::string)"), "");
+  EXPECT_EQ(scopeOf("a::b ns::Box<c::d>::get<e::f>(g::h)"), "ns::Box<c::d>");
+  EXPECT_EQ(scopeOf("Box::operator std::string() const"), "Box");
+  EXPECT_EQ(scopeOf("bank.ledger.post [inner]"), "bank.ledger");
+  EXPECT_EQ(scopeOf("post.part.0"), "");
+}
+
 TEST(Names, AdaNames) {
   EXPECT_EQ(plainName("money.\"<\""), "money.\"<\"");
   EXPECT_EQ(plainName("money.\"<=\".helper"), "money.\"<=\".helper");

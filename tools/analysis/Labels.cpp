@@ -4,6 +4,7 @@
 
 #include "analysis/Labels.h"
 #include "analysis/Names.h"
+#include "profile/Parallel.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -56,8 +57,10 @@ std::vector<std::string> chooseLabels(const Profile &P, NameStyle Style) {
       continue;
     // A function with each label, or None if different names have it.
     DenseMap<StringRef, Index> Owners(Alike.size());
+    profile::forEachIndex(Alike.size(), profile::ManyNames, [&](size_t At) {
+      Labels[Alike[At]] = spell(P.Functions[Alike[At]].Name, Next);
+    });
     for (Index I : Alike) {
-      Labels[I] = spell(P.Functions[I].Name, Next);
       Index &Owner = Owners.try_emplace(Labels[I], I).first->second;
       if (Owner != None && P.Functions[Owner].Name != P.Functions[I].Name)
         Owner = None;

@@ -20,7 +20,7 @@ class LineLister {
 public:
   LineLister(const Profile &P, LineScope Scope,
              function_ref<void(Line &)> Visit)
-      : P(P), File(Scope.File), Visit(Visit),
+      : P(P), File(Scope.File), HasBranches(Scope.HasBranches), Visit(Visit),
         IsWanted(P.Functions.size(), Scope.Functions.empty()) {
     for (Index F : Scope.Functions)
       IsWanted[F] = true;
@@ -89,6 +89,22 @@ private:
     }
   }
 
+  static void addBranches(const Body &B, ArrayRef<profile::Block> Blocks,
+                          MutableArrayRef<Line> Lines) {
+    for (const profile::Branch &Choice :
+         profile::findBranches(*B.Info, Blocks)) {
+      std::vector<Way> &Ways = Lines[Choice.Location].Branches.emplace_back();
+      Ways.reserve(Choice.Ways.size());
+      for (profile::Jump J : Choice.Ways)
+        Ways.push_back(
+            {J.To ? B.Places[J.To].Where : profile::Position(), J.Count});
+    }
+    for (const profile::Loop &L : profile::findLoops(*B.Info, Blocks)) {
+      Lines[L.Location].LoopEntries += L.Entries;
+      Lines[L.Location].LoopTrips += L.Trips;
+    }
+  }
+
   void list(const Body &B, Index Function, ArrayRef<uint64_t> Sums) {
     std::optional<profile::FlowSolver> Solver =
         profile::FlowSolver::create(B.Info->Edges);
@@ -107,18 +123,8 @@ private:
                            L.Count,      L.Cycles,       L.IsPartial,
                            /*TimeNs=*/0, L.InlinedCycles};
     }
-    for (const profile::Branch &Choice :
-         profile::findBranches(*B.Info, Blocks)) {
-      std::vector<Way> &Ways = Lines[Choice.Location].Branches.emplace_back();
-      Ways.reserve(Choice.Ways.size());
-      for (profile::Jump J : Choice.Ways)
-        Ways.push_back(
-            {J.To ? B.Places[J.To].Where : profile::Position(), J.Count});
-    }
-    for (const profile::Loop &L : profile::findLoops(*B.Info, Blocks)) {
-      Lines[L.Location].LoopEntries += L.Entries;
-      Lines[L.Location].LoopTrips += L.Trips;
-    }
+    if (HasBranches)
+      addBranches(B, Blocks, Lines);
     for (Line &L : Lines)
       if (L.Function != None && L.Where.File != None &&
           (File == None || L.Where.File == File))
@@ -127,6 +133,7 @@ private:
 
   const Profile &P;
   Index File;
+  bool HasBranches;
   function_ref<void(Line &)> Visit;
   std::vector<bool> IsWanted;
   /// One for each body.

@@ -17,6 +17,8 @@ struct LineScope {
   Index File = None;
   /// Whose code, inlined code included. Empty for all.
   llvm::ArrayRef<Index> Functions;
+  /// And loops.
+  bool HasBranches = true;
 };
 
 /// One for each copy of each line's code.

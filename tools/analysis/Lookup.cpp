@@ -3,6 +3,7 @@
 
 #include "analysis/Lookup.h"
 #include "analysis/Names.h"
+#include "profile/Parallel.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -82,10 +83,12 @@ Match matchFunction(const profile::Function &F, StringRef Query) {
 
 template <typename Rule>
 std::vector<Index> bestMatches(size_t Count, Rule Rate) {
+  std::vector<Match> Rated(Count);
+  profile::forEachIndex(Count, profile::ManyNames,
+                        [&](size_t I) { Rated[I] = Rate(I); });
   std::vector<Index> Found;
   Match Best = Match::UnqualifiedInOtherCase;
-  for (Index I = 0; I != Count; ++I) {
-    Match Quality = Rate(I);
+  for (auto [I, Quality] : enumerate(Rated)) {
     if (Quality < Best)
       Found.clear();
     Best = std::min(Best, Quality);
@@ -122,7 +125,8 @@ std::string placeOf(const Profile &P, const profile::Function &F) {
 std::string selectorFor(const Profile &P, Index Wanted,
                         ArrayRef<Index> Others) {
   const profile::Function &F = P.Functions[Wanted];
-  bool SharesSymbol = false, SharesFile = false, SharesName = false;
+  bool SharesSymbol = false, SharesFile = false, SharesName = false,
+       SharesModule = false;
   for (Index Other : Others) {
     const profile::Function &Rival = P.Functions[Other];
     if (Rival.Symbol != F.Symbol) {
@@ -130,6 +134,8 @@ std::string selectorFor(const Profile &P, Index Wanted,
     } else if (Other != Wanted) {
       SharesSymbol = true;
       SharesFile |= Rival.Start.File == F.Start.File;
+      SharesModule |= F.Module != None && Rival.Module != None &&
+                      P.Modules[Rival.Module].Name == P.Modules[F.Module].Name;
     }
   }
   std::string Name =
@@ -138,9 +144,10 @@ std::string selectorFor(const Profile &P, Index Wanted,
     Name.insert(0, SymbolOnly);
   if (!SharesSymbol)
     return Name;
+  if (!SharesFile || F.Module == None)
+    return Name + "@" + placeOf(P, F);
   return Name + "@" +
-         (SharesFile && F.Module != None ? P.Modules[F.Module].Name
-                                         : placeOf(P, F));
+         (SharesModule ? P.Modules[F.Module].Path : P.Modules[F.Module].Name);
 }
 
 } // namespace
@@ -172,7 +179,9 @@ std::vector<Index> findFunctions(const Profile &P, StringRef Query) {
   bool IsPlain = Name.find_first_of("<(") == StringRef::npos;
   return bestMatches(Glob ? P.Functions.size() : 0, [&](Index I) {
     const profile::Function &F = P.Functions[I];
-    return isAt(P, F, Place) &&
+    bool MayMatch = Name.starts_with("_Z") || Name.contains('[') ||
+                    StringRef(F.Name).contains(Word);
+    return MayMatch && isAt(P, F, Place) &&
                    (Name.starts_with("_Z") ? Glob->match(F.Symbol)
                     : IsPlain              ? Glob->match(plainName(F.Name))
                               : Glob->match(withoutReturnType(F.Name)) ||

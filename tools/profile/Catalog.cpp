@@ -5,6 +5,7 @@
 #include "profile/Catalog.h"
 #include "names/SourceNames.h"
 #include "profile/FlowSolver.h"
+#include "profile/Parallel.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -63,6 +64,18 @@ bool makeGauges(Body &B) {
   return true;
 }
 
+/// It has no Info if the metadata makes no sense.
+Unit prepareUnit(StringRef Metadata, Index Module) {
+  Unit New{trace::parseUnit(Metadata), {}, Module};
+  if (!New.Info)
+    return {};
+  New.Bodies.reserve(New.Info->Functions.size());
+  for (const trace::FunctionInfo &Info : New.Info->Functions)
+    if (!makeGauges(New.Bodies.emplace_back(Body{&Info, None})))
+      return {};
+  return New;
+}
+
 bool isBelow(StringRef Path, StringRef Directory) {
   return Path.consume_front(Directory) &&
          (Path.empty() || Path.starts_with("/"));
@@ -98,7 +111,7 @@ Index Catalog::addFunction(const trace::UnitInfo &Unit,
   std::string Key = keyFor(Module, Info.Symbol,
                            (Info.Flags & file::LocalName) ? Unit.Source : "");
   Index Result = intern(Functions, Key, Out.Functions, [&] {
-    return Function{Info.Symbol.str(), nameOf(Info.Symbol), Module,
+    return Function{Info.Symbol.str(), /*Name=*/"", Module,
                     positionOf(Info.File, Info.Line), /*IsInstrumented=*/true};
   });
   Out.Functions[Result].HasCycles |= !Info.Edges.empty();
@@ -115,32 +128,49 @@ Body *Catalog::findBody(const Unit &From, StringRef Symbol) const {
 
 Index Catalog::addTarget(StringRef Symbol, Index Module) {
   Index Result = intern(Targets, Symbol, Out.Functions,
-                        [&] { return Function{Symbol.str(), nameOf(Symbol)}; });
+                        [&] { return Function{Symbol.str()}; });
   if (Module != None)
     Out.Functions[Result].Module = Module;
   return Result;
 }
 
-Unit *Catalog::addUnit(StringRef Metadata, Index Module) {
-  auto [It, IsNew] = UnitsByHash.try_emplace({xxh3_64bits(Metadata), Module});
-  if (!IsNew)
-    return It->second;
-  Unit New{trace::parseUnit(Metadata), {}, Module};
-  if (!New.Info)
-    return nullptr;
-  for (const trace::FunctionInfo &Info : New.Info->Functions)
-    if (!makeGauges(New.Bodies.emplace_back(Body{&Info, None})))
-      return nullptr;
+std::vector<Unit *>
+Catalog::addUnits(ArrayRef<std::pair<StringRef, Index>> Records) {
+  std::vector<std::pair<uint64_t, Index>> Keys;
+  std::vector<size_t> Unknown;
+  for (auto [Metadata, Module] : Records) {
+    Keys.emplace_back(xxh3_64bits(Metadata), Module);
+    if (UnitsByHash.try_emplace(Keys.back()).second)
+      Unknown.push_back(Keys.size() - 1);
+  }
+  constexpr size_t ManyUnits = 50;
+  std::vector<Unit> Parsed(Unknown.size());
+  forEachIndex(Unknown.size(), ManyUnits, [&](size_t I) {
+    Parsed[I] =
+        prepareUnit(Records[Unknown[I]].first, Records[Unknown[I]].second);
+  });
+  for (auto [Number, New] : zip_equal(Unknown, Parsed))
+    if (New.Info)
+      UnitsByHash[Keys[Number]] = adopt(std::move(New));
+
+  std::vector<Unit *> Result;
+  Result.reserve(Keys.size());
+  for (std::pair<uint64_t, Index> Key : Keys)
+    Result.push_back(UnitsByHash[Key]);
+  return Result;
+}
+
+Unit *Catalog::adopt(Unit New) {
   for (auto [Symbol, Name] : New.Info->SourceNames)
     SourceNames.try_emplace(Symbol, Name);
   for (Body &B : New.Bodies) {
-    B.Function = addFunction(*New.Info, *B.Info, Module);
+    B.Function = addFunction(*New.Info, *B.Info, New.Module);
     FirstBodies.try_emplace(B.Function, &B);
     if (B.HasGraph)
       addGraph(B);
     placeSites(B);
   }
-  return It->second = &Graphs->Units.emplace_back(std::move(New));
+  return &Graphs->Units.emplace_back(std::move(New));
 }
 
 void Catalog::addGraph(Body &B) {
@@ -161,7 +191,7 @@ void Catalog::addGraph(Body &B) {
     auto [It, IsNew] = InlinedByAddress.try_emplace(L.InlinedName.data());
     if (IsNew)
       It->second = intern(InlinedNames, L.InlinedName, Out.InlinedNames,
-                          [&] { return names::sourceName(L.InlinedName); });
+                          [&] { return L.InlinedName.str(); });
     B.Places.back().InlinedFrom = It->second;
   }
 }
@@ -211,6 +241,12 @@ void Catalog::nameFiles() {
 }
 
 void Catalog::finish() {
+  forEachIndex(Out.Functions.size(), ManyNames, [&](size_t I) {
+    Out.Functions[I].Name = nameOf(Out.Functions[I].Symbol);
+  });
+  forEachIndex(Out.InlinedNames.size(), ManyNames, [&](size_t I) {
+    Out.InlinedNames[I] = names::sourceName(Out.InlinedNames[I]);
+  });
   nameFiles();
   for (const Unit &U : Graphs->Units)
     for (auto [Path, Digest] : U.Info->Digests)

@@ -19,8 +19,10 @@ public:
 
   Index addModule(const trace::Module &M);
 
-  /// Null if the metadata makes no sense.
-  Unit *addUnit(llvm::StringRef Metadata, Index Module);
+  /// Takes each one's metadata and module. Gives null for one that makes no
+  /// sense.
+  std::vector<Unit *>
+  addUnits(llvm::ArrayRef<std::pair<llvm::StringRef, Index>> Records);
 
   /// The instrumented function that \p Symbol means in \p From, if its module
   /// has one.
@@ -39,7 +41,7 @@ public:
       Out.Flows.push_back({Context, B.FirstGauge + Number, Count});
   }
 
-  /// Names the files, and hands the code over to the profile.
+  /// Names the functions and files, and hands the code over to the profile.
   void finish();
 
 private:
@@ -47,6 +49,7 @@ private:
   std::string nameOf(llvm::StringRef Symbol) const;
   Index addFunction(const trace::UnitInfo &Unit,
                     const trace::FunctionInfo &Info, Index Module);
+  Unit *adopt(Unit New);
   void addGraph(Body &B);
   void placeSites(Body &B);
   Index inlinedSiteOf(const Body &B, uint32_t Location,

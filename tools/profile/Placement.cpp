@@ -74,9 +74,12 @@ Index Placement::moduleFor(trace::Id Id) {
 }
 
 void Placement::readUnits() {
-  for (const trace::Unit &Record : File.Units) {
-    Unit *U = Program.addUnit(Record.Metadata, moduleFor(Record.Module));
-    Units.push_back(U);
+  std::vector<std::pair<StringRef, Index>> Records;
+  Records.reserve(File.Units.size());
+  for (const trace::Unit &Record : File.Units)
+    Records.emplace_back(Record.Metadata, moduleFor(Record.Module));
+  Units = Program.addUnits(Records);
+  for (const Unit *U : Units) {
     if (U)
       IFuncs.insert(U->Info->IFuncs.begin(), U->Info->IFuncs.end());
     else

@@ -57,7 +57,7 @@ std::string formatCost(const Profile &P, const profile::Cost &C) {
 
 std::string describeShare(const Profile &P, uint64_t Part, uint64_t Whole) {
   Figure Main = analysis::mainFigure(P);
-  return formatv("{0} of the {1}", Part ? formatShare(Part, Whole) : "none",
+  return formatv("{0} of the {1}", Part ? formatShare(Part, Whole) : "0%",
                  analysis::nameOf(Main == Figure::Calls ? Figure::Time : Main));
 }
 

@@ -30,8 +30,7 @@ StringRef endingName(const trace::Process &Run) {
 analysis::LineMap sumAllLines(const Profile &P) {
   analysis::LineMap Lines;
   auto Next = Lines.end();
-  analysis::forEachLine(P, {}, [&](profile::Line &L) {
-    L.Branches.clear();
+  analysis::forEachLine(P, {.HasBranches = false}, [&](profile::Line &L) {
     // Lines mostly come in order.
     Next = Lines.try_emplace(Next, L.Where);
     Next++->second.add(L);

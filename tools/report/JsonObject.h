@@ -41,12 +41,13 @@ public:
   }
 
   void text(llvm::StringRef Key, llvm::StringRef Text, bool IsKnown = true) {
-    auto IsPlain = [](char C) {
-      return C >= ' ' && C <= '~' && C != '"' && C != '\\';
-    };
+    // With no early exit, the compiler takes many bytes at a time.
+    uint8_t NeedsCare = 0;
+    for (char C : Text)
+      NeedsCare |= (static_cast<int8_t>(C) < ' ') | (C == '"') | (C == '\\');
     if (!IsKnown)
       null(Key);
-    else if (llvm::all_of(Text, IsPlain))
+    else if (!NeedsCare)
       key(Key) << '"' << Text << '"';
     else
       value(Key, jsonText(Text));

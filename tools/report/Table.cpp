@@ -13,7 +13,7 @@ namespace footfall::report {
 namespace {
 
 constexpr size_t NarrowestName = 16;
-constexpr size_t ReadableName = 24;
+constexpr size_t ReadableName = 32;
 /// A name gives up detail for its place only if it keeps this much.
 constexpr size_t ComfortableName = 60;
 
