@@ -100,7 +100,8 @@ for node in up["bottom_up"]:
 assert stacks["percent", "tax", RING, SMALL, "alice()", "main"]["calls"] == 6
 assert stacks[RING, LARGE]["self_cycles"] == ignore["named"][RING]["self_cycles"]
 assert not any(node["more_callers"] for node in up["bottom_up"])
-assert any(n["more_callers"] for n in report("--view", "bottom-up", "--limit", "2")["bottom_up"])
+[top] = report("--view", "bottom-up", "--sort", "calls", "--limit", "1")["bottom_up"]
+assert (top["calls"], top["more_callers"]) == (11, True)
 
 graph = report("--view", "graph")
 into_ring = [e for e in graph["edges"] if e["callee"] == graph["named"][RING]["id"]]
