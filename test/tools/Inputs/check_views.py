@@ -63,7 +63,8 @@ assert set(report("--module", "libtax")["named"]) == {"tax", "percent"}
 without = report("--hide-module", "libtax.so")["named"]
 assert "tax" not in without and without[RING]["self_cycles"] == named[RING]["total_cycles"]
 collapsed = report("--collapse-module", "libtax.so")["named"]
-assert "percent" not in collapsed and collapsed["tax"]["self_cycles"] == named["tax"]["total_cycles"]
+assert "percent" not in collapsed
+assert collapsed["tax"]["self_cycles"] == named["tax"]["total_cycles"]
 
 assert report("--filter", "TILL")["named"].keys() == {RING, OPEN}
 assert report("--filter", "till")["named"][RING]["self_cycles"] == named[RING]["self_cycles"]
