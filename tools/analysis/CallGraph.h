@@ -22,6 +22,8 @@ enum class Detail : uint8_t { ByFunction, BySite };
 
 /// Sorted by caller, callee and site.
 std::vector<Arc> buildCallGraph(const Profile &P, Detail Level);
+/// Only those by site whose site is in \p File, for much less work.
+std::vector<Arc> findArcsInFile(const Profile &P, Index File);
 
 } // namespace footfall::analysis
 

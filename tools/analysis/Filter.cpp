@@ -13,6 +13,7 @@
 
 #include "llvm/ADT/StringMap.h"
 
+#include <future>
 #include <numeric>
 
 using namespace llvm;
@@ -72,11 +73,14 @@ public:
     if (Wanted.GroupsTemplates)
       Leaders = groupTemplates(Out.Functions);
     decideFates();
+    renumber();
+    std::future<void> Rest =
+        std::async(std::launch::async | std::launch::deferred, [&] {
+          copyCalls();
+          copyFlows();
+        });
     copyContexts();
-    copyCalls();
-    for (const profile::Flow &F : P.Flows)
-      if (Fates[F.Context] == (Kept | Counted))
-        Out.Flows.push_back({NewIndex[F.Context], F.Gauge, F.Count});
+    Rest.get();
     describe();
     return std::move(Out);
   }
@@ -126,6 +130,23 @@ private:
     }
   }
 
+  void renumber() {
+    Index Next = 0;
+    for (Index I = 0; I != Fates.size(); ++I) {
+      if (!(Fates[I] & Kept))
+        continue;
+      if (!(Fates[I] & Hidden)) {
+        NewIndex[I] = Next++;
+        continue;
+      }
+      Index Parent = P.Contexts[I].Parent;
+      TopHidden.resize(Fates.size());
+      TopHidden[I] = Fates[Parent] & Hidden ? TopHidden[Parent] : I;
+      NewIndex[I] = NewIndex[Parent];
+    }
+    NumKept = Next;
+  }
+
   /// What a hidden context calls is called from where the visible one called
   /// it.
   template <typename Made> void moveSite(Made &Call, Index From) const {
@@ -138,9 +159,6 @@ private:
 
   void absorb(Index I) {
     const profile::Context &C = P.Contexts[I];
-    TopHidden.resize(P.Contexts.size());
-    TopHidden[I] = Fates[C.Parent] & Hidden ? TopHidden[C.Parent] : I;
-    NewIndex[I] = NewIndex[C.Parent];
     profile::Context &Into = Out.Contexts[NewIndex[I]];
     if (!(Fates[I] & Counted) || Into.Function == None)
       return;
@@ -155,39 +173,52 @@ private:
     Out.Lines.back().Cycles += C.Self.cycles();
   }
 
+  static void addTo(profile::Omission &Sum, const profile::Context &C) {
+    Sum.Calls += C.Calls;
+    Sum.Sum += C.Self;
+  }
+
+  /// Finishes the last context that was copied, and its callers below
+  /// \p Ancestor, while they are still in the cache.
+  void closeUpTo(Index Ancestor) {
+    for (Index I = Out.Contexts.empty() ? None : Out.Contexts.size() - 1;
+         I != Ancestor; I = Out.Contexts[I].Parent) {
+      profile::Context &C = Out.Contexts[I];
+      C.End = Out.Contexts.size();
+      C.Total += C.Self;
+      addTo(After, C);
+      if (C.Parent != None)
+        Out.Contexts[C.Parent].Total += C.Total;
+    }
+  }
+
   void copyContexts() {
-    Out.Contexts.reserve(count_if(Fates, [](uint8_t F) { return F & Kept; }));
+    Out.Contexts.reserve(NumKept);
     for (auto [I, Old] : enumerate(P.Contexts)) {
+      addTo(Before, Old);
       if (!(Fates[I] & Kept))
         continue;
       if (Fates[I] & Hidden) {
         absorb(I);
         continue;
       }
-      NewIndex[I] = Out.Contexts.size();
+      Index Parent = Old.Parent == None ? None : NewIndex[Old.Parent];
+      closeUpTo(Parent);
       profile::Context &C = Out.Contexts.emplace_back(Old);
       C.Function = leaderOf(C.Function);
-      C.End = Out.Contexts.size();
+      C.Parent = Parent;
       C.Total = {};
       if (!(Fates[I] & Counted))
         C.Self = {};
-      if (Old.Parent != None) {
-        C.Parent = NewIndex[Old.Parent];
+      if (Parent != None)
         moveSite(C, Old.Parent);
-      }
     }
-    for (profile::Context &C : reverse(Out.Contexts)) {
-      C.Total += C.Self;
-      if (C.Parent == None)
-        continue;
-      profile::Context &Parent = Out.Contexts[C.Parent];
-      Parent.Total += C.Total;
-      Parent.End = std::max(Parent.End, C.End);
-    }
+    closeUpTo(None);
   }
 
   void copyCalls() {
-    Out.Calls.reserve(Out.Contexts.size());
+    Out.Calls.reserve(NumKept + P.Calls.size() -
+                      std::min(P.Calls.size(), P.Contexts.size()));
     for (profile::Call C : P.Calls) {
       if (!(Fates[C.From] & Fates[C.To] & Kept) || (Fates[C.To] & Hidden))
         continue;
@@ -198,17 +229,17 @@ private:
     }
   }
 
-  static profile::Omission sumOf(const Profile &Of) {
-    profile::Omission Sum;
-    for (const profile::Context &C : Of.Contexts) {
-      Sum.Calls += C.Calls;
-      Sum.Sum += C.Self;
-    }
-    return Sum;
+  void copyFlows() {
+    auto Stays = [&](const profile::Flow &F) {
+      return Fates[F.Context] == (Kept | Counted);
+    };
+    Out.Flows.reserve(count_if(P.Flows, Stays));
+    for (const profile::Flow &F : P.Flows)
+      if (Stays(F))
+        Out.Flows.push_back({NewIndex[F.Context], F.Gauge, F.Count});
   }
 
   void noteOmission() {
-    profile::Omission Before = sumOf(P), After = sumOf(Out);
     profile::Omission Left = P.LeftOut.value_or(profile::Omission());
     Left.Calls += Before.Calls - After.Calls;
     Left.Sum += {Before.Sum.RunningNs - After.Sum.RunningNs,
@@ -257,6 +288,9 @@ private:
   /// and its top is the first of the hidden contexts that lead to it.
   std::vector<uint8_t> Fates;
   std::vector<Index> NewIndex, TopHidden;
+  size_t NumKept = 0;
+  /// The sums of the contexts.
+  profile::Omission Before, After;
 };
 
 } // namespace

@@ -8,6 +8,7 @@
 
 #include "analysis/GraphTrim.h"
 
+#include <numeric>
 #include <queue>
 
 using namespace llvm;
@@ -29,7 +30,7 @@ public:
   TrimmedGraph run(size_t NumCostliest) {
     rankFunctions();
     size_t Most = NumCostliest ? NumCostliest : Ranked.size() + Arcs.size();
-    growTree();
+    growTree(ArrayRef(Ranked).take_front(Most));
     chooseFunctions(Most);
     for (Index F : Ranked) {
       Out.Whole += selfOf(F);
@@ -62,48 +63,57 @@ private:
   Index callerOf(Index F) const { return WayIn[F] ? WayIn[F]->Caller : None; }
 
   void rankFunctions() {
+    std::vector<std::tuple<bool, uint64_t, uint64_t, uint64_t, uint64_t, Index>>
+        Keys;
+    Keys.reserve(Figures.Rows.size());
     for (auto [F, Row] : enumerate(Figures.Rows))
       if (Row.Ran)
-        Ranked.push_back(F);
-    auto Key = [&](Index F) {
-      const FlatRow &Row = Figures.Rows[F];
-      return std::tuple(P.Functions[F].IsListed, selfOf(F), Row.Self.cycles(),
-                        valueOf(By, Row.Total, 0), Row.Calls, None - F);
-    };
-    sort(Ranked, [&](Index A, Index B) { return Key(A) > Key(B); });
+        Keys.emplace_back(P.Functions[F].IsListed, selfOf(F), Row.Self.cycles(),
+                          valueOf(By, Row.Total, 0), Row.Calls, None - F);
+    sort(Keys, std::greater());
+    for (const auto &Key : Keys)
+      Ranked.push_back(None - std::get<Index>(Key));
   }
 
-  void growTree() {
-    auto IsLighter = [&](const Arc *A, const Arc *B) {
-      return weightOf(A) < weightOf(B);
-    };
-    std::priority_queue<const Arc *, std::vector<const Arc *>,
-                        decltype(IsLighter)>
-        Frontier(IsLighter);
+  /// Stops when it has reached all of \p Goals.
+  void growTree(ArrayRef<Index> Goals) {
+    // By caller, with None last.
+    std::vector<Index> Starts(WayIn.size() + 2);
+    for (const Arc &A : Arcs)
+      ++Starts[std::min<size_t>(A.Caller, WayIn.size()) + 1];
+    std::partial_sum(Starts.begin(), Starts.end(), Starts.begin());
+
+    // Until a function is reached, its way in is the heaviest arc so far.
+    std::priority_queue<std::pair<decltype(weightOf(nullptr)), Index>> Frontier;
     std::vector<bool> IsReached(WayIn.size());
-    auto GrowFrom = [&](Index F) {
+    auto Offer = [&](const Arc *A) {
+      const Arc *&Best = WayIn[A->Callee];
+      if (IsReached[A->Callee] || (Best && weightOf(A) < weightOf(Best)))
+        return;
+      Best = A;
+      Frontier.emplace(weightOf(A), A->Callee);
+    };
+    auto GrowFrom = [&](size_t F) {
       while (true) {
-        for (const Arc *A = partition_point(
-                 Arcs, [&](const Arc &Each) { return Each.Caller < F; });
-             A != Arcs.end() && A->Caller == F; ++A)
-          if (!IsReached[A->Callee])
-            Frontier.push(A);
-        while (!Frontier.empty() && IsReached[Frontier.top()->Callee])
+        Goals = Goals.drop_while([&](Index Goal) { return IsReached[Goal]; });
+        if (Goals.empty())
+          return;
+        for (Index I = Starts[F]; I != Starts[F + 1]; ++I)
+          Offer(&Arcs[I]);
+        while (!Frontier.empty() && IsReached[Frontier.top().second])
           Frontier.pop();
         if (Frontier.empty())
           return;
-        F = Frontier.top()->Callee;
-        WayIn[F] = Frontier.top();
+        F = Frontier.top().second;
         IsReached[F] = true;
       }
     };
-    GrowFrom(None);
+    GrowFrom(WayIn.size());
     // An imported graph can have parts that nothing is known to call.
-    for (Index F : Ranked)
-      if (!IsReached[F]) {
-        IsReached[F] = true;
-        GrowFrom(F);
-      }
+    while (!Goals.empty()) {
+      IsReached[Goals.front()] = true;
+      GrowFrom(Goals.front());
+    }
   }
 
   void chooseFunctions(size_t NumCostliest) {
@@ -161,7 +171,7 @@ private:
   ArrayRef<Arc> Arcs;
   Figure By;
   std::vector<Index> Ranked;
-  /// By function: its arc in the tree, or null.
+  /// By function: its arc in the tree, or null. Only for those that it reached.
   std::vector<const Arc *> WayIn;
   std::vector<bool> IsKept, IsOnPath;
   TrimmedGraph Out;

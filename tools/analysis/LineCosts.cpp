@@ -54,15 +54,17 @@ costLines(const Profile &P, ArrayRef<Arc> Arcs, LineScope Scope,
           IsWanted(P.Contexts[From].Function, At.InlinedFrom, At.Where))
         addCalls(Lines[At.Where], More);
   };
-  std::vector<Index> CountedUntil(P.Functions.size());
-  for (auto [I, C] : enumerate(P.Contexts))
-    if (C.Function != None && !C.IsCoarse && I >= CountedUntil[C.Function]) {
-      CountedUntil[C.Function] = C.End;
-      AddInlined(C.Parent, C.InlinedSite, {C.Function, 0, C.Total});
-    }
-  for (const profile::Call &C : P.Calls)
-    if (C.InlinedSite != None && P.Contexts[C.To].Function != None)
-      AddInlined(C.From, C.InlinedSite, {P.Contexts[C.To].Function, C.Count});
+  if (!P.InlinedSites.empty()) {
+    std::vector<Index> CountedUntil(P.Functions.size());
+    for (auto [I, C] : enumerate(P.Contexts))
+      if (C.Function != None && !C.IsCoarse && I >= CountedUntil[C.Function]) {
+        CountedUntil[C.Function] = C.End;
+        AddInlined(C.Parent, C.InlinedSite, {C.Function, 0, C.Total});
+      }
+    for (const profile::Call &C : P.Calls)
+      if (C.InlinedSite != None && P.Contexts[C.To].Function != None)
+        AddInlined(C.From, C.InlinedSite, {P.Contexts[C.To].Function, C.Count});
+  }
 
   for (LineCost &Line : make_second_range(Lines))
     sort(Line.Callees, [](const CallsFromLine &A, const CallsFromLine &B) {

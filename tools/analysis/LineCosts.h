@@ -34,9 +34,9 @@ struct LineCost : LineFigures {
 
 using LineCosts = std::map<profile::Position, LineCost>;
 
-/// \p Arcs are the profile's, by site. \p Wanted, if given, narrows the scope.
-/// It gets the function whose code a line is in, the name that it was inlined
-/// from or None, and where it is.
+/// \p Arcs are by site, and include all in the scope. \p Wanted, if given,
+/// narrows the scope. It gets the function whose code a line is in, the name
+/// that it was inlined from or None, and where it is.
 LineCosts costLines(
     const Profile &P, llvm::ArrayRef<Arc> Arcs, LineScope Scope,
     llvm::function_ref<bool(Index, Index, profile::Position)> Wanted = {});

@@ -35,7 +35,7 @@ public:
     if (!P.Graphs)
       return;
     for (const Body *B : P.Graphs->Bodies)
-      Copies.push_back({B->Function});
+      Copies.push_back({B->Function, touchesFile(*B)});
     followFlows();
 
     // The linker drops all but one copy of an inline function. Lines that only
@@ -43,7 +43,7 @@ public:
     std::vector<bool> HasLines(P.Functions.size());
     for (bool Ran : {true, false})
       for (auto [B, C] : zip_equal(P.Graphs->Bodies, Copies)) {
-        if (!IsWanted[C.Function] || !touchesFile(*B) || hasRun(*B) != Ran ||
+        if (!IsWanted[C.Function] || !C.TouchesFile || hasRun(*B) != Ran ||
             (!Ran && HasLines[B->Function]))
           continue;
         HasLines[B->Function] = true;
@@ -59,6 +59,7 @@ private:
   struct Copy {
     /// A filter may have made it part of another.
     Index Function;
+    bool TouchesFile;
     /// By gauge.
     std::vector<uint64_t> Sums;
   };
@@ -74,7 +75,15 @@ private:
   }
 
   void followFlows() {
+    // There are millions of flows, and this much of them fits in the cache.
+    std::vector<bool> IsInFile(P.Graphs->BodyOfGauge.size());
+    if (!P.Flows.empty())
+      for (auto [B, C] : zip_equal(P.Graphs->Bodies, Copies))
+        if (C.TouchesFile)
+          std::fill_n(IsInFile.begin() + B->FirstGauge, B->Gauges.size(), true);
     for (const profile::Flow &F : P.Flows) {
+      if (!IsInFile[F.Gauge])
+        continue;
       Index Function = P.Contexts[F.Context].Function;
       if (!IsWanted[Function])
         continue;
