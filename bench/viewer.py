@@ -1,7 +1,7 @@
 """Times the viewer on a very large profile and a very long timeline, and prints Markdown tables.
 
 Chromium does what a user would, as viewer.ts tells it to. A time runs from the key or click until
-the page has drawn the answer. It is the best of a few rounds, each with a new server, so nothing
+the page has drawn the answer. It is the best of two rounds, each with a new server, so nothing
 is remembered from an earlier one.
 """
 import argparse
@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from large_profile import write_profile
@@ -18,7 +19,7 @@ from subjects import BIN, TOP, WORKLOADS_DIR
 
 FUNCTIONS = 100_000
 EVENTS = 1_000_000_000
-ROUNDS = 3
+ROUNDS = 2
 
 
 def drive(script: Path, tour: str, profile: Path) -> dict[str, float]:
@@ -57,11 +58,16 @@ def print_viewer(functions: int = FUNCTIONS, events: int = EVENTS, rounds: int =
                                   for name in ("viewer.cjs", "large.footfall", "calls.footfall"))
         subprocess.run(["esbuild", TOP / "bench/viewer.ts", "--format=cjs", "--log-level=warning",
                         f"--outfile={script}"], check=True)
+        # Both inputs are made at once, and before anything is timed.
+        with ThreadPoolExecutor() as pool:
+            recording = pool.submit(record_trace, trace, events) if events else None
+            if functions:
+                write_profile(profile, functions)
+            if recording:
+                recording.result()
         if functions:
-            write_profile(profile, functions)
             print_tour(f"Viewer, {functions:,} functions", script, "profile", profile, rounds)
         if events:
-            record_trace(trace, events)
             print_tour(f"Viewer, {events:,} events", script, "timeline", trace, rounds)
 
 

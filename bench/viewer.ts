@@ -83,6 +83,11 @@ async function tourProfile(page: Page): Promise<void> {
     ["h", "Hide"],
   ] as const) {
     await press(page, key, verb);
+    if (key === "h") {
+      await press(page, "s", "Source, at once after a filter");
+      await press(page, "6", "Call graph, at once after that");
+      await press(page, "2");
+    }
     await press(page, "u", key === "h" ? "Undo" : undefined);
   }
 }

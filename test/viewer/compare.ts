@@ -7,12 +7,17 @@ import { pathToFileURL } from "node:url";
 import { Viewer, footfall, named, only, record, report, run, serve, step } from "./Inputs/harness";
 import { lineWith } from "./Inputs/views";
 
+interface Diff {
+  functions: { name: string; total: { delta: number; error: number } }[];
+}
+
 run(async () => {
   const oldFile = record("old", "shop.cpp");
   const oldLine = lineWith("from add");
   writeFileSync("shop.cpp", `\n\n\n${readFileSync("shop.cpp", "utf8")}`);
   const newFile = record("new", "shop.cpp", "-DREVISED");
   const [before, after] = [report(oldFile), report(newFile)];
+  const diff = JSON.parse(footfall("diff", "--json", "--metric", "time", oldFile, newFile)) as Diff;
   footfall("export", "--format", "html", "-o", "both.html", "--base", oldFile, newFile);
 
   for (const url of [await serve(["--base", oldFile, newFile]), pathToFileURL("both.html").href]) {
@@ -41,6 +46,24 @@ run(async () => {
         (await viewer.row("Till")).values["old-total"],
         named(before, "Till").total_cycles,
       );
+    });
+
+    await step("changes within the sampling error", async () => {
+      await viewer.go("view=functions&figure=time");
+      for (const name of ["main", "Till", "clerk", "discount", "audit"]) {
+        const { delta, error } = only(diff.functions.filter((f) => f.name.includes(name))).total;
+        const row = viewer.main.locator(".row", { hasText: name });
+        const cell = row.locator('[data-column="old-total"]');
+        assert.ok(error > 0);
+        assert.equal(Number(await cell.getAttribute("data-noise")), error, name);
+        assert.equal(
+          (await cell.innerText()).startsWith("~"),
+          delta !== 0 && Math.abs(delta) <= error,
+          name,
+        );
+      }
+      await viewer.go("view=functions&figure=cycles");
+      assert.doesNotMatch(await viewer.main.innerText(), /~/);
     });
 
     await step("flame graph", async () => {

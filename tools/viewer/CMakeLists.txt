@@ -44,6 +44,7 @@ add_layer(viewer
     SummaryAnswer.cpp
     TableAnswers.cpp
     TimelineAnswers.cpp
+    Worker.cpp
   USES footfall_report ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 add_library(footfall_http MODULE Http.cpp)

@@ -99,8 +99,10 @@ Error answerFlame(Reply &R) {
         R.Out.value(Each.Of.Id == None ? "" : R.mention(Each.Of.Id));
         for (uint64_t Value : {uint64_t{Each.Depth}, Each.Total.New, Each.Self})
           R.Out.value(Value);
-        if (R.Shown.Slices.Old)
-          R.Out.value(Each.Total.Old);
+        if (!R.Shown.Slices.Old)
+          return;
+        R.Out.value(Each.Total.Old);
+        R.Out.value(R.errorOf(Tree.talliesOf(Each.Of), R.By, !IsUp));
       });
       sort(Children[At], [&](Index A, Index B) {
         return std::pair(Boxes[A].width(), B) < std::pair(Boxes[B].width(), A);

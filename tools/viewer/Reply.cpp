@@ -93,6 +93,37 @@ Tallies Reply::talliesOf(Index Id) const {
   return Both;
 }
 
+uint64_t Reply::errorOf(const Tallies &Both, Figure F, bool IsTotal) const {
+  if (!Shown.Slices.Old || !(isTime(F) || F == Figure::Samples))
+    return 0;
+  // Each sample stands for its share of the time. The diff knows the least that
+  // a figure's variance can be, and how many deviations make an error.
+  analysis::Tallies Amounts;
+  for (Side S : analysis::BothSides) {
+    if (!Both[S] || !Shown.profile(S).HasSamples)
+      continue;
+    const profile::Cost &C = IsTotal ? Both[S]->Total : Both[S]->Self;
+    double Step = !isTime(F)  ? 1
+                  : C.Samples ? static_cast<double>(C.timeNs()) / C.Samples
+                              : 0;
+    Amounts[S].Self.Variance = Step * valueOf(F, C, 0);
+  }
+  return Of.whole().changes().self(Amounts).Error;
+}
+
+void Reply::noise(const Tallies &Both) {
+  if (!errorOf(Both, Figure::Time, /*IsTotal=*/true) &&
+      !errorOf(Both, Figure::Samples, /*IsTotal=*/true))
+    return;
+  Out.attributeObject("noise", [&] {
+    for (bool IsTotal : {false, true})
+      Out.attributeArray(IsTotal ? "total" : "self", [&] {
+        for (Figure F : analysis::AllFigures)
+          Out.value(errorOf(Both, F, IsTotal));
+      });
+  });
+}
+
 void Reply::text(StringRef Name, StringRef Value) {
   Out.attribute(Name, report::jsonText(Value));
 }
@@ -118,6 +149,7 @@ void Reply::write(Side S, const Tally &Own,
 }
 
 void Reply::costs(const Tallies &Both, Index Id) {
+  noise(Both);
   for (Side S : Shown.sides())
     if (Both[S])
       write(S, *Both[S], [&](Figure F, uint64_t Value, bool IsTotal) {
@@ -133,6 +165,7 @@ void Reply::costs(const Tallies &Both, Index Id) {
 }
 
 void Reply::arcCosts(const Tallies &Both) {
+  noise(Both);
   for (Side S : Shown.sides())
     if (Both[S])
       write(S, *Both[S], [&](Figure F, uint64_t, bool) {

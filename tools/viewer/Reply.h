@@ -50,13 +50,20 @@ public:
   llvm::Expected<Index> function() const;
   Tallies talliesOf(Index Id) const;
 
+  /// In a comparison: the largest change that sampling alone would explain, or
+  /// zero if the figure is exact.
+  uint64_t errorOf(const Tallies &Both, Figure F, bool IsTotal) const;
+
   void text(llvm::StringRef Name, llvm::StringRef Value);
   /// Left out if it is false.
   void flag(llvm::StringRef Name, bool Value);
-  /// Writes "costs" and "base". \p Id says whose they are, if a function's.
+  /// Writes "costs", "base" and "noise". \p Id says whose they are, if a
+  /// function's.
   void costs(const Tallies &Both, Index Id = None);
   /// The same for calls from one function to another.
   void arcCosts(const Tallies &Both);
+  /// Writes only "noise", if this is a comparison of sampled figures.
+  void noise(const Tallies &Both);
   /// Left out if the new profile has no such file.
   void place(llvm::StringRef Name, Side S, profile::Position Where);
   /// What the page needs to show a function, but for its label.

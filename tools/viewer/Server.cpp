@@ -127,6 +127,8 @@ HttpResponse Server::respond(HttpRequest Request) {
     Json = answer(*Shown, Rest, {std::move(Request.Parameters)},
                   /*DescribesFunctions=*/true)
                .Json;
+  if (Shown)
+    Shown->anticipate();
   return {Found, "application/json", std::move(Json)};
 }
 

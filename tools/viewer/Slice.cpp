@@ -36,6 +36,16 @@ std::vector<Arc> Slice::arcsAround(Index Function) {
   return Found;
 }
 
+std::vector<Arc> Slice::arcsInFile(Index File) {
+  const auto *All = Arcs[static_cast<size_t>(Detail::BySite)].peek();
+  if (!All)
+    return findArcsInFile(P, File);
+  std::vector<Arc> Found;
+  copy_if(*All, std::back_inserter(Found),
+          [&](const Arc &A) { return A.Site.File == File; });
+  return Found;
+}
+
 const TrimmedGraph &Slice::trimmedGraph(Figure By) {
   return Graphs[static_cast<size_t>(By)].get(
       [&] { return trimGraph(P, flat(), arcs(Detail::ByFunction), By); });

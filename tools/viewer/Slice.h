@@ -28,8 +28,9 @@ public:
   analysis::CalleeTree &callees();
   analysis::CallerTree &callers();
   llvm::ArrayRef<analysis::Arc> arcs(analysis::Detail Level);
-  /// By site.
+  /// Both are by site.
   std::vector<analysis::Arc> arcsAround(Index Function);
+  std::vector<analysis::Arc> arcsInFile(Index File);
   const analysis::TrimmedGraph &trimmedGraph(analysis::Figure By);
   llvm::ArrayRef<analysis::Group> groups(analysis::GroupBy Kind);
   llvm::ArrayRef<analysis::ThreadRow> threads();

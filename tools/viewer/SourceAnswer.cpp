@@ -23,7 +23,7 @@ struct Listing {
 };
 
 Listing listFile(Slice &Of, Index File, SetVector<Index> *Hosts = nullptr) {
-  Listing Result{costLines(Of.P, Of.arcs(analysis::Detail::BySite), {File},
+  Listing Result{costLines(Of.P, Of.arcsInFile(File), {File},
                            [&](Index Host, Index, Position) {
                              if (Hosts)
                                Hosts->insert(Host);
@@ -155,9 +155,15 @@ Error answerSource(Reply &R) {
             [&](auto &Entry) {
               R.Out.attribute("line", Entry.first.Line);
               writeCosts(R, Side::New, New, Entry.second);
-              if (Old)
-                if (auto [In, Line] = Old->find(Entry.first.Line); Line)
+              if (Old) {
+                Tallies InCalls;
+                add(InCalls.New, 0, Entry.second.InCalls);
+                if (auto [In, Line] = Old->find(Entry.first.Line); Line) {
                   writeCosts(R, Side::Old, *In, *Line);
+                  add(InCalls.Old, 0, Line->InCalls);
+                }
+                R.noise(InCalls);
+              }
               writeRemarks(R, File, Entry.second);
             });
 

@@ -14,7 +14,7 @@ using footfall::analysis::Figure;
 namespace footfall::viewer {
 namespace {
 
-constexpr size_t MostScenes = 4;
+constexpr size_t MostScenes = 4, ManyContexts = 200'000;
 /// They are read in about a tenth of a second.
 constexpr uint64_t MostEventsInRange = 4'000'000;
 
@@ -28,6 +28,25 @@ std::shared_ptr<Scene> makeScene(Profile New, std::optional<Profile> Old) {
 
 Sides<const Profile *> profilesOf(const Scene &S) {
   return {S.Slices.Old ? &S.profile(Side::Old) : nullptr, &S.profile()};
+}
+
+/// Fresh pages from the kernel would be most of a filter's cost. This gets as
+/// many as one on \p P needs, and frees them for it; the server keeps what is
+/// freed.
+void warmMemoryFor(const Profile &P) {
+  constexpr size_t PageSize = 4096;
+  auto SizeOf = [](const auto &Items) {
+    return Items.size() * sizeof(Items[0]);
+  };
+  std::vector<std::unique_ptr<char[]>> Blocks;
+  // The last is for the functions, and for what the views work out.
+  for (size_t Size : {SizeOf(P.Contexts), SizeOf(P.Flows), SizeOf(P.Calls),
+                      SizeOf(P.Contexts)}) {
+    volatile char *Block =
+        Blocks.emplace_back(std::make_unique_for_overwrite<char[]>(Size)).get();
+    for (size_t At = 0; At < Size; At += PageSize)
+      Block[At] = 0;
+  }
 }
 
 struct Verb {
@@ -150,6 +169,22 @@ Expected<std::shared_ptr<Scene>> Subject::applyFilter(Scene &From,
   return Next;
 }
 
+void Subject::makeRoom() {
+  StringRef Newest = Recent.front().first;
+  size_t NumKept = 0;
+  Recent.remove_if([&](auto &Entry) {
+    // Undo leads back along the newest one's steps, and nowhere else.
+    bool IsWorthKeeping =
+        Newest.starts_with(Entry.first) ||
+        Entry.second->profile().Contexts.size() < ManyContexts;
+    if (IsWorthKeeping && NumKept++ < MostScenes)
+      return false;
+    // Even freeing it takes a while.
+    Anticipator.give({[Dropped = std::move(Entry.second)] {}});
+    return true;
+  });
+}
+
 Expected<std::shared_ptr<Scene>> Subject::sceneFor(const Query &Q) {
   // Each step is known by all the steps up to it.
   std::vector<StringRef> Steps = Q.list("filter");
@@ -179,10 +214,9 @@ Expected<std::shared_ptr<Scene>> Subject::sceneFor(const Query &Q) {
                       .moveInto(Current))
       return E;
     Recent.emplace_front(NameOf(Done + 1), Current);
-    if (Recent.size() > MostScenes)
-      Recent.pop_back();
+    makeRoom();
   }
-  return Current;
+  return LastShown = Current;
 }
 
 DurationsJob &Subject::durations() {
@@ -192,25 +226,40 @@ DurationsJob &Subject::durations() {
 }
 
 void Subject::anticipate() {
-  Anticipator = std::jthread([this](const std::stop_token &Stop) {
-    auto Prepare = [&](auto Job) {
-      for (Side S : Whole->sides())
-        if (!Stop.stop_requested())
-          std::ignore = Job(*Whole->Slices[S]);
-    };
-    // First what the overview needs beside its labels, which it makes itself.
-    Prepare([](Slice &S) { return &S.flat(); });
-    Prepare([](Slice &S) { return &S.callees(); });
-    Prepare([](Slice &S) { return &S.callers(); });
-    Prepare([](Slice &S) { return S.arcs(analysis::Detail::BySite); });
-    Prepare([&](Slice &) { return Functions.labels(2); });
-    Prepare([](Slice &S) { return S.groups(analysis::GroupBy::Class); });
-    for (Figure F : Whole->figures())
-      Prepare([&](Slice &S) { return &S.trimmedGraph(F); });
-    Prepare([&](Slice &) { return Functions.labels(1); });
-    Prepare([](Slice &S) { return S.groups(analysis::GroupBy::File); });
-    Prepare([](Slice &S) { return S.groups(analysis::GroupBy::Module); });
-  });
+  if (std::exchange(LastShown->IsAnticipated, true))
+    return;
+  std::vector<Worker::Job> Jobs;
+  auto ForScene = [&](auto Job) {
+    Jobs.emplace_back([Job, Of = std::weak_ptr(LastShown)] {
+      if (std::shared_ptr<Scene> Kept = Of.lock())
+        Job(*Kept);
+    });
+  };
+  auto Prepare = [&](auto Job) {
+    for (Side S : LastShown->sides())
+      ForScene([Job, S](Scene &Of) { Job(*Of.Slices[S]); });
+  };
+  auto Label = [&](uint32_t Style) {
+    Jobs.emplace_back([this, Style] { std::ignore = Functions.labels(Style); });
+  };
+  std::vector<Figure> Figures = LastShown->figures();
+  if (Figures.empty())
+    return;
+
+  // First what the overview needs beside its labels, which it makes itself.
+  Prepare([](Slice &S) { S.flat(); });
+  Prepare([](Slice &S) { S.callees(); });
+  if (LastShown == Whole)
+    Label(2);
+  Prepare([F = Figures.front()](Slice &S) { S.trimmedGraph(F); });
+  Prepare([](Slice &S) { S.callers(); });
+  Prepare([](Slice &S) { std::ignore = S.groups(analysis::GroupBy::Class); });
+  if (LastShown->Slices.Old)
+    ForScene([](Scene &Of) { Of.changes(); });
+  Prepare([](Slice &S) { warmMemoryFor(S.P); });
+  if (LastShown == Whole)
+    Label(1);
+  Anticipator.give(std::move(Jobs));
 }
 
 } // namespace footfall::viewer

@@ -11,9 +11,9 @@
 #include "viewer/Roster.h"
 #include "viewer/Slice.h"
 #include "viewer/SourceRoots.h"
+#include "viewer/Worker.h"
 
 #include <list>
-#include <thread>
 
 namespace footfall::viewer {
 
@@ -22,7 +22,7 @@ struct Scene {
   /// The old one is null unless this is a comparison.
   Sides<std::shared_ptr<Slice>> Slices;
   analysis::CallMarks Marks;
-  bool IsOfRange = false;
+  bool IsOfRange = false, IsAnticipated = false;
   Lazy<analysis::VisibleCalls> Timeline;
   Lazy<std::unique_ptr<analysis::Diff>> Changes;
 
@@ -57,19 +57,23 @@ public:
   Key keyOf(const analysis::ThreadRow &Thread) const;
 
   DurationsJob &durations();
-  /// Starts to work out in the background what the views will ask for.
+  /// Starts to work out in the background what the views will ask of the scene
+  /// that was last shown, unless that has been done.
   void anticipate();
 
 private:
   llvm::Expected<std::shared_ptr<Scene>> cutRange(const Query &Q);
   llvm::Expected<std::shared_ptr<Scene>> applyFilter(Scene &From,
                                                      llvm::StringRef Filter);
+  /// Drops scenes, so that the next one can have their memory.
+  void makeRoom();
 
   /// The most recent first. A large profile's scene takes 200 MB.
   std::list<std::pair<std::string, std::shared_ptr<Scene>>> Recent;
+  std::shared_ptr<Scene> LastShown = Whole;
   std::optional<DurationsJob> Durations;
   /// Last, so that it stops before what it works on is gone.
-  std::jthread Anticipator;
+  Worker Anticipator;
 };
 
 } // namespace footfall::viewer

@@ -20,7 +20,7 @@ constexpr size_t LongestHotPath = 60, MostFiles = 1000;
 class Ranking {
 public:
   explicit Ranking(Reply &R)
-      : By(R.By), Sort(R.Q.text("sort")),
+      : R(R), By(R.By), Sort(R.Q.text("sort")),
         Mode(R.Shown.Slices.Old ? R.Q.text("mode") : "") {
     if (Sort != "notable")
       return;
@@ -33,10 +33,15 @@ public:
   std::array<double, 3> operator()(const Tallies &Both) const {
     Tally New = Both.New.value_or(Tally());
     double Now = measure(New), Old = Both.Old ? measure(*Both.Old) : 0;
+    double Change = std::abs(Now - Old);
+    bool IsNoise = (Mode == "delta" || Mode == "ratio") &&
+                   (Sort == "self" || Sort == "total") &&
+                   Change <= R.errorOf(Both, By, Sort == "total");
+    // Changes within their error come after all others, but in order.
     if (Mode == "delta")
-      Now = std::abs(Now - Old);
+      Now = IsNoise ? -1 / (1 + Change) : Change;
     else if (Mode == "ratio")
-      Now = Now == Old ? 1 : Old != 0 ? Now / Old : HUGE_VAL;
+      Now = Now == Old || IsNoise ? 1 : Old != 0 ? Now / Old : HUGE_VAL;
     return {Now, static_cast<double>(New.total(By)),
             static_cast<double>(New.Calls)};
   }
@@ -59,6 +64,7 @@ private:
     return Best;
   }
 
+  const Reply &R;
   Figure By;
   StringRef Sort, Mode;
   std::vector<std::pair<Figure, double>> Wholes;

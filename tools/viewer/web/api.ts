@@ -16,6 +16,8 @@ export interface Costs {
 export interface Compared {
   costs?: Costs;
   base?: Costs;
+  /** The largest changes that sampling alone would explain. Absent if all are exact. */
+  noise?: Costs;
 }
 
 /** A hash of what a function or a file is, so it outlasts the server. */
@@ -98,8 +100,15 @@ export interface HotPath extends Answer {
   rows: Row[];
 }
 
-/** The old total is there only in a comparison. */
-export type Box = [id: Id, depth: number, total: number, self: number, oldTotal?: number];
+/** The old total, and the noise in its change, are there only in a comparison. */
+export type Box = [
+  id: Id,
+  depth: number,
+  total: number,
+  self: number,
+  oldTotal?: number,
+  noise?: number,
+];
 
 export interface Flame extends Answer {
   /** In preorder, the widest first. The first is the root, with an empty id. */

@@ -44,7 +44,12 @@ export function amount(costs: Costs | undefined, column: Column, figure: Figure)
   return valueOf(costs, column, figure) ?? 0;
 }
 
-/** What a row is sorted by. In a comparison, that is how much it changed. */
+/** Whether there is a change, but no more than sampling alone would explain. */
+export function isNoise(now: number, old: number, noise: number): boolean {
+  return now !== old && Math.abs(now - old) <= noise;
+}
+
+/** What a row is sorted by. In a comparison, that is how much it changed beyond any noise. */
 export function rank(
   item: Compared,
   column: Column,
@@ -52,14 +57,23 @@ export function rank(
   mode: Mode | undefined,
 ): number {
   const [now, old] = [amount(item.costs, column, figure), amount(item.base, column, figure)];
-  if (mode === "delta") return Math.abs(now - old);
-  if (mode === "ratio") return now === old ? 1 : now / old;
+  const change = Math.abs(now - old);
+  const isSure = change > amount(item.noise, column, figure);
+  if (mode === "delta") return isSure ? change : -1 / (1 + change);
+  if (mode === "ratio") return isSure ? now / old : 1;
   return now;
 }
 
-export function formatChange(figure: Figure, mode: Mode, now: number, old: number): string {
+export function formatChange(
+  figure: Figure,
+  mode: Mode,
+  now: number,
+  old: number,
+  noise: number,
+): string {
   if (mode === "absolute") return formatValue(figure, old);
-  return mode === "delta" ? formatDelta(figure, now, old) : formatRatio(now, old);
+  const text = mode === "delta" ? formatDelta(figure, now, old) : formatRatio(now, old);
+  return isNoise(now, old, noise) ? `~${text}` : text;
 }
 
 export const CHANGE_TITLES: Record<Mode, string> = {
@@ -100,16 +114,22 @@ export function shareCell(part: number, whole: number, kind: string): HTMLElemen
 export function changeCell(item: Compared, column: Column, lens: Lens, mode: Mode): HTMLElement {
   const figure = column === "calls" ? "calls" : lens.figure;
   const [now, old] = [amount(item.costs, column, figure), amount(item.base, column, figure)];
-  const trend = mode === "absolute" || now === old ? "rough" : now > old ? "worse" : "better";
+  const noise = amount(item.noise, column, figure);
+  const isSure = mode !== "absolute" && Math.abs(now - old) > noise;
+  const trend = !isSure ? "rough" : now > old ? "worse" : "better";
+  const hedge = isNoise(now, old, noise)
+    ? `; the change is within the sampling error of ±${formatValue(figure, noise)}`
+    : "";
   return h(
     "span",
     {
       class: `cell ${figure === "calls" ? "count" : "value"} ${trend}`,
-      title: `was ${formatExact(figure, old)}`,
+      title: `was ${formatExact(figure, old)}${hedge}`,
       "data-column": `old-${column}`,
       "data-value": old,
+      "data-noise": noise,
     },
-    now || old ? formatChange(figure, mode, now, old) : "",
+    now || old ? formatChange(figure, mode, now, old, noise) : "",
   );
 }
 

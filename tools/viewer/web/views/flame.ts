@@ -4,7 +4,7 @@
 import { offerMenu } from "../actions";
 import type { Box, Flame } from "../api";
 import { button, choice, fill, h, onResize } from "../dom";
-import { CHANGE_TITLES, formatChange } from "../figures";
+import { CHANGE_TITLES, formatChange, isNoise } from "../figures";
 import { formatShare, formatValue } from "../format";
 import { functionName } from "../names";
 import { Painter, ROW_HEIGHT } from "../paint";
@@ -149,12 +149,12 @@ export class FlameView implements View {
     );
   }
 
-  private figureOf([, , total, , old = 0]: Box): string {
+  private figureOf([, , total, , old = 0, noise = 0]: Box): string {
     const { figure, mode } = this.session.lens;
     if (!mode) return formatValue(figure, total);
     return mode === "absolute"
       ? `${formatValue(figure, old)} → ${formatValue(figure, total)}`
-      : formatChange(figure, mode, total, old);
+      : formatChange(figure, mode, total, old, noise);
   }
 
   private draw(): void {
@@ -170,7 +170,7 @@ export class FlameView implements View {
     const { selected, lens } = session;
     const first = Math.floor(scrollTop / ROW_HEIGHT);
     for (const placed of this.levels.slice(first, first + 2 + clientHeight / ROW_HEIGHT).flat()) {
-      const [id, depth, total, , old = 0] = placed.box;
+      const [id, depth, total, , old = 0, noise = 0] = placed.box;
       const info = session.info(id);
       const [x, y, width] = [
         placed.left * clientWidth,
@@ -179,7 +179,7 @@ export class FlameView implements View {
       ];
       const isMatch = text !== "" && id !== "" && info.label.toLowerCase().includes(text);
       const usual = lens.mode
-        ? painter.fillForChange(total, old)
+        ? painter.fillForChange(isNoise(total, old, noise) ? old : total, old)
         : id
           ? painter.fillFor(info)
           : painter.colour("line");
@@ -212,7 +212,7 @@ export class FlameView implements View {
       hideTooltip();
       return;
     }
-    const [id, , total, self, old = 0] = placed.box;
+    const [id, , total, self, old = 0, noise = 0] = placed.box;
     const { figure, whole, mode } = this.session.lens;
     const info = this.session.info(id);
     const line = (
@@ -228,7 +228,8 @@ export class FlameView implements View {
       mode && line("old", old, formatValue(figure, old)),
       mode &&
         mode !== "absolute" &&
-        line(CHANGE_TITLES[mode], total - old, formatChange(figure, mode, total, old)),
+        line(CHANGE_TITLES[mode], total - old, formatChange(figure, mode, total, old, noise)),
+      isNoise(total, old, noise) && h("p", "faint", "The change is within the sampling error."),
       id !== "" && h("p", "faint", info.place || info.module),
     );
   }

@@ -174,8 +174,8 @@ export class GraphView implements View {
   private figureOf(item: Compared, column: Column): string {
     const { figure, mode, whole } = this.session.lens;
     const value = amount(item.costs, column, figure);
-    if (mode && mode !== "absolute")
-      return formatChange(figure, mode, value, amount(item.base, column, figure));
+    const [old, noise] = [amount(item.base, column, figure), amount(item.noise, column, figure)];
+    if (mode && mode !== "absolute") return formatChange(figure, mode, value, old, noise);
     return formatShare(value, whole) || "0";
   }
 

@@ -1,7 +1,7 @@
 // Source with its figures in the margin, and its heat beside the scroll bar.
 
 import { functionLink } from "../actions";
-import type { Id, Source, SourceLine } from "../api";
+import type { Costs, Id, Source, SourceLine } from "../api";
 import { button, drag, fill, h, notice, onResize } from "../dom";
 import type { Child } from "../dom";
 import { CHANGE_TITLES, amount, changeCell, valueCell, valueOf } from "../figures";
@@ -148,10 +148,10 @@ export class SourceView implements View {
     const cost = (line: SourceLine) => {
       if (!measure) return 0;
       const { figure, mode } = measure.lens;
-      return (
-        amount(line.costs, measure.column, figure) -
-        (mode && mode !== "absolute" ? amount(line.base, measure.column, figure) : 0)
-      );
+      const of = (costs: Costs | undefined) => amount(costs, measure.column, figure);
+      if (!mode || mode === "absolute") return of(line.costs);
+      const change = of(line.costs) - of(line.base);
+      return Math.abs(change) > of(line.noise) ? change : 0;
     };
     const hottest = source.lines.reduce((most, line) => Math.max(most, Math.abs(cost(line))), 1);
     this.heats = new Map(source.lines.map((line) => [line.line, cost(line) / hottest]));
