@@ -152,6 +152,7 @@ TEST(Labels, AreAsShortAsTellsFunctionsApartAndFindThem) {
       {"twice(int) const", "twice(int) const"},
       {"(anonymous namespace)::Box<int>::get()", "Box<int>::get"},
       {"void fill<std::vector<long, std::allocator<long>>>(long)", "fill<...>"},
+      {"void fill<int>(int)", "fill<int>"},
       {"put(std::__cxx11::list<int, std::allocator<int>>&)",
        "put(std::list<...>&)"},
       {"put(std::map<int, long, std::less<int>>&)", "put(std::map<...>&)"},
@@ -168,7 +169,9 @@ TEST(Labels, AreAsShortAsTellsFunctionsApartAndFindThem) {
   Profile P = withFunctions(Names);
   EXPECT_EQ(chooseLabels(P, {}), Labels);
   for (Index I = 0; I != Labels.size(); ++I) {
-    EXPECT_EQ(findFunctions(P, Labels[I]), Stack{I}) << Labels[I];
+    EXPECT_EQ(
+        llvm::expectedToOptional(findOneFunction(P, flatten(P), Labels[I])), I)
+        << Labels[I];
     EXPECT_EQ(findFunctions(P, selectorOf(P, I)), Stack{I});
   }
 }

@@ -2,6 +2,7 @@
 // first that finds anything.
 
 #include "analysis/Lookup.h"
+#include "analysis/Labels.h"
 #include "analysis/Names.h"
 #include "profile/Parallel.h"
 
@@ -258,6 +259,13 @@ Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
   auto NeverRan = [&](Index I) { return !Figures.Rows[I].Ran; };
   if (!all_of(Found, NeverRan))
     erase_if(Found, NeverRan);
+  // As a pattern, "f<...>" matches "f<int>" too, which is shown in full.
+  if (Found.size() > 1 && Query.contains("...")) {
+    std::vector<std::string> Labels = chooseLabels(P, {});
+    auto IsShownOtherwise = [&](Index I) { return Labels[I] != Query; };
+    if (!all_of(Found, IsShownOtherwise))
+      erase_if(Found, IsShownOtherwise);
+  }
   if (Found.size() == 1)
     return Found.front();
 
