@@ -118,10 +118,13 @@ std::string collapseTemplates(StringRef Name, unsigned Keep, StringRef With,
     Copied = End;
   };
   scan(Name, [&](StringRef Part, unsigned) {
-    if (Part == "<" && Depth++ == Keep)
+    bool Opens = Part == "<", Closes = Part == ">" && Depth;
+    Depth -= Closes;
+    if (Opens && Depth == Keep)
       Start = Part.begin();
-    else if (Part == ">" && Depth && --Depth == Keep)
+    else if (Closes && Depth == Keep)
       Replace(Part.end());
+    Depth += Opens;
   });
   if (Depth > Keep)
     Replace(Name.end());

@@ -32,6 +32,7 @@ std::string describeBranch(const Profile &P, Position From, ArrayRef<Way> All) {
   if (!Passes)
     return {};
   std::vector<Way> Ways;
+  Ways.reserve(ByLine.size());
   for (auto [To, Count] : ByLine)
     Ways.push_back({To, Count});
   bool HasChoice = Ways.size() > 1;
