@@ -21,7 +21,7 @@ public:
   GraphBuilder(const Profile &P, Detail Level, Index File)
       : P(P), Level(Level), File(File), FirstCall(P.Contexts.size()),
         FirstStated(FirstCall + P.Calls.size()), FunctionOf(P.Contexts.size()),
-        IsInner(P.Contexts.size()), Ends(P.Functions.size() + 2),
+        Roles(P.Contexts.size()), Ends(P.Functions.size() + 2),
         Latest(P.Functions.size(), None) {}
 
   std::vector<Arc> run() {
@@ -42,6 +42,19 @@ public:
   }
 
 private:
+  enum class Role : uint8_t {
+    Unused,
+    /// Its function is already on the stack.
+    Inner,
+    Part,
+    /// It also stands for the call that made it, which saves a part.
+    PartAndCall
+  };
+
+  static bool isOnlyCall(const profile::Call &C, const profile::Context &To) {
+    return C.From == To.Parent && C.Site == To.Site && C.Count == To.Calls;
+  }
+
   /// None comes last, as it sorts.
   size_t placeOf(Index Caller) const {
     return std::min<size_t>(Caller, P.Functions.size());
@@ -56,7 +69,7 @@ private:
       ++Ends[placeOf(Caller) + 1];
     };
     if (File == None)
-      Found.reserve(FirstStated + P.Stated.size());
+      Found.reserve(P.Contexts.size());
     StatedTotals Stated(P);
     std::vector<Index> CountedUntil(P.Functions.size());
     for (auto [I, C] : enumerate(P.Contexts)) {
@@ -64,16 +77,23 @@ private:
       if (C.Function == None || C.IsCoarse)
         continue;
       if (I < CountedUntil[C.Function]) {
-        IsInner[I] = true;
+        Roles[I] = Role::Inner;
         continue;
       }
       CountedUntil[C.Function] = C.End;
-      if (IsWanted(C.Site) && !Stated.hasArcTo(C, FunctionOf[C.Parent]))
-        Note(FunctionOf[C.Parent], I);
+      if (!IsWanted(C.Site) || Stated.hasArcTo(C, FunctionOf[C.Parent]))
+        continue;
+      Roles[I] = Role::Part;
+      Note(FunctionOf[C.Parent], I);
     }
-    for (auto [I, C] : enumerate(P.Calls))
-      if (IsWanted(C.Site) && FunctionOf[C.To] != None)
+    for (auto [I, C] : enumerate(P.Calls)) {
+      if (!IsWanted(C.Site) || FunctionOf[C.To] == None)
+        continue;
+      if (Roles[C.To] == Role::Part && isOnlyCall(C, P.Contexts[C.To]))
+        Roles[C.To] = Role::PartAndCall;
+      else
         Note(FunctionOf[C.From], FirstCall + I);
+    }
     for (auto [I, S] : enumerate(P.Stated))
       if (IsWanted(S.Site) && S.Caller != None)
         Note(S.Caller, FirstStated + I);
@@ -90,6 +110,8 @@ private:
   void prefetch(Index Part) const {
     if (Part < FirstCall) {
       __builtin_prefetch(&P.Contexts[Part].Function);
+      __builtin_prefetch(&Roles[Part]);
+      __builtin_prefetch(&P.Contexts[Part].Self);
       __builtin_prefetch(&P.Contexts[Part].Total.RawCycles);
     } else if (Part < FirstStated) {
       __builtin_prefetch(&P.Calls[Part - FirstCall].From);
@@ -100,15 +122,16 @@ private:
   Arc arcOf(Index Caller, Index Part) const {
     if (Part < FirstCall) {
       const profile::Context &C = P.Contexts[Part];
-      return {Caller, C.Function, C.Site, 0, C.Total};
+      uint64_t Calls = Roles[Part] == Role::PartAndCall ? C.Calls : 0;
+      return {Caller, C.Function, C.Site, Calls, C.Total};
     }
     if (Part >= FirstStated) {
       const profile::StatedTotal &S = P.Stated[Part - FirstStated];
       return {Caller, S.Callee, S.Site, 0, S.Total};
     }
     const profile::Call &C = P.Calls[Part - FirstCall];
-    bool Reenters =
-        IsInner[C.To] || (C.To <= C.From && C.From < P.Contexts[C.To].End);
+    bool Reenters = Roles[C.To] == Role::Inner ||
+                    (C.To <= C.From && C.From < P.Contexts[C.To].End);
     return {Caller, FunctionOf[C.To], C.Site, C.Count, {}, Reenters};
   }
 
@@ -153,7 +176,7 @@ private:
   size_t FirstCall, FirstStated;
   /// By context.
   std::vector<Index> FunctionOf;
-  std::vector<bool> IsInner;
+  std::vector<Role> Roles;
   /// Each wanted part, after its caller's place.
   std::vector<std::pair<Index, Index>> Found;
   /// By place: where its parts end, once they are sorted.
