@@ -46,7 +46,7 @@ async function checkTimeline(viewer: Viewer, file: string): Promise<void> {
   await step("the slowest call, in the timeline", async () => {
     await viewer.press("o");
     await viewer.click(main.getByRole("link", { name: /^Slowest/ }));
-    const call = await viewer.hover(300, 26 + 22 + 2 * 19 + 9);
+    const call = await viewer.hover(240, 26 + 22 + 2 * 19 + 9);
     assert.deepEqual([call.name, call.values["less probes"]], ["shop::Basket<...>::add", longest]);
   });
 
@@ -60,15 +60,22 @@ async function checkTimeline(viewer: Viewer, file: string): Promise<void> {
   };
 
   await step("a range filters the other views", async () => {
-    // The slowest call starts a seventh of the way across.
-    await sweep(60, 300);
+    // The slowest call takes two sevenths of the window. It starts a seventh of the way across,
+    // or sooner if the run does.
+    const start = Number(viewer.state("call").split("-")[1]);
+    await sweep(200, 260);
     await viewer.press("2");
     const [from = 0, to = 0] = viewer.state("range").split("-").map(Number);
     const { values } = await viewer.row("Till");
     assert.equal(values.calls, 0);
     assert.ok(Math.abs((values.total ?? 0) / (to - from) - 1) < 0.05);
-    assert.ok(((await viewer.row("add")).values.calls ?? 0) >= 1);
+    assert.equal((await viewer.row("add")).values.calls, 0);
     assert.equal((await viewer.rows()).filter(({ name }) => name === "usleep").length, 0);
+
+    const other = await Viewer.open(viewer.url);
+    await other.go(`view=functions&range=${start}-${to}`);
+    assert.equal((await other.row("add")).values.calls, 1);
+    await other.page.close();
   });
 
   await step("the range of the whole run has the profile's calls", async () => {
