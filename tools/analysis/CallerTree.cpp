@@ -10,9 +10,14 @@ namespace footfall::analysis {
 CallerTree::CallerTree(const Profile &P, Order By)
     : P(P), By(By), Nodes(1), Walks(1), IsInner(P.Contexts.size()),
       ChildOf(P.Functions.size(), None) {
+  // Unlike the functions themselves, this stays in the cache.
+  std::vector<bool> IsListed(P.Functions.size());
+  for (auto [I, F] : enumerate(P.Functions))
+    IsListed[I] = F.IsListed;
+  Nodes.reserve(2 * P.Functions.size());
   std::vector<Index> CountedUntil(P.Functions.size());
   for (auto [I, C] : enumerate(P.Contexts)) {
-    if (C.Function == None || !P.Functions[C.Function].IsListed)
+    if (C.Function == None || !IsListed[C.Function])
       continue;
     IsInner[I] = I < CountedUntil[C.Function];
     if (!IsInner[I])

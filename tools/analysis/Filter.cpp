@@ -63,22 +63,25 @@ std::vector<Index> groupTemplates(std::vector<profile::Function> &Functions) {
 class Pruner {
 public:
   Pruner(const Profile &P, const Filters &Wanted, const Choice &Chosen)
-      : P(P), Wanted(Wanted), Chosen(Chosen),
-        Out{static_cast<const profile::Description &>(P)},
-        Fates(P.Contexts.size()), NewIndex(P.Contexts.size(), None) {}
+      : P(P), Wanted(Wanted), Chosen(Chosen), Fates(P.Contexts.size()),
+        NewIndex(P.Contexts.size(), None) {}
 
   Profile run() {
+    constexpr auto Policy = std::launch::async | std::launch::deferred;
+    std::future<void> Decided = std::async(Policy, [&] {
+      decideFates();
+      renumber();
+    });
+    static_cast<profile::Description &>(Out) = P;
     for (auto [F, Marks] : zip_equal(Out.Functions, Chosen.Marks))
       F.IsListed &= !(Marks & Choice::Unlisted);
     if (Wanted.GroupsTemplates)
       Leaders = groupTemplates(Out.Functions);
-    decideFates();
-    renumber();
-    std::future<void> Rest =
-        std::async(std::launch::async | std::launch::deferred, [&] {
-          copyCalls();
-          copyFlows();
-        });
+    Decided.get();
+    std::future<void> Rest = std::async(Policy, [&] {
+      copyCalls();
+      copyFlows();
+    });
     copyContexts();
     Rest.get();
     describe();

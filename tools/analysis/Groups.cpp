@@ -3,6 +3,7 @@
 
 #include "analysis/Groups.h"
 #include "analysis/Names.h"
+#include "profile/Parallel.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -29,8 +30,13 @@ std::vector<Group> buildGroups(const Profile &P, const Flat &Functions,
   std::vector<Group> Groups;
   std::vector<Index> GroupOf(P.Functions.size(), None);
   StringMap<Index> Known;
+  std::vector<std::pair<StringRef, StringRef>> Identities(P.Functions.size());
+  profile::forEachIndex(Identities.size(), profile::ManyNames, [&](size_t F) {
+    if (Functions.Rows[F].Ran)
+      Identities[F] = identify(P, P.Functions[F], Kind);
+  });
   for (Index F : Functions.sorted(P, By)) {
-    auto [Key, Name] = identify(P, P.Functions[F], Kind);
+    auto [Key, Name] = Identities[F];
     GroupOf[F] = Known.try_emplace(Key, Groups.size()).first->second;
     if (GroupOf[F] == Groups.size())
       Groups.push_back({{}, Name.str()});
