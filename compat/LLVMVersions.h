@@ -21,6 +21,10 @@
 
 namespace footfall::compat {
 
+/// Whether the code generator gives up looking for a function's first statement
+/// at the first branch, and has debuggers stop in the prologue instead.
+constexpr bool PrologueEndsAtFirstBranch = LLVM_VERSION_MAJOR >= 22;
+
 /// Takes a valid InstructionCost.
 template <typename Cost> int64_t valueOf(const Cost &Valid) {
 #if LLVM_VERSION_MAJOR >= 22

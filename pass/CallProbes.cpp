@@ -20,6 +20,7 @@
 #include "EdgeProbes.h"
 #include "ProbeBuilder.h"
 
+#include "LLVMVersions.h"
 #include "footfall/TimelineABI.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -85,6 +86,12 @@ public:
     F.addFnAttr(Attribute::NoRedZone);
 
     Instruction *Start = gatherAllocas();
+    // Otherwise a breakpoint on the function would show its arguments unset.
+    bool MarksPrologue = compat::PrologueEndsAtFirstBranch && F.hasOptNone() &&
+                         F.getSubprogram();
+    while (MarksPrologue && !Start->getDebugLoc() && !Start->isTerminator() &&
+           !isa<CallBase>(Start))
+      Start = Start->getNextNode();
     std::vector<Instruction *> CounterPlaces = placeCounters(Plan);
     SetVector<Instruction *> Resumptions = findResumptions(Start);
     SmallVector<Instruction *> Returns = findReturns();
@@ -92,6 +99,8 @@ public:
     if (Plan.Sites.size() > MostSitesOfSmallFunction)
       Cursor = findCursorOnce(Start);
     probeEntry(Start);
+    if (MarksPrologue)
+      F.getEntryBlock().getTerminator()->setDebugLoc(Start->getDebugLoc());
     for (Instruction *Place : Resumptions)
       ProbeBuilder(Place).store(Node, Cursor);
     if (Plan.IsPublic)
