@@ -25,11 +25,13 @@ def measure(*words: str, rounds: int = ROUNDS) -> tuple[float, int]:
     best, peak = float("inf"), 0
     for _ in range(rounds):
         start = time.perf_counter()
-        with subprocess.Popen([BIN / "footfall", *words], stdout=subprocess.DEVNULL) as child:
-            _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            sys.exit(f"footfall {' '.join(words)} failed")
-        best, peak = min(best, time.perf_counter() - start), max(peak, usage.ru_maxrss * 1024)
+        # Our own child's peak would start from the peak of this process.
+        done = subprocess.run(["/usr/bin/time", "-f", "%M", BIN / "footfall", *words],
+                              stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        if done.returncode:
+            sys.exit(f"footfall {' '.join(words)} failed:\n{done.stderr}")
+        best = min(best, time.perf_counter() - start)
+        peak = max(peak, int(done.stderr.split()[-1]) * 1024)
     return best, peak
 
 
