@@ -5,6 +5,7 @@
 // are first put in order of caller, and then each caller's few are added up.
 
 #include "analysis/CallGraph.h"
+#include "analysis/Recursion.h"
 #include "analysis/Stated.h"
 
 #include <numeric>
@@ -71,16 +72,15 @@ private:
     if (File == None)
       Found.reserve(P.Contexts.size());
     StatedTotals Stated(P);
-    std::vector<Index> CountedUntil(P.Functions.size());
+    Outermost Outer(P.Functions.size());
     for (auto [I, C] : enumerate(P.Contexts)) {
       FunctionOf[I] = C.Function;
       if (C.Function == None || C.IsCoarse)
         continue;
-      if (I < CountedUntil[C.Function]) {
+      if (!Outer.visit(C.Function, I, C)) {
         Roles[I] = Role::Inner;
         continue;
       }
-      CountedUntil[C.Function] = C.End;
       if (!IsWanted(C.Site) || Stated.hasArcTo(C, FunctionOf[C.Parent]))
         continue;
       Roles[I] = Role::Part;
@@ -130,8 +130,7 @@ private:
       return {Caller, S.Callee, S.Site, 0, S.Total};
     }
     const profile::Call &C = P.Calls[Part - FirstCall];
-    bool Reenters = Roles[C.To] == Role::Inner ||
-                    (C.To <= C.From && C.From < P.Contexts[C.To].End);
+    bool Reenters = Roles[C.To] == Role::Inner || leadsBack(P, C);
     return {Caller, FunctionOf[C.To], C.Site, C.Count, {}, Reenters};
   }
 

@@ -2,6 +2,7 @@
 // expanding it costs only as much as it has children.
 
 #include "analysis/CalleeTree.h"
+#include "analysis/Recursion.h"
 
 using namespace llvm;
 
@@ -13,7 +14,7 @@ CalleeTree::CalleeTree(const Profile &P)
   for (auto [I, C] : enumerate(P.Contexts))
     CallsBefore[I + 1] = CallsBefore[I] + C.Calls;
   for (const profile::Call &C : P.Calls)
-    if (C.To <= C.From && C.From < P.Contexts[C.To].End)
+    if (leadsBack(P, C))
       IsReentered[C.To] = true;
   for (Index Top = 0; Top != P.Contexts.size(); Top = P.Contexts[Top].End)
     add(0, Top);

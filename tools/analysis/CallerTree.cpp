@@ -2,6 +2,7 @@
 // come by its path, and expanding it takes each one step further.
 
 #include "analysis/CallerTree.h"
+#include "analysis/Recursion.h"
 
 using namespace llvm;
 
@@ -15,13 +16,11 @@ CallerTree::CallerTree(const Profile &P, Order By)
   for (auto [I, F] : enumerate(P.Functions))
     IsListed[I] = F.IsListed;
   Nodes.reserve(2 * P.Functions.size());
-  std::vector<Index> CountedUntil(P.Functions.size());
+  Outermost Outer(P.Functions.size());
   for (auto [I, C] : enumerate(P.Contexts)) {
     if (C.Function == None || !IsListed[C.Function])
       continue;
-    IsInner[I] = I < CountedUntil[C.Function];
-    if (!IsInner[I])
-      CountedUntil[C.Function] = C.End;
+    IsInner[I] = !Outer.visit(C.Function, I, C);
     Nodes.front().Calls += C.Calls;
     Nodes.front().Self += C.Self;
     addWalk(0, {static_cast<Index>(I), static_cast<Index>(I)});

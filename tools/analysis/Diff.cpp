@@ -5,6 +5,7 @@
 // would be marked as changed by chance, so the error is three.
 
 #include "analysis/Diff.h"
+#include "analysis/Recursion.h"
 
 #include <cmath>
 
@@ -84,7 +85,7 @@ Diff::Diff(Sides<const Profile *> Profiles, Figure Metric)
 
 void Diff::addFunctions(Side S) {
   const Profile &P = *Profiles[S];
-  std::vector<Index> CountedUntil(Functions.size());
+  Outermost Outer(Functions.size());
   for (auto [I, C] : enumerate(P.Contexts)) {
     if (C.Function == None)
       continue;
@@ -93,10 +94,8 @@ void Diff::addFunctions(Side S) {
     Sum.Ran |= Part.Ran;
     Sum.Calls += Part.Calls;
     Sum.Self += Part.Self;
-    if (I >= CountedUntil[Id]) {
+    if (Outer.visit(Id, I, C))
       Sum.Total += Part.Total;
-      CountedUntil[Id] = C.End;
-    }
   }
   if (P.Stated.empty() || Metric == Figure::Calls)
     return;

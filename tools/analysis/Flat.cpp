@@ -2,6 +2,7 @@
 // once.
 
 #include "analysis/Flat.h"
+#include "analysis/Recursion.h"
 #include "analysis/Stated.h"
 
 using namespace llvm;
@@ -70,7 +71,7 @@ Flat flatten(const Profile &P) {
   for (const profile::StatedTotal &S : P.Stated)
     if (S.Caller == None)
       Result.Rows[S.Callee].Total += S.Total;
-  std::vector<Index> CountedUntil(P.Functions.size());
+  Outermost Outer(P.Functions.size());
   for (auto [I, C] : enumerate(P.Contexts)) {
     if (C.Function == None)
       continue;
@@ -80,18 +81,15 @@ Flat flatten(const Profile &P) {
     Row.Self += C.Self;
     Result.Calls += C.Calls;
     Result.Total += C.Self;
-    if (I < CountedUntil[C.Function]) {
+    if (!Outer.visit(C.Function, I, C))
       Row.IsRecursive |= !C.IsCoarse;
-    } else {
-      if (!Stated.hasFunctionOf(C))
-        Row.Total += C.Total;
-      CountedUntil[C.Function] = C.End;
-    }
+    else if (!Stated.hasFunctionOf(C))
+      Row.Total += C.Total;
   }
   // Every function on a folded loop is recursive, not only the one at its top.
   std::vector<Index> MarkedUpTo(P.Contexts.size(), None);
   for (const profile::Call &C : P.Calls) {
-    if (C.From < C.To || C.From >= P.Contexts[C.To].End)
+    if (!leadsBack(P, C))
       continue;
     for (Index I = C.From; I != None && I >= C.To && MarkedUpTo[I] > C.To;
          I = P.Contexts[I].Parent) {

@@ -3,6 +3,7 @@
 
 #include "analysis/Groups.h"
 #include "analysis/Names.h"
+#include "analysis/Recursion.h"
 #include "profile/Parallel.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -46,13 +47,11 @@ std::vector<Group> buildGroups(const Profile &P, const Flat &Functions,
     G.Self += Functions.Rows[F].Self;
   }
 
-  std::vector<Index> CountedUntil(Groups.size());
+  Outermost Outer(Groups.size());
   for (auto [I, C] : enumerate(P.Contexts))
     if (Index G = C.Function == None ? None : GroupOf[C.Function];
-        G != None && I >= CountedUntil[G]) {
+        G != None && Outer.visit(G, I, C))
       Groups[G].Total += C.Total;
-      CountedUntil[G] = C.End;
-    }
   sort(Groups, [&](const Group &A, const Group &B) {
     return ranksAbove(A, B, By) || (!ranksAbove(B, A, By) && A.Name < B.Name);
   });

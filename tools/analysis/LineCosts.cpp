@@ -2,6 +2,7 @@
 // it, and those of the calls that were inlined to bring it into the function.
 
 #include "analysis/LineCosts.h"
+#include "analysis/Recursion.h"
 
 using namespace llvm;
 
@@ -55,12 +56,10 @@ costLines(const Profile &P, ArrayRef<Arc> Arcs, LineScope Scope,
         addCalls(Lines[At.Where], More);
   };
   if (!P.InlinedSites.empty()) {
-    std::vector<Index> CountedUntil(P.Functions.size());
+    Outermost Outer(P.Functions.size());
     for (auto [I, C] : enumerate(P.Contexts))
-      if (C.Function != None && !C.IsCoarse && I >= CountedUntil[C.Function]) {
-        CountedUntil[C.Function] = C.End;
+      if (C.Function != None && !C.IsCoarse && Outer.visit(C.Function, I, C))
         AddInlined(C.Parent, C.InlinedSite, {C.Function, 0, C.Total});
-      }
     for (const profile::Call &C : P.Calls)
       if (C.InlinedSite != None && P.Contexts[C.To].Function != None)
         AddInlined(C.From, C.InlinedSite, {P.Contexts[C.To].Function, C.Count});

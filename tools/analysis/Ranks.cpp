@@ -1,6 +1,7 @@
 // Flattens one rank's trees at a time, touching only the functions that it ran.
 
 #include "analysis/Ranks.h"
+#include "analysis/Recursion.h"
 
 #include <map>
 
@@ -35,10 +36,11 @@ RankSpreads spreadOverRanks(const Profile &P, Order Of) {
   RankSpreads Result;
   struct Tally {
     Figures Own;
-    Index CountedUntil = 0, Latest = None, NumRanks = 0, FirstIdle = None;
+    Index Latest = None, NumRanks = 0, FirstIdle = None;
     Spread Over{None, UINT64_MAX};
   };
   std::vector<Tally> Tallies(P.Functions.size());
+  Outermost Outer(P.Functions.size());
   for (const auto &[Key, Roots] : findRoots(P)) {
     Index Number = Result.Ranks.size();
     const trace::Process &Run = runOf(P, P.Contexts[Roots.front()]);
@@ -51,16 +53,14 @@ RankSpreads spreadOverRanks(const Profile &P, Order Of) {
         if (std::exchange(T.Latest, Number) != Number) {
           Ran.push_back(C.Function);
           T.Own = {};
-          T.CountedUntil = 0;
+          Outer.restart(C.Function);
         }
         T.Own.Calls += C.Calls;
         T.Own.Self += C.Self;
         Sum.Calls += C.Calls;
         Sum.Self += C.Self;
-        if (I >= T.CountedUntil) {
+        if (Outer.visit(C.Function, I, C))
           T.Own.Total += C.Total;
-          T.CountedUntil = C.End;
-        }
       }
     Sum.Total = Sum.Self;
     Result.Ranks.push_back(std::move(Sum));

@@ -2,6 +2,7 @@
 // are all made together, which takes no hash table.
 
 #include "analysis/Tree.h"
+#include "analysis/Recursion.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -50,7 +51,7 @@ std::vector<TreeNode> buildTree(const Profile &P, Order By) {
     append_range(Pending, reverse(Children));
   }
   for (const profile::Call &C : P.Calls)
-    if (C.To <= C.From && C.From < P.Contexts[C.To].End)
+    if (leadsBack(P, C))
       Nodes[NodeOf[C.To]].IsRecursive = true;
   return Nodes;
 }
