@@ -36,20 +36,9 @@ std::string spell(StringRef Name, Form As) {
                              As.Depth);
 }
 
-} // namespace
-
-std::vector<std::string> chooseLabels(const Profile &P, NameStyle Style) {
-  std::vector<std::string> Labels;
-  Labels.reserve(P.Functions.size());
-  if (Style.IsMangled ||
-      !(Style.HidesParameters || Style.AbbreviatesTemplates)) {
-    for (const profile::Function &F : P.Functions)
-      Labels.push_back(Style.IsMangled ? F.Symbol : F.Name);
-    return Labels;
-  }
-
-  Labels.resize(P.Functions.size());
-  std::vector<Index> Alike(P.Functions.size());
+std::vector<std::string> shorten(ArrayRef<StringRef> Names, NameStyle Style) {
+  std::vector<std::string> Labels(Names.size());
+  std::vector<Index> Alike(Names.size());
   std::iota(Alike.begin(), Alike.end(), 0);
   for (Form Next : Forms) {
     if ((!Next.HasParameters && !Style.HidesParameters) ||
@@ -58,18 +47,47 @@ std::vector<std::string> chooseLabels(const Profile &P, NameStyle Style) {
     // A function with each label, or None if different names have it.
     DenseMap<StringRef, Index> Owners(Alike.size());
     profile::forEachIndex(Alike.size(), profile::ManyNames, [&](size_t At) {
-      Labels[Alike[At]] = spell(P.Functions[Alike[At]].Name, Next);
+      Labels[Alike[At]] = spell(Names[Alike[At]], Next);
     });
     for (Index I : Alike) {
       Index &Owner = Owners.try_emplace(Labels[I], I).first->second;
-      if (Owner != None && P.Functions[Owner].Name != P.Functions[I].Name)
+      if (Owner != None && Names[Owner] != Names[I])
         Owner = None;
     }
     erase_if(Alike, [&](Index I) { return Owners.lookup(Labels[I]) != None; });
   }
   for (Index I : Alike)
-    Labels[I] = P.Functions[I].Name;
+    Labels[I] = Names[I];
   return Labels;
+}
+
+} // namespace
+
+std::vector<std::string> chooseLabels(const Profile &P, NameStyle Style) {
+  std::vector<StringRef> Names;
+  Names.reserve(P.Functions.size());
+  for (const profile::Function &F : P.Functions)
+    Names.emplace_back(Style.IsMangled ? F.Symbol : F.Name);
+  if (Style.IsMangled || !(Style.HidesParameters || Style.AbbreviatesTemplates))
+    return {Names.begin(), Names.end()};
+  return shorten(Names, Style);
+}
+
+std::vector<Index> findLabelled(const Profile &P, StringRef Label) {
+  // A name gets a longer form only because of others with the same plain name.
+  std::string Word = longestWord(plainName(Label)).str();
+  std::vector<Index> Rivals;
+  std::vector<StringRef> Names;
+  for (auto [I, F] : enumerate(P.Functions))
+    if (StringRef(F.Name).contains(Word)) {
+      Rivals.push_back(I);
+      Names.emplace_back(F.Name);
+    }
+  std::vector<Index> Found;
+  for (auto [I, Own] : zip_equal(Rivals, shorten(Names, {})))
+    if (Own == Label)
+      Found.push_back(I);
+  return Found;
 }
 
 void applyLabels(Profile &P, NameStyle Style) {

@@ -16,6 +16,9 @@ struct NameStyle {
 /// One for each function.
 std::vector<std::string> chooseLabels(const Profile &P, NameStyle Style);
 
+/// The functions that the usual style shows as \p Label, for much less work.
+std::vector<Index> findLabelled(const Profile &P, llvm::StringRef Label);
+
 /// Sets each function's Label.
 void applyLabels(Profile &P, NameStyle Style);
 

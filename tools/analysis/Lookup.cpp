@@ -99,18 +99,6 @@ std::vector<Index> bestMatches(size_t Count, Rule Rate) {
   return Found;
 }
 
-StringRef longestWord(StringRef Query) {
-  StringRef Longest;
-  auto IsInWord = [](char C) { return isAlnum(C) || C == '_'; };
-  while (!Query.empty()) {
-    StringRef Word = Query.drop_until(IsInWord).take_while(IsInWord);
-    if (Word.size() > Longest.size())
-      Longest = Word;
-    Query = Query.substr(Word.end() - Query.begin());
-  }
-  return Longest;
-}
-
 bool isAt(const Profile &P, const profile::Function &F, StringRef Place) {
   return Place.empty() ||
          (F.Start.File != None &&
@@ -159,7 +147,6 @@ std::vector<Index> findFunctions(const Profile &P, StringRef Query) {
       P.Functions, [&](const profile::Function &F) { return F.Name == Query; });
   auto [Name, Place] =
       IsWhole ? std::pair(Query, StringRef()) : Query.rsplit('@');
-  // Taking a name apart is slow, and few have the query's longest word in them.
   StringRef Word = longestWord(Name.starts_with(SymbolOnly) ? "" : Name);
   std::string Lower = Word.lower();
   std::vector<Index> Found = bestMatches(P.Functions.size(), [&](Index I) {
@@ -261,8 +248,8 @@ Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
     erase_if(Found, NeverRan);
   // As a pattern, "f<...>" matches "f<int>" too, which is shown in full.
   if (Found.size() > 1 && Query.contains("...")) {
-    std::vector<std::string> Labels = chooseLabels(P, {});
-    auto IsShownOtherwise = [&](Index I) { return Labels[I] != Query; };
+    std::vector<Index> Labelled = findLabelled(P, Query);
+    auto IsShownOtherwise = [&](Index I) { return !is_contained(Labelled, I); };
     if (!all_of(Found, IsShownOtherwise))
       erase_if(Found, IsShownOtherwise);
   }

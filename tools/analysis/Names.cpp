@@ -103,9 +103,8 @@ size_t parametersStart(StringRef Name) {
   return Start;
 }
 
-/// Replaces the templates that are inside \p Keep others, but for those of up
-/// to
-/// \p Short bytes.
+/// Replaces the templates that are inside \p Keep others, but for those that
+/// have at most \p Short bytes.
 std::string collapseTemplates(StringRef Name, unsigned Keep, StringRef With,
                               size_t Short = 0) {
   std::string Result;
@@ -163,6 +162,17 @@ std::string keepEnd(StringRef Name, size_t Width) {
 }
 
 } // namespace
+
+StringRef longestWord(StringRef Name) {
+  StringRef Longest;
+  while (!Name.empty()) {
+    StringRef Word = Name.drop_until(isInWord).take_while(isInWord);
+    if (Word.size() > Longest.size())
+      Longest = Word;
+    Name = Name.substr(Word.end() - Name.begin());
+  }
+  return Longest;
+}
 
 bool hasDottedScopes(StringRef Name) {
   // The suffixes that optimisers add end in a number, or are ".cold".

@@ -7,6 +7,9 @@
 
 namespace footfall::analysis {
 
+/// Taking a name apart is slow. Few have this in them, and only those need it.
+llvm::StringRef longestWord(llvm::StringRef Name);
+
 /// True for Ada's "ledger.post", and false for C's "post.part.0".
 bool hasDottedScopes(llvm::StringRef Name);
 
