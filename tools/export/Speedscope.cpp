@@ -3,7 +3,7 @@
 
 #include "export/Speedscope.h"
 #include "export/Stacks.h"
-#include "report/Json.h"
+#include "report/JsonObject.h"
 
 #include "llvm/ADT/StringExtras.h"
 

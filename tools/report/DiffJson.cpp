@@ -4,7 +4,7 @@
 #include "analysis/DiffTree.h"
 #include "report/Diff.h"
 #include "report/DiffFigures.h"
-#include "report/Json.h"
+#include "report/JsonFields.h"
 
 #include <cmath>
 
@@ -23,6 +23,34 @@ StringRef wordFor(Mark M) {
   return Words[static_cast<size_t>(M)];
 }
 
+void writeSide(JsonObject &Out, Side S, const Profile &P) {
+  JsonObject Own = Out.object(keyOf(S));
+  Own.flag("complete", P.isComplete());
+  Own.value("paths", json::Array(map_range(P.Sets, [](const profile::Set &Set) {
+              return jsonText(Set.Path);
+            })));
+}
+
+void writeChange(JsonObject &Out, StringRef Key, bool IsMeasured,
+                 const Change &C) {
+  if (!IsMeasured)
+    return Out.null(Key);
+  JsonObject Own = Out.object(Key);
+  Own.number("old", C.Old);
+  Own.number("new", C.New);
+  Own.value("delta", static_cast<int64_t>(C.New - C.Old));
+  // Printing a double is slow, and most figures do not change.
+  Own.value("ratio", C.Old && !C.size() ? json::Value(1) : C.ratio());
+  Own.number("error", C.Error);
+}
+
+void writePlace(JsonObject &Out, const Profile &P, profile::Position Where) {
+  Out.text("file",
+           Where.File == None ? "" : StringRef(P.Files[Where.File].Name),
+           Where.File != None);
+  Out.number("line", Where.Line, Where.Line != 0);
+}
+
 class DiffJsonWriter {
 public:
   DiffJsonWriter(raw_ostream &Stream, const DiffReport &Report)
@@ -30,173 +58,123 @@ public:
         Tree(compareTrees(D)), Paths(findChangedPaths(D, Tree)) {}
 
   void run() {
-    Out.object([&] {
-      Out.attribute("schema", JsonSchema);
-      Out.attribute("metric", nameOf(D.Metric));
-      for (Side S : BothSides)
-        Out.attributeObject(keyOf(S), [&] { writeSide(*D.Profiles[S]); });
-      writeCaveats();
-      writeGate();
-      Out.attributeObject("totals", [&] {
-        for (Figure F : analysis::AllFigures)
-          writeChange(nameOf(F).str() + (isTime(F) ? "_ns" : ""), D.has(F),
-                      D.whole(F));
-      });
-      Out.attributeArray("functions", [&] {
-        for (Index Id : Order)
-          Out.object([&] { writeFunction(Id); });
-      });
-      writeLines();
-      if (Report.View == DiffView::Tree)
-        writeTree();
-    });
+    Out.number("schema", JsonSchema);
+    Out.text("metric", nameOf(D.Metric));
+    for (Side S : BothSides)
+      writeSide(Out, S, *D.Profiles[S]);
+    Out.list("warnings", Report.Caveats,
+             [](JsonObject &Row, const analysis::Caveat &C) {
+               Row.text("kind", C.Kind);
+               Row.text("text", C.Text);
+               Row.texts("examples", C.Examples);
+             });
+    writeGate();
+    writeTotals();
+    Out.list("functions", Order,
+             [&](JsonObject &Row, Index Id) { writeFunction(Row, Id); });
+    writeLines();
+    if (Report.View == DiffView::Tree)
+      writeTree();
   }
 
 private:
-  void writeSide(const Profile &P) {
-    Out.attribute("complete", P.isComplete());
-    Out.attributeArray("paths", [&] {
-      for (const profile::Set &S : P.Sets)
-        Out.value(jsonText(S.Path));
-    });
-  }
-
-  void writeCaveats() {
-    Out.attributeArray("warnings", [&] {
-      for (const analysis::Caveat &C : Report.Caveats)
-        Out.object([&] {
-          Out.attribute("kind", C.Kind);
-          Out.attribute("text", C.Text);
-          Out.attribute("examples",
-                        json::Array(map_range(C.Examples, jsonText)));
-        });
-    });
-  }
-
   void writeGate() {
     constexpr StringLiteral Verdicts[] = {"passed", "within_error", "failed"};
     if (!Report.Gate)
-      return Out.attribute("gate", nullptr);
-    Out.attributeObject("gate", [&] {
-      Out.attribute("limit_percent", Report.Gate->Limit.percent());
-      Out.attribute("verdict", Verdicts[static_cast<size_t>(Report.Gate->Is)]);
-    });
+      return Out.null("gate");
+    JsonObject Gate = Out.object("gate");
+    Gate.value("limit_percent", Report.Gate->Limit.percent());
+    Gate.text("verdict", Verdicts[static_cast<size_t>(Report.Gate->Is)]);
   }
 
-  void writeChange(StringRef Key, bool IsMeasured, const Change &C) {
-    if (!IsMeasured)
-      return Out.attribute(Key, nullptr);
-    Out.attributeObject(Key, [&] {
-      Out.attribute("old", C.Old);
-      Out.attribute("new", C.New);
-      Out.attribute("delta", static_cast<int64_t>(C.New - C.Old));
-      // Printing a double is slow, and most figures do not change.
-      Out.attribute("ratio", C.Old && !C.size() ? json::Value(1) : C.ratio());
-      Out.attribute("error", C.Error);
-    });
+  void writeTotals() {
+    JsonObject Totals = Out.object("totals");
+    for (Figure F : analysis::AllFigures)
+      writeChange(Totals, nameOf(F).str() + (isTime(F) ? "_ns" : ""), D.has(F),
+                  D.whole(F));
   }
 
-  void writeTallies(Index Id, const Tallies &T) {
-    Out.attribute("status", wordFor(D.markOf(Id, T)));
-    writeChange("calls", D.hasCalls(Id), Diff::calls(T));
-    writeChange("self", true, D.self(T));
-    writeChange("total", D.hasTotals(), D.total(T));
+  void writeTallies(JsonObject &Row, Index Id, const Tallies &T) const {
+    Row.text("status", wordFor(D.markOf(Id, T)));
+    writeChange(Row, "calls", D.hasCalls(Id), Diff::calls(T));
+    writeChange(Row, "self", true, D.self(T));
+    writeChange(Row, "total", D.hasTotals(), D.total(T));
   }
 
-  void writePosition(const Profile &P, profile::Position Where) {
-    Out.attribute("file", Where.File == None
-                              ? nullptr
-                              : jsonText(P.Files[Where.File].Name));
-    Out.attribute("line", Where.Line ? json::Value(Where.Line) : nullptr);
-  }
-
-  void writeFunction(Index Id) {
-    Out.attribute("id", Id);
-    Out.attribute("name", jsonText(D.function(Id).Name));
+  void writeFunction(JsonObject &Row, Index Id) const {
+    Row.number("id", Id);
+    Row.text("name", D.function(Id).Name);
     for (Side S : BothSides) {
       const Profile &P = *D.Profiles[S];
       const profile::Function *F = D.function(S, Id);
       if (!F) {
-        Out.attribute(keyOf(S), nullptr);
+        Row.null(keyOf(S));
         continue;
       }
-      Out.attributeObject(keyOf(S), [&] {
-        Out.attribute("symbol", jsonText(F->Symbol));
-        Out.attribute("module", F->Module == None
-                                    ? nullptr
-                                    : jsonText(P.Modules[F->Module].Name));
-        writePosition(P, F->Start);
-      });
+      JsonObject Own = Row.object(keyOf(S));
+      Own.text("symbol", F->Symbol);
+      Own.text("module",
+               F->Module == None ? "" : StringRef(P.Modules[F->Module].Name),
+               F->Module != None);
+      writePlace(Own, P, F->Start);
     }
-    writeTallies(Id, D.Functions[Id]);
-    writeCause(Id);
-    Out.attributeArray("path", [&] {
-      if (Paths[Id].Most != None)
-        for (Index Node : Tree.pathTo(Paths[Id].Most))
-          Out.value(Tree.Nodes[Node].Function);
-    });
+    writeTallies(Row, Id, D.Functions[Id]);
+    writeCause(Row, Id);
+    json::Array Path;
+    if (Paths[Id].Most != None)
+      for (Index Node : Tree.pathTo(Paths[Id].Most))
+        Path.push_back(Tree.Nodes[Node].Function);
+    Row.value("path", std::move(Path));
   }
 
-  void writeCause(Index Id) {
+  void writeCause(JsonObject &Row, Index Id) const {
     std::optional<analysis::Cause> Why = D.causeOf(Id, D.Functions[Id]);
     if (!Why)
-      return Out.attribute("cause", nullptr);
-    Out.attributeObject("cause", [&] {
-      Out.attribute("calls_changed", Why->CallsChanged);
-      Out.attribute("each_call_changed", Why->EachCallChanged);
-      auto FromCalls = static_cast<int64_t>(std::llround(Why->FromCalls));
-      Change Own = D.self(D.Functions[Id]);
-      Out.attribute("from_calls", FromCalls);
-      Out.attribute("from_each_call",
-                    static_cast<int64_t>(Own.New - Own.Old - FromCalls));
-    });
+      return Row.null("cause");
+    JsonObject Cause = Row.object("cause");
+    Cause.flag("calls_changed", Why->CallsChanged);
+    Cause.flag("each_call_changed", Why->EachCallChanged);
+    auto FromCalls = static_cast<int64_t>(std::llround(Why->FromCalls));
+    Change Own = D.self(D.Functions[Id]);
+    Cause.value("from_calls", FromCalls);
+    Cause.value("from_each_call",
+                static_cast<int64_t>(Own.New - Own.Old - FromCalls));
   }
 
   void writeLines() {
     analysis::LineColumns Has = analysis::lineColumns(D);
-    Out.attributeArray("lines", [&] {
-      for (const analysis::LineDiff &L :
-           compareLines(D, Order, &Report.Sources))
-        if (L.mark() != Mark::Same)
-          Out.object([&] { writeLine(L, Has); });
-    });
-  }
-
-  void writeLine(const analysis::LineDiff &L, analysis::LineColumns Has) {
-    Out.attribute("function", L.Function);
-    Out.attribute("status", wordFor(L.mark()));
-    Out.attribute("inlined", L.IsInlined);
-    for (Side S : BothSides) {
-      if (!L[S].exists()) {
-        Out.attribute(keyOf(S), nullptr);
-        continue;
+    std::vector<analysis::LineDiff> Lines =
+        compareLines(D, Order, &Report.Sources);
+    erase_if(Lines, [](const auto &L) { return L.mark() == Mark::Same; });
+    Out.list("lines", Lines, [&](JsonObject &Row, const analysis::LineDiff &L) {
+      Row.number("function", L.Function);
+      Row.text("status", wordFor(L.mark()));
+      Row.flag("inlined", L.IsInlined);
+      for (Side S : BothSides) {
+        if (!L[S].exists()) {
+          Row.null(keyOf(S));
+          continue;
+        }
+        JsonObject Own = Row.object(keyOf(S));
+        writePlace(Own, *D.Profiles[S], L[S].Where);
+        Own.number("count", L[S].Count, Has.Count);
+        Own.number("cycles", L[S].Cycles, Has.Cycles);
+        Own.number("time_ns", L[S].TimeNs, Has.Time);
+        Own.number("calls", L[S].Calls, Has.Calls);
       }
-      Out.attributeObject(keyOf(S), [&] {
-        auto Write = [&](StringRef Key, bool IsMeasured, uint64_t Value) {
-          Out.attribute(Key, IsMeasured ? json::Value(Value) : nullptr);
-        };
-        writePosition(*D.Profiles[S], L[S].Where);
-        Write("count", Has.Count, L[S].Count);
-        Write("cycles", Has.Cycles, L[S].Cycles);
-        Write("time_ns", Has.Time, L[S].TimeNs);
-        Write("calls", Has.Calls, L[S].Calls);
-      });
-    }
+    });
   }
 
   void writeTree() {
-    Out.attributeArray("tree", [&] {
-      for (const analysis::DiffNode &Node : drop_begin(Tree.Nodes))
-        Out.object([&] {
-          Out.attribute("parent",
-                        Node.Parent ? json::Value(Node.Parent - 1) : nullptr);
-          Out.attribute("function", Node.Function);
-          writeTallies(Node.Function, Node);
-        });
-    });
+    Out.list("tree", drop_begin(Tree.Nodes),
+             [&](JsonObject &Row, const analysis::DiffNode &Node) {
+               Row.number("parent", Node.Parent - 1, Node.Parent != 0);
+               Row.number("function", Node.Function);
+               writeTallies(Row, Node.Function, Node);
+             });
   }
 
-  json::OStream Out;
+  JsonObject Out;
   const DiffReport &Report;
   const Diff &D;
   const std::vector<Index> Order;

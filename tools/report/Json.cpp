@@ -99,7 +99,7 @@ private:
     Row.text("path", S.Path);
     Row.text("format", IsOwn ? "footfall" : StringRef(S.Format));
     Row.text("program", Run.Program, IsOwn || !Run.Program.empty());
-    Row.value("command", json::Array(map_range(Run.CommandLine, jsonText)));
+    Row.texts("command", Run.CommandLine);
     Row.text("host", Run.Host, IsOwn || !Run.Host.empty());
     Row.number("pid", Run.pid(), IsOwn || Run.pid());
     Row.value("rank", Run.Rank);
@@ -109,7 +109,7 @@ private:
     Row.number("status", Run.EndingDetail,
                IsOwn && Exited && Run.EndingDetail != file::NoStatus);
     Row.number("signal", Run.EndingDetail, Run.Ending == file::Ending::Signal);
-    Row.value("annotations", json::Array(map_range(S.Annotations, jsonText)));
+    Row.texts("annotations", S.Annotations);
     Row.value("timeline", timelineJson(S, Events.Sets[&S - P.Sets.data()]));
   }
 

@@ -13,11 +13,15 @@ using analysis::Figure;
 
 } // namespace
 
+void writeLosses(JsonObject &Out, const Profile &P) {
+  Out.flag("complete", P.isComplete());
+  Out.texts("warnings", describeLosses(P));
+}
+
 void writeHeading(JsonObject &Out, const Profile &P) {
   Out.number("schema", JsonSchema);
-  Out.flag("complete", P.isComplete());
-  Out.value("warnings", json::Array(map_range(describeLosses(P), jsonText)));
-  Out.value("notes", json::Array(map_range(P.Notes, jsonText)));
+  writeLosses(Out, P);
+  Out.texts("notes", P.Notes);
   json::Array Estimated;
   if (P.HasEstimatedTotals)
     Estimated.push_back("totals");

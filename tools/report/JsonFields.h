@@ -13,7 +13,9 @@ namespace footfall::report {
 
 constexpr int JsonSchema = 1;
 
-/// The schema, and what is missing, estimated or filtered out.
+/// Whether anything is missing, and why.
+void writeLosses(JsonObject &Out, const Profile &P);
+/// The schema, the losses, and what is estimated or filtered out.
 void writeHeading(JsonObject &Out, const Profile &P);
 
 void writePosition(JsonObject &Out, const Profile &P, profile::Position Where);

@@ -53,6 +53,10 @@ public:
       value(Key, jsonText(Text));
   }
 
+  void texts(llvm::StringRef Key, llvm::ArrayRef<std::string> Texts) {
+    value(Key, llvm::json::Array(llvm::map_range(Texts, jsonText)));
+  }
+
   JsonObject object(llvm::StringRef Key) { return JsonObject(key(Key)); }
 
   /// Calls Write(Object, Item) for each item.
@@ -69,13 +73,14 @@ public:
     Out << ']';
   }
 
-private:
+  /// For a value that the caller streams itself.
   llvm::raw_ostream &key(llvm::StringRef Key) {
     if (std::exchange(HasFields, true))
       Out << ',';
     return Out << '"' << Key << "\":";
   }
 
+private:
   llvm::raw_ostream &Out;
   bool HasFields = false;
 };

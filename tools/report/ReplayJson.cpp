@@ -1,7 +1,7 @@
 // The replay for scripts: one document, with each call on a line of its own, so
 // that it can also be read a line at a time. docs/json.md lists the fields.
 
-#include "report/Json.h"
+#include "report/JsonFields.h"
 #include "report/TimelineViews.h"
 
 using namespace llvm;
@@ -11,43 +11,41 @@ using footfall::profile::Track;
 namespace footfall::report {
 namespace {
 
-void writeNames(json::OStream &Out, const Profile &P, Index Function) {
-  Out.attribute("name", jsonText(P.nameOf(Function)));
-  Out.attribute("symbol", Function == None
-                              ? nullptr
-                              : jsonText(P.Functions[Function].Symbol));
-}
-
-/// Last, because damage to events shows only as they are read.
-void writeLosses(json::OStream &Out, const Profile &P) {
-  Out.attribute("complete", P.isComplete());
-  Out.attributeArray("warnings", [&] {
-    for (const std::string &Note : describeLosses(P))
-      Out.value(jsonText(Note));
-  });
+void writeNames(JsonObject &Out, const Profile &P, Index Function,
+                bool IsStall = false) {
+  Out.text("name", IsStall ? "[stalled]" : P.nameOf(Function));
+  if (Function == None)
+    Out.null("symbol");
+  else
+    Out.text("symbol", P.Functions[Function].Symbol);
 }
 
 void writeCall(raw_ostream &Stream, const Profile &P, const Track &In,
                const TimedCall &Call) {
-  json::OStream Out(Stream);
-  Out.object([&] {
-    if (Call.IsStall) {
-      Out.attribute("name", "[stalled]");
-      Out.attribute("symbol", nullptr);
-    } else {
-      writeNames(Out, P, Call.Function);
-    }
-    Out.attribute("pid", P.setOf(In).Run.pid());
-    Out.attribute("tid", In.Tid);
-    Out.attribute("depth", Call.Depth);
-    Out.attribute("start_ns", Call.StartNs);
-    Out.attribute("end_ns", Call.EndNs);
-    Out.attribute("duration_ns", Call.DurationNs);
-    Out.attribute("count", Call.Count);
-    Out.attribute("stall", Call.IsStall);
-    Out.attribute("began_earlier", Call.BeganEarlier);
-    Out.attribute("unfinished", Call.IsUnfinished);
-  });
+  JsonObject Out(Stream);
+  writeNames(Out, P, Call.Function, Call.IsStall);
+  Out.number("pid", P.setOf(In).Run.pid());
+  Out.number("tid", In.Tid);
+  Out.number("depth", Call.Depth);
+  Out.number("start_ns", Call.StartNs);
+  Out.number("end_ns", Call.EndNs);
+  Out.number("duration_ns", Call.DurationNs);
+  Out.number("count", Call.Count);
+  Out.flag("stall", Call.IsStall);
+  Out.flag("began_earlier", Call.BeganEarlier);
+  Out.flag("unfinished", Call.IsUnfinished);
+}
+
+/// The losses come last, because damage to events shows only as they are read.
+void printDocument(raw_ostream &Stream, const Profile &P,
+                   function_ref<void(JsonObject &)> WriteBody) {
+  {
+    JsonObject Out(Stream);
+    Out.number("schema", JsonSchema);
+    WriteBody(Out);
+    writeLosses(Out, P);
+  }
+  Stream << '\n';
 }
 
 } // namespace
@@ -55,44 +53,29 @@ void writeCall(raw_ostream &Stream, const Profile &P, const Track &In,
 void printReplayJson(raw_ostream &Stream, const Profile &P,
                      const analysis::Excerpt &Part,
                      const ReplayOptions &Options) {
-  json::OStream Out(Stream);
-  Out.object([&] {
-    Out.attribute("schema", JsonSchema);
-    Out.attributeBegin("calls");
-    Out.rawValue([&](raw_ostream &Raw) {
-      Raw << '[';
-      StringRef Separator = "\n";
-      analysis::replay(Part, Options.FoldsRepeats,
-                       [&](const Track &In, const TimedCall &Call) {
-                         if (!Options.MayPrint())
-                           return false;
-                         Raw << std::exchange(Separator, ",\n");
-                         writeCall(Raw, P, In, Call);
-                         return true;
-                       });
-      Raw << "\n]";
-    });
-    Out.attributeEnd();
-    writeLosses(Out, P);
+  printDocument(Stream, P, [&](JsonObject &Out) {
+    Out.key("calls") << '[';
+    StringRef Separator = "\n";
+    analysis::replay(Part, Options.FoldsRepeats,
+                     [&](const Track &In, const TimedCall &Call) {
+                       if (!Options.MayPrint())
+                         return false;
+                       Stream << std::exchange(Separator, ",\n");
+                       writeCall(Stream, P, In, Call);
+                       return true;
+                     });
+    Stream << "\n]";
   });
-  Stream << '\n';
 }
 
 void printCountsJson(raw_ostream &Stream, const Profile &P,
                      const analysis::CallCounts &Counts) {
-  json::OStream Out(Stream);
-  Out.object([&] {
-    Out.attribute("schema", JsonSchema);
-    Out.attributeArray("functions", [&] {
-      for (std::pair<Index, uint64_t> Row : Counts)
-        Out.object([&] {
-          writeNames(Out, P, Row.first);
-          Out.attribute("calls", Row.second);
-        });
+  printDocument(Stream, P, [&](JsonObject &Out) {
+    Out.list("functions", Counts, [&](JsonObject &Row, auto Count) {
+      writeNames(Row, P, Count.first);
+      Row.number("calls", Count.second);
     });
-    writeLosses(Out, P);
   });
-  Stream << '\n';
 }
 
 } // namespace footfall::report

@@ -3,7 +3,7 @@
 // goes to what costs most, so the file stays a few megabytes for any profile.
 
 #include "viewer/Offline.h"
-#include "report/Json.h"
+#include "report/JsonObject.h"
 #include "viewer/Page.h"
 #include "viewer/Reply.h"
 

@@ -1,7 +1,7 @@
 // As in the JSON report, a figure that was not measured is null.
 
 #include "viewer/Reply.h"
-#include "report/Json.h"
+#include "report/JsonObject.h"
 #include "report/Summary.h"
 
 #include "llvm/ADT/StringExtras.h"

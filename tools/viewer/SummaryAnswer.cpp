@@ -1,7 +1,7 @@
 // What ran and how it ended, the totals, and all that a reader has to be told.
 
 #include "analysis/DiffCaveats.h"
-#include "report/Json.h"
+#include "report/JsonObject.h"
 #include "report/Summary.h"
 #include "report/Units.h"
 #include "viewer/Lanes.h"
