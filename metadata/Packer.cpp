@@ -2,33 +2,16 @@
 // profile as it is.
 
 #include "metadata/Packer.h"
+#include "metadata/Compress.h"
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/xxhash.h"
 
-#include <zstd.h>
-
 using namespace llvm;
 
 namespace footfall::metadata {
 namespace {
-
-std::string compress(StringRef Data, int Level) {
-  std::string Frame(ZSTD_compressBound(Data.size()), '\0');
-  size_t Size = 0;
-  if (ZSTD_CCtx *Context = ZSTD_createCCtx()) {
-    ZSTD_CCtx_setParameter(Context, ZSTD_c_checksumFlag, 1);
-    ZSTD_CCtx_setParameter(Context, ZSTD_c_compressionLevel, Level);
-    Size = ZSTD_compress2(Context, Frame.data(), Frame.size(), Data.data(),
-                          Data.size());
-    ZSTD_freeCCtx(Context);
-  }
-  if (!Size || ZSTD_isError(Size))
-    report_bad_alloc_error("footfall: cannot compress metadata");
-  Frame.resize(Size);
-  return Frame;
-}
 
 template <typename T> StringRef bytesOf(ArrayRef<T> Items) {
   return {reinterpret_cast<const char *>(Items.data()),

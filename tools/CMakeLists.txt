@@ -60,8 +60,8 @@ target_include_directories(footfall_import SYSTEM PRIVATE
   ${PROTOZERO_INCLUDE_DIR})
 add_layer(analysis
   SOURCES
-    ArcsAround.cpp
     Annotation.cpp
+    ArcsAround.cpp
     CallGraph.cpp
     CalleeTree.cpp
     CallerTree.cpp
@@ -97,8 +97,8 @@ add_layer(analysis
     Threads.cpp
     TimedCalls.cpp
     Tree.cpp
-    VisibleCalls.cpp
     TreeTrim.cpp
+    VisibleCalls.cpp
   USES footfall_profile)
 add_layer(input
   SOURCES
@@ -190,8 +190,7 @@ add_executable(footfall
   cli/ViewerOptions.cpp)
 target_link_libraries(footfall PRIVATE
   footfall_export footfall_input footfall_report footfall_rewrite footfall_run
-  footfall_export footfall_report footfall_rewrite footfall_run footfall_viewer
-  CLI11::CLI11)
+  footfall_viewer CLI11::CLI11)
 set_target_properties(footfall PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS footfall)

@@ -5,6 +5,7 @@
 // like a file is taken for the contents of chunks: a series of one byte of
 // kind, two of length, and that many bytes.
 
+#include "metadata/Compress.h"
 #include "trace/Chunks.h"
 #include "trace/MergedReader.h"
 #include "trace/MergedWriter.h"
@@ -25,7 +26,7 @@ static std::string frame(StringRef Bytes) {
     Bytes = Bytes.substr(3 + Contents.size());
     std::string Payload = Kind == file::Chunk::Events
                               ? Contents.str()
-                              : trace::compress(Contents);
+                              : metadata::compress(Contents);
     auto Head = file::ChunkHeader::make(Kind, Payload.size());
     Out.write(reinterpret_cast<const char *>(&Head), sizeof(Head)) << Payload;
   }

@@ -3,7 +3,6 @@
 
 #include "analysis/Choice.h"
 #include "analysis/Lookup.h"
-#include "profile/ThreadMatch.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
@@ -137,12 +136,12 @@ private:
     for (StringRef Pattern : Wanted.Threads) {
       bool IsUsed = false;
       for (auto [I, T] : enumerate(P.Threads))
-        if (profile::matchesThread(Pattern, T.Name, T.Tid)) {
+        if (matchesThread(Pattern, T.Name, T.Tid)) {
           IsUsed = true;
           Out.Threads[I] = Out.Sets[T.Set];
         }
       if (!IsUsed)
-        refuse(toString(profile::noSuchThread(Pattern)));
+        refuse(toString(noSuchThread(Pattern)));
     }
   }
 
@@ -205,6 +204,16 @@ private:
 
 Expected<Choice> choose(const Profile &P, const Filters &Wanted) {
   return Chooser(P, Wanted).run();
+}
+
+bool matchesThread(StringRef Pattern, StringRef Name, uint32_t Tid) {
+  return Pattern == utostr(Tid) || matchesGlob(Pattern, Name);
+}
+
+Error noSuchThread(StringRef Pattern) {
+  return createStringError(
+      "no thread matches '" + Pattern +
+      "'; list them with 'footfall report --view threads'");
 }
 
 } // namespace footfall::analysis

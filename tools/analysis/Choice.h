@@ -26,6 +26,10 @@ struct Choice {
 
 llvm::Expected<Choice> choose(const Profile &P, const Filters &Wanted);
 
+/// \p Pattern is an id, or a glob for a name.
+bool matchesThread(llvm::StringRef Pattern, llvm::StringRef Name, uint32_t Tid);
+llvm::Error noSuchThread(llvm::StringRef Pattern);
+
 } // namespace footfall::analysis
 
 #endif

@@ -2,9 +2,8 @@
 // missing events leave every self figure exact.
 
 #include "analysis/DiffGate.h"
+#include "analysis/Decimal.h"
 #include "analysis/DiffCaveats.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -38,15 +37,9 @@ std::optional<GrowthLimit> parseGrowthLimit(StringRef Text) {
   if (!Text.consume_back("%") && Text != "0")
     return std::nullopt;
   Text.consume_front("+");
-  auto [Whole, Fraction] = Text.rtrim(' ').split('.');
-  std::string Digits = (Whole + Fraction).str();
-  if (Digits.empty() || !all_of(Digits, isDigit))
-    return std::nullopt;
-  Digits.resize(Whole.size() + Decimals, '0');
-  GrowthLimit Limit;
-  if (StringRef(Digits).getAsInteger(10, Limit.Parts))
-    return std::nullopt;
-  return Limit;
+  if (std::optional<uint64_t> Parts = parseDecimal(Text, Decimals))
+    return GrowthLimit{*Parts};
+  return std::nullopt;
 }
 
 Expected<Gate> judgeGrowth(const Diff &D, GrowthLimit Limit,

@@ -37,6 +37,14 @@ bool hasFigure(const Profile &P, Figure F) {
   return P.HasCalls;
 }
 
+std::vector<std::string> figureNames(const Profile *P) {
+  std::vector<std::string> Names;
+  for (Figure F : AllFigures)
+    if (!P || hasFigure(*P, F))
+      Names.push_back(nameOf(F).str());
+  return Names;
+}
+
 Figure mainFigure(const Profile &P) {
   for (Figure F : {Figure::Time, Figure::Cycles, Figure::Samples})
     if (hasFigure(P, F))

@@ -20,6 +20,13 @@ std::optional<Figure> parseFigure(llvm::StringRef Name);
 inline bool isTime(Figure F) { return F <= Figure::Waiting; }
 
 bool hasFigure(const Profile &P, Figure F);
+/// The names of those that \p P has, or of all.
+std::vector<std::string> figureNames(const Profile *P = nullptr);
+
+/// For a message about a profile that has no cycles or lines.
+constexpr llvm::StringLiteral HowToCountCycles =
+    "build with --footfall-granularity=block, or use 'footfall run "
+    "--granularity block'";
 
 /// Time if the profile has it, or else the best stand-in.
 Figure mainFigure(const Profile &P);

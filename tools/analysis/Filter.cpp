@@ -7,6 +7,7 @@
 
 #include "analysis/Filter.h"
 #include "analysis/Choice.h"
+#include "analysis/Figure.h"
 #include "analysis/Inlined.h"
 #include "analysis/Names.h"
 #include "profile/Code.h"
@@ -301,9 +302,8 @@ private:
 Expected<Profile> applyFilters(const Profile &P, const Filters &Wanted) {
   if (Wanted.SplitsInlined) {
     if (!P.Graphs || !P.Graphs->HasFlows || P.Graphs->Bodies.empty())
-      return createStringError("--inlined needs counted cycles; build with "
-                               "--footfall-granularity=block, or use 'footfall "
-                               "run --granularity block'");
+      return createStringError("--inlined needs counted cycles; " +
+                               HowToCountCycles);
     Filters Rest = Wanted;
     Rest.SplitsInlined = false;
     Expected<Profile> Result = applyFilters(splitInlined(P), Rest);

@@ -10,7 +10,8 @@ using namespace llvm;
 
 namespace footfall::analysis {
 
-uint64_t expectedNs(const Profile &P, const Figures &Own) {
+/// The most that \p Own cycles and calls should take on a working processor.
+static uint64_t expectedNs(const Profile &P, const Figures &Own) {
   constexpr uint64_t CycleNs = 2, ProbeNs = 10, EventsNs = 60;
   return SaturatingMultiplyAdd(Own.Calls, P.Tracks.empty() ? ProbeNs : EventsNs,
                                SaturatingMultiply(Own.Self.cycles(), CycleNs));

@@ -16,9 +16,6 @@ enum class Activity : uint8_t {
   Waiting,
 };
 
-/// The most that \p Own cycles and calls should take on a working processor.
-uint64_t expectedNs(const Profile &P, const Figures &Own);
-
 Activity activityOf(const Profile &P, Index Function, const Figures &Own);
 
 } // namespace footfall::analysis

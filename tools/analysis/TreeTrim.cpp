@@ -26,7 +26,7 @@ TrimmedTree trimTopDown(const Profile &P, Order By, size_t Limit) {
   };
   std::priority_queue<Index, std::vector<Index>, decltype(IsWorse)> Frontier(
       IsWorse, Nodes.front().Children);
-  for (; !Frontier.empty();) {
+  while (!Frontier.empty()) {
     Index Best = Frontier.top();
     Frontier.pop();
     if (!IsListed[Best])

@@ -76,9 +76,7 @@ public:
   }
 
   std::vector<Option> options() override {
-    std::vector<std::string> Figures;
-    for (Figure F : AllFigures)
-      Figures.push_back(nameOf(F).str());
+    std::vector<std::string> Figures = figureNames();
     std::vector<Option> Options;
     Inputs.declarePaths(Options);
     erase_if(Options, [](const Option &O) { return O.Name == "PATH"; });
@@ -184,11 +182,7 @@ private:
   }
 
   std::string figuresOf(Side S) const {
-    SmallVector<StringRef> Names;
-    for (Figure F : AllFigures)
-      if (hasFigure(Loaded[S], F))
-        Names.push_back(nameOf(F));
-    return join(Names, ", ");
+    return join(figureNames(&Loaded[S]), ", ");
   }
 
   /// Of several with one name, all that ran.

@@ -65,9 +65,8 @@ Error requireLines(const Profile &P, bool WithCounts) {
     return createStringError("the profile does not say how often lines ran");
   if (P.HasCycles || !P.Lines.empty())
     return Error::success();
-  return createStringError("the profile has no lines; build with "
-                           "--footfall-granularity=block, or use 'footfall run "
-                           "--granularity block'");
+  return createStringError("the profile has no lines; " +
+                           analysis::HowToCountCycles);
 }
 
 void warnIfWeightless(const Request &R) {
@@ -258,14 +257,6 @@ std::vector<std::string> formatsWith(unsigned Traits) {
   return Names;
 }
 
-std::vector<std::string> figuresOf(const Profile *P) {
-  std::vector<std::string> Names;
-  for (Figure F : analysis::AllFigures)
-    if (!P || hasFigure(*P, F))
-      Names.push_back(nameOf(F).str());
-  return Names;
-}
-
 class ExportCommand : public Command {
 public:
   StringRef name() const override { return "export"; }
@@ -286,8 +277,9 @@ public:
          formatsWith(0)},
         {"-o,--output", "The file to write, or - for standard output", &Path,
          "OUT"},
-        {"--metric", "The figure to show: " + join(figuresOf(nullptr), ", "),
-         &Metric, "FIGURE", figuresOf(nullptr)},
+        {"--metric",
+         "The figure to show: " + join(analysis::figureNames(), ", "), &Metric,
+         "FIGURE", analysis::figureNames()},
         {"--by", "Keep apart each " + join(Splits, ", ") + For(TakesBy), &By,
          "WHAT", Splits},
         {"--table",
@@ -397,7 +389,7 @@ private:
       return Error::success();
     return createStringError(
         "--metric " + Metric + ": the profile has only " +
-        join(figuresOf(&R.P), ", ") +
+        join(analysis::figureNames(&R.P), ", ") +
         (R.Metric == Figure::Cycles && R.P.Sets.front().Format.empty()
              ? "; cycles need --footfall-granularity=block"
              : ""));

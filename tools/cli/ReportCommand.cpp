@@ -52,9 +52,8 @@ Error checkOrder(const profile::Profile &P, Order By) {
     return Error::success();
   if (Needed == analysis::Figure::Cycles && report::hasProbes(P))
     return createStringError("--sort " + report::nameOf(By) +
-                             " needs counted cycles; build with "
-                             "--footfall-granularity=block, or use 'footfall "
-                             "run --granularity block'");
+                             " needs counted cycles; " +
+                             analysis::HowToCountCycles);
   // Footfall's own profile lacks time only if its sampler failed, and says so.
   return report::hasProbes(P) && analysis::isTime(Needed) && !P.HasTime
              ? Error::success()

@@ -2,6 +2,7 @@
 
 #include "cli/SharedOptions.h"
 #include "analysis/Labels.h"
+#include "run/Environment.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Process.h"
@@ -23,10 +24,6 @@ winsize terminalSize(int Fd) {
   winsize Size{};
   ioctl(Fd, TIOCGWINSZ, &Size);
   return Size;
-}
-
-std::string variable(StringRef Name) {
-  return sys::Process::GetEnv(Name).value_or("");
 }
 
 } // namespace
@@ -60,10 +57,12 @@ report::Page PageOptions::page() const { return page(outs(), STDOUT_FILENO); }
 report::Page PageOptions::page(raw_ostream &Out, int Fd) const {
   unsigned Columns = Width ? Width : terminalSize(Fd).ws_col;
   if (!Columns &&
-      (StringRef(variable("COLUMNS")).getAsInteger(10, Columns) || !Columns))
+      (StringRef(run::variable("COLUMNS")).getAsInteger(10, Columns) ||
+       !Columns))
     Columns = DefaultWidth;
   bool CanColour = sys::Process::FileDescriptorIsDisplayed(Fd) &&
-                   variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+                   run::variable("NO_COLOR").empty() &&
+                   run::variable("TERM") != "dumb";
   bool IsWhole = FullNames || Names == "full" || Names == "mangled";
   return {Out, IsWhole ? SIZE_MAX : std::max(Columns, SmallestWidth),
           Colour == "always" || (Colour == "auto" && CanColour)};

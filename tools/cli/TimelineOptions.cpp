@@ -4,7 +4,6 @@
 #include "analysis/Choice.h"
 #include "analysis/Lookup.h"
 #include "cli/ProgressLine.h"
-#include "profile/ThreadMatch.h"
 #include "report/Units.h"
 
 using namespace llvm;
@@ -31,7 +30,7 @@ Error chooseTracks(const Profile &P, ArrayRef<std::string> Threads,
   std::vector<std::string> Unmatched = Threads;
   for (const Track &T : P.Tracks) {
     auto Matches = [&](StringRef Pattern) {
-      return profile::matchesThread(Pattern, P.Threads[T.Thread].Name, T.Tid);
+      return analysis::matchesThread(Pattern, P.Threads[T.Thread].Name, T.Tid);
     };
     erase_if(Unmatched, Matches);
     if (P.setOf(T).IsSelected && (Threads.empty() || any_of(Threads, Matches)))
@@ -40,10 +39,10 @@ Error chooseTracks(const Profile &P, ArrayRef<std::string> Threads,
   // A thread with no events is no mistake.
   for (const profile::Thread &T : P.Threads)
     erase_if(Unmatched, [&](StringRef Pattern) {
-      return profile::matchesThread(Pattern, T.Name, T.Tid);
+      return analysis::matchesThread(Pattern, T.Name, T.Tid);
     });
   return Unmatched.empty() ? Error::success()
-                           : profile::noSuchThread(Unmatched.front());
+                           : analysis::noSuchThread(Unmatched.front());
 }
 
 /// Follows all of the shared filters but that on threads.
@@ -73,8 +72,6 @@ Error applyChoice(Profile &P, analysis::Filters Wanted,
   return Error::success();
 }
 
-} // namespace
-
 Error requireTimeline(const Profile &P) {
   if (P.hasTimeline())
     return Error::success();
@@ -84,6 +81,8 @@ Error requireTimeline(const Profile &P) {
       "; build with --footfall-mode=timeline, or use 'footfall run --mode "
       "timeline'");
 }
+
+} // namespace
 
 Expected<std::optional<analysis::Durations>> findDurations(const Profile &P,
                                                            bool IsAskedFor) {

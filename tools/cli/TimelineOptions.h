@@ -9,9 +9,6 @@
 
 namespace footfall::cli {
 
-/// Says how to get a timeline, if \p P has none.
-llvm::Error requireTimeline(const profile::Profile &P);
-
 /// Nothing without a timeline, or if it is long and nobody has asked.
 llvm::Expected<std::optional<analysis::Durations>>
 findDurations(const profile::Profile &P, bool IsAskedFor);

@@ -112,9 +112,7 @@ private:
     const trace::Process &Run = leadingSet(P).Run;
     if (P.Sets.size() == 1 && Run.pid())
       Out << "pid: " << Run.pid() << '\n';
-    if (std::string Command =
-            Run.CommandLine.empty() ? Run.Program : join(Run.CommandLine, " ");
-        !Command.empty())
+    if (std::string Command = report::commandOf(Run); !Command.empty())
       Out << "cmd: " << printable(Command) << '\n';
     for (const std::string &Note : report::describeLosses(P))
       Out << "desc: Incomplete: " << printable(Note) << '\n';

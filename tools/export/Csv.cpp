@@ -5,6 +5,7 @@
 #include "analysis/CallGraph.h"
 #include "analysis/Figure.h"
 #include "analysis/Lines.h"
+#include "report/Summary.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
@@ -142,7 +143,7 @@ Row keyOf(const Profile &P, const Part &Which, Split By) {
     Key.number(Run.Rank.has_value(), Run.Rank.value_or(0));
   if (By >= Split::Process) {
     Key.number(Run.pid(), Run.pid());
-    Key.text(programName(P.Sets[T.Set]));
+    Key.text(report::programName(P.Sets[T.Set]));
   }
   if (By == Split::Thread) {
     Key.number(T.Tid, T.Tid);

@@ -1,8 +1,7 @@
 // The saves of one process are one process, and so are its threads in each.
 
 #include "export/Parts.h"
-
-#include "llvm/Support/Path.h"
+#include "report/Summary.h"
 
 #include <map>
 
@@ -21,7 +20,7 @@ std::string nameOf(const Profile &P, const Thread &T, Split By) {
     return Run.Host.empty() ? "[no host]" : Run.Host;
   if (By == Split::Rank)
     return Run.Rank ? "rank " + std::to_string(*Run.Rank) : "[no rank]";
-  std::string Name = programName(S).str();
+  std::string Name = report::programName(S).str();
   if (Run.pid())
     Name += " " + std::to_string(Run.pid());
   if (By == Split::Thread && !T.Name.empty())
@@ -35,10 +34,6 @@ std::string nameOf(const Profile &P, const Thread &T, Split By) {
 
 const Set &leadingSet(const Profile &P) {
   return P.Sets[P.Contexts.empty() ? 0 : P.Threads[P.Contexts[0].Thread].Set];
-}
-
-StringRef programName(const Set &S) {
-  return sys::path::filename(S.Run.Program.empty() ? S.Path : S.Run.Program);
 }
 
 Partition divide(const Profile &P, Split By) {

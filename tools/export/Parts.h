@@ -28,9 +28,6 @@ Partition divide(const profile::Profile &P, Split By);
 /// The first that the filters left anything of. It names the profile.
 const profile::Set &leadingSet(const profile::Profile &P);
 
-/// The program's file name, or else the profile's.
-llvm::StringRef programName(const profile::Set &S);
-
 } // namespace footfall::exports
 
 #endif

@@ -197,7 +197,7 @@ private:
         {"tid", T.Tid ? utostr(T.Tid) : ""},
         {"pid", Run.pid() ? utostr(Run.pid()) : ""},
         {"program",
-         Run.Program.empty() ? "" : programName(P.Sets[T.Set]).str()},
+         Run.Program.empty() ? "" : report::programName(P.Sets[T.Set]).str()},
         {"host", Run.Host},
         {"rank", Run.Rank ? utostr(*Run.Rank) : ""}};
     std::string Result;

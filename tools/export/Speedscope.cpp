@@ -4,6 +4,7 @@
 #include "export/Speedscope.h"
 #include "export/Stacks.h"
 #include "report/JsonObject.h"
+#include "report/Summary.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -18,7 +19,8 @@ class SpeedscopeWriter {
 public:
   SpeedscopeWriter(raw_ostream &Stream, const Profile &P, analysis::Figure Of)
       : Out(Stream), P(P), Of(Of), Ids(P.Functions.size(), None),
-        Title((programName(leadingSet(P)) + " (" + nameOf(Of) + ")").str()) {}
+        Title((report::programName(leadingSet(P)) + " (" + nameOf(Of) + ")")
+                  .str()) {}
 
   void run(Split By) {
     Out.object([&] {

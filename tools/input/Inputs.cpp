@@ -10,6 +10,7 @@
 #include "input/Inputs.h"
 #include "import/Import.h"
 #include "input/Job.h"
+#include "metadata/Digest.h"
 #include "trace/Reader.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -20,6 +21,7 @@
 #include <set>
 
 using namespace llvm;
+using footfall::metadata::modificationTime;
 
 namespace footfall::input {
 namespace {
@@ -64,12 +66,6 @@ Expected<Files> listDirectory(StringRef Directory, bool Recurse) {
         ".footfall file");
   sort(Found);
   return Found;
-}
-
-sys::TimePoint<> modificationTime(StringRef Path) {
-  sys::fs::file_status Status;
-  return sys::fs::status(Path, Status) ? sys::TimePoint<>()
-                                       : Status.getLastModificationTime();
 }
 
 Expected<Files> findNewestRun() {

@@ -7,9 +7,8 @@
 
 namespace footfall::profile {
 
-/// Calls Visit(0) to Visit(Count - 1), in any order and on any threads. Fewer
-/// than
-/// \p WorthThreads are not worth starting any.
+/// Calls Visit(0) to Visit(Count - 1), in any order and on any threads.
+/// Fewer than \p WorthThreads are not worth starting any.
 inline void forEachIndex(size_t Count, size_t WorthThreads,
                          llvm::function_ref<void(size_t)> Visit) {
   if (Count >= WorthThreads)

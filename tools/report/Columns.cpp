@@ -63,7 +63,7 @@ std::string describeShare(const Profile &P, uint64_t Part, uint64_t Whole) {
 
 Columns::Columns(const Profile &P, const Flat &Totals, Order By, Lead First,
                  bool AreOfPaths)
-    : P(P), Whole(mainValue(P, Totals.Total)),
+    : P(P), Totals(Totals), Whole(mainValue(P, Totals.Total)),
       By(analysis::resolveOrder(P, By)), AreOfPaths(AreOfPaths) {
   Order Self = analysis::resolveOrder(P, Order::Self);
   Order Total = analysis::resolveOrder(P, Order::Total);
@@ -160,6 +160,14 @@ void Columns::sayNotShown(const Page &To, size_t Count, StringRef Noun,
                          formatCount(Count, ("more " + Noun).str()),
                          describeShare(P, Value, Whole), Advice),
                  Ink::Faint);
+}
+
+void Columns::sayNotShown(const Page &To, ArrayRef<Index> Functions,
+                          StringRef Advice) const {
+  uint64_t Value = 0;
+  for (Index F : Functions)
+    Value += mainValue(P, Totals.Rows[F].Self);
+  sayNotShown(To, Functions.size(), "function", Value, Advice);
 }
 
 } // namespace footfall::report

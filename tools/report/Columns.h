@@ -51,6 +51,9 @@ public:
   /// "3 more functions with 1.2% of the time not shown; use ADVICE."
   void sayNotShown(const Page &To, size_t Count, llvm::StringRef Noun,
                    uint64_t Value, llvm::StringRef Advice) const;
+  /// The same for these functions.
+  void sayNotShown(const Page &To, llvm::ArrayRef<Index> Functions,
+                   llvm::StringRef Advice) const;
 
 private:
   struct Column {
@@ -63,6 +66,7 @@ private:
                      Index Function) const;
 
   const Profile &P;
+  const Flat &Totals;
   uint64_t Whole;
   analysis::Order By;
   bool AreOfPaths;

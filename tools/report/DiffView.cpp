@@ -56,6 +56,17 @@ void printVerdict(DiffWriter &To, const DiffReport &Report) {
                                                             : Ink::Bold);
 }
 
+/// The rows that a table has no room for.
+struct Omitted {
+  size_t NumChanged = 0, NumUnsure = 0, NumSame = 0;
+  double Delta = 0;
+
+  void add(Mark Is, const Change &Own) {
+    ++(isCertain(Is) ? NumChanged : Is == Mark::Same ? NumSame : NumUnsure);
+    Delta += Own.delta();
+  }
+};
+
 class DiffPrinter {
 public:
   DiffPrinter(DiffWriter &To, const DiffReport &Report)
@@ -205,26 +216,23 @@ private:
     bool ByTotal = Report.By == DiffOrder::Total;
     DiffTable Rows =
         ByTotal ? makeTable("total", "self") : makeTable("self", "total");
-    size_t NumSame = 0, NumUnsure = 0, NumChanged = 0;
-    double Rest = 0;
+    Omitted Rest;
     for (Index Id : Order) {
       Mark Is = D.markOf(Id);
       if (Rows.Rows.size() < Report.Limit &&
-          (Is != Mark::Same || Report.ShowsUnchanged)) {
+          (Is != Mark::Same || Report.ShowsUnchanged))
         Rows.Rows.push_back(makeRow(Id, D.Functions[Id], ByTotal));
-        continue;
-      }
-      ++(isCertain(Is) ? NumChanged : Is == Mark::Same ? NumSame : NumUnsure);
-      Rest += D.self(D.Functions[Id]).delta();
+      else
+        Rest.add(Is, D.self(D.Functions[Id]));
     }
     if (Rows.Rows.empty())
       return To.paragraph({{"No function changed."}});
     To.table(std::move(Rows));
-    printOmitted("function", NumChanged, NumUnsure, NumSame, Rest);
+    printOmitted("function", Rest);
   }
 
-  void printOmitted(StringRef Noun, size_t NumChanged, size_t NumUnsure,
-                    size_t NumSame, double Rest) {
+  void printOmitted(StringRef Noun, const Omitted &Rest) {
+    auto [NumChanged, NumUnsure, NumSame, Delta] = Rest;
     std::vector<std::string> Parts;
     for (auto [Count, Kind] : {std::pair{NumChanged, "changed"},
                                std::pair{NumUnsure, "within error"},
@@ -238,7 +246,7 @@ private:
                                        ("more " + Noun).str()),
                            join(Parts, ", "),
                            NumChanged + NumUnsure
-                               ? ", with " + describeDelta(D.Metric, Rest)
+                               ? ", with " + describeDelta(D.Metric, Delta)
                                : "",
                            NumChanged + NumUnsure ? "--limit N or " : "")}},
                  Ink::Faint);
@@ -308,15 +316,11 @@ private:
       return To.paragraph({{"No path changed."}});
     To.table(std::move(Rows));
 
-    size_t NumSame = 0, NumUnsure = 0, NumChanged = 0;
-    double Rest = 0;
+    Omitted Rest;
     for (auto [I, Node] : enumerate(Tree.Nodes))
-      if (!Chosen[I] && (Node.Old.Ran || Node.New.Ran)) {
-        Mark Is = D.markOf(Node.Function, Node);
-        ++(isCertain(Is) ? NumChanged : Is == Mark::Same ? NumSame : NumUnsure);
-        Rest += D.self(Node).delta();
-      }
-    printOmitted("path", NumChanged, NumUnsure, NumSame, Rest);
+      if (!Chosen[I] && (Node.Old.Ran || Node.New.Ran))
+        Rest.add(D.markOf(Node.Function, Node), D.self(Node));
+    printOmitted("path", Rest);
     if (D.Profiles.Old->HasEstimatedPaths || D.Profiles.New->HasEstimatedPaths)
       To.paragraph({{"The paths are estimated from a call graph."}},
                    Ink::Faint);

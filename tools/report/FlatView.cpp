@@ -23,10 +23,7 @@ void printFlat(const Page &To, const Profile &P, const ListOptions &Options) {
   }
   List.print(To);
 
-  uint64_t Rest = 0;
-  for (Index I : drop_begin(Order, Shown.size()))
-    Rest += mainValue(P, Figures.Rows[I].Self);
-  Layout.sayNotShown(To, Order.size() - Shown.size(), "function", Rest,
+  Layout.sayNotShown(To, ArrayRef(Order).drop_front(Shown.size()),
                      "'footfall report --all'");
   printLegend(To, P, &List);
   if (P.hasTimeline())

@@ -1,5 +1,6 @@
 // footfall function, for scripts.
 
+#include "analysis/ArcsAround.h"
 #include "analysis/Lookup.h"
 #include "report/Json.h"
 #include "report/TimelineJson.h"
@@ -30,7 +31,7 @@ Error printFunctionJson(raw_ostream &Stream, const Profile &P, StringRef Query,
   };
   Include(Function);
   std::vector<Arc> Callers, Callees;
-  for (const Arc &A : analysis::buildCallGraph(P, analysis::Detail::BySite)) {
+  for (const Arc &A : analysis::findArcsAround(P, Function)) {
     if (A.Callee == Function && Include(A.Caller))
       Callers.push_back(A);
     if (A.Caller == Function && Include(A.Callee))

@@ -1,6 +1,6 @@
 // One function: its figures, then its callers and callees by call site.
 
-#include "analysis/CallGraph.h"
+#include "analysis/ArcsAround.h"
 #include "analysis/Lookup.h"
 #include "analysis/Names.h"
 #include "report/Columns.h"
@@ -134,7 +134,7 @@ Error printFunction(const Page &To, const Profile &P, StringRef Query,
 
   auto IsListed = [&](Index F) { return F == None || P.Functions[F].IsListed; };
   std::vector<Arc> In, Out;
-  for (const Arc &A : analysis::buildCallGraph(P, analysis::Detail::BySite)) {
+  for (const Arc &A : analysis::findArcsAround(P, *Function)) {
     if (A.Callee == *Function && IsListed(A.Caller))
       In.push_back(A);
     if (A.Caller == *Function && IsListed(A.Callee))

@@ -50,11 +50,7 @@ public:
     }
     List.print(To);
 
-    uint64_t Rest = 0;
-    for (Index F : drop_begin(Order, Shown.size()))
-      Rest += mainValue(P, Figures.Rows[F].Self);
-    Layout.sayNotShown(To, Order.size() - Shown.size(), "function", Rest,
-                       "--all");
+    Layout.sayNotShown(To, ArrayRef(Order).drop_front(Shown.size()), "--all");
     printLegend(To, P, &List);
   }
 

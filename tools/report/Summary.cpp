@@ -33,8 +33,7 @@ std::string describeSignal(uint32_t Number) {
 }
 
 std::string describeCommand(const trace::Process &Run) {
-  std::string Command =
-      Run.CommandLine.empty() ? Run.Program : join(Run.CommandLine, " ");
+  std::string Command = commandOf(Run);
   return Command.size() <= LongestCommand
              ? Command
              : Command.substr(0, LongestCommand) + "...";
@@ -128,6 +127,14 @@ void printEvents(const Page &To, const Profile &P) {
 }
 
 } // namespace
+
+std::string commandOf(const trace::Process &Run) {
+  return Run.CommandLine.empty() ? Run.Program : join(Run.CommandLine, " ");
+}
+
+StringRef programName(const profile::Set &S) {
+  return sys::path::filename(S.Run.Program.empty() ? S.Path : S.Run.Program);
+}
 
 std::string describeEnding(const trace::Process &Run) {
   std::string Status = Run.EndingDetail == file::NoStatus

@@ -13,6 +13,11 @@ using profile::Index;
 using profile::None;
 using profile::Profile;
 
+/// Its words, or else the program's path.
+std::string commandOf(const trace::Process &Run);
+/// The program's file name, or else the profile's.
+llvm::StringRef programName(const profile::Set &S);
+
 /// "exited with status 0", "was killed by SIGINT (Interrupt)".
 std::string describeEnding(const trace::Process &Run);
 

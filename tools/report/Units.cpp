@@ -1,6 +1,7 @@
 // All of it is independent of the locale.
 
 #include "report/Units.h"
+#include "analysis/Decimal.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringExtras.h"
@@ -52,19 +53,9 @@ std::optional<uint64_t> parseTime(StringRef Text) {
       {"ns", 0}, {"us", 3}, {"\u00b5s", 3}, {"ms", 6}, {"s", 9}};
   if (Text == "0")
     return 0;
-  for (auto [Unit, Decimals] : Units) {
-    if (!Text.consume_back(Unit))
-      continue;
-    // As digits, since a double would lose the nanoseconds of a long run.
-    auto [Whole, Fraction] = Text.rtrim(' ').split('.');
-    std::string Digits = (Whole + Fraction).str();
-    if (Digits.empty() || !all_of(Digits, isDigit))
-      break;
-    Digits.resize(Whole.size() + Decimals, '0');
-    if (uint64_t Ns; !StringRef("0" + Digits).getAsInteger(10, Ns))
-      return Ns;
-    break;
-  }
+  for (auto [Unit, Decimals] : Units)
+    if (Text.consume_back(Unit))
+      return analysis::parseDecimal(Text, Decimals);
   return std::nullopt;
 }
 

@@ -9,6 +9,7 @@
 
 #include "run/Cache.h"
 #include "run/CacheDirectory.h"
+#include "run/Environment.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -17,7 +18,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 
 #include <fcntl.h>
@@ -176,7 +176,7 @@ Expected<std::string> hashFile(const Twine &Path) {
 
 Expected<Cache> Cache::open() {
   uint32_t MiB = DefaultCapacityMiB;
-  std::string Limit = sys::Process::GetEnv("FOOTFALL_CACHE_MIB").value_or("");
+  std::string Limit = variable("FOOTFALL_CACHE_MIB");
   if (!Limit.empty() && StringRef(Limit).getAsInteger(10, MiB))
     return createStringError("FOOTFALL_CACHE_MIB takes a number, such as 2048, "
                              "not '" +

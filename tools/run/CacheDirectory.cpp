@@ -4,10 +4,10 @@
 // and containers, whose home is often missing or read-only.
 
 #include "run/CacheDirectory.h"
+#include "run/Environment.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
 
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -17,10 +17,6 @@ using namespace llvm;
 
 namespace footfall::run {
 namespace {
-
-std::string variable(StringRef Name) {
-  return sys::Process::GetEnv(Name).value_or("");
-}
 
 /// Empty if there is none.
 std::string preferredDirectory() {

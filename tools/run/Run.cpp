@@ -6,6 +6,7 @@
 #include "run/Run.h"
 #include "run/Child.h"
 #include "run/Coverage.h"
+#include "run/Environment.h"
 #include "run/Outputs.h"
 #include "run/ProcessStatus.h"
 #include "run/Program.h"
@@ -13,7 +14,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Process.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -23,10 +23,6 @@ using footfall::audit::Topic;
 
 namespace footfall::run {
 namespace {
-
-std::string variable(StringRef Name) {
-  return sys::Process::GetEnv(Name).value_or("");
-}
 
 /// The value for LD_AUDIT.
 Expected<std::string> listAuditors(StringRef Directory) {

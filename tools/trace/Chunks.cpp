@@ -25,19 +25,6 @@ std::string describeFault(StringRef What, uint64_t Offset) {
   return (What + " at byte " + Twine(Offset)).str();
 }
 
-std::string compress(StringRef Contents) {
-  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> Context(
-      ZSTD_createCCtx(), ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(Context.get(), ZSTD_c_checksumFlag, 1);
-  std::string Frame(ZSTD_compressBound(Contents.size()), '\0');
-  size_t Size = ZSTD_compress2(Context.get(), Frame.data(), Frame.size(),
-                               Contents.data(), Contents.size());
-  // With room for the worst case, only memory can run out.
-  if (ZSTD_isError(Size))
-    report_bad_alloc_error("cannot compress a chunk");
-  return Frame.substr(0, Size);
-}
-
 ChunkReader::ChunkReader(const Source &File)
     : File(File), Context(ZSTD_createDCtx(), ZSTD_freeDCtx) {
   renewAllowance();

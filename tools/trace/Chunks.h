@@ -12,9 +12,6 @@ namespace footfall::trace {
 /// As in "cut short at byte 12".
 std::string describeFault(llvm::StringRef What, uint64_t Offset);
 
-/// One frame, as a chunk must have it.
-std::string compress(llvm::StringRef Contents);
-
 class ChunkReader {
 public:
   explicit ChunkReader(const Source &File);

@@ -2,6 +2,7 @@
 // file turns out to be lost, there is still a member to say so.
 
 #include "trace/MergedReader.h"
+#include "metadata/Compress.h"
 #include "trace/Chunks.h"
 #include "trace/Limits.h"
 #include "trace/Records.h"
@@ -10,6 +11,7 @@
 
 using namespace llvm;
 using footfall::file::merged::MemberKind;
+using footfall::metadata::compress;
 
 namespace footfall::trace {
 namespace {

@@ -3,7 +3,7 @@
 // members, and not on the merges that brought them together.
 
 #include "trace/MergedWriter.h"
-#include "trace/Chunks.h"
+#include "metadata/Compress.h"
 #include "trace/FieldWriter.h"
 
 #include "footfall/MergedFile.h"
@@ -13,6 +13,7 @@
 
 using namespace llvm;
 using footfall::file::merged::MemberKind;
+using footfall::metadata::compress;
 
 namespace footfall::trace {
 namespace {

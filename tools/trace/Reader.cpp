@@ -3,6 +3,7 @@
 // Of a chunk of events, only the header is read.
 
 #include "trace/Reader.h"
+#include "metadata/Compress.h"
 #include "trace/Chunks.h"
 #include "trace/LiveFile.h"
 #include "trace/Records.h"
@@ -15,6 +16,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
+using footfall::metadata::compress;
 
 namespace footfall::trace {
 namespace {

@@ -8,7 +8,6 @@
 #include "viewer/Reply.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -25,8 +24,7 @@ void writeRuns(Reply &R, const Profile &P) {
   R.Out.attribute("numRuns", Sets.size());
   R.objects("runs", ArrayRef(Sets).take_front(MostRuns), [&](const auto *S) {
     const trace::Process &Run = S->Run;
-    std::string Command =
-        Run.CommandLine.empty() ? Run.Program : join(Run.CommandLine, " ");
+    std::string Command = report::commandOf(Run);
     R.text("command", Command.empty() ? S->Path : Command);
     R.text("ending", S->Format.empty() ? report::describeEnding(Run)
                                        : "imported from " + S->Format);
@@ -35,15 +33,6 @@ void writeRuns(Reply &R, const Profile &P) {
     R.Out.attribute("pid", Run.pid());
     R.Out.attribute("elapsed", Run.ElapsedNs);
   });
-}
-
-std::string titleOf(const Profile &P) {
-  if (P.Sets.empty())
-    return "profile";
-  const profile::Set &First = P.Sets.front();
-  return sys::path::filename(First.Run.Program.empty() ? First.Path
-                                                       : First.Run.Program)
-      .str();
 }
 
 void writeSum(Reply &R, StringRef Name, Scene &Of) {
@@ -118,7 +107,7 @@ void writeTimeline(Reply &R, const Profile &P) {
 
 Error answerSummary(Reply &R) {
   const Profile &P = R.Shown.profile();
-  R.text("title", titleOf(P));
+  R.text("title", P.Sets.empty() ? "profile" : report::programName(P.Sets[0]));
   writeRuns(R, P);
   if (R.Shown.Slices.Old)
     R.Out.attributeObject("old",

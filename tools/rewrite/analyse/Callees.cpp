@@ -38,9 +38,9 @@ Callee imported(StringRef Name) {
 } // namespace
 
 Callee calleeOf(const Module &M, const Instruction &I) {
-  bool IsDirect = I.TargetUse == Use::Goes;
-  if (const Function *F = IsDirect ? M.functionAt(I.Target) : nullptr)
+  if (const Function *F = M.destinationOf(I))
     return {Callee::Local, F->symbol(), F};
+  bool IsDirect = I.TargetUse == Use::Goes;
 
   Address Word = !IsDirect             ? (I.RelativeField ? I.Target : 0)
                  : M.isInPlt(I.Target) ? wordUsedByStub(M, I.Target)

@@ -66,8 +66,7 @@ private:
         continue;
       F.Is = Fate::Ignored;
       for (const Instruction &I : F.Code)
-        if (Function *Leaf =
-                I.TargetUse == Use::Goes ? M.functionAt(I.Target) : nullptr;
+        if (Function *Leaf = M.destinationOf(I);
             Leaf && !Leaf->Symbols.empty() && Leaf->Symbols[0]->Object &&
             none_of(Leaf->Code, std::mem_fn(&Instruction::isCall)))
           Leaf->Is = Fate::Ignored;
@@ -140,8 +139,7 @@ private:
     for (auto [At, I] : enumerate(F.Code)) {
       if (!I.isCall() && (I.TargetUse != Use::Goes || F.holdsTargetOf(I)))
         continue;
-      Function *Other =
-          I.TargetUse == Use::Goes ? M.functionAt(I.Target) : nullptr;
+      Function *Other = M.destinationOf(I);
       // What follows a call that never returns is some jump's target.
       bool Returns = I.isCall() && F.instructionAt(I.end()) == At + 1 &&
                      !IsTarget[At + 1] && !F.Code[At + 1].IsFiller;

@@ -58,20 +58,17 @@ private:
 
   void estimateFrequencies() {
     Depths = loopDepths(F.Blocks);
-    std::vector<unsigned> NumWaysIn(F.Blocks.size());
+    Predecessors WaysIn = findPredecessors(F.Blocks);
     for (auto [B, Depth] : zip_equal(F.Blocks, Depths)) {
       bool IsCold =
           B.First >= F.Parts[0].Last || F.Code[B.End - 1].Kind == Flow::Stop;
       Frequencies.push_back(
           std::pow(TripsPerLoop, std::min(Depth, DeepestLoop)) *
           (IsCold ? ColdShare : 1));
-      for (Index To : {B.Next, B.Taken})
-        if (To != None)
-          ++NumWaysIn[To];
     }
     for (auto [From, B] : enumerate(F.Blocks))
       for (Index To : {B.Next, B.Taken})
-        if (To != None && To > From && NumWaysIn[To] == 1 &&
+        if (To != None && To > From && WaysIn[To].size() == 1 &&
             !F.Blocks[To].IsInTable)
           Frequencies[To] = frequencyOf(From, To);
   }

@@ -67,9 +67,7 @@ public:
 private:
   RegisterSet acrossCall(const Instruction &I, RegisterSet After) const {
     After &= AllRegisters;
-    if (const Function *Known =
-            I.TargetUse == Use::Goes ? M.functionAt(I.Target) : nullptr;
-        Known && Known->isMoved())
+    if (const Function *Known = M.destinationOf(I); Known && Known->isMoved())
       return After | Assumed | Known->Input;
     bool IsDirect = I.TargetUse == Use::Goes;
     // Code that stays may take a static chain that this function only passes

@@ -127,6 +127,13 @@ struct Module {
   Function *functionAt(Address At) {
     return const_cast<Function *>(std::as_const(*this).functionAt(At));
   }
+  /// The function that \p I calls or jumps to directly, if it is a known one.
+  const Function *destinationOf(const Instruction &I) const {
+    return I.TargetUse == Use::Goes ? functionAt(I.Target) : nullptr;
+  }
+  Function *destinationOf(const Instruction &I) {
+    return const_cast<Function *>(std::as_const(*this).destinationOf(I));
+  }
   bool isReaddressed(Address At) const {
     const Function *F = functionAt(At);
     return F && F->IsReaddressed;

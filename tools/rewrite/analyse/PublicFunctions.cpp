@@ -38,8 +38,7 @@ void findPublicFunctions(Module &M) {
   std::vector<bool> IsReached(M.Functions.size());
   for (const Function &F : M.Functions) {
     for (const Instruction &I : F.Code)
-      if (const Function *Callee =
-              I.TargetUse == Use::Goes ? M.functionAt(I.Target) : nullptr) {
+      if (const Function *Callee = M.destinationOf(I)) {
         IsReached[Callee - M.Functions.data()] = true;
         if (!F.isMoved())
           Expose(I.Target);

@@ -9,6 +9,7 @@
 // the line before them.
 
 #include "rewrite/describe/Costs.h"
+#include "rewrite/analyse/LoopDepths.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
@@ -24,17 +25,13 @@ public:
              MutableArrayRef<uint32_t> Payers,
              std::vector<trace::Location> &Locations)
       : F(F), Debug(Debug), Payers(Payers), Locations(Locations),
-        WaysIn(F.Blocks.size()) {
-    for (auto [Number, B] : enumerate(F.Blocks)) {
-      for (Index To : {B.Next, B.Taken})
-        if (To != None)
-          WaysIn[To].push_back(Number);
+        WaysIn(findPredecessors(F.Blocks)) {
+    for (auto [Number, B] : enumerate(F.Blocks))
       for (Index I = B.First; I != B.End; ++I)
         for (uint32_t L = Payers[I]; L; L = location(L).InlinedAt) {
           Code[lineOf(L)].emplace_back(I, L);
           HasCode.insert({L, Number});
         }
-    }
   }
 
   std::vector<std::pair<Index, uint32_t>> run() {
@@ -135,7 +132,7 @@ private:
   Sources &Debug;
   MutableArrayRef<uint32_t> Payers;
   std::vector<trace::Location> &Locations;
-  std::vector<SmallVector<Index, 2>> WaysIn;
+  Predecessors WaysIn;
   /// Each line's instructions, in order, with the copy that each is in.
   DenseMap<Sources::Line, SmallVector<std::pair<Index, uint32_t>>> Code;
   /// Locations with blocks.
