@@ -168,6 +168,7 @@ add_executable(footfall
   cli/Completion.cpp
   cli/DiffCommand.cpp
   cli/ExportCommand.cpp
+  cli/ExportFormats.cpp
   cli/FunctionCommand.cpp
   cli/InputOptions.cpp
   cli/InstrumentCommand.cpp
