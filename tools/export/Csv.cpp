@@ -198,7 +198,7 @@ void writeEdges(raw_ostream &Out, const Profile &P, const Row &Key) {
       R.number(true, F);
       R.text(P.Functions[F].label());
     }
-    R.number(P.HasCalls && P.HasArcCounts, A.Calls);
+    R.number(report::hasCallsTo(P, A.Callee), A.Calls);
     for (auto [Of, Name] : CostColumns)
       addCost(R, P, P.Functions[A.Callee], Of, A.Total, /*IsTotal=*/true);
     R.writeTo(Out);

@@ -109,7 +109,7 @@ private:
     };
     if (A.NumSkipped)
       AddLine("through " + formatCount(A.NumSkipped, "function"));
-    else if (P.HasCalls && P.HasArcCounts)
+    else if (hasCallsTo(P, A.Callee))
       AddLine(formatCount(A.Calls, "call"));
     return {A.Caller, A.Callee, Label, shareOf(Value), A.NumSkipped != 0};
   }

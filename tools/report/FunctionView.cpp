@@ -102,12 +102,10 @@ Table tabulate(const Profile &P, std::vector<Arc> Arcs, Index Arc::*Other,
             ? Table::Row{{}, "[start of a thread, fiber or signal]"}
             : rowFor(P, A.*Other, A.ReentersCallee);
     uint64_t Value = mainValue(P, A.Total);
-    Row.Figures = {
-        formatShare(Value, mainValue(P, Whole)), formatCost(P, A.Total),
-        P.HasCalls && P.HasArcCounts && P.Functions[A.Callee].HasCalls
-            ? formatCount(A.Calls)
-            : "-",
-        formatFigure(analysis::Figure::Cycles, A.Total.cycles())};
+    Row.Figures = {formatShare(Value, mainValue(P, Whole)),
+                   formatCost(P, A.Total),
+                   hasCallsTo(P, A.Callee) ? formatCount(A.Calls) : "-",
+                   formatFigure(analysis::Figure::Cycles, A.Total.cycles())};
     if (Value && P.HasEstimatedTotals)
       Row.Figures[1] = markEstimate(Row.Figures[1]);
     // The site tells rows apart, so it is never left out.

@@ -140,9 +140,7 @@ private:
   void writeEdges(std::vector<analysis::Arc> Arcs) {
     erase_if(Arcs, [&](const analysis::Arc &A) {
       return A.Caller == None || Ids[A.Caller] == None ||
-             Ids[A.Callee] == None ||
-             (!A.Calls && P.HasCalls && P.HasArcCounts &&
-              P.Functions[A.Callee].HasCalls);
+             Ids[A.Callee] == None || (!A.Calls && hasCallsTo(P, A.Callee));
     });
     Out.list("edges", Arcs, [&](JsonObject &Row, const analysis::Arc &A) {
       Row.number("caller", Ids[A.Caller]);

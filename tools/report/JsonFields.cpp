@@ -98,8 +98,7 @@ void writeFunction(JsonObject &Out, const Profile &P, Index Function,
 
 void writeCalls(JsonObject &Out, const Profile &P, Index Callee,
                 uint64_t Calls) {
-  Out.number("calls", Calls,
-             P.HasCalls && P.HasArcCounts && P.Functions[Callee].HasCalls);
+  Out.number("calls", Calls, hasCallsTo(P, Callee));
 }
 
 void writeArc(JsonObject &Out, const Profile &P, Index Callee, uint64_t Calls,

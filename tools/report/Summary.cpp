@@ -271,6 +271,10 @@ Table::Row rowFor(const Profile &P, Index Function, const Flat &Figures) {
   return Row;
 }
 
+bool hasCallsTo(const Profile &P, Index Callee) {
+  return P.HasCalls && P.HasArcCounts && P.Functions[Callee].HasCalls;
+}
+
 bool hasProbes(const Profile &P) {
   return any_of(P.Sets, [](const profile::Set &S) { return S.Format.empty(); });
 }

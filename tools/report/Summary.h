@@ -40,6 +40,9 @@ Table::Row rowFor(const Profile &P, Index Function, bool IsRecursive);
 /// The same, with a note if the function is stalled or waiting.
 Table::Row rowFor(const Profile &P, Index Function, const Flat &Figures);
 
+/// Whether the arcs into \p Callee have counts.
+bool hasCallsTo(const Profile &P, Index Callee);
+
 /// False if all of the profile was imported.
 bool hasProbes(const Profile &P);
 
