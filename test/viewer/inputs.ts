@@ -75,4 +75,12 @@ run(async () => {
       assert.equal(await viewer.page.getByRole("alert").count(), 0);
     }
   });
+
+  await step("standard input, which Node makes a socket", async () => {
+    const server = start("timeout", ["600", "footfall", "view", "--no-open", "-"]);
+    server.stdin?.end(readFileSync("stacks.folded"));
+    const viewer = await Viewer.open(await firstLine(server));
+    await viewer.press("2");
+    assert.deepEqual((await viewer.row("parse")).values, { self: 12, total: 42 });
+  });
 });

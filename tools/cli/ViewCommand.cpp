@@ -179,7 +179,8 @@ private:
     for (const std::string &Path :
          concat<std::string>(Inputs.Files.Paths, Viewer.Base))
       if (std::error_code Failure =
-              sys::fs::access(Path, sys::fs::AccessMode::Exist))
+              sys::fs::access(Path, sys::fs::AccessMode::Exist);
+          Failure && Path != "-")
         return createStringError(Path + ": " + Failure.message());
     return Error::success();
   }

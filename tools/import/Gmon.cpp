@@ -178,9 +178,8 @@ Error readGmon(StringRef Bytes, const Hints &Given, Draft &To) {
     return File.takeError();
   std::optional<Symbols> Table = decodeSymbols(Given.Symbols);
   if (!Table)
-    return createStringError(
-        "it has only addresses; leave it uncompressed, and name the "
-        "program that wrote it too, or give --executable PROGRAM");
+    return createStringError("it has only addresses; name the program that "
+                             "wrote it too, or give --executable PROGRAM");
   return GmonReader(*File, *Table, To).run();
 }
 

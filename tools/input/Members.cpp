@@ -1,6 +1,7 @@
 // Each file is opened once and known by its first bytes, so a pipe will do.
 
 #include "input/Members.h"
+#include "import/Gzip.h"
 #include "import/Import.h"
 #include "input/Executable.h"
 #include "input/Inputs.h"
@@ -182,8 +183,15 @@ private:
         !sys::fs::status(Path, Status) && sys::fs::is_regular_file(Status))
       M.ModifiedNs =
           Status.getLastModificationTime().time_since_epoch().count();
-    if (imports::isGmon(M.Bytes))
-      if (Error E = findSymbols(M.Bytes, Path).moveInto(M.Symbols))
+    // The importer refuses one that expands too far, or is cut.
+    std::string Expanded;
+    if (imports::isGzip(Start) &&
+        imports::isGmon(imports::gunzip(Start, imports::TellingBytes).Bytes) &&
+        !imports::gunzippedSizeExceeds(M.Bytes, trace::LargestImport))
+      Expanded = imports::gunzip(M.Bytes, trace::LargestImport).Bytes;
+    if (StringRef Plain = Expanded.empty() ? M.Bytes : Expanded;
+        imports::isGmon(Plain))
+      if (Error E = findSymbols(Plain, Path).moveInto(M.Symbols))
         return E;
     return M;
   }

@@ -38,10 +38,21 @@ uint64_t readAt(int Fd, uint64_t At, MutableArrayRef<char> To) {
   return Done;
 }
 
+Expected<sys::fs::file_t> openForReading(StringRef Path) {
+  Expected<sys::fs::file_t> Fd = sys::fs::openNativeFileForRead(Path);
+  // A socket, or another user's pipe, can be read but not opened again.
+  if (!Fd && Path == "/dev/stdin")
+    if (int Copy = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0); Copy >= 0) {
+      consumeError(Fd.takeError());
+      return Copy;
+    }
+  return Fd;
+}
+
 } // namespace
 
 Expected<std::shared_ptr<Source>> Source::open(StringRef Path) {
-  Expected<sys::fs::file_t> Fd = sys::fs::openNativeFileForRead(Path);
+  Expected<sys::fs::file_t> Fd = openForReading(Path);
   if (!Fd)
     return createStringError(toString(Fd.takeError()) +
                              "; check the path and its permissions");
@@ -52,7 +63,8 @@ Expected<std::shared_ptr<Source>> Source::open(StringRef Path) {
   sys::fs::file_status Status;
   if (std::error_code Code = sys::fs::status(*Fd, Status))
     return errorCodeToError(Code);
-  if (Status.type() == sys::fs::file_type::fifo_file) {
+  if (Status.type() == sys::fs::file_type::fifo_file ||
+      Status.type() == sys::fs::file_type::socket_file) {
     if (Error E = Result->copyPipe())
       return E;
   } else if (!Result->IsInUse) {
