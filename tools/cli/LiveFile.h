@@ -7,7 +7,8 @@
 
 namespace footfall::cli {
 
-/// A save renames the file, so it has to be looked for every time.
+/// A save renames the file, so it has to be looked for every time. \p Pid may
+/// also be that of a "footfall run".
 llvm::Expected<std::string> findLiveFile(unsigned Pid);
 
 } // namespace footfall::cli
