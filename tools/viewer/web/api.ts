@@ -96,7 +96,7 @@ export interface Rows extends Answer {
   levels: Level[];
 }
 
-export interface HotPath extends Answer {
+interface HotPath extends Answer {
   rows: Row[];
 }
 

@@ -85,6 +85,14 @@ export function onResize(element: Element, react: () => void): void {
   new ResizeObserver(react).observe(element);
 }
 
+/** Offers keys other than the browser's own shortcuts. `press` says whether it took one. */
+export function onKey(element: HTMLElement, press: (key: string) => boolean): void {
+  element.addEventListener("keydown", (event) => {
+    if (!event.altKey && !event.ctrlKey && !event.metaKey && press(event.key))
+      event.preventDefault();
+  });
+}
+
 /** Follows the mouse from a press to its release. A press that hardly moves is a click. */
 export function drag(
   press: MouseEvent,

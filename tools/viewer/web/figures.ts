@@ -82,6 +82,10 @@ export const CHANGE_TITLES: Record<Mode, string> = {
   ratio: "ratio",
 };
 
+export function cellClass(figure: Figure): string {
+  return figure === "calls" ? "cell count" : "cell value";
+}
+
 export function valueCell(item: Compared, column: Column, lens: Lens): HTMLElement {
   const figure = column === "calls" ? "calls" : lens.figure;
   const value = valueOf(item.costs, column, figure);
@@ -93,7 +97,7 @@ export function valueCell(item: Compared, column: Column, lens: Lens): HTMLEleme
   return h(
     "span",
     {
-      class: `cell ${figure === "calls" ? "count" : "value"}${isRough || !value ? " rough" : ""}`,
+      class: `${cellClass(figure)}${isRough || !value ? " rough" : ""}`,
       title: samples === null ? title : `${title}, from ${formatCount(samples, "sample")}`,
       "data-column": column,
       "data-value": value ?? undefined,
@@ -123,7 +127,7 @@ export function changeCell(item: Compared, column: Column, lens: Lens, mode: Mod
   return h(
     "span",
     {
-      class: `cell ${figure === "calls" ? "count" : "value"} ${trend}`,
+      class: `${cellClass(figure)} ${trend}`,
       title: `was ${formatExact(figure, old)}${hedge}`,
       "data-column": `old-${column}`,
       "data-value": old,
@@ -166,10 +170,10 @@ const TITLES: Record<Column, string> = {
 /** For each column, a title as wide as its cells. */
 export function figureTitles(columns: Column[], lens: Lens): [Column, HTMLElement[]][] {
   return columns.map((column) => {
-    const kind = column === "calls" || lens.figure === "calls" ? "count" : "value";
-    const cells = [h("span", `cell ${kind} title`, TITLES[column])];
+    const kind = cellClass(column === "calls" ? "calls" : lens.figure);
+    const cells = [h("span", `${kind} title`, TITLES[column])];
     if (hasShare(column, lens)) cells.unshift(h("span", "cell share"));
-    if (lens.mode) cells.push(h("span", `cell ${kind} rough`, CHANGE_TITLES[lens.mode]));
+    if (lens.mode) cells.push(h("span", `${kind} rough`, CHANGE_TITLES[lens.mode]));
     return [column, cells];
   });
 }

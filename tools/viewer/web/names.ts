@@ -3,7 +3,7 @@
 import type { Compared, FunctionInfo } from "./api";
 import { h } from "./dom";
 
-export interface NameParts {
+interface NameParts {
   /** With the return type, if there is one. */
   scope: string;
   base: string;

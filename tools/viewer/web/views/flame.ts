@@ -3,7 +3,7 @@
 
 import { offerMenu } from "../actions";
 import type { Box, Flame } from "../api";
-import { button, choice, fill, h, onResize } from "../dom";
+import { button, choice, fill, h, onKey, onResize } from "../dom";
 import { CHANGE_TITLES, formatChange, isNoise } from "../figures";
 import { formatShare, formatValue } from "../format";
 import { functionName } from "../names";
@@ -71,9 +71,7 @@ export class FlameView implements View {
     const draw = () => this.draw();
     onResize(this.keyboard, draw);
     this.keyboard.addEventListener("scroll", draw);
-    this.keyboard.addEventListener("keydown", (event) => {
-      if (!event.altKey && this.press(event.key)) event.preventDefault();
-    });
+    onKey(this.keyboard, (key) => this.press(key));
     this.canvas.addEventListener("mousemove", (event) => this.describe(event));
     this.canvas.addEventListener("mouseleave", hideTooltip);
     this.canvas.addEventListener("click", (event) => this.select(this.boxAt(event)));

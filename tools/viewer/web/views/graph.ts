@@ -3,7 +3,7 @@
 
 import { offerMenu } from "../actions";
 import type { Compared, Graph, GraphEdge, GraphNode, Id } from "../api";
-import { button, clamp, drag, fill, h, svg } from "../dom";
+import { button, clamp, drag, fill, h, onKey, svg } from "../dom";
 import { amount, formatChange } from "../figures";
 import type { Column } from "../figures";
 import { formatCount, formatRounded, formatShare, formatValue } from "../format";
@@ -86,10 +86,7 @@ export class GraphView implements View {
         });
       drag(press, move, () => undefined);
     });
-    this.keyboard.addEventListener("keydown", (event) => {
-      if (!event.altKey && !event.ctrlKey && !event.metaKey && this.press(event.key))
-        event.preventDefault();
-    });
+    onKey(this.keyboard, (key) => this.press(key));
   }
 
   async update(isCurrent: () => boolean): Promise<void> {

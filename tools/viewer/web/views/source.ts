@@ -2,9 +2,9 @@
 
 import { functionLink } from "../actions";
 import type { Costs, Id, Source, SourceLine } from "../api";
-import { button, drag, fill, h, notice, onResize } from "../dom";
+import { button, drag, fill, h, notice, onKey, onResize } from "../dom";
 import type { Child } from "../dom";
-import { CHANGE_TITLES, amount, changeCell, valueCell, valueOf } from "../figures";
+import { CHANGE_TITLES, amount, cellClass, changeCell, valueCell, valueOf } from "../figures";
 import type { Column, Lens } from "../figures";
 import { formatCount, formatRounded, formatShare, formatValue } from "../format";
 import { Highlighter } from "../highlight";
@@ -69,10 +69,7 @@ export class SourceView implements View {
       scroll(press);
       drag(press, scroll, () => undefined);
     });
-    this.keyboard.addEventListener("keydown", (event) => {
-      if (!event.altKey && !event.ctrlKey && !event.metaKey && this.press(event.key))
-        event.preventDefault();
-    });
+    onKey(this.keyboard, (key) => this.press(key));
   }
 
   async update(isCurrent: () => boolean): Promise<void> {
@@ -231,7 +228,7 @@ export class SourceView implements View {
     );
     fill(this.notices, source.warning !== undefined && notice("warning", source.warning));
     const titles = this.margins.map(({ title, help, lens }) => {
-      const kind = `cell ${lens.figure === "calls" ? "count" : "value"}`;
+      const kind = cellClass(lens.figure);
       return [
         h("span", { class: kind, title: help }, title),
         lens.mode && h("span", `${kind} rough`, CHANGE_TITLES[lens.mode]),
@@ -299,7 +296,7 @@ export class SourceView implements View {
     const start = this.starts.get(number);
     const isCold = this.neverRan(line);
     const cells = this.margins.map(({ column, lens }) => {
-      const blank = () => h("span", `cell ${lens.figure === "calls" ? "count" : "value"}`);
+      const blank = () => h("span", cellClass(lens.figure));
       if (!line) return [blank(), lens.mode && blank()];
       const cell = valueCell(line, column, lens);
       if (!amount(line.costs, column, lens.figure))

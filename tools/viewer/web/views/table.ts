@@ -2,7 +2,7 @@
 // differs only in the rows that it asks for.
 
 import type { Level, Row, RowKind } from "../api";
-import { button, choice, fill, h } from "../dom";
+import { button, choice, fill, h, onKey } from "../dom";
 import type { Child } from "../dom";
 import { amount, columnsFor, figureCells, figureTitles, shareCell } from "../figures";
 import type { Column } from "../figures";
@@ -63,10 +63,7 @@ export class TableView implements View {
     const bar = h("div", "bar", usualKind !== "down" && this.search.element, this.controls);
     this.element = h("div", "view table", bar, this.heading, this.keyboard);
     this.keyboard.setAttribute("role", "tree");
-    this.keyboard.addEventListener("keydown", (event) => {
-      if (!event.altKey && !event.ctrlKey && !event.metaKey && this.press(event.key))
-        event.preventDefault();
-    });
+    onKey(this.keyboard, (key) => this.press(key));
   }
 
   private get kind(): RowKind {

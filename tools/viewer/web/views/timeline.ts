@@ -3,7 +3,7 @@
 
 import { offerMenu } from "../actions";
 import type { Lane, Span } from "../api";
-import { button, clamp, drag, fill, h, onResize } from "../dom";
+import { button, clamp, drag, fill, h, onKey, onResize } from "../dom";
 import { formatInstant, formatTime } from "../format";
 import { functionName } from "../names";
 import { needsServer } from "../offline";
@@ -56,10 +56,7 @@ export class TimelineView implements View {
     const refresh = () => this.refresh();
     onResize(this.keyboard, refresh);
     this.keyboard.addEventListener("scroll", refresh);
-    this.keyboard.addEventListener("keydown", (event) => {
-      if (!event.altKey && !event.ctrlKey && !event.metaKey && this.press(event.key))
-        event.preventDefault();
-    });
+    onKey(this.keyboard, (key) => this.press(key));
     this.canvas.addEventListener("wheel", (event) => this.turnWheel(event));
     this.canvas.addEventListener("mousedown", (event) => {
       if (event.button === 0) this.pressMouse(event);
