@@ -1,11 +1,6 @@
 find_program(ESBUILD esbuild REQUIRED)
 find_path(PRISM_PARENT prismjs/components/prism-core.js
   PATHS /usr/share/nodejs /usr/lib/node_modules REQUIRED)
-# The page has a copy of Prism in it. Debian keeps its licence apart.
-find_file(PRISM_LICENSE NAMES LICENSE copyright NO_DEFAULT_PATH REQUIRED
-  PATHS ${PRISM_PARENT}/prismjs /usr/share/doc/node-prismjs)
-install(FILES ${PRISM_LICENSE} DESTINATION share/doc/footfall
-  RENAME copyright.prism)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
 
