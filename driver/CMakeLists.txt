@@ -21,19 +21,18 @@ target_link_libraries(footfall_driver PUBLIC
   footfall_compat footfall_llvm_support ${FOOTFALL_CLANG_DRIVER}
   ${FOOTFALL_CLANG_OPTIONS} LLVMOption LLVMTargetParser)
 
-function(add_wrapper name suffix)
-  add_executable(${name} Main.cpp)
+function(add_wrapper name source)
+  add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE footfall_driver)
-  target_compile_definitions(${name} PRIVATE
-    FOOTFALL_WRAPPER="${name}"
-    FOOTFALL_CLANG_SUFFIX="${suffix}")
+  target_compile_definitions(${name} PRIVATE FOOTFALL_WRAPPER="${name}" ${ARGN})
   set_target_properties(${name} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   install(TARGETS ${name})
 endfunction()
 
-add_wrapper(footfall-cc "")
-add_wrapper(footfall-c++ ++)
+add_wrapper(footfall-cc Main.cpp FOOTFALL_CLANG_SUFFIX="")
+add_wrapper(footfall-c++ Main.cpp FOOTFALL_CLANG_SUFFIX="++")
+add_wrapper(footfall-link LinkMain.cpp)
 
 # CMake takes "footfall-" for the prefix of a cross compiler, and looks for the
 # tools of link-time optimisation only under that prefix.
@@ -46,9 +45,3 @@ endforeach()
 
 configure_file(ccache.h ${FOOTFALL_PRIVATE_DIR}/ccache.h COPYONLY)
 install(FILES ccache.h DESTINATION lib/footfall)
-
-add_executable(footfall-link LinkMain.cpp)
-target_link_libraries(footfall-link PRIVATE footfall_driver)
-set_target_properties(footfall-link PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-install(TARGETS footfall-link)

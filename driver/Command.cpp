@@ -188,9 +188,7 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given,
   if (!Line.Builds)
     return Command{Forwarded, {}};
   if (!Line.ForeignTarget.empty())
-    return Command{Forwarded, "'" + Line.ForeignTarget +
-                                  "' is not x86-64 Linux with glibc, so this "
-                                  "is built without probes"};
+    return Command{Forwarded, Line.foreignTargetWarning("built")};
 
   Additions Extra(*Wanted, Line, Home);
   Words Arguments = Extra.before();

@@ -1,13 +1,10 @@
-// Reads a command line with clang's own option table, so that "-o -c" and
-// "-Xlinker -shared" mean here what they mean there.
+// The line is read as clang reads it, so that "-o -c" and "-Xlinker -shared"
+// mean here what they mean there.
 
 #include "Facts.h"
+#include "ClangOptions.h"
 
-#include "LLVMVersions.h"
-
-#include FOOTFALL_CLANG_OPTIONS_HEADER
 #include "clang/Driver/Types.h"
-#include "llvm/Option/ArgList.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -176,16 +173,13 @@ private:
 } // namespace
 
 Facts classify(ArrayRef<const char *> Words) {
-  unsigned MissingIndex = 0, MissingCount = 0;
-  opt::InputArgList Arguments =
-      FOOTFALL_CLANG_OPTIONS::getDriverOptTable().ParseArgs(
-          Words, MissingIndex, MissingCount, opt::Visibility(ClangOption));
+  ClangOptions Line(Words);
   // After a trailing "-o", anything added would be taken for the output. And
   // "-cc1" must stay first.
-  if (MissingCount ||
+  if (Line.NumMissing ||
       (!Words.empty() && StringRef(Words[0]).starts_with("-cc1")))
     return {};
-  return Classifier(Arguments).run();
+  return Classifier(Line.Arguments).run();
 }
 
 } // namespace footfall::driver

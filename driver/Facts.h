@@ -42,6 +42,13 @@ struct Facts {
   bool HasRunPath = false;
   /// Empty for the usual one.
   std::string Entry;
+
+  /// \p Step is "built" or "linked".
+  std::string foreignTargetWarning(const std::string &Step) const {
+    return "'" + ForeignTarget +
+           "' is not x86-64 Linux with glibc, so this is " + Step +
+           " without probes";
+  }
 };
 
 /// \p Words has no response files left in it.

@@ -3,24 +3,15 @@
 // come after -Wl, after -Xlinker, or from gcc by way of -wrapper.
 
 #include "LinkLine.h"
+#include "ClangOptions.h"
 
-#include "LLVMVersions.h"
-
-#include FOOTFALL_CLANG_OPTIONS_HEADER
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Option/ArgList.h"
 
 using namespace llvm;
 using namespace FOOTFALL_CLANG_OPTIONS::options;
 
 namespace footfall::driver {
 namespace {
-
-opt::InputArgList parse(ArrayRef<const char *> Words) {
-  unsigned MissingIndex = 0, MissingCount = 0;
-  return FOOTFALL_CLANG_OPTIONS::getDriverOptTable().ParseArgs(
-      Words, MissingIndex, MissingCount, opt::Visibility(ClangOption));
-}
 
 /// gcc answers these and stops, whatever else is on the line.
 bool isQuestion(StringRef Option) {
@@ -91,10 +82,10 @@ private:
 
 LinkLine readDriverLine(ArrayRef<const char *> Words) {
   LinkLine Line{classify(Words)};
-  opt::InputArgList Arguments = parse(Words);
+  ClangOptions Parsed(Words);
   LinkerWords Linker;
   std::vector<std::optional<std::string>> Kept(Words.begin(), Words.end());
-  for (const opt::Arg *A : Arguments) {
+  for (const opt::Arg *A : Parsed.Arguments) {
     const opt::Option &Option = A->getOption();
     unsigned At = A->getIndex();
     if (Option.matches(OPT_s)) {
@@ -148,8 +139,8 @@ LinkLine readLinkerLine(ArrayRef<const char *> Words) {
 }
 
 bool endsInOperand(ArrayRef<const char *> Words) {
-  opt::InputArgList Arguments = parse(Words);
-  const opt::Arg *Last = Arguments.getLastArg(OPT_INPUT);
+  ClangOptions Parsed(Words);
+  const opt::Arg *Last = Parsed.Arguments.getLastArg(OPT_INPUT);
   return Last && Last->getIndex() + 1 == Words.size();
 }
 

@@ -19,7 +19,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr StringLiteral Wrapper = "footfall-link";
+constexpr StringLiteral Wrapper = FOOTFALL_WRAPPER;
 constexpr int Failure = 2;
 
 /// Removes a file at the end of a scope or on a signal, unless told to keep it.

@@ -84,9 +84,7 @@ public:
     if (Line.Does.Links == Link::None)
       return Plan;
     if (!Line.Does.ForeignTarget.empty()) {
-      Plan.Warning = "'" + Line.Does.ForeignTarget +
-                     "' is not x86-64 Linux with glibc, so this is linked "
-                     "without probes";
+      Plan.Warning = Line.Does.foreignTargetWarning("linked");
       return Plan;
     }
     if (Error E = checkCanInstrument(Line))
