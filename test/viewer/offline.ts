@@ -16,6 +16,14 @@ run(async () => {
   await viewer.page.context().setOffline(true);
   await checkViews(viewer, file);
 
+  await step("a link that was written by hand", async () => {
+    await viewer.go("view=function&fn=nothing");
+    assert.match(await viewer.main.innerText(), /No function in this file is named 'nothing'/);
+    await viewer.go("view=source&fn=main");
+    assert.match(viewer.state("fn"), /^main~/);
+    assert.match(await viewer.main.innerText(), /int main\(/);
+  });
+
   await step("it says what needs the server", async () => {
     await viewer.press("f");
     assert.match(await viewer.page.getByRole("alert").innerText(), /^Filtering needs the server/);

@@ -17,6 +17,7 @@ import type {
 } from "./api";
 import { rank } from "./figures";
 import type { Column } from "./figures";
+import { shortName } from "./names";
 import type { Mode } from "./state";
 
 interface Recording {
@@ -74,6 +75,19 @@ export class Offline implements Backend {
     return answer;
   }
 
+  /** A link that was written by hand has a name for an id. */
+  private idOf(name: string): Id {
+    if (Object.hasOwn(this.recording.functions, name)) return name;
+    const [found, other] = Object.entries(this.recording.functions).filter(([, { labels }]) =>
+      labels.some((label) => label === name || shortName(label) === name),
+    );
+    if (!found || other)
+      throw new Error(
+        `${found ? "Several functions are" : "No function in this file is"} named '${name}'. Choose one under Functions.`,
+      );
+    return found[0];
+  }
+
   private find(topic: Topic, query: Query, functions: Record<Id, FunctionInfo>): object {
     const figure = word(query, "figure");
     switch (topic) {
@@ -87,7 +101,7 @@ export class Offline implements Backend {
         return this.flame(query, functions);
       case "function":
       case "durations":
-        return this.recorded("This function's page", topic, word(query, "fn"));
+        return this.recorded("This function's page", topic, this.idOf(word(query, "fn")));
       case "source":
         return this.recorded("This source file", topic, word(query, "file"));
       case "hotpath":
