@@ -76,6 +76,15 @@ run(async () => {
     }
   });
 
+  await step("a call graph, whose trees are estimates", async () => {
+    writeFileSync(
+      "calls.out",
+      "events: Ir\nfn=main\n1 5\ncfn=draw\ncalls=2 1\n1 8\nfn=draw\n1 8\n",
+    );
+    const viewer = await Viewer.open(await serve(["calls.out"]));
+    assert.match(await viewer.main.innerText(), /The trees and the flame graph are estimated/);
+  });
+
   await step("standard input, which Node makes a socket", async () => {
     const server = start("timeout", ["600", "footfall", "view", "--no-open", "-"]);
     server.stdin?.end(readFileSync("stacks.folded"));

@@ -71,6 +71,10 @@ std::vector<std::string> findWarnings(Reply &R) {
 std::vector<std::string> findNotes(Reply &R) {
   const Profile &P = R.Shown.profile();
   std::vector<std::string> Notes = P.Notes;
+  if (P.HasEstimatedPaths)
+    Notes.push_back(
+        (P.HasEstimatedTotals ? "The totals, the trees" : "The trees") +
+        std::string(" and the flame graph are estimated from a call graph."));
   for (const profile::Set &S : P.Sets)
     for (const std::string &Text : S.Annotations)
       Notes.push_back("Note: " + Text);
