@@ -3,14 +3,21 @@ add_library(footfall_pass MODULE
   CallProbes.cpp
   CallSites.cpp
   EdgeProbes.cpp
+  Entries.cpp
+  EventProbes.cpp
   Events.cpp
   FlowGraph.cpp
+  Frequencies.cpp
   Instrument.cpp
+  LibraryStubs.cpp
   Metadata.cpp
   Notifications.cpp
   Plugin.cpp
   Plumbing.cpp
+  ProbeBuilder.cpp
+  Resumptions.cpp
   Selection.cpp
+  SlotParameters.cpp
   Unit.cpp)
 target_link_libraries(footfall_pass PRIVATE footfall_compat footfall_metadata)
 set_target_properties(footfall_pass PROPERTIES

@@ -2,14 +2,15 @@
 //
 //   entry        Slot = cursor;  Node = Slot->Child
 //                if (Node->Key != Descriptor) Node = enter(Descriptor)
-//     if public  cursor = Node;  ++Node->Entries
+//     if public  cursor = Node
 //   call I       ++Node->Slots[I].Count;  cursor = &Node->Slots[I]
 //                call;  cursor = Node
 //   return
 //     if public  cursor = Slot
 //
-// For a timeline, the caller also records each call and its return, and a
-// public function records its own return if its caller has no such probes.
+// A function that takes its slot in a register counts the call itself, and
+// looks for its node only on the way to a call. A rare site leaves its work to
+// the runtime or the callee.
 //
 // The node stays in the function's own frame. There is no shadow stack, so
 // exceptions, longjmp and fibers need no repair: whichever frame carries on
@@ -18,18 +19,16 @@
 
 #include "CallProbes.h"
 #include "EdgeProbes.h"
+#include "EventProbes.h"
 #include "ProbeBuilder.h"
+#include "Resumptions.h"
 
 #include "LLVMVersions.h"
-#include "footfall/TimelineABI.h"
 
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -38,14 +37,8 @@ using namespace llvm;
 namespace footfall::pass {
 namespace {
 
-/// So few register operations may be timed with the call before them, when that
-/// saves a store to the cursor.
-constexpr unsigned MostUntimedInstructions = 6;
-
 /// See findCursorOnce.
 constexpr size_t MostSitesOfSmallFunction = 256;
-
-constexpr StringLiteral EventClobbers = "~{r8},~{r9},~{r10},";
 
 GlobalVariable *getCursor(Module &M) {
   if (GlobalVariable *Existing = M.getNamedGlobal(FOOTFALL_CURSOR))
@@ -71,20 +64,57 @@ Value *findCursorOnce(Instruction *Before) {
   return Offset;
 }
 
+/// Splits off a cold block that runs when \p Condition holds.
+Instruction *addColdPath(Value *Condition, Instruction *Before) {
+  Instruction *End = SplitBlockAndInsertIfThen(
+      Condition, Before, /*Unreachable=*/false,
+      MDBuilder(Before->getContext()).createUnlikelyBranchWeights());
+  End->setDebugLoc({});
+  cast<Instruction>(Condition)->getParent()->getTerminator()->setDebugLoc({});
+  return End;
+}
+
+/// \p Guess if that node's key is \p Key, or else what \p Miss returns.
+PHINode *checkNode(Value *Guess, Value *Key, Instruction *Before,
+                   function_ref<Value *(ProbeBuilder &)> Miss) {
+  ProbeBuilder Hot(Before);
+  BasicBlock *HotBlock = Before->getParent();
+  ProbeBuilder Cold(
+      addColdPath(Hot.CreateICmpNE(
+                      Hot.peek(Hot.getPtrTy(), Guess, abi::NodeKeyOffset), Key),
+                  Before));
+  Value *Found = Miss(Cold);
+  PHINode *Result =
+      PHINode::Create(Hot.getPtrTy(), 2, "", Before->getParent()->begin());
+  Result->addIncoming(Guess, HotBlock);
+  Result->addIncoming(Found, Cold.GetInsertBlock());
+  return Result;
+}
+
+/// Each target of an indirect call gets a slot of its own, so that those
+/// without probes are counted and named too. ProbeABI.h describes the table.
+Value *findTargetSlot(const CallSite &Site, Value *Node, int32_t Offset) {
+  CallBase &Call = *Site.Call;
+  ProbeBuilder Hot(&Call);
+  Value *Callee = Call.getCalledOperand();
+  Value *Guess = Hot.load(Hot.getPtrTy(), Hot.field(Node, Offset));
+  // Elsewhere most calls have one target, and the runtime looks for the rest.
+  if (Site.IsInLoop)
+    Guess = Hot.lookUpTarget(Guess, Callee);
+  Value *Target = checkNode(Guess, Callee, &Call, [&](ProbeBuilder &Cold) {
+    return Cold.callRuntime(FOOTFALL_DISPATCH,
+                            {Cold.address(Node, Offset), Callee});
+  });
+  return ProbeBuilder(&Call).field(Target, abi::slotOffset(0));
+}
+
 class ProbeInserter {
 public:
   ProbeInserter(const FunctionPlan &Plan, Constant *Descriptor)
       : Plan(Plan), F(*Plan.F), Descriptor(Descriptor),
-        Cursor(getCursor(*F.getParent())),
-        Pointer(PointerType::getUnqual(F.getContext())) {
-    for (const CallSite &Site : Plan.Sites)
-      Calls.insert(Site.Call);
-  }
+        Cursor(getCursor(*F.getParent())) {}
 
   void run() {
-    // The slow paths are calls that the code generator cannot see.
-    F.addFnAttr(Attribute::NoRedZone);
-
     Instruction *Start = gatherAllocas();
     // Otherwise a breakpoint on the function would show its arguments unset.
     bool MarksPrologue = compat::PrologueEndsAtFirstBranch && F.hasOptNone() &&
@@ -92,30 +122,50 @@ public:
     while (MarksPrologue && !Start->getDebugLoc() && !Start->isTerminator() &&
            !isa<CallBase>(Start))
       Start = Start->getNextNode();
+    SetVector<Instruction *> Resumptions = findResumptions(Plan);
+    HasOwnWork = !callsAtOnce(Plan, Start);
     std::vector<Instruction *> CounterPlaces = placeCounters(Plan);
-    SetVector<Instruction *> Resumptions = findResumptions(Start);
     SmallVector<Instruction *> Returns = findReturns();
 
     if (Plan.Sites.size() > MostSitesOfSmallFunction)
       Cursor = findCursorOnce(Start);
-    probeEntry(Start);
+    ProbeBuilder Entry(Start);
+    if (Plan.TakesSlot) {
+      CallerSlot = F.getArg(F.arg_size() - 1);
+      Entry.increment(CallerSlot, abi::SlotCountOffset);
+      if (HasOwnWork && Plan.HasRareCaller)
+        Entry.store(CallerSlot, Cursor);
+    } else {
+      CallerSlot = Entry.load(Entry.getPtrTy(), Cursor);
+    }
+    if (!Plan.needsNode())
+      return;
+
+    // The slow paths are calls that the code generator cannot see.
+    F.addFnAttr(Attribute::NoRedZone);
+    findNode(Plan.TakesSlot ? firstNeed(Start, Resumptions, CounterPlaces)
+                            : Start);
     if (MarksPrologue)
       F.getEntryBlock().getTerminator()->setDebugLoc(Start->getDebugLoc());
+    // Unoptimised, an increment is several instructions. While the cursor is
+    // still at the caller's slot, a signal handler could enter this same node.
+    if (Plan.IsPublic && (HasOwnWork || F.hasOptNone()))
+      Resumptions.insert(Start);
     for (Instruction *Place : Resumptions)
       ProbeBuilder(Place).store(Node, Cursor);
-    if (Plan.IsPublic)
+    if (Plan.CountsEntries)
       ProbeBuilder(Start).increment(Node, abi::SlotCountOffset);
     insertCounters(CounterPlaces, Node);
     if (Plan.HasTimeline)
-      recordLandings();
+      recordLandings(F, Node);
     for (auto [Index, Site] : enumerate(Plan.Sites))
-      probeCall(Site, abi::slotOffset(Index));
+      probeCall(Site, Index);
     if (!Plan.IsPublic)
       return;
     for (Instruction *Return : Returns) {
       if (ProbeBuilder Builder(Return); Plan.HasTimeline)
         recordDeparture(addColdPath(isVisit(Builder), Return));
-      ProbeBuilder(Return).store(CallerSlot, Cursor);
+      ProbeBuilder(Return).store(Exit, Cursor);
     }
   }
 
@@ -134,42 +184,6 @@ private:
     return Start;
   }
 
-  /// Whether the cursor is about to be set again anyway.
-  bool isSoonOverwritten(const Instruction *I) const {
-    for (unsigned Work = 0; Work <= MostUntimedInstructions;
-         I = I->getNextNode()) {
-      if (Calls.contains(I) || isa<ReturnInst, UnreachableInst>(I))
-        return true;
-      if (I->isDebugOrPseudoInst() || I->isLifetimeStartOrEnd())
-        continue;
-      if (I->isTerminator() || I->mayReadOrWriteMemory() || I->isIntDivRem() ||
-          isa<CallBase>(I) || I->getType()->isFPOrFPVectorTy())
-        return false;
-      ++Work;
-    }
-    return false;
-  }
-
-  /// Where the function's own code starts to run, or carries on.
-  SetVector<Instruction *> findResumptions(Instruction *Start) const {
-    SetVector<Instruction *> Places;
-    if (Plan.IsPublic)
-      Places.insert(Start);
-    for (const CallSite &Site : Plan.Sites) {
-      if (Site.Call->isTerminator())
-        for (BasicBlock *Next : successors(Site.Call))
-          Places.insert(&*Next->getFirstInsertionPt());
-      else if (!Site.IsTail)
-        Places.insert(Site.Call->getNextNode());
-    }
-    // Unoptimised, an increment is several instructions. While the cursor is
-    // still at the caller's slot, a signal handler could enter this same node.
-    Places.remove_if([&](Instruction *I) {
-      return isSoonOverwritten(I) && !(I == Start && F.hasOptNone());
-    });
-    return Places;
-  }
-
   /// Those that do not follow a tail call.
   SmallVector<Instruction *> findReturns() const {
     SmallPtrSet<const BasicBlock *, 8> EndInTailCall;
@@ -184,75 +198,54 @@ private:
     return Returns;
   }
 
-  /// Splits off a cold block that runs when \p Condition holds.
-  Instruction *addColdPath(Value *Condition, Instruction *Before) const {
-    Instruction *End = SplitBlockAndInsertIfThen(
-        Condition, Before, /*Unreachable=*/false,
-        MDBuilder(F.getContext()).createUnlikelyBranchWeights());
-    End->setDebugLoc({});
-    cast<Instruction>(Condition)->getParent()->getTerminator()->setDebugLoc({});
-    return End;
+  /// The last place, outside loops, that comes before every use of the node. It
+  /// is the start where control can also land from outside.
+  Instruction *firstNeed(Instruction *Start,
+                         const SetVector<Instruction *> &Resumptions,
+                         ArrayRef<Instruction *> CounterPlaces) const {
+    DominatorTree Tree(F);
+    Instruction *First = nullptr;
+    auto Need = [&](Instruction *I) {
+      First = First ? Tree.findNearestCommonDominator(First, I) : I;
+    };
+    for_each(Resumptions, Need);
+    for_each(CounterPlaces, Need);
+    for (const CallSite &Site : Plan.Sites)
+      Need(Site.Call);
+    if (!Tree.isReachableFromEntry(First->getParent()) ||
+        F.callsFunctionThatReturnsTwice() || F.hasPersonalityFn())
+      return Start;
+    LoopInfo Loops(Tree);
+    while (const Loop *Around = Loops.getLoopFor(First->getParent()))
+      First = Tree[Around->getHeader()]->getIDom()->getBlock()->getTerminator();
+    return First->getParent()->isEntryBlock()
+               ? Start
+               : &*First->getParent()->getFirstInsertionPt();
   }
 
-  /// Inline assembly rather than a call, so that a leaf function stays a leaf
-  /// and the hot path's registers are allocated as if it were not there. Going
-  /// through the GOT avoids lazy binding, which would lose %r10 and %r11.
-  Value *callRuntime(ProbeBuilder &Builder, StringRef Symbol,
-                     ArrayRef<Value *> Arguments,
-                     StringRef Clobbers = "") const {
-    return addAssembly(Builder, ("call *" + Symbol + "@GOTPCREL(%rip)").str(),
-                       Arguments, Clobbers);
-  }
-
-  Value *addAssembly(ProbeBuilder &Builder, StringRef Text,
-                     ArrayRef<Value *> Arguments, StringRef Clobbers) const {
-    static constexpr StringLiteral Registers[] = {"0,", "{r10},", "{ax},"};
-    std::string Constraints = "={r11},";
-    for (StringRef Register : ArrayRef(Registers).take_front(Arguments.size()))
-      Constraints += Register;
-    Constraints += (Clobbers + "~{flags}").str();
-    // Link-time inlining could carry this into a function that has a red zone.
-    // Asking for an aligned stack rules that out wherever it goes.
-    bool MayBeInlined = F.getParent()->getModuleFlag("EnableSplitLTOUnit");
-    SmallVector<Type *, 3> Types(Arguments.size(), Pointer);
-    CallInst *Call = Builder.CreateCall(
-        InlineAsm::get(FunctionType::get(Pointer, Types, false),
-                       join(split(Text, '$'), "$$"), Constraints,
-                       /*hasSideEffects=*/true, MayBeInlined),
-        Arguments);
-    Call->setDoesNotThrow();
-    Call->setNoSanitizeMetadata();
-    return Call;
-  }
-
-  /// The child of \p Slot if its key is \p Key, or else what \p Miss returns.
-  Value *lookUp(Value *Slot, Value *Key, Instruction *Before,
-                function_ref<Value *(ProbeBuilder &)> Miss) const {
+  void findNode(Instruction *Before) {
     ProbeBuilder Hot(Before);
-    Value *Child = Hot.load(Pointer, Slot);
-    BasicBlock *HotBlock = Before->getParent();
-    ProbeBuilder Cold(addColdPath(
-        Hot.CreateICmpNE(Hot.peek(Pointer, Child, abi::NodeKeyOffset), Key),
-        Before));
-    Value *Found = Miss(Cold);
-    PHINode *Result =
-        PHINode::Create(Pointer, 2, "", Before->getParent()->begin());
-    Result->addIncoming(Child, HotBlock);
-    Result->addIncoming(Found, Cold.GetInsertBlock());
-    return Result;
+    Node = checkNode(Hot.load(Hot.getPtrTy(), CallerSlot), Descriptor, Before,
+                     [&](ProbeBuilder &Cold) { return enter(Cold); });
+    Node->setName("footfall.node");
+    Exit = CallerSlot;
+    if (!Plan.IsPublic || Plan.CountsEntries)
+      return;
+    // Nobody would count a second entry through the same slot, so a function
+    // that found its node there does not go back to it.
+    PHINode *Choice = cast<PHINode>(Node->clone());
+    Choice->setIncomingValue(1, CallerSlot);
+    Choice->insertAfter(Node);
+    Exit = Choice;
   }
 
-  void probeEntry(Instruction *Start) {
-    CallerSlot = ProbeBuilder(Start).load(Pointer, Cursor);
-    Node = lookUp(CallerSlot, Descriptor, Start, [&](ProbeBuilder &Cold) {
-      if (!Plan.IsPublic)
-        return callRuntime(Cold, FOOTFALL_ENTER, {Descriptor});
-      return callRuntime(Cold, FOOTFALL_ENTER,
-                         {Descriptor, &F,
-                          Cold.CreateIntrinsic(
-                              Intrinsic::addressofreturnaddress, Pointer, {})});
-    });
-    Node->setName("footfall.node");
+  Value *enter(ProbeBuilder &Cold) const {
+    if (Plan.TakesSlot && Plan.HasRareCaller && !HasOwnWork)
+      Cold.store(CallerSlot, Cursor);
+    if (!Plan.IsPublic)
+      return Cold.callRuntime(FOOTFALL_ENTER, Descriptor);
+    return Cold.callRuntime(FOOTFALL_ENTER,
+                            {Descriptor, &F, Cold.addressOfReturnAddress()});
   }
 
   /// Whether code without probes entered the function.
@@ -263,77 +256,31 @@ private:
         Builder.CreateAnd(Flags, abi::NodeRestoresCursor));
   }
 
-  void record(Instruction *Before, Stamp How, abi::EventKind What, Value *Base,
-              int32_t Offset = 0) const {
-    if (How == Stamp::None)
-      return;
-    ProbeBuilder Builder(Before);
-    Value *Word = Builder.field(Base, Offset + static_cast<int32_t>(What));
-    // An event in line takes some 90 bytes, so rare code makes a call.
-    const BasicBlock &Block = *Before->getParent();
-    if (F.hasOptNone() || F.hasOptSize() || Block.isEHPad() ||
-        isa<UnreachableInst>(Block.getTerminator()))
-      callRuntime(Builder,
-                  How == Stamp::Timed ? FOOTFALL_TIMED : FOOTFALL_SHARED, Word,
-                  EventClobbers);
-    else if (How == Stamp::Timed)
-      addAssembly(Builder, FOOTFALL_TIMED_IN_LINE, Word,
-                  (EventClobbers + "~{rax},~{rdx},").str());
-    else
-      addAssembly(Builder, FOOTFALL_SHARED_IN_LINE, Word, EventClobbers);
-  }
-
-  void recordCall(const CallSite &Site, Value *Slot, int32_t Offset) const {
-    record(Site.Call, Site.Before,
-           Site.IsTail ? abi::EventKind::TailCall : abi::EventKind::Call, Slot);
-    if (Site.After == Stamp::None)
-      return;
-    Instruction *Next = Site.Call->getNextNode();
-    if (auto *Invoke = dyn_cast<InvokeInst>(Site.Call)) {
-      BasicBlock *Normal = Invoke->getNormalDest();
-      if (!Normal->getSinglePredecessor())
-        Normal = SplitEdge(Invoke->getParent(), Normal);
-      Next = &*Normal->getFirstInsertionPt();
-    }
-    if (Site.After == Stamp::Landing)
-      record(Next, Stamp::Timed, abi::EventKind::Landing, Node);
-    else if (Site.After == Stamp::SameAsCall)
-      record(Next, Stamp::Shared, abi::EventKind::Landing, Node);
-    else
-      record(Next, Site.After, abi::EventKind::Return, Node, Offset);
-  }
-
-  void recordLandings() const {
-    for (Instruction &I : make_early_inc_range(instructions(F)))
-      if (const auto *Call = dyn_cast<IntrinsicInst>(&I);
-          I.isEHPad() ||
-          (Call && Call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp))
-        record(I.getNextNode(), Stamp::Timed, abi::EventKind::Landing, Node);
-  }
-
-  void recordDeparture(Instruction *Before) const {
-    ProbeBuilder Builder(Before);
-    callRuntime(
-        Builder, FOOTFALL_DEPART,
-        Builder.CreateIntrinsic(Intrinsic::addressofreturnaddress, Pointer, {}),
-        EventClobbers);
-  }
-
-  void probeCall(const CallSite &Site, int32_t Offset) {
-    Value *Slot = ProbeBuilder(Site.Call).field(Node, Offset);
-    if (Site.Target.empty()) {
-      // Each target of an indirect call gets a slot of its own, so that those
-      // without probes are counted and named too.
-      Value *Callee = Site.Call->getCalledOperand();
-      Value *Target = lookUp(Slot, Callee, Site.Call, [&](ProbeBuilder &Cold) {
-        return callRuntime(Cold, FOOTFALL_DISPATCH, {Slot, Callee});
-      });
-      Slot = ProbeBuilder(Site.Call).field(Target, abi::slotOffset(0));
-    }
+  void probeCall(const CallSite &Site, uint32_t Index) {
+    int32_t Offset = abi::slotOffset(Index);
     ProbeBuilder Builder(Site.Call);
-    Builder.increment(Slot, abi::SlotCountOffset);
-    Builder.store(Slot, Cursor);
-    recordCall(Site, Slot, Offset);
+    Value *Slot = nullptr;
+    if (Site.PassesSlot) {
+      Slot = Builder.address(Node, Offset);
+      Site.Call->setArgOperand(Site.Call->arg_size() - 1, Slot);
+      // Left to the callee, this would time its prologue, and the wait for its
+      // first instructions, with the caller.
+      if (!Site.IsRare && !Site.HasStub)
+        Builder.store(Slot, Cursor);
+    } else if (Site.IsRare && Site.Target.empty()) {
+      Slot = Builder.callRuntime(
+          FOOTFALL_CALL_THROUGH,
+          {Builder.address(Node, Offset), Site.Call->getCalledOperand()});
+    } else if (Site.IsRare) {
+      Slot = Builder.announceCall(Node, Index);
+    } else {
+      Slot = Site.Target.empty() ? findTargetSlot(Site, Node, Offset)
+                                 : Builder.address(Node, Offset);
+      ProbeBuilder Hot(Site.Call);
+      Hot.increment(Slot, abi::SlotCountOffset);
+      Hot.store(Slot, Cursor);
+    }
+    recordCall(Site, Slot, Node, Offset);
     // Only a jump can pass on a variadic function's unnamed arguments.
     if (Site.IsTail && Plan.IsPublic &&
         !(Site.Call->isMustTailCall() && F.isVarArg()))
@@ -353,7 +300,7 @@ private:
     cast<CallInst>(Copies[&Call])->setTailCallKind(CallInst::TCK_NoTail);
     if (Plan.HasTimeline)
       recordDeparture(Returns->getTerminator());
-    ProbeBuilder(Returns->getTerminator()).store(CallerSlot, Cursor);
+    ProbeBuilder(Returns->getTerminator()).store(Exit, Cursor);
 
     Instruction *OldBranch = Head->getTerminator();
     ProbeBuilder Builder(OldBranch);
@@ -367,10 +314,11 @@ private:
   Function &F;
   Constant *Descriptor;
   Value *Cursor;
-  Type *Pointer;
-  SmallPtrSet<const Instruction *, 16> Calls;
+  bool HasOwnWork = false;
   Value *CallerSlot = nullptr;
-  Value *Node = nullptr;
+  PHINode *Node = nullptr;
+  /// Where a public function leaves the cursor.
+  Value *Exit = nullptr;
 };
 
 } // namespace

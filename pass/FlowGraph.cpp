@@ -157,7 +157,7 @@ private:
     if (const auto *Branch = dyn_cast<BranchInst>(&I))
       return Branch->isConditional();
     if (const auto *Call = dyn_cast<CallBase>(&I); Call && Sites.contains(Call))
-      return 2 + Call->arg_size() / 2;
+      return 2 + (Call->arg_size() - Sites.lookup(Call)->PassesSlot) / 2;
     if (I.isTerminator())
       return isa<ReturnInst>(I) ? 1 : isa<UnreachableInst>(I) ? 0 : 2;
     InstructionCost Cost =

@@ -4,13 +4,16 @@
 #include "Instrument.h"
 #include "CallProbes.h"
 #include "CallSites.h"
+#include "Entries.h"
 #include "Events.h"
 #include "FlowGraph.h"
+#include "Frequencies.h"
+#include "LibraryStubs.h"
 #include "Notifications.h"
 #include "Selection.h"
+#include "SlotParameters.h"
 #include "Unit.h"
 
-#include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Module.h"
@@ -36,29 +39,20 @@ void reportTooLarge(const Function &F, StringRef Consequence) {
 
 std::vector<FunctionPlan> planCalls(ArrayRef<Function *> Selected) {
   std::vector<FunctionPlan> Plans;
-  SmallPtrSet<const Value *, 32> Probed;
   for (Function *F : Selected) {
     std::vector<CallSite> Sites = findCallSites(*F);
     if (Sites.size() > abi::MaxSlots) {
       reportTooLarge(*F, "to instrument");
       continue;
     }
-    for (const CallSite &Site : Sites)
-      Probed.insert(Site.Call);
-    Plans.push_back({F, true, std::move(Sites), {}});
+    Plans.push_back({.F = F, .Sites = std::move(Sites)});
   }
-  for (FunctionPlan &Plan : Plans)
-    Plan.IsPublic =
-        !Plan.F->hasLocalLinkage() || !all_of(Plan.F->uses(), [&](Use &U) {
-          return isa<BlockAddress>(U.getUser()) ||
-                 (Probed.contains(U.getUser()) &&
-                  cast<CallBase>(U.getUser())->isCallee(&U));
-        });
+  planEntries(Plans);
+  addSlotParameters(Plans);
   return Plans;
 }
 
 void planBlocks(FunctionPlan &Plan, FunctionAnalysisManager &Analyses) {
-  Analyses.invalidate(*Plan.F, PreservedAnalyses::none());
   planEdges(Plan, Analyses);
   if (Plan.NumCounters > abi::MaxCounters) {
     reportTooLarge(*Plan.F, "to count its blocks");
@@ -77,6 +71,19 @@ void withdrawPurity(const FunctionPlan &Plan) {
       Site.Call->removeFnAttr(Attribute::Memory);
 }
 
+void carryOut(Module &M, MutableArrayRef<FunctionPlan> Plans) {
+  std::vector<Constant *> Descriptors = emitUnit(M, Plans);
+  addLibraryStubs(M, Plans);
+  for (auto [Plan, Descriptor] : zip_equal(Plans, Descriptors)) {
+    if (!Plan.needsNode() && !Plan.TakesSlot)
+      continue;
+    withdrawPurity(Plan);
+    insertProbes(Plan, Descriptor);
+    for (const CallSite &Site : Plan.Sites)
+      insertNotifications(*Site.Call);
+  }
+}
+
 } // namespace
 
 void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
@@ -92,22 +99,22 @@ void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
   M.getOrInsertNamedMetadata(DoneMarker)
       ->addOperand(MDNode::get(M.getContext(), {}));
 
+  // Functions are about to change, and some to be replaced.
+  Analyses.clear();
   std::vector<FunctionPlan> Plans = planCalls(*Selected);
   if (Opts.Timeline)
     planEvents(Plans, Opts.UntimedBelow);
-  if (Opts.CountBlocks)
-    for (FunctionPlan &Plan : Plans)
+  for (FunctionPlan &Plan : Plans) {
+    estimateFrequencies(Plan, Analyses);
+    if (Opts.CountBlocks)
       planBlocks(Plan, Analyses);
-
+    else
+      putCommonSitesFirst(Plan);
+    Analyses.clear(*Plan.F, Plan.F->getName());
+  }
+  noteRareCallers(Plans);
   if (!Plans.empty())
-    for (auto [Plan, Descriptor] : zip_equal(Plans, emitUnit(M, Plans))) {
-      if (!Plan.needsNode())
-        continue;
-      withdrawPurity(Plan);
-      insertProbes(Plan, Descriptor);
-      for (const CallSite &Site : Plan.Sites)
-        insertNotifications(*Site.Call);
-    }
+    carryOut(M, Plans);
   announceResolvers(M);
   // The code generator would spend a twentieth of the compile on them.
   if (Opts.DropLocations && M.debug_compile_units().empty())

@@ -7,13 +7,21 @@
 #include "footfall/File.h"
 #include "footfall/TimelineABI.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
 
 #include <vector>
 
 namespace footfall::pass {
 
 using abi::Stamp;
+using BlockSet = llvm::SmallPtrSet<const llvm::BasicBlock *, 8>;
+
+/// Whether the optimiser will run again, on the code with its probes.
+inline bool isForLinkTime(const llvm::Module &M) {
+  return M.getModuleFlag("EnableSplitLTOUnit");
+}
 
 struct CallSite {
   llvm::CallBase *Call;
@@ -21,6 +29,11 @@ struct CallSite {
   llvm::StringRef Target;
   /// The code generator may turn it into a jump, so nothing may follow it.
   bool IsTail;
+  /// Its probes should be small rather than fast.
+  bool IsRare = false;
+  bool IsInLoop = false;
+  /// Its callee TakesSlot, or is a stub. See LibraryStubs.h.
+  bool PassesSlot = false, HasStub = false;
   Stamp Before = Stamp::None, After = Stamp::None;
 };
 
@@ -45,13 +58,21 @@ struct FunctionPlan {
   llvm::Function *F;
   /// Code without probes may call it.
   bool IsPublic = true;
+  /// See Entries.cpp.
+  bool CountsEntries = false;
   std::vector<CallSite> Sites;
   /// Empty at function granularity.
   std::vector<FlowEdge> Edges;
   uint32_t NumCounters = 0;
   bool HasTimeline = false;
+  /// See SlotParameters.h.
+  bool TakesSlot = false;
+  /// Such a caller does not move the cursor for a function that TakesSlot.
+  bool HasRareCaller = false;
+  /// The blocks that hardly ever run.
+  BlockSet Rare;
 
-  /// A private leaf needs none: its callers count and time it.
+  /// A private leaf needs none: its callers' slots count and time it.
   bool needsNode() const { return IsPublic || !Sites.empty() || NumCounters; }
 };
 

@@ -1,4 +1,4 @@
-// The loads, stores and increments that probes are made of.
+// The loads, stores and bits of assembly that probes are made of.
 
 #ifndef FOOTFALL_PASS_PROBEBUILDER_H
 #define FOOTFALL_PASS_PROBEBUILDER_H
@@ -20,6 +20,10 @@ public:
     return Offset ? CreatePtrAdd(Base, getInt64(int64_t{Offset})) : Base;
   }
 
+  /// As field, but it is worked out here. The code generator would otherwise do
+  /// so before a loop, and keep each result in a register or on the stack.
+  llvm::Value *address(llvm::Value *Base, int32_t Offset);
+
   llvm::Value *load(llvm::Type *Type, llvm::Value *Address) {
     return hide(CreateLoad(Type, Address, /*isVolatile=*/true));
   }
@@ -39,7 +43,31 @@ public:
     store(CreateAdd(load(getInt64Ty(), Counter), getInt64(1)), Counter);
   }
 
+  /// Takes its arguments in %r11, %r10 and %rax, and returns %r11. Each of the
+  /// \p Clobbers ends in a comma.
+  llvm::Value *callRuntime(llvm::StringRef Symbol,
+                           llvm::ArrayRef<llvm::Value *> Arguments,
+                           llvm::StringRef Clobbers = "");
+  /// The same, for assembly that may call the runtime.
+  llvm::Value *runtimeCode(llvm::StringRef Text,
+                           llvm::ArrayRef<llvm::Value *> Arguments,
+                           llvm::StringRef Clobbers);
+
+  /// The node that \p Table has in the place of \p Target. See ProbeABI.h.
+  llvm::Value *lookUpTarget(llvm::Value *Table, llvm::Value *Target);
+
+  /// Has the runtime count a call and move the cursor. Returns the slot.
+  llvm::Value *announceCall(llvm::Value *Node, uint32_t Site);
+
+  llvm::Value *addressOfReturnAddress() {
+    return CreateIntrinsic(llvm::Intrinsic::addressofreturnaddress, getPtrTy(),
+                           {});
+  }
+
 private:
+  llvm::Value *assembly(const llvm::Twine &Text, llvm::StringRef Constraints,
+                        llvm::ArrayRef<llvm::Value *> Arguments, bool Calls);
+
   llvm::Instruction *hide(llvm::Instruction *Access) {
     Access->setMetadata(llvm::LLVMContext::MD_nosanitize,
                         llvm::MDNode::get(getContext(), {}));

@@ -52,6 +52,7 @@ add_library(footfall_runtime_objects OBJECT
   SymbolNames.cpp
   System.cpp
   SystemCallSet.cpp
+  TargetTables.cpp
   Threads.cpp
   Trampolines.S
   Visits.cpp

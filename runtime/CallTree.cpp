@@ -21,6 +21,7 @@
 #include "Process.h"
 #include "SearchTree.h"
 #include "Streams.h"
+#include "TargetTables.h"
 #include "Visits.h"
 
 using footfall::abi::NodeRestoresCursor;
@@ -320,12 +321,13 @@ Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown) {
   return N ? N : scratchFor(F);
 }
 
-extern "C" Node *footfallDispatch(Slot *S, uint64_t Address) {
+/// Null when memory has run out.
+static Node *findTarget(Slot *S, uint64_t Address) {
   Thread *T = currentThread(Address);
   image::Symbol *Callee =
       T && arena::contains(addressOf(S)) ? symbolAt(Address) : nullptr;
   if (!Callee)
-    return scratchNode(1);
+    return nullptr;
   Node &Caller = *ownerOf(S);
   Node Wanted = placeAt({.Key = Address,
                          .Owner = arena::refOf(Callee),
@@ -333,10 +335,17 @@ extern "C" Node *footfallDispatch(Slot *S, uint64_t Address) {
                          .Type = NodeKind::Target},
                         Caller, *S);
   Node *Target = findChild(Caller, Wanted, [&] { return addNode(*T, Wanted); });
+  if (Target)
+    cache(S, *Target);
+  return Target;
+}
+
+extern "C" Node *footfallDispatch(Slot *S, uint64_t Address) {
+  Node *Target = cached(S, Address);
+  Target = Target ? Target : findTarget(S, Address);
   if (!Target)
     return scratchNode(1);
-  cache(S, *Target);
-  setChild(*S, *Target);
+  addToTable(*S, *Target);
   return Target;
 }
 

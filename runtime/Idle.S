@@ -16,6 +16,12 @@
 
 // Every key misses, so every entry and every indirect call comes here.
   .globl __footfall_enter_v1, __footfall_dispatch_v1
+  .globl __footfall_call_through_v1
+.irp node, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14, r15
+  .globl __footfall_call_\node\()_v1
+__footfall_call_\node\()_v1:
+.endr
+__footfall_call_through_v1:
 __footfall_enter_v1:
 __footfall_dispatch_v1:
   lea node(%rip), %r11

@@ -3,6 +3,10 @@
 // down as the run grows, or at once when they would take a core from the
 // program.
 //
+// While there is a core to spare, a tick looks at a running thread several
+// times. A microsecond is hundreds of calls, so each look tells something new,
+// and it costs far less than a tick does.
+//
 // The times go into records of their own, off the cache lines that probes use.
 
 #include "Sampler.h"
@@ -20,6 +24,10 @@ constexpr uint64_t LongestInterval = Millisecond;
 constexpr uint64_t AgeOverInterval = 2000;
 /// Keeps the keeper to a few percent of a core when there are many threads.
 constexpr uint64_t IntervalPerThread = 25 * Microsecond;
+/// For all threads together.
+constexpr uint64_t LooksInTick = 8;
+/// A look takes the cursor's cache line away. The thread has to get over that.
+constexpr uint64_t BetweenLooks = Microsecond;
 constexpr int NamesAtATime = 16;
 
 /// A Sample record, and what its call site calls.
@@ -89,6 +97,22 @@ bool isExcluded(const Thread &T, const Sample &S, bool Running) {
   return !Running && readSystemCall(T.Tid, Number) && IsAvoided(Number);
 }
 
+/// Only a look that \p IsNew counts as a sample: the count stands for
+/// precision.
+void charge(const Thread &T, uint64_t Weight, bool Running, bool IsNew) {
+  auto *S = arena::at<Sample>(T.LastSample);
+  if (!S)
+    return;
+  bool Excluded = isExcluded(T, *S, Running);
+  (Excluded ? S->ExcludedNs : Running ? S->RunningNs : S->WaitingNs) += Weight;
+  S->Count += IsNew && !Excluded;
+}
+
+bool ranThroughout(const Thread &T, uint64_t CpuNs, uint64_t Weight) {
+  return T.LastCpuNs && CpuNs != T.LastCpuNs &&
+         CpuNs - T.LastCpuNs >= Weight - Weight / 8;
+}
+
 bool isLive(const Thread &T) {
   return __atomic_load_n(&T.State, __ATOMIC_ACQUIRE) == Thread::Live;
 }
@@ -127,6 +151,10 @@ void Sampler::schedule(Census Threads) {
                            ShortestInterval),
                     LongestInterval);
   Interval = larger(Interval, Threads.Live * IntervalPerThread);
+  Looks = Threads.Running >= NumCpus
+              ? 1
+              : larger<uint64_t>(
+                    LooksInTick / larger<uint64_t>(Threads.Running, 1), 1);
   // A steady beat could fall in step with the program's own.
   Random = mixHash(Random, LastTick);
   NextTick = LastTick + Interval / 2 + (Random >> 32) % Interval;
@@ -154,13 +182,21 @@ Sampler::Census Sampler::sampleAll(uint64_t Weight, int SkippedTid) {
 bool Sampler::isRunning(const Thread &T, uint64_t CpuNs, uint64_t Weight) {
   if (CpuNs == T.LastCpuNs)
     return false;
-  if ((T.LastCpuNs && CpuNs - T.LastCpuNs >= Weight - Weight / 8) ||
-      readClock(cpuClockOf(T)) != CpuNs)
+  if (ranThroughout(T, CpuNs, Weight) || readClock(cpuClockOf(T)) != CpuNs)
     return true;
   // It may be off its core only because the keeper is on it.
   char State = threadStatus(T.Tid).State;
   FirstThreadEnded |= State == 'Z';
   return State == 'R';
+}
+
+void Sampler::look(Thread &T) {
+  // Relaxed: any recent value will do. Another thread's storage can be unmapped
+  // at any moment.
+  T.LastSample = arena::refOf(sampleFor(
+      T, T.IsInitial ? __atomic_load_n(pointerTo<uint64_t>(T.CursorAddress),
+                                       __ATOMIC_RELAXED)
+                     : Memory.read(T.CursorAddress)));
 }
 
 /// Returns whether the thread is running.
@@ -172,25 +208,27 @@ bool Sampler::sample(Thread &T, uint64_t Weight) {
     return false;
   }
   if (CpuNs != T.LastCpuNs)
-    // Relaxed: any recent value will do. Another thread's storage can be
-    // unmapped at any moment.
-    T.LastSample = arena::refOf(sampleFor(
-        T, T.IsInitial ? __atomic_load_n(pointerTo<uint64_t>(T.CursorAddress),
-                                         __ATOMIC_RELAXED)
-                       : Memory.read(T.CursorAddress)));
+    look(T);
   bool Running = isRunning(T, CpuNs, Weight);
+  bool IsBusy = ranThroughout(T, CpuNs, Weight);
   T.LastCpuNs = CpuNs;
   if (T.IsInitial && FirstThreadEnded) {
     markEnded(T);
     return false;
   }
 
-  if (auto *S = arena::at<Sample>(T.LastSample)) {
-    bool Excluded = isExcluded(T, *S, Running);
-    (Excluded  ? S->ExcludedNs
-     : Running ? S->RunningNs
-               : S->WaitingNs) += Weight;
-    S->Count += !Excluded;
+  // A thread that has only just woken may go back to sleep at any moment.
+  Ref Seen = 0;
+  for (uint64_t Left = IsBusy ? Looks : 1; Left; --Left) {
+    uint64_t Share = Weight / Left;
+    charge(T, Share, Running, /*IsNew=*/T.LastSample != Seen);
+    Weight -= Share;
+    Seen = T.LastSample;
+    if (Left == 1)
+      break;
+    for (uint64_t Next = readClock() + BetweenLooks; readClock() < Next;)
+      continue;
+    look(T);
   }
   return Running;
 }

@@ -31,6 +31,7 @@ private:
 
   Census sampleAll(uint64_t Weight, int SkippedTid);
   bool isRunning(const Thread &T, uint64_t CpuNs, uint64_t Weight);
+  void look(Thread &T);
   bool sample(Thread &T, uint64_t Weight);
   void schedule(Census Threads);
 
@@ -38,6 +39,8 @@ private:
   uint64_t NumCpus = 0;
   uint64_t Started, LastTick, NextTick = 0;
   uint64_t Random;
+  /// At each running thread, in the next tick.
+  uint64_t Looks = 1;
   Thread *NextToName = nullptr;
   bool FirstThreadEnded = false;
 };

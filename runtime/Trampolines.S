@@ -3,7 +3,7 @@
 // them uses no vector register. ProbeABI.h gives their arguments.
 
 #include "Assembly.inc"
-#include "MissCache.h"
+#include "NodeOffsets.h"
 
   .text
 
@@ -11,32 +11,46 @@ begin __footfall_enter_v1
   call_and_return footfallEnter
 finish __footfall_enter_v1
 
-// A call site with several targets comes here often, so look in the cache first.
+.irp node, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14, r15
+begin __footfall_call_\node\()_v1
+  movzbl %al, %eax
+  add %eax, %eax
+  lea NODE_SLOTS(%\node,%rax,8), %r11
+  incq SLOT_COUNT(%r11)
+  mov __footfall_cursor_v1@GOTTPOFF(%rip), %rax
+  mov %r11, %fs:(%rax)
+  ret
+finish __footfall_call_\node\()_v1
+.endr
+
+begin __footfall_call_through_v1
+  save %rax
+  call __footfall_dispatch_v1
+  add $NODE_SLOTS, %r11
+  incq SLOT_COUNT(%r11)
+  mov __footfall_cursor_v1@GOTTPOFF(%rip), %rax
+  mov %r11, %fs:(%rax)
+  restore %rax
+  ret
+finish __footfall_call_through_v1
+
+// A call site with several targets comes here often, so look in its table first.
 begin __footfall_dispatch_v1
   save %rax
-  save %rcx
-  lea (%r11,%r10,2), %eax
-  imul $MISS_CACHE_MULTIPLIER, %eax, %eax
-  shr $(32 - MISS_CACHE_BITS), %eax
-  lea FootfallMissCache(%rip), %rcx
-  mov (%rcx,%rax,8), %rax
-  test %rax, %rax
-  jz 1f
-  cmp %r10, NODE_KEY(%rax)
+  save %r11
+  mov (%r11), %r11
+  mov TABLE_MASK(%r11), %eax
+  and %r10d, %eax
+  add TABLE_ENTRIES(%r11,%rax), %r11
+  cmp %r10, NODE_KEY(%r11)
   jne 1f
-  mov NODE_PARENT_SLOT(%rax), %ecx
-  add FootfallArenaBase(%rip), %rcx
-  cmp %rcx, %r11
-  jne 1f
-  mov %rax, (%r11)
-  mov %rax, %r11
-  restore %rcx
+  restore %rax
   restore %rax
   ret
 1:
   // Not .cfi_restore_state, which the assembler's running offset does not follow.
   .cfi_def_cfa_offset 24
-  restore %rcx
+  restore %r11
   restore %rax
   call_and_return footfallDispatch
 finish __footfall_dispatch_v1

@@ -164,7 +164,8 @@ struct Node {
   uint16_t NumSlots, NumCounters;
   file::NodeKind Type;
   uint8_t Flags;
-  uint16_t Reserved;
+  /// How often a Target was not found at once, up to the largest value.
+  uint16_t Misses;
 
   abi::Slot *slots() { return reinterpret_cast<abi::Slot *>(this + 1); }
   const abi::Slot *slots() const {

@@ -24,6 +24,14 @@
 /// An indirect call has a new target. Takes the slot in %r11 and the target in
 /// %r10, and returns the target's node in %r11. Otherwise like FOOTFALL_ENTER.
 #define FOOTFALL_DISPATCH FOOTFALL_ABI_SYMBOL(dispatch)
+
+/// For rare code: counts a call, and moves the cursor. Takes the node in the
+/// register that it is named after, and the site's number in %al. Returns the
+/// slot in %r11, and changes %rax and the flags.
+#define FOOTFALL_CALL(Register) "__footfall_call_" Register "_v1"
+/// The same for an indirect call, with FOOTFALL_DISPATCH's arguments. It keeps
+/// %rax.
+#define FOOTFALL_CALL_THROUGH FOOTFALL_ABI_SYMBOL(call_through)
 /// void(const Unit *Begin, const Unit *End): each module's first constructor.
 #define FOOTFALL_REGISTER FOOTFALL_ABI_SYMBOL(register)
 /// void(Event, int Value)
@@ -49,6 +57,13 @@ constexpr int32_t SlotCountOffset = 8;
 constexpr int32_t NodeKeyOffset = 16;
 constexpr int32_t NodeFlagsOffset = 61;
 constexpr int32_t NodeSlotsOffset = 64;
+
+// An indirect call's slot points at a table of its targets. The word at
+// TableEntriesOffset + (target & mask) is the distance from the table to a
+// node, whose key may be that target. A target's node has zeroes in both
+// places, and so is a table of itself alone.
+constexpr int32_t TableEntriesOffset = 8;
+constexpr int32_t TableMaskOffset = 36;
 
 constexpr int32_t slotOffset(uint32_t Site) {
   return NodeSlotsOffset + static_cast<int32_t>(Site * sizeof(Slot));

@@ -1,0 +1,15 @@
+// Decides who counts the entries into each function.
+
+#ifndef FOOTFALL_PASS_ENTRIES_H
+#define FOOTFALL_PASS_ENTRIES_H
+
+#include "Plan.h"
+
+namespace footfall::pass {
+
+/// Sets IsPublic and CountsEntries.
+void planEntries(llvm::MutableArrayRef<FunctionPlan> Plans);
+
+} // namespace footfall::pass
+
+#endif

@@ -1,0 +1,101 @@
+// A stub takes the slot in %r10, counts the call, moves the cursor and jumps
+// on. It takes the place of the function's PLT entry, so it costs no extra
+// jump, and it leaves no frame.
+//
+// Only the C and C++ libraries get stubs. Anything else may rely on lazy
+// binding, and a debugger would not step into it.
+
+#include "LibraryStubs.h"
+#include "Notifications.h"
+#include "SlotParameters.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace footfall::pass {
+namespace {
+
+/// A stub is as large as what this many calls save.
+constexpr size_t FewestCalls = 3;
+
+bool isInLibrary(const Function &F, const TargetLibraryInfo &Library) {
+  // The code generator has instructions for some, such as fabs and memcmp.
+  if (LibFunc Which{}; Library.getLibFunc(F, Which))
+    return !Library.hasOptimizedCodeGen(Which);
+  static constexpr StringLiteral Prefixes[] = {"_ZSt", "_ZNSt", "_ZNKSt",
+                                               "_ZNSo", "__cxa_"};
+  return any_of(Prefixes,
+                [&](StringRef P) { return F.getName().starts_with(P); });
+}
+
+bool canRedirect(const CallBase &Call, const TargetLibraryInfo &Library) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee && Callee->isDeclaration() && Callee->hasExternalLinkage() &&
+         !Callee->isVarArg() && Call.getCallingConv() == CallingConv::C &&
+         !Call.getFunction()->hasOptNone() && !Call.isMustTailCall() &&
+         !Call.hasFnAttr(Attribute::ReturnsTwice) && !notificationsFor(Call) &&
+         isInLibrary(*Callee, Library);
+}
+
+Function *makeStub(Function &Callee) {
+  Function *Stub = Function::createWithDefaultAttr(
+      withSlot(*Callee.getFunctionType()), GlobalValue::InternalLinkage, 0,
+      Callee.getName() + ".footfall", Callee.getParent());
+  // These decide how arguments are passed.
+  for (unsigned I = 0; I != Callee.arg_size(); ++I)
+    Stub->addParamAttrs(I,
+                        AttrBuilder(Stub->getContext(),
+                                    Callee.getAttributes().getParamAttrs(I)));
+  Stub->addParamAttr(Callee.arg_size(), Attribute::Nest);
+  for (Attribute::AttrKind Kind :
+       {Attribute::Naked, Attribute::NoInline, Attribute::OptimizeForSize,
+        Attribute::DisableSanitizerInstrumentation,
+        Attribute::NoSanitizeCoverage})
+    Stub->addFnAttr(Kind);
+  // It decides whether the caller needs an entry in the exception table.
+  if (Callee.doesNotThrow())
+    Stub->setDoesNotThrow();
+  IRBuilder<> Builder(BasicBlock::Create(Stub->getContext(), "", Stub));
+  Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Builder.getVoidTy(), false),
+                     ("incq " + Twine(abi::SlotCountOffset) +
+                      "(%r10)\n"
+                      "mov " FOOTFALL_CURSOR "@GOTTPOFF(%rip), %r11\n"
+                      "mov %r10, %fs:(%r11)\n"
+                      "jmp *" +
+                      Callee.getName() + "@GOTPCREL(%rip)")
+                         .str(),
+                     "", /*hasSideEffects=*/true));
+  Builder.CreateUnreachable();
+  return Stub;
+}
+
+} // namespace
+
+void addLibraryStubs(Module &M, MutableArrayRef<FunctionPlan> Plans) {
+  if (isForLinkTime(M))
+    return;
+  TargetLibraryInfoImpl Known((Triple(M.getTargetTriple())));
+  TargetLibraryInfo Library(Known);
+  MapVector<Function *, std::vector<CallSite *>> Callers;
+  for (FunctionPlan &Plan : Plans)
+    for (CallSite &Site : Plan.Sites)
+      if (canRedirect(*Site.Call, Library))
+        Callers[Site.Call->getCalledFunction()].push_back(&Site);
+  for (auto &[Callee, Sites] : Callers) {
+    if (Sites.size() < FewestCalls)
+      continue;
+    Function *Stub = makeStub(*Callee);
+    for (CallSite *Site : Sites) {
+      passSlot(*Site, *Stub);
+      Site->HasStub = true;
+    }
+  }
+}
+
+} // namespace footfall::pass
