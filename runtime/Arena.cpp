@@ -13,30 +13,37 @@ using footfall::image::RecordHeader;
 namespace footfall::rt::arena {
 
 char *FootfallArenaBase;
+uint64_t Committed;
 
 namespace {
 
 constexpr uint64_t SmallestStep = 32 * uint64_t{1024};
 
-/// Blocks start on cache lines, so threads share none. They are small at first,
-/// because a program may have thousands of threads with a few nodes each.
-constexpr uint64_t CacheLine = 64;
+/// Blocks are small at first, because a program may have thousands of threads
+/// with a few nodes each.
 constexpr uint64_t SmallestBlock = 1024;
 constexpr uint64_t LargestBlock = 16 * uint64_t{1024};
 
 /// At least Committed. Changes under the keeper's exclusion.
 uint64_t Mapped;
-/// Only grows. Release when memory has been mapped, acquire before touching it.
-uint64_t Committed;
 /// Only grows, and is always at the start of a block or of free space. Relaxed:
 /// it publishes nothing.
 uint64_t Top = image::FirstBlock;
+/// Changes only in a forked child, before it has threads.
+uint64_t InGaps;
 Allocator Shared;
 
-void raiseTo(uint64_t &Word, uint64_t Value) {
-  uint64_t Old = __atomic_load_n(&Word, __ATOMIC_RELAXED);
-  while (Old < Value &&
-         !__atomic_compare_exchange_n(&Word, &Old, Value, true,
+/// Outside the arena, so a child sees the list as it was at the fork. Acquire
+/// and release: whoever follows it finds the links in place.
+Ref NewestLasting;
+
+/// It is in the padding between the header and the body.
+Ref &lastingLink(Ref Header) { return *at<Ref>(Header + sizeof(RecordHeader)); }
+
+void noteLasting(Ref Header) {
+  Ref &Next = lastingLink(Header);
+  Next = firstLasting();
+  while (!__atomic_compare_exchange_n(&NewestLasting, &Next, Header, true,
                                       __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
   }
 }
@@ -110,11 +117,12 @@ bool create() {
 }
 
 uint64_t used() { return __atomic_load_n(&Top, __ATOMIC_RELAXED); }
-uint64_t committed() { return __atomic_load_n(&Committed, __ATOMIC_ACQUIRE); }
+uint64_t mapped() { return Mapped; }
+uint64_t leftOut() { return InGaps; }
 
 uint64_t nextSize(uint64_t Needed) {
-  return smaller(LargestSize,
-                 roundUp(Needed + larger(SmallestStep, Needed / 4), PageSize));
+  uint64_t Step = larger(SmallestStep, (Needed - InGaps) / 4);
+  return smaller(LargestSize, roundUp(Needed + Step, PageSize));
 }
 
 bool mapUpTo(uint64_t Size) {
@@ -169,6 +177,8 @@ void publish(void *Body, Kind Type, uint16_t NumCounters) {
   RecordHeader Finished{Header->Size, Type, NumCounters};
   // Release: a reader that sees the kind sees the body.
   __atomic_store(Header, &Finished, __ATOMIC_RELEASE);
+  if (Type == Kind::Text || Type == Kind::Module || Type == Kind::Unit)
+    noteLasting(refOf(Header));
 }
 
 Ref addText(Slice Text, Kind Type) {
@@ -192,32 +202,16 @@ void noteLoss(file::Loss What) {
     __atomic_fetch_or(&header().Losses, What, __ATOMIC_RELAXED);
 }
 
-bool copyPrivately() {
-  // Top is this process's own, so it is as it was at the fork. The parent goes
-  // on adding records below it: copy each one only once it is finished.
-  uint64_t Size = used(), Room = Mapped;
-  char *Copy = mapMemory(Room);
-  if (!Copy)
-    return false;
-  __builtin_memcpy(Copy, base(), image::FirstBlock);
-  for (uint64_t At = image::FirstBlock; At < Size;) {
-    RecordHeader Block = *at<RecordHeader>(At);
-    *reinterpret_cast<RecordHeader *>(Copy + At) = Block;
-    At += Block.Size;
-  }
-  image::View(base(), Size).forEachRecord([&](Ref R, RecordHeader Record) {
-    // Dropping these here spares the child a walk of the arena for each kind.
-    if (Record.Type == Kind::Ring || Record.Type == Kind::Stream ||
-        Record.Type == Kind::Sample || Record.Type == Kind::Annotation)
-      Record.Type = Kind::Void;
-    if (Record.Type != Kind::Void)
-      __builtin_memcpy(Copy + R, base() + R, Record.Size);
-    *reinterpret_cast<RecordHeader *>(Copy + R) = Record;
-  });
+Ref firstLasting() { return __atomic_load_n(&NewestLasting, __ATOMIC_ACQUIRE); }
+Ref nextLasting(Ref Header) { return lastingLink(Header); }
 
-  if (systemCall(SYS_mremap, Copy, Room, Room, MREMAP_MAYMOVE | MREMAP_FIXED,
-                 base()) < 0)
+bool replaceWith(char *Copy, uint64_t Used, uint64_t LeftOut) {
+  if (systemCall(SYS_mremap, Copy, Mapped, Mapped,
+                 MREMAP_MAYMOVE | MREMAP_FIXED, base()) < 0)
     return false;
+  Top = Used;
+  InGaps = LeftOut;
+  Committed = smaller(Mapped, roundUp(Used + SmallestStep, PageSize));
   Shared = {};
   return true;
 }

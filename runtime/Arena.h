@@ -24,8 +24,15 @@ namespace arena {
 /// Written once, before any node exists. The trampolines read it too.
 extern "C" char *FootfallArenaBase;
 
+/// Only a fork lowers it. Release when memory has been mapped, acquire before
+/// touching it.
+extern uint64_t Committed;
+
 /// As far as a Ref reaches.
 constexpr uint64_t LargestSize = (uint64_t{1} << 32) - PageSize;
+
+/// Blocks start on cache lines, so threads share none.
+constexpr uint64_t CacheLine = 64;
 
 /// Unless it exists. Signals must be blocked. Needs no relocated C library.
 bool create();
@@ -41,14 +48,27 @@ inline Ref refOf(const void *P) {
   return P ? static_cast<Ref>(static_cast<const char *>(P) - base()) : 0;
 }
 
-/// The bytes that blocks have claimed, and the bytes that can be touched.
+/// The bytes that blocks have claimed, that can be touched, and that have
+/// addresses.
 uint64_t used();
-uint64_t committed();
+inline uint64_t committed() {
+  return __atomic_load_n(&Committed, __ATOMIC_ACQUIRE);
+}
+uint64_t mapped();
+
+/// How many of those the live file leaves out. See ImageGaps.h.
+uint64_t leftOut();
 
 inline bool contains(uint64_t Address) {
   return Address - addressOf(base()) < committed();
 }
 inline image::View view() { return {base(), committed()}; }
+
+/// Null unless all of the record can be touched.
+inline const image::RecordHeader *recordAt(Ref R) {
+  const auto *Header = view().get<image::RecordHeader>(R);
+  return Header && uint64_t{R} + Header->Size <= committed() ? Header : nullptr;
+}
 
 /// The size to grow to so as to hold \p Needed bytes and some more.
 uint64_t nextSize(uint64_t Needed);
@@ -75,9 +95,13 @@ Slice text(Ref R);
 
 void noteLoss(file::Loss What);
 
-/// In a forked child: swaps the parent's memory for a private copy of it, less
-/// the samples, annotations and events.
-bool copyPrivately();
+/// The headers of the records that a forked child needs whatever its frames
+/// are: texts, modules and units. Zero ends them.
+Ref firstLasting();
+Ref nextLasting(Ref Header);
+
+/// In a forked child: moves \p Copy, of mapped() bytes, into the arena's place.
+bool replaceWith(char *Copy, uint64_t Used, uint64_t LeftOut);
 
 } // namespace arena
 } // namespace footfall::rt

@@ -12,6 +12,7 @@ namespace footfall::rt {
 class Buffer {
 public:
   char *data() const { return Data; }
+  uint64_t capacity() const { return Capacity; }
 
   /// Keeps the contents. Null when memory has run out.
   template <typename T = char> T *reserve(uint64_t Count) {

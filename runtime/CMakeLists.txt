@@ -35,8 +35,10 @@ add_library(footfall_runtime_objects OBJECT
   EventWriter.cpp
   Freestanding.cpp
   Helpers.cpp
+  Inheritance.cpp
   Keeper.cpp
   LiveFile.cpp
+  MemoryScan.cpp
   Modules.cpp
   Nodes.cpp
   Options.cpp

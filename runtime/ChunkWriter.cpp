@@ -5,6 +5,7 @@
 #include "Arena.h"
 #include "Compressor.h"
 #include "EventWriter.h"
+#include "Inheritance.h"
 
 namespace footfall::rt {
 namespace {
@@ -29,10 +30,8 @@ public:
   long error() const { return Error; }
 
   void put(uint8_t Byte) {
-    if (Input.reserve(Filled + 1))
+    if (Filled != Input.capacity() || makeRoom()) [[likely]]
       Input.data()[Filled++] = static_cast<char>(Byte);
-    else
-      Error = -ENOMEM;
   }
 
   void endRecord() {
@@ -64,6 +63,13 @@ public:
   }
 
 private:
+  [[gnu::noinline]] bool makeRoom() {
+    if (Input.reserve(Filled + 1))
+      return true;
+    Error = -ENOMEM;
+    return false;
+  }
+
   void append(const void *Data, uint64_t Size) {
     Error = Error ? Error : writeAt(Fd, Data, Size, Offset);
     Offset += Size;
@@ -89,15 +95,19 @@ private:
 
 long writeChunks(long Fd, const image::Header &Facts, image::Reading Mode,
                  image::Contents &Written) {
-  ChunkWriter Out(Fd, Facts.File.Version);
+  ChunkWriter Out(Fd, Facts.Time.Source == file::Clock::None
+                          ? file::FirstVersion
+                          : file::Version);
   if (Out.error())
     return Out.error();
   image::View Image = arena::view();
   image::Encoder<ChunkWriter> Encoder(Image, Facts, Mode, Out);
   Encoder.encodeProcess();
+  UnusedNodes Unused;
   // Only a stray store by the program can make the image unsound. Without its
   // end, the file is read as incomplete.
-  bool IsSound = Encoder.encodeRecords();
+  bool IsSound =
+      Encoder.encodeRecords([&](Ref R) { return Unused.contains(R); });
   if (long Error = Out.error() ? 0 : timeline::copyChunks(Out))
     return Error;
   if (IsSound)

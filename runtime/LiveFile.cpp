@@ -13,6 +13,8 @@
 #include "OutputName.h"
 #include "Warning.h"
 
+#include "footfall/ImageGaps.h"
+
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -34,6 +36,9 @@ int KeptBy;
 /// Offsets in the file: its end, that of the arena's last part, and that of the
 /// blocks that are set aside.
 uint64_t End, ArenaEnd, SetAside;
+
+/// As it is in the file.
+uint64_t sizeOfImage() { return arena::committed() - arena::leftOut(); }
 
 bool isOurs(const struct stat &File) {
   return File.st_dev == Identity.st_dev && File.st_ino == Identity.st_ino;
@@ -105,7 +110,7 @@ long extend(uint64_t Size) {
 long setAside(long Fd, uint64_t Size) {
   constexpr uint64_t Megabyte = uint64_t{1} << 20;
   uint64_t Needed =
-      Size + smaller(larger(arena::committed(), Megabyte), 64 * Megabyte);
+      Size + smaller(larger(sizeOfImage(), Megabyte), 64 * Megabyte);
   if (Needed <= SetAside)
     return 0;
   rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
@@ -139,6 +144,23 @@ long checkCanMap(long Fd) {
   return Result < 0 ? Result : systemCall(SYS_munmap, Result, PageSize);
 }
 
+/// Calls Use(from, to, offset in the file) for each stretch between the arena's
+/// gaps, up to \p Size, until one fails.
+template <typename Action> long forEachStretch(uint64_t Size, Action Use) {
+  uint64_t From = 0, Offset = 0;
+  long Result = 0;
+  if (arena::leftOut())
+    arena::view().forEachRecord([&](Ref R, image::RecordHeader Header) {
+      if (Result || Header.Type != image::gap::Record)
+        return;
+      image::gap::Range Gap = image::gap::pagesLeftOut(R, Header.Size);
+      Result = Use(From, Gap.Begin, Offset);
+      Offset += Gap.Begin - From;
+      From = Gap.End;
+    });
+  return Result || From == Size ? Result : Use(From, Size, Offset);
+}
+
 long tryCreate() {
   image::Header &Header = arena::header();
   Slice Pattern = options().Output.slice();
@@ -152,15 +174,21 @@ long tryCreate() {
   markInUse(Fd);
   systemCall(SYS_fstat, Fd, &Identity);
   long Result = checkCanMap(Fd);
-  Result = Result ? Result : reserveBlocks(Fd, 0, Size);
-  Result = Result ? Result : writeAt(Fd, arena::base(), arena::used(), 0);
-  Result = Result ? Result : mapRange(Fd, 0, Size, 0);
+  auto Write = [Fd](uint64_t From, uint64_t To, uint64_t Offset) {
+    return writeAt(Fd, arena::base() + From, To - From, Offset);
+  };
+  auto Map = [Fd](uint64_t From, uint64_t To, uint64_t Offset) {
+    return mapRange(Fd, From, To, Offset);
+  };
+  Result = Result ? Result : reserveBlocks(Fd, 0, sizeOfImage());
+  Result = Result ? Result : forEachStretch(arena::used(), Write);
+  Result = Result ? Result : forEachStretch(Size, Map);
   if (Result)
     return Result;
   Result = moveToFreeName(New.name(), Pattern, Header.SaveNumber, Name);
   // Named or not, the file is now the arena's memory.
   Attached = true;
-  End = ArenaEnd = SetAside = Size;
+  End = ArenaEnd = SetAside = sizeOfImage();
   CanGrowAhead = true;
   keepIfPossible(New.descriptor());
   return Result;

@@ -13,6 +13,8 @@ const Node StartOfNode = {.Key = NoKey};
 
 /// Relaxed: the budget need not be exact.
 uint64_t NodeBytes;
+/// The size of the largest node's record.
+uint64_t LargestNode;
 
 /// Big enough for any function. Untouched, it costs nothing.
 struct {
@@ -27,12 +29,6 @@ void emptySlots(Node &N, uint32_t NumSlots) {
     N.slots()[I].Child = addressOf(&NoChild);
 }
 
-template <typename Visitor> void forEachNode(Visitor Visit) {
-  arena::view().forEach<Node>(image::Kind::Node, [&](Ref R, const Node &) {
-    Visit(*arena::at<Node>(R));
-  });
-}
-
 } // namespace
 
 const Slot Nowhere = {reinterpret_cast<uint64_t>(&NoChild), 0};
@@ -45,9 +41,9 @@ Node *makeNode(Allocator &From, const Node &Shape) {
   *N = Shape;
   emptySlots(*N, N->NumSlots);
   arena::publish(N, image::Kind::Node, N->NumCounters);
-  __atomic_fetch_add(
-      &NodeBytes, image::Alignment + Size + N->NumCounters * sizeof(uint64_t),
-      __ATOMIC_RELAXED);
+  uint64_t Bytes = arena::refOf(N) - headerOf(*N) + Size;
+  __atomic_fetch_add(&NodeBytes, Bytes, __ATOMIC_RELAXED);
+  raiseTo(LargestNode, Bytes);
   return N;
 }
 
@@ -66,6 +62,39 @@ Node *ownerOf(const Slot *S) {
     if (__atomic_load_n(&S->Child, __ATOMIC_RELAXED) == addressOf(&StartOfNode))
       return pointerTo<Node>(addressOf(S));
   return nullptr;
+}
+
+const Node *nodeAt(uint64_t Offset) {
+  const Node *N = arena::view().get<Node>(static_cast<Ref>(Offset));
+  if (!N || N->Self.Child != addressOf(&StartOfNode))
+    return nullptr;
+  const image::RecordHeader *Header = arena::recordAt(headerOf(*N));
+  return Header && Header->Type == image::Kind::Node ? N : nullptr;
+}
+
+const Node *nodeAround(uint64_t Address) {
+  if (!arena::contains(Address))
+    return nullptr;
+  // Slots lie above a node's start, and counters below.
+  uint64_t Offset = Address - addressOf(arena::base());
+  uint64_t Start = Offset - Offset % image::Alignment;
+  const Node *Below = nullptr, *Above = nullptr;
+  for (uint64_t Way = 0; !Below && Way <= smaller(LargestNode, Start);
+       Way += image::Alignment)
+    Below = nodeAt(Start - Way);
+  if (Below && Address <= addressOf(Below->slots() + Below->NumSlots))
+    return Below;
+  for (uint64_t Way = 0; !Above && Way <= LargestNode; Way += image::Alignment)
+    Above = nodeAt(Start + Way);
+  return Above && headerOf(*Above) <= Offset ? Above : nullptr;
+}
+
+bool hasCounted(const Node &N) {
+  for (uint32_t I = 0; I != N.numFigures(); ++I)
+    // Relaxed: the thread that owns the node may be counting.
+    if (__atomic_load_n(&N.figure(I), __ATOMIC_RELAXED))
+      return true;
+  return false;
 }
 
 Node *childIn(const Slot &S) {
@@ -91,20 +120,18 @@ uint32_t siteWord(const Node &Owner, const Slot &S) {
 }
 
 void forgetKeys(uint64_t Begin, uint64_t End) {
-  forEachNode([&](Node &N) {
+  arena::view().forEach<Node>(image::Kind::Node, [&](Ref R, const Node &N) {
     // Relaxed: the loader orders this before any call into the new module.
     if (!(N.Flags & file::FiberEntry) && N.Key >= Begin && N.Key < End)
-      __atomic_store_n(&N.Key, NoKey, __ATOMIC_RELAXED);
+      __atomic_store_n(&arena::at<Node>(R)->Key, NoKey, __ATOMIC_RELAXED);
   });
 }
 
-void resetNodesInChild() {
-  forEachNode([](Node &N) {
-    emptySlots(N, N.NumSlots);
-    N.Children = N.Baseline = 0;
-    for (uint32_t I = 0; I != N.numFigures(); ++I)
-      const_cast<uint64_t &>(N.figure(I)) = 0;
-  });
+void copyBlank(const Node &From, Node &To) {
+  To = From;
+  To.Self.Count = 0;
+  To.Links[0] = To.Links[1] = To.Children = To.Baseline = 0;
+  emptySlots(To, To.NumSlots);
 }
 
 } // namespace footfall::rt

@@ -33,6 +33,20 @@ Node *scratchNode(uint32_t NumSlots, uint8_t Flags = 0);
 /// The node that holds \p S, a slot in the arena.
 Node *ownerOf(const Slot *S);
 
+/// The finished node that starts at \p Offset, or that \p Address points into
+/// or just past. Any value will do; null if there is none.
+const Node *nodeAt(uint64_t Offset);
+const Node *nodeAround(uint64_t Address);
+
+/// Where its record starts.
+inline Ref headerOf(const Node &N) {
+  return arena::refOf(&N) -
+         image::RecordHeader{.NumCounters = N.NumCounters}.bodyOffset();
+}
+
+/// Whether any of its counters has ever moved.
+bool hasCounted(const Node &N);
+
 inline Node *parentOf(const Node &N) { return arena::at<Node>(N.Parent); }
 
 /// Null for an unused slot.
@@ -48,9 +62,9 @@ uint32_t siteWord(const Node &Owner, const Slot &S);
 /// Makes probes miss every node whose key is in a module that has gone.
 void forgetKeys(uint64_t Begin, uint64_t End);
 
-/// In a forked child. The inherited frames keep their nodes, but every count is
-/// zero and every slot unused, so nothing leads to what the parent added later.
-void resetNodesInChild();
+/// Makes \p To, in zeroed memory, a node in the same place in the tree, with no
+/// counts and no children.
+void copyBlank(const Node &From, Node &To);
 
 } // namespace footfall::rt
 

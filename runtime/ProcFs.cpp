@@ -21,6 +21,8 @@ TaskStatus readStatus(const char *File) {
       Word.takeNumber(Status.NumThreads);
     else if (Field == 22)
       Word.takeNumber(Status.StartTicks);
+    else if (Field == 24)
+      Word.takeNumber(Status.ResidentPages);
     else if (Field == 52)
       Word.takeNumber(Status.WaitStatus);
   }

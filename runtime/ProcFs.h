@@ -15,6 +15,7 @@ struct TaskStatus {
   uint64_t Parent = 0;
   uint64_t NumThreads = 0;
   uint64_t StartTicks = 0;
+  uint64_t ResidentPages = 0;
   uint64_t WaitStatus = 0;
 };
 

@@ -3,6 +3,7 @@
 // count in ordinary memory, which the live file then takes over.
 
 #include "Process.h"
+#include "Inheritance.h"
 #include "Keeper.h"
 #include "LiveFile.h"
 #include "MissCache.h"
@@ -54,12 +55,11 @@ void becomeChild() {
   keeper::forget();
   live::forget();
   RecordingPid = 0;
-  if (!arena::copyPrivately()) {
+  if (!inheritArena()) {
     warn("no memory for a forked child's profile; its calls go to its parent");
     timeline::shutDown();
     return;
   }
-  resetNodesInChild();
   resetSamplesInChild();
   resetModulesInChild();
   resetThreadsInChild();

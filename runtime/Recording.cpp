@@ -31,14 +31,6 @@ void switchHalves(uint32_t AlsoFlip) {
                    __ATOMIC_RELEASE);
 }
 
-bool hasCounted(const Node &N) {
-  Figures Values(arena::view(), N, window());
-  for (uint32_t I = 0; I != N.numFigures(); ++I)
-    if (Values.counter(I))
-      return true;
-  return false;
-}
-
 /// Sets each spare entry to Next(figures, index).
 template <typename Rule> bool fillSpareHalf(Rule Next) {
   bool Filled = true;

@@ -224,7 +224,8 @@ void activate() {
   bool IsFirst = false;
   keeper::run([&] {
     if ((IsFirst = !clock::isChosen())) {
-      arena::header().File.Version = file::Version;
+      uint32_t &Version = arena::header().File.Version;
+      Version = larger(Version, file::Version);
       clock::choose();
     }
     publishEpoch();

@@ -27,6 +27,15 @@ constexpr uint64_t roundUp(uint64_t Value, uint64_t To) {
 template <typename T> constexpr T smaller(T A, T B) { return A < B ? A : B; }
 template <typename T> constexpr T larger(T A, T B) { return A < B ? B : A; }
 
+/// Atomically, with release.
+inline void raiseTo(uint64_t &Word, uint64_t Value) {
+  uint64_t Old = __atomic_load_n(&Word, __ATOMIC_RELAXED);
+  while (Old < Value &&
+         !__atomic_compare_exchange_n(&Word, &Old, Value, true,
+                                      __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
+  }
+}
+
 template <typename T> uint64_t addressOf(T *Pointer) {
   return reinterpret_cast<uint64_t>(Pointer);
 }

@@ -39,6 +39,8 @@ if works("unshare --map-root-user --mount mount -t tmpfs none /tmp"):
     config.available_features.add("namespaces")
 if works("gdb -nx -batch -ex run /bin/true | grep 'exited normally'"):
     config.available_features.add("gdb")
+if works("head -c 8 /proc/self/pagemap"):
+    config.available_features.add("pagemap")
 if works("grep -qw avx /proc/cpuinfo"):
     config.available_features.add("avx")
 if os.path.isdir(os.path.join(config.build_dir, "node/node_modules/@paulirish/trace_engine")):

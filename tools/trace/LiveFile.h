@@ -6,11 +6,18 @@
 
 #include "trace/Events.h"
 
+#include "llvm/Support/Memory.h"
+
 namespace footfall::trace {
 
 struct LiveImage {
-  /// With no inline storage, they are aligned as malloc's memory is.
-  llvm::SmallVector<char, 0> Bytes;
+  /// The runtime's memory. It is in one of the next two.
+  llvm::ArrayRef<char> Bytes;
+  /// As the file has it. With no inline storage, it is aligned as malloc's
+  /// memory is, and stays in place when this moves.
+  llvm::SmallVector<char, 0> Stored;
+  /// With its gaps put back, as pages that are never touched.
+  llvm::sys::OwningMemoryBlock Spread;
   /// What is wrong with the chunks, such as "cut short", and where.
   llvm::StringRef Fault;
   uint64_t FaultAt = 0;

@@ -23,6 +23,8 @@ namespace {
 
 constexpr uint64_t Mebibyte = uint64_t{1} << 20;
 
+constexpr uint32_t NewestVersion = image::gap::Version;
+
 enum class Extent : uint8_t { ProcessOnly, Everything };
 
 class Parser {
@@ -81,11 +83,11 @@ private:
     if (Bytes.size() < sizeof(file::Header))
       return createStringError(
           "it is cut short in its header; run the program again");
-    if (Header.Version > file::merged::Version)
+    if (Header.Version > NewestVersion)
       return createStringError(
           "its format is version %u, newer than the version %u that this "
           "footfall reads; upgrade Footfall",
-          Header.Version, file::merged::Version);
+          Header.Version, NewestVersion);
     if (kindOf(File) == FileKind::Merged)
       return createStringError("it is a merged file, not one process's");
     if (Header.Version == 0 || (Header.Shape != file::Form::Finished &&
@@ -151,7 +153,8 @@ private:
     if (Size < image::FirstBlock)
       return stop("damaged", offsetof(image::Header, TailAt));
     image::View Image(Live.Bytes.data(), Size);
-    image::Encoder<Parser> Encoder(Image, Facts, image::Reading::Now, *this);
+    image::Encoder<Parser> Encoder(Image, Facts, image::Reading::Now, *this,
+                                   Live.Stored.size());
     Encoder.encodeProcess();
     if (Wanted == Extent::ProcessOnly || !Decoder.hasProcess())
       return;
@@ -166,7 +169,7 @@ private:
 
     // After missing chunks, the rings' returns would end the wrong calls.
     if (Out.Run.hasTimeline() && (Out.Damage.empty() || File.isInUse()) &&
-        !encodeRings(Image, Size, Index))
+        !encodeRings(Image, Live.Stored.size(), Index))
       Out.Damage = "its newest events are damaged or cut off";
   }
 

@@ -5,6 +5,7 @@
 #ifndef FOOTFALL_IMAGEENCODER_H
 #define FOOTFALL_IMAGEENCODER_H
 
+#include "footfall/ImageGaps.h"
 #include "footfall/ImageView.h"
 
 namespace footfall::image {
@@ -31,9 +32,12 @@ struct Contents {
 ///   void putUnit(Bytes)           a whole Unit chunk, already compressed
 template <typename Sink> class Encoder {
 public:
-  /// \p Facts stands in for the image's header.
-  Encoder(const View &Image, const Header &Facts, Reading Mode, Sink &Out)
-      : Image(Image), Facts(Facts), Mode(Mode), Out(Out) {}
+  /// \p Facts stands in for the image's header. \p LongestText is for a small
+  /// file with large gaps, in which a damaged length could span them.
+  Encoder(const View &Image, const Header &Facts, Reading Mode, Sink &Out,
+          uint64_t LongestText = UINT32_MAX)
+      : Image(Image), Facts(Facts), Mode(Mode), Out(Out),
+        LongestText(LongestText) {}
 
   void encodeProcess() {
     number(static_cast<uint32_t>(Facts.Ending));
@@ -75,8 +79,15 @@ public:
 
   /// Returns false if part of the image made no sense and was left out.
   bool encodeRecords() {
+    return encodeRecords([](Ref) { return false; });
+  }
+
+  /// Passes over each record for which IsUnwanted(Ref OfHeader) holds.
+  template <typename Predicate> bool encodeRecords(Predicate IsUnwanted) {
     bool Sound = true;
     Sound &= Image.forEachRecord([&](Ref R, RecordHeader H) {
+      if (H.Type == gap::Record || IsUnwanted(R))
+        return;
       if (H.bodyOffset() > H.Size || !encodeRecord(R + H.bodyOffset(), H))
         Sound = false;
     });
@@ -255,7 +266,10 @@ private:
     Out.put(static_cast<uint8_t>(Value));
   }
 
-  void text(Ref R) { string(Image.text(R)); }
+  void text(Ref R) {
+    Bytes Text = Image.text(R);
+    string(Text.Size <= LongestText ? Text : Bytes());
+  }
 
   void string(Bytes B) {
     number(B.Size);
@@ -267,6 +281,7 @@ private:
   const Header &Facts;
   Reading Mode;
   Sink &Out;
+  uint64_t LongestText;
   Ref LastRef = 0;
   Contents Seen;
 };
