@@ -15,7 +15,9 @@ namespace {
 
 constexpr double RareShare = 0.1;
 /// Frequencies for each entry into the function.
-constexpr double RareSite = 0.1, RareBlock = 0.02;
+constexpr double RareSite = 0.2, RareBlock = 0.04;
+/// Equal estimates can be rounded apart.
+constexpr double Nearly = 0.99;
 
 } // namespace
 
@@ -48,7 +50,7 @@ void estimateFrequencies(FunctionPlan &Plan,
   double LeastCommon = RareSite;
   for (double Each : Frequencies)
     if ((Left -= Each) < 0)
-      LeastCommon = std::min(LeastCommon, Each);
+      LeastCommon = std::min(LeastCommon, Each * Nearly);
   for (CallSite &Site : Plan.Sites) {
     const BasicBlock *Block = Site.Call->getParent();
     Site.IsRare = FrequencyOf(Block) < LeastCommon;

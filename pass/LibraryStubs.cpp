@@ -13,7 +13,9 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/TargetParser/Triple.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -24,13 +26,44 @@ namespace {
 constexpr size_t FewestCalls = 3;
 
 bool isInLibrary(const Function &F, const TargetLibraryInfo &Library) {
-  // The code generator has instructions for some, such as fabs and memcmp.
+  // The code generator has instructions for some, such as fabs.
   if (LibFunc Which{}; Library.getLibFunc(F, Which))
-    return !Library.hasOptimizedCodeGen(Which);
+    return !Library.hasOptimizedCodeGen(Which) ||
+           !F.getReturnType()->isFloatingPointTy();
   static constexpr StringLiteral Prefixes[] = {"_ZSt", "_ZNSt", "_ZNKSt",
                                                "_ZNSo", "__cxa_"};
   return any_of(Prefixes,
                 [&](StringRef P) { return F.getName().starts_with(P); });
+}
+
+/// Makes a copy or a fill into the call that the code generator would make of
+/// it.
+void spellOut(CallSite &Site) {
+  auto *Old = dyn_cast<MemIntrinsic>(Site.Call);
+  if (!Old || Site.IsTail || isa<Constant>(Old->getLength()))
+    return;
+  // Sanitizers look for the intrinsic.
+  Function &Caller = *Old->getFunction();
+  if (Caller.hasOptNone() ||
+      Caller.hasFnAttribute(Attribute::SanitizeAddress) ||
+      Caller.hasFnAttribute(Attribute::SanitizeMemory) ||
+      Caller.hasFnAttribute(Attribute::SanitizeThread))
+    return;
+  IRBuilder<> Builder(Old);
+  Type *Pointer = Builder.getPtrTy();
+  Value *To = Old->getRawDest(), *From = Old->getArgOperand(1);
+  bool IsFill = isa<MemSetInst>(Old);
+  if (To->getType() != Pointer || (!IsFill && From->getType() != Pointer))
+    return;
+  Type *Second = IsFill ? Builder.getInt32Ty() : Pointer;
+  CallInst *New = Builder.CreateCall(
+      Caller.getParent()->getOrInsertFunction(Site.Target, Pointer, Pointer,
+                                              Second, Builder.getInt64Ty()),
+      {To, Builder.CreateZExt(From, Second),
+       Builder.CreateZExt(Old->getLength(), Builder.getInt64Ty())});
+  New->setDoesNotThrow();
+  Old->eraseFromParent();
+  Site.Call = New;
 }
 
 bool canRedirect(const CallBase &Call, const TargetLibraryInfo &Library) {
@@ -72,6 +105,8 @@ Function *makeStub(Function &Callee) {
                          .str(),
                      "", /*hasSideEffects=*/true));
   Builder.CreateUnreachable();
+  // Bitcode can meet the optimiser again, which must leave the slot in %r10.
+  appendToCompilerUsed(*Callee.getParent(), Stub);
   return Stub;
 }
 
@@ -84,9 +119,11 @@ void addLibraryStubs(Module &M, MutableArrayRef<FunctionPlan> Plans) {
   TargetLibraryInfo Library(Known);
   MapVector<Function *, std::vector<CallSite *>> Callers;
   for (FunctionPlan &Plan : Plans)
-    for (CallSite &Site : Plan.Sites)
+    for (CallSite &Site : Plan.Sites) {
+      spellOut(Site);
       if (canRedirect(*Site.Call, Library))
         Callers[Site.Call->getCalledFunction()].push_back(&Site);
+    }
   for (auto &[Callee, Sites] : Callers) {
     if (Sites.size() < FewestCalls)
       continue;

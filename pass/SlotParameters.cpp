@@ -42,9 +42,11 @@ bool canTakeSlot(const FunctionPlan &Plan) {
 }
 
 Function *widen(Function &Old) {
-  Function *New = Function::Create(withSlot(*Old.getFunctionType()),
-                                   Old.getLinkage(), Old.getAddressSpace());
-  Old.getParent()->getFunctionList().insert(Old.getIterator(), New);
+  Function *New =
+      Function::Create(withSlot(*Old.getFunctionType()), Old.getLinkage(),
+                       Old.getAddressSpace(), "", Old.getParent());
+  Module::FunctionListType &Functions = Old.getParent()->getFunctionList();
+  Functions.splice(Old.getIterator(), Functions, New);
   New->copyAttributesFrom(&Old);
   New->addParamAttr(Old.arg_size(), Attribute::Nest);
   New->setComdat(Old.getComdat());

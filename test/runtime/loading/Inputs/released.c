@@ -1,0 +1,10 @@
+// The source of released.s.
+
+void from_new(volatile int *counter);
+
+void old_leaf(volatile int *counter) { ++*counter; }
+
+void old_caller(void (*target)(volatile int *), volatile int *counter) {
+  target(counter);
+  from_new(counter);
+}
