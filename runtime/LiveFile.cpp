@@ -37,6 +37,9 @@ int KeptBy;
 /// blocks that are set aside.
 uint64_t End, ArenaEnd, SetAside;
 
+/// The arena is ready to be written up to here.
+uint64_t Touched;
+
 /// As it is in the file.
 uint64_t sizeOfImage() { return arena::committed() - arena::leftOut(); }
 
@@ -190,6 +193,7 @@ long tryCreate() {
   Attached = true;
   End = ArenaEnd = SetAside = sizeOfImage();
   CanGrowAhead = true;
+  Touched = 0;
   keepIfPossible(New.descriptor());
   return Result;
 }
@@ -227,6 +231,13 @@ void growAhead() {
   uint64_t Used = arena::used(), Size = arena::nextSize(Used);
   if (Attached && CanGrowAhead && arena::committed() < (Used + Size) / 2)
     CanGrowAhead = arena::mapUpTo(Size) && extend(Size) == 0;
+  // The first write to a page of a file is slow, so take that off the program.
+  constexpr uint64_t Lead = 128 * uint64_t{1024};
+  uint64_t From = larger(Touched, roundUp(Used, PageSize));
+  Touched = smaller(roundUp(Used + Lead, PageSize), arena::committed());
+  if (Attached && From < Touched)
+    systemCall(SYS_madvise, arena::base() + From, Touched - From,
+               MADV_POPULATE_WRITE);
 }
 
 bool appendEvents(Slice Chunk) {

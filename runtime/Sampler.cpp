@@ -20,6 +20,8 @@ namespace {
 
 constexpr uint64_t ShortestInterval = 100 * Microsecond;
 constexpr uint64_t LongestInterval = Millisecond;
+/// When other programs leave no core free, each tick holds this one up.
+constexpr uint64_t CrowdedInterval = 500 * Microsecond;
 /// The interval is the age of the run over this.
 constexpr uint64_t AgeOverInterval = 2000;
 /// Keeps the keeper to a few percent of a core when there are many threads.
@@ -108,11 +110,6 @@ void charge(const Thread &T, uint64_t Weight, bool Running, bool IsNew) {
   S->Count += IsNew && !Excluded;
 }
 
-bool ranThroughout(const Thread &T, uint64_t CpuNs, uint64_t Weight) {
-  return T.LastCpuNs && CpuNs != T.LastCpuNs &&
-         CpuNs - T.LastCpuNs >= Weight - Weight / 8;
-}
-
 bool isLive(const Thread &T) {
   return __atomic_load_n(&T.State, __ATOMIC_ACQUIRE) == Thread::Live;
 }
@@ -151,6 +148,8 @@ void Sampler::schedule(Census Threads) {
                            ShortestInterval),
                     LongestInterval);
   Interval = larger(Interval, Threads.Live * IntervalPerThread);
+  if (Threads.IsCrowded)
+    Interval = larger(Interval, CrowdedInterval);
   Looks = Threads.Running >= NumCpus
               ? 1
               : larger<uint64_t>(
@@ -166,10 +165,13 @@ Sampler::Census Sampler::sampleAll(uint64_t Weight, int SkippedTid) {
     if (!isLive(*T))
       continue;
     ++Threads.Live;
-    if (recording::isOn() && T->Tid != static_cast<uint32_t>(SkippedTid))
-      Threads.Running += sample(*T, Weight);
-    else
+    if (!recording::isOn() || T->Tid == static_cast<uint32_t>(SkippedTid)) {
       T->LastCpuNs = 0;
+      continue;
+    }
+    Activity Now = sample(*T, Weight);
+    Threads.Running += Now != Activity::Waiting;
+    Threads.IsCrowded |= Now == Activity::Displaced;
   }
   // With nothing to sample there is no hurry.
   if (!recording::isOn())
@@ -177,17 +179,22 @@ Sampler::Census Sampler::sampleAll(uint64_t Weight, int SkippedTid) {
   return Threads;
 }
 
-/// Whether it is running now, which is when its cursor is read. Sharing out an
-/// interval in which it both ran and waited would put waits in the wrong place.
-bool Sampler::isRunning(const Thread &T, uint64_t CpuNs, uint64_t Weight) {
+/// As it is now, which is when its cursor is read. Sharing out an interval in
+/// which it both ran and waited would put waits in the wrong place.
+Sampler::Activity Sampler::activityOf(const Thread &T, uint64_t CpuNs,
+                                      uint64_t Weight) {
   if (CpuNs == T.LastCpuNs)
-    return false;
-  if (ranThroughout(T, CpuNs, Weight) || readClock(cpuClockOf(T)) != CpuNs)
-    return true;
+    return Activity::Waiting;
+  bool RanThroughout =
+      T.LastCpuNs && CpuNs - T.LastCpuNs >= Weight - Weight / 8;
+  if (readClock(cpuClockOf(T)) != CpuNs)
+    return RanThroughout ? Activity::Busy : Activity::Awake;
   // It may be off its core only because the keeper is on it.
+  if (RanThroughout)
+    return Activity::Displaced;
   char State = threadStatus(T.Tid).State;
   FirstThreadEnded |= State == 'Z';
-  return State == 'R';
+  return State == 'R' ? Activity::Displaced : Activity::Waiting;
 }
 
 void Sampler::look(Thread &T) {
@@ -199,29 +206,27 @@ void Sampler::look(Thread &T) {
                      : Memory.read(T.CursorAddress)));
 }
 
-/// Returns whether the thread is running.
-bool Sampler::sample(Thread &T, uint64_t Weight) {
+Sampler::Activity Sampler::sample(Thread &T, uint64_t Weight) {
   uint64_t CpuNs = readClock(cpuClockOf(T));
   if (!CpuNs) {
     if (!threadExists(static_cast<int>(T.Tid)))
       markEnded(T);
-    return false;
+    return Activity::Waiting;
   }
   if (CpuNs != T.LastCpuNs)
     look(T);
-  bool Running = isRunning(T, CpuNs, Weight);
-  bool IsBusy = ranThroughout(T, CpuNs, Weight);
+  Activity Now = activityOf(T, CpuNs, Weight);
   T.LastCpuNs = CpuNs;
   if (T.IsInitial && FirstThreadEnded) {
     markEnded(T);
-    return false;
+    return Activity::Waiting;
   }
 
   // A thread that has only just woken may go back to sleep at any moment.
   Ref Seen = 0;
-  for (uint64_t Left = IsBusy ? Looks : 1; Left; --Left) {
+  for (uint64_t Left = Now == Activity::Busy ? Looks : 1; Left; --Left) {
     uint64_t Share = Weight / Left;
-    charge(T, Share, Running, /*IsNew=*/T.LastSample != Seen);
+    charge(T, Share, Now != Activity::Waiting, /*IsNew=*/T.LastSample != Seen);
     Weight -= Share;
     Seen = T.LastSample;
     if (Left == 1)
@@ -230,7 +235,7 @@ bool Sampler::sample(Thread &T, uint64_t Weight) {
       continue;
     look(T);
   }
-  return Running;
+  return Now;
 }
 
 void Sampler::refreshSomeNames() {

@@ -27,12 +27,17 @@ public:
 private:
   struct Census {
     uint64_t Live = 0, Running = 0;
+    bool IsCrowded = false;
   };
 
+  /// A busy thread has been on a core since the last tick, and one that is
+  /// awake for less. A displaced one could run, but has no core.
+  enum class Activity : uint8_t { Waiting, Displaced, Awake, Busy };
+
   Census sampleAll(uint64_t Weight, int SkippedTid);
-  bool isRunning(const Thread &T, uint64_t CpuNs, uint64_t Weight);
+  Activity activityOf(const Thread &T, uint64_t CpuNs, uint64_t Weight);
   void look(Thread &T);
-  bool sample(Thread &T, uint64_t Weight);
+  Activity sample(Thread &T, uint64_t Weight);
   void schedule(Census Threads);
 
   SafeReader Memory;
