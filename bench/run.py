@@ -15,18 +15,23 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
+from pathlib import Path
 from statistics import geometric_mean
 
 from large_profile import print_large_profiles
 from large_trace import print_large_traces
 from many_profiles import print_many_profiles
-from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, ONE_THREAD, PEERS, PLAIN, PLAIN_GCC,
-                      REWRITER, TIMELINES, TOP, TWO_THREADS, WORKLOADS, Tool, Workload)
+from overlap import READERS, overlap
+from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, IN_EXECUTABLE, IN_LIBRARIES,
+                      ONE_THREAD, PEERS, PERF, PERF_AGAIN, PLAIN, PLAIN_GCC, REWRITER, TIMELINES,
+                      TOP, TWO_THREADS, WORKLOADS, Tool, Workload)
 from viewer import print_viewer
 
 BUILT = TOP / "build" / "bench"
 SCRATCH = BUILT / "scratch"
 PROGRAMS = [w for w in WORKLOADS if w.in_mean]
+# gprof and XRay cannot see into shared libraries.
+COMPARED = [IN_EXECUTABLE if w == IN_LIBRARIES else w for w in PROGRAMS]
 START_UP_RUNS = 200
 FOOTFALL_COMMAND = str(BIN / "footfall")
 LARGE_PROGRAM = "/usr/bin/python3"
@@ -34,32 +39,47 @@ LARGE_PROGRAM = "/usr/bin/python3"
 Times = dict[tuple[Tool, Workload], list[float]]
 
 
-def timed(command: list[str], environment: dict[str, str]) -> tuple[float, bytes]:
+def timed(command: list[str], environment: dict[str, str],
+          folder: Path = SCRATCH) -> tuple[float, bytes]:
     start = time.perf_counter()
-    done = subprocess.run(command, cwd=SCRATCH, env=os.environ | environment, capture_output=True)
+    done = subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True)
     seconds = time.perf_counter() - start
     if done.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{done.stderr.decode(errors='replace')}")
     return seconds, done.stdout
 
 
+def executable(tool: Tool, workload: Workload) -> Path:
+    return BUILT / tool.build_name(workload.program) / "prog"
+
+
 def build(tool: Tool, workload: Workload) -> float:
     program = workload.program
-    return timed([tool.compilers[program.is_cxx], *tool.flags, *program.arguments,
-                  "-o", str(BUILT / tool.linked_name(program))], {})[0]
+    folder = BUILT / tool.linked_name(program)
+    folder.mkdir(exist_ok=True)
+    return sum(timed([tool.compilers[program.is_cxx], *tool.flags, *arguments, "-o", name],
+                     {}, folder)[0] for name, arguments in program.modules.items())
 
 
-def build_others(tools: list[Tool], done: list[Tool]) -> None:
+def rewrite(tool: Tool, workload: Workload) -> None:
+    folder = executable(tool, workload).parent
+    folder.mkdir(exist_ok=True)
+    linked = BUILT / tool.linked_name(workload.program)
+    for name in workload.program.modules:
+        timed([FOOTFALL_COMMAND, "instrument", str(linked / name), "-o", name, *tool.rewriting],
+              {}, folder)
+
+
+def build_others(tools: list[Tool], done: Times) -> None:
     """Those whose compile time is not measured."""
-    linked = {tool.linked_name(w.program): (tool, w) for tool in tools for w in PROGRAMS}
-    for name in {tool.linked_name(w.program) for tool in done for w in PROGRAMS}:
-        linked.pop(name, None)
+    linked = {tool.linked_name(w.program): (tool, w) for tool in tools for w in WORKLOADS}
+    for tool, w in done:
+        linked.pop(tool.linked_name(w.program), None)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda pair: build(*pair), linked.values()))
-    for tool, w in product(tools, PROGRAMS):
+    for tool, w in product(tools, WORKLOADS):
         if tool.rewriting:
-            timed([FOOTFALL_COMMAND, "instrument", str(BUILT / tool.linked_name(w.program)),
-                   "-o", str(BUILT / tool.build_name(w.program)), *tool.rewriting], {})
+            rewrite(tool, w)
 
 
 class Runner:
@@ -67,14 +87,22 @@ class Runner:
 
     def __init__(self) -> None:
         self.outputs: dict[tuple[Tool, Workload], bytes] = {}
+        self.self_times: dict[tuple[Tool, Workload], list[tuple[str, float]]] = defaultdict(list)
 
     def __call__(self, tool: Tool, workload: Workload) -> float:
         shutil.rmtree(SCRATCH)
         SCRATCH.mkdir()
-        seconds, output = timed([*tool.prefix, str(BUILT / tool.build_name(workload.program)),
+        seconds, output = timed([*tool.prefix, str(executable(tool, workload)),
                                  *workload.arguments], tool.environment)
         if self.outputs.setdefault((tool.baseline, workload), output) != output:
             sys.exit(f"{workload.name} printed something else under {tool.name}")
+        return seconds
+
+    def and_read(self, tool: Tool, workload: Workload) -> float:
+        seconds = self(tool, workload)
+        if tool.reader and workload in COMPARED:
+            self.self_times[tool, workload] += READERS[tool.reader](SCRATCH,
+                                                                    executable(tool, workload))
         return seconds
 
 
@@ -106,10 +134,20 @@ def print_ratios(title: str, figures: Times, tools: list[Tool], workloads: list[
     print_table([title, "geometric mean", *(w.name for w in workloads)], map(row, tools))
 
 
+def print_overlaps(run: Runner, tools: list[Tool]) -> None:
+    def row(tool: Tool) -> list[str]:
+        figures = [overlap(run.self_times[tool, w], run.self_times[PERF, w], executable(PLAIN, w))
+                   for w in COMPARED]
+        mean = geometric_mean(figures) if all(figures) else 0
+        return [tool.name, f"**{mean:.1%}**", *(f"{figure:.0%}" for figure in figures)]
+    print_table(["Overlap with perf", "geometric mean", *(w.name for w in COMPARED)],
+                (row(tool) for tool in tools if tool.reader))
+
+
 def code_size(tool: Tool, workload: Workload) -> float:
-    sections = subprocess.check_output(
-        ["size", "-A", BUILT / tool.build_name(workload.program)], text=True)
-    return next(int(line.split()[1]) for line in sections.splitlines() if line.startswith(".text"))
+    sections = subprocess.check_output(["size", "-A", *workload.program.modules], text=True,
+                                       cwd=executable(tool, workload).parent)
+    return sum(int(line.split()[1]) for line in sections.splitlines() if line.startswith(".text"))
 
 
 def describe_profiles(run: Runner, tool: Tool, start_up: Times) -> list[str]:
@@ -152,21 +190,25 @@ def main() -> None:
     parser.add_argument("--build-rounds", type=int, default=2, help="of compiling (default 2)")
     parser.add_argument("--quick", action="store_true",
                         help="leave out the slow peers and the large files")
+    parser.add_argument("--no-large-files", action="store_true", help="leave out only those")
     options = parser.parse_args()
     if min(options.rounds, options.build_rounds) < 1:
         parser.error("there must be at least one round")
-    SCRATCH.mkdir(parents=True, exist_ok=True)
+    shutil.rmtree(BUILT, ignore_errors=True)
+    SCRATCH.mkdir(parents=True)
     ours = [PLAIN, *FOOTFALL]
     peers = [peer for peer in PEERS if not (options.quick and peer.is_slow)]
 
     builds = interleave("compiling", build, ours, [*PROGRAMS, EMPTY], options.build_rounds)
     others = [*REWRITER, *TIMELINES, FLIGHT_RECORDER, *peers]
-    build_others([PLAIN_GCC, *others], ours)
+    tools = [PLAIN_GCC, *ours, *others, PERF_AGAIN, PERF]
+    build_others(tools, builds)
 
     run = Runner()
-    runs = interleave("running", run, [PLAIN_GCC, *ours, *others], WORKLOADS, options.rounds)
+    runs = interleave("running", run.and_read, tools, WORKLOADS, options.rounds)
     start_up = interleave("starting", run, ours, [EMPTY], START_UP_RUNS)
     print_ratios("Run time", runs, FOOTFALL + others, WORKLOADS)
+    print_overlaps(run, [*FOOTFALL, *others, PERF_AGAIN])
     print_ratios("Compile time", builds, FOOTFALL, PROGRAMS)
     print_ratios("Code size", interleave("sizing", code_size, ours, PROGRAMS, 1), FOOTFALL,
                  PROGRAMS)
@@ -177,7 +219,7 @@ def main() -> None:
                 [describe_traces(run, tool) for tool in TIMELINES])
     print_table(["Rewriting python3", "time", "peak memory"],
                 map(describe_rewriting, ["function", "block"]))
-    if not options.quick:
+    if not options.quick and not options.no_large_files:
         print_large_traces()
         print_large_profiles()
         print_many_profiles()

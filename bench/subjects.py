@@ -1,16 +1,45 @@
 """The programs that the benchmark runs, and the tools that it compares."""
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parent.parent
 BIN = TOP / "build" / "bin"
 WORKLOADS_DIR = TOP / "bench" / "workloads"
+SOURCES = TOP / "build" / "sources"
+
+
+@dataclass(frozen=True)
+class Library:
+    """The C files in one folder of a Debian source package."""
+    package: str
+    left_out: tuple[str, ...] = ()
+
+    @property
+    def files(self) -> list[str]:
+        return sorted(str(file) for file in (SOURCES / self.package / "src").glob("*.c")
+                      if file.name not in self.left_out)
 
 
 @dataclass(frozen=True)
 class Program:
     source: str
     flags: tuple[str, ...] = ()
+    libraries: tuple[Library, ...] = ()
+    is_shared: bool = False
+
+    @property
+    def name(self) -> str:
+        return Path(self.source).stem + ("-shared" if self.is_shared else "")
+
+    @property
+    def modules(self) -> dict[str, list[str]]:
+        """The compiler's arguments for each file to build, the executable last."""
+        if not self.is_shared:
+            return {"prog": [*(f for part in self.libraries for f in part.files), *self.arguments]}
+        shared = {f"{part.package}.so": ["-O2", "-shared", "-fPIC", *part.files, *self.flags]
+                  for part in self.libraries}
+        return shared | {"prog": [*self.arguments, "-L.", *(f"-l:{name}" for name in shared),
+                                  "-Wl,-rpath,$ORIGIN"]}
 
     @property
     def is_cxx(self) -> bool:
@@ -45,6 +74,8 @@ class Tool:
     environment: dict[str, str] = field(default_factory=dict, hash=False)
     # Too slow to run in every round, and slow enough for noise not to matter.
     is_slow: bool = False
+    # How overlap.py reads its self times, if it has any.
+    reader: str = ""
 
     @property
     def baseline(self) -> "Tool":
@@ -53,7 +84,7 @@ class Tool:
     def linked_name(self, program: Program) -> str:
         """Tools that build a program in the same way share the result."""
         flags = "".join(flag for flag in self.flags if "/" not in flag)
-        return f"{Path(program.source).stem}-{Path(self.compilers[0]).name}{flags}"
+        return f"{program.name}-{Path(self.compilers[0]).name}{flags}"
 
     def build_name(self, program: Program) -> str:
         return self.linked_name(program) + "".join(self.rewriting)
@@ -61,25 +92,39 @@ class Tool:
 
 DUKTAPE = Program("js.c", ("-I/usr/share/duktape", "/usr/share/duktape/duktape.c", "-lm"))
 THREADS = Program("threads.cpp", ("-pthread",))
+LUA = Program("lua.c", (f"-I{SOURCES}/lua5.4/src", "-DLUA_USE_LINUX", "-lm"),
+              (Library("lua5.4", ("lua.c", "luac.c")),))
+CONVERT = Program(
+    "convert.c",
+    (f"-I{WORKLOADS_DIR}", f"-I{SOURCES}/jansson/src", f"-I{SOURCES}/jansson/android",
+     f"-I{SOURCES}/libyaml/include", "-DHAVE_STDINT_H", '-DYAML_VERSION_STRING=""',
+     *(f"-DYAML_VERSION_{part}=0" for part in ("MAJOR", "MINOR", "PATCH"))),
+    (Library("jansson"), Library("libyaml")))
 EMPTY = Workload("empty", Program("empty.c"))
 ONE_THREAD = Workload("1 thread", THREADS, ("1",), in_mean=False)
 TWO_THREADS = Workload("2 threads", THREADS, ("2",))
+IN_LIBRARIES = Workload("libraries", replace(CONVERT, is_shared=True))
+IN_EXECUTABLE = Workload("linked in", CONVERT, in_mean=False)
 WORKLOADS = [
     Workload("Duktape", DUKTAPE),
     Workload("json", Program("json.cpp")),
     Workload("stb", Program("image.c", ("-lm",))),
+    Workload("Lua", LUA),
+    IN_LIBRARIES,
     TWO_THREADS,
+    IN_EXECUTABLE,
     ONE_THREAD,
 ]
 
 PLAIN = Tool("plain")
 PLAIN_GCC = Tool("plain gcc", compilers=GCC)
 FOOTFALL = [
-    Tool("Footfall, function", compilers=WRAPPERS),
-    Tool("Footfall, block", ("--footfall-granularity=block",), WRAPPERS),
+    Tool("Footfall, function", compilers=WRAPPERS, reader="footfall"),
+    Tool("Footfall, block", ("--footfall-granularity=block",), WRAPPERS, reader="footfall"),
 ]
 REWRITER = [
-    Tool(f"Rewritten {name}, {granularity}", (), compilers, (f"--granularity={granularity}",))
+    Tool(f"Rewritten {name}, {granularity}", (), compilers, (f"--granularity={granularity}",),
+         reader="footfall" if compilers == CLANG else "")
     for name, compilers in (("clang", CLANG), ("gcc", GCC)) for granularity in ("function", "block")
 ]
 TIMELINES = [
@@ -91,12 +136,18 @@ TIMELINES = [
 FLIGHT_RECORDER = Tool("Flight recorder", TIMELINES[0].flags, WRAPPERS,
                        environment={"FOOTFALL_OPTIONS": "keep-last=1M"})
 PEERS = [
-    Tool("gprof", ("-pg",)),
+    Tool("gprof", ("-pg",), reader="gprof"),
     Tool("-fprofile-generate", ("-fprofile-generate",)),
     Tool("XRay flight recorder",
          ("-fxray-instrument", "-fxray-instruction-threshold=1",
           "-include", str(WORKLOADS_DIR / "xray.h")),
-         environment={"XRAY_OPTIONS": "patch_premain=true xray_mode=xray-fdr"}, is_slow=True),
-    Tool("uftrace", ("-pg",), prefix=("uftrace", "record"), is_slow=True),
-    Tool("callgrind", prefix=("valgrind", "--quiet", "--tool=callgrind"), is_slow=True),
+         environment={"XRAY_OPTIONS": "patch_premain=true xray_mode=xray-fdr"}, is_slow=True,
+         reader="xray"),
+    Tool("uftrace", ("-pg",), prefix=("uftrace", "record"), is_slow=True, reader="uftrace"),
+    Tool("callgrind", prefix=("valgrind", "--quiet", "--tool=callgrind", "--demangle=no"),
+         is_slow=True, reader="callgrind"),
 ]
+# The reference for self times, and a second one to show how far two of them agree.
+PERF = Tool("perf", prefix=("perf", "record", "--quiet", "--no-buildid", "--no-buildid-cache",
+                            "-e", "cpu-clock:u", "-F", "10000", "-o", "perf.data"), reader="perf")
+PERF_AGAIN = replace(PERF, name="perf, again")
