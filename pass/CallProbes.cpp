@@ -147,8 +147,9 @@ public:
                             : Start);
     if (MarksPrologue)
       F.getEntryBlock().getTerminator()->setDebugLoc(Start->getDebugLoc());
-    // Unoptimised, an increment is several instructions. While the cursor is
-    // still at the caller's slot, a signal handler could enter this same node.
+    // A callback's node is not in the slot. And unoptimised, an increment is
+    // several instructions, during which a signal handler could enter this same
+    // node through it.
     if (Plan.IsPublic && (HasOwnWork || F.hasOptNone()))
       Resumptions.insert(Start);
     for (Instruction *Place : Resumptions)

@@ -8,7 +8,8 @@
 namespace footfall::pass {
 
 /// Sets IsPublic and CountsEntries.
-void planEntries(llvm::MutableArrayRef<FunctionPlan> Plans);
+void planEntries(const llvm::Module &M,
+                 llvm::MutableArrayRef<FunctionPlan> Plans);
 
 } // namespace footfall::pass
 

@@ -47,8 +47,6 @@ std::vector<FunctionPlan> planCalls(ArrayRef<Function *> Selected) {
     }
     Plans.push_back({.F = F, .Sites = std::move(Sites)});
   }
-  planEntries(Plans);
-  addSlotParameters(Plans);
   return Plans;
 }
 
@@ -102,6 +100,8 @@ void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
   // Functions are about to change, and some to be replaced.
   Analyses.clear();
   std::vector<FunctionPlan> Plans = planCalls(*Selected);
+  planEntries(M, Plans);
+  addSlotParameters(Plans);
   if (Opts.Timeline)
     planEvents(Plans, Opts.UntimedBelow);
   for (FunctionPlan &Plan : Plans) {

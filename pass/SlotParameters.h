@@ -1,6 +1,6 @@
 // Lets a private function take its caller's slot in a register. It then counts
 // the call itself, which takes less code than doing so at each call site, and
-// need not wait for the cursor to go through memory.
+// finds its node without reading the cursor.
 
 #ifndef FOOTFALL_PASS_SLOTPARAMETERS_H
 #define FOOTFALL_PASS_SLOTPARAMETERS_H

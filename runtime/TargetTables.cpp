@@ -15,8 +15,7 @@ namespace {
 constexpr uint32_t Stride = 16;
 constexpr uint32_t LargestMask = 64 * 1024 - Stride;
 constexpr uint64_t BytesForEachMiss = 16;
-/// A call through a table is slower than one to a lone target, by this much
-/// less than a miss is.
+/// A lone target is faster than a table, if it is missed less often than this.
 constexpr uint64_t CallsForEachMiss = 16;
 constexpr uint64_t LeastPrice = 1024;
 constexpr uint64_t MostBytes = uint64_t{16} << 20;

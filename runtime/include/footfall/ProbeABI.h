@@ -24,7 +24,6 @@
 /// An indirect call has a new target. Takes the slot in %r11 and the target in
 /// %r10, and returns the target's node in %r11. Otherwise like FOOTFALL_ENTER.
 #define FOOTFALL_DISPATCH FOOTFALL_ABI_SYMBOL(dispatch)
-
 /// For rare code: counts a call, and moves the cursor. Takes the node in the
 /// register that it is named after, and the site's number in %al. Returns the
 /// slot in %r11, and changes %rax and the flags.
