@@ -33,8 +33,9 @@ def read_uftrace(folder: Path, _: Path) -> Costs:
     units = {"us": 1, "ms": 1e3, "s": 1e6, "m": 6e7}
     for line in output_of(folder, "uftrace", "report", "--demangle=no", "--no-pager",
                           "--output-fields=self").splitlines()[2:]:
-        number, unit, name = line.split(maxsplit=2)
-        yield name, float(number) * units[unit]
+        # A time of zero is left blank.
+        if len(words := line.split()) == 3 and words[1] in units:
+            yield words[2], float(words[0]) * units[words[1]]
 
 
 def read_xray(folder: Path, program: Path) -> Costs:

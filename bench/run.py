@@ -115,7 +115,7 @@ def interleave(title: str, action: Callable[[Tool, Workload], float], tools: lis
             print(f"\r\033[K{title}: round {number + 1} of {rounds}\r", end="", file=sys.stderr)
         for workload in workloads:
             for tool in order.sample(tools, len(tools)):
-                if not tool.is_slow or number == rounds // 2:
+                if not tool.is_slow or number == 0:
                     times[tool, workload].append(action(tool, workload))
     return times
 
