@@ -5,6 +5,7 @@ over the best of the plain program's, because noise only ever adds time.
 """
 import argparse
 import json
+import math
 import os
 import random
 import shutil
@@ -39,13 +40,17 @@ LARGE_PROGRAM = "/usr/bin/python3"
 Times = dict[tuple[Tool, Workload], list[float]]
 
 
+class Failure(Exception):
+    """A command ended badly."""
+
+
 def timed(command: list[str], environment: dict[str, str],
           folder: Path = SCRATCH) -> tuple[float, bytes]:
     start = time.perf_counter()
     done = subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True)
     seconds = time.perf_counter() - start
     if done.returncode:
-        sys.exit(f"{' '.join(command)} failed:\n{done.stderr.decode(errors='replace')}")
+        raise Failure(f"{' '.join(command)} failed:\n{done.stderr.decode(errors='replace')}")
     return seconds, done.stdout
 
 
@@ -99,7 +104,13 @@ class Runner:
         return seconds
 
     def and_read(self, tool: Tool, workload: Workload) -> float:
-        seconds = self(tool, workload)
+        """A peer that crashes the program gets no figure for it."""
+        try:
+            seconds = self(tool, workload)
+        except Failure:
+            if tool not in PEERS:
+                raise
+            return math.nan
         if tool.reader and workload in COMPARED:
             self.self_times[tool, workload] += READERS[tool.reader](SCRATCH,
                                                                     executable(tool, workload))
@@ -129,8 +140,9 @@ def print_table(titles: list[str], rows: Iterable[list[str]]) -> None:
 def print_ratios(title: str, figures: Times, tools: list[Tool], workloads: list[Workload]) -> None:
     def row(tool: Tool) -> list[str]:
         ratios = {w: min(figures[tool, w]) / min(figures[tool.baseline, w]) for w in workloads}
-        mean = geometric_mean(ratio for w, ratio in ratios.items() if w.in_mean)
-        return [tool.name, f"**{mean:.2f}**", *(f"{ratio:.2f}" for ratio in ratios.values())]
+        mean = geometric_mean(r for w, r in ratios.items() if w.in_mean and not math.isnan(r))
+        return [tool.name, f"**{mean:.2f}**",
+                *("crashes" if math.isnan(r) else f"{r:.2f}" for r in ratios.values())]
     print_table([title, "geometric mean", *(w.name for w in workloads)], map(row, tools))
 
 
@@ -138,8 +150,8 @@ def print_overlaps(run: Runner, tools: list[Tool]) -> None:
     def row(tool: Tool) -> list[str]:
         figures = [overlap(run.self_times[tool, w], run.self_times[PERF, w], executable(PLAIN, w))
                    for w in COMPARED]
-        mean = geometric_mean(figures) if all(figures) else 0
-        return [tool.name, f"**{mean:.1%}**", *(f"{figure:.0%}" for figure in figures)]
+        return [tool.name, f"**{geometric_mean(filter(None, figures)):.1%}**",
+                *(f"{figure:.0%}" if figure else "none" for figure in figures)]
     print_table(["Overlap with perf", "geometric mean", *(w.name for w in COMPARED)],
                 (row(tool) for tool in tools if tool.reader))
 
@@ -175,13 +187,11 @@ def describe_traces(run: Runner, tool: Tool) -> list[str]:
 
 
 def describe_rewriting(granularity: str) -> list[str]:
-    start = time.perf_counter()
-    child = subprocess.Popen([FOOTFALL_COMMAND, "instrument", "--granularity", granularity,
-                              LARGE_PROGRAM, "-o", SCRATCH / "copy"], stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{LARGE_PROGRAM} could not be instrumented")
-    return [granularity, f"{time.perf_counter() - start:.1f} s", f"{usage.ru_maxrss / 1024:.0f} MB"]
+    # A child of Python would inherit Python's own peak.
+    seconds, _ = timed(["/usr/bin/time", "-f", "%M", "-o", "peak", FOOTFALL_COMMAND, "instrument",
+                        "--granularity", granularity, LARGE_PROGRAM, "-o", "copy"], {})
+    peak = int((SCRATCH / "peak").read_text())
+    return [granularity, f"{seconds:.1f} s", f"{peak / 1024:.0f} MB"]
 
 
 def main() -> None:
@@ -227,4 +237,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except Failure as failure:
+        sys.exit(str(failure))
