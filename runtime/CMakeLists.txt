@@ -81,13 +81,15 @@ set_target_properties(footfall_rt PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${FOOTFALL_PRIVATE_DIR})
 
 # The static runtime is one object, in which all but the interface is local.
+# CMake's own choice of linker may be an lld too old to dissolve section groups.
 add_library(footfall_static_extras OBJECT StaticOnly.cpp)
 target_link_libraries(footfall_static_extras PRIVATE footfall_runtime_options)
 set(static_objects $<TARGET_OBJECTS:footfall_runtime_objects>
   $<TARGET_OBJECTS:footfall_static_extras>)
 set(static_runtime ${FOOTFALL_PRIVATE_DIR}/footfall_rt.o)
 add_custom_command(OUTPUT ${static_runtime}
-  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o whole.o
+  COMMAND ${CMAKE_C_COMPILER} -fuse-ld=bfd -nostdlib -r
+    -Wl,--force-group-allocation,--build-id=none -o whole.o
     ${static_objects} $<TARGET_FILE:zstd::libzstd_static>
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=__footfall_*
     --keep-global-symbol=footfall_* --keep-global-symbol=quantify_*
