@@ -1,15 +1,17 @@
 // A stub takes the slot in %r10, counts the call, moves the cursor and jumps
-// on. It takes the place of the function's PLT entry, so it costs no extra
-// jump, and it leaves no frame.
+// on, so it leaves no frame. In an executable it takes the place of the
+// function's PLT entry, and costs no extra jump. A library keeps that entry,
+// since it may be loaded where a function that it never calls is missing.
 //
-// Only the C and C++ libraries get stubs. Anything else may rely on lazy
-// binding, and a debugger would not step into it.
+// Only the C and C++ libraries get stubs: a debugger would not step into
+// anything else.
 
 #include "LibraryStubs.h"
 #include "Notifications.h"
 #include "SlotParameters.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -66,13 +68,18 @@ void spellOut(CallSite &Site) {
   Site.Call = New;
 }
 
+/// Others would have to be quoted, in ways that depend on the assembler.
+bool hasPlainName(const Function &F) {
+  return all_of(F.getName(), [](char C) { return isAlnum(C) || C == '_'; });
+}
+
 bool canRedirect(const CallBase &Call, const TargetLibraryInfo &Library) {
   const Function *Callee = Call.getCalledFunction();
   return Callee && Callee->isDeclaration() && Callee->hasExternalLinkage() &&
          !Callee->isVarArg() && Call.getCallingConv() == CallingConv::C &&
          !Call.getFunction()->hasOptNone() && !Call.isMustTailCall() &&
          !Call.hasFnAttr(Attribute::ReturnsTwice) && !notificationsFor(Call) &&
-         isInLibrary(*Callee, Library);
+         isInLibrary(*Callee, Library) && hasPlainName(*Callee);
 }
 
 Function *makeStub(Function &Callee) {
@@ -90,9 +97,14 @@ Function *makeStub(Function &Callee) {
         Attribute::DisableSanitizerInstrumentation,
         Attribute::NoSanitizeCoverage})
     Stub->addFnAttr(Kind);
+  // Keeps -enable-ipra from taking the stub's registers for all that change.
+  Stub->addFnAttr(Attribute::NoBuiltin);
   // It decides whether the caller needs an entry in the exception table.
   if (Callee.doesNotThrow())
     Stub->setDoesNotThrow();
+  std::string Target = mayBeInLibrary(*Callee.getParent())
+                           ? (Callee.getName() + "@PLT").str()
+                           : ("*" + Callee.getName() + "@GOTPCREL(%rip)").str();
   IRBuilder<> Builder(BasicBlock::Create(Stub->getContext(), "", Stub));
   Builder.CreateCall(
       InlineAsm::get(FunctionType::get(Builder.getVoidTy(), false),
@@ -100,8 +112,8 @@ Function *makeStub(Function &Callee) {
                       "(%r10)\n"
                       "mov " FOOTFALL_CURSOR "@GOTTPOFF(%rip), %r11\n"
                       "mov %r10, %fs:(%r11)\n"
-                      "jmp *" +
-                      Callee.getName() + "@GOTPCREL(%rip)")
+                      "jmp " +
+                      Target)
                          .str(),
                      "", /*hasSideEffects=*/true));
   Builder.CreateUnreachable();

@@ -23,6 +23,12 @@ inline bool isForLinkTime(const llvm::Module &M) {
   return M.getModuleFlag("EnableSplitLTOUnit");
 }
 
+/// Whether it was compiled to go into a shared library.
+inline bool mayBeInLibrary(const llvm::Module &M) {
+  return M.getPICLevel() != llvm::PICLevel::NotPIC &&
+         M.getPIELevel() == llvm::PIELevel::Default;
+}
+
 struct CallSite {
   llvm::CallBase *Call;
   /// The symbol called; empty for an indirect call.
