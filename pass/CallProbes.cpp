@@ -28,6 +28,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -106,6 +107,12 @@ Value *findTargetSlot(const CallSite &Site, Value *Node, int32_t Offset) {
                             {Cold.address(Node, Offset), Callee});
   });
   return ProbeBuilder(&Call).field(Target, abi::slotOffset(0));
+}
+
+bool isAssembly(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && Call->isInlineAsm() &&
+         !Call->hasMetadata(LLVMContext::MD_nosanitize);
 }
 
 class ProbeInserter {
@@ -200,7 +207,8 @@ private:
   }
 
   /// The last place, outside loops, that comes before every use of the node. It
-  /// is the start where control can also land from outside.
+  /// is the start where control can also land from outside, or where assembly
+  /// could switch fibers, and so move the cursor.
   Instruction *firstNeed(Instruction *Start,
                          const SetVector<Instruction *> &Resumptions,
                          ArrayRef<Instruction *> CounterPlaces) const {
@@ -214,7 +222,8 @@ private:
     for (const CallSite &Site : Plan.Sites)
       Need(Site.Call);
     if (!Tree.isReachableFromEntry(First->getParent()) ||
-        F.callsFunctionThatReturnsTwice() || F.hasPersonalityFn())
+        F.callsFunctionThatReturnsTwice() || F.hasPersonalityFn() ||
+        any_of(instructions(F), isAssembly))
       return Start;
     LoopInfo Loops(Tree);
     while (const Loop *Around = Loops.getLoopFor(First->getParent()))
@@ -226,27 +235,32 @@ private:
 
   void findNode(Instruction *Before) {
     ProbeBuilder Hot(Before);
+    Exit = CallerSlot;
     Node = checkNode(Hot.load(Hot.getPtrTy(), CallerSlot), Descriptor, Before,
                      [&](ProbeBuilder &Cold) { return enter(Cold); });
     Node->setName("footfall.node");
-    Exit = CallerSlot;
     if (!Plan.IsPublic || Plan.CountsEntries)
       return;
     // Nobody would count a second entry through the same slot, so a function
     // that found its node there does not go back to it.
     PHINode *Choice = cast<PHINode>(Node->clone());
-    Choice->setIncomingValue(1, CallerSlot);
+    Choice->setIncomingValue(1, Exit);
     Choice->insertAfter(Node);
     Exit = Choice;
   }
 
-  Value *enter(ProbeBuilder &Cold) const {
+  /// May set the Exit for this path.
+  Value *enter(ProbeBuilder &Cold) {
     if (Plan.TakesSlot && Plan.HasRareCaller && !HasOwnWork)
       Cold.store(CallerSlot, Cursor);
     if (!Plan.IsPublic)
       return Cold.callRuntime(FOOTFALL_ENTER, Descriptor);
-    return Cold.callRuntime(FOOTFALL_ENTER,
-                            {Descriptor, &F, Cold.addressOfReturnAddress()});
+    Value *Arguments[] = {Descriptor, &F, Cold.addressOfReturnAddress()};
+    if (Plan.CountsEntries)
+      return Cold.callRuntime(FOOTFALL_ENTER, Arguments);
+    Value *Found = nullptr;
+    std::tie(Found, Exit) = Cold.enterOnce(Arguments);
+    return Found;
   }
 
   /// Whether code without probes entered the function.

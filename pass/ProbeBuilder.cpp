@@ -14,14 +14,16 @@ using namespace llvm;
 namespace footfall::pass {
 
 Value *ProbeBuilder::assembly(const Twine &Text, StringRef Constraints,
-                              ArrayRef<Value *> Arguments, bool Calls) {
+                              ArrayRef<Value *> Arguments, bool Calls,
+                              Type *Result) {
   // Link-time inlining could carry a call into a function that has a red zone.
   // Asking for an aligned stack rules that out wherever it goes.
   bool AlignsStack = Calls && isForLinkTime(*GetInsertBlock()->getModule());
   SmallVector<Type *, 3> Types(Arguments.size(), getPtrTy());
   CallInst *Call = CreateCall(
-      InlineAsm::get(FunctionType::get(getPtrTy(), Types, false), Text.str(),
-                     Constraints, /*hasSideEffects=*/true, AlignsStack),
+      InlineAsm::get(
+          FunctionType::get(Result ? Result : getPtrTy(), Types, false),
+          Text.str(), Constraints, /*hasSideEffects=*/true, AlignsStack),
       Arguments);
   Call->setDoesNotThrow();
   return hide(Call);
@@ -47,6 +49,14 @@ Value *ProbeBuilder::runtimeCode(StringRef Text, ArrayRef<Value *> Arguments,
     Constraints += Register;
   Constraints += (Clobbers + "~{flags}").str();
   return assembly(join(split(Text, '$'), "$$"), Constraints, Arguments, true);
+}
+
+std::pair<Value *, Value *>
+ProbeBuilder::enterOnce(ArrayRef<Value *> Arguments) {
+  Value *Both = assembly("call *" FOOTFALL_ENTER_ONCE "@GOTPCREL(%rip)",
+                         "={r11},={ax},0,{r10},1,~{flags}", Arguments, true,
+                         StructType::get(getPtrTy(), getPtrTy()));
+  return {CreateExtractValue(Both, 0), CreateExtractValue(Both, 1)};
 }
 
 Value *ProbeBuilder::lookUpTarget(Value *Table, Value *Target) {

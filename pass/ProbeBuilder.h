@@ -53,6 +53,10 @@ public:
                            llvm::ArrayRef<llvm::Value *> Arguments,
                            llvm::StringRef Clobbers);
 
+  /// Returns the node, and where to leave the cursor. See FOOTFALL_ENTER_ONCE.
+  std::pair<llvm::Value *, llvm::Value *>
+  enterOnce(llvm::ArrayRef<llvm::Value *> Arguments);
+
   /// The node that \p Table has in the place of \p Target. See ProbeABI.h.
   llvm::Value *lookUpTarget(llvm::Value *Table, llvm::Value *Target);
 
@@ -66,7 +70,8 @@ public:
 
 private:
   llvm::Value *assembly(const llvm::Twine &Text, llvm::StringRef Constraints,
-                        llvm::ArrayRef<llvm::Value *> Arguments, bool Calls);
+                        llvm::ArrayRef<llvm::Value *> Arguments, bool Calls,
+                        llvm::Type *Result = nullptr);
 
   llvm::Instruction *hide(llvm::Instruction *Access) {
     Access->setMetadata(llvm::LLVMContext::MD_nosanitize,

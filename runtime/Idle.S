@@ -16,7 +16,7 @@
 
 // Every key misses, so every entry and every indirect call comes here.
   .globl __footfall_enter_v1, __footfall_dispatch_v1
-  .globl __footfall_call_through_v1
+  .globl __footfall_enter_once_v1, __footfall_call_through_v1
 .irp node, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14, r15
   .globl __footfall_call_\node\()_v1
 __footfall_call_\node\()_v1:
@@ -25,6 +25,11 @@ __footfall_call_through_v1:
 __footfall_enter_v1:
 __footfall_dispatch_v1:
   lea node(%rip), %r11
+  ret
+
+__footfall_enter_once_v1:
+  lea node(%rip), %r11
+  mov %r11, %rax
   ret
 
   .globl __footfall_register_v1, __footfall_notify_v1

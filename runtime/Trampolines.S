@@ -1,6 +1,6 @@
-// The ways from a probe into the runtime. They keep every register but %r11 and
-// the flags, and assume nothing about the stack's alignment. The code behind
-// them uses no vector register. ProbeABI.h gives their arguments.
+// The ways from a probe into the runtime. They keep every register but their
+// results and the flags, and assume nothing about the stack's alignment. The code
+// behind them uses no vector register. ProbeABI.h gives their arguments.
 
 #include "Assembly.inc"
 #include "NodeOffsets.h"
@@ -10,6 +10,18 @@
 begin __footfall_enter_v1
   call_and_return footfallEnter
 finish __footfall_enter_v1
+
+begin __footfall_enter_once_v1
+  save %rcx
+  mov __footfall_cursor_v1@GOTTPOFF(%rip), %rcx
+  mov %fs:(%rcx), %rcx
+  call __footfall_enter_v1
+  mov %rcx, %rax
+  cmp %r11, (%rcx)
+  cmove %r11, %rax
+  restore %rcx
+  ret
+finish __footfall_enter_once_v1
 
 .irp node, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14, r15
 begin __footfall_call_\node\()_v1

@@ -101,6 +101,13 @@ class Outcome:
         return sum(e["calls"] for e in self.profile["edges"]
                    if e["caller"] in callers and e["callee"] in callees), int(count)
 
+    def contexts(self, text):
+        name, count = text.rsplit(" ", 1)
+        status, out, err = shell("footfall report --json --view tree .", self.folder, self.env)
+        assert status == 0, err
+        wanted = {f["id"] for f in self._named(name)}
+        return sum(node["function"] in wanted for node in json.loads(out)["tree"]), int(count)
+
     def line(self, text):
         name, number, count = text.split()
         return [row["count"] for row in self.profile["lines"]

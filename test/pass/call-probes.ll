@@ -80,10 +80,11 @@ define dso_local void @public() {
   ret void
 }
 
-; This one leaves the counting to its callers, and goes back to the slot only if
-; its node was not there.
+; This one leaves the counting to its callers, and after a miss the runtime says
+; where it is to leave the cursor.
 ; CHECK-LABEL: define dso_local void @method(
-; CHECK-NEXT: [[SLOT:%.*]] = load volatile ptr, ptr @__footfall_cursor_v1
+; CHECK: [[BOTH:%.*]] = call { ptr, ptr } asm sideeffect "call *__footfall_enter_once_v1
+; CHECK: [[SLOT:%.*]] = extractvalue { ptr, ptr } [[BOTH]], 1
 ; CHECK: %footfall.node = phi ptr [ [[CHILD:%[0-9]+]],
 ; CHECK-NEXT: [[EXIT:%.*]] = phi ptr [ [[CHILD]], {{.*}} [ [[SLOT]],
 ; CHECK-NEXT: store volatile ptr %footfall.node, ptr @__footfall_cursor_v1

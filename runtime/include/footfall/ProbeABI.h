@@ -21,6 +21,10 @@
 /// the node there. A public function also passes its address in %r10 and the
 /// address of its return address in %rax. Changes nothing else but the flags.
 #define FOOTFALL_ENTER FOOTFALL_ABI_SYMBOL(enter)
+/// The same, for a public function that does not count its own entries. It also
+/// returns, in %rax, where to leave the cursor: where it was, unless the node
+/// is now in that slot, since nobody would count a second entry through it.
+#define FOOTFALL_ENTER_ONCE FOOTFALL_ABI_SYMBOL(enter_once)
 /// An indirect call has a new target. Takes the slot in %r11 and the target in
 /// %r10, and returns the target's node in %r11. Otherwise like FOOTFALL_ENTER.
 #define FOOTFALL_DISPATCH FOOTFALL_ABI_SYMBOL(dispatch)

@@ -2,7 +2,7 @@
 // calls twice and most not at all. The count is of the real function's entries.
 //
 // RUN: %program
-// BUILD: $CC $CFLAGS -DREAL -shared -fPIC $SRC -o libreal.so
+// BUILD: $CC $CFLAGS -DREAL -shared -fPIC -fno-semantic-interposition $SRC -o libreal.so
 // BUILD: $PLAIN -DSTAND_IN -shared -fPIC $SRC -o libstand.so
 // BUILD: $CC $CFLAGS $SRC -Wl,--no-as-needed ./libstand.so ./libreal.so -o prog
 // EXPECT: calls bump 20
