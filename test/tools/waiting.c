@@ -4,6 +4,7 @@
 // RUN: ./prog && footfall report | FileCheck %s
 // RUN: footfall function doze | grep 'doze is waiting, not computing'
 // RUN: footfall annotate doze | grep 'is waiting, not computing'
+// RUN: footfall annotate doze | not grep 'rests on only'
 // RUN: footfall report --json | grep '"name":"doze"[^}]*"held_up":"waiting"'
 
 // CHECK: doze [waiting]

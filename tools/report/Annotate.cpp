@@ -2,6 +2,7 @@
 // with its own lines, and then the lines that were inlined into it.
 
 #include "report/Margins.h"
+#include "report/Units.h"
 #include "report/Views.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -107,6 +108,7 @@ Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
   if (!Listings)
     return Listings.takeError();
   Flat Figures = analysis::flatten(P);
+  bool HasFewSamples = false;
   for (const Listing &L : *Listings) {
     To.line((L.Of == Listing::Kind::Inlined ? "Inlined from " : "") +
                 P.Files[L.File].Name,
@@ -118,7 +120,10 @@ Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
       Found.Warning =
           "The source has changed since the build: it is too short.";
     To.paragraph(Found.Warning, Ink::Warm);
-    printLines(To, L, makeMargins(P, Figures, L), Text);
+    Margins Beside = makeMargins(P, Figures, L);
+    printLines(To, L, Beside, Text);
+    for (const Margin &M : make_second_range(Beside.Lines))
+      HasFewSamples |= any_of(M.Figures, showsSampleCount);
     for (const analysis::LineCost &Line : make_second_range(L.Lines))
       for (Index F : Line.Starts)
         To.paragraph(describeActivity(P, F, Figures.Rows[F]), Ink::Warm);
@@ -137,7 +142,7 @@ Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
     To.paragraph("Only calls are shown. For a count on every line, build "
                  "with --footfall-granularity=block.",
                  Ink::Warm);
-  if (P.HasTime && P.HasSamples)
+  if (HasFewSamples)
     To.paragraph("(n): the time rests on only n samples.", Ink::Faint);
   printOmission(To, P, Figures);
   printLosses(To, P);

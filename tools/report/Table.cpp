@@ -113,9 +113,8 @@ void Table::print(const Page &To) const {
 }
 
 bool Table::hasFewSamples() const {
-  return any_of(Rows, [](const Row &R) {
-    return any_of(R.Figures, [](StringRef F) { return F.starts_with("("); });
-  });
+  return any_of(
+      Rows, [](const Row &R) { return any_of(R.Figures, showsSampleCount); });
 }
 
 bool Table::hasEstimates() const {

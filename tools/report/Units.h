@@ -26,6 +26,9 @@ std::string formatInstant(uint64_t Ns);
 std::optional<uint64_t> parseTime(llvm::StringRef Text);
 /// As formatTime, with "(3)" before it for a few samples, and "-" for none.
 std::string formatSampledTime(uint64_t Ns, uint64_t Samples);
+inline bool showsSampleCount(llvm::StringRef Figure) {
+  return Figure.starts_with("(");
+}
 /// Puts a "~" before a formatted figure, after any number of samples.
 std::string markEstimate(std::string Figure);
 /// "12.3%", or "-" for nothing.
