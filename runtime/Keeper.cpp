@@ -121,11 +121,12 @@ void exitIfAlone() {
 /// Returns false if it was asked to end.
 bool serve(Sampler &Clock) {
   auto *Job = PostedJob;
-  uint64_t Start = readClock();
-  if (Job) {
-    Job(PostedArgument);
-    Clock.skipJob(Start, __atomic_load_n(&Holder, __ATOMIC_RELAXED));
-  }
+  if (Job)
+    Clock.whileBusy([&] {
+      uint64_t Start = readClock();
+      Job(PostedArgument);
+      Clock.skipJob(Start, __atomic_load_n(&Holder, __ATOMIC_RELAXED));
+    });
   storeAndWake(Mailbox, Idle);
   return Job;
 }
@@ -137,21 +138,25 @@ void keep() {
   Sampler Clock;
   uint64_t NextChores = readClock() + ChoreInterval;
   for (;;) {
-    if (!timeline::keepUp())
+    bool HasMore = false;
+    Clock.whileBusy([&] { HasMore = timeline::keepUp(); });
+    if (!HasMore)
       waitWhile(Mailbox, Idle, Clock.nextTick());
     if (__atomic_load_n(&Mailbox, __ATOMIC_ACQUIRE) == Posted && !serve(Clock))
       return;
-    uint64_t Now = readClock();
+    uint64_t Now = Clock.catchUp();
     if (Now < Clock.nextTick())
       continue;
     Clock.tick(Now);
-    live::growAhead();
+    Clock.whileBusy(live::growAhead);
     if (Clock.sawFirstThreadEnd() || Now >= NextChores)
       exitIfAlone();
     if (Now >= NextChores) {
-      Clock.refreshSomeNames();
-      nameSymbols();
-      followCredentials();
+      Clock.whileBusy([&] {
+        Clock.refreshSomeNames();
+        nameSymbols();
+        followCredentials();
+      });
       NextChores = Now + ChoreInterval;
     }
   }

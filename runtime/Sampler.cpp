@@ -30,6 +30,11 @@ constexpr uint64_t IntervalPerThread = 25 * Microsecond;
 constexpr uint64_t LooksInTick = 8;
 /// A look takes the cursor's cache line away. The thread has to get over that.
 constexpr uint64_t BetweenLooks = Microsecond;
+/// A wait for a core can make a tick this late.
+constexpr uint64_t ShortestHoldUp = 20 * Millisecond;
+/// A limit on a group's processor time holds it up for less than this. Job
+/// control or a debugger does for longer, and that time is not the program's.
+constexpr uint64_t ShortestStop = 500 * Millisecond;
 constexpr int NamesAtATime = 16;
 
 /// A Sample record, and what its call site calls.
@@ -138,6 +143,40 @@ void Sampler::skipJob(uint64_t Start, int Tid) {
   sampleAll(Duration, Tid);
   LastTick += Duration;
   NextTick += Duration;
+}
+
+uint64_t Sampler::catchUp() {
+  uint64_t Now = readClock(), Due = larger(NextTick, BusyUntil);
+  if (Now < Due + ShortestHoldUp)
+    return Now;
+  // Only the keeper was held up for as long as any other thread ran.
+  uint64_t MostRun = 0;
+  for (Thread *T = firstThread(); T; T = nextOf(T))
+    if (isLive(*T) && T->LastCpuNs)
+      MostRun =
+          larger(MostRun, larger(readClock(cpuClockOf(*T)), T->LastCpuNs) -
+                              T->LastCpuNs);
+  if (Now - Due >= MostRun + ShortestHoldUp) {
+    uint64_t Duration = Now - Due - MostRun;
+    chargeHoldUp(Duration);
+    LastTick += Duration;
+  }
+  BusyUntil = Now;
+  return Now;
+}
+
+/// To where each thread was last seen, since it may have moved on by now.
+void Sampler::chargeHoldUp(uint64_t Duration) {
+  for (Thread *T = firstThread(); T; T = nextOf(T)) {
+    if (!isLive(*T) || !recording::isOn())
+      continue;
+    if (!T->LastCpuNs)
+      look(*T);
+    if (Duration < ShortestStop)
+      charge(*T, Duration, /*Running=*/false, /*IsNew=*/true);
+    else if (auto *S = arena::at<Sample>(T->LastSample))
+      S->ExcludedNs += Duration;
+  }
 }
 
 void Sampler::schedule(Census Threads) {

@@ -163,8 +163,8 @@ private:
     for (Side S : BothSides)
       if (Excludes(S) && !Excludes(otherSide(S)))
         add("excluded-time", "Only " + nameOf(S) +
-                                 " leaves out time in system calls or in "
-                                 "loading libraries");
+                                 " leaves out time in system calls, in loading "
+                                 "libraries, or while stopped");
   }
 
   void checkProbes() {

@@ -95,9 +95,9 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
   To.paragraph(join(Parts, ", "));
 
   if (Totals.ExcludedNs)
-    To.paragraph(
-        formatTime(Totals.ExcludedNs) +
-        " more was excluded, in system calls or in loading libraries.");
+    To.paragraph(formatTime(Totals.ExcludedNs) +
+                 " more was excluded, in system calls, in loading libraries, "
+                 "or while the process was stopped.");
   // Start-up and exit always leave a little.
   constexpr uint64_t Millisecond = 1000000;
   if (Totals.OutsideNs > Sum.timeNs() / 50 + 2 * Millisecond)

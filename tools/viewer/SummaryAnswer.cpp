@@ -82,8 +82,9 @@ std::vector<std::string> findNotes(Reply &R) {
     Notes.emplace_back("Filters on the command line left a part of the "
                        "profile out.");
   if (uint64_t Ns = R.Shown.Slices.New->flat().ExcludedNs)
-    Notes.push_back(report::formatTime(Ns) + " more was excluded, in system "
-                                             "calls or in loading libraries.");
+    Notes.push_back(report::formatTime(Ns) +
+                    " more was excluded, in system calls, in loading "
+                    "libraries, or while the process was stopped.");
   if (R.Shown.IsOfRange)
     Notes.emplace_back("These figures are from the timeline's events in the "
                        "range: times are the clock's, less the probes' cost.");
