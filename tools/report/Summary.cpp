@@ -252,13 +252,14 @@ std::string describePosition(const Profile &P, profile::Position Where) {
 
 Table::Row rowFor(const Profile &P, Index Function, bool IsRecursive) {
   const profile::Function &F = P.Functions[Function];
-  return {{},
-          F.label().str(),
-          F.IsInlined                         ? "[inlined]"
-          : IsRecursive                       ? "[recursive]"
-          : !F.IsInstrumented && hasProbes(P) ? "[no probes]"
-                                              : "",
-          describePosition(P, F.Start)};
+  return {.Name = F.label().str(),
+          .Note = F.IsInlined                         ? "[inlined]"
+                  : IsRecursive                       ? "[recursive]"
+                  : !F.IsInstrumented && hasProbes(P) ? "[no probes]"
+                                                      : "",
+          .Place = describePosition(P, F.Start),
+          .Module =
+              F.Module == None ? "" : StringRef(P.Modules[F.Module].Name)};
 }
 
 Table::Row rowFor(const Profile &P, Index Function, const Flat &Figures) {

@@ -4,6 +4,7 @@
 #include "analysis/Names.h"
 #include "report/Units.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
 
@@ -59,14 +60,33 @@ void Table::offerColumn(StringRef Title) {
       Offered.push_back(I);
 }
 
-std::vector<size_t> Table::layOut(size_t PageWidth) const {
+std::vector<std::string> Table::notes() const {
+  // Empty where there are several.
+  DenseMap<std::pair<StringRef, StringRef>, StringRef> OnlyModule;
+  for (const Row &R : Rows)
+    if (!R.Module.empty())
+      if (StringRef &Known =
+              OnlyModule.try_emplace({R.Name, R.Place}, R.Module).first->second;
+          Known != R.Module)
+        Known = "";
+  std::vector<std::string> Notes;
+  for (const Row &R : Rows) {
+    std::string &Note = Notes.emplace_back(R.Note);
+    if (!R.Module.empty() && OnlyModule.lookup({R.Name, R.Place}).empty())
+      Note += ((Note.empty() ? "[in " : " [in ") + R.Module + "]").str();
+  }
+  return Notes;
+}
+
+std::vector<size_t> Table::layOut(size_t PageWidth,
+                                  ArrayRef<std::string> Notes) const {
   std::vector<size_t> Widths(Rows.front().Figures.size());
   size_t Needed = 0;
-  for (const Row &R : Rows) {
+  for (auto [R, Note] : zip_equal(Rows, Notes)) {
     for (auto [Width, Figure] : zip(Widths, R.Figures))
       Width = std::max(Width, Figure.size());
-    Needed = std::max(Needed, std::min(R.Name.size(), ReadableName) +
-                                  R.Note.size() + 1);
+    Needed = std::max(Needed,
+                      std::min(R.Name.size(), ReadableName) + Note.size() + 1);
   }
   for (size_t Width : Widths)
     Needed += Width + 2;
@@ -77,8 +97,9 @@ std::vector<size_t> Table::layOut(size_t PageWidth) const {
 }
 
 void Table::print(const Page &To) const {
-  std::vector<size_t> Widths = layOut(To.Width);
-  for (const Row &R : Rows) {
+  std::vector<std::string> Notes = notes();
+  std::vector<size_t> Widths = layOut(To.Width, Notes);
+  for (auto [R, Note] : zip_equal(Rows, Notes)) {
     if (R.Figures.empty() && R.Name.empty()) {
       To.line();
       continue;
@@ -90,8 +111,8 @@ void Table::print(const Page &To) const {
       StringRef Figure = I < R.Figures.size() ? StringRef(R.Figures[I]) : "";
       Figures += std::string(Width - Figure.size(), ' ') + Figure.str() + "  ";
     }
-    size_t Used = Figures.size() + R.Indent.size() +
-                  (R.Note.empty() ? 0 : R.Note.size() + 1);
+    size_t Used =
+        Figures.size() + R.Indent.size() + (Note.empty() ? 0 : Note.size() + 1);
     size_t Room = std::max(To.Width - std::min(To.Width, Used), NarrowestName);
     bool ShowsPlace =
         !R.Place.empty() &&
@@ -104,8 +125,8 @@ void Table::print(const Page &To) const {
     To.write(analysis::fitName(R.Name, Room),
              R.Colour == Ink::Warm || R.Colour == Ink::Hot ? Ink::Plain
                                                            : R.Colour);
-    if (!R.Note.empty())
-      To.write(" " + R.Note, Ink::Faint);
+    if (!Note.empty())
+      To.write(" " + Note, Ink::Faint);
     if (ShowsPlace)
       To.write("  " + R.Place, Ink::Faint);
     To.line();

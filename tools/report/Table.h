@@ -35,6 +35,8 @@ public:
     std::string Note, Place;
     std::string Indent;
     Ink Colour = Ink::Plain;
+    /// Noted only if another module has a row with this name and place.
+    llvm::StringRef Module;
   };
 
   Table(std::vector<std::string> Titles, std::string NameTitle)
@@ -52,8 +54,10 @@ public:
   bool hasNote(llvm::StringRef Note) const;
 
 private:
+  std::vector<std::string> notes() const;
   /// Zero for a column that is left out.
-  std::vector<size_t> layOut(size_t PageWidth) const;
+  std::vector<size_t> layOut(size_t PageWidth,
+                             llvm::ArrayRef<std::string> Notes) const;
 
   std::vector<Row> Rows;
   std::vector<size_t> Offered;
