@@ -121,12 +121,11 @@ void exitIfAlone() {
 /// Returns false if it was asked to end.
 bool serve(Sampler &Clock) {
   auto *Job = PostedJob;
-  if (Job)
-    Clock.whileBusy([&] {
-      uint64_t Start = readClock();
-      Job(PostedArgument);
-      Clock.skipJob(Start, __atomic_load_n(&Holder, __ATOMIC_RELAXED));
-    });
+  uint64_t Start = Clock.catchUp();
+  if (Job) {
+    Job(PostedArgument);
+    Clock.skipJob(Start, __atomic_load_n(&Holder, __ATOMIC_RELAXED));
+  }
   storeAndWake(Mailbox, Idle);
   return Job;
 }
@@ -138,9 +137,7 @@ void keep() {
   Sampler Clock;
   uint64_t NextChores = readClock() + ChoreInterval;
   for (;;) {
-    bool HasMore = false;
-    Clock.whileBusy([&] { HasMore = timeline::keepUp(); });
-    if (!HasMore)
+    if (!timeline::keepUp())
       waitWhile(Mailbox, Idle, Clock.nextTick());
     if (__atomic_load_n(&Mailbox, __ATOMIC_ACQUIRE) == Posted && !serve(Clock))
       return;
@@ -148,15 +145,13 @@ void keep() {
     if (Now < Clock.nextTick())
       continue;
     Clock.tick(Now);
-    Clock.whileBusy(live::growAhead);
+    live::growAhead();
     if (Clock.sawFirstThreadEnd() || Now >= NextChores)
       exitIfAlone();
     if (Now >= NextChores) {
-      Clock.whileBusy([&] {
-        Clock.refreshSomeNames();
-        nameSymbols();
-        followCredentials();
-      });
+      Clock.refreshSomeNames();
+      nameSymbols();
+      followCredentials();
       NextChores = Now + ChoreInterval;
     }
   }

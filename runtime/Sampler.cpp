@@ -146,8 +146,8 @@ void Sampler::skipJob(uint64_t Start, int Tid) {
 }
 
 uint64_t Sampler::catchUp() {
-  uint64_t Now = readClock(), Due = larger(NextTick, BusyUntil);
-  if (Now < Due + ShortestHoldUp)
+  uint64_t Now = readClock();
+  if (Now < NextTick + ShortestHoldUp)
     return Now;
   // Only the keeper was held up for as long as any other thread ran.
   uint64_t MostRun = 0;
@@ -156,12 +156,12 @@ uint64_t Sampler::catchUp() {
       MostRun =
           larger(MostRun, larger(readClock(cpuClockOf(*T)), T->LastCpuNs) -
                               T->LastCpuNs);
-  if (Now - Due >= MostRun + ShortestHoldUp) {
-    uint64_t Duration = Now - Due - MostRun;
+  if (Now - NextTick >= MostRun + ShortestHoldUp) {
+    uint64_t Duration = Now - NextTick - MostRun;
     chargeHoldUp(Duration);
     LastTick += Duration;
   }
-  BusyUntil = Now;
+  NextTick = Now;
   return Now;
 }
 

@@ -19,16 +19,10 @@ public:
   /// time is the profiler's, so it is not charged to that thread.
   void skipJob(uint64_t Start, int Tid);
 
-  /// Returns the time. If the keeper is very late, the whole process was held
-  /// up, and that is accounted for here and left out of the next tick.
+  /// Returns the time. If the keeper is very late and no other thread ran
+  /// either, the process was held up. That is charged here, and left out of the
+  /// next tick.
   uint64_t catchUp();
-
-  /// For work that can make the keeper late while the program goes on.
-  template <typename Callable> void whileBusy(Callable Work) {
-    catchUp();
-    Work();
-    BusyUntil = readClock();
-  }
 
   bool sawFirstThreadEnd() const { return FirstThreadEnded; }
 
@@ -54,7 +48,7 @@ private:
 
   SafeReader Memory;
   uint64_t NumCpus = 0;
-  uint64_t Started, LastTick, NextTick = 0, BusyUntil = 0;
+  uint64_t Started, LastTick, NextTick = 0;
   uint64_t Random;
   /// At each running thread, in the next tick.
   uint64_t Looks = 1;
