@@ -19,6 +19,7 @@ static const struct itimerval soon = {.it_value = {.tv_usec = 5}};
 static volatile int signals, sink;
 
 static void on_alarm(int sig) {
+  (void)sig;
   bump(&signals);
   if (signals < SIGNALS)
     setitimer(ITIMER_REAL, &soon, 0);

@@ -17,6 +17,7 @@ __attribute__((noinline)) void by_pointer(volatile int *word) { --*word; }
 static void (*volatile callback)(volatile int *) = by_pointer;
 
 __attribute__((no_instrument_function)) static void on_alarm(int sig) {
+  (void)sig;
   if (signals % 2) {
     by_name(&sink);
     callback(&sink);
