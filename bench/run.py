@@ -24,8 +24,8 @@ from large_trace import print_large_traces
 from many_profiles import print_many_profiles
 from overlap import READERS, overlap
 from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, IN_EXECUTABLE, IN_LIBRARIES,
-                      ONE_THREAD, PEERS, PERF, PERF_AGAIN, PLAIN, PLAIN_GCC, REWRITER, TIMELINES,
-                      TOP, TWO_THREADS, WORKLOADS, Tool, Workload)
+                      ONE_THREAD, PEERS, PERF, PERF_AGAIN, PLAIN, PLAIN_AGAIN, PLAIN_GCC, REWRITER,
+                      TIMELINES, TOP, TWO_THREADS, WORKLOADS, Tool, Workload)
 from viewer import print_viewer
 
 BUILT = TOP / "build" / "bench"
@@ -210,7 +210,7 @@ def main() -> None:
     peers = [peer for peer in PEERS if not (options.quick and peer.is_slow)]
 
     builds = interleave("compiling", build, ours, [*PROGRAMS, EMPTY], options.build_rounds)
-    others = [*REWRITER, *TIMELINES, FLIGHT_RECORDER, *peers]
+    others = [*REWRITER, *TIMELINES, FLIGHT_RECORDER, *peers, PLAIN_AGAIN]
     tools = [PLAIN_GCC, *ours, *others, PERF_AGAIN, PERF]
     build_others(tools, builds)
 

@@ -117,6 +117,8 @@ WORKLOADS = [
 ]
 
 PLAIN = Tool("plain")
+# Its distance from 1 is the noise of a run.
+PLAIN_AGAIN = replace(PLAIN, name="plain, again")
 PLAIN_GCC = Tool("plain gcc", compilers=GCC)
 FOOTFALL = [
     Tool("Footfall, function", compilers=WRAPPERS, reader="footfall"),
