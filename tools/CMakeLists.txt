@@ -170,6 +170,7 @@ add_executable(footfall
   cli/ExportCommand.cpp
   cli/ExportFormats.cpp
   cli/FunctionCommand.cpp
+  cli/HugePages.cpp
   cli/InputOptions.cpp
   cli/InstrumentCommand.cpp
   cli/LiveFile.cpp
@@ -192,6 +193,9 @@ add_executable(footfall
 target_link_libraries(footfall PRIVATE
   footfall_export footfall_input footfall_report footfall_rewrite footfall_run
   footfall_viewer CLI11::CLI11)
+# See cli/HugePages.cpp.
+target_link_options(footfall PRIVATE
+  LINKER:--wrap=_Znwm,--wrap=_ZnwmSt11align_val_t)
 set_target_properties(footfall PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS footfall)
