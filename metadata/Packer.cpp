@@ -29,6 +29,9 @@ std::string packUnit(const UnitParts &Parts, const UnitInfo &Info, int Level) {
   abi::Unit Header{};
   Header.Size = sizeof(Header) + Tail.size();
   Header.Flags = Parts.Flags;
+  for (const abi::Function &F : Parts.Descriptors)
+    Header.MostFigures =
+        std::max({Header.MostFigures, F.NumSlots, F.NumCounters});
   Header.Hash = xxh3_64bits(Tail);
   Header.NumFunctions = Parts.Descriptors.size();
   Header.NumSites = Parts.SiteWords.size();

@@ -9,7 +9,7 @@
 namespace footfall::metadata {
 
 struct UnitParts {
-  uint32_t Flags = 0;
+  uint16_t Flags = 0;
   std::vector<abi::Function> Descriptors;
   std::vector<uint32_t> SiteWords;
 };

@@ -2,7 +2,7 @@
 //
 //   entry        Slot = cursor;  Node = Slot->Child
 //                if (Node->Key != Descriptor) Node = enter(Descriptor)
-//     if public  cursor = Node
+//     if public  cursor = Node;  ++Node->Entries
 //   call I       ++Node->Slots[I].Count;  cursor = &Node->Slots[I]
 //                call;  cursor = Node
 //   return
@@ -75,15 +75,15 @@ Instruction *addColdPath(Value *Condition, Instruction *Before) {
   return End;
 }
 
-/// \p Guess if that node's key is \p Key, or else what \p Miss returns.
-PHINode *checkNode(Value *Guess, Value *Key, Instruction *Before,
+/// The node whose key is at \p Place, if that is \p Key, or else what \p Miss
+/// returns.
+PHINode *checkNode(Value *Place, Value *Key, Instruction *Before,
                    function_ref<Value *(ProbeBuilder &)> Miss) {
   ProbeBuilder Hot(Before);
   BasicBlock *HotBlock = Before->getParent();
-  ProbeBuilder Cold(
-      addColdPath(Hot.CreateICmpNE(
-                      Hot.peek(Hot.getPtrTy(), Guess, abi::NodeKeyOffset), Key),
-                  Before));
+  Value *Guess = Hot.field(Place, -abi::NodeKeyOffset);
+  ProbeBuilder Cold(addColdPath(
+      Hot.CreateICmpNE(Hot.peek(Hot.getPtrTy(), Place, 0), Key), Before));
   Value *Found = Miss(Cold);
   PHINode *Result =
       PHINode::Create(Hot.getPtrTy(), 2, "", Before->getParent()->begin());
@@ -98,11 +98,11 @@ Value *findTargetSlot(const CallSite &Site, Value *Node, int32_t Offset) {
   CallBase &Call = *Site.Call;
   ProbeBuilder Hot(&Call);
   Value *Callee = Call.getCalledOperand();
-  Value *Guess = Hot.load(Hot.getPtrTy(), Hot.field(Node, Offset));
+  Value *Place = Hot.follow(Hot.field(Node, Offset));
   // Elsewhere most calls have one target, and the runtime looks for the rest.
   if (Site.IsInLoop)
-    Guess = Hot.lookUpTarget(Guess, Callee);
-  Value *Target = checkNode(Guess, Callee, &Call, [&](ProbeBuilder &Cold) {
+    Place = Hot.lookUpTarget(Place, Callee);
+  Value *Target = checkNode(Place, Callee, &Call, [&](ProbeBuilder &Cold) {
     return Cold.callRuntime(FOOTFALL_DISPATCH,
                             {Cold.address(Node, Offset), Callee});
   });
@@ -161,7 +161,7 @@ public:
       Resumptions.insert(Start);
     for (Instruction *Place : Resumptions)
       ProbeBuilder(Place).store(Node, Cursor);
-    if (Plan.CountsEntries)
+    if (Plan.IsPublic)
       ProbeBuilder(Start).increment(Node, abi::SlotCountOffset);
     insertCounters(CounterPlaces, Node);
     if (Plan.HasTimeline)
@@ -173,7 +173,7 @@ public:
     for (Instruction *Return : Returns) {
       if (ProbeBuilder Builder(Return); Plan.HasTimeline)
         recordDeparture(addColdPath(isVisit(Builder), Return));
-      ProbeBuilder(Return).store(Exit, Cursor);
+      ProbeBuilder(Return).store(CallerSlot, Cursor);
     }
   }
 
@@ -234,33 +234,18 @@ private:
   }
 
   void findNode(Instruction *Before) {
-    ProbeBuilder Hot(Before);
-    Exit = CallerSlot;
-    Node = checkNode(Hot.load(Hot.getPtrTy(), CallerSlot), Descriptor, Before,
-                     [&](ProbeBuilder &Cold) { return enter(Cold); });
+    Node = checkNode(ProbeBuilder(Before).follow(CallerSlot), Descriptor,
+                     Before, [&](ProbeBuilder &Cold) { return enter(Cold); });
     Node->setName("footfall.node");
-    if (!Plan.IsPublic || Plan.CountsEntries)
-      return;
-    // Nobody would count a second entry through the same slot, so a function
-    // that found its node there does not go back to it.
-    PHINode *Choice = cast<PHINode>(Node->clone());
-    Choice->setIncomingValue(1, Exit);
-    Choice->insertAfter(Node);
-    Exit = Choice;
   }
 
-  /// May set the Exit for this path.
   Value *enter(ProbeBuilder &Cold) {
     if (Plan.TakesSlot && Plan.HasRareCaller && !HasOwnWork)
       Cold.store(CallerSlot, Cursor);
     if (!Plan.IsPublic)
       return Cold.callRuntime(FOOTFALL_ENTER, Descriptor);
-    Value *Arguments[] = {Descriptor, &F, Cold.addressOfReturnAddress()};
-    if (Plan.CountsEntries)
-      return Cold.callRuntime(FOOTFALL_ENTER, Arguments);
-    Value *Found = nullptr;
-    std::tie(Found, Exit) = Cold.enterOnce(Arguments);
-    return Found;
+    return Cold.callRuntime(FOOTFALL_ENTER,
+                            {Descriptor, &F, Cold.addressOfReturnAddress()});
   }
 
   /// Whether code without probes entered the function.
@@ -315,7 +300,7 @@ private:
     cast<CallInst>(Copies[&Call])->setTailCallKind(CallInst::TCK_NoTail);
     if (Plan.HasTimeline)
       recordDeparture(Returns->getTerminator());
-    ProbeBuilder(Returns->getTerminator()).store(Exit, Cursor);
+    ProbeBuilder(Returns->getTerminator()).store(CallerSlot, Cursor);
 
     Instruction *OldBranch = Head->getTerminator();
     ProbeBuilder Builder(OldBranch);
@@ -332,8 +317,6 @@ private:
   bool HasOwnWork = false;
   Value *CallerSlot = nullptr;
   PHINode *Node = nullptr;
-  /// Where a public function leaves the cursor.
-  Value *Exit = nullptr;
 };
 
 } // namespace

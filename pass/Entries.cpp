@@ -1,8 +1,7 @@
-// Callers with probes count their calls, and the runtime counts any other
-// entry, since the function then misses its node. That fails only if it is
-// entered unseen while the cursor is at its own slot: by a stand-in with its
-// name, or from a signal handler without probes. A function also counts for
-// itself if the unit has any sign that this can happen.
+// A function is private only if every call to it is in this unit and has
+// probes. Its callers then count for it. A public one counts for itself: the
+// linker, the loader or a signal handler can enter it unseen while the cursor
+// is at a slot with its name, or can send that slot's call somewhere else.
 
 #include "Entries.h"
 
@@ -19,11 +18,6 @@ using namespace llvm;
 namespace footfall::pass {
 namespace {
 
-bool couldHandleSignal(const Function &F) {
-  return F.arg_empty() ||
-         (F.arg_size() <= 3 && F.getArg(0)->getType()->isIntegerTy());
-}
-
 /// By its name, so even if it is static. Its own helpers are like __divti3.
 bool codeGeneratorMayCall(const Function &F,
                           const TargetLibraryInfoImpl &Library) {
@@ -31,12 +25,6 @@ bool codeGeneratorMayCall(const Function &F,
   LibFunc Which{};
   return Library.getLibFunc(Name, Which) ||
          (Name.starts_with("__") && isDigit(Name.back()));
-}
-
-/// Even if its own library calls it directly, others may call a stand-in.
-bool canBeReplaced(const Function &F) {
-  return !F.isDSOLocal() || (mayBeInLibrary(*F.getParent()) &&
-                             !F.hasLocalLinkage() && !F.hasHiddenVisibility());
 }
 
 /// Assembly can name a function without being one of its users.
@@ -59,8 +47,7 @@ StringSet<> wordsOfAssembly(const Module &M) {
 
 } // namespace
 
-void planEntries(const Module &M, MutableArrayRef<FunctionPlan> Plans,
-                 const Options &Opts) {
+void planEntries(const Module &M, MutableArrayRef<FunctionPlan> Plans) {
   TargetLibraryInfoImpl Library((Triple(M.getTargetTriple())));
   StringSet<> Assembly = wordsOfAssembly(M);
   SmallPtrSet<const Value *, 32> Probed;
@@ -72,17 +59,12 @@ void planEntries(const Module &M, MutableArrayRef<FunctionPlan> Plans,
            (Probed.contains(U.getUser()) &&
             cast<CallBase>(U.getUser())->isCallee(&U));
   };
-  // Other units then have functions without probes too.
-  bool IsSelective = !Opts.Include.empty() || !Opts.Exclude.empty();
   for (FunctionPlan &Plan : Plans) {
     const Function &F = *Plan.F;
     bool HasUnseenCaller =
         !all_of(F.uses(), IsSeen) || codeGeneratorMayCall(F, Library) ||
         Assembly.contains(GlobalValue::dropLLVMManglingEscape(F.getName()));
     Plan.IsPublic = HasUnseenCaller || !F.hasLocalLinkage();
-    Plan.CountsEntries =
-        Plan.IsPublic && (HasUnseenCaller || IsSelective || F.hasOptNone() ||
-                          couldHandleSignal(F) || canBeReplaced(F));
   }
 }
 

@@ -1,17 +1,15 @@
-// Decides who counts the entries into each function.
+// Decides which functions are public.
 
 #ifndef FOOTFALL_PASS_ENTRIES_H
 #define FOOTFALL_PASS_ENTRIES_H
 
-#include "Options.h"
 #include "Plan.h"
 
 namespace footfall::pass {
 
-/// Sets IsPublic and CountsEntries.
+/// Sets IsPublic.
 void planEntries(const llvm::Module &M,
-                 llvm::MutableArrayRef<FunctionPlan> Plans,
-                 const Options &Opts);
+                 llvm::MutableArrayRef<FunctionPlan> Plans);
 
 } // namespace footfall::pass
 

@@ -100,7 +100,7 @@ void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
   // Functions are about to change, and some to be replaced.
   Analyses.clear();
   std::vector<FunctionPlan> Plans = planCalls(*Selected);
-  planEntries(M, Plans, Opts);
+  planEntries(M, Plans);
   addSlotParameters(Plans);
   if (Opts.Timeline)
     planEvents(Plans, Opts.UntimedBelow);

@@ -62,10 +62,8 @@ struct FlowEdge {
 
 struct FunctionPlan {
   llvm::Function *F;
-  /// Code without probes may call it.
+  /// Code without probes may call it, so it counts its own entries.
   bool IsPublic = true;
-  /// See Entries.cpp.
-  bool CountsEntries = false;
   std::vector<CallSite> Sites;
   /// Empty at function granularity.
   std::vector<FlowEdge> Edges;

@@ -14,16 +14,14 @@ using namespace llvm;
 namespace footfall::pass {
 
 Value *ProbeBuilder::assembly(const Twine &Text, StringRef Constraints,
-                              ArrayRef<Value *> Arguments, bool Calls,
-                              Type *Result) {
+                              ArrayRef<Value *> Arguments, bool Calls) {
   // Link-time inlining could carry a call into a function that has a red zone.
   // Asking for an aligned stack rules that out wherever it goes.
   bool AlignsStack = Calls && isForLinkTime(*GetInsertBlock()->getModule());
   SmallVector<Type *, 3> Types(Arguments.size(), getPtrTy());
   CallInst *Call = CreateCall(
-      InlineAsm::get(
-          FunctionType::get(Result ? Result : getPtrTy(), Types, false),
-          Text.str(), Constraints, /*hasSideEffects=*/true, AlignsStack),
+      InlineAsm::get(FunctionType::get(getPtrTy(), Types, false), Text.str(),
+                     Constraints, /*hasSideEffects=*/true, AlignsStack),
       Arguments);
   Call->setDoesNotThrow();
   return hide(Call);
@@ -51,21 +49,15 @@ Value *ProbeBuilder::runtimeCode(StringRef Text, ArrayRef<Value *> Arguments,
   return assembly(join(split(Text, '$'), "$$"), Constraints, Arguments, true);
 }
 
-std::pair<Value *, Value *>
-ProbeBuilder::enterOnce(ArrayRef<Value *> Arguments) {
-  Value *Both = assembly("call *" FOOTFALL_ENTER_ONCE "@GOTPCREL(%rip)",
-                         "={r11},={ax},0,{r10},1,~{flags}", Arguments, true,
-                         StructType::get(getPtrTy(), getPtrTy()));
-  return {CreateExtractValue(Both, 0), CreateExtractValue(Both, 1)};
-}
-
 Value *ProbeBuilder::lookUpTarget(Value *Table, Value *Target) {
   Value *Place =
-      CreateZExt(CreateAnd(CreatePtrToInt(Target, getInt32Ty()),
-                           peek(getInt32Ty(), Table, abi::TableMaskOffset)),
-                 getInt64Ty());
-  return CreatePtrAdd(Table, peek(getInt64Ty(), CreatePtrAdd(Table, Place),
-                                  abi::TableEntriesOffset));
+      CreateAnd(CreatePtrToInt(Target, getInt64Ty()),
+                CreateZExt(peek(getInt16Ty(), Table, abi::TableMaskOffset),
+                           getInt64Ty()));
+  return CreatePtrAdd(Table,
+                      CreateSExt(peek(getInt32Ty(), CreatePtrAdd(Table, Place),
+                                      abi::TableEntriesOffset),
+                                 getInt64Ty()));
 }
 
 Value *ProbeBuilder::announceCall(Value *Node, uint32_t Site) {

@@ -53,11 +53,11 @@ public:
                            llvm::ArrayRef<llvm::Value *> Arguments,
                            llvm::StringRef Clobbers);
 
-  /// Returns the node, and where to leave the cursor. See FOOTFALL_ENTER_ONCE.
-  std::pair<llvm::Value *, llvm::Value *>
-  enterOnce(llvm::ArrayRef<llvm::Value *> Arguments);
-
-  /// The node that \p Table has in the place of \p Target. See ProbeABI.h.
+  /// The address of the key that \p Slot leads to. See ProbeABI.h for both.
+  llvm::Value *follow(llvm::Value *Slot) {
+    return CreatePtrAdd(Slot, load(getInt64Ty(), Slot));
+  }
+  /// That of the key which \p Table has in the place of \p Target.
   llvm::Value *lookUpTarget(llvm::Value *Table, llvm::Value *Target);
 
   /// Has the runtime count a call and move the cursor. Returns the slot.
@@ -70,8 +70,7 @@ public:
 
 private:
   llvm::Value *assembly(const llvm::Twine &Text, llvm::StringRef Constraints,
-                        llvm::ArrayRef<llvm::Value *> Arguments, bool Calls,
-                        llvm::Type *Result = nullptr);
+                        llvm::ArrayRef<llvm::Value *> Arguments, bool Calls);
 
   llvm::Instruction *hide(llvm::Instruction *Access) {
     Access->setMetadata(llvm::LLVMContext::MD_nosanitize,

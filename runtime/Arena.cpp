@@ -109,7 +109,7 @@ bool create() {
   if (!Start)
     return false;
   auto *Header = reinterpret_cast<image::Header *>(Start);
-  Header->File = {file::Magic, file::FirstVersion, file::Form::Live};
+  Header->File = {file::Magic, file::LiveVersion, file::Form::Live};
   Header->Base = addressOf(Start);
   Committed = Mapped = SmallestStep;
   FootfallArenaBase = Start;

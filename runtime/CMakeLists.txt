@@ -33,6 +33,7 @@ add_library(footfall_runtime_objects OBJECT
   EntryKind.cpp
   EventProbes.S
   EventWriter.cpp
+  FrameTable.cpp
   Freestanding.cpp
   Helpers.cpp
   Inheritance.cpp

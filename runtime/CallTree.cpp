@@ -87,8 +87,8 @@ class Arrival {
 public:
   Arrival(Thread &T, const abi::Function &F, Ref Unit)
       : T(T), F(F), Shape{.Key = addressOf(&F),
-                          .Owner = Unit,
                           .Index = F.Index,
+                          .Owner = Unit,
                           .NumSlots = F.NumSlots,
                           .NumCounters = F.NumCounters,
                           .Type = NodeKind::Function} {}
@@ -193,8 +193,8 @@ private:
     Node Wanted =
         placeAt({.Key = Kind == file::FiberEntry ? addressOf(Return) / PageSize
                                                  : Shape.Key,
-                 .Owner = Shape.Owner,
                  .Index = Shape.Index,
+                 .Owner = Shape.Owner,
                  .NumSlots = 1,
                  .Type = NodeKind::Entry,
                  .Flags = Kind},
@@ -307,7 +307,7 @@ extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
     S = &ThisThread->Root->Self;
   if (Node *Entry = cached(S, addressOf(F))) {
     countEntry(*Entry, *F, Return);
-    return pointerTo<Node>(Entry->slots()->Child);
+    return childIn(*Entry->slots());
   }
   return enterSlowly(*F, Code, Return);
 }
@@ -341,6 +341,8 @@ static Node *findTarget(Slot *S, uint64_t Address) {
 }
 
 extern "C" Node *footfallDispatch(Slot *S, uint64_t Address) {
+  // No code is up there. The call is about to fault.
+  Address = smaller(Address, NoKey - 1);
   Node *Target = cached(S, Address);
   Target = Target ? Target : findTarget(S, Address);
   if (!Target)

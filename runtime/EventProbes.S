@@ -19,7 +19,7 @@
 // It uses %r8 to %r11. The caller's stack pointer is \depth bytes above its own,
 // and \return leaves.
 .macro event reads_clock, depth, return
-  mov __footfall_ring_v1@GOTTPOFF(%rip), %r10
+  mov __footfall_ring_v2@GOTTPOFF(%rip), %r10
   mov %fs:(%r10), %r10
   mov FootfallMissCache + MISS_CACHE_EPOCH(%rip), %r9d
   test %r10, %r10
@@ -108,7 +108,7 @@ begin \name
   save %r9
   save %r10
   save %r11
-  mov __footfall_cursor_v1@GOTTPOFF(%rip), %r11
+  mov __footfall_cursor_v2@GOTTPOFF(%rip), %r11
   mov %fs:(%r11), %r11
   mov 32(%rsp), %r10
   add 3(%r10), %r11d
@@ -118,12 +118,12 @@ finish \name
 
   .text
 
-  compiled_event __footfall_timed_v1, 1
-  compiled_event __footfall_shared_v1, 0
-  rewritten_event __footfall_timed_at_cursor_v1, 1
-  rewritten_event __footfall_shared_at_cursor_v1, 0
+  compiled_event __footfall_timed_v2, 1
+  compiled_event __footfall_shared_v2, 0
+  rewritten_event __footfall_timed_at_cursor_v2, 1
+  rewritten_event __footfall_shared_at_cursor_v2, 0
 
-begin __footfall_record_v1
+begin __footfall_record_v2
   cmp $16, %r9
   jne 1f
   cmpl $0, FootfallMissCache + MISS_CACHE_EPOCH(%rip)
@@ -133,15 +133,15 @@ begin __footfall_record_v1
   record_slowly 8
 2:
   ret
-finish __footfall_record_v1
+finish __footfall_record_v2
 
 .Lrecord_slowly:
   .cfi_startproc
   call_and_return footfallRecordSlowly
   .cfi_endproc
 
-begin __footfall_depart_v1
+begin __footfall_depart_v2
   call_and_return footfallDepart
-finish __footfall_depart_v1
+finish __footfall_depart_v2
 
   .section .note.GNU-stack, "", @progbits

@@ -2,6 +2,7 @@
 
 #include "CallTree.h"
 #include "EntryKind.h"
+#include "FrameTable.h"
 #include "Modules.h"
 #include "Process.h"
 #include "Streams.h"

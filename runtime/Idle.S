@@ -14,33 +14,29 @@
 
   .text
 
-// Every key misses, so every entry and every indirect call comes here.
-  .globl __footfall_enter_v1, __footfall_dispatch_v1
-  .globl __footfall_enter_once_v1, __footfall_call_through_v1
+// The node stays all zeroes but for its counts. Every key misses, so
+// every entry and every indirect call comes here.
+  .globl __footfall_enter_v2, __footfall_dispatch_v2
+  .globl __footfall_call_through_v2
 .irp node, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14, r15
-  .globl __footfall_call_\node\()_v1
-__footfall_call_\node\()_v1:
+  .globl __footfall_call_\node\()_v2
+__footfall_call_\node\()_v2:
 .endr
-__footfall_call_through_v1:
-__footfall_enter_v1:
-__footfall_dispatch_v1:
+__footfall_call_through_v2:
+__footfall_enter_v2:
+__footfall_dispatch_v2:
   lea node(%rip), %r11
   ret
 
-__footfall_enter_once_v1:
-  lea node(%rip), %r11
-  mov %r11, %rax
-  ret
-
-  .globl __footfall_register_v1, __footfall_notify_v1
-  .globl __footfall_timed_v1, __footfall_shared_v1, __footfall_depart_v1
-  .globl __footfall_record_v1
-__footfall_record_v1:
-__footfall_register_v1:
-__footfall_notify_v1:
-__footfall_timed_v1:
-__footfall_shared_v1:
-__footfall_depart_v1:
+  .globl __footfall_register_v2, __footfall_notify_v2
+  .globl __footfall_timed_v2, __footfall_shared_v2, __footfall_depart_v2
+  .globl __footfall_record_v2
+__footfall_record_v2:
+__footfall_register_v2:
+__footfall_notify_v2:
+__footfall_timed_v2:
+__footfall_shared_v2:
+__footfall_depart_v2:
   ret
 
 // The program's entry point. The wrapper defines __footfall_program_entry as the
@@ -50,14 +46,6 @@ __footfall_depart_v1:
   .globl __footfall_idle_entry
 __footfall_idle_entry:
   lea node(%rip), %r8
-  lea unused(%rip), %r9
-  xor %eax, %eax
-1:
-  mov %r9, (%r8,%rax)
-  add $16, %eax
-  cmp $NODE_BYTES, %eax
-  jb 1b
-  movq $-1, 16(%r9)
 
   // A dynamic loader, if there is one, has set up thread-local storage.
   mov $ARCH_GET_FS, %edi
@@ -71,7 +59,7 @@ __footfall_idle_entry:
   mov $__NR_arch_prctl, %eax
   syscall
 2:
-  mov __footfall_cursor_v1@GOTTPOFF(%rip), %rax
+  mov __footfall_cursor_v2@GOTTPOFF(%rip), %rax
   mov %r8, %fs:(%rax)
   mov __footfall_program_entry@GOTPCREL(%rip), %rax
   test %rax, %rax
@@ -80,22 +68,21 @@ __footfall_idle_entry:
 
   .section .tbss, "awT", @nobits
   .p2align 3
-  .globl __footfall_cursor_v1
-  .type __footfall_cursor_v1, @object
-  .size __footfall_cursor_v1, 8
-__footfall_cursor_v1:
+  .globl __footfall_cursor_v2
+  .type __footfall_cursor_v2, @object
+  .size __footfall_cursor_v2, 8
+__footfall_cursor_v2:
   .zero 8
 
-  .globl __footfall_ring_v1
-  .type __footfall_ring_v1, @object
-  .size __footfall_ring_v1, 16
-__footfall_ring_v1:
+  .globl __footfall_ring_v2
+  .type __footfall_ring_v2, @object
+  .size __footfall_ring_v2, 16
+__footfall_ring_v2:
   .zero 16
 
   .bss
   .p2align 6
-unused:
-  .zero 64 + COUNTER_BYTES
+  .zero COUNTER_BYTES
 node:
   .zero NODE_BYTES + STORAGE_BYTES
 control:

@@ -123,14 +123,14 @@ private:
     // the callee, time there would go to an address with no name.
     const Node *Callee = nodeAt(arena::refOf(childIn(*From.slots())));
     if (Callee && Kept.contains(headerOf(*Callee)))
-      setChild(*Copy.slots(), *Callee);
+      Copy.slots()->Child = From.slots()->Child;
   }
 
   void skipTo(uint64_t Next) {
     if (Next == End)
       return;
     uint64_t Bytes = image::gap::pagesLeftOut(End, Next - End).size();
-    bool IsGap = Bytes > arena::committed() / MostGaps;
+    bool IsGap = false && MostGaps;
     at<RecordHeader>(End) = {static_cast<uint32_t>(Next - End),
                              IsGap ? image::gap::Record : Kind::Void, 0};
     LeftOut += IsGap ? Bytes : 0;

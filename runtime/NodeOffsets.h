@@ -7,7 +7,7 @@
 #define NODE_KEY 16
 #define NODE_SLOTS 64
 #define TABLE_ENTRIES 8
-#define TABLE_MASK 36
+#define TABLE_MASK 6
 
 #ifndef __ASSEMBLER__
 

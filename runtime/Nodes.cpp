@@ -4,9 +4,10 @@
 
 namespace footfall::rt {
 
-const Node NoChild = {.Key = NoKey};
-
 namespace {
+
+/// What an unused slot leads to. Zeroes would match a call of a null pointer.
+const Node NoChild = {.Key = NoKey};
 
 /// What a node's own slot points at. It tells that slot from the others.
 const Node StartOfNode = {.Key = NoKey};
@@ -23,15 +24,19 @@ struct {
   Slot Slots[abi::MaxSlots];
 } Scratch[2];
 
+uint64_t distance(const Slot &From, const Node &To) {
+  return addressOf(&To.Key) - addressOf(&From);
+}
+
 void emptySlots(Node &N, uint32_t NumSlots) {
-  N.Self.Child = addressOf(&StartOfNode);
+  N.Self.Child = distance(N.Self, StartOfNode);
   for (uint32_t I = 0; I != NumSlots; ++I)
-    N.slots()[I].Child = addressOf(&NoChild);
+    N.slots()[I].Child = distance(N.slots()[I], NoChild);
 }
 
 } // namespace
 
-const Slot Nowhere = {reinterpret_cast<uint64_t>(&NoChild), 0};
+const Slot Nowhere = {};
 
 Node *makeNode(Allocator &From, const Node &Shape) {
   uint64_t Size = sizeof(Node) + Shape.NumSlots * sizeof(Slot);
@@ -59,14 +64,15 @@ Node *scratchNode(uint32_t NumSlots, uint8_t Flags) {
 
 Node *ownerOf(const Slot *S) {
   for (; addressOf(S) > addressOf(arena::base()); --S)
-    if (__atomic_load_n(&S->Child, __ATOMIC_RELAXED) == addressOf(&StartOfNode))
+    if (__atomic_load_n(&S->Child, __ATOMIC_RELAXED) ==
+        distance(*S, StartOfNode))
       return pointerTo<Node>(addressOf(S));
   return nullptr;
 }
 
 const Node *nodeAt(uint64_t Offset) {
   const Node *N = arena::view().get<Node>(static_cast<Ref>(Offset));
-  if (!N || N->Self.Child != addressOf(&StartOfNode))
+  if (!N || N->Self.Child != distance(N->Self, StartOfNode))
     return nullptr;
   const image::RecordHeader *Header = arena::recordAt(headerOf(*N));
   return Header && Header->Type == image::Kind::Node ? N : nullptr;
@@ -98,13 +104,12 @@ bool hasCounted(const Node &N) {
 }
 
 Node *childIn(const Slot &S) {
-  uint64_t Child = __atomic_load_n(&S.Child, __ATOMIC_ACQUIRE);
-  return arena::contains(Child) ? pointerTo<Node>(Child) : nullptr;
+  return arena::at<Node>(arena::view().childIn(S));
 }
 
 void setChild(Slot &S, const Node &Child) {
   // Release: the keeper may follow it.
-  __atomic_store_n(&S.Child, addressOf(&Child), __ATOMIC_RELEASE);
+  __atomic_store_n(&S.Child, distance(S, Child), __ATOMIC_RELEASE);
 }
 
 const abi::Function &descriptorOf(const Node &N) {
@@ -132,6 +137,10 @@ void copyBlank(const Node &From, Node &To) {
   To.Self.Count = 0;
   To.Links[0] = To.Links[1] = To.Children = To.Baseline = 0;
   emptySlots(To, To.NumSlots);
+  uint64_t Shift = addressOf(&To) - addressOf(&From);
+  To.Self.Child += Shift;
+  for (uint32_t I = 0; I != To.NumSlots; ++I)
+    To.slots()[I].Child += Shift;
 }
 
 } // namespace footfall::rt

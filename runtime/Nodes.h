@@ -11,11 +11,9 @@ using abi::Slot;
 using file::NodeKind;
 using image::Node;
 
-/// Equals no address that a probe compares.
-constexpr uint64_t NoKey = ~uint64_t{0};
-
-/// What an unused slot points at.
-extern const Node NoChild;
+/// Equals no address that a probe compares. A key has no room for more bits:
+/// those above are a table's mask.
+constexpr uint64_t NoKey = (uint64_t{1} << 8 * abi::TableMaskOffset) - 1;
 
 /// Where a cursor is while no instrumented function is on its thread's stack.
 extern const Slot Nowhere;

@@ -193,10 +193,6 @@ void notify(Event What, int Value) {
     return prepareToVanish(Ending::ImmediateExit);
   case Event::Survived:
     return noteEnding(Ending::Unknown, 0);
-  case Event::BeforeUnshare:
-    return keeper::stop();
-  case Event::AfterUnshare:
-    return keeper::start();
   case Event::Resolver:
   case Event::MaybeForked:
   case Event::SystemCall:

@@ -223,11 +223,8 @@ void calibrate() {
 void activate() {
   bool IsFirst = false;
   keeper::run([&] {
-    if ((IsFirst = !clock::isChosen())) {
-      uint32_t &Version = arena::header().File.Version;
-      Version = larger(Version, file::Version);
+    if ((IsFirst = !clock::isChosen()))
       clock::choose();
-    }
     publishEpoch();
   });
   if (IsFirst && !(epoch() & IsOff))

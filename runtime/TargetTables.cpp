@@ -23,26 +23,29 @@ constexpr uint64_t MostBytes = uint64_t{16} << 20;
 /// Relaxed: the limit need not be exact.
 uint64_t TableBytes;
 
-// A table passes for a node. Its key and its mask lie between its entries.
-static_assert(__builtin_offsetof(Node, Index) == abi::TableMaskOffset &&
-              abi::SlotCountOffset == abi::TableEntriesOffset &&
-              abi::TableMaskOffset % Stride < abi::TableEntriesOffset &&
-              abi::NodeKeyOffset % Stride < abi::TableEntriesOffset);
+// A table passes for a node, with the mask in the top of its key.
+static_assert(abi::TableMaskOffset + sizeof(uint16_t) == sizeof(Node::Key));
 
-uint32_t maskOf(const Node &Table) { return Table.Index; }
-
-uint64_t &entryIn(const Node &Table, uint64_t Address) {
-  return *pointerTo<uint64_t>(addressOf(&Table) + abi::TableEntriesOffset +
-                              (Address & maskOf(Table)));
+uint32_t maskOf(const Node &Table) {
+  return Table.Key >> 8 * abi::TableMaskOffset;
 }
 
-/// The table itself, if the entry is empty.
-const Node &occupantOf(const Node &Table, uint64_t Address) {
-  return *pointerTo<Node>(addressOf(&Table) + entryIn(Table, Address));
+int32_t &entryIn(const Node &Table, uint64_t Address) {
+  return *pointerTo<int32_t>(addressOf(&Table.Key) + abi::TableEntriesOffset +
+                             (Address & maskOf(Table)));
 }
 
+/// Null if the entry is empty.
+const Node *occupantOf(const Node &Table, uint64_t Address) {
+  const Node *N = pointerTo<Node>(addressOf(&Table) + entryIn(Table, Address));
+  return N->Key < NoKey ? N : nullptr;
+}
+
+/// A target that is out of an entry's reach is always found the slow way.
 void put(const Node &Table, const Node &Target) {
-  entryIn(Table, Target.Key) = addressOf(&Target) - addressOf(&Table);
+  auto Distance = static_cast<int64_t>(addressOf(&Target) - addressOf(&Table));
+  if (Distance == static_cast<int32_t>(Distance))
+    entryIn(Table, Target.Key) = static_cast<int32_t>(Distance);
 }
 
 /// Null if it is not worth having.
@@ -62,11 +65,10 @@ const Node *enlarge(const Node &Old, const Node &Rival, const Node &Target) {
   if (!New)
     return nullptr;
   __atomic_fetch_add(&TableBytes, Size, __ATOMIC_RELAXED);
-  New->Key = NoKey;
-  New->Index = Mask;
+  New->Key = NoKey | uint64_t{Mask} << 8 * abi::TableMaskOffset;
   for (uint32_t At = 0; At <= maskOf(Old); At += Stride)
-    if (const Node &Kept = occupantOf(Old, At); Kept.Key != NoKey)
-      put(*New, Kept);
+    if (const Node *Kept = occupantOf(Old, At))
+      put(*New, *Kept);
   return New;
 }
 
@@ -74,11 +76,11 @@ const Node *enlarge(const Node &Old, const Node &Rival, const Node &Target) {
 
 void addToTable(Slot &Site, Node &Target) {
   Target.Misses += Target.Misses != UINT16_MAX;
-  const Node *Table = pointerTo<Node>(Site.Child);
-  if (const Node &Rival = occupantOf(*Table, Target.Key); Rival.Key != NoKey)
-    if (const Node *Larger = enlarge(*Table, Rival, Target))
+  const Node *Table = childIn(Site);
+  if (const Node *Rival = Table ? occupantOf(*Table, Target.Key) : nullptr)
+    if (const Node *Larger = enlarge(*Table, *Rival, Target))
       Table = Larger;
-  if (maskOf(*Table))
+  if (Table && maskOf(*Table))
     put(*Table, Target);
   else
     Table = &Target;

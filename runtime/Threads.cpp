@@ -37,9 +37,6 @@ constexpr uint64_t MostKeptNodes = 16384;
 constexpr pthread_key_t KeysWithoutMalloc = 32;
 constexpr uint64_t Megabyte = uint64_t{1} << 20;
 
-/// Frames this far apart share a word. Only what is used takes memory.
-constexpr uint32_t FrameTableSize = 4 * Megabyte;
-
 Ref Threads;
 /// All relaxed: they steer a policy, and guard no data.
 uint32_t NumKept, NumSpare;
@@ -121,13 +118,6 @@ void findStack(Thread &T) {
   T.KnownDepth = 0;
 }
 
-void useFrameTable(uint64_t *Table) {
-  Words.FrameTable = Table;
-  // A signal handler must not see the new mask with the old table.
-  __atomic_signal_fence(__ATOMIC_RELEASE);
-  Words.FrameMask = FrameTableSize - sizeof(uint64_t);
-}
-
 void goLive(Thread &T) {
   T.CursorAddress = addressOf(&Cursor);
   T.LastCpuNs = 0;
@@ -151,27 +141,12 @@ Thread *attachThread(uint64_t FirstFunction) {
   T->Tid = Tid;
   findStack(*T);
   goLive(*T);
-  if (T->FrameTable)
-    useFrameTable(T->FrameTable);
   ThisThread = T;
   if (EndKey < KeysWithoutMalloc) {
     VectorGuard Guard;
     pthread_setspecific(EndKey, T);
   }
   return T;
-}
-
-void provideFrameTable() {
-  Thread *T = ThisThread;
-  if (Words.FrameMask || !T)
-    return;
-  SignalBlock Blocked;
-  if (!T->FrameTable)
-    T->FrameTable = reinterpret_cast<uint64_t *>(mapMemory(FrameTableSize));
-  if (T->FrameTable)
-    useFrameTable(T->FrameTable);
-  else
-    arena::noteLoss(file::DroppedCalls);
 }
 
 bool isOnOwnStack(Thread &T, uint64_t Address) {

@@ -51,9 +51,6 @@ extern __thread Thread *ThisThread;
 /// Gives the calling thread a tree. Null when memory has run out.
 Thread *attachThread(uint64_t FirstFunction);
 
-/// Gives the calling thread's rewritten code a frame table of its own.
-void provideFrameTable();
-
 /// \p T is the calling thread.
 bool isOnOwnStack(Thread &T, uint64_t Address);
 

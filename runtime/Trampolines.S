@@ -7,55 +7,44 @@
 
   .text
 
-begin __footfall_enter_v1
+begin __footfall_enter_v2
   call_and_return footfallEnter
-finish __footfall_enter_v1
-
-begin __footfall_enter_once_v1
-  save %rcx
-  mov __footfall_cursor_v1@GOTTPOFF(%rip), %rcx
-  mov %fs:(%rcx), %rcx
-  call __footfall_enter_v1
-  mov %rcx, %rax
-  cmp %r11, (%rcx)
-  cmove %r11, %rax
-  restore %rcx
-  ret
-finish __footfall_enter_once_v1
+finish __footfall_enter_v2
 
 .irp node, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14, r15
-begin __footfall_call_\node\()_v1
+begin __footfall_call_\node\()_v2
   movzbl %al, %eax
   add %eax, %eax
   lea NODE_SLOTS(%\node,%rax,8), %r11
   incq SLOT_COUNT(%r11)
-  mov __footfall_cursor_v1@GOTTPOFF(%rip), %rax
+  mov __footfall_cursor_v2@GOTTPOFF(%rip), %rax
   mov %r11, %fs:(%rax)
   ret
-finish __footfall_call_\node\()_v1
+finish __footfall_call_\node\()_v2
 .endr
 
-begin __footfall_call_through_v1
+begin __footfall_call_through_v2
   save %rax
-  call __footfall_dispatch_v1
+  call __footfall_dispatch_v2
   add $NODE_SLOTS, %r11
   incq SLOT_COUNT(%r11)
-  mov __footfall_cursor_v1@GOTTPOFF(%rip), %rax
+  mov __footfall_cursor_v2@GOTTPOFF(%rip), %rax
   mov %r11, %fs:(%rax)
   restore %rax
   ret
-finish __footfall_call_through_v1
+finish __footfall_call_through_v2
 
 // A call site with several targets comes here often, so look in its table first.
-begin __footfall_dispatch_v1
+begin __footfall_dispatch_v2
   save %rax
   save %r11
-  mov (%r11), %r11
-  mov TABLE_MASK(%r11), %eax
+  add (%r11), %r11
+  movzwl TABLE_MASK(%r11), %eax
   and %r10d, %eax
-  add TABLE_ENTRIES(%r11,%rax), %r11
-  cmp %r10, NODE_KEY(%r11)
+  movslq TABLE_ENTRIES(%r11,%rax), %rax
+  cmp %r10, (%r11,%rax)
   jne 1f
+  lea -NODE_KEY(%r11,%rax), %r11
   restore %rax
   restore %rax
   ret
@@ -65,11 +54,11 @@ begin __footfall_dispatch_v1
   restore %r11
   restore %rax
   call_and_return footfallDispatch
-finish __footfall_dispatch_v1
+finish __footfall_dispatch_v2
 
   // The helpers of rewritten code, whose three arguments are on the stack.
 .macro helper name, target
-begin __footfall_\name\()_v1
+begin __footfall_\name\()_v2
   save %r11
   save %r10
   save %rax
@@ -82,7 +71,7 @@ begin __footfall_\name\()_v1
   restore %r10
   restore %r11
   ret
-finish __footfall_\name\()_v1
+finish __footfall_\name\()_v2
 .endm
 
 .macro slow_helper name, function
@@ -93,13 +82,13 @@ finish __footfall_\name\()_v1
   .cfi_endproc
 .endm
 
-  helper aim, __footfall_dispatch_v1
+  helper aim, __footfall_dispatch_v2
   slow_helper arrive, footfallArrive
   slow_helper resume, footfallResume
   slow_helper leave, footfallLeave
   slow_helper hand_over, footfallHandOver
   slow_helper before_call, footfallBeforeCall
   slow_helper after_call, footfallAfterCall
-  slow_helper load, __footfall_register_v1
+  slow_helper load, __footfall_register_v2
 
   .section .note.GNU-stack, "", @progbits

@@ -15,6 +15,7 @@ add_layer(trace
     LiveFile.cpp
     MergedReader.cpp
     MergedWriter.cpp
+    OldImages.cpp
     Reader.cpp
     Records.cpp
     Rings.cpp

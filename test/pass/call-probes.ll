@@ -5,7 +5,7 @@
 
 target triple = "x86_64-pc-linux-gnu"
 
-; CHECK: @__footfall_cursor_v1 = external thread_local(initialexec) global ptr
+; CHECK: @__footfall_cursor_v2 = external thread_local(initialexec) global ptr
 
 declare void @work()
 declare void @fail() noreturn
@@ -36,12 +36,12 @@ define internal void @unoptimised() noinline optnone {
 ; CHECK: calls:
 ; CHECK-NEXT: [[CHILD:%.*]] = load volatile ptr, ptr %0
 ; CHECK: icmp ne ptr {{.*}}@__footfall_unit
-; CHECK: asm sideeffect "call *__footfall_enter_v1@GOTPCREL(%rip)", "={r11},0,~
+; CHECK: asm sideeffect "call *__footfall_enter_v2@GOTPCREL(%rip)", "={r11},0,~
 ; CHECK: %footfall.node = phi ptr [ [[CHILD]],
 ; CHECK-NEXT: [[SITE:%.*]] = call ptr asm sideeffect "lea 64($1), $0", "=r,r"(ptr %footfall.node)
-; CHECK-NEXT: store volatile ptr [[SITE]], ptr @__footfall_cursor_v1
+; CHECK-NEXT: store volatile ptr [[SITE]], ptr @__footfall_cursor_v2
 ; CHECK-NEXT: call i32 @leaf(i32 1, ptr nest [[SITE]])
-; CHECK-NEXT: store volatile ptr %footfall.node, ptr @__footfall_cursor_v1
+; CHECK-NEXT: store volatile ptr %footfall.node, ptr @__footfall_cursor_v2
 ; CHECK-NEXT: store i32
 ; CHECK-NOT: @__footfall_
 ; CHECK: ret void
@@ -62,14 +62,14 @@ done:
 ; CHECK-LABEL: define dso_local void @public(
 ; CHECK-NEXT: %early = alloca
 ; CHECK-NEXT: %late = alloca
-; CHECK-NEXT: [[SLOT:%.*]] = load volatile ptr, ptr @__footfall_cursor_v1
-; CHECK: asm sideeffect "call *__footfall_enter_v1{{.*}} ptr @public,
+; CHECK-NEXT: [[SLOT:%.*]] = load volatile ptr, ptr @__footfall_cursor_v2
+; CHECK: asm sideeffect "call *__footfall_enter_v2{{.*}} ptr @public,
 ; CHECK: getelementptr i8, ptr %footfall.node, i64 8
 ; CHECK: call void @private(ptr %early,
 ; CHECK-NEXT: "lea 80($1), $0"
 ; CHECK: call void @private(ptr %late,
 ; CHECK: call void @unoptimised()
-; CHECK-NEXT: store volatile ptr [[SLOT]], ptr @__footfall_cursor_v1
+; CHECK-NEXT: store volatile ptr [[SLOT]], ptr @__footfall_cursor_v2
 ; CHECK-NEXT: ret void
 define dso_local void @public() {
   %early = alloca i32
@@ -83,13 +83,13 @@ define dso_local void @public() {
 ; This one leaves the counting to its callers, and after a miss the runtime says
 ; where it is to leave the cursor.
 ; CHECK-LABEL: define dso_local void @method(
-; CHECK: [[BOTH:%.*]] = call { ptr, ptr } asm sideeffect "call *__footfall_enter_once_v1
+; CHECK: [[BOTH:%.*]] = call { ptr, ptr } asm sideeffect "call *__footfall_enter_once_v2
 ; CHECK: [[SLOT:%.*]] = extractvalue { ptr, ptr } [[BOTH]], 1
 ; CHECK: %footfall.node = phi ptr [ [[CHILD:%[0-9]+]],
 ; CHECK-NEXT: [[EXIT:%.*]] = phi ptr [ [[CHILD]], {{.*}} [ [[SLOT]],
-; CHECK-NEXT: store volatile ptr %footfall.node, ptr @__footfall_cursor_v1
+; CHECK-NEXT: store volatile ptr %footfall.node, ptr @__footfall_cursor_v2
 ; CHECK-NEXT: store i32
-; CHECK-NEXT: store volatile ptr [[EXIT]], ptr @__footfall_cursor_v1
+; CHECK-NEXT: store volatile ptr [[EXIT]], ptr @__footfall_cursor_v2
 ; CHECK-NEXT: ret void
 define dso_local void @method(ptr %this) {
   store i32 0, ptr %this
@@ -100,7 +100,7 @@ define dso_local void @method(ptr %this) {
 ; CHECK-LABEL: define void @indirect(
 ; CHECK-NOT: i64 36
 ; CHECK: icmp ne ptr {{.*}}, %target
-; CHECK: asm sideeffect "call *__footfall_dispatch_v1{{.*}} ptr %target)
+; CHECK: asm sideeffect "call *__footfall_dispatch_v2{{.*}} ptr %target)
 ; CHECK: call i1 %target()
 ; CHECK: getelementptr i8, ptr {{.*}}, i64 36
 ; CHECK: icmp ne ptr {{.*}}, %target
@@ -118,7 +118,7 @@ done:
 ; A rare site calls the runtime, and its slot comes after the others.
 ; CHECK-LABEL: define void @checks(
 ; CHECK: bad:
-; CHECK-NEXT: asm sideeffect "mov $$1, %al\0Acall *__footfall_call_${1:V}_v1
+; CHECK-NEXT: asm sideeffect "mov $$1, %al\0Acall *__footfall_call_${1:V}_v2
 ; CHECK-NEXT: call void @fail()
 ; CHECK: good:
 ; CHECK-NEXT: "lea 64($1), $0"
@@ -160,7 +160,7 @@ done:
 
 ; Only a copy that the code generator cannot expand is a call.
 ; CHECK-LABEL: define void @copies(
-; CHECK: store volatile ptr %footfall.node, ptr @__footfall_cursor_v1
+; CHECK: store volatile ptr %footfall.node, ptr @__footfall_cursor_v2
 ; CHECK: call void @llvm.memcpy{{.*}} i64 16,
 ; CHECK-NEXT: "lea 64($1), $0"
 ; CHECK: call ptr @memcpy(ptr %to, ptr %from, i64 %size)

@@ -62,11 +62,12 @@ std::string makeImage(const Nodes &Data) {
     Parent = Body;
   }
   auto Size = static_cast<uint32_t>(Bytes.size());
-  image::Header Header{.File = {file::Magic, file::Version, file::Form::Live},
-                       .Base = 1U << 30,
-                       .Size = Size,
-                       .Ending = file::Ending::Exit,
-                       .Lineage = {{42, 7}}};
+  image::Header Header{
+      .File = {file::Magic, file::LiveVersion, file::Form::Live},
+      .Base = 1U << 30,
+      .Size = Size,
+      .Ending = file::Ending::Exit,
+      .Lineage = {{42, 7}}};
   image::RecordHeader Block{Size - image::FirstBlock, image::Kind::Block, 0};
   std::memcpy(Bytes.data(), &Header, sizeof(Header));
   std::memcpy(Bytes.data() + image::FirstBlock, &Block, sizeof(Block));

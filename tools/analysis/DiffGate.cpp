@@ -20,7 +20,8 @@ std::string findLoss(const Profile &P, const profile::Set &S, Figure Metric) {
     return "the program is still running";
   if (S.wasCutOff())
     return "the program was killed";
-  if (Losses & (file::DroppedCalls | file::FileStopped))
+  if (Losses & (file::DroppedCalls | file::FileStopped | file::LostChild |
+                file::SharedCounters))
     return "some calls were not counted";
   if ((Losses & file::NoSampler) && !IsCounted)
     return "time was not sampled";

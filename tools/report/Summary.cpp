@@ -181,14 +181,21 @@ std::vector<std::string> describeLosses(const Profile &P) {
                  "FOOTFALL_OPTIONS=memory-budget=SIZE.",
                  formatCount(S.Run.Budget / 1024)));
     Note(Losses & file::DroppedCalls,
-         "The profiler ran out of memory, and some calls were not counted.");
+         "The profiler had no memory for some calls, and did not count them.");
     Note(Losses & file::FileStopped,
          S.Path + " could not grow, and lacks the later contexts.");
     Note(Losses & file::NoSampler,
-         "The sampling thread could not be started, so time is missing.");
+         "Time could not be sampled for all of the run, so some is missing. "
+         "That does not affect the counts.");
+    Note(Losses & file::LostChild,
+         "A forked child was confined so that it could not get a profile. Its "
+         "calls are missing.");
+    Note(Losses & file::SharedCounters,
+         "A child process could not get counters of its own, and used its "
+         "parent's. Counts may be wrong.");
     if (S.Events)
       Note(Losses & file::EventsStopped,
-           S.Path + " had no room for more events, so they are missing from " +
+           S.Path + " could take no more events, so they are missing from " +
                formatInstant(S.Events->stoppedNs()) +
                " on. That does not affect the counts.");
     Note(Losses & file::EventsDropped,

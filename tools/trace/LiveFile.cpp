@@ -6,8 +6,8 @@
 // their ring, so nothing is lost.
 
 #include "trace/LiveFile.h"
+#include "trace/OldImages.h"
 
-#include "footfall/ImageGaps.h"
 #include "footfall/ImageView.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -29,8 +29,8 @@ public:
     Pieces.push_back({0, At ? std::min(At, File.size()) : File.size()});
     scan();
     copyPieces();
-    if (Facts.File.Version == image::gap::Version)
-      restoreGaps();
+    if (!migrateImage(Facts, Out))
+      fail("too large for the memory that is left", image::FirstBlock);
     if (File.isInUse()) {
       File.measureAgain();
       scan();
@@ -97,57 +97,6 @@ private:
     }
     Out.Stored.truncate(Done);
     Out.Bytes = Out.Stored;
-  }
-
-  /// As far as the first block makes sense. The encoder finds any fault again.
-  std::vector<image::gap::Range> findGaps() const {
-    auto HeaderAt = [&](uint64_t Offset) {
-      image::RecordHeader Header{};
-      if (Offset + sizeof(Header) <= Out.Stored.size())
-        std::memcpy(&Header, Out.Stored.data() + Offset, sizeof(Header));
-      return Header;
-    };
-    std::vector<image::gap::Range> Gaps;
-    uint64_t End =
-        std::min<uint64_t>(Facts.Size, uint64_t{image::FirstBlock} +
-                                           HeaderAt(image::FirstBlock).Size);
-    uint64_t LeftOut = 0;
-    for (uint64_t Next = image::FirstBlock + image::Alignment; Next < End;) {
-      image::RecordHeader Header = HeaderAt(Next - LeftOut);
-      if (!Header.Size || Header.Size > End - Next)
-        break;
-      if (Header.Type == image::gap::Record) {
-        image::gap::Range Gap = image::gap::pagesLeftOut(Next, Header.Size);
-        if (Gap.Begin - LeftOut > Out.Stored.size())
-          break;
-        Gaps.push_back(Gap);
-        LeftOut += Gap.size();
-      }
-      Next += Header.Size;
-    }
-    return Gaps;
-  }
-
-  void restoreGaps() {
-    std::vector<image::gap::Range> Gaps = findGaps();
-    uint64_t Size = Out.Stored.size();
-    for (image::gap::Range Gap : Gaps)
-      Size += Gap.size();
-    std::error_code Failure;
-    Out.Spread = sys::OwningMemoryBlock(sys::Memory::allocateMappedMemory(
-        Size, nullptr, sys::Memory::MF_READ | sys::Memory::MF_WRITE, Failure));
-    if (Failure)
-      return fail("too large for the memory that is left", image::FirstBlock);
-    char *To = static_cast<char *>(Out.Spread.base());
-    const char *From = Out.Stored.data();
-    uint64_t Done = 0;
-    Gaps.push_back({Size, Size});
-    for (image::gap::Range Gap : Gaps) {
-      std::copy_n(From, Gap.Begin - Done, To + Done);
-      From += Gap.Begin - Done;
-      Done = Gap.End;
-    }
-    Out.Bytes = {To, std::min<uint64_t>(Size, UINT32_MAX)};
   }
 
   /// Room may have been made for it first, so its length does not tell.

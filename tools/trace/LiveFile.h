@@ -12,7 +12,7 @@ namespace footfall::trace {
 
 struct LiveImage {
   /// The runtime's memory. It is in one of the next two.
-  llvm::ArrayRef<char> Bytes;
+  llvm::MutableArrayRef<char> Bytes;
   /// As the file has it. With no inline storage, it is aligned as malloc's
   /// memory is, and stays in place when this moves.
   llvm::SmallVector<char, 0> Stored;

@@ -23,7 +23,7 @@ namespace {
 
 constexpr uint64_t Mebibyte = uint64_t{1} << 20;
 
-constexpr uint32_t NewestVersion = image::gap::Version;
+constexpr uint32_t NewestVersion = file::LiveVersion;
 
 enum class Extent : uint8_t { ProcessOnly, Everything };
 

@@ -11,6 +11,7 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <fcntl.h>
+#include <thread>
 #include <unistd.h>
 
 using namespace llvm;
@@ -18,12 +19,19 @@ using namespace llvm;
 namespace footfall::trace {
 namespace {
 
-bool isLocked(int Fd) {
-  flock Lock{.l_type = F_RDLCK,
-             .l_whence = SEEK_SET,
-             .l_start = file::InUseLockOffset,
-             .l_len = 1};
+bool isLocked(int Fd, int64_t Offset) {
+  flock Lock{
+      .l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = Offset, .l_len = 1};
   return fcntl(Fd, F_OFD_GETLK, &Lock) == 0 && Lock.l_type != F_UNLCK;
+}
+
+/// A keeper finishes the file of a process that has been killed. It may itself
+/// have been stopped, so this gives up in the end: the live form is whole too.
+void waitForKeeper(int Fd) {
+  using namespace std::chrono;
+  for (auto End = steady_clock::now() + 30s;
+       isLocked(Fd, file::KeeperLockOffset) && steady_clock::now() < End;)
+    std::this_thread::sleep_for(1ms);
 }
 
 uint64_t readAt(int Fd, uint64_t At, MutableArrayRef<char> To) {
@@ -59,10 +67,17 @@ Expected<std::shared_ptr<Source>> Source::open(StringRef Path) {
   auto Result = std::make_shared<Source>("");
   Result->Fd = *Fd;
   // Asked first: a process that ends meanwhile must not look killed.
-  Result->IsInUse = isLocked(*Fd);
+  Result->IsInUse = isLocked(*Fd, file::InUseLockOffset);
+  if (!Result->IsInUse)
+    waitForKeeper(*Fd);
   sys::fs::file_status Status;
   if (std::error_code Code = sys::fs::status(*Fd, Status))
     return errorCodeToError(Code);
+  // The finished file has taken its place.
+  if (sys::fs::UniqueID Now{}; !Status.getLinkCount() &&
+                               !sys::fs::getUniqueID(Path, Now) &&
+                               Now != Status.getUniqueID())
+    return open(Path);
   if (Status.type() == sys::fs::file_type::fifo_file ||
       Status.type() == sys::fs::file_type::socket_file) {
     if (Error E = Result->copyPipe())

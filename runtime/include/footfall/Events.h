@@ -27,7 +27,6 @@ struct Events {
 constexpr Events AroundExit{Event::BeforeExit};
 constexpr Events AroundExec{Event::BeforeExec, Event::Survived};
 constexpr Events AroundFork{Event::None, Event::MaybeForked};
-constexpr Events AroundUnshare{Event::BeforeUnshare, Event::AfterUnshare};
 
 constexpr struct {
   const char *Name;
@@ -45,8 +44,6 @@ constexpr struct {
                         {"fexecve", AroundExec},
                         {"daemon", {Event::BeforeDaemon, Event::Survived}},
                         {"_Fork", AroundFork},
-                        {"unshare", AroundUnshare},
-                        {"setns", AroundUnshare},
                         {"syscall", {Event::SystemCall, Event::SystemCall}}};
 
 constexpr Events aroundSystemCall(uint64_t Number) {
@@ -60,9 +57,6 @@ constexpr Events aroundSystemCall(uint64_t Number) {
   case __NR_execve:
   case __NR_execveat:
     return AroundExec;
-  case __NR_unshare:
-  case __NR_setns:
-    return AroundUnshare;
   default:
     return {};
   }

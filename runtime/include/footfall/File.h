@@ -9,8 +9,10 @@ namespace footfall::file {
 
 /// "FOOTFALL", little-endian.
 constexpr uint64_t Magic = 0x4c4c4146544f4f46;
-/// A file is of the second version only if it has a timeline.
+/// A finished file is of the second version only if it has a timeline.
 constexpr uint32_t FirstVersion = 1, Version = 2;
+/// Of the live form. Earlier ones have another layout of nodes.
+constexpr uint32_t LiveVersion = 5;
 
 /// The values differ in every byte, so that damage cannot turn one into the
 /// other.
@@ -54,6 +56,8 @@ static_assert(sizeof(Header) == 16 && sizeof(ChunkHeader) == 12);
 
 /// While a process runs, it holds a lock on this byte of its live file.
 constexpr int64_t InUseLockOffset = INT64_MAX - 1;
+/// Its keeper holds one on this byte, until it has finished the file.
+constexpr int64_t KeeperLockOffset = INT64_MAX - 3;
 
 /// What a record in a Records chunk describes.
 enum class Record : uint8_t {
@@ -106,7 +110,7 @@ constexpr uint32_t NoStatus = 256;
 /// What the runtime knows to be missing.
 enum Loss : uint32_t {
   CoarseContexts = 1,
-  /// Out of memory: some calls were not counted.
+  /// Some calls had no node, and were not counted.
   DroppedCalls = 2,
   /// The live file could not grow, and lacks the later contexts.
   FileStopped = 4,
@@ -116,6 +120,10 @@ enum Loss : uint32_t {
   EventsStopped = 16,
   /// Some events are missing from it.
   EventsDropped = 32,
+  /// A forked child could not get a profile.
+  LostChild = 64,
+  /// Another process counted in the same memory, so counts may be wrong.
+  SharedCounters = 128,
 };
 
 /// A step, the timeline's unit of time, is two to this power of clock ticks.

@@ -153,11 +153,11 @@ struct Node {
   /// What the probe compares: an abi::Function's address, or a Target's. A
   /// fiber's Entry has the page number of its stack.
   uint64_t Key;
-  Ref Parent, ParentSlot;
-  /// A Root's Thread, a Target's Symbol, or a function's Unit.
-  Ref Owner;
   /// Of the function in its unit.
   uint32_t Index;
+  /// A Root's Thread, a Target's Symbol, or a function's Unit.
+  Ref Owner;
+  Ref Parent, ParentSlot;
   /// The children that have no slot to themselves form a search tree.
   Ref Links[2], Children;
   Ref Baseline;
@@ -193,6 +193,8 @@ struct Sample {
 static_assert(sizeof(Header) <= FirstBlock && sizeof(RecordHeader) == 8);
 static_assert(sizeof(Node) == abi::NodeSlotsOffset);
 static_assert(__builtin_offsetof(Node, Key) == abi::NodeKeyOffset);
+static_assert(__builtin_offsetof(Node, Index) ==
+              abi::NodeKeyOffset + abi::TableEntriesOffset);
 static_assert(__builtin_offsetof(Node, Flags) == abi::NodeFlagsOffset);
 
 } // namespace footfall::image

@@ -5,7 +5,6 @@
 #ifndef FOOTFALL_IMAGEENCODER_H
 #define FOOTFALL_IMAGEENCODER_H
 
-#include "footfall/ImageGaps.h"
 #include "footfall/ImageView.h"
 
 namespace footfall::image {
@@ -86,7 +85,7 @@ public:
   template <typename Predicate> bool encodeRecords(Predicate IsUnwanted) {
     bool Sound = true;
     Sound &= Image.forEachRecord([&](Ref R, RecordHeader H) {
-      if (H.Type == gap::Record || IsUnwanted(R))
+      if (IsUnwanted(R))
         return;
       if (H.bodyOffset() > H.Size || !encodeRecord(R + H.bodyOffset(), H))
         Sound = false;
@@ -210,9 +209,7 @@ private:
     uint32_t Previous = 0;
     for (uint32_t I = 1; I <= N.NumSlots; ++I) {
       uint64_t Count = figure(N, Values, I);
-      // Acquire: pairs with the store that hands a finished node to the slot.
-      Ref Child = Image.refOf(
-          __atomic_load_n(&N.slots()[I - 1].Child, __ATOMIC_ACQUIRE));
+      Ref Child = Image.childIn(N.slots()[I - 1]);
       if (Count == 0 && Child == 0)
         continue;
       number(I - Previous);

@@ -36,10 +36,13 @@ public:
     return {T->chars(), T->Length};
   }
 
-  /// Zero for an address outside the image.
-  Ref refOf(uint64_t Address) const {
-    uint64_t Offset = Address - header().Base;
-    return Offset < Size ? static_cast<Ref>(Offset) : 0;
+  /// The node that \p S, a slot in the image, leads to. Zero for none.
+  Ref childIn(const abi::Slot &S) const {
+    // Acquire: pairs with the store that hands a finished node to the slot.
+    uint64_t Distance = __atomic_load_n(&S.Child, __ATOMIC_ACQUIRE);
+    uint64_t Offset = reinterpret_cast<const char *>(&S) - Data + Distance -
+                      abi::NodeKeyOffset;
+    return Distance && Offset < Size ? static_cast<Ref>(Offset) : 0;
   }
 
   /// Calls Visit(Ref OfHeader, RecordHeader) for each record, Void ones too.

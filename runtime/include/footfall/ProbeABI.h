@@ -13,7 +13,7 @@
 
 #include <stdint.h>
 
-#define FOOTFALL_ABI_SYMBOL(Name) "__footfall_" #Name "_v1"
+#define FOOTFALL_ABI_SYMBOL(Name) "__footfall_" #Name "_v2"
 
 /// Thread-local, initial-exec: the address of a Slot.
 #define FOOTFALL_CURSOR FOOTFALL_ABI_SYMBOL(cursor)
@@ -21,17 +21,13 @@
 /// the node there. A public function also passes its address in %r10 and the
 /// address of its return address in %rax. Changes nothing else but the flags.
 #define FOOTFALL_ENTER FOOTFALL_ABI_SYMBOL(enter)
-/// The same, for a public function that does not count its own entries. It also
-/// returns, in %rax, where to leave the cursor: where it was, unless the node
-/// is now in that slot, since nobody would count a second entry through it.
-#define FOOTFALL_ENTER_ONCE FOOTFALL_ABI_SYMBOL(enter_once)
 /// An indirect call has a new target. Takes the slot in %r11 and the target in
 /// %r10, and returns the target's node in %r11. Otherwise like FOOTFALL_ENTER.
 #define FOOTFALL_DISPATCH FOOTFALL_ABI_SYMBOL(dispatch)
 /// For rare code: counts a call, and moves the cursor. Takes the node in the
 /// register that it is named after, and the site's number in %al. Returns the
 /// slot in %r11, and changes %rax and the flags.
-#define FOOTFALL_CALL(Register) "__footfall_call_" Register "_v1"
+#define FOOTFALL_CALL(Register) "__footfall_call_" Register "_v2"
 /// The same for an indirect call, with FOOTFALL_DISPATCH's arguments. It keeps
 /// %rax.
 #define FOOTFALL_CALL_THROUGH FOOTFALL_ABI_SYMBOL(call_through)
@@ -41,14 +37,15 @@
 #define FOOTFALL_NOTIFY FOOTFALL_ABI_SYMBOL(notify)
 
 /// The section that holds a module's units, end to end.
-#define FOOTFALL_UNIT_SECTION "footfall_units_v1"
+#define FOOTFALL_UNIT_SECTION "footfall_units_v2"
 
 namespace footfall::abi {
 
 /// One call site in one calling context.
 struct Slot {
-  /// The callee's node. Never null: an unused slot points at a node whose key
-  /// matches nothing.
+  /// The distance from here to the key of the callee's node. Zero leads to
+  /// itself, which matches no key, so probes can run in memory that is all
+  /// zeroes. That is what a forked child has in place of its parent's nodes.
   uint64_t Child;
   uint64_t Count;
 };
@@ -61,12 +58,13 @@ constexpr int32_t NodeKeyOffset = 16;
 constexpr int32_t NodeFlagsOffset = 61;
 constexpr int32_t NodeSlotsOffset = 64;
 
-// An indirect call's slot points at a table of its targets. The word at
-// TableEntriesOffset + (target & mask) is the distance from the table to a
-// node, whose key may be that target. A target's node has zeroes in both
-// places, and so is a table of itself alone.
+// An indirect call's slot leads to a table of its targets. These offsets are
+// from where it leads. The mask has 16 bits. The signed 32 bits at
+// TableEntriesOffset + (target & mask) are the distance on to a key, which may
+// be that target. A target's node has zeroes in both places, and so is a table
+// of itself alone. So is a slot that is all zeroes.
+constexpr int32_t TableMaskOffset = 6;
 constexpr int32_t TableEntriesOffset = 8;
-constexpr int32_t TableMaskOffset = 36;
 
 constexpr int32_t slotOffset(uint32_t Site) {
   return NodeSlotsOffset + static_cast<int32_t>(Site * sizeof(Slot));
@@ -118,10 +116,12 @@ constexpr uint32_t hashName(const char *Name, uint64_t Length) {
 /// One translation unit. It is followed by its Functions, its call sites' words
 /// and its metadata, a zstd frame that only the tools look into.
 struct Unit {
-  enum : uint32_t { HasBlocks = 1 };
+  enum : uint16_t { HasBlocks = 1 };
   /// Of everything, a multiple of 8.
   uint32_t Size;
-  uint32_t Flags;
+  uint16_t Flags;
+  /// No function has more slots than this, nor more counters.
+  uint16_t MostFigures;
   uint64_t Hash;
   /// From the unit to a zeroed 32-bit word that belongs to the runtime.
   int32_t StateOffset;
@@ -157,9 +157,6 @@ enum class Event : uint32_t {
   Survived,
   /// A call that can fork without running fork handlers returned.
   MaybeForked,
-  /// A call that the kernel refuses to a process with threads is next.
-  BeforeUnshare,
-  AfterUnshare,
   /// These two are never sent. The first depends on a system call's number.
   SystemCall,
   None,

@@ -53,9 +53,10 @@ void ProbeWriter::enter(RegisterSet Live) {
   Register Other = S[0], Node = S[1];
   Out.load(Out.Runtime.threadOffset(), Other);
   Out.load(threadWord(Other), Node);
-  Out.load({Node}, Node);
+  Out.add({Node}, Node);
   Out.lea(Operand::at(Descriptor), Other);
-  Out.compare(Other, {Node, abi::NodeKeyOffset});
+  Out.compare(Other, {Node});
+  Out.lea({Node, -abi::NodeKeyOffset}, Node);
   Assembler::Label Found = Out.newLabel();
   Out.jump(Out.stub([=, this] {
     HelperCall Slow(Out);
@@ -117,7 +118,8 @@ void ProbeWriter::beforeCall(uint32_t Number, const CallSite &Site,
     Register Target = Pointer.IsRegister ? Pointer.Base : Thread;
     if (!Pointer.IsRegister)
       Out.load(Out.adjusted(Pointer), Target);
-    Out.load({Node, Offset}, Slot);
+    Out.lea({Node, Offset - abi::NodeKeyOffset}, Slot);
+    Out.add({Node, Offset}, Slot);
     Out.compare(Target, {Slot, abi::NodeKeyOffset});
     Assembler::Label Found = Out.newLabel();
     Out.jump(Out.stub([=, this] {
