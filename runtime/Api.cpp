@@ -7,12 +7,13 @@
 #pragma GCC visibility pop
 
 #include "Arena.h"
+#include "Control.h"
 #include "Keeper.h"
 #include "Options.h"
 #include "Process.h"
 #include "Recording.h"
-#include "Save.h"
 #include "Signals.h"
+#include "Streams.h"
 
 #include <signal.h>
 
@@ -28,16 +29,47 @@ bool isActive() {
   return isProfiling();
 }
 
-/// Returns 1 if \p Job ran and succeeded.
-template <typename Callable> int request(Callable Job) {
-  bool Succeeded = false;
-  if (isActive())
-    keeper::run([&] { Succeeded = isProfiling() && Job(); });
-  return Succeeded;
+/// Returns 1 if \p Ask ran and succeeded.
+template <typename Callable> int request(Callable Ask) {
+  if (!isActive())
+    return 0;
+  keeper::Turn Mine;
+  return isProfiling() && Ask();
+}
+
+int setOn(bool On) {
+  return request([On] {
+    if (!keeper::ask(Job::SetOn, On))
+      return false;
+    recording::noteOn(On);
+    timeline::setOn(On);
+    return true;
+  });
+}
+
+int save(Slice Pattern, Slice Suffix) {
+  return request([=] {
+    uint64_t Size = Pattern.size() + Suffix.size();
+    if (Size >= sizeof(Shared.Pattern)) {
+      noteWriteFailure(Pattern, -ENAMETOOLONG,
+                       "the data is kept for the next save");
+      return false;
+    }
+    __builtin_memcpy(Shared.Pattern, Pattern.begin(), Pattern.size());
+    __builtin_memcpy(Shared.Pattern + Pattern.size(), Suffix.begin(),
+                     Suffix.size());
+    Shared.Pattern[Size] = '\0';
+    return keeper::ask(Job::Save);
+  });
 }
 
 int setSwitch(bool &Switch, bool Value) {
   __atomic_store_n(&Switch, Value, __ATOMIC_RELAXED);
+  request([] {
+    allowWhatOptionsNeed();
+    return keeper::ask(Job::SetSwitches, options().RecordSystemCalls,
+                       options().RecordLibraryLoading);
+  });
   return 1;
 }
 
@@ -58,35 +90,30 @@ void handle(int Signal, void (*Handler)(int)) {
 void rt::installSignalHandlers() {
   handle(options().SaveSignal, [](int) { footfall_save(); });
   handle(options().ClearSignal, [](int) { footfall_clear(); });
-  watchFatalSignals();
 }
 
 // NOLINTBEGIN(readability-identifier-naming)
 #pragma GCC visibility push(default)
 extern "C" {
 
-int footfall_start_recording() {
-  return request([] { return recording::setOn(true); });
-}
+int footfall_start_recording() { return setOn(true); }
 
-int footfall_stop_recording() {
-  return request([] { return recording::setOn(false); });
-}
+int footfall_stop_recording() { return setOn(false); }
 
 int footfall_is_recording() { return isActive() && recording::isOn(); }
 
-int footfall_clear() { return request(recording::clear); }
+int footfall_clear() {
+  return request([] { return keeper::ask(Job::Clear); });
+}
 
 int footfall_save() { return footfall_save_to(nullptr); }
 
-int footfall_save_to(const char *Pattern) {
-  return request([Where = Slice(Pattern)] { return saveSet(Where); });
-}
+int footfall_save_to(const char *Pattern) { return save(Pattern, ""); }
 
 int footfall_annotate(const char *Text) {
   Slice Kept = Slice(Text).take(LongestAnnotation);
   auto Add = [Kept] {
-    return arena::addText(Kept, image::Kind::Annotation) != 0;
+    return keeper::ask(Job::Annotate, arena::addText(Kept, image::Kind::Void));
   };
   return !Kept.empty() && request(Add) ? static_cast<int>(Kept.size()) : 0;
 }
@@ -102,13 +129,10 @@ int quantify_add_annotation(const char *Text) {
 }
 
 int quantify_save_data_to_file(const char *Prefix) {
-  return request([Start = Slice(Prefix)] {
-    static Path Pattern;
-    Pattern.clear() << Start;
-    if (!Start.empty() && !Start.endsWith("/") && !Start.endsWith(".footfall"))
-      Pattern << ".footfall";
-    return saveSet(Pattern.slice());
-  });
+  Slice Start = Prefix;
+  bool IsWhole =
+      Start.empty() || Start.endsWith("/") || Start.endsWith(".footfall");
+  return save(Start, IsWhole ? "" : ".footfall");
 }
 
 int quantify_start_recording_system_calls() {

@@ -4,7 +4,7 @@
 // claim. The positions kept here are only hints of where to start.
 
 #include "Arena.h"
-#include "LiveFile.h"
+#include "Keeper.h"
 
 using footfall::image::Alignment;
 using footfall::image::Kind;
@@ -17,36 +17,21 @@ uint64_t Committed;
 
 namespace {
 
-constexpr uint64_t SmallestStep = 32 * uint64_t{1024};
-
 /// Blocks are small at first, because a program may have thousands of threads
 /// with a few nodes each.
 constexpr uint64_t SmallestBlock = 1024;
 constexpr uint64_t LargestBlock = 16 * uint64_t{1024};
 
-/// At least Committed. Changes under the keeper's exclusion.
+/// At least Committed.
 uint64_t Mapped;
+/// Whether what lies between the two may be the rest of a file.
+bool IsStretched;
 /// Only grows, and is always at the start of a block or of free space. Relaxed:
 /// it publishes nothing.
 uint64_t Top = image::FirstBlock;
 /// Changes only in a forked child, before it has threads.
-uint64_t InGaps;
-Allocator Shared;
-
-/// Outside the arena, so a child sees the list as it was at the fork. Acquire
-/// and release: whoever follows it finds the links in place.
-Ref NewestLasting;
-
-/// It is in the padding between the header and the body.
-Ref &lastingLink(Ref Header) { return *at<Ref>(Header + sizeof(RecordHeader)); }
-
-void noteLasting(Ref Header) {
-  Ref &Next = lastingLink(Header);
-  Next = firstLasting();
-  while (!__atomic_compare_exchange_n(&NewestLasting, &Next, Header, true,
-                                      __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
-  }
-}
+uint64_t Inherited;
+Allocator Common;
 
 /// Returns zero if \p Claim was made at \p Offset, or else the size of the
 /// claim that is there. Relaxed: the memory is zero and stays unpublished.
@@ -59,12 +44,14 @@ uint32_t tryClaim(uint64_t Offset, RecordHeader Claim) {
 }
 
 bool commit(uint64_t Needed) {
-  return Needed <= committed() || (Needed <= LargestSize && live::grow(Needed));
+  return Needed <= committed() ||
+         (Needed <= LargestSize && keeper::grow(Needed));
 }
 
 /// Returns the block's offset, or zero.
 uint64_t claimBlock(uint64_t Size) {
-  for (uint64_t At = used(); commit(At + Size);) {
+  for (uint64_t At = __atomic_load_n(&Top, __ATOMIC_RELAXED);
+       commit(At + Size);) {
     uint32_t Taken =
         tryClaim(At, {static_cast<uint32_t>(Size), Kind::Block, 0});
     raiseTo(Top, At + (Taken ? Taken : Size));
@@ -82,7 +69,12 @@ bool mapAt(uint64_t Address, uint64_t Size) {
   // Kernels before 4.17 take the address as a hint.
   if (Result > 0 && Result != static_cast<long>(Address))
     systemCall(SYS_munmap, Result, Size);
-  return Result == static_cast<long>(Address);
+  if (Result != static_cast<long>(Address))
+    return false;
+  systemCall(SYS_madvise, Address, Size, MADV_NOHUGEPAGE);
+  if (LocksNewMemory)
+    systemCall(SYS_munlock, Address, Size);
+  return true;
 }
 
 /// Reserving the whole range would count against the program's limits on
@@ -116,25 +108,56 @@ bool create() {
   return true;
 }
 
-uint64_t used() { return __atomic_load_n(&Top, __ATOMIC_RELAXED); }
+uint64_t used() {
+  // The keeper and the process each have a Top of their own.
+  uint64_t At = __atomic_load_n(&Top, __ATOMIC_RELAXED);
+  while (const auto *Block = view().get<RecordHeader>(static_cast<Ref>(At))) {
+    uint32_t Size = __atomic_load_n(&Block->Size, __ATOMIC_RELAXED);
+    if (!Size || Size % CacheLine || At + Size > committed())
+      break;
+    At += Size;
+  }
+  raiseTo(Top, At);
+  return At;
+}
+
 uint64_t mapped() { return Mapped; }
-uint64_t leftOut() { return InGaps; }
+uint64_t inherited() { return Inherited; }
 
 uint64_t nextSize(uint64_t Needed) {
-  uint64_t Step = larger(SmallestStep, (Needed - InGaps) / 4);
+  uint64_t Step = larger(SmallestStep, (Needed - Inherited) / 4);
   return smaller(LargestSize, roundUp(Needed + Step, PageSize));
 }
 
 bool mapUpTo(uint64_t Size) {
-  if (Size > Mapped && !mapAt(addressOf(base()) + Mapped, Size - Mapped))
+  if ((IsStretched && !trim()) ||
+      (Size > Mapped && !mapAt(addressOf(base()) + Mapped, Size - Mapped)))
     return false;
   Mapped = larger(Mapped, Size);
   return true;
 }
 
+bool stretchTo(uint64_t Size) {
+  if (Size > Mapped && systemCall(SYS_mremap, base() + Mapped - PageSize,
+                                  PageSize, PageSize + Size - Mapped, 0) < 0)
+    return false;
+  Mapped = larger(Mapped, Size);
+  IsStretched = true;
+  return true;
+}
+
+bool trim() {
+  if (Mapped > Committed &&
+      systemCall(SYS_munmap, base() + Committed, Mapped - Committed) != 0)
+    return false;
+  Mapped = Committed;
+  IsStretched = false;
+  return true;
+}
+
 void noteCommitted(uint64_t Size) { raiseTo(Committed, Size); }
 
-Allocator &sharedAllocator() { return Shared; }
+Allocator &sharedAllocator() { return Common; }
 
 void *allocate(Allocator &From, uint64_t Size, uint16_t NumCounters) {
   RecordHeader Claim{0, Kind::Void, NumCounters};
@@ -177,8 +200,12 @@ void publish(void *Body, Kind Type, uint16_t NumCounters) {
   RecordHeader Finished{Header->Size, Type, NumCounters};
   // Release: a reader that sees the kind sees the body.
   __atomic_store(Header, &Finished, __ATOMIC_RELEASE);
-  if (Type == Kind::Text || Type == Kind::Module || Type == Kind::Unit)
-    noteLasting(refOf(Header));
+}
+
+bool isPublished(Ref Body) {
+  RecordHeader Header{};
+  __atomic_load(at<RecordHeader>(Body - Alignment), &Header, __ATOMIC_ACQUIRE);
+  return Header.Type != Kind::Void;
 }
 
 Ref addText(Slice Text, Kind Type) {
@@ -202,18 +229,17 @@ void noteLoss(file::Loss What) {
     __atomic_fetch_or(&header().Losses, What, __ATOMIC_RELAXED);
 }
 
-Ref firstLasting() { return __atomic_load_n(&NewestLasting, __ATOMIC_ACQUIRE); }
-Ref nextLasting(Ref Header) { return lastingLink(Header); }
+void noteEnding(file::Ending How, uint32_t Detail) {
+  header().EndingDetail = Detail;
+  header().Ending = How;
+}
 
-bool replaceWith(char *Copy, uint64_t Used, uint64_t LeftOut) {
-  if (systemCall(SYS_mremap, Copy, Mapped, Mapped,
-                 MREMAP_MAYMOVE | MREMAP_FIXED, base()) < 0)
-    return false;
-  Top = Used;
-  InGaps = LeftOut;
-  Committed = smaller(Mapped, roundUp(Used + SmallestStep, PageSize));
-  Shared = {};
-  return true;
+void restart(uint64_t Used, uint64_t NewCommitted, uint64_t NewMapped) {
+  Top = Inherited = Used;
+  Committed = NewCommitted;
+  Mapped = NewMapped;
+  IsStretched = Mapped > Committed;
+  Common = {};
 }
 
 } // namespace footfall::rt::arena

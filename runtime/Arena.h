@@ -31,6 +31,22 @@ extern uint64_t Committed;
 /// As far as a Ref reaches.
 constexpr uint64_t LargestSize = (uint64_t{1} << 32) - PageSize;
 
+/// Of its growth.
+constexpr uint64_t SmallestStep = 32 * uint64_t{1024};
+
+/// What the process and its keeper both have to find. It lies after the header.
+struct Roots {
+  /// Lists.
+  Ref Threads, Streams, Modules, SymbolList;
+  /// A search tree.
+  Ref Symbols;
+  /// Of ended threads. All relaxed: they steer a policy, and guard no data.
+  uint32_t NumKept, NumSpare;
+  uint64_t KeptNodes;
+};
+constexpr uint64_t RootsOffset = image::FirstBlock - sizeof(Roots);
+static_assert(sizeof(image::Header) <= RootsOffset);
+
 /// Blocks start on cache lines, so threads share none.
 constexpr uint64_t CacheLine = 64;
 
@@ -40,6 +56,9 @@ bool create();
 inline char *base() { return FootfallArenaBase; }
 inline image::Header &header() {
   return *reinterpret_cast<image::Header *>(base());
+}
+inline Roots &roots() {
+  return *reinterpret_cast<Roots *>(base() + RootsOffset);
 }
 template <typename T> T *at(Ref R) {
   return R ? reinterpret_cast<T *>(base() + R) : nullptr;
@@ -56,27 +75,27 @@ inline uint64_t committed() {
 }
 uint64_t mapped();
 
-/// How many of those the live file leaves out. See ImageGaps.h.
-uint64_t leftOut();
+/// How many of those are a forked child's share in its ancestors' records. See
+/// Inheritance.cpp.
+uint64_t inherited();
 
 inline bool contains(uint64_t Address) {
   return Address - addressOf(base()) < committed();
 }
 inline image::View view() { return {base(), committed()}; }
 
-/// Null unless all of the record can be touched.
-inline const image::RecordHeader *recordAt(Ref R) {
-  const auto *Header = view().get<image::RecordHeader>(R);
-  return Header && uint64_t{R} + Header->Size <= committed() ? Header : nullptr;
-}
-
 /// The size to grow to so as to hold \p Needed bytes and some more.
 uint64_t nextSize(uint64_t Needed);
 
-/// The two steps of growing, under the keeper's exclusion. Between them, the
-/// live file can take the place of the ordinary memory that the first one maps.
+/// The steps of growing, for a job or a keeper::Turn. More addresses are taken
+/// with ordinary memory, or by lengthening the last mapping. Something else can
+/// be put there before they are committed.
 bool mapUpTo(uint64_t Size);
+bool stretchTo(uint64_t Size);
 void noteCommitted(uint64_t Size);
+
+/// Gives back the addresses that are not committed.
+bool trim();
 
 /// For records that no probe writes to.
 Allocator &sharedAllocator();
@@ -86,22 +105,22 @@ Allocator &sharedAllocator();
 void *allocate(Allocator &From, uint64_t Size, uint16_t NumCounters = 0);
 void publish(void *Body, image::Kind Type, uint16_t NumCounters = 0);
 
+/// For a record that has no counters.
+bool isPublished(Ref Body);
+
 template <typename T> T *allocateShared(uint64_t Extra = 0) {
   return static_cast<T *>(allocate(sharedAllocator(), sizeof(T) + Extra));
 }
 
+/// One of the kind Void is left for the caller to publish.
 Ref addText(Slice Text, image::Kind Type = image::Kind::Text);
 Slice text(Ref R);
 
 void noteLoss(file::Loss What);
+void noteEnding(file::Ending How, uint32_t Detail);
 
-/// The headers of the records that a forked child needs whatever its frames
-/// are: texts, modules and units. Zero ends them.
-Ref firstLasting();
-Ref nextLasting(Ref Header);
-
-/// In a forked child: moves \p Copy, of mapped() bytes, into the arena's place.
-bool replaceWith(char *Copy, uint64_t Used, uint64_t LeftOut);
+/// In a forked child or its keeper, when other memory has taken its place.
+void restart(uint64_t Used, uint64_t NewCommitted, uint64_t NewMapped);
 
 } // namespace arena
 } // namespace footfall::rt

@@ -27,19 +27,24 @@ add_library(footfall_runtime_objects OBJECT
   Api.cpp
   Arena.cpp
   CallTree.cpp
+  Children.cpp
   ChunkWriter.cpp
   Clock.cpp
   Compressor.cpp
+  Confinement.cpp
   EntryKind.cpp
   EventProbes.S
   EventWriter.cpp
+  Extents.cpp
   FrameTable.cpp
   Freestanding.cpp
   Helpers.cpp
   Inheritance.cpp
+  Jobs.cpp
   Keeper.cpp
+  KeeperLoop.cpp
+  KeeperStart.cpp
   LiveFile.cpp
-  MemoryScan.cpp
   Modules.cpp
   Nodes.cpp
   Options.cpp
@@ -50,24 +55,30 @@ add_library(footfall_runtime_objects OBJECT
   Recording.cpp
   Sampler.cpp
   Save.cpp
+  Seccomp.cpp
+  SharedClone.cpp
   SlowCalls.cpp
+  Sockets.cpp
   Streams.cpp
+  Subject.cpp
   SymbolNames.cpp
   System.cpp
   SystemCallSet.cpp
   TargetTables.cpp
   Threads.cpp
   Trampolines.S
+  Vectors.cpp
   Visits.cpp
-  Warning.cpp)
+  Warning.cpp
+  Wrappers.S)
 target_link_libraries(footfall_runtime_objects PUBLIC footfall_runtime_options)
 
-# It runs on the keeper's stack, unless no thread could be had.
+# Jobs run on a stack of their own.
 set_source_files_properties(EventWriter.cpp PROPERTIES
   COMPILE_OPTIONS -Wframe-larger-than=4096)
 
 # The shared runtime, which every dynamic link uses so that a process has one.
-add_library(footfall_rt SHARED FatalSignals.cpp)
+add_library(footfall_rt SHARED)
 target_link_libraries(footfall_rt PRIVATE
   footfall_runtime_objects footfall_runtime_options zstd::libzstd_static)
 target_link_options(footfall_rt PRIVATE -nostdlib++
@@ -94,7 +105,10 @@ add_custom_command(OUTPUT ${static_runtime}
     ${static_objects} $<TARGET_FILE:zstd::libzstd_static>
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=__footfall_*
     --keep-global-symbol=footfall_* --keep-global-symbol=quantify_*
-    --keep-global-symbol=__wrap_* whole.o ${static_runtime}
+    --keep-global-symbol=__wrap_* --keep-global-symbol=clone
+    --keep-global-symbol=mlockall --keep-global-symbol=prctl
+    --keep-global-symbol=setns --keep-global-symbol=syscall
+    --keep-global-symbol=unshare whole.o ${static_runtime}
   DEPENDS footfall_runtime_objects footfall_static_extras ${static_objects}
   COMMAND_EXPAND_LISTS VERBATIM)
 

@@ -105,7 +105,7 @@ public:
     if (!(F.Flags & abi::Function::Public))
       return coarseNode(Caller, 0);
 
-    EntryKind Kind = classifyEntry(T, Caller, Return);
+    EntryKind Kind = classifyEntry(Caller, Return);
     Slot &From = Kind.AtRoot ? T.Root->Self : S;
     Node *Entry =
         entryAt(Kind.AtRoot ? *T.Root : Caller, From, Kind.Flags, Return);
@@ -120,6 +120,8 @@ public:
   /// Null unless the tail call in \p S calls this function, which then has to
   /// put the cursor back in its caller's place.
   Node *takeOver(Slot &S, uint64_t Code) {
+    if (!ownerOf(&S))
+      return nullptr;
     Node &Caller = *ownerOf(&S);
     Node *Old = childIn(S);
     if (!isCalledBy(Caller, S, Code) || (Old && !isThisFunction(*Old)))
@@ -270,6 +272,7 @@ Node *scratchFor(const abi::Function &F) {
 
 /// \p Find takes an Arrival and the thread. Null when memory has run out.
 template <typename Finder> Node *arrive(const abi::Function &F, Finder Find) {
+  reserveScratch(abi::Unit::of(F));
   Thread *T = currentThread(addressOf(&F));
   Ref Unit = T ? recordOf(abi::Unit::of(F)) : 0;
   return Unit ? Find(Arrival(*T, F, Unit), *T) : nullptr;
@@ -279,6 +282,10 @@ template <typename Finder> Node *arrive(const abi::Function &F, Finder Find) {
                                     const uint64_t *Return) {
   Node *N = arrive(F, [&](Arrival Here, Thread &T) {
     const Slot *S = Cursor == &Nowhere ? &T.Root->Self : Cursor;
+    if (arena::contains(addressOf(S)) && !ownerOf(S)) {
+      arena::noteLoss(file::DroppedCalls);
+      S = &T.Root->Self;
+    }
     return arena::contains(addressOf(S))
                ? Here.resolve(const_cast<Slot &>(*S), Code, Return)
                : nullptr;
@@ -324,8 +331,9 @@ Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown) {
 /// Null when memory has run out.
 static Node *findTarget(Slot *S, uint64_t Address) {
   Thread *T = currentThread(Address);
-  image::Symbol *Callee =
-      T && arena::contains(addressOf(S)) ? symbolAt(Address) : nullptr;
+  image::Symbol *Callee = T && arena::contains(addressOf(S)) && ownerOf(S)
+                              ? symbolAt(Address)
+                              : nullptr;
   if (!Callee)
     return nullptr;
   Node &Caller = *ownerOf(S);

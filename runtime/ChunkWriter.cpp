@@ -103,7 +103,7 @@ long writeChunks(long Fd, const image::Header &Facts, image::Reading Mode,
   image::View Image = arena::view();
   image::Encoder<ChunkWriter> Encoder(Image, Facts, Mode, Out);
   Encoder.encodeProcess();
-  UnusedNodes Unused;
+  inherit::UnusedNodes Unused;
   // Only a stray store by the program can make the image unsound. Without its
   // end, the file is read as incomplete.
   bool IsSound =

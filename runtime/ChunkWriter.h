@@ -7,7 +7,7 @@
 
 namespace footfall::rt {
 
-/// Returns zero, or the negated error number. Needs the keeper's exclusion.
+/// Returns zero, or the negated error number. For a job.
 long writeChunks(long Fd, const image::Header &Facts, image::Reading Mode,
                  image::Contents &Written);
 

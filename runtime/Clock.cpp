@@ -42,7 +42,8 @@ Moment readBoth() {
   Moment Best{};
   uint64_t Narrowest = UINT64_MAX;
   for (int Try = 0; Try != 3; ++Try) {
-    uint64_t Before = readTicks(), Ns = readClock(), Gap = readTicks() - Before;
+    uint64_t Before = __builtin_ia32_rdtsc(), Ns = readClock();
+    uint64_t Gap = __builtin_ia32_rdtsc() - Before;
     if (Gap < Narrowest)
       Best = {(Before + Gap / 2) >> file::StepBits, Ns};
     Narrowest = smaller(Narrowest, Gap);
@@ -55,12 +56,11 @@ Moment readBoth() {
 uint64_t readTicks() {
   if (facts().Source == file::Clock::Tsc)
     return __builtin_ia32_rdtsc();
-  // The C library can be called once the runtime has started. The kernel's code
-  // behind it uses no vector register.
+  // The C library can be called once the runtime has started.
   if (!arena::header().Budget)
     return readClock();
   timespec Time{};
-  clock_gettime(CLOCK_MONOTONIC, &Time);
+  keepingVectors([&] { clock_gettime(CLOCK_MONOTONIC, &Time); });
   return Time.tv_sec * Second + Time.tv_nsec;
 }
 
@@ -70,19 +70,16 @@ uint64_t readSteps() {
 }
 
 void choose() {
+  bool UsesTsc = options().MayUseTsc && isTscInvariant();
+  uint64_t Steps = readClock() >> file::StepBits;
+  Moment Now = UsesTsc ? readBoth() : Moment{Steps, Steps << file::StepBits};
   file::TimelineFacts &Time = facts();
-  if (options().MayUseTsc && isTscInvariant()) {
-    Time.Source = file::Clock::Tsc;
-    Moment Now = readBoth();
-    Time.Origin = Now.Steps;
-    Time.OriginNs = Now.Ns;
-  } else {
-    Time.Source = file::Clock::Monotonic;
-    Time.Origin = readSteps();
-    Time.OriginNs = Time.Origin << file::StepBits;
-  }
+  Time.Begin = Time.End = Time.Origin = Now.Steps;
+  Time.OriginNs = Now.Ns;
   Time.Rate = uint64_t{1} << (file::StepBits + file::RateBits);
-  Time.Begin = Time.End = Time.Origin;
+  // Release: the keeper starts to use the rest.
+  file::Clock Source = UsesTsc ? file::Clock::Tsc : file::Clock::Monotonic;
+  __atomic_store(&Time.Source, &Source, __ATOMIC_RELEASE);
 }
 
 void fit() {

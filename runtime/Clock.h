@@ -10,7 +10,7 @@ namespace footfall::rt::clock {
 inline file::TimelineFacts &facts() { return arena::header().Time; }
 inline bool isChosen() { return facts().Source != file::Clock::None; }
 
-/// Once, under the keeper's exclusion.
+/// Once, within a keeper::Turn.
 void choose();
 
 /// For the program's threads.

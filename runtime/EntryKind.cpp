@@ -64,8 +64,7 @@ const Node *nearestOtherStack(const Node &From) {
 
 } // namespace
 
-EntryKind classifyEntry(Thread &T, const Node &Current,
-                        const uint64_t *Return) {
+EntryKind classifyEntry(const Node &Current, const uint64_t *Return) {
   Origin From = originOf(*Return);
   if (From == Trampoline)
     return {true, file::FiberEntry};
@@ -78,11 +77,11 @@ EntryKind classifyEntry(Thread &T, const Node &Current,
     return {false, 0};
 
   uint64_t Frame = addressOf(Return);
-  bool IsOwn = isOnOwnStack(T, Frame);
+  bool IsOwn = isOnOwnStack(Frame);
   if (!Other)
     return IsOwn ? EntryKind{false, 0} : EntryKind{true, file::FiberEntry};
   // A scheduler without probes has left the fiber, and the cursor is stale.
-  if (IsOwn && !isOnOwnStack(T, Other->Key * PageSize))
+  if (IsOwn && !isOnOwnStack(Other->Key * PageSize))
     return {true, 0};
   return {(Other->Key + 1) * PageSize - Frame >= LargestFiberStack,
           file::FiberEntry};

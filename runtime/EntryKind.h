@@ -16,7 +16,7 @@ struct EntryKind {
 
 /// \p Current holds the cursor, and \p Return is the new frame's return
 /// address.
-EntryKind classifyEntry(Thread &T, const Node &Current, const uint64_t *Return);
+EntryKind classifyEntry(const Node &Current, const uint64_t *Return);
 
 /// Whether a function with this return address is the first on its stack.
 bool startsFiber(uint64_t ReturnAddress);

@@ -9,9 +9,9 @@
 #include "Clock.h"
 #include "Compressor.h"
 #include "LiveFile.h"
+#include "Mirror.h"
 #include "Options.h"
 #include "Recording.h"
-#include "SearchTree.h"
 #include "SlowCalls.h"
 
 #include <cpuid.h>
@@ -27,12 +27,31 @@ constexpr uint64_t Overrun = 16;
 /// So few events after an empty place are a signal handler's, and can wait.
 constexpr uint64_t MostLeftOver = 64;
 
+struct Progress {
+  bool HasBegun, IsMappedIn;
+  image::StreamState State;
+  /// Where the set that is being saved ends.
+  uint64_t Saved;
+  Buffer OpenCalls;
+};
+using Followed = Mirror<Stream, Progress>::Entry;
+
+Mirror<Stream, Progress> Streams;
 Buffer Tokens, Times, Packed, OpenAtSave;
 Compressor Zstd;
 uint64_t NextFit;
 
 bool keepsLast() { return options().KeepLast; }
 bool hasStopped() { return arena::header().Losses & file::EventsStopped; }
+
+Followed *firstStream() {
+  Followed *First = Streams.refresh(arena::roots().Streams);
+  for (Followed *S = First; S && !S->HasBegun; S = S->Next) {
+    S->State.Tid = S->Of->FirstTid;
+    S->HasBegun = true;
+  }
+  return First;
+}
 
 struct Store {
   Buffer &Open;
@@ -78,15 +97,6 @@ Slice pack(const Stream &S, Encoder::Chunk &Chunk) {
   return {Packed.data(), Start + First + Second};
 }
 
-/// What is in the rings stays there, for a reader of the live file.
-void stop() {
-  if (hasStopped())
-    return;
-  clock::facts().StoppedAt = clock::readSteps();
-  arena::noteLoss(file::EventsStopped);
-  shutDown();
-}
-
 Ring *wrappingRing(const Stream &S) {
   return __atomic_load_n(&S.Wraps, __ATOMIC_ACQUIRE)
              ? arena::at<Ring>(S.LastRing)
@@ -94,14 +104,14 @@ Ring *wrappingRing(const Stream &S) {
 }
 
 /// Lets the thread write over what the keeper has finished with.
-void raiseLimit(Stream &S) {
-  Ring *R = wrappingRing(S);
+void raiseLimit(Followed &S) {
+  Ring *R = wrappingRing(*S.Of);
   if (!R)
     return;
-  uint64_t Done = keepsLast() ? S.State.Sequence : S.Written;
+  uint64_t Done = keepsLast() ? S.State.Sequence : S.Of->Written;
   uint64_t Read =
-      R->Size +
-      (larger(Done, S.BeforeLastRing) - S.BeforeLastRing) * sizeof(RawEvent);
+      R->Size + (larger(Done, S.Of->BeforeLastRing) - S.Of->BeforeLastRing) *
+                    sizeof(RawEvent);
   // Most of the ring must still be there when a slow call is noticed.
   uint64_t Limit = !keepsLast()        ? Read + R->Size
                    : slow::isWatched() ? larger(Read + R->Size / 4, 2 * R->Size)
@@ -133,11 +143,11 @@ enum class Holes : uint8_t { Wait, Skip };
 
 /// Reads on while at least \p Least events are there, for \p Most at most.
 /// Returns how many are left.
-uint64_t consume(Stream &S, uint64_t Least, uint64_t Most, Holes What) {
-  uint64_t Left = RingReader(arena::view(), S).end() - S.State.Sequence;
+uint64_t consume(Followed &S, uint64_t Least, uint64_t Most, Holes What) {
+  uint64_t Left = RingReader(arena::view(), *S.Of).end() - S.State.Sequence;
   if (hasStopped() || Left < Least || (keepsLast() && !slow::isWatched()))
     return 0;
-  Encoding Now(S, S.State, S.OpenCalls);
+  Encoding Now(*S.Of, S.State, S.OpenCalls);
   if (slow::isWatched())
     Now.Events.Patience = clock::stepsIn(options().SlowNs);
   uint64_t From = S.State.Sequence, Until = From + smaller(Left, Most);
@@ -146,20 +156,20 @@ uint64_t consume(Stream &S, uint64_t Least, uint64_t Most, Holes What) {
     if (keepsLast())
       continue;
     if (!isEmpty(Chunk.Head))
-      if (Slice Bytes = pack(S, Chunk);
+      if (Slice Bytes = pack(*S.Of, Chunk);
           Bytes.empty() || !live::appendEvents(Bytes)) {
-        stop();
+        stopForGood();
         return 0;
       }
-    S.Written = S.State.Sequence;
+    S.Of->Written = S.State.Sequence;
   }
   evict(Now.In, From, S.State.Sequence);
   return Now.In.end() - S.State.Sequence;
 }
 
 /// Spares a busy thread the page faults of its first lap.
-void mapIn(Stream &S) {
-  const Ring *R = S.IsMappedIn || keepsLast() ? nullptr : wrappingRing(S);
+void mapIn(Followed &S) {
+  const Ring *R = S.IsMappedIn || keepsLast() ? nullptr : wrappingRing(*S.Of);
   if (!R)
     return;
   S.IsMappedIn = true;
@@ -167,8 +177,8 @@ void mapIn(Stream &S) {
              MADV_POPULATE_WRITE);
 }
 
-uint64_t batchSize(const Stream &S) {
-  const Ring *R = wrappingRing(S);
+uint64_t batchSize(const Followed &S) {
+  const Ring *R = wrappingRing(*S.Of);
   return keepsLast() ? 1
          : R         ? smaller<uint64_t>(R->Size / sizeof(RawEvent) / 2,
                                          file::MostEventsInChunk)
@@ -176,22 +186,23 @@ uint64_t batchSize(const Stream &S) {
 }
 
 /// The newest events of one stream, which are not overwritten meanwhile.
-void copyLast(Stream &S, ChunkSink &Out) {
-  if (Ring *R = wrappingRing(S))
+void copyLast(Followed &S, ChunkSink &Out) {
+  if (Ring *R = wrappingRing(*S.Of))
     __atomic_store_n(
         &R->Limit,
         smaller(R->Limit, larger(__atomic_load_n(&R->Head, __ATOMIC_RELAXED),
                                  2 * R->Size)),
         __ATOMIC_SEQ_CST);
-  image::StreamState State{.Tid = S.Tid};
-  Encoding Now(S, State, OpenAtSave);
+  image::StreamState State{.Tid = S.Of->Tid};
+  Encoding Now(*S.Of, State, OpenAtSave);
   uint64_t Oldest = Now.In.begin() ? Now.In.begin() + Overrun : 0;
-  State.Sequence = larger(Oldest, S.Written);
+  State.Sequence = larger(Oldest, S.Of->Written);
   S.Saved = Now.In.end();
   if (State.Sequence)
     Now.Events.openEnclosingCalls(S.Saved);
   for (Encoder::Chunk Chunk; Now.Events.next(S.Saved, /*IsFinal=*/true, Chunk);)
-    if (Slice Bytes = isEmpty(Chunk.Head) ? "" : pack(S, Chunk); !Bytes.empty())
+    if (Slice Bytes = isEmpty(Chunk.Head) ? "" : pack(*S.Of, Chunk);
+        !Bytes.empty())
       Out.putChunk(Bytes);
   raiseLimit(S);
 }
@@ -214,7 +225,7 @@ void noteTime() {
 
 bool keepUp() {
   bool HasMore = false;
-  for (Stream *S = firstStream(); S; S = nextOf(S)) {
+  for (Followed *S = firstStream(); S; S = S->Next) {
     mapIn(*S);
     uint64_t Before = S->State.Sequence, Batch = batchSize(*S);
     uint64_t Left = consume(*S, Batch, file::MostEventsInChunk, Holes::Wait);
@@ -225,8 +236,14 @@ bool keepUp() {
   return HasMore;
 }
 
-void makeRoom(Stream &S, uint64_t Position) {
-  const Ring &R = *arena::at<Ring>(S.LastRing);
+void makeRoom(Ref Record, uint64_t Position) {
+  Followed *Found = firstStream();
+  while (Found && arena::refOf(Found->Of) != Record)
+    Found = Found->Next;
+  if (!Found)
+    return;
+  Followed &S = *Found;
+  const Ring &R = *arena::at<Ring>(S.Of->LastRing);
   raiseLimit(S);
   for (Holes What = Holes::Wait; R.Limit <= Position && !hasStopped();) {
     uint64_t Before = S.State.Sequence;
@@ -235,7 +252,7 @@ void makeRoom(Stream &S, uint64_t Position) {
     raiseLimit(S);
     bool HasMoved = S.State.Sequence != Before;
     if (What == Holes::Skip && !HasMoved)
-      stop();
+      stopForGood();
     // A handler has filled the whole ring since it interrupted a probe.
     else if (What == Holes::Skip)
       arena::noteLoss(file::EventsDropped);
@@ -245,11 +262,12 @@ void makeRoom(Stream &S, uint64_t Position) {
 
 void flush(bool IsLast) {
   NextFit = 0;
-  for (Stream *S = firstStream(); S; S = nextOf(S)) {
+  for (Followed *S = firstStream(); S; S = S->Next) {
     if (consume(*S, 1, UINT64_MAX, Holes::Wait) > (IsLast ? 0 : MostLeftOver))
       consume(*S, 1, UINT64_MAX, Holes::Skip);
     raiseLimit(*S);
-    S->Saved = keepsLast() ? RingReader(arena::view(), *S).end() : S->Written;
+    S->Saved =
+        keepsLast() ? RingReader(arena::view(), *S->Of).end() : S->Of->Written;
   }
   noteTime();
 }
@@ -257,14 +275,20 @@ void flush(bool IsLast) {
 long copyChunks(ChunkSink &Out) {
   if (!keepsLast())
     return live::readEvents(Packed, Out);
-  for (Stream *S = firstStream(); S; S = nextOf(S))
+  for (Followed *S = firstStream(); S; S = S->Next)
     copyLast(*S, Out);
   return 0;
 }
 
+void resetWriter() {
+  Streams = {};
+  Tokens = Times = Packed = OpenAtSave = {};
+  Zstd = {};
+}
+
 void dropSet() {
-  for (Stream *S = firstStream(); S; S = nextOf(S))
-    S->Written = S->Saved;
+  for (Followed *S = firstStream(); S; S = S->Next)
+    S->Of->Written = S->Saved;
   live::dropEvents();
   clock::facts().Begin = clock::facts().End;
   slow::forgetNotice();

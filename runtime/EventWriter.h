@@ -1,5 +1,5 @@
-// The keeper's side of the timeline: from rings to chunks. All of it needs the
-// keeper's exclusion.
+// The keeper's side of the timeline: from rings to chunks. All of it is for
+// jobs.
 
 #ifndef FOOTFALL_RUNTIME_EVENTWRITER_H
 #define FOOTFALL_RUNTIME_EVENTWRITER_H
@@ -14,7 +14,7 @@ bool keepUp();
 
 /// Raises the limit of the stream's last ring above \p Position, unless events
 /// have stopped for good.
-void makeRoom(Stream &S, uint64_t Position);
+void makeRoom(Ref Record, uint64_t Position);
 
 /// Brings the header's facts up to the present.
 void noteTime();
@@ -28,6 +28,9 @@ long copyChunks(ChunkSink &Out);
 
 /// Starts a new set after the events that were flushed.
 void dropSet();
+
+/// In a new keeper, which may not have the memory that these were using.
+void resetWriter();
 
 } // namespace footfall::rt::timeline
 

@@ -1,30 +1,52 @@
-// The runtime's own thread. It samples the others and does all work on files.
+// A process's dealings with its keeper: a second process that shares its arena,
+// samples its threads, and does all work on files.
 
 #ifndef FOOTFALL_RUNTIME_KEEPER_H
 #define FOOTFALL_RUNTIME_KEEPER_H
 
+#include "Jobs.h"
+#include "System.h"
+
 namespace footfall::rt::keeper {
 
-/// If no thread can be had, jobs run on their callers and time is not sampled.
-void start();
+enum class Role : uint8_t {
+  /// A process that does its own jobs. Its time is not sampled.
+  Alone,
+  /// A process that has a keeper.
+  Kept,
+  Keeper,
+};
 
-/// Returns once the kernel no longer counts the thread.
-void stop();
+Role role();
+void setRole(Role New);
 
-/// In a forked child, which has not inherited the thread.
+/// Keeps the process's other threads from their turns. Signals are blocked
+/// meanwhile, and a thread may take one within another.
+class Turn {
+public:
+  Turn();
+  Turn(const Turn &) = delete;
+  Turn &operator=(const Turn &) = delete;
+  ~Turn();
+
+private:
+  SignalBlock Blocked;
+  bool IsOutermost;
+};
+
+/// In a forked child, which has none of its parent's other threads.
 void forget();
 
-bool isCurrentThread();
+/// Has the job done, with no other job and no sample under way, and waits for
+/// it. Safe in a signal handler, and within another job.
+bool ask(Job What, uint64_t First = 0, uint64_t Second = 0);
 
-void runExclusively(void (*Job)(void *), void *Argument);
+/// Makes the arena usable up to \p Needed bytes.
+bool grow(uint64_t Needed);
 
-/// Runs \p Job with no other job and no sample under way, and waits for it.
-/// Safe in a signal handler, and within another job. A job must not use
-/// thread-local storage.
-template <typename Callable> void run(Callable Job) {
-  runExclusively([](void *Erased) { (*static_cast<Callable *>(Erased))(); },
-                 static_cast<void *>(&Job));
-}
+/// Where Yama is on, a process has to allow that. This takes the place of any
+/// tracer that the program has named, so it is done only for a need.
+void allowInspection(bool Allow);
 
 } // namespace footfall::rt::keeper
 

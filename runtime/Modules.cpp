@@ -6,6 +6,7 @@
 // their hashes, so reloading it takes no more memory.
 
 #include "Modules.h"
+#include "Keeper.h"
 #include "Nodes.h"
 #include "SearchTree.h"
 
@@ -16,12 +17,10 @@
 namespace footfall::rt {
 namespace {
 
-/// A Module record, and the loader's name for it, which may be relative.
-struct Module : image::Module {
-  Ref LoadedAs;
-};
-
-Ref Modules, Units, Symbols, SymbolList;
+/// The header's list starts with the same, but a forked child would find there
+/// what its parent has loaded since. Acquire and release.
+Ref NewestModule;
+Ref Units;
 /// Null until the runtime has started.
 Module *Executable;
 
@@ -78,42 +77,77 @@ Module *addModule(Slice Name, Slice BuildId) {
   M->LoadedAs = arena::addText(Name);
   M->BuildId = arena::addText(BuildId);
   arena::publish(M, image::Kind::Module);
-  prepend(Modules, *M);
+  prepend(arena::roots().Modules, *M);
+  __atomic_store_n(&NewestModule, arena::refOf(M), __ATOMIC_RELEASE);
   return M;
 }
 
+bool askLoader(uint64_t Address, dl_find_object &Found) {
+  bool IsFound = false;
+  if (Executable)
+    keepingVectors([&] {
+      IsFound = _dl_find_object(pointerTo<void>(Address), &Found) == 0;
+    });
+  return IsFound;
+}
+
+bool isCopyOf(const Module &M, Slice Name, Slice BuildId) {
+  return arena::text(M.LoadedAs) == Name && arena::text(M.BuildId) == BuildId;
+}
+
+/// Each namespace can have a copy of one file.
+bool isStillLoaded(const Module &M) {
+  dl_find_object Found;
+  return askLoader(M.Begin, Found) &&
+         addressOf(Found.dlfo_map_start) == M.Begin &&
+         arena::text(M.LoadedAs) == Found.dlfo_link_map->l_name;
+}
+
+void unplace(Module &M) {
+  forgetKeys(M.Begin, M.End);
+  __atomic_store_n(&M.Begin, 0, __ATOMIC_RELAXED);
+  M.End = 0;
+}
+
+/// A record's place changes only within a turn, and only when the library is no
+/// longer there. So a thread that finds it in the right place can use it.
 Module *libraryFor(const dl_find_object &Library, bool JustLoaded) {
   uint64_t Begin = addressOf(Library.dlfo_map_start);
   uint64_t End = addressOf(Library.dlfo_map_end);
   Slice Name = Library.dlfo_link_map->l_name, BuildId = findBuildId(Library);
-  Module *Same = nullptr;
-  for (Module *M = firstOf<Module>(Modules); M; M = nextOf(M)) {
-    bool IsSame =
-        arena::text(M->LoadedAs) == Name && arena::text(M->BuildId) == BuildId;
+  auto FindPlaced = [&]() -> Module * {
     // Without a build id, the file may have changed since it was last here.
-    bool Unchanged =
-        IsSame && M->Begin == Begin && !(JustLoaded && BuildId.empty());
-    if (!Unchanged && M->Begin < End && Begin < M->End) {
-      forgetKeys(M->Begin, M->End);
-      M->Begin = M->End = 0;
-    }
-    Same = IsSame ? M : Same;
+    if (JustLoaded && BuildId.empty())
+      return nullptr;
+    for (Module *M = firstOf<Module>(NewestModule); M; M = nextOf(M))
+      if (__atomic_load_n(&M->Begin, __ATOMIC_ACQUIRE) == Begin &&
+          isCopyOf(*M, Name, BuildId))
+        return M;
+    return nullptr;
+  };
+  if (Module *Placed = FindPlaced())
+    return Placed;
+
+  keeper::Turn Mine;
+  if (Module *Placed = FindPlaced())
+    return Placed;
+  Module *Same = nullptr;
+  for (Module *M = firstOf<Module>(NewestModule); M; M = nextOf(M)) {
+    if (M->Begin < End && Begin < M->End)
+      unplace(*M);
+    if (!Same && isCopyOf(*M, Name, BuildId) && !isStillLoaded(*M))
+      Same = M;
   }
   // A module that moved left keys behind, which no record will now cover.
-  if (Same && Same->Begin && Same->Begin != Begin)
-    forgetKeys(Same->Begin, Same->End);
+  if (Same && Same->Begin)
+    unplace(*Same);
   Same = Same ? Same : addModule(Name, BuildId);
   if (Same) {
     Same->Bias = Library.dlfo_link_map->l_addr;
-    Same->Begin = Begin;
     Same->End = End;
+    __atomic_store_n(&Same->Begin, Begin, __ATOMIC_RELEASE);
   }
   return Same;
-}
-
-bool askLoader(uint64_t Address, dl_find_object &Found) {
-  VectorGuard Guard;
-  return Executable && _dl_find_object(pointerTo<void>(Address), &Found) == 0;
 }
 
 Module *moduleAt(uint64_t Address, bool JustLoaded = false) {
@@ -153,7 +187,7 @@ Ref addUnit(const abi::Unit &Unit, Ref Module) {
 template <typename Factory>
 image::Symbol *lookUpSymbol(Ref Module, uint64_t Offset, Factory Make) {
   return findOrAdd<image::Symbol>(
-      Symbols, mixHash(Offset, Module),
+      arena::roots().Symbols, mixHash(Offset, Module),
       [&](const image::Symbol &S) {
         return S.Module == Module && S.Offset == Offset;
       },
@@ -186,6 +220,7 @@ void registerUnits(const abi::Unit *Begin, const abi::Unit *End) {
     At += Unit.Size ? Unit.Size : alignof(abi::Unit);
     if (!Unit.Size)
       continue;
+    reserveScratch(Unit);
     // Probes may have run before the loader could be asked. Units with lines
     // are recorded even if they never run, so that a report can say so.
     if (Ref Early = __atomic_load_n(stateOf(Unit), __ATOMIC_ACQUIRE))
@@ -197,6 +232,10 @@ void registerUnits(const abi::Unit *Begin, const abi::Unit *End) {
 
 Ref recordOf(const abi::Unit &Unit) {
   Ref Known = __atomic_load_n(stateOf(Unit), __ATOMIC_ACQUIRE);
+  // A forked child has its parent's word, and at first not the record.
+  if (Known && Known < arena::inherited() && !arena::isPublished(Known) &&
+      !keeper::ask(Job::InheritUnit, Known))
+    Known = 0;
   return Known ? Known
                : addUnit(Unit, arena::refOf(moduleAt(addressOf(&Unit))));
 }
@@ -221,7 +260,7 @@ image::Symbol *symbolAt(uint64_t Address) {
       S->Module = arena::refOf(M);
       S->Offset = Offset;
       arena::publish(S, image::Kind::Symbol);
-      prepend(SymbolList, *S);
+      prepend(arena::roots().SymbolList, *S);
     }
     return S;
   });
@@ -232,12 +271,17 @@ image::Symbol *findSymbol(Ref Module, uint64_t Offset) {
                       []() -> image::Symbol * { return nullptr; });
 }
 
-image::Module *firstModule() { return firstOf<Module>(Modules); }
-image::Symbol *firstSymbol() { return firstOf<image::Symbol>(SymbolList); }
+Ref newestModule() { return __atomic_load_n(&NewestModule, __ATOMIC_ACQUIRE); }
+
+image::Module *firstModule() { return firstOf<Module>(arena::roots().Modules); }
+
+image::Symbol *firstSymbol() {
+  return firstOf<image::Symbol>(arena::roots().SymbolList);
+}
 
 void resetModulesInChild() {
-  // The trees' links may lead to records that the parent made after the fork.
-  Units = Symbols = SymbolList = 0;
+  Units = 0;
+  NewestModule = arena::roots().Modules;
 }
 
 } // namespace footfall::rt

@@ -8,6 +8,11 @@
 
 namespace footfall::rt {
 
+/// A Module record, and the loader's name for it, which may be relative.
+struct Module : image::Module {
+  Ref LoadedAs;
+};
+
 /// Records the executable. From now on the loader can be asked about addresses.
 void startModules(Slice ExecutablePath);
 
@@ -28,6 +33,9 @@ image::Symbol *symbolAt(uint64_t Address);
 
 /// Null unless the program has called that place indirectly.
 image::Symbol *findSymbol(Ref Module, uint64_t Offset);
+
+/// As this process knows it.
+Ref newestModule();
 
 image::Module *firstModule();
 image::Symbol *firstSymbol();

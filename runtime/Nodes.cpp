@@ -1,6 +1,7 @@
 // The life of a node, apart from the choice of where it hangs.
 
 #include "Nodes.h"
+#include "Keeper.h"
 
 namespace footfall::rt {
 
@@ -14,24 +15,41 @@ const Node StartOfNode = {.Key = NoKey};
 
 /// Relaxed: the budget need not be exact.
 uint64_t NodeBytes;
-/// The size of the largest node's record.
-uint64_t LargestNode;
 
-/// Big enough for any function. Untouched, it costs nothing.
+/// Room for one node of each kind, with this many slots and as many counters.
+struct Scratch {
+  uint64_t Capacity;
+
+  static constexpr uint64_t sizeOfOne(uint64_t Capacity) {
+    return Capacity * (sizeof(uint64_t) + sizeof(Slot)) + sizeof(Node);
+  }
+  Node &node(bool Second) {
+    return *pointerTo<Node>(addressOf(this + 1) + Second * sizeOfOne(Capacity) +
+                            Capacity * sizeof(uint64_t));
+  }
+};
+
+constexpr uint64_t FirstCapacity = 256;
 struct {
-  uint64_t Counters[abi::MaxCounters + 1];
-  Node Header;
-  Slot Slots[abi::MaxSlots];
-} Scratch[2];
+  Scratch Header;
+  char Room[2 * Scratch::sizeOfOne(FirstCapacity)];
+} FirstScratch = {{FirstCapacity}};
+/// Acquire and release, for its capacity. Old ones may still be in use.
+Scratch *LargestScratch = &FirstScratch.Header;
 
-uint64_t distance(const Slot &From, const Node &To) {
-  return addressOf(&To.Key) - addressOf(&From);
+uint64_t distance(uint64_t FromSlot, const Node &To) {
+  return addressOf(&To.Key) - FromSlot;
 }
 
-void emptySlots(Node &N, uint32_t NumSlots) {
-  N.Self.Child = distance(N.Self, StartOfNode);
+/// \p Home is the address at which probes will find it.
+void emptySlots(Node &N, uint64_t Home, uint64_t NumSlots) {
+  // Release: a slot that is not zero says that all before it is there.
+  __atomic_store_n(&N.Self.Child, distance(Home, StartOfNode),
+                   __ATOMIC_RELEASE);
   for (uint32_t I = 0; I != NumSlots; ++I)
-    N.slots()[I].Child = distance(N.slots()[I], NoChild);
+    __atomic_store_n(&N.slots()[I].Child,
+                     distance(Home + abi::slotOffset(I), NoChild),
+                     __ATOMIC_RELEASE);
 }
 
 } // namespace
@@ -44,11 +62,10 @@ Node *makeNode(Allocator &From, const Node &Shape) {
   if (!N)
     return nullptr;
   *N = Shape;
-  emptySlots(*N, N->NumSlots);
+  emptySlots(*N, addressOf(N), N->NumSlots);
   arena::publish(N, image::Kind::Node, N->NumCounters);
   uint64_t Bytes = arena::refOf(N) - headerOf(*N) + Size;
   __atomic_fetch_add(&NodeBytes, Bytes, __ATOMIC_RELAXED);
-  raiseTo(LargestNode, Bytes);
   return N;
 }
 
@@ -56,43 +73,43 @@ uint64_t nodeBytes() { return __atomic_load_n(&NodeBytes, __ATOMIC_RELAXED); }
 
 Node *scratchNode(uint32_t NumSlots, uint8_t Flags) {
   arena::noteLoss(file::DroppedCalls);
-  Node &N = Scratch[Flags != 0].Header;
-  emptySlots(N, NumSlots);
+  Scratch &Memory = *__atomic_load_n(&LargestScratch, __ATOMIC_ACQUIRE);
+  Node &N = Memory.node(Flags != 0);
+  emptySlots(N, addressOf(&N), smaller<uint64_t>(NumSlots, Memory.Capacity));
   N.Flags = Flags;
   return &N;
 }
 
+void reserveScratch(const abi::Unit &Unit) {
+  Scratch *Old = __atomic_load_n(&LargestScratch, __ATOMIC_ACQUIRE);
+  if (Unit.MostFigures <= Old->Capacity)
+    return;
+  uint64_t Capacity = larger<uint64_t>(Unit.MostFigures, 2 * Old->Capacity);
+  auto *New = reinterpret_cast<Scratch *>(
+      mapMemory(sizeof(Scratch) + 2 * Scratch::sizeOfOne(Capacity)));
+  if (!New)
+    return;
+  New->Capacity = Capacity;
+  while (Old->Capacity < Capacity &&
+         !__atomic_compare_exchange_n(&LargestScratch, &Old, New, true,
+                                      __ATOMIC_RELEASE, __ATOMIC_ACQUIRE)) {
+  }
+}
+
 Node *ownerOf(const Slot *S) {
+  if (arena::refOf(S) < arena::inherited() &&
+      !__atomic_load_n(&S->Child, __ATOMIC_ACQUIRE) &&
+      !keeper::ask(Job::InheritNode, arena::refOf(S)))
+    return nullptr;
   for (; addressOf(S) > addressOf(arena::base()); --S)
-    if (__atomic_load_n(&S->Child, __ATOMIC_RELAXED) ==
-        distance(*S, StartOfNode))
+    if (startsNode(*S, arena::refOf(S)))
       return pointerTo<Node>(addressOf(S));
   return nullptr;
 }
 
-const Node *nodeAt(uint64_t Offset) {
-  const Node *N = arena::view().get<Node>(static_cast<Ref>(Offset));
-  if (!N || N->Self.Child != distance(N->Self, StartOfNode))
-    return nullptr;
-  const image::RecordHeader *Header = arena::recordAt(headerOf(*N));
-  return Header && Header->Type == image::Kind::Node ? N : nullptr;
-}
-
-const Node *nodeAround(uint64_t Address) {
-  if (!arena::contains(Address))
-    return nullptr;
-  // Slots lie above a node's start, and counters below.
-  uint64_t Offset = Address - addressOf(arena::base());
-  uint64_t Start = Offset - Offset % image::Alignment;
-  const Node *Below = nullptr, *Above = nullptr;
-  for (uint64_t Way = 0; !Below && Way <= smaller(LargestNode, Start);
-       Way += image::Alignment)
-    Below = nodeAt(Start - Way);
-  if (Below && Address <= addressOf(Below->slots() + Below->NumSlots))
-    return Below;
-  for (uint64_t Way = 0; !Above && Way <= LargestNode; Way += image::Alignment)
-    Above = nodeAt(Start + Way);
-  return Above && headerOf(*Above) <= Offset ? Above : nullptr;
+bool startsNode(const Slot &S, Ref Home) {
+  return __atomic_load_n(&S.Child, __ATOMIC_RELAXED) ==
+         distance(addressOf(arena::base()) + Home, StartOfNode);
 }
 
 bool hasCounted(const Node &N) {
@@ -109,7 +126,7 @@ Node *childIn(const Slot &S) {
 
 void setChild(Slot &S, const Node &Child) {
   // Release: the keeper may follow it.
-  __atomic_store_n(&S.Child, distance(S, Child), __ATOMIC_RELEASE);
+  __atomic_store_n(&S.Child, distance(addressOf(&S), Child), __ATOMIC_RELEASE);
 }
 
 const abi::Function &descriptorOf(const Node &N) {
@@ -132,15 +149,11 @@ void forgetKeys(uint64_t Begin, uint64_t End) {
   });
 }
 
-void copyBlank(const Node &From, Node &To) {
-  To = From;
-  To.Self.Count = 0;
-  To.Links[0] = To.Links[1] = To.Children = To.Baseline = 0;
-  emptySlots(To, To.NumSlots);
-  uint64_t Shift = addressOf(&To) - addressOf(&From);
-  To.Self.Child += Shift;
-  for (uint32_t I = 0; I != To.NumSlots; ++I)
-    To.slots()[I].Child += Shift;
+void fillBlank(Node &To, Ref Home, const Node &Shape) {
+  Node Blank = Shape;
+  Blank.Links[0] = Blank.Links[1] = Blank.Children = Blank.Baseline = 0;
+  __builtin_memcpy(&To.Key, &Blank.Key, sizeof(Node) - sizeof(Slot));
+  emptySlots(To, addressOf(arena::base()) + Home, Shape.NumSlots);
 }
 
 } // namespace footfall::rt

@@ -28,13 +28,15 @@ uint64_t nodeBytes();
 /// \p Flags is NodeRestoresCursor or zero.
 Node *scratchNode(uint32_t NumSlots, uint8_t Flags = 0);
 
-/// The node that holds \p S, a slot in the arena.
+/// Makes that large enough for the unit's functions, while memory can be had.
+void reserveScratch(const abi::Unit &Unit);
+
+/// The node that holds \p S, a slot in the arena. Null only in a forked child,
+/// for a node of its parent's that it has lost.
 Node *ownerOf(const Slot *S);
 
-/// The finished node that starts at \p Offset, or that \p Address points into
-/// or just past. Any value will do; null if there is none.
-const Node *nodeAt(uint64_t Offset);
-const Node *nodeAround(uint64_t Address);
+/// Whether \p S, if it lay at \p Home in the arena, would be a node's own slot.
+bool startsNode(const Slot &S, Ref Home);
 
 /// Where its record starts.
 inline Ref headerOf(const Node &N) {
@@ -60,9 +62,10 @@ uint32_t siteWord(const Node &Owner, const Slot &S);
 /// Makes probes miss every node whose key is in a module that has gone.
 void forgetKeys(uint64_t Begin, uint64_t End);
 
-/// Makes \p To, in zeroed memory, a node in the same place in the tree, with no
-/// counts and no children.
-void copyBlank(const Node &From, Node &To);
+/// Makes \p To, which will lie at \p Home, a node in the same place in the tree
+/// as
+/// \p Shape, with no children. Probes may be counting in it already.
+void fillBlank(Node &To, Ref Home, const Node &Shape);
 
 } // namespace footfall::rt
 

@@ -26,8 +26,7 @@ struct Options {
   String<LongestFunctionName> SlowFunction;
   uint64_t SlowNs = 0;
   bool MayUseTsc = true;
-  /// The API can change these two at any time. Relaxed: a sample more or less
-  /// makes no difference.
+  /// The API can change these two, within a keeper::Turn.
   bool RecordSystemCalls = true;
   bool RecordLibraryLoading = true;
 };

@@ -4,8 +4,8 @@
 #include "OutputName.h"
 #include "Arena.h"
 
+#include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 namespace footfall::rt {
 namespace {
@@ -14,6 +14,15 @@ constexpr Slice DefaultName = "%v.%p.%n.footfall";
 constexpr uint32_t MostAttempts = 1000000;
 
 Path StartDirectory;
+Inode StartRoot;
+
+struct {
+  Path Program;
+  String<HOST_NAME_MAX + 1> Host;
+  uint64_t Pid, StartNs;
+  uint32_t RankPlusOne;
+} Facts{};
+
 /// Too large for a small stack, and only one NewFile exists at a time.
 Path HiddenName;
 
@@ -40,24 +49,23 @@ void appendDate(Path &Out, uint64_t Day) {
 
 /// Returns false if there is no such field.
 bool appendField(Path &Out, char Field, uint32_t Number) {
-  const image::Header &Facts = arena::header();
   uint64_t Seconds = Facts.StartNs / Second;
   switch (Field) {
   case 'v':
-    Out << arena::text(Facts.Program).afterLast('/');
+    Out << Facts.Program.slice().afterLast('/');
     return true;
   case 'V':
-    for (char C : arena::text(Facts.Program))
+    for (char C : Facts.Program.slice())
       Out << (C == '/' ? '_' : C);
     return true;
   case 'p':
-    Out << Facts.Lineage[0].Pid;
+    Out << Facts.Pid;
     return true;
   case 'n':
     Out << uint64_t{Number};
     return true;
   case 'h':
-    Out << arena::text(Facts.Host);
+    Out << Facts.Host.slice();
     return true;
   case 'r':
     Out << uint64_t{Facts.RankPlusOne ? Facts.RankPlusOne - 1 : 0};
@@ -101,30 +109,38 @@ void makeParents(Path &File) {
     }
 }
 
-long createHidden(Slice Pattern, uint32_t Number) {
+String<32> nameOfDescriptor(long Fd) {
+  return String<32>() << "/proc/self/fd/" << static_cast<uint64_t>(Fd);
+}
+
+long createHidden() {
+  return Descriptor(HiddenName.chars(), O_RDWR | O_CREAT | O_EXCL).release();
+}
+
+long create(Slice Pattern, uint32_t Number, bool &HasName) {
+  if (!isInStartRoot())
+    return -EACCES;
   expandPattern(Pattern, Number, HiddenName);
   if (HiddenName.overflowed())
     return -ENAMETOOLONG;
-  // Hosts share directories, and containers also share a name and a process id.
   HiddenName.truncate(HiddenName.size() -
-                      HiddenName.slice().afterLast('/').size())
-      << ".footfall-" << arena::text(arena::header().Host).afterLast('/') << '-'
-      << uint64_t(processId()) << '-' << readClock(CLOCK_REALTIME);
-  auto Create = [] {
-    return Descriptor(HiddenName.chars(), O_RDWR | O_CREAT | O_EXCL).release();
-  };
-  long Fd = Create();
-  if (Fd != -ENOENT)
-    return Fd;
-  makeParents(HiddenName);
-  return Create();
+                      HiddenName.slice().afterLast('/').size());
+  if (!inodeAt(HiddenName.chars()))
+    makeParents(HiddenName);
+  Descriptor Nameless(HiddenName.chars(), O_RDWR | O_TMPFILE);
+  // Hosts share directories, and containers also share a name and a process id.
+  HiddenName << ".footfall-" << Facts.Host.slice().afterLast('/') << '-'
+             << uint64_t(processId()) << '-' << readClock(CLOCK_REALTIME);
+  if (Nameless && inodeAt(nameOfDescriptor(Nameless.get()).chars()))
+    return Nameless.release();
+  long Fd = createHidden();
+  HasName = Fd >= 0;
+  return Fd;
 }
 
 bool areSameFile(const Path &A, const Path &B) {
-  struct stat First{}, Second{};
-  return systemCall(SYS_lstat, A.chars(), &First) == 0 &&
-         systemCall(SYS_lstat, B.chars(), &Second) == 0 &&
-         First.st_dev == Second.st_dev && First.st_ino == Second.st_ino;
+  Inode First = inodeAt(A.chars(), AT_SYMLINK_NOFOLLOW);
+  return First && First == inodeAt(B.chars(), AT_SYMLINK_NOFOLLOW);
 }
 
 /// For a file system with no links. A reader may meet the empty file.
@@ -153,9 +169,46 @@ long moveWithoutReplacing(const Path &From, const Path &To) {
   return 0;
 }
 
+/// Take() gives a file the name in \p To, unless that is in use.
+template <typename Action>
+long takeFreeName(Slice Pattern, uint32_t &Number, Path &To, Action Take) {
+  long Result = -EEXIST;
+  for (uint32_t Attempt = 0; Result == -EEXIST && Attempt != MostAttempts;
+       ++Attempt) {
+    expandPattern(Pattern, Number + Attempt, To);
+    Result = Take();
+    // The number may be part of a directory's name.
+    if (Result == -ENOENT) {
+      makeParents(To);
+      Result = Take();
+    }
+    if (Result == 0)
+      Number += Attempt;
+  }
+  return Result;
+}
+
 } // namespace
 
+void rememberNameFacts(bool IsChild) {
+  const image::Header &Header = arena::header();
+  Facts.Pid = Header.Lineage[0].Pid;
+  Facts.StartNs = Header.StartNs;
+  if (IsChild)
+    return;
+  Facts.Program << arena::text(Header.Program);
+  Facts.Host << arena::text(Header.Host);
+  Facts.RankPlusOne = Header.RankPlusOne;
+}
+
+bool isInStartRoot() { return inodeAt("/") == StartRoot; }
+
+bool staysInStartDirectory(Slice Pattern) {
+  return !Pattern.startsWith("/") && !Pattern.contains("..");
+}
+
 void rememberStartDirectory() {
+  StartRoot = inodeAt("/");
   static char Buffer[PATH_MAX];
   StartDirectory << (systemCall(SYS_getcwd, Buffer, sizeof(Buffer)) > 0 ? Buffer
                                                                         : ".");
@@ -179,31 +232,61 @@ void expandPattern(Slice Pattern, uint32_t Number, Path &Out) {
 }
 
 NewFile::NewFile(Slice Pattern, uint32_t Number)
-    : File(createHidden(Pattern, Number)) {
-  if (!File)
-    HiddenName.clear();
+    : File(create(Pattern, Number, HasName)) {}
+
+NewFile::~NewFile() {
+  if (HasName)
+    systemCall(SYS_unlink, HiddenName.chars());
 }
 
-NewFile::~NewFile() { systemCall(SYS_unlink, HiddenName.chars()); }
+long NewFile::finishWriting() {
+  return HasName ? systemCall(SYS_close, File.release()) : 0;
+}
 
-const Path &NewFile::name() const { return HiddenName; }
+long NewFile::link(const Path &To) const {
+  return systemCall(SYS_linkat, AT_FDCWD, nameOfDescriptor(File.get()).chars(),
+                    AT_FDCWD, To.chars(), AT_SYMLINK_FOLLOW);
+}
+
+long NewFile::giveHiddenName() {
+  if (HasName || (HasName = link(HiddenName) == 0))
+    return 0;
+  // A security module may forbid links.
+  Descriptor Copy(createHidden());
+  HasName = static_cast<bool>(Copy);
+  long Result = Copy.get();
+  for (off_t At = 0;
+       Copy && (Result = systemCall(SYS_sendfile, Copy.get(), File.get(), &At,
+                                    INT32_MAX)) > 0;)
+    continue;
+  if (Result == 0)
+    File.reset(Copy.release());
+  return Result;
+}
+
+long NewFile::giveFreeName(Slice Pattern, uint32_t &Number, Path &To) {
+  if (!HasName &&
+      takeFreeName(Pattern, Number, To, [&] { return link(To); }) == 0)
+    return 0;
+  long Result = giveHiddenName();
+  return Result ? Result : moveToFreeName(HiddenName, Pattern, Number, To);
+}
+
+long NewFile::replace(const Path &Old) {
+  if (long Result = giveHiddenName())
+    return Result;
+  // A plain rename over a file makes ext4 write the new one out at once. After
+  // an exchange, the old file goes with the hidden name.
+  if (systemCall(SYS_renameat2, AT_FDCWD, HiddenName.chars(), AT_FDCWD,
+                 Old.chars(), RENAME_EXCHANGE) == 0)
+    return 0;
+  return systemCall(SYS_rename, HiddenName.chars(), Old.chars());
+}
 
 long moveToFreeName(const Path &From, Slice Pattern, uint32_t &Number,
                     Path &To) {
-  long Result = -EEXIST;
-  for (uint32_t Attempt = 0; Result == -EEXIST && Attempt != MostAttempts;
-       ++Attempt) {
-    expandPattern(Pattern, Number + Attempt, To);
-    Result = moveWithoutReplacing(From, To);
-    // The number may be part of a directory's name.
-    if (Result == -ENOENT) {
-      makeParents(To);
-      Result = moveWithoutReplacing(From, To);
-    }
-    if (Result == 0)
-      Number += Attempt;
-  }
-  return Result;
+  return takeFreeName(Pattern, Number, To,
+                      [&] { return moveWithoutReplacing(From, To); });
 }
 
 } // namespace footfall::rt

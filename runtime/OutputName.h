@@ -1,5 +1,5 @@
 // Chooses the names of profiles, and never takes one that is in use. All of it
-// needs the keeper's exclusion.
+// is for jobs, or for the start.
 
 #ifndef FOOTFALL_RUNTIME_OUTPUTNAME_H
 #define FOOTFALL_RUNTIME_OUTPUTNAME_H
@@ -11,10 +11,22 @@ namespace footfall::rt {
 /// Relative patterns are resolved from here, wherever the program goes next.
 void rememberStartDirectory();
 
+/// False after chroot, when its path would lead somewhere else.
+bool isInStartRoot();
+
+/// Takes what patterns stand for from the header, before the program could
+/// change that. In a forked child, only its id and its start are new.
+void rememberNameFacts(bool IsChild);
+
+/// Whether \p Pattern leads nowhere but below the start directory.
+bool staysInStartDirectory(Slice Pattern);
+
 /// The absolute path that \p Pattern gives for a save.
 void expandPattern(Slice Pattern, uint32_t Number, Path &Out);
 
-/// A hidden file, to be given its name once it is whole. Removed otherwise.
+/// A private file, to be given its name once it is whole. Until then it has
+/// none, or where that cannot be, a hidden one. All return zero, or the negated
+/// error number.
 class NewFile {
 public:
   /// In the directory that \p Pattern leads to, which is made if need be.
@@ -23,10 +35,21 @@ public:
   NewFile &operator=(const NewFile &) = delete;
   ~NewFile();
 
+  /// Naming it may put another in its place.
   Descriptor &descriptor() { return File; }
-  const Path &name() const;
+
+  /// Reports what NFS keeps back until a file is closed.
+  long finishWriting();
+
+  /// As moveToFreeName.
+  long giveFreeName(Slice Pattern, uint32_t &Number, Path &To);
+  long replace(const Path &Old);
 
 private:
+  long link(const Path &To) const;
+  long giveHiddenName();
+
+  bool HasName = false;
   Descriptor File;
 };
 

@@ -3,21 +3,21 @@
 // count in ordinary memory, which the live file then takes over.
 
 #include "Process.h"
+#include "Children.h"
+#include "Control.h"
 #include "Inheritance.h"
 #include "Keeper.h"
-#include "LiveFile.h"
+#include "KeeperStart.h"
 #include "MissCache.h"
 #include "Modules.h"
 #include "Options.h"
 #include "OutputName.h"
+#include "ProcFs.h"
 #include "ProcessFacts.h"
 #include "Recording.h"
-#include "Sampler.h"
-#include "Save.h"
 #include "Signals.h"
 #include "Streams.h"
-#include "SymbolNames.h"
-#include "Warning.h"
+#include "Threads.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -35,46 +35,109 @@ namespace {
 /// Set once, under the loader's lock or before there are threads.
 bool Started, KernelWipesCache;
 /// The process that is recording; zero once it has finished, or if it is not
-/// to record. Relaxed: finishProfile decides under the keeper's exclusion.
+/// to record. Relaxed: finishProfile decides within a keeper::Turn.
 int RecordingPid;
 
-void openProfile(bool RecordingIsOn) {
-  recording::begin(RecordingIsOn);
-  if (options().Output.slice() == "/dev/null")
-    return timeline::shutDown();
+bool ChildrenGetProfiles;
+
+void beginProfile() {
   __atomic_store_n(&RecordingPid, processId(), __ATOMIC_RELAXED);
-  keeper::start();
-  keeper::run(live::create);
+  timeline::setOn(recording::isOn());
+  allowWhatOptionsNeed();
 }
 
-void becomeChild() {
+void resetInChild() {
+  resetModulesInChild();
+  resetThreadsInChild();
+  timeline::resetInChild();
+}
+
+bool leaveParentsControl() {
+  bool HasWarned = Shared.Failure.State != WriteFailure::None;
+  if (mapZeroes(&Shared, sizeof(Shared)) != 0)
+    return false;
+  Shared.Failure.State =
+      HasWarned ? WriteFailure::Reported : WriteFailure::None;
+  extents::reset();
+  return true;
+}
+
+/// Its probes go on, in memory that nobody reads.
+void recordNothing() {
+  ChildrenGetProfiles = false;
+  timeline::shutDown();
+  if (!extents::first())
+    return;
+  image::Header Facts = arena::header();
+  uint64_t Used = arena::used();
+  if (mapZeroes(arena::base(), arena::mapped()) != 0)
+    return arena::noteLoss(file::SharedCounters);
+  arena::header() = Facts;
+  arena::restart(Used, arena::mapped(), arena::mapped());
+  leaveParentsControl();
+  resetModulesInChild();
+  resetThreadsInChild();
+}
+
+bool makeOwnProfile() {
+  if (!isInStartRoot() || !inherit::everything())
+    return false;
+  leaveParentsControl();
+  describeForkedChild(processId(), ownStatus().StartTicks);
+  recording::begin(recording::isOn());
+  return true;
+}
+
+bool expectsChild() {
+  return ChildrenGetProfiles && keeper::role() == keeper::Role::Kept;
+}
+
+void becomeChild(bool IsExpected) {
   SignalBlock Blocked;
   if (FootfallMissCache.SameProcess)
     return;
   FootfallMissCache.SameProcess = true;
+  LocksNewMemory = false;
+  RecordingPid = 0;
   keeper::forget();
   live::forget();
-  RecordingPid = 0;
-  if (!inheritArena()) {
-    warn("no memory for a forked child's profile; its calls go to its parent");
-    timeline::shutDown();
-    return;
+  bool IsKept = expectsChild() && children::askForProfile(IsExpected);
+  keeper::setRole(IsKept ? keeper::Role::Kept : keeper::Role::Alone);
+  if (!IsKept && !(ChildrenGetProfiles && makeOwnProfile())) {
+    if (ChildrenGetProfiles)
+      arena::noteLoss(file::LostChild);
+    return recordNothing();
   }
-  resetSamplesInChild();
-  resetModulesInChild();
-  resetThreadsInChild();
-  timeline::resetInChild();
-  describeForkedChild(arena::header());
-  if (options().RecordChildren)
-    openProfile(recording::isOn());
-  else
-    timeline::shutDown();
+  resetInChild();
+  if (!IsKept)
+    keeper::start();
+  beginProfile();
+}
+
+void beforeFork() {
+  checkForFork();
+  if (expectsChild())
+    __atomic_fetch_add(&Shared.ExpectedChildren, 1, __ATOMIC_RELEASE);
 }
 
 void afterFork() {
   if (!KernelWipesCache)
     __builtin_memset(&FootfallMissCache, 0, sizeof(FootfallMissCache));
+  becomeChild(/*IsExpected=*/true);
+}
+
+/// Writes the last set. Probes that run later count in memory only.
+void finishProfile(Ending How, uint32_t Detail) {
   checkForFork();
+  if (!isProfiling())
+    return;
+  keeper::Turn Mine;
+  if (!isProfiling())
+    return;
+  timeline::shutDown();
+  keeper::ask(Job::Finish, static_cast<uint32_t>(How), Detail);
+  // Only now: a second thread that exits has to wait for the file.
+  __atomic_store_n(&RecordingPid, 0, __ATOMIC_RELAXED);
 }
 
 void start() {
@@ -87,7 +150,7 @@ void start() {
     warn("no address space for a profile; the program runs without one");
     return;
   }
-  describeProcess(arena::header());
+  describeProcess();
   startModules(arena::text(arena::header().Program));
   watchThreadEnds();
   FootfallMissCache.SameProcess = true;
@@ -95,8 +158,16 @@ void start() {
       systemCall(SYS_madvise, &FootfallMissCache, sizeof(FootfallMissCache),
                  MADV_WIPEONFORK) == 0;
   Started = true;
-  openProfile(options().RecordData);
-  pthread_atfork(nullptr, nullptr, afterFork);
+  recording::begin(options().RecordData);
+  if (options().Output.slice() == "/dev/null") {
+    timeline::shutDown();
+  } else {
+    ChildrenGetProfiles = options().RecordChildren;
+    keeper::findOwnCode();
+    keeper::start();
+    beginProfile();
+  }
+  pthread_atfork(beforeFork, nullptr, afterFork);
   at_quick_exit([] { finishProfile(Ending::Exit, file::NoStatus); });
   installSignalHandlers();
   errno = SavedErrno;
@@ -107,7 +178,7 @@ void finishAtExit(int Status, void *) {
     return;
   // What exit would do next, done first because it can call the program: the
   // remaining handlers, and the flush of every stream.
-  noteEnding(Ending::Exit, Status & 0xff);
+  arena::noteEnding(Ending::Exit, Status & 0xff);
   __cxa_finalize(nullptr);
   fcloseall();
   finishProfile(Ending::Exit, Status & 0xff);
@@ -120,48 +191,33 @@ void finishAtExit(int Status, void *) {
   if (!isProfiling())
     return;
   // After dlmopen, this C library is not the one that is exiting.
-  noteEnding(Ending::Exit, file::NoStatus);
+  arena::noteEnding(Ending::Exit, file::NoStatus);
   if (on_exit(finishAtExit, nullptr) != 0)
     finishProfile(Ending::Exit, file::NoStatus);
-}
-
-/// The process may be about to go, or the call may fail.
-void prepareToVanish(Ending How) {
-  keeper::run([How] {
-    nameSymbols();
-    recording::updateElapsed(readClock());
-    noteEnding(How, 0);
-  });
 }
 
 } // namespace
 
 void checkForFork() {
   if (Started && !FootfallMissCache.SameProcess)
-    becomeChild();
+    becomeChild(/*IsExpected=*/false);
+}
+
+bool isBorrowingMemory() {
+  int Recording = __atomic_load_n(&RecordingPid, __ATOMIC_RELAXED);
+  int Own = Recording ? processId() : 0;
+  // A sandbox may refuse to say.
+  return Own > 0 && Own != Recording;
 }
 
 bool isProfiling() {
-  return __atomic_load_n(&RecordingPid, __ATOMIC_RELAXED) == processId();
+  return __atomic_load_n(&RecordingPid, __ATOMIC_RELAXED) &&
+         !isBorrowingMemory();
 }
 
-void noteEnding(Ending How, uint32_t Detail) {
-  arena::header().EndingDetail = Detail;
-  arena::header().Ending = How;
-}
-
-void finishProfile(Ending How, uint32_t Detail) {
-  checkForFork();
-  if (!isProfiling())
-    return;
-  keeper::run([&] {
-    if (!isProfiling())
-      return;
-    noteEnding(How, Detail);
-    saveLastSet();
-    // Only now: a second thread that exits has to wait for the file.
-    __atomic_store_n(&RecordingPid, 0, __ATOMIC_RELAXED);
-  });
+void allowWhatOptionsNeed() {
+  if (!options().RecordSystemCalls || !options().AvoidedSystemCalls.empty())
+    keeper::allowInspection(true);
 }
 
 FOOTFALL_EXPORT void
@@ -171,7 +227,7 @@ void registerModule(const abi::Unit *Begin, const abi::Unit *End) {
   static bool Tried;
   if (!Tried) {
     Tried = true;
-    start();
+    keepingVectors([] { start(); });
   }
   checkForFork();
   if (Started)
@@ -182,17 +238,21 @@ void notify(Event What, int Value) {
   if (What == Event::Resolver)
     return prepareEarlyCursor();
   checkForFork();
-  if (!isProfiling())
+  // A child of vfork must not be taken for its parent.
+  if (!isProfiling() || processId() < 0)
     return;
   switch (What) {
   case Event::BeforeExit:
     return finishProfile(Ending::ImmediateExit, Value & 0xff);
   case Event::BeforeExec:
-    return prepareToVanish(Ending::Exec);
+    keeper::ask(Job::PrepareToVanish, static_cast<uint32_t>(Ending::Exec));
+    return;
   case Event::BeforeDaemon:
-    return prepareToVanish(Ending::ImmediateExit);
+    keeper::ask(Job::PrepareToVanish,
+                static_cast<uint32_t>(Ending::ImmediateExit));
+    return;
   case Event::Survived:
-    return noteEnding(Ending::Unknown, 0);
+    return arena::noteEnding(Ending::Unknown, 0);
   case Event::Resolver:
   case Event::MaybeForked:
   case Event::SystemCall:

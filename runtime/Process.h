@@ -17,11 +17,11 @@ void checkForFork();
 /// calls go into its parent's.
 bool isProfiling();
 
-/// Notes how the process ends in the live file, and leaves it at that.
-void noteEnding(file::Ending How, uint32_t Detail);
+/// Whether it is such a child.
+bool isBorrowingMemory();
 
-/// Writes the last set. Probes that run later count in memory only.
-void finishProfile(file::Ending How, uint32_t Detail);
+/// Lets the keeper ask which system call a thread is in, if it has to.
+void allowWhatOptionsNeed();
 
 FOOTFALL_EXPORT void notify(abi::Event What, int Value) asm(FOOTFALL_NOTIFY);
 

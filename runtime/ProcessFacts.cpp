@@ -3,7 +3,9 @@
 
 #include "ProcessFacts.h"
 #include "Arena.h"
+#include "Clock.h"
 #include "Options.h"
+#include "OutputName.h"
 #include "ProcFs.h"
 
 #include <sys/auxv.h>
@@ -45,7 +47,8 @@ uint32_t rankPlusOne() {
 
 } // namespace
 
-void describeProcess(image::Header &Header) {
+void describeProcess() {
+  image::Header &Header = arena::header();
   Header.StartNs = readClock(CLOCK_REALTIME);
   Header.Budget = memoryBudget();
   Header.RankPlusOne = rankPlusOne();
@@ -63,16 +66,21 @@ void describeProcess(image::Header &Header) {
     Status = processStatus(Pid);
     Header.Lineage[I] = {Pid, Status.StartTicks};
   }
+  rememberNameFacts(/*IsChild=*/false);
 }
 
-void describeForkedChild(image::Header &Header) {
+void describeForkedChild(int Pid, uint64_t StartTicks) {
+  image::Header &Header = arena::header();
   Header.StartNs = readClock(CLOCK_REALTIME);
   Header.Ending = file::Ending::Unknown;
   Header.EndingDetail = Header.Losses = Header.SaveNumber = 0;
   for (uint32_t I = image::MaxAncestors - 1; I != 0; --I)
     Header.Lineage[I] = Header.Lineage[I - 1];
-  Header.Lineage[0] = {static_cast<uint64_t>(processId()),
-                       ownStatus().StartTicks};
+  Header.Lineage[0] = {static_cast<uint64_t>(Pid), StartTicks};
+  Header.TailAt = Header.EventsAt = Header.Time.StoppedAt = 0;
+  if (clock::isChosen())
+    Header.Time.Begin = Header.Time.End = clock::readSteps();
+  rememberNameFacts(/*IsChild=*/true);
 }
 
 } // namespace footfall::rt

@@ -3,14 +3,14 @@
 #ifndef FOOTFALL_RUNTIME_PROCESSFACTS_H
 #define FOOTFALL_RUNTIME_PROCESSFACTS_H
 
-#include "footfall/Image.h"
+#include <stdint.h>
 
 namespace footfall::rt {
 
-void describeProcess(image::Header &Header);
+void describeProcess();
 
-/// \p Header is a copy of the parent's.
-void describeForkedChild(image::Header &Header);
+/// The header is a copy of the parent's.
+void describeForkedChild(int Pid, uint64_t StartTicks);
 
 } // namespace footfall::rt
 

@@ -1,4 +1,4 @@
-// A set of the arena's records, which gives them back in order of address.
+// A set of the arena's records.
 
 #ifndef FOOTFALL_RUNTIME_RECORDSET_H
 #define FOOTFALL_RUNTIME_RECORDSET_H
@@ -9,21 +9,28 @@
 namespace footfall::rt {
 
 /// A bit for each place where a header can be. Pages with none set cost little.
+/// Like a Buffer, it has no destructor.
 class RecordSet {
 public:
-  /// It can hold those that exist now.
-  RecordSet()
-      : Limit(arena::committed()),
-        Words(Memory.reserve<uint64_t>(Limit / BytesPerWord)) {}
-  RecordSet(const RecordSet &) = delete;
-  RecordSet &operator=(const RecordSet &) = delete;
-  ~RecordSet() { Memory.release(); }
-
+  /// Empties it, and makes room for the records that start before \p NewLimit.
   /// False when memory has run out.
-  explicit operator bool() const { return Words; }
+  bool reset(uint64_t NewLimit) {
+    release();
+    Words = Memory.reserve<uint64_t>(NewLimit / BytesPerWord + 1);
+    Limit = Words ? NewLimit : 0;
+    return Words;
+  }
+
+  void release() {
+    Memory.release();
+    Limit = 0;
+  }
+
+  explicit operator bool() const { return Limit; }
 
   bool contains(Ref Header) const {
-    return Header < Limit && (Words[Header / BytesPerWord] & bitOf(Header));
+    return Header < Limit && Header % image::Alignment == 0 &&
+           (Words[Header / BytesPerWord] & bitOf(Header));
   }
 
   /// Returns whether that added it.
@@ -34,21 +41,22 @@ public:
     return true;
   }
 
-  /// Adds \p Start and its ancestors, and calls Added(node) for each new one.
-  template <typename Visitor> void addPathTo(Ref Start, Visitor Added) {
-    for (Ref R = Start; R && R < Limit; R = arena::at<Node>(R)->Parent) {
-      if (!add(headerOf(*arena::at<Node>(R))))
-        return;
-      Added(*arena::at<Node>(R));
-    }
+  /// Adds the node at \p Start, and its ancestors.
+  void addPathTo(Ref Start) {
+    for (Ref R = Start; R && R < Limit && add(headerOf(*arena::at<Node>(R)));)
+      R = arena::at<Node>(R)->Parent;
   }
 
-  /// Calls Visit(Ref OfHeader) for each.
-  template <typename Visitor> void forEach(Visitor Visit) const {
-    for (uint64_t I = 0; I != Limit / BytesPerWord; ++I)
-      for (uint64_t Bits = Words[I]; Bits; Bits &= Bits - 1)
-        Visit(static_cast<Ref>(I * BytesPerWord) +
-              __builtin_ctzll(Bits) * image::Alignment);
+  /// The last member that is not after \p Place, which is within the limit.
+  /// Zero if there is none.
+  Ref atOrBefore(Ref Place) const {
+    uint64_t I = Place / BytesPerWord;
+    uint64_t Bits = Words[I] & (2 * bitOf(Place) - 1);
+    while (!Bits && I)
+      Bits = Words[--I];
+    return Bits ? I * BytesPerWord +
+                      (63 - __builtin_clzll(Bits)) * uint64_t{image::Alignment}
+                : 0;
   }
 
 private:
@@ -59,8 +67,8 @@ private:
   }
 
   Buffer Memory;
-  uint64_t Limit;
-  uint64_t *Words;
+  uint64_t Limit = 0;
+  uint64_t *Words = nullptr;
 };
 
 } // namespace footfall::rt

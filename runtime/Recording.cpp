@@ -6,6 +6,7 @@
 
 #include "Recording.h"
 #include "EventWriter.h"
+#include "Inheritance.h"
 #include "Nodes.h"
 #include "Sampler.h"
 
@@ -19,7 +20,7 @@ namespace {
 uint64_t LastUpdate;
 
 /// The header says the same, but a forked child would find there what its
-/// parent did after the fork. Relaxed: outside the exclusion it only answers a
+/// parent did after the fork. Relaxed: outside a job it only answers a
 /// query.
 bool IsOn;
 
@@ -34,6 +35,7 @@ void switchHalves(uint32_t AlsoFlip) {
 /// Sets each spare entry to Next(figures, index).
 template <typename Rule> bool fillSpareHalf(Rule Next) {
   bool Filled = true;
+  inherit::usedNodes();
   arena::view().forEach<Node>(image::Kind::Node, [&](Ref R, const Node &N) {
     // No baseline is the same as one of zeroes.
     if (!N.Baseline) {
@@ -78,9 +80,15 @@ void begin(bool On) {
   arena::header().Window = On ? 0 : Paused;
   arena::header().ElapsedNs = 0;
   LastUpdate = readClock();
-  timeline::setOn(On);
   timeline::noteTime();
 }
+
+void resume() {
+  noteOn(!(window() & Paused));
+  LastUpdate = readClock();
+}
+
+void noteOn(bool On) { __atomic_store_n(&IsOn, On, __ATOMIC_RELAXED); }
 
 bool isOn() { return __atomic_load_n(&IsOn, __ATOMIC_RELAXED); }
 
@@ -95,8 +103,7 @@ bool setOn(bool On) {
     return false;
   updateElapsed(readClock());
   switchHalves(Paused);
-  __atomic_store_n(&IsOn, On, __ATOMIC_RELAXED);
-  timeline::setOn(On);
+  noteOn(On);
   return true;
 }
 

@@ -1,5 +1,5 @@
-// Starts, stops and clears recording without touching a counter. Everything but
-// isOn needs the keeper's exclusion.
+// Starts, stops and clears recording without touching a counter. All but isOn
+// and noteOn is for jobs.
 
 #ifndef FOOTFALL_RUNTIME_RECORDING_H
 #define FOOTFALL_RUNTIME_RECORDING_H
@@ -11,7 +11,13 @@ namespace footfall::rt::recording {
 /// Begins an empty set, in a process whose counters are its own.
 void begin(bool On);
 
+/// In a process that takes over from its keeper.
+void resume();
+
 bool isOn();
+
+/// In a process whose keeper has done setOn.
+void noteOn(bool On);
 
 /// These return false, and change nothing, when memory has run out.
 bool setOn(bool On);

@@ -7,13 +7,16 @@
 // times. A microsecond is hundreds of calls, so each look tells something new,
 // and it costs far less than a tick does.
 //
+// A thread that could run may have no core. So it is charged as running for no
+// longer than the kernel says that it ran.
+//
 // The times go into records of their own, off the cache lines that probes use.
 
 #include "Sampler.h"
 #include "Options.h"
-#include "ProcFs.h"
 #include "Recording.h"
 #include "SearchTree.h"
+#include "Subject.h"
 
 namespace footfall::rt {
 namespace {
@@ -24,14 +27,15 @@ constexpr uint64_t LongestInterval = Millisecond;
 constexpr uint64_t CrowdedInterval = 500 * Microsecond;
 /// The interval is the age of the run over this.
 constexpr uint64_t AgeOverInterval = 2000;
+/// While every thread sleeps, it is the length of that sleep over this.
+constexpr uint64_t SleepOverInterval = 256,
+                   LongestIdleInterval = 64 * Millisecond;
 /// Keeps the keeper to a few percent of a core when there are many threads.
 constexpr uint64_t IntervalPerThread = 25 * Microsecond;
 /// For all threads together.
 constexpr uint64_t LooksInTick = 8;
 /// A look takes the cursor's cache line away. The thread has to get over that.
 constexpr uint64_t BetweenLooks = Microsecond;
-/// A wait for a core can make a tick this late.
-constexpr uint64_t ShortestHoldUp = 20 * Millisecond;
 /// A limit on a group's processor time holds it up for less than this. Job
 /// control or a debugger does for longer, and that time is not the program's.
 constexpr uint64_t ShortestStop = 500 * Millisecond;
@@ -47,12 +51,6 @@ Ref Samples;
 
 constexpr uint32_t hashOf(Slice Name) {
   return abi::hashName(Name.begin(), Name.size());
-}
-
-/// The kernel's encoding of a thread's CPU-time clock.
-clockid_t cpuClockOf(const Thread &T) {
-  constexpr uint32_t PerThreadScheduler = 6;
-  return static_cast<clockid_t>(~T.Tid << 3 | PerThreadScheduler);
 }
 
 Sample *makeSample(const Slot &Place) {
@@ -86,12 +84,11 @@ Sample *sampleFor(const Thread &T, uint64_t Address) {
 
 /// The kernel tells which call a thread is blocked in. Of a running thread it
 /// tells nothing, so that takes the name of the function that it called.
-bool isExcluded(const Thread &T, const Sample &S, bool Running) {
+bool isExcluded(uint64_t Tid, const Sample &S, bool Running) {
   const Options &Opts = options();
-  if (S.LoadsLibraries &&
-      !__atomic_load_n(&Opts.RecordLibraryLoading, __ATOMIC_RELAXED))
+  if (S.LoadsLibraries && !Opts.RecordLibraryLoading)
     return true;
-  bool All = !__atomic_load_n(&Opts.RecordSystemCalls, __ATOMIC_RELAXED);
+  bool All = !Opts.RecordSystemCalls;
   if (!All && Opts.AvoidedSystemCalls.empty())
     return false;
   auto IsAvoided = [&](uint64_t Number) {
@@ -101,27 +98,31 @@ bool isExcluded(const Thread &T, const Sample &S, bool Running) {
       !childIn(*arena::at<Slot>(S.Slot)) && IsAvoided(S.SystemCall))
     return true;
   uint64_t Number = 0;
-  return !Running && readSystemCall(T.Tid, Number) && IsAvoided(Number);
+  return !Running && readSystemCall(Tid, Number) && IsAvoided(Number);
 }
 
-/// Only a look that \p IsNew counts as a sample: the count stands for
-/// precision.
-void charge(const Thread &T, uint64_t Weight, bool Running, bool IsNew) {
-  auto *S = arena::at<Sample>(T.LastSample);
-  if (!S)
-    return;
-  bool Excluded = isExcluded(T, *S, Running);
-  (Excluded ? S->ExcludedNs : Running ? S->RunningNs : S->WaitingNs) += Weight;
-  S->Count += IsNew && !Excluded;
+void exclude(Ref Record, uint64_t Weight) {
+  if (auto *S = arena::at<Sample>(Record))
+    S->ExcludedNs += Weight;
 }
 
-bool isLive(const Thread &T) {
-  return __atomic_load_n(&T.State, __ATOMIC_ACQUIRE) == Thread::Live;
+bool isStopped(char State) { return State == 'T' || State == 't'; }
+
+uint64_t kernelLag() {
+  // A core that has no ticks is still looked at once a second.
+  char Cores[8];
+  readSmallFile("/sys/devices/system/cpu/nohz_full", Cores, sizeof(Cores));
+  timespec Tick{};
+  systemCall(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &Tick);
+  return Cores[0] >= '0' && Cores[0] <= '9' ? Second : Tick.tv_nsec;
 }
 
 } // namespace
 
-Sampler::Sampler() : Started(readClock()), LastTick(Started), Random(Started) {
+Sampler::Sampler()
+    : CanSee(subject::isVisible() && subject::status().State),
+      LagNs(static_cast<int64_t>(kernelLag())), Started(readClock()),
+      LastTick(Started), LastMove(Started), Random(Started) {
   uint64_t Mask[16] = {};
   systemCall(SYS_sched_getaffinity, 0, sizeof(Mask), Mask);
   for (uint64_t Word : Mask)
@@ -130,53 +131,43 @@ Sampler::Sampler() : Started(readClock()), LastTick(Started), Random(Started) {
 }
 
 void Sampler::tick(uint64_t Now) {
-  Census Threads = sampleAll(Now - LastTick, 0);
+  // A frozen group or a paused machine holds the keeper up too.
+  uint64_t Late = Now - smaller(Now, NextTick);
+  Census Threads = sampleAll(Now - LastTick, Late < ShortestStop ? 0 : Late, 0);
   LastTick = Now;
+  LastMove = Threads.HasMoved ? Now : LastMove;
   recording::updateElapsed(Now);
   schedule(Threads);
 }
 
-void Sampler::skipJob(uint64_t Start, int Tid) {
-  uint64_t Duration = readClock() - Start;
-  if (Duration < ShortestInterval)
-    return;
-  sampleAll(Duration, Tid);
-  LastTick += Duration;
-  NextTick += Duration;
-}
-
-uint64_t Sampler::catchUp() {
-  uint64_t Now = readClock();
-  if (Now < NextTick + ShortestHoldUp)
+uint64_t Sampler::beginJob(Ref Caller) {
+  uint64_t Now = readClock(), Weight = Now - LastTick;
+  LastMove = Now;
+  if (Weight < 2 * LongestInterval)
     return Now;
-  // Only the keeper was held up for as long as any other thread ran.
-  uint64_t MostRun = 0;
-  for (Thread *T = firstThread(); T; T = nextOf(T))
-    if (isLive(*T) && T->LastCpuNs)
-      MostRun =
-          larger(MostRun, larger(readClock(cpuClockOf(*T)), T->LastCpuNs) -
-                              T->LastCpuNs);
-  if (Now - NextTick >= MostRun + ShortestHoldUp) {
-    uint64_t Duration = Now - NextTick - MostRun;
-    chargeHoldUp(Duration);
-    LastTick += Duration;
-  }
-  NextTick = Now;
+  // A long interval must not end up in the next set, or in none. The caller has
+  // moved on, so its share goes to where it was last seen asleep.
+  for (Watched *W = recording::isOn() ? first() : nullptr; W; W = W->Next)
+    if (arena::refOf(W->Of) == Caller && W->State && W->State != 'R') {
+      uint64_t Ran = W->Files.schedule().RanNs - W->Seen.RanNs;
+      isStopped(W->State)
+          ? chargeStop(*W, Weight)
+          : charge(*W, Weight - smaller(Weight, Ran), false, true);
+    }
+  Census Threads = sampleAll(Weight, 0, Caller);
+  LastTick = Now;
+  schedule(Threads);
   return Now;
 }
 
-/// To where each thread was last seen, since it may have moved on by now.
-void Sampler::chargeHoldUp(uint64_t Duration) {
-  for (Thread *T = firstThread(); T; T = nextOf(T)) {
-    if (!isLive(*T) || !recording::isOn())
-      continue;
-    if (!T->LastCpuNs)
-      look(*T);
-    if (Duration < ShortestStop)
-      charge(*T, Duration, /*Running=*/false, /*IsNew=*/true);
-    else if (auto *S = arena::at<Sample>(T->LastSample))
-      S->ExcludedNs += Duration;
+void Sampler::endJob(uint64_t Start, Ref Caller) {
+  uint64_t Now = readClock(), Duration = Now - Start;
+  if (Duration >= ShortestInterval) {
+    sampleAll(Duration, 0, Caller);
+    LastTick += Duration;
+    NextTick += Duration;
   }
+  NextTick = smaller(NextTick, Now + 2 * LongestInterval);
 }
 
 void Sampler::schedule(Census Threads) {
@@ -187,6 +178,8 @@ void Sampler::schedule(Census Threads) {
                            ShortestInterval),
                     LongestInterval);
   Interval = larger(Interval, Threads.Live * IntervalPerThread);
+  Interval = larger(Interval, smaller((LastTick - LastMove) / SleepOverInterval,
+                                      LongestIdleInterval));
   if (Threads.IsCrowded)
     Interval = larger(Interval, CrowdedInterval);
   Looks = Threads.Running >= NumCpus
@@ -198,91 +191,151 @@ void Sampler::schedule(Census Threads) {
   NextTick = LastTick + Interval / 2 + (Random >> 32) % Interval;
 }
 
-Sampler::Census Sampler::sampleAll(uint64_t Weight, int SkippedTid) {
+Sampler::Watched *Sampler::first() {
+  return All.refresh(arena::roots().Threads);
+}
+
+Sampler::Census Sampler::sampleAll(uint64_t Weight, uint64_t Frozen,
+                                   Ref Skipped) {
   Census Threads;
-  for (Thread *T = firstThread(); T; T = nextOf(T)) {
-    if (!isLive(*T))
-      continue;
-    ++Threads.Live;
-    if (!recording::isOn() || T->Tid == static_cast<uint32_t>(SkippedTid)) {
-      T->LastCpuNs = 0;
-      continue;
-    }
-    Activity Now = sample(*T, Weight);
-    Threads.Running += Now != Activity::Waiting;
-    Threads.IsCrowded |= Now == Activity::Displaced;
-  }
-  // With nothing to sample there is no hurry.
-  if (!recording::isOn())
+  if (!CanSee)
+    arena::noteLoss(file::NoSampler);
+  if (!CanSee || !recording::isOn()) {
+    for (Watched *W = first(); W; W = W->Next)
+      W->State = '\0';
+    // With nothing to sample there is no hurry.
     Threads.Running = NumCpus;
+    return Threads;
+  }
+  for (Watched *W = first(); W; W = W->Next) {
+    uint64_t Share = Weight;
+    if (arena::refOf(W->Of) != Skipped && follow(*W, Share))
+      sample(*W, Share, smaller(Frozen, Share), Threads);
+  }
   return Threads;
+}
+
+/// False if no thread is using the record.
+bool Sampler::follow(Watched &W, uint64_t &Weight) {
+  uint32_t Tenure = W.Of->tenure();
+  if (Tenure == W.Tenure)
+    return Thread::isLive(Tenure);
+  W.Files.close();
+  static_cast<Notes &>(W) = {.Tenure = Tenure};
+  if (!Thread::isLive(Tenure))
+    return false;
+  W.Files.open(subject::findThread(W.Of->Tid));
+  W.CursorAddress = W.Of->CursorAddress;
+  // It was not there at the last tick, however long ago that was.
+  Weight =
+      smaller(Weight, larger(2 * LongestInterval, W.Files.schedule().RanNs));
+  return true;
+}
+
+void Sampler::look(Watched &W) {
+  uint64_t Place = subject::read(W.CursorAddress);
+  // Or the word may have been another thread's, or nobody's.
+  W.LastSample =
+      W.Of->tenure() == W.Tenure ? arena::refOf(sampleFor(*W.Of, Place)) : 0;
+}
+
+/// Only a look that \p IsNew counts as a sample: the count stands for
+/// precision.
+void Sampler::charge(const Watched &W, uint64_t Weight, bool Running,
+                     bool IsNew) {
+  auto *S = arena::at<Sample>(W.LastSample);
+  if (!S || !Weight)
+    return;
+  bool Excluded = isExcluded(W.Files.tid(), *S, Running);
+  (Excluded ? S->ExcludedNs : Running ? S->RunningNs : S->WaitingNs) += Weight;
+  S->Count += IsNew && !Excluded;
+}
+
+/// Whether it is a wait or a stop shows only later.
+void Sampler::chargeStop(Watched &W, uint64_t Weight) {
+  W.StoppedNs += Weight;
+  W.UnchargedNs += Weight;
+  if (W.StoppedNs < ShortestStop)
+    return;
+  exclude(W.LastSample, W.UnchargedNs);
+  W.UnchargedNs = 0;
+}
+
+void Sampler::chargeRunning(Watched &W, uint64_t Weight, uint64_t NumLooks) {
+  for (Ref Seen = 0;; look(W)) {
+    uint64_t Share = Weight / NumLooks;
+    charge(W, Share, /*Running=*/true, /*IsNew=*/W.LastSample != Seen);
+    Weight -= Share;
+    Seen = W.LastSample;
+    if (--NumLooks == 0)
+      return;
+    for (uint64_t Next = readClock() + BetweenLooks; readClock() < Next;)
+      continue;
+  }
 }
 
 /// As it is now, which is when its cursor is read. Sharing out an interval in
 /// which it both ran and waited would put waits in the wrong place.
-Sampler::Activity Sampler::activityOf(const Thread &T, uint64_t CpuNs,
-                                      uint64_t Weight) {
-  if (CpuNs == T.LastCpuNs)
-    return Activity::Waiting;
-  bool RanThroughout =
-      T.LastCpuNs && CpuNs - T.LastCpuNs >= Weight - Weight / 8;
-  if (readClock(cpuClockOf(T)) != CpuNs)
-    return RanThroughout ? Activity::Busy : Activity::Awake;
-  // It may be off its core only because the keeper is on it.
-  if (RanThroughout)
-    return Activity::Displaced;
-  char State = threadStatus(T.Tid).State;
-  FirstThreadEnded |= State == 'Z';
-  return State == 'R' ? Activity::Displaced : Activity::Waiting;
-}
-
-void Sampler::look(Thread &T) {
-  // Relaxed: any recent value will do. Another thread's storage can be unmapped
-  // at any moment.
-  T.LastSample = arena::refOf(sampleFor(
-      T, T.IsInitial ? __atomic_load_n(pointerTo<uint64_t>(T.CursorAddress),
-                                       __ATOMIC_RELAXED)
-                     : Memory.read(T.CursorAddress)));
-}
-
-Sampler::Activity Sampler::sample(Thread &T, uint64_t Weight) {
-  uint64_t CpuNs = readClock(cpuClockOf(T));
-  if (!CpuNs) {
-    if (!threadExists(static_cast<int>(T.Tid)))
-      markEnded(T);
-    return Activity::Waiting;
+void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
+                     Census &Threads) {
+  const Notes Before = W;
+  W.Seen = W.Files.schedule();
+  uint64_t Ran = W.Seen.RanNs -
+                 (Before.State ? Before.Seen.RanNs
+                               : W.Seen.RanNs - smaller(W.Seen.RanNs, Weight));
+  bool HasNewTurn = W.Seen.NumTurns != Before.Seen.NumTurns;
+  if (!Before.State || Before.State == 'R' || Ran || HasNewTurn ||
+      !W.Seen.NumTurns) {
+    look(W);
+    W.State = W.Files.state();
+    Threads.HasMoved |=
+        W.State == 'R' || HasNewTurn || W.LastSample != Before.LastSample;
   }
-  if (CpuNs != T.LastCpuNs)
-    look(T);
-  Activity Now = activityOf(T, CpuNs, Weight);
-  T.LastCpuNs = CpuNs;
-  if (T.IsInitial && FirstThreadEnded) {
-    markEnded(T);
-    return Activity::Waiting;
-  }
+  if (!W.State || W.State == 'Z' || W.State == 'X')
+    return markEnded(*W.Of, W.Tenure);
+  ++Threads.Live;
+  Frozen -= smaller(Frozen, Ran);
+  exclude(Before.LastSample, Frozen);
+  Weight -= Frozen;
+  W.CreditNs = smaller<int64_t>(W.CreditNs + static_cast<int64_t>(Ran),
+                                LongestIdleInterval + LagNs);
+  if (isStopped(W.State))
+    return chargeStop(W, Weight);
+  const Ref Here = W.LastSample;
+  W.LastSample = Before.LastSample;
+  charge(W, W.UnchargedNs, /*Running=*/false, /*IsNew=*/true);
+  W.StoppedNs = W.UnchargedNs = 0;
 
-  // A thread that has only just woken may go back to sleep at any moment.
-  Ref Seen = 0;
-  for (uint64_t Left = Now == Activity::Busy ? Looks : 1; Left; --Left) {
-    uint64_t Share = Weight / Left;
-    charge(T, Share, Now != Activity::Waiting, /*IsNew=*/T.LastSample != Seen);
-    Weight -= Share;
-    Seen = T.LastSample;
-    if (Left == 1)
-      break;
-    for (uint64_t Next = readClock() + BetweenLooks; readClock() < Next;)
-      continue;
-    look(T);
-  }
-  return Now;
+  uint64_t Running =
+      W.State != 'R' ? 0
+      : W.Seen.NumTurns
+          ? smaller<uint64_t>(Weight, larger<int64_t>(W.CreditNs + LagNs, 0))
+          : Weight;
+  W.CreditNs -= static_cast<int64_t>(Running);
+  // One that has just woken did its waiting where it slept.
+  if (W.State != 'R' || !Before.State || Before.State == 'R')
+    W.LastSample = Here;
+  charge(W, Weight - Running, /*Running=*/false, /*IsNew=*/!Running);
+  W.LastSample = Here;
+  if (W.State != 'R')
+    return;
+  ++Threads.Running;
+  Threads.IsCrowded |=
+      Before.State && W.Seen.ReadyNs - Before.Seen.ReadyNs > Weight / 16;
+  // Only one that has kept its core is worth more looks.
+  if (Running)
+    chargeRunning(
+        W, Running,
+        Before.State == 'R' && !HasNewTurn && Running == Weight ? Looks : 1);
 }
 
 void Sampler::refreshSomeNames() {
-  NextToName = NextToName ? NextToName : firstThread();
+  NextToName = NextToName ? NextToName : first();
   for (int Done = 0; NextToName && Done != NamesAtATime;
-       NextToName = nextOf(NextToName))
-    if (isLive(*NextToName)) {
-      refreshName(*NextToName);
+       NextToName = NextToName->Next)
+    if (Thread::isLive(NextToName->Tenure) &&
+        NextToName->Tenure == NextToName->Of->tenure()) {
+      refreshName(*NextToName->Of, NextToName->Files.tid());
       ++Done;
     }
 }
@@ -294,6 +347,6 @@ void clearSamples() {
   });
 }
 
-void resetSamplesInChild() { Samples = 0; }
+void resetSamples() { Samples = 0; }
 
 } // namespace footfall::rt

@@ -4,6 +4,8 @@
 #ifndef FOOTFALL_RUNTIME_SAMPLER_H
 #define FOOTFALL_RUNTIME_SAMPLER_H
 
+#include "Mirror.h"
+#include "ProcFs.h"
 #include "Threads.h"
 
 namespace footfall::rt {
@@ -15,51 +17,64 @@ public:
   uint64_t nextTick() const { return NextTick; }
   void tick(uint64_t Now);
 
-  /// The keeper has been busy since \p Start with a job for thread \p Tid. That
-  /// time is the profiler's, so it is not charged to that thread.
-  void skipJob(uint64_t Start, int Tid);
-
-  /// Returns the time. If the keeper is very late and no other thread ran
-  /// either, the process was held up. That is charged here, and left out of the
-  /// next tick.
-  uint64_t catchUp();
-
-  bool sawFirstThreadEnd() const { return FirstThreadEnded; }
+  /// Around a job for the thread with the record \p Caller. That time is the
+  /// profiler's, so it is not charged to that thread. The first returns the
+  /// \p Start of the second.
+  uint64_t beginJob(Ref Caller);
+  void endJob(uint64_t Start, Ref Caller);
 
   /// A few at a time, in turn, since there may be thousands.
   void refreshSomeNames();
 
 private:
+  /// About the thread that is using a record.
+  struct Notes {
+    /// The record's Thread::State, which no later thread will have.
+    uint32_t Tenure = 0;
+    ThreadFiles Files;
+    uint64_t CursorAddress = 0;
+    /// At the last tick. Zero before the first.
+    char State = '\0';
+    Schedule Seen;
+    Ref LastSample = 0;
+    /// How much longer the kernel says it has run than it has been charged.
+    int64_t CreditNs = 0;
+    /// For how long it has been stopped, and how much of that is not charged.
+    uint64_t StoppedNs = 0, UnchargedNs = 0;
+  };
+  using Watched = Mirror<Thread, Notes>::Entry;
+
   struct Census {
     uint64_t Live = 0, Running = 0;
-    bool IsCrowded = false;
+    bool IsCrowded = false, HasMoved = false;
   };
 
-  /// A busy thread has been on a core since the last tick, and one that is
-  /// awake for less. A displaced one could run, but has no core.
-  enum class Activity : uint8_t { Waiting, Displaced, Awake, Busy };
-
-  Census sampleAll(uint64_t Weight, int SkippedTid);
-  Activity activityOf(const Thread &T, uint64_t CpuNs, uint64_t Weight);
-  void look(Thread &T);
-  Activity sample(Thread &T, uint64_t Weight);
-  void chargeHoldUp(uint64_t Duration);
+  Watched *first();
+  bool follow(Watched &W, uint64_t &Weight);
+  void look(Watched &W);
+  void charge(const Watched &W, uint64_t Weight, bool Running, bool IsNew);
+  void chargeStop(Watched &W, uint64_t Weight);
+  void chargeRunning(Watched &W, uint64_t Weight, uint64_t NumLooks);
+  void sample(Watched &W, uint64_t Weight, uint64_t Frozen, Census &Threads);
+  Census sampleAll(uint64_t Weight, uint64_t Frozen, Ref Skipped);
   void schedule(Census Threads);
 
-  SafeReader Memory;
+  Mirror<Thread, Notes> All;
+  bool CanSee;
   uint64_t NumCpus = 0;
-  uint64_t Started, LastTick, NextTick = 0;
+  /// How far the kernel's figure for a running thread can lag.
+  int64_t LagNs = 0;
+  uint64_t Started, LastTick, LastMove, NextTick = 0;
   uint64_t Random;
   /// At each running thread, in the next tick.
   uint64_t Looks = 1;
-  Thread *NextToName = nullptr;
-  bool FirstThreadEnded = false;
+  Watched *NextToName = nullptr;
 };
 
-/// Needs the keeper's exclusion.
 void clearSamples();
 
-void resetSamplesInChild();
+/// In a new keeper.
+void resetSamples();
 
 } // namespace footfall::rt
 

@@ -1,19 +1,19 @@
-// A set is written under a hidden name and then moved, so a reader never meets
+// A set gets its name only when it is whole, so a reader never meets
 // half of a file, and a failure leaves the live file as it was.
 
 #include "Save.h"
 #include "ChunkWriter.h"
 #include "EventWriter.h"
+#include "Inheritance.h"
 #include "LiveFile.h"
 #include "Options.h"
 #include "OutputName.h"
 #include "Recording.h"
 #include "SearchTree.h"
+#include "Subject.h"
 #include "SymbolNames.h"
 #include "Threads.h"
 #include "Warning.h"
-
-#include <stdio.h>
 
 namespace footfall::rt {
 namespace {
@@ -35,16 +35,14 @@ long writeSet(NewFile &File, file::Ending Ending, image::Reading Mode,
   if (!File.descriptor())
     return File.descriptor().get();
   for (Thread *T = firstThread(); T; T = nextOf(T))
-    if (__atomic_load_n(&T->State, __ATOMIC_ACQUIRE) == Thread::Live)
-      refreshName(*T);
+    if (Thread::isLive(T->tenure()))
+      refreshName(*T, subject::findThread(T->Tid));
   nameSymbols();
   image::Header Facts = arena::header();
   Facts.Ending = Ending;
   Facts.Losses &= ~file::FileStopped;
   long Result = writeChunks(File.descriptor().get(), Facts, Mode, Written);
-  // NFS reports a full disk only now.
-  long Closed = systemCall(SYS_close, File.descriptor().release());
-  return Result ? Result : Closed;
+  return Result ? Result : File.finishWriting();
 }
 
 void noteFailure(Slice Pattern, uint32_t Number, long Error, Slice Outcome) {
@@ -52,48 +50,56 @@ void noteFailure(Slice Pattern, uint32_t Number, long Error, Slice Outcome) {
   noteWriteFailure(Destination.slice(), Error, Outcome);
 }
 
-long replaceLiveFile(const Path &New, const Path &Live) {
-  // A plain rename over a file makes ext4 write the new one out at once. After
-  // an exchange, the live file goes with the hidden name.
-  if (systemCall(SYS_renameat2, AT_FDCWD, New.chars(), AT_FDCWD, Live.chars(),
-                 RENAME_EXCHANGE) == 0)
-    return 0;
-  return systemCall(SYS_rename, New.chars(), Live.chars());
+/// The keeper may have rights, and a root, that the process has given up.
+long writeSetFor(Slice Pattern, bool IsItsChoice, uint32_t Number,
+                 bool &IsEmpty) {
+  if (IsItsChoice && subject::hasOtherRoot() && !staysInStartDirectory(Pattern))
+    return -EACCES;
+  auto Create = [&] {
+    subject::WithItsRights Rights(IsItsChoice);
+    return NewFile(Pattern, Number);
+  };
+  NewFile File = Create();
+  image::Contents Set;
+  long Result =
+      writeSet(File, file::Ending::Saved, image::Reading::Snapshot, Set);
+  IsEmpty = isEmpty(Set, 1);
+  if (Result || IsEmpty)
+    return Result;
+  live::advanceNumber();
+  subject::WithItsRights Rights(IsItsChoice);
+  return File.giveFreeName(Pattern, Number, Destination);
 }
 
 } // namespace
 
 bool saveSet(Slice Pattern) {
   uint32_t Number = arena::header().SaveNumber;
-  if (Pattern.empty())
+  bool IsItsChoice = !Pattern.empty();
+  if (!IsItsChoice)
     Pattern = options().Output.slice();
   else if (!Pattern.contains("%n") && !Pattern.endsWith("/"))
     Number = 0;
   if (!recording::takeSnapshot())
     return false;
 
-  NewFile File(Pattern, Number);
-  image::Contents Set;
-  long Result =
-      writeSet(File, file::Ending::Saved, image::Reading::Snapshot, Set);
-  if (Result == 0 && isEmpty(Set, 1))
-    return true;
-  if (Result == 0) {
-    live::advanceNumber();
-    Result = moveToFreeName(File.name(), Pattern, Number, Destination);
-  }
-  if (Result) {
+  bool IsEmpty = false;
+  if (long Result = writeSetFor(Pattern, IsItsChoice, Number, IsEmpty)) {
     noteFailure(Pattern, Number, Result, "the data is kept for the next save");
     return false;
   }
-  recording::dropSnapshot();
+  if (!IsEmpty)
+    recording::dropSnapshot();
   return true;
 }
 
 void saveLastSet() {
   Slice Pattern = options().Output.slice();
   uint32_t Number = arena::header().SaveNumber;
-  timeline::shutDown();
+  // Whoever has removed the file of a process that is gone does not want it.
+  if (live::isRemoved() && subject::hasGone())
+    return;
+  inherit::usedNodes();
   timeline::flush(/*IsLast=*/true);
   recording::updateElapsed(readClock());
   // There is no room for a copy, and the newest events are only in the rings.
@@ -112,10 +118,10 @@ void saveLastSet() {
     return;
   }
   if (Result == 0)
-    Result = Live ? replaceLiveFile(File.name(), *Live)
-                  : moveToFreeName(File.name(), Pattern, Number, Destination);
-  // A server may have given up its rights to the directory. Its live file is
-  // whole.
+    Result = Live ? File.replace(*Live)
+                  : File.giveFreeName(Pattern, Number, Destination);
+  // A server with no keeper may have given up its rights to the directory. Its
+  // live file is whole.
   if (Result && !(Live && (Result == -EACCES || Result == -EPERM)))
     noteFailure(Pattern, Number, Result,
                 Live ? "the profile is left uncompressed"

@@ -1,5 +1,4 @@
-// Turns what has been recorded into a finished file. Both functions need the
-// keeper's exclusion.
+// Turns what has been recorded into a finished file. Both are for jobs.
 
 #ifndef FOOTFALL_RUNTIME_SAVE_H
 #define FOOTFALL_RUNTIME_SAVE_H

@@ -39,14 +39,17 @@ T *findOrAdd(Ref &Root, uint64_t Hash, Predicate Matches, Factory Make) {
   }
 }
 
-/// Adds \p Record to the front of the list at \p Head.
-template <typename T> void prepend(Ref &Head, T &Record) {
+/// Adds \p Record, which is at \p Self, to the front of the list at \p Head.
+template <typename T> void prepend(Ref &Head, T &Record, Ref Self) {
   Record.Next = __atomic_load_n(&Head, __ATOMIC_RELAXED);
   // Release: pairs with the acquire in firstOf.
-  while (!__atomic_compare_exchange_n(&Head, &Record.Next,
-                                      arena::refOf(&Record), true,
+  while (!__atomic_compare_exchange_n(&Head, &Record.Next, Self, true,
                                       __ATOMIC_RELEASE, __ATOMIC_RELAXED)) {
   }
+}
+
+template <typename T> void prepend(Ref &Head, T &Record) {
+  prepend(Head, Record, arena::refOf(&Record));
 }
 
 template <typename T> T *firstOf(const Ref &Head) {

@@ -5,11 +5,8 @@
 
 namespace footfall::rt {
 
-/// Installs those that the options ask for, and the witnesses of fatal signals.
+/// Only those that the options ask for.
 void installSignalHandlers();
-
-/// Lets the profile say which signal ended the run, where that can go unseen.
-void watchFatalSignals();
 
 } // namespace footfall::rt
 

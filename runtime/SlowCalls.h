@@ -1,5 +1,5 @@
 // Saves the flight recorder when the function that the user named has been
-// slow. All of it needs the keeper's exclusion.
+// slow. All of it is for jobs.
 
 #ifndef FOOTFALL_RUNTIME_SLOWCALLS_H
 #define FOOTFALL_RUNTIME_SLOWCALLS_H

@@ -1,11 +1,6 @@
 // What the static runtime has, and the shared one has not.
 
-#include "Signals.h"
 #include "Threads.h"
-
-/// It cannot wrap the C library's signal functions, so it could not hide a
-/// handler from the program.
-void footfall::rt::watchFatalSignals() {}
 
 // A static program's start-up code calls memcpy before there is thread-local
 // storage, and that may be the program's own. The wrapper passes --wrap.

@@ -11,7 +11,6 @@
 
 #include "Streams.h"
 #include "Clock.h"
-#include "EventWriter.h"
 #include "Keeper.h"
 #include "Options.h"
 #include "Process.h"
@@ -42,11 +41,10 @@ constexpr uint64_t UsualRingSize = uint64_t{8} << 20;
 /// Past this, further threads make do with small rings, and wait more often.
 constexpr uint64_t MostRingBytes = uint64_t{256} << 20;
 
-Ref Streams;
 /// Relaxed: the limit need not be exact.
 uint64_t RingBytes;
 
-// All change under the keeper's exclusion, before the epoch does.
+// All change within a keeper::Turn, before the epoch does.
 uint32_t Generation = 1;
 bool SwitchIsOn = true, HasShutDown;
 uint64_t LastStop;
@@ -155,13 +153,12 @@ void appendWhenThereIsRoom(Ring &R, uint64_t Position, RawEvent E) {
   if (!hasRoom(R, Position) && grow(*S, R)) {
     append(E);
   } else {
-    if (!hasRoom(R, Position)) {
-      // Without a keeper, zstd runs on this thread.
-      VectorGuard Guard;
-      keeper::run([&] { makeRoom(*S, Position); });
-    }
     if (!hasRoom(R, Position))
-      return;
+      keeper::ask(Job::MakeRoom, arena::refOf(S), Position);
+    if (!hasRoom(R, Position)) {
+      keeper::Turn Mine;
+      return stopForGood();
+    }
     fill(R, Position, E);
   }
   constexpr uint64_t LongestStall = INT32_MAX;
@@ -222,11 +219,12 @@ void calibrate() {
 
 void activate() {
   bool IsFirst = false;
-  keeper::run([&] {
+  {
+    keeper::Turn Mine;
     if ((IsFirst = !clock::isChosen()))
       clock::choose();
     publishEpoch();
-  });
+  }
   if (IsFirst && !(epoch() & IsOff))
     calibrate();
 }
@@ -260,9 +258,9 @@ bool joinStream() {
     return false;
   }
   S->Thread = arena::refOf(T);
-  S->Tid = S->State.Tid = T->Tid;
+  S->Tid = S->FirstTid = T->Tid;
   arena::publish(S, image::Kind::Stream);
-  prepend(Streams, *S);
+  prepend(arena::roots().Streams, *S);
   T->Stream = arena::refOf(S);
   return true;
 }
@@ -310,8 +308,6 @@ void noteThreadEnd() {
     record(EventKind::Cut, nullptr, 0);
 }
 
-Stream *firstStream() { return firstOf<Stream>(Streams); }
-
 void setOn(bool On) {
   if (SwitchIsOn && !On && clock::isChosen()) {
     LastStop = clock::readSteps() << file::StepBits;
@@ -326,17 +322,20 @@ void shutDown() {
   publishEpoch();
 }
 
+void stopForGood() {
+  if (clock::isChosen() && !(arena::header().Losses & file::EventsStopped)) {
+    clock::facts().StoppedAt = clock::readSteps();
+    arena::noteLoss(file::EventsStopped);
+  }
+  shutDown();
+}
+
+void forgetRing() { useRing(nullptr); }
+
 void resetInChild() {
-  Streams = 0;
   RingBytes = 0;
-  useRing(nullptr);
   HasShutDown = false;
-  if (ThisThread)
-    ThisThread->Stream = 0;
-  arena::header().TailAt = arena::header().EventsAt = 0;
-  clock::facts().StoppedAt = 0;
-  if (clock::isChosen())
-    clock::facts().Begin = clock::facts().End = clock::readSteps();
+  forgetRing();
 }
 
 } // namespace footfall::rt::timeline

@@ -14,8 +14,6 @@
 
 #ifndef __ASSEMBLER__
 
-#include "Buffer.h"
-
 #include "footfall/EventEncoder.h"
 
 namespace footfall::rt::timeline {
@@ -38,16 +36,9 @@ struct Stream : image::Stream {
   /// Whether that ring will be written round and round. The thread sets it with
   /// release, and then changes neither field above.
   bool Wraps;
-
-  // The keeper's.
-  image::StreamState State;
-  /// Where the set that is being saved ends.
-  uint64_t Saved;
-  bool IsMappedIn;
-  Buffer OpenCalls;
+  /// Of the thread that it began with.
+  uint32_t FirstTid;
 };
-
-Stream *firstStream();
 
 /// For an event that the runtime sees itself, on the calling thread.
 void record(abi::EventKind What, const Slot *Of, uint64_t StackPointer);
@@ -57,11 +48,18 @@ extern "C" void footfallDepart(uint64_t Frame);
 
 void noteThreadEnd();
 
-/// Follows the recording switch. It needs the keeper's exclusion.
+/// Follows the recording switch. It needs a keeper::Turn.
 void setOn(bool On);
 
 /// No more events, whatever the switch says.
 void shutDown();
+
+/// The same, before the end of the run. What is in the rings stays there, for a
+/// reader of the live file.
+void stopForGood();
+
+/// The calling task is not the one that had its ring.
+void forgetRing();
 
 /// In a forked child, whose rings have not been copied.
 void resetInChild();

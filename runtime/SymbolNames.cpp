@@ -7,22 +7,22 @@
 #include "SymbolNames.h"
 #include "Modules.h"
 #include "SearchTree.h"
+#include "Subject.h"
 
 #include <elf.h>
 
-using footfall::image::Module;
 using footfall::image::Symbol;
 
 namespace footfall::rt {
 namespace {
 
-/// Shared by all uses, which the keeper's exclusion keeps apart.
+/// Shared by all uses, which come one at a time.
 char NameBuffer[4 * PageSize];
 alignas(8) char TableBuffer[4 * PageSize];
 
 class ElfFile {
 public:
-  explicit ElfFile(const Module &M)
+  explicit ElfFile(const image::Module &M)
       : File(M.Path ? arena::text(M.Path).begin() : "", O_RDONLY | O_NONBLOCK) {
     if (!read(Header, 0) || !hasBuildId(arena::text(M.BuildId)))
       Header.e_shnum = 0;
@@ -106,7 +106,7 @@ void offerName(Symbol &S, Slice Name) {
     S.Name = arena::addText(Name);
 }
 
-void nameFromSymbolTables(const Module &M) {
+void nameFromSymbolTables(const image::Module &M) {
   ElfFile File(M);
   auto Visit = [&](const Elf64_Shdr &Table, const Elf64_Sym &Entry) {
     unsigned Type = ELF64_ST_TYPE(Entry.st_info);
@@ -121,15 +121,14 @@ void nameFromSymbolTables(const Module &M) {
 }
 
 Symbol *findSymbolAt(uint64_t Address) {
-  for (const Module *M = firstModule(); M; M = nextOf(M))
+  for (const image::Module *M = firstModule(); M; M = nextOf(M))
     if (Address >= M->Begin && Address < M->End)
       return findSymbol(arena::refOf(M), Address - M->Bias);
   return nullptr;
 }
 
-void nameFromRelocations(const Module &M) {
+void nameFromRelocations(const image::Module &M) {
   ElfFile File(M);
-  SafeReader Memory;
   File.forEachEntry<Elf64_Rela>(SHT_RELA, [&](const Elf64_Shdr &Table,
                                               const Elf64_Rela &Entry) {
     uint64_t Type = ELF64_R_TYPE(Entry.r_info);
@@ -137,7 +136,7 @@ void nameFromRelocations(const Module &M) {
         (Type != R_X86_64_GLOB_DAT && Type != R_X86_64_JUMP_SLOT &&
          Type != R_X86_64_64))
       return;
-    Symbol *S = findSymbolAt(Memory.read(M.Bias + Entry.r_offset));
+    Symbol *S = findSymbolAt(subject::read(M.Bias + Entry.r_offset));
     if (!needsName(S) || S->Name)
       return;
     Elf64_Shdr Symbols = File.section(Table.sh_link);
@@ -150,11 +149,13 @@ void nameFromRelocations(const Module &M) {
 
 void nameSymbols() {
   Symbol *Newest = firstSymbol();
-  for (const Module *M = firstModule(); M; M = nextOf(M))
+  subject::WithItsRights Rights(
+      anyNeedsName([](const Symbol &) { return true; }));
+  for (const image::Module *M = firstModule(); M; M = nextOf(M))
     if (anyNeedsName(
             [&](const Symbol &S) { return S.Module == arena::refOf(M); }))
       nameFromSymbolTables(*M);
-  for (const Module *M = firstModule(); M; M = nextOf(M))
+  for (const image::Module *M = firstModule(); M; M = nextOf(M))
     if (M->IsInstrumented && anyNeedsName([](const Symbol &) { return true; }))
       nameFromRelocations(*M);
   // Relaxed: the state only saves work.

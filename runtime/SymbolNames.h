@@ -5,7 +5,7 @@
 
 namespace footfall::rt {
 
-/// Reads files only if there are new ones. Needs the keeper's exclusion.
+/// Reads files only if there are new ones. For a job.
 void nameSymbols();
 
 } // namespace footfall::rt

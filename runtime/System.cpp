@@ -2,7 +2,10 @@
 
 #include "System.h"
 
+#include <linux/futex.h>
 #include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 
 namespace footfall::rt {
 
@@ -12,10 +15,82 @@ uint64_t readClock(clockid_t Clock) {
   return Time.tv_sec * Second + Time.tv_nsec;
 }
 
+static timespec toTimespec(uint64_t Nanoseconds) {
+  return {static_cast<time_t>(Nanoseconds / Second),
+          static_cast<long>(Nanoseconds % Second)};
+}
+
+void sleepFor(uint64_t Nanoseconds) {
+  timespec Time = toTimespec(Nanoseconds);
+  systemCall(SYS_clock_nanosleep, CLOCK_MONOTONIC, 0, &Time);
+}
+
+void waitWhile(uint32_t &Word, uint32_t Value, uint64_t MostNanoseconds) {
+  timespec Time = toTimespec(MostNanoseconds);
+  systemCall(SYS_futex, &Word, FUTEX_WAIT, Value, &Time);
+}
+
+void wakeWaiter(uint32_t &Word) { systemCall(SYS_futex, &Word, FUTEX_WAKE, 1); }
+
+void exitAtOnce() {
+  const long Arguments[6] = {};
+  for (;;)
+    rawSystemCall(SYS_exit_group, Arguments);
+}
+
 char *mapMemory(uint64_t Size) {
-  long Result = systemCall(SYS_mmap, nullptr, Size, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return Result < 0 ? nullptr : pointerTo<char>(Result);
+  constexpr int Flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  // A mapping that is lengthened stays as it was: unlocked.
+  uint64_t AtFirst = LocksNewMemory ? PageSize : Size;
+  long Result = systemCall(SYS_mmap, nullptr, AtFirst, PROT_READ | PROT_WRITE,
+                           Flags, -1, 0);
+  if (long First = Result; First > 0 && LocksNewMemory) {
+    systemCall(SYS_munlock, First, AtFirst);
+    Result = systemCall(SYS_mremap, First, AtFirst, Size, MREMAP_MAYMOVE);
+    if (Result < 0)
+      systemCall(SYS_munmap, First, AtFirst);
+  }
+  if (Result < 0)
+    return nullptr;
+  // Even small ones, which the kernel joins to their neighbours.
+  systemCall(SYS_madvise, Result, Size, MADV_NOHUGEPAGE);
+  return pointerTo<char>(Result);
+}
+
+long mapZeroes(void *At, uint64_t Size) {
+  long Result = systemCall(SYS_mmap, At, Size, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+  systemCall(SYS_madvise, At, Size, MADV_NOHUGEPAGE);
+  return smaller(Result, 0L);
+}
+
+long mapShared(void *At, uint64_t Size, long Fd, uint64_t Offset) {
+  return smaller(systemCall(SYS_mmap, At, Size, PROT_READ | PROT_WRITE,
+                            MAP_SHARED | MAP_FIXED, Fd, Offset),
+                 0L);
+}
+
+void closeAllBut(TwoDescriptors Kept) {
+  rlimit Limit{};
+  systemCall(SYS_getrlimit, RLIMIT_NOFILE, &Limit);
+  long From = 0;
+  const long Stops[] = {smaller(Kept.First, Kept.Second),
+                        larger(Kept.First, Kept.Second), INT32_MAX};
+  for (long Next : Stops) {
+    if (From < Next && systemCall(SYS_close_range, From, Next - 1, 0) != 0)
+      for (;
+           From < smaller<long>(Next, smaller<rlim_t>(Limit.rlim_cur, 1 << 20));
+           ++From)
+        systemCall(SYS_close, From);
+    From = larger(From, Next + 1);
+  }
+}
+
+Inode inodeAt(const char *Path, int Flags, long Directory) {
+  struct stat Found{};
+  return systemCall(SYS_newfstatat, Directory, Path, &Found, Flags) == 0
+             ? Inode{Found.st_dev, Found.st_ino}
+             : Inode{};
 }
 
 bool isReadable(uint64_t Address) {
@@ -45,18 +120,6 @@ uint64_t readSmallFile(const char *Path, char *Buffer, uint64_t Capacity) {
   Size = larger(Size, 0L);
   Buffer[Size] = '\0';
   return Size;
-}
-
-SafeReader::~SafeReader() {
-  for (int End : Ends)
-    systemCall(SYS_close, End);
-}
-
-uint64_t SafeReader::read(uint64_t Address) const {
-  uint64_t Word = 0;
-  if (systemCall(SYS_write, Ends[1], Address, sizeof(Word)) > 0)
-    systemCall(SYS_read, Ends[0], &Word, sizeof(Word));
-  return Word;
 }
 
 SignalBlock::SignalBlock() {

@@ -1,6 +1,6 @@
 // The runtime's way to the kernel. It bypasses the C library, whose wrappers
-// set errno, act on cancellation, use thread-local storage that the keeper does
-// not have, and may have been replaced by the program.
+// set errno, act on cancellation, are not there in the keeper, and may have
+// been replaced by the program.
 
 #ifndef FOOTFALL_RUNTIME_SYSTEM_H
 #define FOOTFALL_RUNTIME_SYSTEM_H
@@ -51,9 +51,11 @@ template <typename T> long toRegister(T *Value) {
 }
 inline long toRegister(decltype(nullptr)) { return 0; }
 
-/// Returns the result, or the negated error number.
-template <typename... Types> long systemCall(long Number, Types... Values) {
-  const long Arguments[6] = {toRegister(Values)...};
+/// Null until the program installs a filter. See Seccomp.h.
+inline bool (*PermitsSystemCall)(long Number, const long *Arguments);
+
+/// Takes six arguments.
+inline long rawSystemCall(long Number, const long *Arguments) {
   register long R10 asm("r10") = Arguments[3];
   register long R8 asm("r8") = Arguments[4];
   register long R9 asm("r9") = Arguments[5];
@@ -65,6 +67,15 @@ template <typename... Types> long systemCall(long Number, Types... Values) {
   return Number;
 }
 
+/// Returns the result, or the negated error number.
+template <typename... Types> long systemCall(long Number, Types... Values) {
+  const long Arguments[6] = {toRegister(Values)...};
+  auto *Permits = __atomic_load_n(&PermitsSystemCall, __ATOMIC_RELAXED);
+  return Permits && !Permits(Number, Arguments)
+             ? -EPERM
+             : rawSystemCall(Number, Arguments);
+}
+
 inline int processId() { return static_cast<int>(systemCall(SYS_getpid)); }
 inline int threadId() { return static_cast<int>(systemCall(SYS_gettid)); }
 inline bool threadExists(int Tid) {
@@ -74,8 +85,25 @@ inline bool threadExists(int Tid) {
 /// In nanoseconds; zero if there is no such clock.
 uint64_t readClock(clockid_t Clock = CLOCK_MONOTONIC);
 
-/// Zeroed, private memory, or null.
+void sleepFor(uint64_t Nanoseconds);
+
+/// Either may be in another process. The wait can end early.
+void waitWhile(uint32_t &Word, uint32_t Value, uint64_t MostNanoseconds);
+void wakeWaiter(uint32_t &Word);
+
+[[noreturn]] void exitAtOnce();
+
+/// Whether the program has asked mlockall for that.
+inline bool LocksNewMemory;
+
+/// Zeroed, private memory in small pages, which takes nothing of the program's
+/// allowance of locked memory. Null if there is none.
 char *mapMemory(uint64_t Size);
+
+/// In the place of whatever is there. Both return zero, or the negated error
+/// number.
+long mapZeroes(void *At, uint64_t Size);
+long mapShared(void *At, uint64_t Size, long Fd, uint64_t Offset);
 
 /// Whether the eight bytes at \p Address can be read just now.
 bool isReadable(uint64_t Address);
@@ -85,12 +113,15 @@ class Descriptor {
 public:
   explicit Descriptor(long Number) : Number(Number) {}
   Descriptor(const char *Path, int Flags)
-      : Number(systemCall(SYS_open, Path, Flags | O_CLOEXEC, 0666)) {}
+      : Number(systemCall(SYS_open, Path, Flags | O_CLOEXEC, 0600)) {}
   Descriptor(const Descriptor &) = delete;
   Descriptor &operator=(const Descriptor &) = delete;
-  ~Descriptor() {
+  ~Descriptor() { reset(-EBADF); }
+
+  void reset(long Other) {
     if (Number >= 0)
       systemCall(SYS_close, Number);
+    Number = Other;
   }
 
   explicit operator bool() const { return Number >= 0; }
@@ -105,27 +136,29 @@ private:
   long Number;
 };
 
+/// Either may be negative.
+struct TwoDescriptors {
+  long First, Second = -1;
+};
+void closeAllBut(TwoDescriptors Kept);
+
+/// Tells a file from every other. All zeroes if there is none.
+struct Inode {
+  uint64_t Device, Number;
+  explicit operator bool() const { return Device || Number; }
+  bool operator==(Inode Other) const {
+    return Device == Other.Device && Number == Other.Number;
+  }
+  bool operator!=(Inode Other) const { return !(*this == Other); }
+};
+Inode inodeAt(const char *Path, int Flags = 0, long Directory = AT_FDCWD);
+inline Inode inodeOf(long Fd) { return inodeAt("", AT_EMPTY_PATH, Fd); }
+
 /// Returns zero, or the negated error number.
 long writeAt(long Fd, const void *Data, uint64_t Size, uint64_t Offset);
 
 /// Returns how much was read. Adds a zero byte, for which it keeps room.
 uint64_t readSmallFile(const char *Path, char *Buffer, uint64_t Capacity);
-
-/// Reads words that another thread may unmap at any moment, by having the
-/// kernel copy them through a pipe.
-class SafeReader {
-public:
-  SafeReader() { systemCall(SYS_pipe2, Ends, O_CLOEXEC | O_NONBLOCK); }
-  SafeReader(const SafeReader &) = delete;
-  SafeReader &operator=(const SafeReader &) = delete;
-  ~SafeReader();
-
-  /// Zero if the word is not there.
-  uint64_t read(uint64_t Address) const;
-
-private:
-  int Ends[2] = {-1, -1};
-};
 
 /// Blocks every signal for a while.
 class SignalBlock {
@@ -142,18 +175,16 @@ private:
   uint64_t OldMask = 0;
 };
 
-/// Probes keep the program's vector registers by never using any. This covers a
-/// call into the C library, which makes no such promise.
-class VectorGuard {
-public:
-  VectorGuard() { asm volatile("fxsave64 %0" : "=m"(State) : : "memory"); }
-  VectorGuard(const VectorGuard &) = delete;
-  VectorGuard &operator=(const VectorGuard &) = delete;
-  ~VectorGuard() { asm volatile("fxrstor64 %0" : : "m"(State) : "memory"); }
+void callKeepingVectors(void (*Function)(void *), void *Argument,
+                        char *StackTop);
 
-private:
-  alignas(16) char State[512];
-};
+/// For a call into the C library or zstd, from a probe. It runs on the caller's
+/// stack if \p StackTop is null.
+template <typename Callable>
+void keepingVectors(Callable Body, char *StackTop = nullptr) {
+  callKeepingVectors([](void *Erased) { (*static_cast<Callable *>(Erased))(); },
+                     static_cast<void *>(&Body), StackTop);
+}
 
 } // namespace footfall::rt
 

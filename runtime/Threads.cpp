@@ -37,20 +37,14 @@ constexpr uint64_t MostKeptNodes = 16384;
 constexpr pthread_key_t KeysWithoutMalloc = 32;
 constexpr uint64_t Megabyte = uint64_t{1} << 20;
 
-Ref Threads;
-/// All relaxed: they steer a policy, and guard no data.
-uint32_t NumKept, NumSpare;
-uint64_t KeptNodes;
+/// The calling thread's is at most Size deep, and at least KnownDepth.
+__thread struct {
+  uint64_t Top, Size, KnownDepth;
+} Stack;
 
 pthread_key_t EndKey = KeysWithoutMalloc;
 
 void readOwnName(Thread &T) { systemCall(SYS_prctl, PR_GET_NAME, T.Name); }
-
-void onThreadEnd(void *) {
-  timeline::noteThreadEnd();
-  readOwnName(*ThisThread);
-  markEnded(*ThisThread);
-}
 
 bool changeState(Thread &T, uint32_t From, uint32_t To) {
   // Acquire and release: the tree passes from one thread to the next.
@@ -59,19 +53,20 @@ bool changeState(Thread &T, uint32_t From, uint32_t To) {
 }
 
 Thread *takeSpare(uint64_t FirstFunction) {
+  uint32_t &NumSpare = arena::roots().NumSpare;
   if (!__atomic_load_n(&NumSpare, __ATOMIC_RELAXED))
     return nullptr;
   for (Thread *T = firstThread(); T; T = nextOf(T)) {
+    uint32_t Seen = T->tenure(),
+             Next = Seen - Thread::Spare + Thread::NumStates;
     if (T->FirstFunction != FirstFunction ||
-        __atomic_load_n(&T->State, __ATOMIC_RELAXED) != Thread::Spare ||
-        !changeState(*T, Thread::Spare, Thread::Claimed))
+        Seen % Thread::NumStates != Thread::Spare ||
+        threadExists(static_cast<int>(T->Tid)) ||
+        !changeState(*T, Seen, Next + Thread::Claimed))
       continue;
-    if (!threadExists(static_cast<int>(T->Tid))) {
-      __atomic_fetch_sub(&NumSpare, 1, __ATOMIC_RELAXED);
-      ++T->NumThreads;
-      return T;
-    }
-    changeState(*T, Thread::Claimed, Thread::Spare);
+    __atomic_fetch_sub(&NumSpare, 1, __ATOMIC_RELAXED);
+    ++T->NumThreads;
+    return T;
   }
   return nullptr;
 }
@@ -96,34 +91,36 @@ Thread *makeThread(uint64_t FirstFunction) {
       {.Key = NoKey, .Owner = arena::refOf(T), .Type = NodeKind::Root});
   if (!T->Root)
     return nullptr;
-  prepend(Threads, *T);
+  prepend(arena::roots().Threads, *T);
   return T;
 }
 
 /// A bound, since the C library would call malloc to give the truth.
 void findStack(Thread &T) {
-  rlimit Limit{};
+  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
   systemCall(SYS_getrlimit, RLIMIT_STACK, &Limit);
   uint64_t Here = addressOf(__builtin_frame_address(0));
-  T.StackTop = addressOf(__libc_stack_end);
-  T.StackSize = smaller<uint64_t>(Limit.rlim_cur, 4096 * Megabyte);
+  Stack.Top = addressOf(__libc_stack_end);
+  Stack.Size = smaller<uint64_t>(Limit.rlim_cur, 4096 * Megabyte);
   T.IsInitial = T.Tid == static_cast<uint32_t>(processId()) &&
-                T.StackTop - Here < T.StackSize;
-  T.KnownDepth = T.StackSize;
+                Stack.Top - Here < Stack.Size;
+  Stack.KnownDepth = Stack.Size;
   if (T.IsInitial)
     return;
   // Another thread's stack lies just below its thread-local storage.
-  T.StackTop = addressOf(&Cursor);
-  T.StackSize = 64 * Megabyte;
-  T.KnownDepth = 0;
+  Stack.Top = addressOf(&Cursor);
+  Stack.Size = 64 * Megabyte;
+  Stack.KnownDepth = 0;
 }
 
 void goLive(Thread &T) {
   T.CursorAddress = addressOf(&Cursor);
-  T.LastCpuNs = 0;
-  T.LastSample = 0;
   readOwnName(T);
-  __atomic_store_n(&T.State, Thread::Live, __ATOMIC_RELEASE);
+  // A sandbox has refused to say which thread this is.
+  if (static_cast<int>(T.Tid) < 0)
+    arena::noteLoss(file::NoSampler);
+  __atomic_store_n(&T.State, roundUp(T.State, Thread::NumStates) + Thread::Live,
+                   __ATOMIC_RELEASE);
 }
 
 } // namespace
@@ -142,49 +139,65 @@ Thread *attachThread(uint64_t FirstFunction) {
   findStack(*T);
   goLive(*T);
   ThisThread = T;
-  if (EndKey < KeysWithoutMalloc) {
-    VectorGuard Guard;
-    pthread_setspecific(EndKey, T);
-  }
+  if (EndKey < KeysWithoutMalloc)
+    keepingVectors([T] { pthread_setspecific(EndKey, T); });
   return T;
 }
 
-bool isOnOwnStack(Thread &T, uint64_t Address) {
+void endThread() {
+  if (!ThisThread)
+    return;
+  timeline::noteThreadEnd();
+  readOwnName(*ThisThread);
+  markEnded(*ThisThread, ThisThread->tenure());
+}
+
+void forgetThread() {
+  Words = {&Nowhere, &SharedFrame, 0};
+  ThisThread = nullptr;
+}
+
+bool isOnOwnStack(uint64_t Address) {
   // Go down, once, as far as that or the guard page.
-  uint64_t Depth = T.StackTop - Address;
-  while (Depth < T.StackSize && Depth > T.KnownDepth) {
-    uint64_t Next = smaller(T.KnownDepth + PageSize, Depth);
-    if (isReadable(T.StackTop - Next))
-      T.KnownDepth = Next;
+  uint64_t Depth = Stack.Top - Address;
+  while (Depth < Stack.Size && Depth > Stack.KnownDepth) {
+    uint64_t Next = smaller(Stack.KnownDepth + PageSize, Depth);
+    if (isReadable(Stack.Top - Next))
+      Stack.KnownDepth = Next;
     else
-      T.StackSize = Next;
+      Stack.Size = Next;
   }
-  return Depth < T.StackSize;
+  return Depth < Stack.Size;
 }
 
 void watchThreadEnds() {
   pthread_key_t Key = 0;
-  if (pthread_key_create(&Key, onThreadEnd) == 0)
+  if (pthread_key_create(&Key, [](void *) { endThread(); }) == 0)
     EndKey = Key;
 }
 
-Thread *firstThread() { return firstOf<Thread>(Threads); }
+Thread *firstThread() { return firstOf<Thread>(arena::roots().Threads); }
 
-void markEnded(Thread &T) {
-  bool Keep = T.IsInitial ||
-              (T.NumThreads == 1 &&
-               __atomic_load_n(&NumKept, __ATOMIC_RELAXED) < MostKeptThreads &&
-               __atomic_load_n(&KeptNodes, __ATOMIC_RELAXED) < MostKeptNodes);
-  if (!changeState(T, Thread::Live, Keep ? Thread::Kept : Thread::Spare))
+void markEnded(Thread &T, uint32_t Tenure) {
+  arena::Roots &All = arena::roots();
+  bool Keep =
+      T.IsInitial ||
+      (T.NumThreads == 1 &&
+       __atomic_load_n(&All.NumKept, __ATOMIC_RELAXED) < MostKeptThreads &&
+       __atomic_load_n(&All.KeptNodes, __ATOMIC_RELAXED) < MostKeptNodes);
+  if (!Thread::isLive(Tenure) ||
+      !changeState(T, Tenure,
+                   Tenure - Thread::Live +
+                       (Keep ? Thread::Kept : Thread::Spare)))
     return;
-  __atomic_fetch_add(Keep ? &NumKept : &NumSpare, 1, __ATOMIC_RELAXED);
+  __atomic_fetch_add(Keep ? &All.NumKept : &All.NumSpare, 1, __ATOMIC_RELAXED);
   if (Keep)
-    __atomic_fetch_add(&KeptNodes, T.NumNodes, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&All.KeptNodes, T.NumNodes, __ATOMIC_RELAXED);
 }
 
-void refreshName(Thread &T) {
+void refreshName(Thread &T, uint64_t Tid) {
   char Name[sizeof(T.Name) + 1] = {};
-  if (uint64_t Size = readThreadName(T.Tid, Name, sizeof(Name))) {
+  if (uint64_t Size = readThreadName(Tid, Name, sizeof(Name))) {
     Name[Size - 1] = '\0';
     __builtin_memcpy(T.Name, Name, sizeof(T.Name));
   }
@@ -211,16 +224,18 @@ void prepareEarlyCursor() {
 }
 
 void resetThreadsInChild() {
-  Threads = 0;
-  NumKept = NumSpare = 0;
-  KeptNodes = 0;
-  if (Thread *T = ThisThread) {
-    T->Tid = threadId();
-    T->NumThreads = 1;
-    T->Memory = {};
-    prepend(Threads, *T);
-    goLive(*T);
+  Thread *T = ThisThread;
+  // The record has not come over if the child is to record nothing.
+  if (!T || !T->Root) {
+    ThisThread = nullptr;
+    return;
   }
+  T->Tid = threadId();
+  T->NumThreads = 1;
+  T->Memory = {};
+  T->Stream = 0;
+  prepend(arena::roots().Threads, *T);
+  goLive(*T);
 }
 
 } // namespace footfall::rt

@@ -19,8 +19,10 @@ struct Thread : image::Thread {
     Kept,
     /// Ended or ending, and free for a new thread once it has really gone.
     Spare,
+    NumStates,
   };
-  /// Changes to Live with release, so the sampler sees the rest.
+  /// One of those, plus NumStates for each thread that has had the record
+  /// before. It changes to Live with release, so the sampler sees the rest.
   uint32_t State;
   Ref Next;
   Node *Root;
@@ -29,18 +31,15 @@ struct Thread : image::Thread {
   Allocator Memory;
   uint64_t NumNodes;
   uint64_t CursorAddress;
-  /// Its stack is at most StackSize deep, and at least KnownDepth.
-  uint64_t StackTop, StackSize, KnownDepth;
-  /// Whether its thread-local storage lasts as long as the process.
+  /// Whether it is the thread that the process began with.
   bool IsInitial;
   /// Null until rewritten code runs. It goes with the tree, whose nodes it has.
   uint64_t *FrameTable;
   /// Zero until it has a timeline.
   Ref Stream;
 
-  // The sampler's.
-  uint64_t LastCpuNs;
-  Ref LastSample;
+  uint32_t tenure() const { return __atomic_load_n(&State, __ATOMIC_ACQUIRE); }
+  static bool isLive(uint32_t Tenure) { return Tenure % NumStates == Live; }
 };
 
 extern FOOTFALL_EXPORT __thread const Slot *Cursor asm(FOOTFALL_CURSOR);
@@ -51,19 +50,25 @@ extern __thread Thread *ThisThread;
 /// Gives the calling thread a tree. Null when memory has run out.
 Thread *attachThread(uint64_t FirstFunction);
 
-/// \p T is the calling thread.
-bool isOnOwnStack(Thread &T, uint64_t Address);
+/// The calling thread has run its last probe.
+void endThread();
+
+/// The calling task starts again, as one that has run no probe.
+void forgetThread();
+
+bool isOnOwnStack(uint64_t Address);
 
 /// Asks the C library to tell when a thread ends.
 void watchThreadEnds();
 
 Thread *firstThread();
 
-/// For the sampler, when it finds that a thread went without notice.
-void markEnded(Thread &T);
+/// For the sampler, when it finds that a thread went without notice. It does
+/// nothing if the record has moved on from \p Tenure.
+void markEnded(Thread &T, uint32_t Tenure);
 
-/// Reads a live thread's name again.
-void refreshName(Thread &T);
+/// Reads a live thread's name again. /proc knows it as \p Tid.
+void refreshName(Thread &T, uint64_t Tid);
 
 /// Makes the cursor usable in an ifunc resolver, which runs before the loader
 /// or the C library has set up thread-local storage.

@@ -56,6 +56,21 @@ begin __footfall_dispatch_v2
   call_and_return footfallDispatch
 finish __footfall_dispatch_v2
 
+// Calls %rsi(%rdi) on the stack at %rdx.
+  .hidden footfallCallOnStack
+begin footfallCallOnStack
+  save %rbp
+  .cfi_rel_offset %rbp, 0
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  mov %rdx, %rsp
+  call *%rsi
+  leave
+  .cfi_def_cfa %rsp, 8
+  .cfi_restore %rbp
+  ret
+finish footfallCallOnStack
+
   // The helpers of rewritten code, whose three arguments are on the stack.
 .macro helper name, target
 begin __footfall_\name\()_v2

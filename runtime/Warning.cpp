@@ -2,6 +2,7 @@
 // program started with.
 
 #include "Warning.h"
+#include "Control.h"
 
 #include <poll.h>
 #include <string.h>
@@ -13,11 +14,6 @@ namespace footfall::rt {
 namespace {
 
 struct stat OriginalStream;
-
-enum class Failure : uint8_t { None, Queued, Reported };
-/// Set to Queued under the keeper's exclusion, with release, after the text.
-Failure FailureState;
-String<PATH_MAX + 256> FailureText;
 
 bool canWriteWarning() {
   struct stat Now{};
@@ -47,22 +43,32 @@ void warn(Slice Text) {
 }
 
 void noteWriteFailure(Slice File, long Error, Slice Consequence) {
-  Failure State;
-  __atomic_load(&FailureState, &State, __ATOMIC_RELAXED);
-  if (State != Failure::None)
+  WriteFailure &Failure = Shared.Failure;
+  if (Failure.State != WriteFailure::None)
     return;
-  FailureText << "cannot write " << File << ": "
-              << strerrordesc_np(static_cast<int>(-Error)) << "; "
-              << Consequence;
-  State = Failure::Queued;
-  __atomic_store(&FailureState, &State, __ATOMIC_RELEASE);
+  // Made here, since the process could change a string's size under its writer.
+  static WriteFailure Next{};
+  Next.Error = static_cast<int>(-Error);
+  Next.File.clear() << File;
+  Next.Consequence.clear() << Consequence;
+  Failure = Next;
+  WriteFailure::Stage Queued = WriteFailure::Queued;
+  __atomic_store(&Failure.State, &Queued, __ATOMIC_RELEASE);
 }
 
 void flushWriteFailure() {
-  Failure Queued = Failure::Queued, Reported = Failure::Reported;
-  if (__atomic_compare_exchange(&FailureState, &Queued, &Reported, false,
-                                __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
-    warn(FailureText.slice());
+  WriteFailure &Failure = Shared.Failure;
+  WriteFailure::Stage Now = WriteFailure::None;
+  __atomic_load(&Failure.State, &Now, __ATOMIC_ACQUIRE);
+  if (Now != WriteFailure::Queued)
+    return;
+  Failure.State = WriteFailure::Reported;
+  const char *Reason = nullptr;
+  keepingVectors([&] { Reason = strerrordesc_np(Failure.Error); });
+  static String<PATH_MAX + 256> Line;
+  Line.clear() << "cannot write " << Failure.File.slice() << ": " << Reason
+               << "; " << Failure.Consequence.slice();
+  warn(Line.slice());
 }
 
 } // namespace footfall::rt

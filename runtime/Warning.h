@@ -14,11 +14,19 @@ void rememberStandardError();
 /// Writes "footfall: TEXT" as one line. Signals must be blocked.
 void warn(Slice Text);
 
-/// Queues a line on the first failure to write; later ones add nothing. The
-/// keeper cannot print, since it does not share the program's descriptors.
+/// On its way from the keeper, which has none of the program's descriptors.
+struct WriteFailure {
+  /// It becomes Queued with release, after the rest.
+  enum Stage : uint8_t { None, Queued, Reported } State;
+  int Error;
+  Path File;
+  String<64> Consequence;
+};
+
+/// Queues a line on the first failure to write; later ones add nothing.
 void noteWriteFailure(Slice File, long Error, Slice Consequence);
 
-/// Writes the queued line, if any. Signals must be blocked.
+/// Writes the queued line, if any. It needs a keeper::Turn.
 void flushWriteFailure();
 
 } // namespace footfall::rt

@@ -30,7 +30,8 @@ bool isLocked(int Fd, int64_t Offset) {
 void waitForKeeper(int Fd) {
   using namespace std::chrono;
   for (auto End = steady_clock::now() + 30s;
-       isLocked(Fd, file::KeeperLockOffset) && steady_clock::now() < End;)
+       isLocked(Fd, file::KeeperLockOffset) &&
+       !isLocked(Fd, file::InUseLockOffset) && steady_clock::now() < End;)
     std::this_thread::sleep_for(1ms);
 }
 
@@ -68,8 +69,11 @@ Expected<std::shared_ptr<Source>> Source::open(StringRef Path) {
   Result->Fd = *Fd;
   // Asked first: a process that ends meanwhile must not look killed.
   Result->IsInUse = isLocked(*Fd, file::InUseLockOffset);
-  if (!Result->IsInUse)
+  if (!Result->IsInUse) {
     waitForKeeper(*Fd);
+    // One that is just starting has the other lock first.
+    Result->IsInUse = isLocked(*Fd, file::InUseLockOffset);
+  }
   sys::fs::file_status Status;
   if (std::error_code Code = sys::fs::status(*Fd, Status))
     return errorCodeToError(Code);

@@ -1,0 +1,118 @@
+// The keeper does one thing at a time: a job, a tick of the sampler, or some of
+// the timeline's events. If its process ends with no word, it finishes the file
+// all the same.
+
+#include "KeeperLoop.h"
+#include "Children.h"
+#include "Control.h"
+#include "EventWriter.h"
+#include "Inheritance.h"
+#include "Sampler.h"
+#include "Subject.h"
+#include "SymbolNames.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
+
+namespace footfall::rt::keeper {
+namespace {
+
+constexpr uint64_t ChoreInterval = 100 * Millisecond;
+/// For a child whose parent has ended at once, as a daemon's does.
+constexpr uint64_t LongestWaitForChild = 2 * Second;
+
+enum class Outcome : uint8_t { Finished, IsNowChildsKeeper };
+
+uint32_t readBell() { return __atomic_load_n(&Shared.Bell, __ATOMIC_ACQUIRE); }
+
+/// Returns whether it was the last job.
+bool serve(Sampler &Clock) {
+  Request Asked = Shared.Asked;
+  // The process must not change it between a check and a use.
+  asm volatile("" : "+m"(Asked));
+  uint64_t Start = Clock.beginJob(Asked.Caller);
+  Shared.Succeeded = perform(Asked);
+  if (Asked.What != Job::Finish)
+    Clock.endJob(Start, Asked.Caller);
+  __atomic_store_n(&Shared.IsPosted, false, __ATOMIC_RELEASE);
+  wakeWaiter(Shared.IsPosted);
+  return Asked.What == Job::Finish;
+}
+
+Outcome keepProcess() {
+  Sampler Clock;
+  uint64_t NextChores = readClock() + ChoreInterval;
+  for (uint32_t Answered = readBell() - 1;;) {
+    if (uint32_t Bell = readBell(); Bell != Answered) {
+      Answered = Bell;
+      if (__atomic_load_n(&Shared.IsPosted, __ATOMIC_ACQUIRE) && serve(Clock))
+        return Outcome::Finished;
+      if (children::serve())
+        return Outcome::IsNowChildsKeeper;
+    }
+    bool IsBehind = timeline::keepUp();
+    uint64_t Now = readClock();
+    if (Now < Clock.nextTick()) {
+      if (!IsBehind)
+        waitWhile(Shared.Bell, Answered, Clock.nextTick() - Now);
+      continue;
+    }
+    if (subject::hasGone()) {
+      subject::Ending Last = subject::findEnding();
+      perform({Job::Finish, 0, static_cast<uint64_t>(Last.How), Last.Detail});
+      return Outcome::Finished;
+    }
+    Clock.tick(Now);
+    live::growAhead();
+    if (Now >= NextChores) {
+      Clock.refreshSomeNames();
+      inherit::usedNodes();
+      nameSymbols();
+      NextChores = Now + ChoreInterval;
+      // A sandbox may have kept the process from ringing.
+      --Answered;
+    }
+  }
+}
+
+Outcome waitForChildren() {
+  for (uint64_t Deadline = readClock() + LongestWaitForChild;;) {
+    uint32_t Bell = readBell();
+    bool IsExpected =
+        __atomic_load_n(&Shared.ExpectedChildren, __ATOMIC_ACQUIRE) > 0;
+    if (children::serve())
+      return Outcome::IsNowChildsKeeper;
+    if (!IsExpected || readClock() >= Deadline)
+      return Outcome::Finished;
+    waitWhile(Shared.Bell, Bell, Millisecond);
+  }
+}
+
+} // namespace
+
+void showLife() {
+  static robust_list_head List;
+  static robust_list Entry;
+  Entry.next = &List.list;
+  List = {{&Entry},
+          static_cast<long>(addressOf(&Shared.Life) - addressOf(&Entry)),
+          nullptr};
+  Shared.Life = threadId();
+  systemCall(SYS_set_robust_list, &List, sizeof(List));
+}
+
+void keep() {
+  // Its children are keepers, which the program must never be left with.
+  const uint64_t Ignore[4] = {addressOf(SIG_IGN)};
+  systemCall(SYS_rt_sigaction, SIGCHLD, Ignore, nullptr, sizeof(uint64_t));
+  do {
+    systemCall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1);
+    live::markAsKept();
+    timeline::resetWriter();
+    resetSamples();
+  } while (keepProcess() == Outcome::IsNowChildsKeeper ||
+           waitForChildren() == Outcome::IsNowChildsKeeper);
+  exitAtOnce();
+}
+
+} // namespace footfall::rt::keeper

@@ -1,0 +1,193 @@
+// The keeper is a fork that runs no other program, so a static executable needs
+// nothing beside it. A go-between makes it and ends, which leaves it nobody's
+// child: wait does not see it, no SIGCHLD comes of it, and its time is not
+// charged to the program. It holds none of the program's descriptors, leaves
+// its session, blocks every signal, and drops the memory that it was born with.
+
+#include "KeeperStart.h"
+#include "Arena.h"
+#include "Children.h"
+#include "Control.h"
+#include "Keeper.h"
+#include "KeeperLoop.h"
+#include "ProcFs.h"
+#include "Subject.h"
+
+#include <asm/prctl.h>
+#include <link.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+namespace footfall::rt::keeper {
+namespace {
+
+constexpr uint64_t StackSize = 256 * uint64_t{1024};
+
+struct Range {
+  uint64_t Begin, End;
+};
+
+/// The module that the runtime is in.
+Range OwnCode;
+
+// From the process to the go-between, which shares its memory, and back.
+char *Stack;
+int ProgramPid;
+bool ProgramAdoptsOrphans, HasForked;
+
+/// Valgrind would take a keeper for a second program. This sequence does
+/// nothing on a real processor.
+bool isUnderValgrind() {
+  constexpr uint64_t RunningOnValgrind = 0x1001;
+  uint64_t Question[6] = {RunningOnValgrind}, Answer = 0;
+  asm volatile("rol $3, %%rdi; rol $13, %%rdi; rol $61, %%rdi; rol $51, %%rdi\n"
+               "xchg %%rbx, %%rbx"
+               : "+d"(Answer)
+               : "a"(Question)
+               : "cc", "memory");
+  return Answer;
+}
+
+void unmapRange(uint64_t Begin, uint64_t End) {
+  // The kernel seals a few pages of its own.
+  if (Begin < End && systemCall(SYS_munmap, Begin, End - Begin) == -EPERM &&
+      End - Begin > PageSize) {
+    uint64_t Middle = roundUp((Begin + End) / 2, PageSize);
+    unmapRange(Begin, Middle);
+    unmapRange(Middle, End);
+  }
+}
+
+/// Or each page that the program changes would stay behind as a copy, and its
+/// command line would still be there for ps to show.
+void dropProgramMemory() {
+  // The record of a sandbox's rules is among that memory.
+  if (!OwnCode.End || PermitsSystemCall)
+    return;
+  const Range Needed[] = {
+      OwnCode,
+      {addressOf(Stack), addressOf(Stack) + StackSize + PageSize},
+      {addressOf(arena::base()), addressOf(arena::base()) + arena::mapped()}};
+  constexpr uint64_t Top = (uint64_t{1} << 47) - PageSize;
+  for (uint64_t At = 0; At != Top;) {
+    Range Next{Top, Top};
+    for (const Range &R : Needed)
+      if (R.Begin >= At && R.Begin < Next.Begin)
+        Next = R;
+    unmapRange(At, Next.Begin);
+    At = Next.End;
+  }
+}
+
+/// The new task runs \p Function, and ends. Returns a negative number on
+/// failure.
+long cloneAndCall(long Flags, char *StackTop, void (*Function)()) {
+  long Result = SYS_clone;
+  if (const long Arguments[6] = {Flags};
+      PermitsSystemCall && !PermitsSystemCall(Result, Arguments))
+    return -EPERM;
+  register void (*Body)() asm("r9") = Function;
+  asm volatile("syscall\n"
+               "test %%eax, %%eax\n"
+               "jnz 1f\n"
+               ".cfi_remember_state\n"
+               ".cfi_undefined %%rip\n"
+               "xor %%ebp, %%ebp\n"
+               "call *%%r9\n"
+               "mov %[Exit], %%eax\n"
+               "xor %%edi, %%edi\n"
+               "syscall\n"
+               ".cfi_restore_state\n"
+               "1:"
+               : "+a"(Result)
+               : "D"(Flags), "S"(StackTop), "r"(Body), [Exit] "i"(SYS_exit)
+               : "rcx", "r11", "cc", "memory");
+  return Result;
+}
+
+void goBetween() {
+  closeAllBut({live::descriptor()});
+  // Above the stack is a blank thread control block. zstd reads its canary.
+  char *ThreadPointer = Stack + StackSize;
+  *reinterpret_cast<char **>(ThreadPointer) = ThreadPointer;
+  systemCall(SYS_arch_prctl, ARCH_SET_FS, ThreadPointer);
+  // Any process may open its own memory, whatever Yama says of another's.
+  long Memory = Descriptor("/proc/self/mem", O_RDONLY).release();
+  long Socket = children::createSocket();
+  // An orphan would come back to such a program. As a child that signals
+  // nothing at its end, the keeper is still hidden from wait.
+  long Pid =
+      systemCall(SYS_clone, ProgramAdoptsOrphans ? CLONE_PARENT : SIGCHLD);
+  if (Pid != 0) {
+    HasForked = Pid > 0;
+    return;
+  }
+  showLife();
+  setRole(Role::Keeper);
+  systemCall(SYS_setsid);
+  systemCall(SYS_prctl, PR_SET_NAME, "footfall");
+  systemCall(SYS_prctl, PR_SET_TIMERSLACK, 1);
+  rlimit Limit{};
+  systemCall(SYS_getrlimit, RLIMIT_NOFILE, &Limit);
+  Limit.rlim_cur = Limit.rlim_max;
+  systemCall(SYS_setrlimit, RLIMIT_NOFILE, &Limit);
+  subject::watch(ProgramPid, ProgramPid, Memory);
+  children::listenOn(Socket);
+  live::mapAsKeeper();
+  dropProgramMemory();
+  keep();
+}
+
+bool fork() {
+  int IsSubreaper = 0;
+  systemCall(SYS_prctl, PR_GET_CHILD_SUBREAPER, &IsSubreaper);
+  ProgramPid = processId();
+  ProgramAdoptsOrphans = IsSubreaper || ProgramPid == 1;
+  HasForked = false;
+  Stack = mapMemory(StackSize + PageSize);
+  if (!Stack)
+    return false;
+  long GoBetween = cloneAndCall(CLONE_VM | CLONE_VFORK | CLONE_UNTRACED,
+                                Stack + StackSize, goBetween);
+  if (GoBetween > 0)
+    systemCall(SYS_wait4, GoBetween, nullptr, __WCLONE, nullptr);
+  systemCall(SYS_munmap, Stack, StackSize + PageSize);
+  return HasForked;
+}
+
+} // namespace
+
+void findOwnCode() {
+  dl_iterate_phdr(
+      [](dl_phdr_info *Module, size_t, void *) -> int {
+        Range All{UINT64_MAX, 0};
+        for (const Elf64_Phdr *S = Module->dlpi_phdr;
+             S != Module->dlpi_phdr + Module->dlpi_phnum; ++S)
+          if (uint64_t Begin = Module->dlpi_addr + S->p_vaddr;
+              S->p_type == PT_LOAD)
+            All = {smaller(All.Begin, Begin / PageSize * PageSize),
+                   larger(All.End, roundUp(Begin + S->p_memsz, PageSize))};
+        if (addressOf(&OwnCode) >= All.Begin && addressOf(&OwnCode) < All.End)
+          OwnCode = All;
+        return OwnCode.End != 0;
+      },
+      nullptr);
+}
+
+void start() {
+  Turn Mine;
+  live::create(arena::used());
+  // The first process of a new namespace would take it down as it ends.
+  bool IsKept = !isUnderValgrind() && !isAboutToEnterPidNamespace() &&
+                extents::createSpill() && fork();
+  live::letGo(IsKept);
+  if (!IsKept)
+    return arena::noteLoss(file::NoSampler);
+  setRole(Role::Kept);
+  ask(Job::Nothing);
+}
+
+} // namespace footfall::rt::keeper

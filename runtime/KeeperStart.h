@@ -1,0 +1,18 @@
+// Makes a keeper out of a copy of the calling process.
+
+#ifndef FOOTFALL_RUNTIME_KEEPERSTART_H
+#define FOOTFALL_RUNTIME_KEEPERSTART_H
+
+namespace footfall::rt::keeper {
+
+/// Notes what a keeper needs of the process's memory. It takes a lock of the
+/// loader's, so it cannot wait for a fork.
+void findOwnCode();
+
+/// Creates the live file, and returns once a keeper has it. If none can be had,
+/// the process goes on alone.
+void start();
+
+} // namespace footfall::rt::keeper
+
+#endif

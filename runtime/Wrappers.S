@@ -1,0 +1,62 @@
+// The entries of the functions that Confinement.cpp and SharedClone.cpp take
+// over from the C library. They are weak, for a static program that has its own.
+
+#include "Assembly.inc"
+
+#include <asm/unistd.h>
+
+.macro begin_weak name
+  .weak \name
+  .type \name, @function
+  .p2align 4
+\name:
+  .cfi_startproc
+  _CET_ENDBR
+.endm
+
+  .text
+
+.macro confining name, number
+begin_weak \name
+  mov $\number, %r9d
+  jmp footfallConfine
+finish \name
+.endm
+
+  confining prctl, __NR_prctl
+  confining mlockall, __NR_mlockall
+  confining unshare, __NR_unshare
+  confining setns, __NR_setns
+
+begin_weak clone
+  jmp footfallClone
+finish clone
+
+// Like the library's, it has no frame: the call may return twice, or on another
+// stack.
+begin_weak syscall
+  mov %rdi, %rax
+  mov %rsi, %rdi
+  mov %rdx, %rsi
+  mov %rcx, %rdx
+  mov %r8, %r10
+  mov %r9, %r8
+.irp number, __NR_prctl, __NR_seccomp, __NR_mlockall, __NR_unshare, __NR_setns
+  cmp $\number, %eax
+  je 1f
+.endr
+  mov 8(%rsp), %r9
+  syscall
+  cmp $-4095, %rax
+  jae 2f
+  ret
+1:
+  mov %r10, %rcx
+  mov %eax, %r9d
+  jmp footfallConfine
+2:
+  mov %rax, %rdi
+  jmp footfallSetErrno
+finish syscall
+
+  .section .note.GNU-stack, "", @progbits
