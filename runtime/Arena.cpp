@@ -24,6 +24,8 @@ constexpr uint64_t LargestBlock = 16 * uint64_t{1024};
 
 /// At least Committed.
 uint64_t Mapped;
+/// What Mapped is about to become. A child can be forked in the middle of that.
+uint64_t Reaching;
 /// Whether what lies between the two may be the rest of a file.
 bool IsStretched;
 /// Only grows, and is always at the start of a block or of free space. Relaxed:
@@ -92,6 +94,15 @@ char *mapFarAway(uint64_t Size) {
   return nullptr;
 }
 
+template <typename Action> bool reach(uint64_t Size, Action Map) {
+  Reaching = Size;
+  if (Size > Mapped && Map())
+    Mapped = Size;
+  // Release: a child must find one of the two.
+  __atomic_store_n(&Reaching, 0, __ATOMIC_RELEASE);
+  return Size <= Mapped;
+}
+
 } // namespace
 
 bool create() {
@@ -130,21 +141,20 @@ uint64_t nextSize(uint64_t Needed) {
 }
 
 bool mapUpTo(uint64_t Size) {
-  if ((IsStretched && !trim()) ||
-      (Size > Mapped && !mapAt(addressOf(base()) + Mapped, Size - Mapped)))
-    return false;
-  Mapped = larger(Mapped, Size);
-  return true;
+  return (!IsStretched || trim()) && reach(Size, [Size] {
+           return mapAt(addressOf(base()) + Mapped, Size - Mapped);
+         });
 }
 
 bool stretchTo(uint64_t Size) {
-  if (Size > Mapped && systemCall(SYS_mremap, base() + Mapped - PageSize,
-                                  PageSize, PageSize + Size - Mapped, 0) < 0)
-    return false;
-  Mapped = larger(Mapped, Size);
   IsStretched = true;
-  return true;
+  return reach(Size, [Size] {
+    return systemCall(SYS_mremap, base() + Mapped - PageSize, PageSize,
+                      PageSize + Size - Mapped, 0) > 0;
+  });
 }
+
+void settleAfterFork() { Mapped = larger(Mapped, Reaching); }
 
 bool trim() {
   if (Mapped > Committed &&
@@ -238,6 +248,7 @@ void restart(uint64_t Used, uint64_t NewCommitted, uint64_t NewMapped) {
   Top = Inherited = Used;
   Committed = NewCommitted;
   Mapped = NewMapped;
+  Reaching = 0;
   IsStretched = Mapped > Committed;
   Common = {};
 }

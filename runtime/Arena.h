@@ -119,6 +119,9 @@ Slice text(Ref R);
 void noteLoss(file::Loss What);
 void noteEnding(file::Ending How, uint32_t Detail);
 
+/// In a forked child, before it puts other memory in the arena's place.
+void settleAfterFork();
+
 /// In a forked child or its keeper, when other memory has taken its place.
 void restart(uint64_t Used, uint64_t NewCommitted, uint64_t NewMapped);
 

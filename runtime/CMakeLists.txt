@@ -49,6 +49,7 @@ add_library(footfall_runtime_objects OBJECT
   Nodes.cpp
   Options.cpp
   OutputName.cpp
+  OwnCode.cpp
   ProcFs.cpp
   Process.cpp
   ProcessFacts.cpp

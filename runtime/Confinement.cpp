@@ -6,6 +6,7 @@
 #include "Clock.h"
 #include "Extents.h"
 #include "Keeper.h"
+#include "OwnCode.h"
 #include "ProcFs.h"
 #include "Process.h"
 #include "Seccomp.h"
@@ -62,19 +63,20 @@ long installFilter(const Call &Wanted, const sock_fprog *Program) {
   return Result;
 }
 
-bool isInArena(uint64_t Address) {
-  return Address - addressOf(arena::base()) < arena::mapped();
+bool isRuntimes(uint64_t Address) {
+  return Address - addressOf(arena::base()) < arena::mapped() ||
+         (isOwnLibrary() && ownCode().contains(Address));
 }
 
 /// The kernel refuses if all of the process's addresses exceed the limit, and
-/// the arena's are not the program's.
-long lockAllButArena(long Flags) {
+/// the runtime's are not the program's.
+long lockProgramOnly(long Flags) {
   struct Attempt {
     long Flags, Result;
   } Locking{Flags & MCL_ONFAULT ? MLOCK_ONFAULT : 0, 0};
   auto Lock = [](uint64_t Begin, uint64_t End, void *Erased) {
     auto &A = *static_cast<Attempt *>(Erased);
-    if (!A.Result && !isInArena(Begin))
+    if (!A.Result && !isRuntimes(Begin))
       A.Result = systemCall(SYS_mlock2, Begin, End - Begin, A.Flags);
   };
   if (!forEachMapping(Lock, &Locking) || Locking.Result) {
@@ -89,10 +91,12 @@ long lockMemory(const Call &Wanted) {
   keeper::Turn Mine;
   long Result = Wanted.make();
   if (Result == -ENOMEM && arena::base())
-    Result = lockAllButArena(Wanted.Arguments[0]);
+    Result = lockProgramOnly(Wanted.Arguments[0]);
   if (Result == 0) {
     LocksNewMemory = Wanted.Arguments[0] & MCL_FUTURE;
     systemCall(SYS_munlock, arena::base(), arena::mapped());
+    if (isOwnLibrary())
+      systemCall(SYS_munlock, ownCode().Begin, ownCode().End - ownCode().Begin);
   }
   return Result;
 }

@@ -56,6 +56,16 @@ bool post(const Request &Asked) {
   }
 }
 
+/// The keeper runs the program's file, which nobody can write to until it ends.
+void waitForEnd() {
+  if (__atomic_load_n(&Shared.ExpectedChildren, __ATOMIC_RELAXED) > 0)
+    return;
+  uint32_t Life =
+      __atomic_or_fetch(&Shared.Life, FUTEX_WAITERS, __ATOMIC_RELAXED);
+  if (!(Life & FUTEX_OWNER_DIED))
+    waitWhile(Shared.Life, Life, LifeCheckInterval);
+}
+
 bool performHere(const Request &Asked) {
   // Any probe may need this one, and it takes little stack.
   if (Asked.What == Job::Grow)
@@ -111,6 +121,7 @@ bool ask(Job What, uint64_t First, uint64_t Second) {
       Current == Role::Kept ? Shared.Succeeded : performHere(Asked);
   if (What == Job::Finish && Current == Role::Kept) {
     extents::follow();
+    waitForEnd();
     Current = Role::Alone;
   }
   IsInJob = false;

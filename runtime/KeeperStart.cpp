@@ -10,11 +10,11 @@
 #include "Control.h"
 #include "Keeper.h"
 #include "KeeperLoop.h"
+#include "OwnCode.h"
 #include "ProcFs.h"
 #include "Subject.h"
 
 #include <asm/prctl.h>
-#include <link.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -25,13 +25,6 @@ namespace footfall::rt::keeper {
 namespace {
 
 constexpr uint64_t StackSize = 256 * uint64_t{1024};
-
-struct Range {
-  uint64_t Begin, End;
-};
-
-/// The module that the runtime is in.
-Range OwnCode;
 
 // From the process to the go-between, which shares its memory, and back.
 char *Stack;
@@ -65,10 +58,10 @@ void unmapRange(uint64_t Begin, uint64_t End) {
 /// command line would still be there for ps to show.
 void dropProgramMemory() {
   // The record of a sandbox's rules is among that memory.
-  if (!OwnCode.End || PermitsSystemCall)
+  if (!ownCode().End || PermitsSystemCall)
     return;
   const Range Needed[] = {
-      OwnCode,
+      ownCode(),
       {addressOf(Stack), addressOf(Stack) + StackSize + PageSize},
       {addressOf(arena::base()), addressOf(arena::base()) + arena::mapped()}};
   constexpr uint64_t Top = (uint64_t{1} << 47) - PageSize;
@@ -159,23 +152,6 @@ bool fork() {
 }
 
 } // namespace
-
-void findOwnCode() {
-  dl_iterate_phdr(
-      [](dl_phdr_info *Module, size_t, void *) -> int {
-        Range All{UINT64_MAX, 0};
-        for (const Elf64_Phdr *S = Module->dlpi_phdr;
-             S != Module->dlpi_phdr + Module->dlpi_phnum; ++S)
-          if (uint64_t Begin = Module->dlpi_addr + S->p_vaddr;
-              S->p_type == PT_LOAD)
-            All = {smaller(All.Begin, Begin / PageSize * PageSize),
-                   larger(All.End, roundUp(Begin + S->p_memsz, PageSize))};
-        if (addressOf(&OwnCode) >= All.Begin && addressOf(&OwnCode) < All.End)
-          OwnCode = All;
-        return OwnCode.End != 0;
-      },
-      nullptr);
-}
 
 void start() {
   Turn Mine;

@@ -5,10 +5,6 @@
 
 namespace footfall::rt::keeper {
 
-/// Notes what a keeper needs of the process's memory. It takes a lock of the
-/// loader's, so it cannot wait for a fork.
-void findOwnCode();
-
 /// Creates the live file, and returns once a keeper has it. If none can be had,
 /// the process goes on alone.
 void start();

@@ -12,6 +12,7 @@
 #include "Modules.h"
 #include "Options.h"
 #include "OutputName.h"
+#include "OwnCode.h"
 #include "ProcFs.h"
 #include "ProcessFacts.h"
 #include "Recording.h"
@@ -101,6 +102,7 @@ void becomeChild(bool IsExpected) {
   RecordingPid = 0;
   keeper::forget();
   live::forget();
+  arena::settleAfterFork();
   bool IsKept = expectsChild() && children::askForProfile(IsExpected);
   keeper::setRole(IsKept ? keeper::Role::Kept : keeper::Role::Alone);
   if (!IsKept && !(ChildrenGetProfiles && makeOwnProfile())) {
@@ -152,6 +154,7 @@ void start() {
   }
   describeProcess();
   startModules(arena::text(arena::header().Program));
+  findOwnCode();
   watchThreadEnds();
   FootfallMissCache.SameProcess = true;
   KernelWipesCache =
@@ -163,7 +166,6 @@ void start() {
     timeline::shutDown();
   } else {
     ChildrenGetProfiles = options().RecordChildren;
-    keeper::findOwnCode();
     keeper::start();
     beginProfile();
   }

@@ -30,6 +30,9 @@ constexpr uint64_t AgeOverInterval = 2000;
 /// While every thread sleeps, it is the length of that sleep over this.
 constexpr uint64_t SleepOverInterval = 256,
                    LongestIdleInterval = 64 * Millisecond;
+/// A brief run, as for a timer, takes this many times its length off that
+/// sleep.
+constexpr uint64_t SleepOverRun = 1024;
 /// Keeps the keeper to a few percent of a core when there are many threads.
 constexpr uint64_t IntervalPerThread = 25 * Microsecond;
 /// For all threads together.
@@ -122,7 +125,7 @@ uint64_t kernelLag() {
 Sampler::Sampler()
     : CanSee(subject::isVisible() && subject::status().State),
       LagNs(static_cast<int64_t>(kernelLag())), Started(readClock()),
-      LastTick(Started), LastMove(Started), Random(Started) {
+      LastTick(Started), Random(Started) {
   uint64_t Mask[16] = {};
   systemCall(SYS_sched_getaffinity, 0, sizeof(Mask), Mask);
   for (uint64_t Word : Mask)
@@ -134,15 +137,17 @@ void Sampler::tick(uint64_t Now) {
   // A frozen group or a paused machine holds the keeper up too.
   uint64_t Late = Now - smaller(Now, NextTick);
   Census Threads = sampleAll(Now - LastTick, Late < ShortestStop ? 0 : Late, 0);
+  IdleNs =
+      smaller(IdleNs + Now - LastTick, SleepOverInterval * LongestIdleInterval);
+  IdleNs -=
+      Threads.Running ? IdleNs : smaller(IdleNs, Threads.RanNs * SleepOverRun);
   LastTick = Now;
-  LastMove = Threads.HasMoved ? Now : LastMove;
   recording::updateElapsed(Now);
   schedule(Threads);
 }
 
 uint64_t Sampler::beginJob(Ref Caller) {
   uint64_t Now = readClock(), Weight = Now - LastTick;
-  LastMove = Now;
   if (Weight < 2 * LongestInterval)
     return Now;
   // A long interval must not end up in the next set, or in none. The caller has
@@ -167,19 +172,21 @@ void Sampler::endJob(uint64_t Start, Ref Caller) {
     LastTick += Duration;
     NextTick += Duration;
   }
+  // Recording may have begun, or the process may be about to go.
+  IdleNs = 0;
   NextTick = smaller(NextTick, Now + 2 * LongestInterval);
 }
 
 void Sampler::schedule(Census Threads) {
   uint64_t Interval =
-      NumCpus && Threads.Running >= NumCpus
+      !recording::isOn() || (NumCpus && Threads.Running >= NumCpus)
           ? LongestInterval
           : smaller(larger((LastTick - Started) / AgeOverInterval,
                            ShortestInterval),
                     LongestInterval);
   Interval = larger(Interval, Threads.Live * IntervalPerThread);
-  Interval = larger(Interval, smaller((LastTick - LastMove) / SleepOverInterval,
-                                      LongestIdleInterval));
+  Interval = larger(Interval,
+                    smaller(IdleNs / SleepOverInterval, LongestIdleInterval));
   if (Threads.IsCrowded)
     Interval = larger(Interval, CrowdedInterval);
   Looks = Threads.Running >= NumCpus
@@ -203,8 +210,6 @@ Sampler::Census Sampler::sampleAll(uint64_t Weight, uint64_t Frozen,
   if (!CanSee || !recording::isOn()) {
     for (Watched *W = first(); W; W = W->Next)
       W->State = '\0';
-    // With nothing to sample there is no hurry.
-    Threads.Running = NumCpus;
     return Threads;
   }
   for (Watched *W = first(); W; W = W->Next) {
@@ -288,12 +293,11 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
       !W.Seen.NumTurns) {
     look(W);
     W.State = W.Files.state();
-    Threads.HasMoved |=
-        W.State == 'R' || HasNewTurn || W.LastSample != Before.LastSample;
   }
   if (!W.State || W.State == 'Z' || W.State == 'X')
     return markEnded(*W.Of, W.Tenure);
   ++Threads.Live;
+  Threads.RanNs += Ran;
   Frozen -= smaller(Frozen, Ran);
   exclude(Before.LastSample, Frozen);
   Weight -= Frozen;

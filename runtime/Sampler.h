@@ -46,7 +46,9 @@ private:
 
   struct Census {
     uint64_t Live = 0, Running = 0;
-    bool IsCrowded = false, HasMoved = false;
+    /// What they have run since the last tick.
+    uint64_t RanNs = 0;
+    bool IsCrowded = false;
   };
 
   Watched *first();
@@ -64,7 +66,9 @@ private:
   uint64_t NumCpus = 0;
   /// How far the kernel's figure for a running thread can lag.
   int64_t LagNs = 0;
-  uint64_t Started, LastTick, LastMove, NextTick = 0;
+  uint64_t Started, LastTick, NextTick = 0;
+  /// For how long the process has done next to nothing.
+  uint64_t IdleNs = 0;
   uint64_t Random;
   /// At each running thread, in the next tick.
   uint64_t Looks = 1;

@@ -1,6 +1,7 @@
 # flake8: noqa: F821
 """Configures lit. docs/testing.md describes the kinds of test."""
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -39,8 +40,9 @@ if works("unshare --map-root-user --mount mount -t tmpfs none /tmp"):
     config.available_features.add("namespaces")
 if works("gdb -nx -batch -ex run /bin/true | grep 'exited normally'"):
     config.available_features.add("gdb")
-if works("head -c 8 /proc/self/pagemap"):
-    config.available_features.add("pagemap")
+# Only then does a pidfd tell how a process ended, once it has been waited for.
+if tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (6, 15):
+    config.available_features.add("exit-status")
 if works("grep -qw avx /proc/cpuinfo"):
     config.available_features.add("avx")
 if os.path.isdir(os.path.join(config.build_dir, "node/node_modules/@paulirish/trace_engine")):

@@ -75,6 +75,11 @@ class Outcome:
     def files(self, text):
         return len([p for p in self.folder.rglob("*footfall*") if p.is_file()]), int(text)
 
+    def forms(self, text):
+        """Of all files, sorted: "live" or "finished"."""
+        return sorted("live" if p.read_bytes()[12:16] == b"LIVE" else "finished"
+                      for p in self.folder.rglob("*.footfall")), text.split()
+
     def complete(self, text):
         """Or "none", for no profile at all."""
         return (json.dumps(self.profile["complete"]) if self.profile else "none"), text

@@ -1,8 +1,7 @@
 // However a child ends, its file is small, though its parent's tree is not.
 //
-// REQUIRES: pagemap
 // RUN: %program pass gcc pass+timeline
-// START: sh $INPUTS/children-within.sh 256k ./prog
+// START: sh $INPUTS/children-within.sh 3k ./prog
 // EXPECT: stdout too large: 0
 // EXPECT: calls grow_tree 1
 // EXPECT: calls leaf 100701
@@ -13,7 +12,7 @@
 // EXPECT: files 8
 // EXPECT: complete false
 
-#include "Inputs/large-tree.h"
+#include "../Inputs/large-tree.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -2,9 +2,8 @@
 // folded recursion, of the stack that it switched from, and of fibers that are
 // kept in odd places. Then it is killed, and its counts are all there.
 //
-// REQUIRES: pagemap
 // RUN: %program pass clang gcc pass+timeline
-// START: sh $INPUTS/children-within.sh 256k ./prog
+// START: sh $INPUTS/children-within.sh 4k ./prog
 // EXPECT: stdout too large: 0
 // EXPECT: edge suspend resumed 4
 // EXPECT: edge ping resumed 3
@@ -14,7 +13,7 @@
 // EXPECT: endings exit:0 killed
 // EXPECT: complete false
 
-#include "Inputs/large-tree.h"
+#include "../Inputs/large-tree.h"
 
 #include <signal.h>
 #include <stdlib.h>

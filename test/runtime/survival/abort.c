@@ -2,6 +2,7 @@
 // both survive.
 //
 // RUN: %program pass clang gcc pass+timeline
+// REQUIRES: exit-status
 // EXPECT: exit 134
 // EXPECT: stdout done 500
 // EXPECT: calls work 500

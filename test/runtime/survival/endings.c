@@ -2,6 +2,7 @@
 // without Footfall, the counts are there, and the profile says how it ended.
 //
 // RUN: %program pass clang gcc pass+timeline
+// REQUIRES: exit-status
 // UNEVEN: a stack can overflow between counting a call and recording it
 // START: for how in interrupt crash threads overflow pipe suspend _exit quick raw group stale; do
 // START:   { env --default-signal ./prog $how; } 2>/dev/null || printf '%s ' $?
@@ -10,7 +11,7 @@
 // EXPECT: stdout 130 139 143 139 141 138 3 4 5 6 129 was killed by SIGINT
 // EXPECT: calls work 1100
 // EXPECT: complete false
-// EXPECT: endings _exit:3 _exit:5 _exit:6 exit killed signal:1 signal:10 signal:11 signal:13 signal:15 signal:2
+// EXPECT: endings _exit:3 _exit:5 _exit:6 exit signal:1 signal:10 signal:11 signal:11 signal:13 signal:15 signal:2
 
 #include <pthread.h>
 #include <signal.h>

@@ -5,11 +5,13 @@
 // START: { ./prog; } 2>/dev/null || true
 // START: echo "large files $(find . -name '*.footfall' -size +500k | wc -l)"
 // EXPECT: stdout large files 0
+// EXPECT: forms live
 // EXPECT: calls work 20000
 // EXPECT: complete false
 
+#include "../Inputs/keeper.h"
+
 #include <pthread.h>
-#include <signal.h>
 
 void *work(void *result) { return result; }
 
@@ -19,5 +21,5 @@ int main(void) {
     if (pthread_create(&thread, 0, work, 0) || pthread_join(thread, 0))
       return 1;
   }
-  raise(SIGKILL);
+  die_with_keeper();
 }

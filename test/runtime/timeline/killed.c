@@ -2,13 +2,15 @@
 // threads make the arena grow after chunks have been written.
 //
 // RUN: %program pass+timeline gcc+timeline
-// START: { ./prog; } 2>/dev/null || true
+// START: { ./prog; ./prog with-keeper; } 2>/dev/null || true
+// EXPECT: forms finished live
 // EXPECT: complete false
-// EXPECT: replayed step 1700000
-// EXPECT: replayed worker 4
+// EXPECT: replayed step 3400000
+// EXPECT: replayed worker 8
+
+#include "../Inputs/keeper.h"
 
 #include <pthread.h>
-#include <signal.h>
 #define NOINLINE __attribute__((noinline))
 
 static volatile int sink;
@@ -21,7 +23,8 @@ NOINLINE void *worker(void *unused) {
   return unused;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+  (void)argv;
   for (int i = 0; i < 500000; i++)
     step();
   for (int i = 0; i < 4; i++) {
@@ -29,5 +32,7 @@ int main(void) {
     pthread_create(&thread, 0, worker, 0);
     pthread_join(thread, 0);
   }
+  if (argc > 1)
+    die_with_keeper();
   raise(SIGKILL);
 }

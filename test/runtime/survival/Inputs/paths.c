@@ -1,8 +1,10 @@
 // Calls leaf by ten distinct paths for each level below TOP.
-// An argument makes it save first, and a second makes it die by SIGKILL.
+// An argument makes it save first, and a second makes it die by SIGKILL, and
+// a third takes its keeper along.
+
+#include "../../Inputs/keeper.h"
 
 #include <footfall.h>
-#include <signal.h>
 #include <stdio.h>
 #define NOINLINE __attribute__((noinline))
 
@@ -32,6 +34,8 @@ int main(int argc, char **argv) {
   TOP();
   printf("%s made %ld\n", argv[0], leaves);
   fflush(stdout);
+  if (argc > 3)
+    die_with_keeper();
   if (argc > 2)
     raise(SIGKILL);
 }

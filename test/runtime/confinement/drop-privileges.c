@@ -1,4 +1,4 @@
-// The runtime's thread gives up root when the program does.
+// No thread keeps root when the program gives it up.
 //
 // RUN: %program pass clang gcc pass+timeline gcc+timeline
 // REQUIRES: root

@@ -1,0 +1,28 @@
+// Where the runtime itself lies.
+
+#ifndef FOOTFALL_RUNTIME_OWNCODE_H
+#define FOOTFALL_RUNTIME_OWNCODE_H
+
+#include <stdint.h>
+
+namespace footfall::rt {
+
+struct Range {
+  uint64_t Begin, End;
+  bool contains(uint64_t Address) const {
+    return Address >= Begin && Address < End;
+  }
+};
+
+/// At the start: it takes a lock of the loader's, which a forked child cannot.
+void findOwnCode();
+
+/// The whole module that the runtime is in. Empty until it has been found.
+Range ownCode();
+
+/// Whether that module is the runtime and nothing else.
+bool isOwnLibrary();
+
+} // namespace footfall::rt
+
+#endif
