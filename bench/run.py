@@ -23,7 +23,7 @@ from large_profile import print_large_profiles
 from large_trace import print_large_traces
 from many_profiles import print_many_profiles
 from overlap import READERS, overlap
-from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, IN_EXECUTABLE, IN_LIBRARIES,
+from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, FORKS, IN_EXECUTABLE, IN_LIBRARIES,
                       ONE_THREAD, PEERS, PERF, PERF_AGAIN, PLAIN, PLAIN_AGAIN, PLAIN_GCC, REWRITER,
                       TIMELINES, TOP, TWO_THREADS, WORKLOADS, Tool, Workload)
 from viewer import print_viewer
@@ -34,6 +34,7 @@ PROGRAMS = [w for w in WORKLOADS if w.in_mean]
 # gprof and XRay cannot see into shared libraries.
 COMPARED = [IN_EXECUTABLE if w == IN_LIBRARIES else w for w in PROGRAMS]
 START_UP_RUNS = 200
+FORKING_RUNS, FORKS_IN_RUN = 20, 100
 FOOTFALL_COMMAND = str(BIN / "footfall")
 LARGE_PROGRAM = "/usr/bin/python3"
 
@@ -71,8 +72,8 @@ def rewrite(tool: Tool, workload: Workload) -> None:
     folder.mkdir(exist_ok=True)
     linked = BUILT / tool.linked_name(workload.program)
     for name in workload.program.modules:
-        timed([FOOTFALL_COMMAND, "instrument", str(linked / name), "-o", name, *tool.rewriting],
-              {}, folder)
+        timed([str(tool.bin / "footfall"), "instrument", str(linked / name), "-o", name,
+               *tool.rewriting], {}, folder)
 
 
 def build_others(tools: list[Tool], done: Times) -> None:
@@ -172,9 +173,10 @@ def describe_profiles(run: Runner, tool: Tool, start_up: Times) -> list[str]:
     run(tool, WORKLOADS[0])
     size = sum(file.stat().st_size for file in SCRATCH.iterdir())
     report_s = min(timed([FOOTFALL_COMMAND, "report"], {})[0] for _ in range(5))
-    added_s = min(start_up[tool, EMPTY]) - min(start_up[PLAIN, EMPTY])
+    added_s = {w: min(start_up[tool, w]) - min(start_up[PLAIN, w]) for w in (EMPTY, FORKS)}
     return [tool.name, f"{size / 1000:.0f} KB", f"{report_s * 1000:.0f} ms",
-            f"{added_s * 1000:.1f} ms", str(lost)]
+            f"{added_s[EMPTY] * 1000:.1f} ms", f"{added_s[FORKS] * 1000 / FORKS_IN_RUN:.1f} ms",
+            str(lost)]
 
 
 def describe_traces(run: Runner, tool: Tool) -> list[str]:
@@ -201,30 +203,38 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true",
                         help="leave out the slow peers and the large files")
     parser.add_argument("--no-large-files", action="store_true", help="leave out only those")
+    parser.add_argument("--against", type=Path, metavar="BIN",
+                        help="also run the Footfall whose commands are in this folder")
     options = parser.parse_args()
     if min(options.rounds, options.build_rounds) < 1:
         parser.error("there must be at least one round")
     shutil.rmtree(BUILT, ignore_errors=True)
     SCRATCH.mkdir(parents=True)
-    ours = [PLAIN, *FOOTFALL]
+
+    def both_builds(tools: list[Tool]) -> list[Tool]:
+        return [*tools, *(t.from_build(options.against.resolve()) for t in tools if options.against)]
+
+    compiled = both_builds(FOOTFALL)
+    ours = [PLAIN, *compiled]
     peers = [peer for peer in PEERS if not (options.quick and peer.is_slow)]
 
-    builds = interleave("compiling", build, ours, [*PROGRAMS, EMPTY], options.build_rounds)
-    others = [*REWRITER, *TIMELINES, FLIGHT_RECORDER, *peers, PLAIN_AGAIN]
+    builds = interleave("compiling", build, ours, [*PROGRAMS, EMPTY, FORKS], options.build_rounds)
+    others = [*both_builds([*REWRITER, *TIMELINES]), FLIGHT_RECORDER, *peers, PLAIN_AGAIN]
     tools = [PLAIN_GCC, *ours, *others, PERF_AGAIN, PERF]
     build_others(tools, builds)
 
     run = Runner()
     runs = interleave("running", run.and_read, tools, WORKLOADS, options.rounds)
     start_up = interleave("starting", run, ours, [EMPTY], START_UP_RUNS)
-    print_ratios("Run time", runs, FOOTFALL + others, WORKLOADS)
-    print_overlaps(run, [*FOOTFALL, *others, PERF_AGAIN])
-    print_ratios("Compile time", builds, FOOTFALL, PROGRAMS)
-    print_ratios("Code size", interleave("sizing", code_size, ours, PROGRAMS, 1), FOOTFALL,
+    start_up |= interleave("forking", run, ours, [FORKS], FORKING_RUNS)
+    print_ratios("Run time", runs, compiled + others, WORKLOADS)
+    print_overlaps(run, [*compiled, *others, PERF_AGAIN])
+    print_ratios("Compile time", builds, compiled, PROGRAMS)
+    print_ratios("Code size", interleave("sizing", code_size, ours, PROGRAMS, 1), compiled,
                  PROGRAMS)
-    print_table(["", "Duktape's profile", "Its report", "Start-up and exit",
+    print_table(["", "Duktape's profile", "Its report", "Start-up and exit", "A fork",
                  "Calls lost by 2 threads"],
-                [describe_profiles(run, tool, start_up) for tool in FOOTFALL])
+                [describe_profiles(run, tool, start_up) for tool in compiled])
     print_table(["Bytes for each call", *(w.name for w in PROGRAMS)],
                 [describe_traces(run, tool) for tool in TIMELINES])
     print_table(["Rewriting python3", "time", "peak memory"],

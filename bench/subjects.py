@@ -76,6 +76,8 @@ class Tool:
     is_slow: bool = False
     # How overlap.py reads its self times, if it has any.
     reader: str = ""
+    # The build of Footfall that it uses.
+    bin: Path = BIN
 
     @property
     def baseline(self) -> "Tool":
@@ -84,10 +86,16 @@ class Tool:
     def linked_name(self, program: Program) -> str:
         """Tools that build a program in the same way share the result."""
         flags = "".join(flag for flag in self.flags if "/" not in flag)
-        return f"{program.name}-{Path(self.compilers[0]).name}{flags}"
+        other = "" if self.bin == BIN else "-other"
+        return f"{program.name}-{Path(self.compilers[0]).name}{flags}{other}"
 
     def build_name(self, program: Program) -> str:
         return self.linked_name(program) + "".join(self.rewriting)
+
+    def from_build(self, other: Path) -> "Tool":
+        """The same, by the Footfall whose commands are in another folder."""
+        c, cxx = (name.replace(str(BIN), str(other)) for name in self.compilers)
+        return replace(self, name=f"{self.name} (other)", compilers=(c, cxx), bin=other)
 
 
 DUKTAPE = Program("js.c", ("-I/usr/share/duktape", "/usr/share/duktape/duktape.c", "-lm"))
@@ -101,6 +109,7 @@ CONVERT = Program(
      *(f"-DYAML_VERSION_{part}=0" for part in ("MAJOR", "MINOR", "PATCH"))),
     (Library("jansson"), Library("libyaml")))
 EMPTY = Workload("empty", Program("empty.c"))
+FORKS = Workload("forks", Program("forks.c"))
 ONE_THREAD = Workload("1 thread", THREADS, ("1",), in_mean=False)
 TWO_THREADS = Workload("2 threads", THREADS, ("2",))
 IN_LIBRARIES = Workload("libraries", replace(CONVERT, is_shared=True))

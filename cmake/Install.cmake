@@ -24,6 +24,6 @@ add_custom_command(OUTPUT ${share}/man/man1/footfall.1
 add_custom_target(footfall_shared_files ALL DEPENDS ${share}/man/man1/footfall.1)
 install(DIRECTORY ${share}/ DESTINATION share)
 
-install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION share/doc/footfall)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION share/doc/footfall)
 install(DIRECTORY docs examples DESTINATION share/doc/footfall
   PATTERN .clang-tidy EXCLUDE PATTERN *.footfall EXCLUDE)

@@ -30,6 +30,7 @@ add_library(footfall_runtime_objects OBJECT
   Children.cpp
   ChunkWriter.cpp
   Clock.cpp
+  Clone.cpp
   Compressor.cpp
   Confinement.cpp
   EntryKind.cpp
@@ -57,7 +58,6 @@ add_library(footfall_runtime_objects OBJECT
   Sampler.cpp
   Save.cpp
   Seccomp.cpp
-  SharedClone.cpp
   SlowCalls.cpp
   Sockets.cpp
   Streams.cpp
@@ -79,7 +79,7 @@ set_source_files_properties(EventWriter.cpp PROPERTIES
   COMPILE_OPTIONS -Wframe-larger-than=4096)
 
 # The shared runtime, which every dynamic link uses so that a process has one.
-add_library(footfall_rt SHARED)
+add_library(footfall_rt SHARED SharedOnly.cpp)
 target_link_libraries(footfall_rt PRIVATE
   footfall_runtime_objects footfall_runtime_options zstd::libzstd_static)
 target_link_options(footfall_rt PRIVATE -nostdlib++

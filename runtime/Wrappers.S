@@ -1,4 +1,4 @@
-// The entries of the functions that Confinement.cpp and SharedClone.cpp take
+// The entries of the functions that Confinement.cpp and Clone.cpp take
 // over from the C library. They are weak, for a static program that has its own.
 
 #include "Assembly.inc"
@@ -46,17 +46,25 @@ begin_weak syscall
   je 1f
 .endr
   mov 8(%rsp), %r9
+.irp number, __NR_fork, __NR_clone, __NR_clone3
+  cmp $\number, %eax
+  je 3f
+.endr
   syscall
   cmp $-4095, %rax
   jae 2f
   ret
+3:
+  syscall
+  test %rax, %rax
+  jz footfallInNewTask
+2:
+  mov %rax, %rdi
+  jmp footfallSetErrno
 1:
   mov %r10, %rcx
   mov %eax, %r9d
   jmp footfallConfine
-2:
-  mov %rax, %rdi
-  jmp footfallSetErrno
 finish syscall
 
   .section .note.GNU-stack, "", @progbits

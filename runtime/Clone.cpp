@@ -1,4 +1,6 @@
-// A child of clone that shares its parent's memory, and is given no thread
+// clone runs no fork handler, so its child is told here that it is one.
+//
+// A child that shares its parent's memory, and is given no thread
 // pointer, also shares its parent's thread-local storage. Two tasks cannot run
 // on one cursor. So the child gets a copy of that storage, and what it has
 // changed there is handed back when its function returns.
@@ -102,13 +104,37 @@ int startChild(void *Erased) {
   return Status;
 }
 
+/// On the parent's stack, of which the child has a copy.
+struct Start {
+  int (*Function)(void *);
+  void *Argument;
+};
+
+int startForkedChild(void *Erased) {
+  checkForFork();
+  const Start &Wanted = *static_cast<Start *>(Erased);
+  return Wanted.Function(Wanted.Argument);
+}
+
 } // namespace
 
-/// For Wrappers.S.
+// These two are for Wrappers.S.
+
+extern "C" long footfallInNewTask() {
+  checkForFork();
+  return 0;
+}
+
 extern "C" int footfallClone(int (*Function)(void *), void *Stack, int Flags,
                              void *Argument, int *ParentTid, void *Storage,
                              int *ChildTid) {
   checkForFork();
+  // With its parent's descriptors, or its own thread pointer, it is left until
+  // a probe notices.
+  if (Start Wanted{Function, Argument};
+      Function && !(Flags & (CLONE_VM | CLONE_SETTLS | CLONE_FILES)))
+    return libraryClone(startForkedChild, Stack, Flags, &Wanted, ParentTid,
+                        Storage, ChildTid);
   bool SharesCursor =
       Function && (Flags & (CLONE_VM | CLONE_SETTLS | CLONE_VFORK)) == CLONE_VM;
   Loan *L = SharesCursor ? lend(Function, Argument) : nullptr;
