@@ -34,7 +34,10 @@ define internal void @unoptimised() noinline optnone {
 ; CHECK-LABEL: define internal void @private(ptr %out, ptr nest %0)
 ; CHECK-NOT: @__footfall_
 ; CHECK: calls:
-; CHECK-NEXT: [[CHILD:%.*]] = load volatile ptr, ptr %0
+; CHECK-NEXT: [[DISTANCE:%.*]] = load volatile i64, ptr %0
+; CHECK-NEXT: [[KEY:%.*]] = getelementptr i8, ptr %0, i64 [[DISTANCE]]
+; CHECK-NEXT: [[CHILD:%.*]] = getelementptr i8, ptr [[KEY]], i64 -16
+; CHECK-NEXT: load ptr, ptr [[KEY]]
 ; CHECK: icmp ne ptr {{.*}}@__footfall_unit
 ; CHECK: asm sideeffect "call *__footfall_enter_v2@GOTPCREL(%rip)", "={r11},0,~
 ; CHECK: %footfall.node = phi ptr [ [[CHILD]],
@@ -80,16 +83,18 @@ define dso_local void @public() {
   ret void
 }
 
-; This one leaves the counting to its callers, and after a miss the runtime says
-; where it is to leave the cursor.
+; A public leaf does the same, although it could not be a handler.
 ; CHECK-LABEL: define dso_local void @method(
-; CHECK: [[BOTH:%.*]] = call { ptr, ptr } asm sideeffect "call *__footfall_enter_once_v2
-; CHECK: [[SLOT:%.*]] = extractvalue { ptr, ptr } [[BOTH]], 1
-; CHECK: %footfall.node = phi ptr [ [[CHILD:%[0-9]+]],
-; CHECK-NEXT: [[EXIT:%.*]] = phi ptr [ [[CHILD]], {{.*}} [ [[SLOT]],
+; CHECK-NEXT: [[SLOT:%.*]] = load volatile ptr, ptr @__footfall_cursor_v2
+; CHECK: asm sideeffect "call *__footfall_enter_v2{{.*}} ptr @method,
+; CHECK: %footfall.node = phi ptr
 ; CHECK-NEXT: store volatile ptr %footfall.node, ptr @__footfall_cursor_v2
+; CHECK-NEXT: [[COUNT:%.*]] = getelementptr i8, ptr %footfall.node, i64 8
+; CHECK-NEXT: load volatile i64, ptr [[COUNT]]
+; CHECK-NEXT: add i64 {{.*}}, 1
+; CHECK-NEXT: store volatile i64 {{.*}}, ptr [[COUNT]]
 ; CHECK-NEXT: store i32
-; CHECK-NEXT: store volatile ptr [[EXIT]], ptr @__footfall_cursor_v2
+; CHECK-NEXT: store volatile ptr [[SLOT]], ptr @__footfall_cursor_v2
 ; CHECK-NEXT: ret void
 define dso_local void @method(ptr %this) {
   store i32 0, ptr %this
@@ -98,11 +103,12 @@ define dso_local void @method(ptr %this) {
 
 ; Only a call in a loop reads its table in line.
 ; CHECK-LABEL: define void @indirect(
-; CHECK-NOT: i64 36
+; CHECK-NOT: i64 6{{$}}
 ; CHECK: icmp ne ptr {{.*}}, %target
 ; CHECK: asm sideeffect "call *__footfall_dispatch_v2{{.*}} ptr %target)
 ; CHECK: call i1 %target()
-; CHECK: getelementptr i8, ptr {{.*}}, i64 36
+; CHECK: getelementptr i8, ptr {{.*}}, i64 6{{$}}
+; CHECK-NEXT: load i16
 ; CHECK: icmp ne ptr {{.*}}, %target
 ; CHECK: call i1 %target()
 define void @indirect(ptr %target) {

@@ -1,5 +1,6 @@
 ; Counters go only where the spanning tree and the call sites leave a count open.
-; They are at negative offsets from the node.
+; They are at negative offsets from the node. The only other such offset is on
+; entry, from the node's key to its start.
 ;
 ; RUN: %instrument -footfall-blocks %s | FileCheck %s --implicit-check-not='i64 -'
 
@@ -10,6 +11,7 @@ declare i32 @personality(...)
 
 ; One counter, on the cold side.
 ; CHECK-LABEL: define void @diamond(
+; CHECK: getelementptr i8, ptr %{{[0-9]+}}, i64 -16
 ; CHECK: cold:
 ; CHECK: getelementptr i8, ptr %footfall.node, i64 -8
 ; CHECK: done:
@@ -28,6 +30,7 @@ done:
 ; The second call's count says how often the first returned. Only the last return
 ; needs a counter.
 ; CHECK-LABEL: define void @calls(
+; CHECK: getelementptr i8, ptr %{{[0-9]+}}, i64 -16
 ; CHECK-COUNT-3: call void @work()
 ; CHECK: getelementptr i8, ptr %footfall.node, i64 -8
 define void @calls() {
@@ -39,6 +42,7 @@ define void @calls() {
 
 ; Two edges lead to one landing pad, and neither can be split.
 ; CHECK-LABEL: define void @unwinds(
+; CHECK: getelementptr i8, ptr %{{[0-9]+}}, i64 -16
 ; CHECK: done:
 ; CHECK: getelementptr i8, ptr %footfall.node, i64 -8
 ; CHECK: landingpad
