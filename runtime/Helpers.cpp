@@ -15,7 +15,7 @@ using footfall::abi::Event;
 namespace footfall::rt {
 namespace {
 
-enum CallerKind : uint8_t { Unknown, CLibrary, CxxLibrary };
+enum CallerKind : uint8_t { NotLookedAt, Unknown, CLibrary, CxxLibrary };
 
 /// What the watched call that this thread is in has still to announce.
 __thread Event Awaited = Event::None;
@@ -36,13 +36,15 @@ CallerKind kindOfCaller(uint64_t Address) {
 /// stack, and it can pass no more than the function itself was given. The C
 /// library gives its callbacks nothing there, nor does a thread's start.
 bool hasOnlyRegisterArguments(Visit &V) {
-  uint64_t Caller = *pointerTo<uint64_t>(V.Frame);
-  if (V.Caller != Caller) {
-    V.CallerKind = kindOfCaller(Caller);
-    V.Caller = Caller;
-  }
+  if (V.CallerKind == NotLookedAt)
+    V.CallerKind = kindOfCaller(V.Caller);
   return V.CallerKind == CLibrary ||
          (V.CallerKind == CxxLibrary && V.Saved == &Nowhere);
+}
+
+void keep(uint64_t Frame, uint64_t Node) {
+  if (uint64_t *Word = moveToFrame(Frame))
+    *Word = Node;
 }
 
 } // namespace
@@ -52,21 +54,35 @@ extern "C" {
 Node *footfallArrive(const abi::Function *F, uint64_t Code,
                      const uint64_t *Frame) {
   Node *N = footfallEnter(F, Code, Frame);
-  if (N->Flags & abi::NodeRestoresCursor)
+  if (N->Flags & abi::NodeRestoresCursor) {
     beginVisit(addressOf(Frame));
-  provideFrameTable();
+    // Even if it makes no calls: a copy of the stack finds visits by the table.
+    keep(addressOf(Frame), addressOf(N));
+  }
   return N;
 }
 
-Node *footfallResume(const abi::Function *F, uint64_t, uint64_t Frame) {
+void footfallKeep(uint64_t, uint64_t, uint64_t Frame) {
+  keep(Frame, addressOf(Cursor));
+}
 
-  const Visit *V = Frame ? findVisit(Frame) : nullptr;
+Node *footfallResume(const abi::Function *F, uint64_t IsFrame, uint64_t Place) {
+  uint64_t *Word = moveToFrame(Place);
+  Node *Kept = Word ? pointerTo<Node>(*Word - *Word % sizeof(*Word)) : nullptr;
+  // A forked child gets an inherited node only when it asks.
+  if (arena::contains(addressOf(Kept)) && !Kept->Key)
+    Kept = ownerOf(&Kept->Self);
+  if (Kept && Kept->Key == addressOf(F))
+    return Kept;
+
+  const Visit *V = IsFrame ? findVisit(Place) : nullptr;
   Node *N = findLostNode(*F, V && V->Saved ? abi::NodeRestoresCursor : 0,
-                         /*FlagsAreKnown=*/Frame != 0);
-  provideFrameTable();
-  if (Frame)
-    Words.FrameTable[(Frame & Words.FrameMask) / sizeof(uint64_t)] =
-        addressOf(N);
+                         /*FlagsAreKnown=*/IsFrame);
+  // Another function has had this frame, so the stack was replaced unseen.
+  if (IsFrame && Kept && (N->Flags & file::Coarse))
+    arena::noteLoss(file::CoarseContexts);
+  if (Word && IsFrame)
+    *Word = addressOf(N);
   return N;
 }
 

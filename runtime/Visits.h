@@ -15,7 +15,7 @@ struct Visit {
   const Slot *Saved;
   /// The tail call with which the function gave up the frame, or null.
   Slot *Tail;
-  /// A return address that has been looked into, and what was found.
+  /// The return address, and what was found there. Zero until someone looks.
   uint64_t Caller : 56, CallerKind : 8;
 };
 
@@ -27,6 +27,9 @@ void beginVisit(uint64_t Frame);
 
 /// Puts the cursor back.
 void endVisit(uint64_t Frame);
+
+/// Gives a copy of a frame the visit that the frame has, or none.
+void copyVisit(uint64_t To, uint64_t From);
 
 } // namespace footfall::rt
 

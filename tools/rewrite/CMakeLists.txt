@@ -18,6 +18,7 @@ add_layer(rewrite
     analyse/Module.cpp
     analyse/Patches.cpp
     analyse/PublicFunctions.cpp
+    analyse/StackCopies.cpp
     decode/Cycles.cpp
     decode/Instruction.cpp
     describe/Costs.cpp

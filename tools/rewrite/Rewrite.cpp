@@ -12,6 +12,7 @@
 #include "rewrite/Rewrite.h"
 #include "rewrite/Layout.h"
 #include "rewrite/Suitability.h"
+#include "rewrite/analyse/StackCopies.h"
 #include "rewrite/describe/DebugFile.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -91,6 +92,7 @@ Expected<Outcome> instrument(StringRef Input, StringRef Path,
   Identities Known(M, Debug);
   if (Error E = selectFunctions(M, Known, Opts))
     return E;
+  M.SwitchesStacks = switchesStacks(M);
   findPublicFunctions(M);
   findBlocks(M);
   placePatches(M, [&](const Function &F) { return Known.originOf(F).Body; });

@@ -2,8 +2,8 @@
 //
 // A function that was compiled without probes has no room in its frame for its
 // node. So the cursor holds the node while the function's own code runs, and a
-// table with a word for each word of the stack holds it across calls. That word
-// is only a hint: whoever reads it checks the node's key.
+// table with a word for each word of the stack holds it across calls. Whoever
+// reads that word checks the node's key, since a fork takes the nodes away.
 
 #ifndef FOOTFALL_REWRITTENABI_H
 #define FOOTFALL_REWRITTENABI_H
@@ -21,13 +21,18 @@
   X(Arrive, arrive)                                                            \
   /* (Slot, target): the target's node. */                                     \
   X(Aim, aim)                                                                  \
-  /* (Function, -, frame or 0): a node for it, when the table has none. */     \
+  /* (-, -, place): puts the cursor in a word outside the thread's window. */  \
+  X(Keep, keep)                                                                \
+  /* (Function, whether the place is its frame, place): its node, when the     \
+     window has none. */                                                       \
   X(Resume, resume)                                                            \
   /* (Records, -, frame): a NodeRestoresCursor function returns. */            \
   X(Leave, leave)                                                              \
   /* (Records, -, frame): it is about to make a tail call. Nonzero if it has   \
      to make an ordinary call instead, and then Leave. */                      \
   X(HandOver, hand_over)                                                       \
+  /* (to, from, size): these bytes are about to be copied. */                  \
+  X(Copy, copy)                                                                \
   /* (packed Events, the call's first and second arguments) */                 \
   X(BeforeCall, before_call)                                                   \
   X(AfterCall, after_call)                                                     \
@@ -56,17 +61,20 @@ constexpr const char *HelperSymbols[] = {
 #undef FOOTFALL_SPELL
 };
 
+/// A piece of the frame table, for the stack from Begin up to End. It never
+/// changes, so a signal handler cannot spoil a probe that is using it.
+struct FrameWindow {
+  uint64_t Begin, End;
+  /// From a place on the stack to its word, which may be zero.
+  uint64_t Distance;
+};
+
 struct ThreadWords {
   /// The same word as FOOTFALL_CURSOR.
   const Slot *Cursor;
-  /// A frame's word is at FrameTable + (frame & FrameMask). It may be zero.
-  uint64_t *FrameTable;
-  uint32_t FrameMask;
+  /// The one that it used last.
+  const FrameWindow *Frames;
 };
-
-constexpr int32_t FrameTableOffset = 8, FrameMaskOffset = 16;
-static_assert(__builtin_offsetof(ThreadWords, FrameTable) == FrameTableOffset &&
-              __builtin_offsetof(ThreadWords, FrameMask) == FrameMaskOffset);
 
 } // namespace footfall::abi
 

@@ -57,6 +57,12 @@ ArrayRef<Symbol> Module::symbolsAt(Address At) const {
       .take_while([&](const Symbol &S) { return S.Value == At; });
 }
 
+bool Module::imports(ArrayRef<StringRef> Names) const {
+  return any_of(Relocations, [&](const auto &Entry) {
+    return is_contained(Names, Entry.second.Symbol);
+  });
+}
+
 bool Module::isInPlt(Address At) const {
   const Section *S = File.sectionAt(At);
   StringRef Name = S ? File.nameOf(*S) : "";

@@ -121,6 +121,8 @@ struct Module {
   std::vector<Function> Functions;
   /// The addresses that code computes and that data holds, sorted.
   std::vector<Address> Computed, Stored;
+  /// It may have coroutines, and so may copy their stacks.
+  bool SwitchesStacks = false;
 
   /// Null unless it starts there.
   const Function *functionAt(Address At) const;
@@ -147,6 +149,8 @@ struct Module {
   llvm::StringRef bytesOf(const Instruction &I) const {
     return File.bytesFrom(I.At).take_front(I.Size);
   }
+  /// Whether the loader binds a symbol of one of these names for it.
+  bool imports(llvm::ArrayRef<llvm::StringRef> Names) const;
   /// Whether the linker wrote the code there, to reach other modules.
   bool isInPlt(Address At) const;
   /// A name for code that has no symbol, such as "prog+0x1a40".

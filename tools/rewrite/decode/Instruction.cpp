@@ -220,4 +220,36 @@ Operand targetOperand(StringRef Bytes, Address At) {
   return Result;
 }
 
+bool loadsStackPointer(StringRef Bytes) {
+  Decoded D;
+  D.read(Bytes);
+  // Making room on the stack subtracts, and leaving a frame goes by %rbp.
+  if (D.mnemonic == ZYDIS_MNEMONIC_SUB || D.mnemonic == ZYDIS_MNEMONIC_AND)
+    return false;
+  bool Writes = false, HasOtherSource = D.mnemonic == ZYDIS_MNEMONIC_POP;
+  for (const ZydisDecodedOperand &O :
+       ArrayRef(D.Operands, D.operand_count_visible)) {
+    if (O.type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+      continue;
+    bool IsRegister = O.type == ZYDIS_OPERAND_TYPE_REGISTER;
+    Register R = registerOf(IsRegister ? O.reg.value : O.mem.base);
+    Writes |=
+        IsRegister && R == Rsp && (O.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE);
+    HasOtherSource |= (R != Rsp && R != Rbp) ||
+                      (!IsRegister && O.mem.type == ZYDIS_MEMOP_TYPE_MEM);
+  }
+  return Writes && HasOtherSource;
+}
+
+uint8_t stringCopySize(StringRef Bytes) {
+  constexpr uint8_t MoveByte = 0xa4, MoveWider = 0xa5;
+  auto Last = static_cast<uint8_t>(Bytes.back());
+  Decoded D;
+  return (Last == MoveByte || Last == MoveWider) && D.read(Bytes) &&
+                 D.meta.category == ZYDIS_CATEGORY_STRINGOP &&
+                 (D.attributes & ZYDIS_ATTRIB_HAS_REP) && D.address_width == 64
+             ? D.Operands[0].size / 8
+             : 0;
+}
+
 } // namespace footfall::rewrite

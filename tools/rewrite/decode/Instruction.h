@@ -108,6 +108,14 @@ std::optional<Instruction> decode(llvm::StringRef Bytes, Address At);
 /// Where an indirect jump or call, which decode has accepted, finds its target.
 Operand targetOperand(llvm::StringRef Bytes, Address At);
 
+// These three take an instruction that decode has accepted.
+
+/// Whether the stack pointer gets a value that may be on another stack.
+bool loadsStackPointer(llvm::StringRef Bytes);
+
+/// The size of the items that a rep movs copies. Zero for anything else.
+uint8_t stringCopySize(llvm::StringRef Bytes);
+
 } // namespace footfall::rewrite
 
 #endif

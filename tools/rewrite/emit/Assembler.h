@@ -11,6 +11,8 @@ enum Condition : uint8_t {
   AboveOrEqual = 3,
   Equal = 4,
   NotEqual = 5,
+  BelowOrEqual = 6,
+  Above = 7,
   Always = 16
 };
 

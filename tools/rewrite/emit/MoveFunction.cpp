@@ -6,6 +6,7 @@
 // offset from that part's start is positive, as the exception table requires.
 
 #include "rewrite/emit/MoveFunction.h"
+#include "rewrite/analyse/StackCopies.h"
 #include "rewrite/emit/IndirectJumps.h"
 #include "rewrite/emit/Probes.h"
 
@@ -142,6 +143,8 @@ private:
     switch (I.Kind) {
     case Flow::Next:
     case Flow::Stop:
+      if (uint8_t Size = M.SwitchesStacks ? stringCopySize(M.bytesOf(I)) : 0)
+        Probe.announceStringCopy(Size);
       // A nop costs no cycles, and aligns nothing any more.
       return I.IsFiller && !I.Cycles ? void() : copy(I);
     case Flow::Call:
@@ -192,6 +195,8 @@ private:
   /// Returns the site, which is null for a call to the profiler.
   const CallSite *probeSite(Index At) {
     const CallSite *Site = P.siteAt(At);
+    if (Site && M.SwitchesStacks && copiesMemory(Site->To))
+      Probe.announceCopyCall();
     if (Site)
       Probe.beforeCall(Site - P.Sites.data(), *Site, Live.Before[At]);
     // Any other tail call may yet be handed over, and its event with it.

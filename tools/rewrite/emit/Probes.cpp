@@ -33,17 +33,37 @@ std::optional<Operand> ProbeWriter::frame() const {
   return Operand{R->Base, R->Offset - 8};
 }
 
-void ProbeWriter::findFrameWord(Operand Frame, Register Thread, Register Word) {
-  Out.lea32(Out.adjusted(Frame), Word);
-  Out.and32(threadWord(Thread, abi::FrameMaskOffset), Word);
-  Out.add(threadWord(Thread, abi::FrameTableOffset), Word);
+/// Replaces \p Thread with its window. Returns where that has its distance.
+Operand ProbeWriter::findWindow(Register Place, Register Thread,
+                                Assembler::Label Outside) {
+  Out.load(threadWord(Thread, offsetof(abi::ThreadWords, Frames)), Thread);
+  Out.compare(Place, {Thread, offsetof(abi::FrameWindow, Begin)});
+  Out.jump(Outside, Above);
+  Out.compare(Place, {Thread, offsetof(abi::FrameWindow, End)});
+  Out.jump(Outside, BelowOrEqual);
+  return {Thread, offsetof(abi::FrameWindow, Distance)};
 }
 
-/// It overwrites \p Thread.
-void ProbeWriter::saveNode(Operand Frame, Register Thread, Register Word) {
-  findFrameWord(Frame, Thread, Word);
-  Out.load(threadWord(Thread), Thread);
-  Out.store(Thread, {Word});
+/// In the word for the stack pointer. \p Node is also in the cursor. It
+/// overwrites \p Thread.
+void ProbeWriter::saveNode(Register Thread, Register Node) {
+  auto Keep = [this] {
+    HelperCall Slow(Out);
+    Slow.passStackPointer();
+    Slow.call(Helper::Keep);
+    Slow.finish();
+  };
+  // The probe has had to move the stack pointer, which is very rare.
+  if (Out.adjusted({Rsp}).Offset)
+    return Keep();
+  Assembler::Label Done = Out.newLabel();
+  Assembler::Label Outside = Out.stub([=, this] {
+    Keep();
+    Out.jump(Done);
+  });
+  Out.load(findWindow(Rsp, Thread, Outside), Thread);
+  Out.store(Node, {Rsp, 0, Thread});
+  Out.bind(Done);
 }
 
 void ProbeWriter::enter(RegisterSet Live) {
@@ -79,7 +99,7 @@ void ProbeWriter::enter(RegisterSet Live) {
   if (F.IsPublic)
     Out.increment({Node, abi::SlotCountOffset});
   if (F.HasCalls)
-    saveNode({Rsp}, Other, Node);
+    saveNode(Other, Node);
   S.release();
 }
 
@@ -109,7 +129,8 @@ void ProbeWriter::beforeCall(uint32_t Number, const CallSite &Site,
   // Without a frame to go by, the stack pointer at the call will do.
   if (!Site.IsTail && !frame()) {
     Out.load(Out.Runtime.threadOffset(), Thread);
-    saveNode({Rsp}, Thread, Node);
+    Out.load(threadWord(Thread), Node);
+    saveNode(Thread, Node);
   }
   Out.load(Out.Runtime.threadOffset(), Thread);
   Out.load(threadWord(Thread), Node);
@@ -157,7 +178,8 @@ void ProbeWriter::restoreNode(std::optional<Operand> Frame, int32_t Pushed,
     HelperCall Slow(Out);
     Out.lea(Operand::at(Descriptor), Other);
     Out.store(Other, Slow.word(0));
-    Out.lea(Frame ? Out.adjusted(Key) : Operand{}, Other);
+    Out.storeNumber(Frame.has_value(), Slow.word(1));
+    Out.lea(Out.adjusted(Key), Other);
     Out.store(Other, Slow.word(2));
     Slow.call(Helper::Resume);
     Out.load(Slow.word(0), Node);
@@ -165,7 +187,8 @@ void ProbeWriter::restoreNode(std::optional<Operand> Frame, int32_t Pushed,
     Out.jump(Found);
   });
   Out.load(Out.Runtime.threadOffset(), Other);
-  findFrameWord(Key, Other, Node);
+  Out.lea(Out.adjusted(Key), Node);
+  Out.add(findWindow(Node, Other, Lost), Node);
   Out.load({Node}, Node);
   Out.test(Node);
   Out.jump(Lost, Equal);
@@ -253,6 +276,46 @@ void ProbeWriter::recordReturn(const CallSite &Site) {
 
 void ProbeWriter::recordLanding() {
   record(P.HasTimeline ? Stamp::Landing : Stamp::None, abi::EventKind::Landing);
+}
+
+void ProbeWriter::callCopyHelper(Register Count, uint8_t Scale) {
+  HelperCall Slow(Out);
+  Out.store(Rdi, Slow.word(0));
+  Out.store(Rsi, Slow.word(1));
+  Out.lea({NoRegister, 0, Count, Scale}, Rsi);
+  Out.store(Rsi, Slow.word(2));
+  Out.load(Slow.word(1), Rsi);
+  Slow.call(Helper::Copy);
+  Slow.finish();
+}
+
+void ProbeWriter::announceCopyCall() {
+  // Two frames: a coroutine's first function, and the one that suspends it.
+  constexpr int32_t SmallestStack = 32;
+  Assembler::Label Done = Out.newLabel();
+  Out.compareNumber(SmallestStack, Operand::of(Rdx));
+  Out.jump(Out.stub([=, this] {
+    callCopyHelper(Rdx, 1);
+    Out.jump(Done);
+  }),
+           AboveOrEqual);
+  Out.bind(Done);
+}
+
+void ProbeWriter::announceStringCopy(uint8_t ItemSize) {
+  // In the second byte of the flags. The runtime cannot run with it set.
+  constexpr uint8_t Backwards = 4;
+  Out.lowerStack(RedZone);
+  Out.pushFlags();
+  Out.noteLowered(8);
+  Assembler::Label Done = Out.newLabel();
+  Out.testByte(Backwards, {Rsp, 1});
+  Out.jump(Done, NotEqual);
+  callCopyHelper(Rcx, ItemSize);
+  Out.bind(Done);
+  Out.popFlags();
+  Out.noteLowered(-8);
+  Out.lowerStack(-RedZone);
 }
 
 void ProbeWriter::announce(abi::Events Around) {

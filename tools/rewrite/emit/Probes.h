@@ -35,6 +35,10 @@ public:
   void recordReturn(const CallSite &Site);
   void recordLanding();
 
+  // Before a copy that may be of a stack: a call like memcpy, or a rep movs.
+  void announceCopyCall();
+  void announceStringCopy(uint8_t ItemSize);
+
   void announce(abi::Events Around);
   void announceReturn();
 
@@ -45,8 +49,9 @@ private:
   void record(Stamp How, abi::EventKind What, int32_t FromCursor = 0);
   /// Where the return address is, if the unwind table says so simply.
   std::optional<Operand> frame() const;
-  void findFrameWord(Operand Frame, Register Thread, Register Word);
-  void saveNode(Operand Frame, Register Thread, Register Word);
+  Operand findWindow(Register Place, Register Thread, Assembler::Label Outside);
+  void saveNode(Register Thread, Register Node);
+  void callCopyHelper(Register Count, uint8_t Scale);
   void restoreNode(std::optional<Operand> Frame, int32_t Pushed,
                    const Scratch &S);
 
