@@ -12,6 +12,7 @@ add_layer(rewrite
     analyse/FindBlocks.cpp
     analyse/FindParts.cpp
     analyse/FlowGraph.cpp
+    analyse/HookableFunctions.cpp
     analyse/JoinParts.cpp
     analyse/Liveness.cpp
     analyse/LoopDepths.cpp

@@ -94,6 +94,7 @@ Expected<Outcome> instrument(StringRef Input, StringRef Path,
     return E;
   M.SwitchesStacks = switchesStacks(M);
   findPublicFunctions(M);
+  findHookableFunctions(M);
   findBlocks(M);
   placePatches(M, [&](const Function &F) { return Known.originOf(F).Body; });
   findLiveness(M);

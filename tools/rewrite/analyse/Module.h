@@ -74,6 +74,8 @@ struct Function {
   /// Code without probes may enter it.
   bool IsPublic = false;
   bool IsResolver = false;
+  /// The program can find its entry, and so may write a jump there.
+  bool MayBeHooked = false;
 
   // From findBlocks.
   std::vector<Block> Blocks;
@@ -179,6 +181,7 @@ void joinParts(Module &M);
 void checkFunctions(Module &M);
 /// Once it is settled which functions with calls in them are moved.
 void findPublicFunctions(Module &M);
+void findHookableFunctions(Module &M);
 void findBlocks(Module &M);
 /// \p StopIn gives the old address at which a debugger would stop in a
 /// function.

@@ -16,6 +16,8 @@ namespace footfall::rewrite {
 namespace {
 
 constexpr uint64_t ShortJumpSize = 2;
+/// The most that a hook overwrites: an endbr64, and a jump to any address.
+constexpr uint64_t LongestHook = 20;
 
 /// Whether a patch from \p Begin to \p End would hide no other way in.
 bool isInOneBlock(const Function &F, Address Begin, Address End) {
@@ -38,10 +40,11 @@ public:
   void placeOwn(Function &F, Address Stop) const {
     if (!hasRoom(F, F.entry(), PatchSize))
       return;
+    Address Begin = afterPadding(F);
     // A breakpoint in the middle of the jump would send it astray.
-    bool IsInTheWay = Stop - F.entry() < PatchSize &&
+    bool IsInTheWay = Stop - Begin < PatchSize &&
                       isInOneBlock(F, F.entry(), Stop + PatchSize);
-    F.Patches.push_back({F.entry(), IsInTheWay ? Stop : F.entry(), F.entry()});
+    F.Patches.push_back({Begin, IsInTheWay ? Stop : Begin, F.entry()});
     // With no tables, no old code runs once all the labels have patches.
     bool IsDead = !F.HasTables && (F.Parts.size() == 1 || !F.Symbols.empty());
     if (!IsDead || !placeLabels(F, /*IsDead=*/true)) {
@@ -61,6 +64,16 @@ public:
   }
 
 private:
+  /// A hook may count on an endbr64 or on nops at the entry, and on what
+  /// follows them being the function. So they stay, if there is room.
+  static Address afterPadding(const Function &F) {
+    auto First = find_if(F.Code, [](const Instruction &I) { return I.Cycles; });
+    return F.MayBeHooked && First < F.Code.begin() + F.Parts[0].Last &&
+                   isInOneBlock(F, F.entry(), First->At + PatchSize)
+               ? First->At
+               : F.entry();
+  }
+
   /// Whether each got a patch. One without leads into the old code.
   bool placeLabels(Function &F, bool IsDead) const {
     bool HasAll = true;
@@ -75,7 +88,8 @@ private:
   std::optional<Patch> patchFor(const Function &F, Address Label,
                                 bool IsDead) const {
     auto IsFree = [&](Address At, uint64_t Size) {
-      return hasRoom(F, At, Size) &&
+      bool IsPadding = At >= F.entry() && At < F.Patches[0].Begin;
+      return !IsPadding && hasRoom(F, At, Size) &&
              all_of(
                  within(M.Computed, At, At + Size),
                  [&](Address Other) { return Other == At && At == Label; }) &&
@@ -129,7 +143,9 @@ private:
     for (; Host != M.Functions.end() && Host->entry() < Highest; ++Host) {
       if (!isClosed(*Host))
         continue;
-      Address At = std::max(Lowest, Host->Patches.back().end());
+      Address At =
+          std::max({Lowest, Host->Patches.back().end(),
+                    Host->MayBeHooked ? Host->entry() + LongestHook : 0});
       if (At <= Highest && At + PatchSize <= Host->Parts[0].End) {
         Host->Patches.push_back({At, At, F.entry(), /*IsIsland=*/true});
         return true;

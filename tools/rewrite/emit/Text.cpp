@@ -1,13 +1,24 @@
 // The old code stays, apart from one jump at each way in. Direct calls go
-// straight to the new code, so only calls through pointers take that jump.
+// straight to the new code, unless the program may hook the callee. Then they
+// take that jump too, or whatever has been written over it.
 
 #include "rewrite/emit/Text.h"
+
+#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
 namespace footfall::rewrite {
 
 static constexpr char Trap = '\xcc', Nop = '\x90', ShortJump = '\xeb';
+
+/// The bytes from \p At to where an instruction starts, or the part ends.
+static uint64_t restOfInstruction(const Function &F, Address At) {
+  Address End = At;
+  while (F.Parts[0].contains(End) && F.instructionAt(End) == None)
+    ++End;
+  return End - At;
+}
 
 Address Text::align() {
   Code.resize(alignTo(Code.size(), Alignment), Trap);
@@ -41,8 +52,18 @@ Address Text::addStart(Imports Runtime, Address Units, Address UnitsEnd,
 }
 
 std::string Text::finish(Output &Out) {
+  DenseSet<Address> Hookable;
+  for (const Function &F : M.Functions)
+    for (const Patch &P : F.Patches)
+      if (const Function *To = M.functionAt(P.For); To && To->MayBeHooked) {
+        Hookable.insert(P.For);
+        // A hook decodes the instructions that it displaces.
+        if (To == &F)
+          Out.patch(P.end(), std::string(restOfInstruction(F, P.end()), Nop));
+      }
   for (auto [Field, Target] : Transfers)
-    if (auto Moved = Entries.find(Target); Moved != Entries.end()) {
+    if (auto Moved = Entries.find(Target);
+        Moved != Entries.end() && !Hookable.contains(Target)) {
       auto Distance = static_cast<int32_t>(Moved->second - (Field + 4));
       Code.replace(Field - Base, sizeof(Distance), bytesOf(Distance));
     }
@@ -67,7 +88,7 @@ std::optional<std::string> patchedUnwindProgram(const Function &F) {
     return P.For == F.entry() || !F.partAt(P.For);
   };
   if (!Old || none_of(F.Patches, [&](const Patch &P) {
-        return IsEntry(P) && P.Jump != F.entry();
+        return IsEntry(P) && (P.Jump != P.Begin || P.For != F.entry());
       }))
     return std::nullopt;
 
