@@ -5,6 +5,7 @@ add_layer(rewrite
     Layout.cpp
     Rewrite.cpp
     Suitability.cpp
+    analyse/AddressTests.cpp
     analyse/CallSites.cpp
     analyse/Callees.cpp
     analyse/CheckFunctions.cpp

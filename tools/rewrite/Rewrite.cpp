@@ -88,6 +88,7 @@ Expected<Outcome> instrument(StringRef Input, StringRef Path,
     return E;
   joinParts(M);
   checkFunctions(M);
+  checkAddressTests(M);
   Sources Debug(*Separate ? **Separate : *File);
   Identities Known(M, Debug);
   if (Error E = selectFunctions(M, Known, Opts))

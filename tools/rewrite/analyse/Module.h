@@ -179,6 +179,8 @@ llvm::Error findParts(Module &M, std::vector<Symbol> Symbols);
 void joinParts(Module &M);
 /// Refuses each function that could behave differently somewhere else.
 void checkFunctions(Module &M);
+/// Refuses each that the program may recognise by the addresses of its code.
+void checkAddressTests(Module &M);
 /// Once it is settled which functions with calls in them are moved.
 void findPublicFunctions(Module &M);
 void findHookableFunctions(Module &M);

@@ -220,6 +220,19 @@ Operand targetOperand(StringRef Bytes, Address At) {
   return Result;
 }
 
+std::optional<Operand> wordReadBy(StringRef Bytes) {
+  Decoded D;
+  D.read(Bytes);
+  for (const ZydisDecodedOperand &O :
+       ArrayRef(D.Operands, D.operand_count_visible))
+    if (O.type == ZYDIS_OPERAND_TYPE_MEMORY && O.size == 64 &&
+        O.mem.type == ZYDIS_MEMOP_TYPE_MEM &&
+        (O.actions & ZYDIS_OPERAND_ACTION_MASK_READ) &&
+        O.mem.index == ZYDIS_REGISTER_NONE && setOf(registerOf(O.mem.base)))
+      return Operand{registerOf(O.mem.base), O.mem.disp.value};
+  return std::nullopt;
+}
+
 bool loadsStackPointer(StringRef Bytes) {
   Decoded D;
   D.read(Bytes);

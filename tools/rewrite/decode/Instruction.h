@@ -110,6 +110,9 @@ Operand targetOperand(llvm::StringRef Bytes, Address At);
 
 // These three take an instruction that decode has accepted.
 
+/// The eight bytes that it reads, if they are at a register plus an offset.
+std::optional<Operand> wordReadBy(llvm::StringRef Bytes);
+
 /// Whether the stack pointer gets a value that may be on another stack.
 bool loadsStackPointer(llvm::StringRef Bytes);
 
