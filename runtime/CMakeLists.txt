@@ -60,6 +60,7 @@ add_library(footfall_runtime_objects OBJECT
   Seccomp.cpp
   SlowCalls.cpp
   Sockets.cpp
+  StackCopies.cpp
   Streams.cpp
   Subject.cpp
   SymbolNames.cpp

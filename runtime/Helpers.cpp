@@ -80,7 +80,7 @@ Node *footfallResume(const abi::Function *F, uint64_t IsFrame, uint64_t Place) {
                          /*FlagsAreKnown=*/IsFrame);
   // Another function has had this frame, so the stack was replaced unseen.
   if (IsFrame && Kept && (N->Flags & file::Coarse))
-    arena::noteLoss(file::CoarseContexts);
+    arena::noteLoss(file::MixedPaths);
   if (Word && IsFrame)
     *Word = addressOf(N);
   return N;

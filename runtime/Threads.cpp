@@ -7,6 +7,7 @@
 // thread keeps its tree until the kernel says that it has gone.
 
 #include "Threads.h"
+#include "FrameTable.h"
 #include "ProcFs.h"
 #include "SearchTree.h"
 #include "Streams.h"
@@ -21,10 +22,7 @@ extern "C" void *__libc_stack_end;
 
 namespace footfall::rt {
 
-/// The frame table of every thread that has none yet.
-static uint64_t SharedFrame;
-
-__thread abi::ThreadWords Words = {&Nowhere, &SharedFrame, 0};
+__thread abi::ThreadWords Words = {&Nowhere, &NoFrames};
 [[gnu::alias(FOOTFALL_THREAD)]] extern __thread const Slot *Cursor;
 __thread Thread *ThisThread;
 
@@ -153,7 +151,7 @@ void endThread() {
 }
 
 void forgetThread() {
-  Words = {&Nowhere, &SharedFrame, 0};
+  Words = {&Nowhere, &NoFrames};
   ThisThread = nullptr;
 }
 
@@ -219,7 +217,7 @@ void prepareEarlyCursor() {
   }
   if (!Cursor) {
     Cursor = &Nowhere;
-    Words.FrameTable = &SharedFrame;
+    Words.Frames = &NoFrames;
   }
 }
 

@@ -33,8 +33,6 @@ struct Thread : image::Thread {
   uint64_t CursorAddress;
   /// Whether it is the thread that the process began with.
   bool IsInitial;
-  /// Null until rewritten code runs. It goes with the tree, whose nodes it has.
-  uint64_t *FrameTable;
   /// Zero until it has a timeline.
   Ref Stream;
 

@@ -99,9 +99,11 @@ finish __footfall_\name\()_v2
 
   helper aim, __footfall_dispatch_v2
   slow_helper arrive, footfallArrive
+  slow_helper keep, footfallKeep
   slow_helper resume, footfallResume
   slow_helper leave, footfallLeave
   slow_helper hand_over, footfallHandOver
+  slow_helper copy, footfallCopy
   slow_helper before_call, footfallBeforeCall
   slow_helper after_call, footfallAfterCall
   slow_helper load, __footfall_register_v2

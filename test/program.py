@@ -113,6 +113,15 @@ class Outcome:
         wanted = {f["id"] for f in self._named(name)}
         return sum(node["function"] in wanted for node in json.loads(out)["tree"]), int(count)
 
+    def path(self, text):
+        """A;B;C N: the calls of C in the contexts that end so."""
+        tail, count = text.rsplit(" ", 1)
+        status, out, err = shell("footfall export --format folded --metric calls -o - .",
+                                 self.folder, self.env)
+        assert status == 0, err
+        rows = (row.rsplit(" ", 1) for row in out.splitlines())
+        return sum(int(n) for path, n in rows if f";{path}".endswith(f";{tail}")), int(count)
+
     def line(self, text):
         name, number, count = text.split()
         return [row["count"] for row in self.profile["lines"]

@@ -25,7 +25,7 @@ std::string findLoss(const Profile &P, const profile::Set &S, Figure Metric) {
     return "some calls were not counted";
   if ((Losses & file::NoSampler) && !IsCounted)
     return "time was not sampled";
-  if ((Losses & file::CoarseContexts) && P.LeftOut)
+  if ((Losses & (file::CoarseContexts | file::MixedPaths)) && P.LeftOut)
     return "its paths are coarse, so the filters may miss some calls";
   return {};
 }

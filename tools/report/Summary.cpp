@@ -180,6 +180,9 @@ std::vector<std::string> describeLosses(const Profile &P) {
                  "may be too low. Raise it with "
                  "FOOTFALL_OPTIONS=memory-budget=SIZE.",
                  formatCount(S.Run.Budget / 1024)));
+    Note(Losses & file::MixedPaths,
+         "The program moved a stack in a way that could not be followed. Calls "
+         "and self figures are exact, but some are on the wrong path.");
     Note(Losses & file::DroppedCalls,
          "The profiler had no memory for some calls, and did not count them.");
     Note(Losses & file::FileStopped,

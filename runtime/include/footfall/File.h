@@ -124,6 +124,8 @@ enum Loss : uint32_t {
   LostChild = 64,
   /// Another process counted in the same memory, so counts may be wrong.
   SharedCounters = 128,
+  /// A stack was replaced unseen, and some calls went to other contexts.
+  MixedPaths = 256,
 };
 
 /// A step, the timeline's unit of time, is two to this power of clock ticks.
