@@ -29,6 +29,7 @@ add_layer(profile
     Branches.cpp
     Builder.cpp
     Catalog.cpp
+    DivertedCalls.cpp
     FlowSolver.cpp
     LineCounts.cpp
     Placement.cpp

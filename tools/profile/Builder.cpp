@@ -2,6 +2,7 @@
 // contexts.
 
 #include "profile/Builder.h"
+#include "profile/DivertedCalls.h"
 #include "profile/Preorder.h"
 #include "profile/Tracks.h"
 
@@ -110,6 +111,7 @@ void Builder::add(const trace::Trace &File, StringRef Path) {
 
 Profile Builder::finish() {
   Program.finish();
+  dropDivertedCalls(Out);
   putInPreorder(Out);
   alignTimelines(Out);
   return std::move(Out);

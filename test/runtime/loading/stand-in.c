@@ -6,6 +6,7 @@
 // BUILD: $PLAIN -DSTAND_IN -shared -fPIC $SRC -o libstand.so
 // BUILD: $CC $CFLAGS $SRC -Wl,--no-as-needed ./libstand.so ./libreal.so -o prog
 // EXPECT: calls bump 20
+// EXPECT: edge main bump 20
 
 #define _GNU_SOURCE
 #include <dlfcn.h>

@@ -1,14 +1,14 @@
 // The linker sends calls to a wrapper without probes, which tries each three times.
-// Some of the calls are their site's first. Another wrapper drops most calls,
-// of a function that a filter has made count for itself.
+// Some of the calls are their site's first. Another wrapper drops most calls.
 //
 // RUN: %program
 // BUILD: $CC $CFLAGS -DREAL -c $SRC -o real.o
-// BUILD: $CC $CFLAGS -DSELDOM --footfall-exclude=none -c $SRC -o seldom.o
+// BUILD: $CC $CFLAGS -DSELDOM -c $SRC -o seldom.o
 // BUILD: $PLAIN -DWRAPPER -c $SRC -o wrapper.o
 // BUILD: $CC $CFLAGS $SRC real.o seldom.o wrapper.o -Wl,--wrap=attempt,--wrap=seldom -o prog
 // EXPECT: calls attempt 33
 // EXPECT: calls seldom 2
+// EXPECT: edge main seldom 2
 
 int attempt(volatile int *tries), seldom(volatile int *tries);
 
