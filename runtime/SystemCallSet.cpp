@@ -1,4 +1,5 @@
-// Names are kept only as hashes, which needs no relocations at start-up.
+// Knows the system call that each of the C library's wrappers makes. Names are
+// kept only as hashes, which needs no relocations at start-up.
 
 #include "SystemCallSet.h"
 
@@ -8,24 +9,41 @@ namespace footfall::rt {
 namespace {
 
 struct Wrapper {
-  constexpr Wrapper(Slice Name, uint32_t Number)
-      : Hash(abi::hashName(Name.begin(), Name.size())), Number(Number) {}
   uint32_t Hash, Number;
 };
 
-constexpr Wrapper Wrappers[] = {
-    // Functions that make a call of another name come first.
-    {"nanosleep", SYS_clock_nanosleep},
-    {"select", SYS_pselect6},
-    {"open", SYS_openat},
-    {"waitpid", SYS_wait4},
-    {"pread", SYS_pread64},
-    {"pwrite", SYS_pwrite64},
-    {"recv", SYS_recvfrom},
-    {"send", SYS_sendto},
-#define SYSTEM_CALL(Name, Number) {Name, Number},
+/// \p Visit takes a function's name, and the number of its call.
+template <typename Visitor> constexpr void forEachWrapper(Visitor Visit) {
+  auto VisitAll = [&](Slice Names, uint32_t Number) {
+    for (uint64_t Start = 0, End = 0; End <= Names.size(); ++End)
+      if (End == Names.size() || Names[End] == ' ') {
+        Visit(Names.take(End).drop(Start), Number);
+        Start = End + 1;
+      }
+  };
+  // These come first, since some have the name of a call that they do not make.
+#define WRAPPERS(Call, Names) VisitAll(Names, SYS_##Call);
+#include "SystemCallWrappers.def"
+#define SYSTEM_CALL(Name, Number) Visit(Name, Number);
 #include "SystemCalls.def"
-};
+  Visit("syscall", SystemCallSet::AnyCall);
+}
+
+constexpr uint64_t NumWrappers = [] {
+  uint64_t Count = 0;
+  forEachWrapper([&](Slice, uint32_t) { ++Count; });
+  return Count;
+}();
+
+constexpr struct WrapperTable {
+  constexpr WrapperTable() {
+    Wrapper *Next = Rows;
+    forEachWrapper([&](Slice Name, uint32_t Number) {
+      *Next++ = {abi::hashName(Name.begin(), Name.size()), Number};
+    });
+  }
+  Wrapper Rows[NumWrappers] = {};
+} Wrappers;
 
 } // namespace
 
@@ -34,7 +52,7 @@ void SystemCallSet::add(Slice Name) {
   for (char C : Name)
     Lower << (C >= 'A' && C <= 'Z' ? static_cast<char>(C + 32) : C);
   uint32_t Hash = abi::hashName(Lower.chars(), Lower.size());
-  for (const Wrapper &W : Wrappers)
+  for (const Wrapper &W : Wrappers.Rows)
     if (W.Hash == Hash && W.Number < Limit) {
       Bits[W.Number / 64] |= uint64_t{1} << W.Number % 64;
       IsEmpty = false;
@@ -42,7 +60,7 @@ void SystemCallSet::add(Slice Name) {
 }
 
 uint32_t SystemCallSet::numberOfWrapper(uint32_t NameHash) {
-  for (const Wrapper &W : Wrappers)
+  for (const Wrapper &W : Wrappers.Rows)
     if (W.Hash == NameHash)
       return W.Number;
   return NoCall;

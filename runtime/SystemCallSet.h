@@ -22,6 +22,8 @@ public:
   /// NoCall if it is no system call's wrapper.
   static uint32_t numberOfWrapper(uint32_t NameHash);
   static constexpr uint32_t NoCall = UINT32_MAX;
+  /// What syscall(2) makes. It is in no set.
+  static constexpr uint32_t AnyCall = NoCall - 1;
 
 private:
   static constexpr uint64_t Limit = 1024;
