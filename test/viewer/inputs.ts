@@ -34,7 +34,8 @@ run(async () => {
       start("footfall", ["view", "--until-eof"], { env: { ...process.env, BROWSER: "./browser" } }),
     );
     await eventually("the browser starts", () => existsSync("opened"));
-    assert.equal(readFileSync("opened", "utf8"), `${url}\n`);
+    const redirect = await fetch(readFileSync("opened", "utf8").trim(), { redirect: "manual" });
+    assert.equal(redirect.headers.get("location"), url);
     assert.match(await (await Viewer.open(url)).main.innerText(), /\.\/ticker/);
   });
 

@@ -7,6 +7,7 @@
 #include "cli/Rewriting.h"
 #include "cli/ViewerOptions.h"
 #include "input/Inputs.h"
+#include "viewer/Redirector.h"
 #include "viewer/Remote.h"
 #include "viewer/Server.h"
 #include "viewer/Subprocess.h"
@@ -43,8 +44,12 @@ void openBrowser(StringRef Url) {
   // Without a display, xdg-open would start a browser for the terminal.
   if (Words.empty() && (isSet("DISPLAY") || isSet("WAYLAND_DISPLAY")))
     Words = {"xdg-open"};
-  Words.push_back(Url.str());
-  if (Words.size() == 1 || viewer::launch(Words))
+  std::optional<std::string> Public =
+      Words.empty() ? std::nullopt
+                    : expectedToStdOptional(viewer::redirectOnceTo(Url));
+  if (Public)
+    Words.push_back(*Public);
+  if (!Public || viewer::launch(Words))
     errs() << "footfall: found no browser to start; open that URL yourself\n";
 }
 

@@ -27,6 +27,7 @@ add_layer(viewer
     Offline.cpp
     Outline.cpp
     Page.cpp
+    Redirector.cpp
     Remote.cpp
     Reply.cpp
     Roster.cpp
