@@ -85,7 +85,7 @@ Expected<int> instrument(const LinkPlan &Plan, const Installation &Home) {
   Unfinished Linked(Output);
   // Beside the output, because a rename cannot cross file systems.
   SmallString<128> Name, Path(sys::path::parent_path(Output));
-  sys::fs::createUniquePath(".instrumented-%%%%%%%%", Name, false);
+  sys::fs::createUniquePath("instrumented-%%%%%%%%", Name, false);
   sys::path::append(Path, Name);
   std::string Copy(Path);
   Unfinished Instrumented(Copy);

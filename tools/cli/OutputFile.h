@@ -1,4 +1,4 @@
-// Writes a file whole, or not at all.
+// Writes a private file whole, or not at all.
 
 #ifndef FOOTFALL_CLI_OUTPUTFILE_H
 #define FOOTFALL_CLI_OUTPUTFILE_H
