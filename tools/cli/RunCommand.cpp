@@ -5,6 +5,7 @@
 #include "analysis/Labels.h"
 #include "cli/Rewriting.h"
 #include "cli/SharedOptions.h"
+#include "report/Summary.h"
 #include "report/Units.h"
 #include "report/Views.h"
 #include "run/Run.h"
@@ -12,6 +13,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -31,12 +33,24 @@ std::string shorten(StringRef Path) {
   return Path.str();
 }
 
-void printProfile(const report::Page &To, ArrayRef<std::string> Paths) {
+/// A program's own profile cannot know of the signal.
+void noteSignal(profile::Profile &P, const run::Outcome &Done) {
+  for (profile::Set &S : P.Sets)
+    if (S.Run.pid() == Done.Pid && S.Run.Ending == file::Ending::Unknown) {
+      S.Run.Ending = file::Ending::Signal;
+      S.Run.EndingDetail = WTERMSIG(Done.WaitStatus);
+    }
+}
+
+void printProfile(const report::Page &To, const run::Outcome &Done) {
+  const std::vector<std::string> &Paths = Done.Profiles;
   if (Paths.empty())
     return To.line("The program wrote no profile.", Ink::Warm);
   Expected<profile::Profile> P = input::load({Paths});
   if (!P)
     return To.line("No report: " + toString(P.takeError()), Ink::Warm);
+  if (WIFSIGNALED(Done.WaitStatus))
+    noteSignal(*P, Done);
   analysis::applyLabels(*P, {});
   report::printFlat(To, *P, {analysis::Order::Self, MostRows});
   To.line("Saved in " + shorten(Paths.front()) +
@@ -112,8 +126,12 @@ private:
     report::Page To = Output.page(Stream, STDERR_FILENO);
     if (!Quiet) {
       To.line();
-      printProfile(To, Done.Profiles);
+      printProfile(To, Done);
       printSkipped(To, Done);
+      if (WIFSIGNALED(Done.WaitStatus))
+        To.line("footfall: " + Wanted.Words.front() + " was killed by " +
+                    report::describeSignal(WTERMSIG(Done.WaitStatus)),
+                Ink::Warm);
     }
     for (const run::Outcome::Uncovered &File : Done.Failures)
       if (!Quiet || File.IsProgram)

@@ -25,13 +25,6 @@ constexpr size_t MostSetsListed = 4;
 constexpr size_t LongestCommand = 100;
 constexpr StringLiteral Stalled = "[stalled]", Waiting = "[waiting]";
 
-std::string describeSignal(uint32_t Number) {
-  const char *Name = sigabbrev_np(static_cast<int>(Number));
-  if (!Name)
-    return "signal " + utostr(Number);
-  return formatv("SIG{0} ({1})", Name, sigdescr_np(static_cast<int>(Number)));
-}
-
 std::string describeCommand(const trace::Process &Run) {
   std::string Command = commandOf(Run);
   return Command.size() <= LongestCommand
@@ -134,6 +127,13 @@ std::string commandOf(const trace::Process &Run) {
 
 StringRef programName(const profile::Set &S) {
   return sys::path::filename(S.Run.Program.empty() ? S.Path : S.Run.Program);
+}
+
+std::string describeSignal(uint32_t Number) {
+  const char *Name = sigabbrev_np(static_cast<int>(Number));
+  if (!Name)
+    return "signal " + utostr(Number);
+  return formatv("SIG{0} ({1})", Name, sigdescr_np(static_cast<int>(Number)));
 }
 
 std::string describeEnding(const trace::Process &Run) {

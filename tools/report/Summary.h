@@ -19,6 +19,7 @@ std::string commandOf(const trace::Process &Run);
 llvm::StringRef programName(const profile::Set &S);
 
 /// "exited with status 0", "was killed by SIGINT (Interrupt)".
+std::string describeSignal(uint32_t Number);
 std::string describeEnding(const trace::Process &Run);
 
 /// A sentence for each reason why the profile is not complete.

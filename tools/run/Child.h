@@ -21,6 +21,7 @@ public:
 
   /// Passes on signals and stops until it ends, and returns its wait status.
   int wait();
+  pid_t pid() const { return Pid; }
 
 private:
   [[noreturn]] void execute(const Descriptor &Link, pid_t Parent,

@@ -125,7 +125,7 @@ Expected<Outcome> runProgram(const Request &Wanted) {
       [&](const audit::Question &Asked, pid_t Pid, audit::Answer &Reply) {
         answer(Asked, Pid, Reply, Files, Written);
       });
-  Outcome Result{Process.wait()};
+  Outcome Result{static_cast<uint64_t>(Process.pid()), Process.wait()};
   Agents.stop();
 
   Files.describe(Result);

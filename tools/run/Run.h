@@ -28,6 +28,7 @@ struct Outcome {
     bool IsProgram;
   };
 
+  uint64_t Pid = 0;
   int WaitStatus = 0;
   std::vector<std::string> Profiles;
   /// The program comes first.
