@@ -14,11 +14,12 @@ add_library(footfall_driver STATIC
   Flags.cpp
   LinkLine.cpp
   LinkPlan.cpp
+  RetiredInputs.cpp
   SharedRuntime.cpp)
 target_compile_definitions(footfall_driver PUBLIC
   FOOTFALL_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")
 target_link_libraries(footfall_driver PUBLIC
-  footfall_compat footfall_llvm_support ${FOOTFALL_CLANG_DRIVER}
+  footfall_compat footfall_retired ${FOOTFALL_CLANG_DRIVER}
   ${FOOTFALL_CLANG_OPTIONS} LLVMOption LLVMTargetParser)
 
 function(add_wrapper name source)

@@ -9,6 +9,7 @@
 #include "Facts.h"
 #include "Flags.h"
 #include "ResponseFile.h"
+#include "RetiredInputs.h"
 #include "SharedRuntime.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -189,6 +190,8 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given,
     return Command{Forwarded, {}};
   if (!Line.ForeignTarget.empty())
     return Command{Forwarded, Line.foreignTargetWarning("built")};
+  if (Error E = checkInputs(Line))
+    return E;
 
   Additions Extra(*Wanted, Line, Home);
   Words Arguments = Extra.before();

@@ -76,6 +76,7 @@ private:
     else if (IsKnown && types::isAcceptedByClang(Type))
       Result.CompilesSource = true;
     HasLinkInput |= !IsKnown || !types::onlyPrecompileType(Type);
+    Result.Inputs.push_back(Name.str());
     NamesLibc |= sys::path::filename(Name).starts_with("libc.");
   }
 
@@ -88,11 +89,21 @@ private:
       readScript(Script);
     if (const opt::Arg *Entry = Arguments.getLastArg(OPT_e))
       Result.Entry = Entry->getValue();
-    NamesLibc |= any_of(Arguments.getAllArgValues(OPT_l), isLibc);
+    Result.Libraries = Arguments.getAllArgValues(OPT_l);
+    Result.LibraryDirectories = Arguments.getAllArgValues(OPT_L);
+    NamesLibc |= any_of(Result.Libraries, isLibc);
 
     for (auto [Index, Word] : enumerate(LinkerWords)) {
-      if (!Word.starts_with("-"))
+      if (!Word.starts_with("-")) {
+        if (!Index || !is_contained<StringRef>(
+                          {"-o", "--output", "-soname", "--soname", "-h"},
+                          LinkerWords[Index - 1]))
+          Result.Inputs.push_back(Word.str());
         continue;
+      }
+      if (Word.starts_with("-l") || Word.starts_with("-L"))
+        (Word[1] == 'l' ? Result.Libraries : Result.LibraryDirectories)
+            .push_back(Word.drop_front(2).str());
       auto [Name, Value] = Word.ltrim('-').split('=');
       if (Value.empty() && Index + 1 != LinkerWords.size())
         Value = LinkerWords[Index + 1];

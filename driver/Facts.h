@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 
 #include <string>
+#include <vector>
 
 namespace footfall::driver {
 
@@ -38,6 +39,8 @@ struct Facts {
 
   Link Links = Link::None;
   std::string Output = "a.out";
+  /// The files, and the values of -l and -L.
+  std::vector<std::string> Inputs, Libraries, LibraryDirectories;
   bool MakesLibrary = false;
   bool HasRunPath = false;
   /// Empty for the usual one.

@@ -9,6 +9,7 @@
 
 #include "LinkPlan.h"
 #include "LinkLine.h"
+#include "RetiredInputs.h"
 #include "SharedRuntime.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -147,7 +148,7 @@ private:
       return createStringError(
           "'--footfall-runtime=static' works only with footfall-cc and "
           "footfall-c++; use '--footfall-runtime=shared' here");
-    return Error::success();
+    return checkInputs(Line.Does);
   }
 
   std::vector<std::string> additions(const Facts &Line, bool IsLinker) const {

@@ -193,8 +193,8 @@ add_executable(footfall
   cli/ViewCommand.cpp
   cli/ViewerOptions.cpp)
 target_link_libraries(footfall PRIVATE
-  footfall_export footfall_input footfall_report footfall_rewrite footfall_run
-  footfall_viewer CLI11::CLI11)
+  footfall_export footfall_input footfall_report footfall_retired
+  footfall_rewrite footfall_run footfall_viewer CLI11::CLI11)
 # See cli/HugePages.cpp.
 target_link_options(footfall PRIVATE
   LINKER:--wrap=_Znwm,--wrap=_ZnwmSt11align_val_t)

@@ -1,6 +1,7 @@
 // footfall instrument
 
 #include "cli/Rewriting.h"
+#include "metadata/RetiredFiles.h"
 #include "report/Units.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -48,6 +49,8 @@ public:
       return createStringError(Output + ": this is the original, which is "
                                         "never changed; give -o another name");
     if (Error E = Probes.applyTo(Wanted))
+      return E;
+    if (Error E = metadata::checkNotRetired(Input))
       return E;
 
     Expected<rewrite::Outcome> Done =

@@ -3,6 +3,7 @@
 // costs the library its probes and not the user their run.
 
 #include "run/Copies.h"
+#include "metadata/RetiredFiles.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
@@ -109,6 +110,8 @@ Expected<std::string> Copies::keyFor(const std::string &Contents,
 
 Expected<Copy> Copies::make(const std::string &Path,
                             const std::string &Contents) {
+  if (Error E = metadata::checkNotRetired(Path))
+    return E;
   Expected<rewrite::Inspection> Facts = rewrite::inspect(Path);
   if (!Facts)
     return Facts.takeError();

@@ -2,6 +2,7 @@
 // means another file here, as it may after chroot, the file is not covered.
 
 #include "run/Coverage.h"
+#include "metadata/RetiredFiles.h"
 #include "run/Program.h"
 #include "run/SystemLibraries.h"
 
@@ -50,6 +51,8 @@ Error Coverage::prepareProgram(const std::string &Path) {
   Program = realPath(Path);
   ProgramFile = Descriptor(open(Path.c_str(), O_PATH | O_CLOEXEC));
   ProgramId = identify(Path);
+  if (Error E = metadata::checkNotRetired(Path))
+    return E;
   Expected<rewrite::Inspection> Facts = rewrite::inspect(Path);
   if (!Facts)
     return Facts.takeError();
