@@ -7,10 +7,12 @@
 // It needs no C library, of which an auditor would get a second one. It has no
 // la_pltenter or la_pltexit, which would send every call through the loader.
 
+#include "Dlmopen.h"
 #include "Exec.h"
 #include "Files.h"
 #include "Libraries.h"
 #include "LinkMap.h"
+#include "Mailbox.h"
 #include "Overlay.h"
 #include "StaticTls.h"
 #include "Supervisor.h"
@@ -30,10 +32,21 @@ link_map &moduleOf(const uintptr_t *Cookie) {
   return *pointerTo<link_map>(*Cookie);
 }
 
+uint64_t wrap(const char *Name, uint64_t Definition) {
+  return wrapIfDlmopen(Name, wrapIfExec(Name, Definition));
+}
+
 /// Does not return if the program has a copy.
 bool coverProgram() {
-  const Answer &Heard = supervisor::askForCopy(Topic::Program, executablePath(),
-                                               identify(OwnExecutable));
+  FileId File = identify(OwnExecutable);
+  // Another program's filter need not allow any more than the loader does.
+  if (mailbox::isNeeded()) {
+    if (!mailbox::isOfProgram(File))
+      return false;
+    mailbox::attach();
+  }
+  const Answer &Heard =
+      supervisor::askForCopy(Topic::Program, executablePath(), File);
   bool IsOurs = Heard.IsCovered;
   if (Heard.Copy[0]) {
     const char *Reason = overlayProgram(Stack, Heard.Copy);
@@ -56,8 +69,10 @@ extern "C" {
 FOOTFALL_EXPORT unsigned la_version(unsigned Version) {
   if (supervisor::setAddress(valueIn(Stack.Environment, SocketVariable)))
     IsCovered = takeOverlayMark(Stack) || coverProgram();
-  if (IsCovered)
+  if (IsCovered) {
     rememberEnvironment(Stack.Environment);
+    mailbox::attach();
+  }
   return smaller<unsigned>(Version, LAV_CURRENT);
 }
 
@@ -95,13 +110,13 @@ FOOTFALL_EXPORT void la_activity(uintptr_t *, unsigned Activity) {
 /// none.
 FOOTFALL_EXPORT void la_preinit(uintptr_t *Executable) {
   if (IsCovered)
-    rebindGot(moduleOf(Executable), ProgramHeaders, wrapIfExec);
+    rebindGot(moduleOf(Executable), ProgramHeaders, wrap);
 }
 
 FOOTFALL_EXPORT uintptr_t la_symbind64(Elf64_Sym *Symbol, unsigned, uintptr_t *,
                                        uintptr_t *, unsigned *,
                                        const char *Name) {
-  return wrapIfExec(Name, Symbol->st_value);
+  return wrap(Name, Symbol->st_value);
 }
 }
 // NOLINTEND(readability-identifier-naming)

@@ -17,15 +17,18 @@ endfunction()
 
 add_library(footfall_audit MODULE
   Agent.cpp
+  Dlmopen.cpp
   ElfFile.cpp
   Exec.cpp
   Files.cpp
   Libraries.cpp
   LinkMap.cpp
+  Mailbox.cpp
   Overlay.cpp
   StaticTls.cpp
   Supervisor.cpp
   ../Freestanding.cpp
+  ../LoadedModule.cpp
   ../System.cpp)
 target_compile_options(footfall_audit PRIVATE -ffunction-sections)
 # The loader says where it registered restartable sequences.

@@ -2,7 +2,7 @@
 // at its start, and there may be any number of them.
 
 #include "ElfFile.h"
-#include "Strings.h"
+#include "Files.h"
 
 #include <sys/stat.h>
 
@@ -11,19 +11,13 @@ using namespace footfall::rt;
 namespace footfall::audit {
 namespace {
 
-int protectionOf(const Elf64_Phdr &S) {
-  return (S.p_flags & PF_R ? PROT_READ : 0) |
-         (S.p_flags & PF_W ? PROT_WRITE : 0) |
-         (S.p_flags & PF_X ? PROT_EXEC : 0);
-}
-
 bool mapSegment(const Elf64_Phdr &S, uint64_t Bias, long Fd) {
   uint64_t Start = Bias + S.p_vaddr, Slack = Start % PageSize;
   uint64_t FileEnd = Start + S.p_filesz;
   uint64_t Zeroes = S.p_filesz ? roundUp(FileEnd, PageSize) : Start - Slack;
   uint64_t End = roundUp(Start + S.p_memsz, PageSize);
   if (S.p_filesz) {
-    if (systemCall(SYS_mmap, Start - Slack, S.p_filesz + Slack, protectionOf(S),
+    if (systemCall(SYS_mmap, Start - Slack, S.p_filesz + Slack, rightsOf(S),
                    MAP_PRIVATE | MAP_FIXED, Fd, S.p_offset - Slack) < 0)
       return false;
     // To the end of the page: the loader's first allocations come from there.
@@ -31,30 +25,16 @@ bool mapSegment(const Elf64_Phdr &S, uint64_t Bias, long Fd) {
       __builtin_memset(pointerTo<char>(FileEnd), 0, Zeroes - FileEnd);
   }
   return End <= Zeroes ||
-         systemCall(SYS_mmap, Zeroes, End - Zeroes, protectionOf(S),
+         systemCall(SYS_mmap, Zeroes, End - Zeroes, rightsOf(S),
                     MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS, -1, 0) >= 0;
 }
 
 } // namespace
 
-const Elf64_Phdr *Segments::find(uint32_t Type) const {
-  for (const Elf64_Phdr &S : *this)
-    if (S.p_type == Type)
-      return &S;
-  return nullptr;
-}
-
-uint64_t Segments::limit() const {
-  uint64_t Limit = 0;
-  for (const Elf64_Phdr &S : *this)
-    if (S.p_type == PT_LOAD)
-      Limit = larger(Limit, S.p_vaddr + S.p_memsz);
-  return roundUp(Limit, PageSize);
-}
-
-ElfFile::ElfFile(const char *Path) : File(Path, O_RDONLY) {
+ElfFile::ElfFile(const char *Path) : File(openFile(Path)) {
   struct stat Status{};
-  if (!File || systemCall(SYS_fstat, File.get(), &Status) != 0 ||
+  if (!File ||
+      systemCall(SYS_newfstatat, File.get(), "", &Status, AT_EMPTY_PATH) != 0 ||
       Status.st_size < static_cast<long>(sizeof(Elf64_Ehdr)))
     return;
   long Mapped = systemCall(SYS_mmap, nullptr, Status.st_size, PROT_READ,
@@ -71,12 +51,12 @@ ElfFile::ElfFile(const char *Path) : File(Path, O_RDONLY) {
       header().e_ident[EI_CLASS] != ELFCLASS64 ||
       !Holds(header().e_phoff, header().e_phnum * sizeof(Elf64_Phdr)))
     return;
-  Segments Found{pointerTo<Elf64_Phdr>(Contents + header().e_phoff),
-                 header().e_phnum};
+  Segments Found{
+      {pointerTo<Elf64_Phdr>(Contents + header().e_phoff), header().e_phnum}};
   for (const Elf64_Phdr &S : Found)
     if (S.p_type == PT_LOAD && S.p_filesz && !Holds(S.p_offset, S.p_filesz))
       return;
-  Table = Found;
+  Headers = Found;
 }
 
 ElfFile::~ElfFile() {
@@ -91,7 +71,7 @@ bool ElfFile::canExecute() const {
 }
 
 bool ElfFile::mapAt(uint64_t Bias) const {
-  for (const Elf64_Phdr &S : Table)
+  for (const Elf64_Phdr &S : Headers)
     if (S.p_type == PT_LOAD && !mapSegment(S, Bias, File.get()))
       return false;
   return true;

@@ -26,10 +26,6 @@ String<2 * PATH_MAX> AgentSetting, SocketSetting, OptionsSetting;
 const link_map *CLibrary;
 char ***Environ;
 
-void *findInCLibrary(Slice Name) {
-  return CLibrary ? findDefinition(*CLibrary, Name) : nullptr;
-}
-
 #define REAL(Name) reinterpret_cast<decltype(&::Name)>(findInCLibrary(#Name))
 
 /// The arguments of execveat that say which file to run.
@@ -209,6 +205,10 @@ void noteCLibrary(link_map &Library) {
   void *Variable = findDefinition(firstBeside(Library), "__environ");
   Environ =
       static_cast<char ***>(Variable ? Variable : findInCLibrary("__environ"));
+}
+
+void *findInCLibrary(Slice Name) {
+  return CLibrary ? findDefinition(*CLibrary, Name) : nullptr;
 }
 
 char *const *currentEnvironment() { return Environ ? *Environ : nullptr; }

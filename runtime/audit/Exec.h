@@ -14,6 +14,8 @@ void rememberEnvironment(char *const *Environment);
 
 /// Call this when the program's C library has been mapped.
 void noteCLibrary(link_map &Library);
+/// Null if it has no such symbol.
+void *findInCLibrary(rt::Slice Name);
 
 /// The program's `environ` as it is now; null before libc has set it.
 char *const *currentEnvironment();

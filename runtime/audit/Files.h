@@ -12,6 +12,11 @@ namespace footfall::audit {
 
 constexpr char OwnExecutable[] = "/proc/self/exe";
 
+/// By the call that the loader uses, which a seccomp filter is likely to allow.
+inline long openFile(const char *Path, int Flags = O_RDONLY) {
+  return rt::systemCall(SYS_openat, AT_FDCWD, Path, Flags | O_CLOEXEC);
+}
+
 /// All zero unless it is a regular file. The arguments are fstatat's.
 inline FileId identify(const char *Path, long Directory = AT_FDCWD,
                        int Flags = 0) {

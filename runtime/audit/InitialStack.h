@@ -3,8 +3,7 @@
 #ifndef FOOTFALL_AUDIT_INITIALSTACK_H
 #define FOOTFALL_AUDIT_INITIALSTACK_H
 
-#include "ElfFile.h"
-#include "Strings.h"
+#include "LoadedModule.h"
 
 namespace footfall::audit {
 
@@ -44,8 +43,9 @@ struct InitialStack {
     return Entry->a_un.a_val;
   }
 
-  Segments programHeaders() const {
-    return {rt::pointerTo<Elf64_Phdr>(auxiliary(AT_PHDR)), auxiliary(AT_PHNUM)};
+  rt::Segments programHeaders() const {
+    return {
+        {rt::pointerTo<Elf64_Phdr>(auxiliary(AT_PHDR)), auxiliary(AT_PHNUM)}};
   }
 };
 

@@ -12,6 +12,7 @@
 // it will free. So that path is padded with slashes until the original's fits.
 
 #include "Libraries.h"
+#include "Dlmopen.h"
 #include "Files.h"
 #include "LinkMap.h"
 #include "Supervisor.h"
@@ -27,6 +28,9 @@ struct {
   Path Name, Absolute, Copy;
   FileId OriginalId, CopyId;
 } Pending;
+
+/// Of the library that the loader is searching for.
+bool IsForOtherNamespace;
 
 bool isExecutable(const link_map &Module) { return !Module.l_name[0]; }
 
@@ -95,7 +99,7 @@ bool prepareCopy(Topic About) {
   Pending.Copy << Copy;
 
   // The loader would not fall back on the original.
-  Descriptor File(Pending.Copy.chars(), O_RDONLY);
+  Descriptor File(openFile(Pending.Copy.chars()));
   Pending.CopyId = identify("", File.get(), AT_EMPTY_PATH);
   if (!File)
     supervisor::reportFailure(Pending.Absolute.slice(),
@@ -114,6 +118,8 @@ const char *redirectLibrary(const char *Name, link_map &Requester,
                             unsigned Stage) {
   Pending.IsActive = false;
   Pending.Name.clear();
+  if (Stage == LA_SER_ORIG)
+    IsForOtherNamespace = takeDlmopenMark(Name);
   if (Stage != LA_SER_ORIG)
     Pending.Name << Name;
   else if (!Slice(Name).contains("/") ||
@@ -122,7 +128,7 @@ const char *redirectLibrary(const char *Name, link_map &Requester,
 
   Pending.OriginalId = identify(Pending.Name.chars());
   if (Pending.Name.overflowed() || Pending.OriginalId == FileId{} ||
-      isLoaded(Pending.OriginalId, Requester) ||
+      (!IsForOtherNamespace && isLoaded(Pending.OriginalId, Requester)) ||
       !makeAbsolute(Pending.Name.slice(), Pending.Absolute.clear()))
     return Name;
   Pending.IsActive =

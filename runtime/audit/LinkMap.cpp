@@ -45,43 +45,6 @@ uint64_t findOrigin(link_map &Library) {
   return 0;
 }
 
-uint64_t findValue(const link_map &Module, int64_t Tag) {
-  for (const Elf64_Dyn *D = Module.l_ld; D && D->d_tag != DT_NULL; ++D)
-    if (D->d_tag == Tag)
-      return D->d_un.d_val;
-  return 0;
-}
-
-template <typename T> const T *findTable(const link_map &Module, int64_t Tag) {
-  // The loader adds the bias in place, unless the section is read-only.
-  uint64_t At = findValue(Module, Tag);
-  return pointerTo<T>(At && At < Module.l_addr ? At + Module.l_addr : At);
-}
-
-struct Range {
-  uint32_t Begin = 0, End = 0;
-};
-
-/// The entries of the symbol table that may have this name.
-Range findCandidates(const link_map &Module, Slice Name) {
-  const auto *Table = findTable<uint32_t>(Module, DT_GNU_HASH);
-  if (!Table) {
-    Table = findTable<uint32_t>(Module, DT_HASH);
-    return {0, Table ? Table[1] : 0};
-  }
-  uint32_t NumBuckets = Table[0], FirstHashed = Table[1], Hash = 5381;
-  const uint32_t *Buckets = Table + 4 + 2 * Table[2];
-  const uint32_t *Chains = Buckets + NumBuckets;
-  for (unsigned char C : Name)
-    Hash = Hash * 33 + C;
-  uint32_t Begin = NumBuckets ? Buckets[Hash % NumBuckets] : 0, Last = Begin;
-  if (!Begin)
-    return {};
-  while (!(Chains[Last - FirstHashed] & 1))
-    ++Last;
-  return {Begin, Last + 1};
-}
-
 } // namespace
 
 void learnLayout(link_map &Library, FileId File) {
@@ -109,48 +72,6 @@ link_map &firstBeside(link_map &Module) {
   while (First->l_prev)
     First = First->l_prev;
   return *First;
-}
-
-void *findDefinition(const link_map &Module, Slice Name) {
-  constexpr uint16_t OldVersion = 0x8000;
-  const auto *Symbols = findTable<Elf64_Sym>(Module, DT_SYMTAB);
-  const auto *Names = findTable<char>(Module, DT_STRTAB);
-  const auto *Versions = findTable<uint16_t>(Module, DT_VERSYM);
-  Range Candidates = findCandidates(Module, Name);
-  for (uint32_t I = Candidates.Begin; I != Candidates.End; ++I)
-    if (Symbols[I].st_shndx != SHN_UNDEF &&
-        !(Versions && (Versions[I] & OldVersion)) &&
-        Name == Slice(Names + Symbols[I].st_name))
-      return pointerTo<void>(Module.l_addr + Symbols[I].st_value);
-  return nullptr;
-}
-
-void rebindGot(const link_map &Executable, Segments Table,
-               uint64_t (*Rebind)(const char *, uint64_t)) {
-  const auto *Symbols = findTable<Elf64_Sym>(Executable, DT_SYMTAB);
-  const auto *Names = findTable<char>(Executable, DT_STRTAB);
-  const auto *First = findTable<Elf64_Rela>(Executable, DT_RELA);
-  uint64_t Count = findValue(Executable, DT_RELASZ) / sizeof(Elf64_Rela);
-  const Elf64_Phdr *Sealed = Table.find(PT_GNU_RELRO);
-  for (const Elf64_Rela *R = First; R != First + Count; ++R) {
-    if (ELF64_R_TYPE(R->r_info) != R_X86_64_GLOB_DAT)
-      continue;
-    auto *Slot = pointerTo<uint64_t>(Executable.l_addr + R->r_offset);
-    uint64_t New =
-        Rebind(Names + Symbols[ELF64_R_SYM(R->r_info)].st_name, *Slot);
-    uint64_t Page = R->r_offset / PageSize;
-    auto Protect = [&](int Rights) {
-      return systemCall(SYS_mprotect, Executable.l_addr + Page * PageSize,
-                        PageSize, Rights) == 0;
-    };
-    if (New == *Slot || !Protect(PROT_READ | PROT_WRITE))
-      continue;
-    *Slot = New;
-    // The loader rounds both ends down.
-    if (Sealed && Page >= Sealed->p_vaddr / PageSize &&
-        Page < (Sealed->p_vaddr + Sealed->p_memsz) / PageSize)
-      Protect(PROT_READ);
-  }
 }
 
 } // namespace footfall::audit

@@ -3,11 +3,8 @@
 #ifndef FOOTFALL_AUDIT_LINKMAP_H
 #define FOOTFALL_AUDIT_LINKMAP_H
 
-#include "ElfFile.h"
+#include "LoadedModule.h"
 #include "Protocol.h"
-#include "Strings.h"
-
-#include <link.h>
 
 namespace footfall::audit {
 
@@ -25,14 +22,6 @@ char *originOf(link_map &Library);
 
 /// The first in the module's namespace.
 link_map &firstBeside(link_map &Module);
-
-/// The default version of a symbol that \p Module defines, or null.
-void *findDefinition(const link_map &Module, rt::Slice Name);
-
-/// Passes each of the executable's references that have no PLT entry through
-/// \p Rebind, which takes a symbol's name and address and returns an address.
-void rebindGot(const link_map &Executable, Segments Table,
-               uint64_t (*Rebind)(const char *, uint64_t));
 
 } // namespace footfall::audit
 

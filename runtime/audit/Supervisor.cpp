@@ -4,6 +4,7 @@
 #include "Supervisor.h"
 #include "Files.h"
 #include "InitialStack.h"
+#include "Mailbox.h"
 
 #include <stddef.h>
 #include <sys/socket.h>
@@ -43,24 +44,27 @@ void store(char (&Field)[LongestText], Slice Text) {
   Field[Text.size()] = '\0';
 }
 
+bool askBySocket() {
+  Descriptor Socket(
+      systemCall(SYS_socket, AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0));
+  return Socket &&
+         insist(SYS_connect, Socket.get(), &Address, AddressSize) == 0 &&
+         isSameUser(Socket.get()) &&
+         insist(SYS_sendto, Socket.get(), &Asked, sizeof(Asked),
+                MSG_NOSIGNAL) == sizeof(Asked) &&
+         insist(SYS_read, Socket.get(), &Heard, sizeof(Heard)) == sizeof(Heard);
+}
+
 const Answer &ask(Topic About, Slice Path, FileId File, Slice First = {},
                   Slice Second = {}) {
   Asked.About = About;
-  Asked.Pid = processId();
+  Asked.Pid = About == Topic::Recording ? processId() : 0;
   Asked.File = File;
   store(Asked.Path, Path);
   store(Asked.Details[0], First);
   store(Asked.Details[1], Second);
 
-  Descriptor Socket(
-      systemCall(SYS_socket, AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0));
-  bool Answered =
-      Socket && insist(SYS_connect, Socket.get(), &Address, AddressSize) == 0 &&
-      isSameUser(Socket.get()) &&
-      insist(SYS_sendto, Socket.get(), &Asked, sizeof(Asked), MSG_NOSIGNAL) ==
-          sizeof(Asked) &&
-      insist(SYS_read, Socket.get(), &Heard, sizeof(Heard)) == sizeof(Heard);
-  if (!Answered) {
+  if (!(mailbox::isNeeded() ? mailbox::ask(Asked, Heard) : askBySocket())) {
     Heard.IsCovered = false;
     Heard.Copy[0] = '\0';
   }
@@ -76,6 +80,7 @@ bool setAddress(Slice SocketName) {
   Address.sun_family = AF_UNIX;
   __builtin_memcpy(Address.sun_path + 1, SocketName.begin(), SocketName.size());
   AddressSize = offsetof(sockaddr_un, sun_path) + 1 + SocketName.size();
+  mailbox::setAddress(SocketName);
   return true;
 }
 

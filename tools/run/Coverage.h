@@ -16,6 +16,7 @@ public:
 
   /// Makes the program's copy, or says why it cannot be profiled.
   llvm::Error prepareProgram(const std::string &Path);
+  audit::FileId program() const { return ProgramId; }
 
   /// The copy to use for an executable that a process is starting, which may be
   /// empty. Nothing if it is some other program.

@@ -113,7 +113,7 @@ Expected<Outcome> runProgram(const Request &Wanted) {
   Outputs Written;
   expectOwnDescendants(Written);
   Server Agents;
-  if (Error E = Agents.listen())
+  if (Error E = Agents.listen(Files.program()))
     return E;
   if (Error E = Process.start(Path, Wanted.Words,
                               makeEnvironment(Auditors, Agents.name())))

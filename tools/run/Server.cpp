@@ -32,13 +32,17 @@ std::optional<Client> admit(const Descriptor &Listener) {
   return Client{std::move(Socket), Peer.pid};
 }
 
+void terminateTexts(audit::Question &Asked) {
+  for (char *Text : {Asked.Path, Asked.Details[0], Asked.Details[1]})
+    Text[audit::LongestText - 1] = '\0';
+}
+
 void converse(const Client &With, const Server::Handler &Answer) {
   audit::Question Asked{};
   if (recv(With.Socket.get(), &Asked, sizeof(Asked), MSG_DONTWAIT) !=
       sizeof(Asked))
     return;
-  for (char *Text : {Asked.Path, Asked.Details[0], Asked.Details[1]})
-    Text[audit::LongestText - 1] = '\0';
+  terminateTexts(Asked);
   audit::Answer Reply{};
   Answer(Asked, With.Pid, Reply);
   With.Socket.send({reinterpret_cast<const char *>(&Reply), sizeof(Reply)});
@@ -46,11 +50,14 @@ void converse(const Client &With, const Server::Handler &Answer) {
 
 } // namespace
 
-Error Server::listen() {
+Error Server::listen(audit::FileId Program) {
+  // Few programs need it.
+  consumeError(Confined.open());
   uint8_t Random[12];
   if (std::error_code Code = getRandomBytes(Random, sizeof(Random)))
     return createStringError("cannot name a socket: " + Code.message());
-  Name = "footfall-run-" + toHex(Random, /*LowerCase=*/true);
+  Name = "footfall-run-" + toHex(Random, /*LowerCase=*/true) +
+         Confined.address(Program);
   sockaddr_un Address{.sun_family = AF_UNIX};
   Name.copy(Address.sun_path + 1, Name.size());
   Listener = Descriptor(
@@ -73,17 +80,25 @@ void Server::stop() {
     Thread.join();
   }
   Listener.close();
+  Confined.close();
 }
 
-void Server::serve(const Handler &Answer) const {
+void Server::serve(const Handler &Answer) {
   // A process can be stopped between connecting and asking, so none is awaited.
   for (std::vector<Client> Clients;;) {
     std::vector<pollfd> Events{{Listener.get(), POLLIN}};
     for (const Client &C : Clients)
       Events.push_back({C.Socket.get(), POLLIN});
+    Events.push_back({Confined.bell(), POLLOUT});
     poll(Events.data(), Events.size(), -1);
     if (Events[0].revents & POLLHUP)
       return;
+    if (Events.back().revents)
+      Confined.answerAll([&](audit::Question &Asked, audit::Answer &Reply) {
+        terminateTexts(Asked);
+        Answer(Asked, static_cast<pid_t>(Asked.Pid), Reply);
+      });
+    Events.pop_back();
 
     auto Ready = find_if(drop_begin(Events),
                          [](const pollfd &E) { return E.revents != 0; });

@@ -1,10 +1,9 @@
-// The socket on which `footfall run` answers the agents in its processes.
+// Where `footfall run` answers the agents in its processes.
 
 #ifndef FOOTFALL_RUN_SERVER_H
 #define FOOTFALL_RUN_SERVER_H
 
-#include "audit/Protocol.h"
-#include "run/Descriptors.h"
+#include "run/Mailbox.h"
 
 #include <functional>
 #include <sys/types.h>
@@ -21,7 +20,7 @@ public:
   ~Server() { stop(); }
 
   /// From now on, questions queue up.
-  llvm::Error listen();
+  llvm::Error listen(audit::FileId Program);
   const std::string &name() const { return Name; }
 
   /// Answers them one at a time, on a thread with the caller's signal mask.
@@ -30,10 +29,11 @@ public:
   void stop();
 
 private:
-  void serve(const Handler &Answer) const;
+  void serve(const Handler &Answer);
 
   std::string Name;
   Descriptor Listener;
+  Mailbox Confined;
   std::thread Thread;
 };
 
