@@ -1,4 +1,4 @@
-// The source of released.s.
+// The source of retired.s.
 
 void from_new(volatile int *counter);
 

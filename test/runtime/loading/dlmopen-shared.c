@@ -1,0 +1,12 @@
+// A plugin is loaded into new namespaces, and unloaded, hundreds of times. The
+// program has the shared runtime.
+//
+// RUN: %program pass gcc pass+timeline
+// BUILD: $CC $CFLAGS -fPIC -shared $INPUTS/job.c -o libjob.so
+// BUILD: $CC $CFLAGS $INPUTS/job-host.c -o prog
+// EXPECT: stdout 3080 306
+// EXPECT: exit 3
+// EXPECT: endings exit:3
+// EXPECT: calls job 306
+// EXPECT: edge job tick 3060
+// EXPECT: edge job report 306
