@@ -41,11 +41,13 @@ add_library(footfall_runtime_objects OBJECT
   Freestanding.cpp
   Helpers.cpp
   Inheritance.cpp
+  Interface.cpp
   Jobs.cpp
   Keeper.cpp
   KeeperLoop.cpp
   KeeperStart.cpp
   LiveFile.cpp
+  LoadedModule.cpp
   Modules.cpp
   Nodes.cpp
   Options.cpp
@@ -80,11 +82,12 @@ set_source_files_properties(EventWriter.cpp PROPERTIES
   COMPILE_OPTIONS -Wframe-larger-than=4096)
 
 # The shared runtime, which every dynamic link uses so that a process has one.
-add_library(footfall_rt SHARED SharedOnly.cpp)
+add_library(footfall_rt SHARED
+  Fork.cpp Namespaces.cpp OneRuntime.cpp RetiredProbes.cpp)
 target_link_libraries(footfall_rt PRIVATE
   footfall_runtime_objects footfall_runtime_options zstd::libzstd_static)
 target_link_options(footfall_rt PRIVATE -nostdlib++
-  LINKER:-z,now,-z,nodelete,-z,defs,--exclude-libs,ALL,--gc-sections,-Bsymbolic-functions
+  LINKER:-z,now,-z,defs,--exclude-libs,ALL,--gc-sections,-Bsymbolic-functions
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 # The C++ driver adds libm and libgcc_s. If the runtime depended on those, their
 # instrumented copies would be relocated before it, and libm's resolvers would

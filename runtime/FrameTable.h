@@ -11,7 +11,7 @@ namespace footfall::rt {
 constexpr uint64_t FrameWindowSize = 16 << 10;
 
 /// Covers nothing. Each thread starts with it.
-extern const abi::FrameWindow NoFrames;
+[[gnu::visibility("hidden")]] extern const abi::FrameWindow NoFrames;
 
 /// Null unless some word near \p Address has been asked for.
 const abi::FrameWindow *findFrameWindow(uint64_t Address);

@@ -7,6 +7,7 @@
 
 #include "Modules.h"
 #include "Keeper.h"
+#include "LoadedModule.h"
 #include "Nodes.h"
 #include "SearchTree.h"
 
@@ -24,21 +25,8 @@ Ref Units;
 /// Null until the runtime has started.
 Module *Executable;
 
-Slice findBuildId(const Elf64_Phdr *Segments, uint64_t Count, uint64_t Bias) {
-  for (const Elf64_Phdr *S = Segments; S != Segments + Count; ++S) {
-    uint64_t At = Bias + S->p_vaddr, End = At + S->p_memsz;
-    uint64_t Padding = S->p_align == 8 ? 8 : 4;
-    while (S->p_type == PT_NOTE && At + sizeof(Elf64_Nhdr) <= End) {
-      const auto *Note = pointerTo<Elf64_Nhdr>(At);
-      uint64_t Contents = roundUp(At + sizeof(*Note) + Note->n_namesz, Padding);
-      if (Note->n_type == NT_GNU_BUILD_ID && Contents + Note->n_descsz <= End &&
-          Slice(pointerTo<char>(At + sizeof(*Note)), Note->n_namesz) ==
-              Slice("GNU", 4))
-        return {pointerTo<char>(Contents), Note->n_descsz};
-      At = roundUp(Contents + Note->n_descsz, Padding);
-    }
-  }
-  return {};
+Slice findBuildId(const Elf64_Phdr *First, uint64_t Count, uint64_t Bias) {
+  return findNote({{First, Count}}, Bias, "GNU", NT_GNU_BUILD_ID);
 }
 
 Slice findBuildId(const dl_find_object &Library) {

@@ -32,4 +32,12 @@ const r_debug_extended *firstNamespace() {
   return pointerTo<r_debug_extended>(Address ? Address : addressOf(&_r_debug));
 }
 
+void *findInCLibrary(Slice Name) {
+  const link_map *Library =
+      findModuleIn(firstNamespace(), [](const link_map &M) {
+        return Slice(M.l_name).afterLast('/') == "libc.so.6";
+      });
+  return Library ? findDefinition(*Library, Name) : nullptr;
+}
+
 } // namespace footfall::rt

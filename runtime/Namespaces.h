@@ -38,6 +38,10 @@ template <typename Test> const link_map *findModule(Test Matches) {
   return nullptr;
 }
 
+/// In the program's own. That comes before any module that can be unloaded, so
+/// this needs no lock.
+void *findInCLibrary(Slice Name);
+
 } // namespace footfall::rt
 
 #endif

@@ -16,7 +16,8 @@ using image::Node;
 constexpr uint64_t NoKey = (uint64_t{1} << 8 * abi::TableMaskOffset) - 1;
 
 /// Where a cursor is while no instrumented function is on its thread's stack.
-extern const Slot Nowhere;
+/// Hidden, for a resolver that runs before the static runtime is relocated.
+[[gnu::visibility("hidden")]] extern const Slot Nowhere;
 
 /// \p Shape gives every field but the slots. Null when memory has run out.
 Node *makeNode(Allocator &From, const Node &Shape);

@@ -104,13 +104,9 @@ uint64_t bindToProgram(const char *Name, uint64_t Address) {
   constexpr Slice Hooks = "on_exit __cxa_at_quick_exit __cxa_finalize "
                           "fcloseall __register_atfork pthread_key_create "
                           "pthread_key_delete pthread_setspecific";
-  const link_map *CLibrary =
-      findModuleIn(firstNamespace(), [](const link_map &M) {
-        return Slice(M.l_name).afterLast('/') == "libc.so.6";
-      });
-  for (Slice Rest = Hooks; CLibrary && !Rest.empty();)
+  for (Slice Rest = Hooks; !Rest.empty();)
     if (void *Definition =
-            Rest.takeWord() == Name ? findDefinition(*CLibrary, Name) : nullptr)
+            Rest.takeWord() == Name ? findInCLibrary(Name) : nullptr)
       return addressOf(Definition);
   return Address;
 }

@@ -1,9 +1,7 @@
 // From the module's program headers, since its segments need not be adjacent.
 
 #include "OwnCode.h"
-#include "Strings.h"
-
-#include <link.h>
+#include "LoadedModule.h"
 
 namespace footfall::rt {
 
@@ -13,13 +11,11 @@ static bool IsLibrary;
 void findOwnCode() {
   dl_iterate_phdr(
       [](dl_phdr_info *Module, size_t, void *) -> int {
-        Range All{UINT64_MAX, 0};
-        for (const Elf64_Phdr *S = Module->dlpi_phdr;
-             S != Module->dlpi_phdr + Module->dlpi_phnum; ++S)
-          if (uint64_t Begin = Module->dlpi_addr + S->p_vaddr;
-              S->p_type == PT_LOAD)
-            All = {smaller(All.Begin, Begin / PageSize * PageSize),
-                   larger(All.End, roundUp(Begin + S->p_memsz, PageSize))};
+        Segments Headers{{Module->dlpi_phdr, Module->dlpi_phnum}};
+        const Elf64_Phdr *First = Headers.find(PT_LOAD);
+        Range All{Module->dlpi_addr +
+                      (First ? First->p_vaddr / PageSize * PageSize : 0),
+                  Module->dlpi_addr + Headers.limit()};
         if (!All.contains(addressOf(&OwnCode)))
           return 0;
         OwnCode = All;

@@ -18,7 +18,7 @@
 #include <sys/resource.h>
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" void *__libc_stack_end;
+extern "C" [[gnu::weak]] void *__libc_stack_end;
 
 namespace footfall::rt {
 
@@ -98,7 +98,10 @@ void findStack(Thread &T) {
   rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
   systemCall(SYS_getrlimit, RLIMIT_STACK, &Limit);
   uint64_t Here = addressOf(__builtin_frame_address(0));
-  Stack.Top = addressOf(__libc_stack_end);
+  // A library's resolver runs before the static runtime has been relocated.
+  Stack.Top = &__libc_stack_end && __libc_stack_end
+                  ? addressOf(__libc_stack_end)
+                  : roundUp(Here, PageSize);
   Stack.Size = smaller<uint64_t>(Limit.rlim_cur, 4096 * Megabyte);
   T.IsInitial = T.Tid == static_cast<uint32_t>(processId()) &&
                 Stack.Top - Here < Stack.Size;
@@ -169,9 +172,16 @@ bool isOnOwnStack(uint64_t Address) {
 }
 
 void watchThreadEnds() {
-  pthread_key_t Key = 0;
-  if (pthread_key_create(&Key, [](void *) { endThread(); }) == 0)
-    EndKey = Key;
+  // The C library of a dlmopen namespace deals out the same keys again, from
+  // the lowest, and keeps their values in the same place. So take the highest.
+  pthread_key_t Keys[KeysWithoutMalloc];
+  unsigned Count = 0;
+  while (EndKey != KeysWithoutMalloc - 1 && Count != KeysWithoutMalloc &&
+         pthread_key_create(&Keys[Count], [](void *) { endThread(); }) == 0)
+    EndKey = Keys[Count++];
+  for (unsigned I = 0; I != Count; ++I)
+    if (Keys[I] != EndKey)
+      pthread_key_delete(Keys[I]);
 }
 
 Thread *firstThread() { return firstOf<Thread>(arena::roots().Threads); }
