@@ -7,11 +7,11 @@
 #pragma GCC visibility pop
 
 #include "Arena.h"
-#include "Control.h"
 #include "Keeper.h"
 #include "Options.h"
 #include "Process.h"
 #include "Recording.h"
+#include "Save.h"
 #include "Signals.h"
 #include "Streams.h"
 
@@ -49,17 +49,9 @@ int setOn(bool On) {
 
 int save(Slice Pattern, Slice Suffix) {
   return request([=] {
-    uint64_t Size = Pattern.size() + Suffix.size();
-    if (Size >= sizeof(Shared.Pattern)) {
-      noteWriteFailure(Pattern, -ENAMETOOLONG,
-                       "the data is kept for the next save");
-      return false;
-    }
-    __builtin_memcpy(Shared.Pattern, Pattern.begin(), Pattern.size());
-    __builtin_memcpy(Shared.Pattern + Pattern.size(), Suffix.begin(),
-                     Suffix.size());
-    Shared.Pattern[Size] = '\0';
-    return keeper::ask(Job::Save);
+    static String<2 * PATH_MAX> Whole;
+    Whole.clear() << Pattern << Suffix;
+    return Pattern.empty() ? keeper::ask(Job::Save) : saveSetAs(Whole.slice());
   });
 }
 

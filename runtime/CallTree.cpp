@@ -312,7 +312,10 @@ extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
   const Slot *S = Cursor;
   if (S == &Nowhere && ThisThread)
     S = &ThisThread->Root->Self;
-  if (Node *Entry = cached(S, addressOf(F))) {
+  Node *Entry = cached(S, addressOf(F));
+  if (!Entry && ThisThread && isLost(S))
+    Entry = cached(&ThisThread->Root->Self, addressOf(F));
+  if (Entry) {
     countEntry(*Entry, *F, Return);
     return childIn(*Entry->slots());
   }

@@ -15,12 +15,15 @@
 #include "OutputName.h"
 #include "ProcessFacts.h"
 #include "Recording.h"
+#include "Save.h"
 #include "Sockets.h"
 #include "Subject.h"
 #include "Threads.h"
 
+#include <linux/sched.h>
 #include <signal.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 namespace footfall::rt::children {
@@ -37,6 +40,8 @@ struct Secret {
 
 struct Application {
   Secret Proof;
+  /// It is then from the keeper's own process, and has nothing else.
+  bool IsDelivery;
   int OwnPid;
   Ref Root, Cursor, NewestModule;
   bool IsRecording, RecordsSystemCalls, RecordsLibraryLoading;
@@ -58,14 +63,40 @@ bool HasSecrets;
 SocketName Address;
 long Listening = -1;
 
+__thread long CourierSocket = -1;
+
+long Delivered = -1;
+bool WasNameless;
+
 /// The newest that this keeper has made keepers for.
 struct Served {
   int Child, Keeper;
 } Recent[64];
 uint32_t NumServed;
 
+long openUnnamedSocket() {
+  return systemCall(SYS_socket, AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+}
+
+/// Returns zero, or the negated error number.
+long send(long From, const SocketName &To, const Application &Asked,
+          TwoDescriptors Files) {
+  for (;; sleepFor(Millisecond)) {
+    long Sent = sendMessage(From, &To, &Asked, sizeof(Asked), Files.First,
+                            Files.Second);
+    Shared.ring();
+    if (Sent != -EAGAIN || Shared.hasLostKeeper())
+      return smaller(Sent, 0L);
+  }
+}
+
+bool hasName(long Fd) {
+  struct stat Found{};
+  return systemCall(SYS_fstat, Fd, &Found) == 0 && Found.st_nlink;
+}
+
 /// Returns the socket at which the reply will come, or a negative number.
-long apply() {
+long apply(long Outside) {
   SocketName Parents = Address;
   int Ends[2] = {-1, -1};
   Descriptor Own(Shared.hasLostKeeper() ? -1 : createSocket());
@@ -74,6 +105,7 @@ long apply() {
     return -1;
   Descriptor Near(Ends[0]), Far(Ends[1]);
   Application Asked{Secrets.OfChild,
+                    false,
                     processId(),
                     ThisThread ? arena::refOf(ThisThread->Root) : 0,
                     arena::contains(addressOf(Cursor)) ? arena::refOf(Cursor)
@@ -82,13 +114,10 @@ long apply() {
                     recording::isOn(),
                     options().RecordSystemCalls,
                     options().RecordLibraryLoading};
-  for (;; sleepFor(Millisecond)) {
-    long Sent = sendMessage(Own.get(), &Parents, &Asked, sizeof(Asked),
-                            Far.get(), Own.get());
-    Shared.ring();
-    if (Sent != -EAGAIN || Shared.hasLostKeeper())
-      return Sent > 0 ? Near.release() : -1;
-  }
+  return send(Outside >= 0 ? Outside : Own.get(), Parents, Asked,
+              {Far.get(), Own.get()}) == 0
+             ? Near.release()
+             : -1;
 }
 
 bool accept(const Grant &Given, const Message &Reply) {
@@ -111,11 +140,14 @@ bool grant(const Application &Asked, const Message &From) {
   closeAllBut({From.Files[0], From.Files[1]});
   listenOn(From.Files[1]);
   NumServed = 0;
+  Delivered = -1;
+  endSave(/*IsNamed=*/false);
   bool HasWarned = Shared.Failure.State != WriteFailure::None;
   live::forget();
   uint64_t Inherited = arena::used();
+  uint64_t Most = Inherited + 2 * arena::header().Budget;
   const char *Parent = extents::moveAside();
-  Descriptor Spill(extents::createSpillFile());
+  Descriptor Spill(extents::createSpillFile(Most));
   if (!Parent || !Spill || !inherit::beginArena(Parent, Inherited))
     return false;
   keeper::showLife();
@@ -162,10 +194,12 @@ long createSocket() {
 }
 
 bool askForProfile(bool IsExpected) {
+  Descriptor Outside(CourierSocket);
+  CourierSocket = -1;
   // The parent's keeper is an ancestor of the child's, which is all that Yama
   // asks.
   keeper::allowInspection(true);
-  Descriptor Socket(apply());
+  Descriptor Socket(apply(Outside.get()));
   if (IsExpected)
     __atomic_fetch_sub(&Shared.ExpectedChildren, 1, __ATOMIC_RELEASE);
   Grant Given{};
@@ -185,6 +219,36 @@ void replaceSocket() {
   keeper::allowInspection(true);
   if (!New || !keeper::ask(Job::Listen, New.get()))
     Address = Old;
+}
+
+Courier::Courier(long Flags) {
+  if ((Flags & (CLONE_NEWNET | CLONE_VM | CLONE_FILES)) == CLONE_NEWNET &&
+      keeper::role() == keeper::Role::Kept)
+    CourierSocket = openUnnamedSocket();
+}
+
+Courier::~Courier() {
+  Descriptor Closed(CourierSocket);
+  CourierSocket = -1;
+}
+
+long deliver(long Fd) {
+  if (keeper::role() != keeper::Role::Kept || Shared.hasLostKeeper())
+    return 0;
+  Descriptor From(openUnnamedSocket());
+  return From ? send(From.get(), Address, {Secrets.OfChild, true}, {Fd})
+              : From.get();
+}
+
+long delivered(int Own) {
+  return keeper::role() == keeper::Role::Keeper ? Delivered : Own;
+}
+
+bool hasNamedDelivered() { return WasNameless && hasName(Delivered); }
+
+void dropDelivered() {
+  Descriptor Closed(Delivered);
+  Delivered = -1;
 }
 
 void listenOn(long Socket) { Listening = Socket; }
@@ -208,6 +272,15 @@ bool serve() {
       return false;
     if (!(Asked.Proof == Secrets.OfChild))
       continue;
+    if (Asked.IsDelivery) {
+      if (subject::is(From.Sender)) {
+        dropDelivered();
+        Delivered = From.Files[0];
+        WasNameless = !hasName(Delivered);
+        From.Files[0] = -1;
+      }
+      continue;
+    }
     long Keeper = systemCall(SYS_clone, SIGCHLD);
     if (Keeper > 0)
       Recent[NumServed++ % (sizeof(Recent) / sizeof(*Recent))] = {
@@ -227,10 +300,14 @@ void waitForProfiles() {
   for (uint32_t I = 0;
        I != smaller<uint32_t>(NumServed, sizeof(Recent) / sizeof(*Recent)); ++I)
     while (systemCall(SYS_kill, Recent[I].Child, 0) == -ESRCH &&
+           systemCall(SYS_getpgid, Recent[I].Keeper) != Recent[I].Keeper &&
            systemCall(SYS_wait4, Recent[I].Keeper, nullptr, WNOHANG, nullptr) ==
                0 &&
            readClock() < Deadline)
       sleepFor(100 * Microsecond);
+  // This one may stay on for a late child. A group of its own tells its parent
+  // not to wait for that.
+  systemCall(SYS_setpgid, 0, 0);
 }
 
 } // namespace footfall::rt::children

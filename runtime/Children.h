@@ -20,7 +20,27 @@ bool askForProfile(bool IsExpected);
 /// After a change of network namespace, from which the old socket is hidden.
 void replaceSocket();
 
+/// Around a clone with these flags. A child in a new network namespace can
+/// reach the keeper only through a socket that was made outside.
+class Courier {
+public:
+  explicit Courier(long Flags);
+  Courier(const Courier &) = delete;
+  Courier &operator=(const Courier &) = delete;
+  ~Courier();
+};
+
+/// Gives this process's keeper, if it has one, a copy of a descriptor. Returns
+/// zero, or the negated error number.
+long deliver(long Fd);
+
 // In a keeper.
+
+/// What was delivered last. In a process with no keeper, it is \p Own.
+long delivered(int Own);
+/// Whether that file had no name then, and has one now.
+bool hasNamedDelivered();
+void dropDelivered();
 
 void listenOn(long Socket);
 bool takeSocket(int DescriptorInProcess);

@@ -5,6 +5,7 @@
 // on one cursor. So the child gets a copy of that storage, and what it has
 // changed there is handed back when its function returns.
 
+#include "Children.h"
 #include "Process.h"
 #include "Streams.h"
 #include "Threads.h"
@@ -129,6 +130,7 @@ extern "C" int footfallClone(int (*Function)(void *), void *Stack, int Flags,
                              void *Argument, int *ParentTid, void *Storage,
                              int *ChildTid) {
   checkForFork();
+  children::Courier Ahead(Flags);
   // With its parent's descriptors, or its own thread pointer, it is left until
   // a probe notices.
   if (Start Wanted{Function, Argument};

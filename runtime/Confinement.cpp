@@ -15,6 +15,7 @@
 #include <linux/prctl.h>
 #include <linux/sched.h>
 #include <linux/seccomp.h>
+#include <sys/resource.h>
 
 namespace footfall::rt {
 namespace {
@@ -71,18 +72,22 @@ bool isRuntimes(uint64_t Address) {
 /// The kernel refuses if all of the process's addresses exceed the limit, and
 /// the runtime's are not the program's.
 long lockProgramOnly(long Flags) {
-  struct Attempt {
-    long Flags, Result;
-  } Locking{Flags & MCL_ONFAULT ? MLOCK_ONFAULT : 0, 0};
-  auto Lock = [](uint64_t Begin, uint64_t End, void *Erased) {
-    auto &A = *static_cast<Attempt *>(Erased);
-    if (!A.Result && !isRuntimes(Begin))
-      A.Result = systemCall(SYS_mlock2, Begin, End - Begin, A.Flags);
+  // Nothing may change if the program's own exceed it too.
+  uint64_t Total = 0;
+  auto Add = [](Range Place, bool, void *Sum) {
+    if (!isRuntimes(Place.Begin))
+      *static_cast<uint64_t *>(Sum) += Place.End - Place.Begin;
   };
-  if (!forEachMapping(Lock, &Locking) || Locking.Result) {
-    systemCall(SYS_munlockall);
+  rlimit Limit{};
+  systemCall(SYS_getrlimit, RLIMIT_MEMLOCK, &Limit);
+  if (!forEachMapping(Add, &Total) || Total > Limit.rlim_cur)
     return -ENOMEM;
-  }
+  auto Lock = [](Range Place, bool IsAccessible, void *How) {
+    if (IsAccessible && !isRuntimes(Place.Begin))
+      systemCall(SYS_mlock2, Place.Begin, Place.End - Place.Begin,
+                 *static_cast<long *>(How) & MCL_ONFAULT ? MLOCK_ONFAULT : 0);
+  };
+  forEachMapping(Lock, &Flags);
   return Flags & MCL_FUTURE ? systemCall(SYS_mlockall, Flags & ~MCL_CURRENT)
                             : 0;
 }
@@ -109,6 +114,14 @@ long changeNamespaces(const Call &Wanted, bool MayChangeNetwork) {
   return Result;
 }
 
+long cloneAsFork(const Call &Wanted) {
+  checkForFork();
+  children::Courier Ahead(Wanted.Arguments[0]);
+  long Result = Wanted.make();
+  checkForFork();
+  return Result;
+}
+
 long make(const Call &Wanted) {
   const long *A = Wanted.Arguments;
   // As the kernel does, since a caller may pass an int in a register.
@@ -130,6 +143,8 @@ long make(const Call &Wanted) {
     if (First == SECCOMP_SET_MODE_FILTER && Program)
       return installFilter(Wanted, Program);
     break;
+  case SYS_clone:
+    return cloneAsFork(Wanted);
   case SYS_mlockall:
     return lockMemory(Wanted);
   case SYS_unshare:

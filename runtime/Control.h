@@ -29,8 +29,8 @@ struct alignas(PageSize) Control {
 
   Request Asked;
   bool Succeeded;
-  /// The argument of Job::Save.
-  char Pattern[PATH_MAX];
+  /// Of Job::BeginSave.
+  long SaveResult;
 
   /// It rises with release.
   uint32_t NumExtents;

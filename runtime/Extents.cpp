@@ -98,10 +98,14 @@ bool createSpill() {
   return true;
 }
 
-long createSpillFile() {
+long createSpillFile(uint64_t Least) {
   Descriptor File(systemCall(SYS_memfd_create, "footfall", MFD_ALLOW_SEALING));
-  SpillSize = LargestSpill;
-  if (systemCall(SYS_ftruncate, File.get(), SpillSize) != 0 ||
+  rlimit Limit{};
+  systemCall(SYS_getrlimit, RLIMIT_FSIZE, &Limit);
+  SpillSize =
+      smaller<uint64_t>(LargestSpill, Limit.rlim_cur / PageSize * PageSize);
+  if (SpillSize < smaller(Least, LargestSpill) ||
+      systemCall(SYS_ftruncate, File.get(), SpillSize) != 0 ||
       systemCall(SYS_fcntl, File.get(), F_ADD_SEALS, F_SEAL_SHRINK) != 0 ||
       mapShared(&Shared, sizeof(Control), File.get(), 0) != 0)
     return -1;

@@ -26,8 +26,8 @@ namespace extents {
 bool createSpill();
 
 /// The same for a child's keeper, whose arena is new. Returns a descriptor of
-/// the spill, or a negative number.
-long createSpillFile();
+/// the spill, or a negative number if it cannot hold \p Least bytes.
+long createSpillFile(uint64_t Least);
 
 /// Forgets them all.
 void reset();

@@ -14,6 +14,8 @@
 #include "SearchTree.h"
 #include "Threads.h"
 
+#include "footfall/InheritedBlock.h"
+
 #include <unistd.h>
 
 using footfall::image::Alignment;
@@ -141,7 +143,7 @@ bool copyOwner(const Ancestor &From, const Node &N) {
     return unit(N.Owner);
   return copy<image::Symbol>(
       makerOf(N.Owner), N.Owner, Kind::Symbol, [&](image::Symbol &S) {
-        S.Name = 0;
+        S.Name = S.Links[0] = S.Links[1] = 0;
         S.Module = hasModule(S.Module) ? S.Module : 0;
         if (S.State == image::Symbol::Searched)
           S.State = image::Symbol::Unnamed;
@@ -223,7 +225,8 @@ bool begin(char *NewHome, const char *Parent, uint64_t Used) {
     return false;
   __builtin_memcpy(Home, Parent, sizeof(image::Header));
   at<RecordHeader>(image::FirstBlock) = {
-      static_cast<uint32_t>(Used - image::FirstBlock), Kind::Block, 0};
+      static_cast<uint32_t>(Used - image::FirstBlock), Kind::Block,
+      image::InheritedMark};
   setHeader(FirstRecord,
             {static_cast<uint32_t>(Used - FirstRecord), Kind::Void, 0});
   return true;
@@ -314,6 +317,11 @@ void usedNodes() {
         arena::noteLoss(file::DroppedCalls);
     }
   }
+}
+
+void checkForLostNodes() {
+  if (!NumAncestors && image::hasStrayCounts(arena::view()))
+    arena::noteLoss(file::DroppedCalls);
 }
 
 bool everything() {

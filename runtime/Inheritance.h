@@ -31,6 +31,9 @@ void usedNodes();
 /// every call site unused. False, and nothing changes, when memory has run out.
 bool everything();
 
+/// Notes the loss if probes have counted in nodes that can no longer be had.
+void checkForLostNodes();
+
 /// The inherited nodes that the process has made no use of, which a finished
 /// file does without.
 class UnusedNodes {

@@ -13,12 +13,6 @@
 namespace footfall::rt {
 namespace {
 
-bool save() {
-  static Path Pattern;
-  Slice All(Shared.Pattern, sizeof(Shared.Pattern));
-  return saveSet((Pattern.clear() << All.take(All.find({"", 1}))).slice());
-}
-
 bool annotate(Ref Text) {
   if (!arena::view().text(Text).Size)
     return false;
@@ -45,7 +39,17 @@ bool perform(const Request &Asked) {
   case Job::Clear:
     return recording::clear();
   case Job::Save:
-    return save();
+    return saveSet();
+  case Job::BeginSave:
+    Shared.SaveResult =
+        beginSave(children::delivered(static_cast<int>(Asked.First)));
+    if (!isSaving())
+      children::dropDelivered();
+    return true;
+  case Job::EndSave:
+    endSave(Asked.First);
+    children::dropDelivered();
+    return true;
   case Job::Annotate:
     return annotate(Record);
   case Job::MakeRoom:
@@ -64,6 +68,9 @@ bool perform(const Request &Asked) {
     arena::noteEnding(How, 0);
     return true;
   case Job::Finish:
+    // The process has been killed between the two steps.
+    if (isSaving())
+      endSave(children::hasNamedDelivered());
     arena::noteEnding(How, static_cast<uint32_t>(Asked.Second));
     saveLastSet();
     live::close();

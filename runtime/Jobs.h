@@ -17,8 +17,11 @@ enum class Job : uint32_t {
   /// Options::RecordSystemCalls, and Options::RecordLibraryLoading.
   SetSwitches,
   Clear,
-  /// Under Control::Pattern.
   Save,
+  /// The process's descriptor of a file that it has delivered.
+  BeginSave,
+  /// Whether that file has its name.
+  EndSave,
   /// A Text that is yet to be published.
   Annotate,
   /// A Stream, and the position that it waits for.

@@ -85,6 +85,10 @@ void setRole(Role New) { Current = New; }
 Turn::Turn() : IsOutermost(!HasTurn) {
   if (!IsOutermost)
     return;
+  if ((Waiter = Current == Role::Kept ? ThisThread : nullptr)) {
+    __atomic_store_n(&Waiter->IsInOverhead, true, __ATOMIC_RELAXED);
+    Start = readClock();
+  }
   if (uint32_t Seen = Free; !__atomic_compare_exchange_n(
           &Lock, &Seen, Taken, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
     while (__atomic_exchange_n(&Lock, Wanted, __ATOMIC_ACQUIRE) != Free)
@@ -99,6 +103,10 @@ Turn::~Turn() {
   HasTurn = false;
   if (__atomic_exchange_n(&Lock, Free, __ATOMIC_RELEASE) == Wanted)
     wakeWaiter(Lock);
+  if (Waiter) {
+    Waiter->OverheadNs += larger(readClock(), Start) - Start;
+    __atomic_store_n(&Waiter->IsInOverhead, false, __ATOMIC_RELEASE);
+  }
 }
 
 void forget() {

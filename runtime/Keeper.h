@@ -7,6 +7,10 @@
 #include "Jobs.h"
 #include "System.h"
 
+namespace footfall::rt {
+struct Thread;
+} // namespace footfall::rt
+
 namespace footfall::rt::keeper {
 
 enum class Role : uint8_t {
@@ -21,7 +25,8 @@ Role role();
 void setRole(Role New);
 
 /// Keeps the process's other threads from their turns. Signals are blocked
-/// meanwhile, and a thread may take one within another.
+/// meanwhile, and a thread may take one within another. Its time is not the
+/// program's.
 class Turn {
 public:
   Turn();
@@ -32,6 +37,8 @@ public:
 private:
   SignalBlock Blocked;
   bool IsOutermost;
+  Thread *Waiter = nullptr;
+  uint64_t Start = 0;
 };
 
 /// In a forked child, which has none of its parent's other threads.

@@ -8,6 +8,7 @@
 #include "EventWriter.h"
 #include "Inheritance.h"
 #include "Sampler.h"
+#include "Save.h"
 #include "Subject.h"
 #include "SymbolNames.h"
 
@@ -19,7 +20,7 @@ namespace {
 
 constexpr uint64_t ChoreInterval = 100 * Millisecond;
 /// For a child whose parent has ended at once, as a daemon's does.
-constexpr uint64_t LongestWaitForChild = 2 * Second;
+constexpr uint64_t LongestWaitForChild = Second;
 
 enum class Outcome : uint8_t { Finished, IsNowChildsKeeper };
 
@@ -30,13 +31,21 @@ bool serve(Sampler &Clock) {
   Request Asked = Shared.Asked;
   // The process must not change it between a check and a use.
   asm volatile("" : "+m"(Asked));
-  uint64_t Start = Clock.beginJob(Asked.Caller);
+  if (!isSaving())
+    Clock.beginJob(Asked.Caller);
   Shared.Succeeded = perform(Asked);
-  if (Asked.What != Job::Finish)
-    Clock.endJob(Start, Asked.Caller);
+  Clock.endJob();
   __atomic_store_n(&Shared.IsPosted, false, __ATOMIC_RELEASE);
   wakeWaiter(Shared.IsPosted);
   return Asked.What == Job::Finish;
+}
+
+bool finishIfGone() {
+  if (!subject::hasGone())
+    return false;
+  subject::Ending Last = subject::findEnding();
+  return perform(
+      {Job::Finish, 0, static_cast<uint64_t>(Last.How), Last.Detail});
 }
 
 Outcome keepProcess() {
@@ -45,10 +54,18 @@ Outcome keepProcess() {
   for (uint32_t Answered = readBell() - 1;;) {
     if (uint32_t Bell = readBell(); Bell != Answered) {
       Answered = Bell;
-      if (__atomic_load_n(&Shared.IsPosted, __ATOMIC_ACQUIRE) && serve(Clock))
-        return Outcome::Finished;
+      // In this order, since a job may need what was sent before it.
+      bool IsPosted = __atomic_load_n(&Shared.IsPosted, __ATOMIC_ACQUIRE);
       if (children::serve())
         return Outcome::IsNowChildsKeeper;
+      if ((IsPosted && serve(Clock)) || (subject::hasRung() && finishIfGone()))
+        return Outcome::Finished;
+    }
+    if (isSaving()) {
+      waitWhile(Shared.Bell, Answered, ChoreInterval);
+      if (finishIfGone())
+        return Outcome::Finished;
+      continue;
     }
     bool IsBehind = timeline::keepUp();
     uint64_t Now = readClock();
@@ -57,11 +74,8 @@ Outcome keepProcess() {
         waitWhile(Shared.Bell, Answered, Clock.nextTick() - Now);
       continue;
     }
-    if (subject::hasGone()) {
-      subject::Ending Last = subject::findEnding();
-      perform({Job::Finish, 0, static_cast<uint64_t>(Last.How), Last.Detail});
+    if (finishIfGone())
       return Outcome::Finished;
-    }
     Clock.tick(Now);
     live::growAhead();
     if (Now >= NextChores) {
@@ -69,8 +83,6 @@ Outcome keepProcess() {
       inherit::usedNodes();
       nameSymbols();
       NextChores = Now + ChoreInterval;
-      // A sandbox may have kept the process from ringing.
-      --Answered;
     }
   }
 }
@@ -108,6 +120,7 @@ void keep() {
   do {
     systemCall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1);
     live::markAsKept();
+    subject::ringAtEnd();
     timeline::resetWriter();
     resetSamples();
   } while (keepProcess() == Outcome::IsNowChildsKeeper ||

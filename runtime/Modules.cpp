@@ -259,6 +259,10 @@ image::Symbol *findSymbol(Ref Module, uint64_t Offset) {
                       []() -> image::Symbol * { return nullptr; });
 }
 
+image::Symbol &indexSymbol(image::Symbol &S) {
+  return *lookUpSymbol(S.Module, S.Offset, [&] { return &S; });
+}
+
 Ref newestModule() { return __atomic_load_n(&NewestModule, __ATOMIC_ACQUIRE); }
 
 image::Module *firstModule() { return firstOf<Module>(arena::roots().Modules); }

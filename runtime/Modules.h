@@ -34,6 +34,10 @@ image::Symbol *symbolAt(uint64_t Address);
 /// Null unless the program has called that place indirectly.
 image::Symbol *findSymbol(Ref Module, uint64_t Offset);
 
+/// Makes an inherited record one that findSymbol gives, and returns it. If
+/// there is another for that place, it returns that one.
+image::Symbol &indexSymbol(image::Symbol &S);
+
 /// As this process knows it.
 Ref newestModule();
 

@@ -35,10 +35,20 @@ struct {
   char Room[2 * Scratch::sizeOfOne(FirstCapacity)];
 } FirstScratch = {{FirstCapacity}};
 /// Acquire and release, for its capacity. Old ones may still be in use.
-Scratch *LargestScratch = &FirstScratch.Header;
+/// It starts as null, since a resolver may run before any relocation.
+Scratch *LargestScratch;
+
+Scratch &orFirst(Scratch *Mapped) {
+  return Mapped ? *Mapped : FirstScratch.Header;
+}
 
 uint64_t distance(uint64_t FromSlot, const Node &To) {
   return addressOf(&To.Key) - FromSlot;
+}
+
+bool isBlank(const Slot *S) {
+  return addressOf(S) - addressOf(arena::base()) < arena::inherited() &&
+         !__atomic_load_n(&S->Child, __ATOMIC_ACQUIRE);
 }
 
 /// \p Home is the address at which probes will find it.
@@ -73,7 +83,7 @@ uint64_t nodeBytes() { return __atomic_load_n(&NodeBytes, __ATOMIC_RELAXED); }
 
 Node *scratchNode(uint32_t NumSlots, uint8_t Flags) {
   arena::noteLoss(file::DroppedCalls);
-  Scratch &Memory = *__atomic_load_n(&LargestScratch, __ATOMIC_ACQUIRE);
+  Scratch &Memory = orFirst(__atomic_load_n(&LargestScratch, __ATOMIC_ACQUIRE));
   Node &N = Memory.node(Flags != 0);
   emptySlots(N, addressOf(&N), smaller<uint64_t>(NumSlots, Memory.Capacity));
   N.Flags = Flags;
@@ -82,24 +92,28 @@ Node *scratchNode(uint32_t NumSlots, uint8_t Flags) {
 
 void reserveScratch(const abi::Unit &Unit) {
   Scratch *Old = __atomic_load_n(&LargestScratch, __ATOMIC_ACQUIRE);
-  if (Unit.MostFigures <= Old->Capacity)
+  if (Unit.MostFigures <= orFirst(Old).Capacity)
     return;
-  uint64_t Capacity = larger<uint64_t>(Unit.MostFigures, 2 * Old->Capacity);
+  uint64_t Capacity =
+      larger<uint64_t>(Unit.MostFigures, 2 * orFirst(Old).Capacity);
   auto *New = reinterpret_cast<Scratch *>(
       mapMemory(sizeof(Scratch) + 2 * Scratch::sizeOfOne(Capacity)));
   if (!New)
     return;
   New->Capacity = Capacity;
-  while (Old->Capacity < Capacity &&
+  while (orFirst(Old).Capacity < Capacity &&
          !__atomic_compare_exchange_n(&LargestScratch, &Old, New, true,
                                       __ATOMIC_RELEASE, __ATOMIC_ACQUIRE)) {
   }
 }
 
+bool isLost(const Slot *S) {
+  return isBlank(S) && keeper::role() == keeper::Role::Alone;
+}
+
 Node *ownerOf(const Slot *S) {
-  if (arena::refOf(S) < arena::inherited() &&
-      !__atomic_load_n(&S->Child, __ATOMIC_ACQUIRE) &&
-      !keeper::ask(Job::InheritNode, arena::refOf(S)))
+  if (isLost(S) ||
+      (isBlank(S) && !keeper::ask(Job::InheritNode, arena::refOf(S))))
     return nullptr;
   for (; addressOf(S) > addressOf(arena::base()); --S)
     if (startsNode(*S, arena::refOf(S)))

@@ -32,6 +32,10 @@ Node *scratchNode(uint32_t NumSlots, uint8_t Flags = 0);
 /// Makes that large enough for the unit's functions, while memory can be had.
 void reserveScratch(const abi::Unit &Unit);
 
+/// Whether \p S is in a node of its parent's that a child has no keeper to ask
+/// for.
+bool isLost(const Slot *S);
+
 /// The node that holds \p S, a slot in the arena. Null only in a forked child,
 /// for a node of its parent's that it has lost.
 Node *ownerOf(const Slot *S);

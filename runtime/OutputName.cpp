@@ -3,6 +3,7 @@
 
 #include "OutputName.h"
 #include "Arena.h"
+#include "Options.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -118,7 +119,9 @@ long createHidden() {
 }
 
 long create(Slice Pattern, uint32_t Number, bool &HasName) {
-  if (!isInStartRoot())
+  // After chroot, only a path that the program has just given means anything.
+  bool IsItsChoice = Pattern.begin() != options().Output.chars();
+  if (!isInStartRoot() && !(IsItsChoice && Pattern.startsWith("/")))
     return -EACCES;
   expandPattern(Pattern, Number, HiddenName);
   if (HiddenName.overflowed())
@@ -202,10 +205,6 @@ void rememberNameFacts(bool IsChild) {
 }
 
 bool isInStartRoot() { return inodeAt("/") == StartRoot; }
-
-bool staysInStartDirectory(Slice Pattern) {
-  return !Pattern.startsWith("/") && !Pattern.contains("..");
-}
 
 void rememberStartDirectory() {
   StartRoot = inodeAt("/");

@@ -18,9 +18,6 @@ bool isInStartRoot();
 /// change that. In a forked child, only its id and its start are new.
 void rememberNameFacts(bool IsChild);
 
-/// Whether \p Pattern leads nowhere but below the start directory.
-bool staysInStartDirectory(Slice Pattern);
-
 /// The absolute path that \p Pattern gives for a save.
 void expandPattern(Slice Pattern, uint32_t Number, Path &Out);
 

@@ -3,16 +3,9 @@
 #ifndef FOOTFALL_RUNTIME_OWNCODE_H
 #define FOOTFALL_RUNTIME_OWNCODE_H
 
-#include <stdint.h>
+#include "System.h"
 
 namespace footfall::rt {
-
-struct Range {
-  uint64_t Begin, End;
-  bool contains(uint64_t Address) const {
-    return Address >= Begin && Address < End;
-  }
-};
 
 /// At the start: it takes a lock of the loader's, which a forked child cannot.
 void findOwnCode();

@@ -67,6 +67,23 @@ uint64_t parseHexadecimal(Slice Digits) {
   return Value;
 }
 
+/// The first whose status file \p Matches, or zero.
+template <typename Predicate>
+uint64_t findThread(uint64_t Pid, Predicate Matches) {
+  Descriptor Tasks(procFile(Pid, "task").chars(), O_RDONLY | O_DIRECTORY);
+  alignas(dirent64) char Buffer[1024];
+  for (long Size; (Size = systemCall(SYS_getdents64, Tasks.get(), Buffer,
+                                     sizeof(Buffer))) > 0;)
+    for (long At = 0; At < Size;) {
+      const auto *Entry = reinterpret_cast<dirent64 *>(Buffer + At);
+      At += Entry->d_reclen;
+      if (uint64_t Tid = 0; Slice(Entry->d_name).takeNumber(Tid) &&
+                            Matches(readFields(procFile(Tid, "status"))))
+        return Tid;
+    }
+  return 0;
+}
+
 /// Leaves some for the profile's files.
 long openIfSpare(const String<64> &File) {
   constexpr uint64_t Reserve = 32;
@@ -142,20 +159,9 @@ uint64_t pidOfHandle(long Handle) {
 }
 
 uint64_t findThreadInNamespace(uint64_t Pid, uint64_t Tid) {
-  Descriptor Tasks(procFile(Pid, "task").chars(), O_RDONLY | O_DIRECTORY);
-  alignas(dirent64) char Buffer[1024];
-  for (long Size; (Size = systemCall(SYS_getdents64, Tasks.get(), Buffer,
-                                     sizeof(Buffer))) > 0;)
-    for (long At = 0; At < Size;) {
-      const auto *Entry = reinterpret_cast<dirent64 *>(Buffer + At);
-      At += Entry->d_reclen;
-      if (uint64_t Here = 0;
-          Slice(Entry->d_name).takeNumber(Here) &&
-          lastNumberIn(
-              valueOf(readFields(procFile(Here, "status")), "\nNSpid:")) == Tid)
-        return Here;
-    }
-  return 0;
+  return findThread(Pid, [Tid](Slice Fields) {
+    return lastNumberIn(valueOf(Fields, "\nNSpid:")) == Tid;
+  });
 }
 
 bool isAboutToEnterPidNamespace() {
@@ -166,7 +172,13 @@ bool isAboutToEnterPidNamespace() {
 }
 
 bool readCredentials(uint64_t Pid, Credentials &Out) {
-  Slice Fields = readFields(procFile(Pid, "status"));
+  // A first thread that has ended keeps those that it had.
+  Slice Fields;
+  if (!findThread(Pid, [&](Slice Found) {
+        Fields = Found;
+        return !Found.empty() && valueOf(Found, "\nState:").takeWord() != "Z";
+      }))
+    return false;
   Out.User = lastNumberIn(valueOf(Fields, "\nUid:"));
   Out.Group = lastNumberIn(valueOf(Fields, "\nGid:"));
   Out.Capabilities = parseHexadecimal(valueOf(Fields, "\nCapEff:").takeWord());
@@ -174,10 +186,10 @@ bool readCredentials(uint64_t Pid, Credentials &Out) {
   for (uint64_t Number = 0; Out.NumGroups != Credentials::MostGroups &&
                             Groups.takeWord().takeNumber(Number);)
     Out.Groups[Out.NumGroups++] = Number;
-  return !Fields.empty();
+  return true;
 }
 
-bool forEachMapping(void (*Visit)(uint64_t, uint64_t, void *), void *Argument) {
+bool forEachMapping(void (*Visit)(Range, bool, void *), void *Argument) {
   Descriptor Maps("/proc/self/maps", O_RDONLY);
   String<128> Line;
   char Buffer[512];
@@ -191,8 +203,8 @@ bool forEachMapping(void (*Visit)(uint64_t, uint64_t, void *), void *Argument) {
       Slice Rest = Line.slice();
       uint64_t Begin = parseHexadecimal(Rest.takeWord("-"));
       uint64_t End = parseHexadecimal(Rest.takeWord("- "));
-      if (!Rest.takeWord().startsWith("---") && !Rest.contains(" [v"))
-        Visit(Begin, End, Argument);
+      if (!Rest.contains(" [v"))
+        Visit({Begin, End}, !Rest.takeWord().startsWith("---"), Argument);
       Line.clear();
     }
   return static_cast<bool>(Maps);

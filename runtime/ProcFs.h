@@ -74,9 +74,10 @@ struct Credentials {
 };
 bool readCredentials(uint64_t Pid, Credentials &Out);
 
-/// Calls Visit(begin, end) for each mapping of this process that can be
-/// accessed, apart from the kernel's own. False if they cannot be read.
-bool forEachMapping(void (*Visit)(uint64_t Begin, uint64_t End, void *Argument),
+/// Visits each mapping of this process, apart from the kernel's own. False if
+/// they cannot be read.
+bool forEachMapping(void (*Visit)(Range Place, bool IsAccessible,
+                                  void *Argument),
                     void *Argument);
 
 } // namespace footfall::rt

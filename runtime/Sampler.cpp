@@ -146,35 +146,31 @@ void Sampler::tick(uint64_t Now) {
   schedule(Threads);
 }
 
-uint64_t Sampler::beginJob(Ref Caller) {
+void Sampler::beginJob(Ref Caller) {
   uint64_t Now = readClock(), Weight = Now - LastTick;
   if (Weight < 2 * LongestInterval)
-    return Now;
+    return;
   // A long interval must not end up in the next set, or in none. The caller has
   // moved on, so its share goes to where it was last seen asleep.
+  Ref Charged = 0;
   for (Watched *W = recording::isOn() ? first() : nullptr; W; W = W->Next)
     if (arena::refOf(W->Of) == Caller && W->State && W->State != 'R') {
+      Charged = Caller;
       uint64_t Ran = W->Files.schedule().RanNs - W->Seen.RanNs;
       isStopped(W->State)
           ? chargeStop(*W, Weight)
           : charge(*W, Weight - smaller(Weight, Ran), false, true);
     }
-  Census Threads = sampleAll(Weight, 0, Caller);
+  Census Threads = sampleAll(Weight, 0, Charged);
   LastTick = Now;
   schedule(Threads);
-  return Now;
 }
 
-void Sampler::endJob(uint64_t Start, Ref Caller) {
-  uint64_t Now = readClock(), Duration = Now - Start;
-  if (Duration >= ShortestInterval) {
-    sampleAll(Duration, 0, Caller);
-    LastTick += Duration;
-    NextTick += Duration;
-  }
+void Sampler::endJob() {
   // Recording may have begun, or the process may be about to go.
   IdleNs = 0;
-  NextTick = smaller(NextTick, Now + 2 * LongestInterval);
+  uint64_t Now = readClock();
+  NextTick = smaller(larger(NextTick, Now), Now + 2 * LongestInterval);
 }
 
 void Sampler::schedule(Census Threads) {
@@ -208,13 +204,17 @@ Sampler::Census Sampler::sampleAll(uint64_t Weight, uint64_t Frozen,
   if (!CanSee)
     arena::noteLoss(file::NoSampler);
   if (!CanSee || !recording::isOn()) {
-    for (Watched *W = first(); W; W = W->Next)
+    for (Watched *W = first(); W; W = W->Next) {
       W->State = '\0';
+      W->OverheadNs = W->Of->OverheadNs;
+      W->CarriedNs = 0;
+    }
     return Threads;
   }
   for (Watched *W = first(); W; W = W->Next) {
     uint64_t Share = Weight;
-    if (arena::refOf(W->Of) != Skipped && follow(*W, Share))
+    if (arena::refOf(W->Of) != Skipped && follow(*W, Share) &&
+        leaveOutOverhead(*W, Share))
       sample(*W, Share, smaller(Frozen, Share), Threads);
   }
   return Threads;
@@ -231,10 +231,23 @@ bool Sampler::follow(Watched &W, uint64_t &Weight) {
     return false;
   W.Files.open(subject::findThread(W.Of->Tid));
   W.CursorAddress = W.Of->CursorAddress;
+  W.OverheadNs = W.Of->NumThreads > 1 ? W.Of->OverheadNs : 0;
   // It was not there at the last tick, however long ago that was.
   Weight =
       smaller(Weight, larger(2 * LongestInterval, W.Files.schedule().RanNs));
   return true;
+}
+
+/// False if the thread is on the profiler's business, or has done nothing else.
+bool Sampler::leaveOutOverhead(Watched &W, uint64_t &Weight) {
+  W.CarriedNs += Weight;
+  if (__atomic_load_n(&W.Of->IsInOverhead, __ATOMIC_ACQUIRE))
+    return false;
+  uint64_t Overhead = smaller(W.CarriedNs, W.Of->OverheadNs - W.OverheadNs);
+  W.OverheadNs += Overhead;
+  Weight = W.CarriedNs - Overhead;
+  W.CarriedNs = 0;
+  return Weight;
 }
 
 void Sampler::look(Watched &W) {

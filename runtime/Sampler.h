@@ -17,11 +17,9 @@ public:
   uint64_t nextTick() const { return NextTick; }
   void tick(uint64_t Now);
 
-  /// Around a job for the thread with the record \p Caller. That time is the
-  /// profiler's, so it is not charged to that thread. The first returns the
-  /// \p Start of the second.
-  uint64_t beginJob(Ref Caller);
-  void endJob(uint64_t Start, Ref Caller);
+  /// Around a job for the thread with the record \p Caller.
+  void beginJob(Ref Caller);
+  void endJob();
 
   /// A few at a time, in turn, since there may be thousands.
   void refreshSomeNames();
@@ -39,6 +37,10 @@ private:
     Ref LastSample = 0;
     /// How much longer the kernel says it has run than it has been charged.
     int64_t CreditNs = 0;
+    /// Its Thread::OverheadNs, as far as that has been taken off its time.
+    uint64_t OverheadNs = 0;
+    /// Of ticks that found it on the profiler's business.
+    uint64_t CarriedNs = 0;
     /// For how long it has been stopped, and how much of that is not charged.
     uint64_t StoppedNs = 0, UnchargedNs = 0;
   };
@@ -59,6 +61,7 @@ private:
   void chargeRunning(Watched &W, uint64_t Weight, uint64_t NumLooks);
   void sample(Watched &W, uint64_t Weight, uint64_t Frozen, Census &Threads);
   Census sampleAll(uint64_t Weight, uint64_t Frozen, Ref Skipped);
+  static bool leaveOutOverhead(Watched &W, uint64_t &Weight);
   void schedule(Census Threads);
 
   Mirror<Thread, Notes> All;

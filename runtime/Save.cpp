@@ -2,9 +2,12 @@
 // half of a file, and a failure leaves the live file as it was.
 
 #include "Save.h"
+#include "Children.h"
 #include "ChunkWriter.h"
+#include "Control.h"
 #include "EventWriter.h"
 #include "Inheritance.h"
+#include "Keeper.h"
 #include "LiveFile.h"
 #include "Options.h"
 #include "OutputName.h"
@@ -23,6 +26,7 @@ namespace {
 constexpr uint64_t NegligibleTime = 10 * Millisecond;
 
 Path Destination;
+bool IsUnderWay;
 
 bool isEmpty(const image::Contents &Set, uint64_t NegligibleCount) {
   return !Set.HasCalls && !Set.HasAnnotations &&
@@ -30,19 +34,17 @@ bool isEmpty(const image::Contents &Set, uint64_t NegligibleCount) {
          Set.SampledNs < NegligibleTime;
 }
 
-long writeSet(NewFile &File, file::Ending Ending, image::Reading Mode,
+long writeSet(long Fd, file::Ending Ending, image::Reading Mode,
               image::Contents &Written) {
-  if (!File.descriptor())
-    return File.descriptor().get();
   for (Thread *T = firstThread(); T; T = nextOf(T))
     if (Thread::isLive(T->tenure()))
       refreshName(*T, subject::findThread(T->Tid));
   nameSymbols();
+  inherit::checkForLostNodes();
   image::Header Facts = arena::header();
   Facts.Ending = Ending;
   Facts.Losses &= ~file::FileStopped;
-  long Result = writeChunks(File.descriptor().get(), Facts, Mode, Written);
-  return Result ? Result : File.finishWriting();
+  return writeChunks(Fd, Facts, Mode, Written);
 }
 
 void noteFailure(Slice Pattern, uint32_t Number, long Error, Slice Outcome) {
@@ -50,47 +52,61 @@ void noteFailure(Slice Pattern, uint32_t Number, long Error, Slice Outcome) {
   noteWriteFailure(Destination.slice(), Error, Outcome);
 }
 
-/// The keeper may have rights, and a root, that the process has given up.
-long writeSetFor(Slice Pattern, bool IsItsChoice, uint32_t Number,
-                 bool &IsEmpty) {
-  if (IsItsChoice && subject::hasOtherRoot() && !staysInStartDirectory(Pattern))
-    return -EACCES;
-  auto Create = [&] {
-    subject::WithItsRights Rights(IsItsChoice);
-    return NewFile(Pattern, Number);
-  };
-  NewFile File = Create();
-  image::Contents Set;
-  long Result =
-      writeSet(File, file::Ending::Saved, image::Reading::Snapshot, Set);
-  IsEmpty = isEmpty(Set, 1);
-  if (Result || IsEmpty)
-    return Result;
-  live::advanceNumber();
-  subject::WithItsRights Rights(IsItsChoice);
-  return File.giveFreeName(Pattern, Number, Destination);
+/// Write(descriptor) and Conclude(whether it is named) are as beginSave and
+/// endSave.
+template <typename Writer, typename Concluder>
+bool save(Slice Pattern, uint32_t Number, Writer Write, Concluder Conclude) {
+  NewFile File(Pattern, Number);
+  long Fd = File.descriptor().get(), Result = Fd < 0 ? Fd : Write(Fd);
+  if (Result == 0) {
+    Result = File.finishWriting();
+    Result = Result ? Result : File.giveFreeName(Pattern, Number, Destination);
+    Conclude(Result == 0);
+  }
+  if (Result < 0)
+    noteFailure(Pattern, Number, Result, "the data is kept for the next save");
+  return Result >= 0;
 }
 
 } // namespace
 
-bool saveSet(Slice Pattern) {
-  uint32_t Number = arena::header().SaveNumber;
-  bool IsItsChoice = !Pattern.empty();
-  if (!IsItsChoice)
-    Pattern = options().Output.slice();
-  else if (!Pattern.contains("%n") && !Pattern.endsWith("/"))
-    Number = 0;
+long beginSave(long Fd) {
   if (!recording::takeSnapshot())
-    return false;
+    return -ENOMEM;
+  image::Contents Set;
+  systemCall(SYS_ftruncate, Fd, 0);
+  if (long Result =
+          writeSet(Fd, file::Ending::Saved, image::Reading::Snapshot, Set))
+    return Result;
+  if (isEmpty(Set, 1))
+    return NothingToSave;
+  live::advanceNumber();
+  IsUnderWay = true;
+  return 0;
+}
 
-  bool IsEmpty = false;
-  if (long Result = writeSetFor(Pattern, IsItsChoice, Number, IsEmpty)) {
-    noteFailure(Pattern, Number, Result, "the data is kept for the next save");
-    return false;
-  }
-  if (!IsEmpty)
+bool isSaving() { return IsUnderWay; }
+
+void endSave(bool IsNamed) {
+  IsUnderWay = false;
+  if (IsNamed)
     recording::dropSnapshot();
-  return true;
+}
+
+bool saveSet() {
+  return save(options().Output.slice(), arena::header().SaveNumber, beginSave,
+              endSave);
+}
+
+bool saveSetAs(Slice Pattern) {
+  bool IsNumbered = Pattern.contains("%n") || Pattern.endsWith("/");
+  auto Write = [](long Fd) -> long {
+    if (long Result = children::deliver(Fd))
+      return Result;
+    return keeper::ask(Job::BeginSave, Fd) ? Shared.SaveResult : -EBUSY;
+  };
+  return save(Pattern, IsNumbered ? arena::header().SaveNumber : 0, Write,
+              [](bool IsNamed) { keeper::ask(Job::EndSave, IsNamed); });
 }
 
 void saveLastSet() {
@@ -109,8 +125,11 @@ void saveLastSet() {
     return nameSymbols();
   NewFile File(Pattern, Number);
   image::Contents Set;
+  long Fd = File.descriptor().get();
   long Result =
-      writeSet(File, arena::header().Ending, image::Reading::Now, Set);
+      Fd < 0 ? Fd
+             : writeSet(Fd, arena::header().Ending, image::Reading::Now, Set);
+  Result = Result ? Result : File.finishWriting();
   const Path *Live = live::currentName();
   if (Result == 0 && isEmpty(Set, 0)) {
     if (Live)

@@ -123,7 +123,7 @@ void saveIfNoticed() {
   if (++NumSaves == MostSaves)
     Note << " No more sets will be saved for that.";
   arena::addText(Note.slice(), image::Kind::Annotation);
-  saveSet({});
+  saveSet();
   IsNoticed = false;
 }
 

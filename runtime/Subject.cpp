@@ -8,6 +8,7 @@
 
 #include <linux/ioctl.h>
 #include <poll.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
@@ -21,6 +22,10 @@ int Pid, OwnPid;
 /// /proc may belong to another namespace than the keeper's.
 uint64_t PidInProc;
 long Handle = -1, Memory = -1;
+
+/// It is set with release, after the status.
+bool HasRung;
+long StatusAtEnd = -1;
 
 bool isOwnProcess() { return keeper::role() != keeper::Role::Keeper; }
 
@@ -46,14 +51,8 @@ long statusOnceWaitedFor() {
              : -1;
 }
 
-/// Negative if it is unknown, or if the process is now another program.
-long findStatus() {
-  for (uint64_t Deadline = readClock() + LongestDeath;
-       !hasEnded() && readClock() < Deadline; hasEnded(/*Milliseconds=*/1)) {
-    TaskStatus Now = status();
-    if (!Now.IsExiting || Handle < 0)
-      break;
-  }
+/// Negative if it is unknown, or if the process has not ended.
+long readStatus() {
   TaskStatus Zombie = status();
   // Asked second, since the number is anybody's once it has been waited for.
   if (long Status = statusOnceWaitedFor(); Status >= 0)
@@ -61,6 +60,16 @@ long findStatus() {
   return Zombie.State == 'Z' && Zombie.ShowsWaitStatus
              ? static_cast<long>(Zombie.WaitStatus)
              : -1;
+}
+
+/// The same, once its memory has gone, which is a little before it ends.
+long findStatus() {
+  for (uint64_t Deadline = readClock() + LongestDeath;
+       Handle >= 0 && !hasEnded() && readClock() < Deadline &&
+       status().IsExiting;)
+    hasEnded(/*Milliseconds=*/1);
+  long Status = readStatus();
+  return Status < 0 && hasRung() ? StatusAtEnd : Status;
 }
 
 long setCapabilities(const __user_cap_data_struct *Sets) {
@@ -110,6 +119,28 @@ long takeDescriptor(int Number) {
   return systemCall(SYS_pidfd_getfd, Handle, Number, 0);
 }
 
+bool is(int Other) { return Other == Pid; }
+
+void ringAtEnd() {
+  alignas(16) static char Stack[4 * PageSize];
+  HasRung = false;
+  StatusAtEnd = -1;
+  auto Wait = [] {
+    if (!hasEnded(/*Milliseconds=*/-1))
+      return;
+    // Before Linux 6.15, this is a race with the process's parent.
+    StatusAtEnd = readStatus();
+    __atomic_store_n(&HasRung, true, __ATOMIC_RELEASE);
+    Shared.ring();
+  };
+  if (Handle >= 0)
+    cloneAndCall(CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND |
+                     CLONE_THREAD,
+                 Stack + sizeof(Stack), Wait);
+}
+
+bool hasRung() { return __atomic_load_n(&HasRung, __ATOMIC_ACQUIRE); }
+
 bool hasGone() {
   if (isOwnProcess())
     return false;
@@ -136,14 +167,6 @@ Ending findEnding() {
   if (WTERMSIG(Status) == SIGKILL)
     return {file::Ending::Unknown, 0};
   return {file::Ending::Signal, static_cast<uint32_t>(WTERMSIG(Status))};
-}
-
-bool hasOtherRoot() {
-  if (isOwnProcess())
-    return false;
-  Inode Root = inodeAt(procFile(PidInProc, "root/").chars());
-  // Without a look, only a keeper that has rights to lend need be careful.
-  return Root ? Root != inodeAt("/") : systemCall(SYS_geteuid) == 0;
 }
 
 WithItsRights::WithItsRights(bool IsNeeded) {

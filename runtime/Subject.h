@@ -30,6 +30,13 @@ uint64_t findThread(uint32_t Tid);
 /// A copy of one of its descriptors, or a negative number.
 long takeDescriptor(int Number);
 
+/// By the keeper's number for it.
+bool is(int Pid);
+
+/// Starts a thread that rings the keeper's bell as soon as the process ends.
+void ringAtEnd();
+bool hasRung();
+
 /// Whether it has ended, or has become another program.
 bool hasGone();
 
@@ -40,14 +47,11 @@ struct Ending {
 /// Once it has gone.
 Ending findEnding();
 
-/// Whether it may have been shut into a directory.
-bool hasOtherRoot();
-
 /// While one exists, the keeper has no right to a file that the process has
-/// given up. It covers each use of a path that the process has chosen.
+/// given up. It is for reading at a path from the arena.
 class WithItsRights {
 public:
-  explicit WithItsRights(bool IsNeeded = true);
+  explicit WithItsRights(bool IsNeeded);
   WithItsRights(const WithItsRights &) = delete;
   WithItsRights &operator=(const WithItsRights &) = delete;
   ~WithItsRights();

@@ -149,6 +149,9 @@ void nameFromRelocations(const image::Module &M) {
 
 void nameSymbols() {
   Symbol *Newest = firstSymbol();
+  for (Symbol *S = Newest; S; S = nextOf(S))
+    if (needsName(S))
+      indexSymbol(*S);
   subject::WithItsRights Rights(
       anyNeedsName([](const Symbol &) { return true; }));
   for (const image::Module *M = firstModule(); M; M = nextOf(M))
@@ -160,8 +163,10 @@ void nameSymbols() {
       nameFromRelocations(*M);
   // Relaxed: the state only saves work.
   for (Symbol *S = Newest; S; S = nextOf(S))
-    if (needsName(S))
+    if (needsName(S)) {
+      S->Name = indexSymbol(*S).Name;
       __atomic_store_n(&S->State, Symbol::Searched, __ATOMIC_RELAXED);
+    }
 }
 
 } // namespace footfall::rt

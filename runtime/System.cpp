@@ -70,6 +70,30 @@ long mapShared(void *At, uint64_t Size, long Fd, uint64_t Offset) {
                  0L);
 }
 
+long cloneAndCall(long Flags, char *StackTop, void (*Function)()) {
+  long Result = SYS_clone;
+  if (const long Arguments[6] = {Flags};
+      PermitsSystemCall && !PermitsSystemCall(Result, Arguments))
+    return -EPERM;
+  register void (*Body)() asm("r9") = Function;
+  asm volatile("syscall\n"
+               "test %%eax, %%eax\n"
+               "jnz 1f\n"
+               ".cfi_remember_state\n"
+               ".cfi_undefined %%rip\n"
+               "xor %%ebp, %%ebp\n"
+               "call *%%r9\n"
+               "mov %[Exit], %%eax\n"
+               "xor %%edi, %%edi\n"
+               "syscall\n"
+               ".cfi_restore_state\n"
+               "1:"
+               : "+a"(Result)
+               : "D"(Flags), "S"(StackTop), "r"(Body), [Exit] "i"(SYS_exit)
+               : "rcx", "r11", "cc", "memory");
+  return Result;
+}
+
 void closeAllBut(TwoDescriptors Kept) {
   rlimit Limit{};
   systemCall(SYS_getrlimit, RLIMIT_NOFILE, &Limit);

@@ -43,6 +43,14 @@ template <typename T> T *pointerTo(uint64_t Address) {
   return reinterpret_cast<T *>(Address); // NOLINT(performance-no-int-to-ptr)
 }
 
+/// Of addresses.
+struct Range {
+  uint64_t Begin, End;
+  bool contains(uint64_t Address) const {
+    return Address >= Begin && Address < End;
+  }
+};
+
 template <typename T> long toRegister(T Value) {
   return static_cast<long>(Value);
 }
@@ -92,6 +100,10 @@ void waitWhile(uint32_t &Word, uint32_t Value, uint64_t MostNanoseconds);
 void wakeWaiter(uint32_t &Word);
 
 [[noreturn]] void exitAtOnce();
+
+/// The new task runs \p Function, and ends. Returns a negative number on
+/// failure.
+long cloneAndCall(long Flags, char *StackTop, void (*Function)());
 
 /// Whether the program has asked mlockall for that.
 inline bool LocksNewMemory;

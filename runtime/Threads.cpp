@@ -242,6 +242,8 @@ void resetThreadsInChild() {
   T->NumThreads = 1;
   T->Memory = {};
   T->Stream = 0;
+  T->IsInOverhead = false;
+  T->OverheadNs = 0;
   prepend(arena::roots().Threads, *T);
   goLive(*T);
 }

@@ -33,6 +33,10 @@ struct Thread : image::Thread {
   uint64_t CursorAddress;
   /// Whether it is the thread that the process began with.
   bool IsInitial;
+  /// The time that it has spent on the profiler's business, and whether it is
+  /// at that now. The flag is cleared with release, after the sum has grown.
+  uint64_t OverheadNs;
+  bool IsInOverhead;
   /// Zero until it has a timeline.
   Ref Stream;
 

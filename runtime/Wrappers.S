@@ -5,6 +5,10 @@
 
 #include <asm/unistd.h>
 
+// From <linux/sched.h>, which the assembler cannot read.
+#define CLONE_VM 0x100
+#define CLONE_SETTLS 0x80000
+
 .macro begin_weak name
   .weak \name
   .type \name, @function
@@ -45,6 +49,14 @@ begin_weak syscall
   cmp $\number, %eax
   je 1f
 .endr
+  // A clone with memory of its own, and no new stack, can have frames.
+  cmp $__NR_clone, %eax
+  jne 4f
+  mov %edi, %ecx
+  and $(CLONE_VM | CLONE_SETTLS), %ecx
+  or %rsi, %rcx
+  jz 1f
+4:
   mov 8(%rsp), %r9
 .irp number, __NR_fork, __NR_clone, __NR_clone3
   cmp $\number, %eax

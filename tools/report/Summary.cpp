@@ -184,7 +184,8 @@ std::vector<std::string> describeLosses(const Profile &P) {
          "The program moved a stack in a way that could not be followed. Calls "
          "and self figures are exact, but some are on the wrong path.");
     Note(Losses & file::DroppedCalls,
-         "The profiler had no memory for some calls, and did not count them.");
+         "Some calls were not counted: the profiler had no memory for them, or "
+         "lost a forked child's keeper.");
     Note(Losses & file::FileStopped,
          S.Path + " could not grow, and lacks the later contexts.");
     Note(Losses & file::NoSampler,

@@ -10,6 +10,7 @@
 #include "trace/Rings.h"
 
 #include "footfall/ImageEncoder.h"
+#include "footfall/InheritedBlock.h"
 #include "footfall/MergedFile.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -153,6 +154,10 @@ private:
     if (Size < image::FirstBlock)
       return stop("damaged", offsetof(image::Header, TailAt));
     image::View Image(Live.Bytes.data(), Size);
+    // A running child's keeper is about to account for them.
+    if (Wanted != Extent::ProcessOnly && !File.isInUse() &&
+        image::hasStrayCounts(Image))
+      Facts.Losses |= file::DroppedCalls;
     image::Encoder<Parser> Encoder(Image, Facts, image::Reading::Now, *this,
                                    Live.Stored.size());
     Encoder.encodeProcess();

@@ -1,17 +1,17 @@
 // A master leaves the network, shuts itself into an empty directory and gives up
-// root. Only then does it fork. Nothing is made in the jail, and the keeper's
-// rights do not let the program save where it may not write.
+// root. Only then does it fork. Only what it asks for is made in the jail,
+// and the keeper's rights do not let it save where it may not write.
 //
 // RUN: %program pass gcc pass+timeline
 // REQUIRES: root, namespaces
-// START: mkdir -m 777 jail; mkdir -m 755 private; ./prog 2> errors; find jail private -mindepth 1 | wc -l
+// START: mkdir -m 777 jail; mkdir -m 755 private jail/private; ./prog 2> errors; find jail private -mindepth 1 | sort | xargs
 // START: grep -o 'Permission denied' errors
-// EXPECT: stdout saved 0 0
-// EXPECT: stdout 0
+// EXPECT: stdout saved 0 0 1
+// EXPECT: stdout jail/private jail/set.footfall
 // EXPECT: stdout Permission denied
 // EXPECT: calls request 120
 // EXPECT: top self_waiting_ns usleep
-// EXPECT: files 4
+// EXPECT: files 5
 
 #define _GNU_SOURCE
 #include <footfall.h>
@@ -35,6 +35,8 @@ int main(void) {
     }
   while (wait(0) > 0)
     continue;
-  int inside = footfall_save_to("private/");
-  printf("saved %d %d\n", inside, footfall_save_to("../"));
+  int outside = footfall_save_to("private/");
+  int forbidden = footfall_save_to("/private/");
+  printf("saved %d %d %d\n", outside, forbidden,
+         footfall_save_to("/set.footfall"));
 }

@@ -18,7 +18,22 @@ void *control_loop(void *unused) {
   return unused;
 }
 
+static long locked_kilobytes(void) {
+  char line[256];
+  long locked = 0;
+  for (FILE *status = fopen("/proc/self/status", "r");
+       fgets(line, 256, status);)
+    sscanf(line, "VmLck: %ld", &locked);
+  return locked;
+}
+
 int main(void) {
+  // An attempt that is too large anyway leaves locked what was locked.
+  char *large =
+      mmap(0, 16 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mlock(&large, 1) || !mlockall(MCL_CURRENT) || locked_kilobytes() != 4)
+    return 3;
+  munmap(large, 16 << 20);
   FIVE(grow_tree);
   if (mlockall(MCL_CURRENT | MCL_FUTURE))
     return 1;
@@ -31,10 +46,6 @@ int main(void) {
       return 2;
   for (int i = 0; i < 4; i++)
     pthread_join(threads[i], 0);
-  char *volatile buffer = malloc(1 << 20), line[256];
-  long locked = 0;
-  for (FILE *status = fopen("/proc/self/status", "r");
-       fgets(line, 256, status);)
-    sscanf(line, "VmLck: %ld", &locked);
-  printf("locked %d\n", buffer && locked > 2000);
+  char *volatile buffer = malloc(1 << 20);
+  printf("locked %d\n", buffer && locked_kilobytes() > 2000);
 }
