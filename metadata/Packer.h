@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_METADATA_PACKER_H
 #define FOOTFALL_METADATA_PACKER_H
 
-#include "footfall/ProbeABI.h"
+#include "footfall/abi/ProbeABI.h"
 #include "metadata/UnitInfo.h"
 
 namespace footfall::metadata {

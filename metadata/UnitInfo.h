@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_METADATA_UNITINFO_H
 #define FOOTFALL_METADATA_UNITINFO_H
 
-#include "footfall/File.h"
+#include "footfall/format/File.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"

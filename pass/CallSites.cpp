@@ -191,7 +191,7 @@ bool callsProfiler(const CallBase &Call) {
     return false;
   static constexpr StringLiteral Names[] = {
 #define FOOTFALL_API(Name) #Name,
-#include "footfall/API.def"
+#include "footfall/abi/API.def"
   };
   return is_contained(Names, Callee->getName());
 }

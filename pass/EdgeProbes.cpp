@@ -4,7 +4,7 @@
 #include "EdgeProbes.h"
 #include "ProbeBuilder.h"
 
-#include "footfall/ProbeABI.h"
+#include "footfall/abi/ProbeABI.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_PASS_NOTIFICATIONS_H
 #define FOOTFALL_PASS_NOTIFICATIONS_H
 
-#include "footfall/Events.h"
+#include "footfall/abi/WatchedCalls.h"
 
 #include "llvm/IR/InstrTypes.h"
 

@@ -4,8 +4,8 @@
 #ifndef FOOTFALL_PASS_PLAN_H
 #define FOOTFALL_PASS_PLAN_H
 
-#include "footfall/File.h"
-#include "footfall/TimelineABI.h"
+#include "footfall/abi/TimelineABI.h"
+#include "footfall/format/File.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/InstrTypes.h"

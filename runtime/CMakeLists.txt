@@ -15,7 +15,7 @@ file(CONFIGURE OUTPUT SystemCalls.def CONTENT "${system_calls}\n")
 add_library(footfall_runtime_options INTERFACE)
 target_link_libraries(footfall_runtime_options INTERFACE footfall_formats)
 target_include_directories(footfall_runtime_options INTERFACE
-  ${CMAKE_CURRENT_BINARY_DIR})
+  . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(footfall_runtime_options INTERFACE
   -O2 -fcf-protection=full
   $<$<COMPILE_LANGUAGE:CXX>:-mgeneral-regs-only -fno-builtin -fno-exceptions
@@ -24,66 +24,66 @@ target_compile_options(footfall_runtime_options INTERFACE
     -Wglobal-constructors -Wframe-larger-than=2048>)
 
 add_library(footfall_runtime_objects OBJECT
-  Api.cpp
-  Arena.cpp
-  CallTree.cpp
-  Children.cpp
-  ChunkWriter.cpp
-  Clock.cpp
-  Clone.cpp
-  Compressor.cpp
-  Confinement.cpp
-  EntryKind.cpp
-  EventProbes.S
-  EventWriter.cpp
-  Extents.cpp
-  FrameTable.cpp
-  Freestanding.cpp
-  Helpers.cpp
-  Inheritance.cpp
-  Interface.cpp
-  Jobs.cpp
-  Keeper.cpp
-  KeeperLoop.cpp
-  KeeperStart.cpp
-  LiveFile.cpp
-  LoadedModule.cpp
-  Modules.cpp
-  Nodes.cpp
-  Options.cpp
-  OutputName.cpp
-  OwnCode.cpp
-  ProcFs.cpp
-  Process.cpp
-  ProcessFacts.cpp
-  Recording.cpp
-  Sampler.cpp
-  Save.cpp
-  Seccomp.cpp
-  SlowCalls.cpp
-  Sockets.cpp
-  StackCopies.cpp
-  Streams.cpp
-  Subject.cpp
-  SymbolNames.cpp
-  System.cpp
-  SystemCallSet.cpp
-  TargetTables.cpp
-  Threads.cpp
-  Trampolines.S
-  Vectors.cpp
-  Visits.cpp
-  Warning.cpp
-  Wrappers.S)
+  arena/Arena.cpp
+  arena/Extents.cpp
+  fork/Children.cpp
+  fork/Clone.cpp
+  fork/Inheritance.cpp
+  keeper/Jobs.cpp
+  keeper/Keeper.cpp
+  keeper/KeeperLoop.cpp
+  keeper/KeeperStart.cpp
+  keeper/Subject.cpp
+  linking/Interface.cpp
+  measure/Recording.cpp
+  measure/Sampler.cpp
+  measure/SymbolNames.cpp
+  output/ChunkWriter.cpp
+  output/Compressor.cpp
+  output/LiveFile.cpp
+  output/OutputName.cpp
+  output/Save.cpp
+  output/Warning.cpp
+  process/Api.cpp
+  process/Confinement.cpp
+  process/Options.cpp
+  process/Process.cpp
+  process/ProcessFacts.cpp
+  rewritten/FrameTable.cpp
+  rewritten/SlowPaths.cpp
+  rewritten/StackCopies.cpp
+  rewritten/Visits.cpp
+  system/LoadedModule.cpp
+  system/OwnCode.cpp
+  system/ProcFs.cpp
+  system/Seccomp.cpp
+  system/Sockets.cpp
+  system/System.cpp
+  system/SystemCallSet.cpp
+  timeline/Clock.cpp
+  timeline/EventWriter.cpp
+  timeline/SlowCalls.cpp
+  timeline/Streams.cpp
+  tree/CallTree.cpp
+  tree/EntryKind.cpp
+  tree/Modules.cpp
+  tree/Nodes.cpp
+  tree/TargetTables.cpp
+  tree/Threads.cpp
+  x86_64/EventProbes.S
+  x86_64/Freestanding.cpp
+  x86_64/Trampolines.S
+  x86_64/Vectors.cpp
+  x86_64/Wrappers.S)
 target_link_libraries(footfall_runtime_objects PUBLIC footfall_runtime_options)
 
 # Jobs run on a stack of their own.
-set_source_files_properties(EventWriter.cpp PROPERTIES
+set_source_files_properties(timeline/EventWriter.cpp PROPERTIES
   COMPILE_OPTIONS -Wframe-larger-than=4096)
 
 # The shared runtime, which every dynamic link uses so that a process has one.
 add_library(footfall_rt SHARED
-  Fork.cpp Namespaces.cpp OneRuntime.cpp RetiredProbes.cpp)
+  fork/Fork.cpp system/Namespaces.cpp linking/OneRuntime.cpp linking/RetiredProbes.cpp)
 target_link_libraries(footfall_rt PRIVATE
   footfall_runtime_objects footfall_runtime_options zstd::libzstd_static)
 target_link_options(footfall_rt PRIVATE -nostdlib++
@@ -99,7 +99,7 @@ set_target_properties(footfall_rt PROPERTIES
 
 # The static runtime is one object, in which all but the interface is local.
 # CMake's own choice of linker may be an lld too old to dissolve section groups.
-add_library(footfall_static_extras OBJECT StaticOnly.cpp)
+add_library(footfall_static_extras OBJECT process/StaticOnly.cpp)
 target_link_libraries(footfall_static_extras PRIVATE footfall_runtime_options)
 set(static_objects $<TARGET_OBJECTS:footfall_runtime_objects>
   $<TARGET_OBJECTS:footfall_static_extras>)
@@ -125,8 +125,8 @@ macro(add_assembled_object name source)
       -o ${FOOTFALL_PRIVATE_DIR}/${name}
     DEPENDS ${source} VERBATIM)
 endmacro()
-add_assembled_object(footfall_idle.o Idle.S)
-add_assembled_object(footfall_check.o ConfigureCheck.S)
+add_assembled_object(footfall_idle.o x86_64/Idle.S)
+add_assembled_object(footfall_check.o x86_64/ConfigureCheck.S)
 add_custom_target(footfall_rt_objects ALL DEPENDS ${objects})
 
 # The second copy is for the wrappers, which must not show the first one's

@@ -27,9 +27,9 @@ add_library(footfall_audit MODULE
   Overlay.cpp
   StaticTls.cpp
   Supervisor.cpp
-  ../Freestanding.cpp
-  ../LoadedModule.cpp
-  ../System.cpp)
+  ../x86_64/Freestanding.cpp
+  ../system/LoadedModule.cpp
+  ../system/System.cpp)
 target_compile_options(footfall_audit PRIVATE -ffunction-sections)
 # The loader says where it registered restartable sequences.
 target_link_libraries(footfall_audit PRIVATE

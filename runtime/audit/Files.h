@@ -4,7 +4,7 @@
 #define FOOTFALL_AUDIT_FILES_H
 
 #include "Protocol.h"
-#include "Strings.h"
+#include "system/Strings.h"
 
 #include <sys/stat.h>
 

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_AUDIT_INITIALSTACK_H
 #define FOOTFALL_AUDIT_INITIALSTACK_H
 
-#include "LoadedModule.h"
+#include "system/LoadedModule.h"
 
 namespace footfall::audit {
 

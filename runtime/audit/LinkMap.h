@@ -3,8 +3,8 @@
 #ifndef FOOTFALL_AUDIT_LINKMAP_H
 #define FOOTFALL_AUDIT_LINKMAP_H
 
-#include "LoadedModule.h"
 #include "Protocol.h"
+#include "system/LoadedModule.h"
 
 namespace footfall::audit {
 

@@ -4,7 +4,7 @@
 
 #include "Mailbox.h"
 #include "Files.h"
-#include "LoadedModule.h"
+#include "system/LoadedModule.h"
 
 using namespace footfall::rt;
 

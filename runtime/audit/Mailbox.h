@@ -5,7 +5,7 @@
 #define FOOTFALL_AUDIT_MAILBOX_H
 
 #include "Protocol.h"
-#include "Strings.h"
+#include "system/Strings.h"
 
 namespace footfall::audit::mailbox {
 

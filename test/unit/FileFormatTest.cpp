@@ -3,7 +3,7 @@
 
 #include "trace/Reader.h"
 
-#include "footfall/ImageEncoder.h"
+#include "footfall/format/ImageEncoder.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

@@ -8,7 +8,7 @@
 #include "trace/Reader.h"
 #include "trace/Rings.h"
 
-#include "footfall/EventEncoder.h"
+#include "footfall/format/EventEncoder.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -5,7 +5,7 @@
 #include "rewrite/Suitability.h"
 #include "rewrite/elf/RuntimeLink.h"
 
-#include "footfall/ProbeABI.h"
+#include "footfall/abi/ProbeABI.h"
 
 using namespace llvm;
 using namespace llvm::ELF;

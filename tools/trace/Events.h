@@ -5,7 +5,7 @@
 
 #include "trace/Source.h"
 
-#include "footfall/Timeline.h"
+#include "footfall/format/Timeline.h"
 
 #include "llvm/ADT/SmallVector.h"
 

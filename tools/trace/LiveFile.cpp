@@ -8,7 +8,7 @@
 #include "trace/LiveFile.h"
 #include "trace/OldImages.h"
 
-#include "footfall/ImageView.h"
+#include "footfall/format/ImageView.h"
 
 #include "llvm/Support/MathExtras.h"
 

@@ -7,7 +7,7 @@
 #include "trace/Limits.h"
 #include "trace/Records.h"
 
-#include "footfall/MergedFile.h"
+#include "footfall/format/MergedFile.h"
 
 using namespace llvm;
 using footfall::file::merged::MemberKind;

@@ -6,7 +6,7 @@
 #include "metadata/Compress.h"
 #include "trace/FieldWriter.h"
 
-#include "footfall/MergedFile.h"
+#include "footfall/format/MergedFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"

@@ -5,7 +5,7 @@
 
 #include "trace/OldImages.h"
 
-#include "footfall/ImageView.h"
+#include "footfall/format/ImageView.h"
 
 #include "llvm/Support/MathExtras.h"
 

@@ -9,9 +9,9 @@
 #include "trace/Records.h"
 #include "trace/Rings.h"
 
-#include "footfall/ImageEncoder.h"
-#include "footfall/InheritedBlock.h"
-#include "footfall/MergedFile.h"
+#include "footfall/format/ImageEncoder.h"
+#include "footfall/format/InheritedBlock.h"
+#include "footfall/format/MergedFile.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"

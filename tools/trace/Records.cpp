@@ -2,7 +2,7 @@
 
 #include "trace/Records.h"
 
-#include "footfall/ProbeABI.h"
+#include "footfall/abi/ProbeABI.h"
 
 using namespace llvm;
 

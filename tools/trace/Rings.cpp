@@ -3,7 +3,7 @@
 
 #include "trace/Rings.h"
 
-#include "footfall/EventEncoder.h"
+#include "footfall/format/EventEncoder.h"
 
 #include <map>
 

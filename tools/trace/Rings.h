@@ -5,7 +5,7 @@
 
 #include "trace/Events.h"
 
-#include "footfall/ImageView.h"
+#include "footfall/format/ImageView.h"
 
 namespace footfall::trace {
 

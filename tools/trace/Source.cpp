@@ -3,7 +3,7 @@
 #include "trace/Source.h"
 #include "trace/Limits.h"
 
-#include "footfall/File.h"
+#include "footfall/format/File.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"

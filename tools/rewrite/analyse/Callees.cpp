@@ -25,7 +25,7 @@ Address wordUsedByStub(const Module &M, Address At) {
 Callee imported(StringRef Name) {
   static constexpr StringLiteral Api[] = {
 #define FOOTFALL_API(Name) #Name,
-#include "footfall/API.def"
+#include "footfall/abi/API.def"
   };
   Callee Result{is_contained(Api, Name) ? Callee::Profiler : Callee::Imported,
                 Name};

@@ -5,7 +5,7 @@
 
 #include "rewrite/analyse/Module.h"
 
-#include "footfall/Events.h"
+#include "footfall/abi/WatchedCalls.h"
 
 namespace footfall::rewrite {
 

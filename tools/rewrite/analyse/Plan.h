@@ -7,8 +7,8 @@
 #include "rewrite/analyse/Callees.h"
 #include "rewrite/analyse/Liveness.h"
 
-#include "footfall/File.h"
-#include "footfall/TimelineABI.h"
+#include "footfall/abi/TimelineABI.h"
+#include "footfall/format/File.h"
 
 namespace footfall::rewrite {
 

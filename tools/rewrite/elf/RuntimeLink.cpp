@@ -4,7 +4,7 @@
 
 #include "rewrite/elf/RuntimeLink.h"
 
-#include "footfall/RewrittenABI.h"
+#include "footfall/abi/RewrittenABI.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -7,7 +7,7 @@
 #include "rewrite/emit/Assembler.h"
 #include "rewrite/unwind/Rows.h"
 
-#include "footfall/RewrittenABI.h"
+#include "footfall/abi/RewrittenABI.h"
 
 #include <deque>
 #include <functional>

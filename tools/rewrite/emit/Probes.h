@@ -7,7 +7,7 @@
 #include "rewrite/analyse/Plan.h"
 #include "rewrite/emit/Emitter.h"
 
-#include "footfall/TimelineABI.h"
+#include "footfall/abi/TimelineABI.h"
 
 namespace footfall::rewrite {
 

@@ -1,0 +1,81 @@
+// What code from the ELF rewriter needs of the runtime, beyond ProbeABI.h.
+//
+// A function that was compiled without probes has no room in its frame for its
+// node. So the cursor holds the node while the function's own code runs, and a
+// table with a word for each word of the stack holds it across calls. Whoever
+// reads that word checks the node's key, since a fork takes the nodes away.
+
+#ifndef FOOTFALL_ABI_REWRITTENABI_H
+#define FOOTFALL_ABI_REWRITTENABI_H
+
+#include "footfall/abi/ProbeABI.h"
+
+/// Thread-local, initial-exec: a ThreadWords.
+#define FOOTFALL_THREAD FOOTFALL_ABI_SYMBOL(thread)
+
+// The helpers, in the order of Helper. Each takes three words, just above its
+// return address, and leaves its result in the first. It changes no register
+// but the flags. A "frame" is the address of a function's return address.
+#define FOOTFALL_HELPERS(X)                                                    \
+  /* (Function, its old address, frame): its node. */                          \
+  X(Arrive, arrive)                                                            \
+  /* (Slot, target): the target's node. */                                     \
+  X(Aim, aim)                                                                  \
+  /* (-, -, place): puts the cursor in a word outside the thread's window. */  \
+  X(Keep, keep)                                                                \
+  /* (Function, whether the place is its frame, place): its node, when the     \
+     window has none. */                                                       \
+  X(Resume, resume)                                                            \
+  /* (Records, -, frame): a NodeRestoresCursor function returns. */            \
+  X(Leave, leave)                                                              \
+  /* (Records, -, frame): it is about to make a tail call. Nonzero if it has   \
+     to make an ordinary call instead, and then Leave. */                      \
+  X(HandOver, hand_over)                                                       \
+  /* (to, from, size): these bytes are about to be copied. */                  \
+  X(Copy, copy)                                                                \
+  /* (packed Events, the call's first and second arguments) */                 \
+  X(BeforeCall, before_call)                                                   \
+  X(AfterCall, after_call)                                                     \
+  /* (first Unit, the end of the last): the module has been loaded. */         \
+  X(Load, load)                                                                \
+  /* These two are FOOTFALL_TIMED and FOOTFALL_SHARED, and take no words.      \
+     Their argument is the cursor plus the offset in a 7-byte nop after the    \
+     call. */                                                                  \
+  X(Timed, timed_at_cursor)                                                    \
+  X(Shared, shared_at_cursor)
+
+namespace footfall::abi {
+
+enum class Helper : uint32_t {
+#define FOOTFALL_ENUMERATE(Name, Symbol) Name,
+  FOOTFALL_HELPERS(FOOTFALL_ENUMERATE)
+#undef FOOTFALL_ENUMERATE
+};
+
+/// What a helper has to add to the timeline.
+enum Records : uint32_t { RecordsDeparture = 1, RecordsTailCall = 2 };
+
+constexpr const char *HelperSymbols[] = {
+#define FOOTFALL_SPELL(Name, Symbol) FOOTFALL_ABI_SYMBOL(Symbol),
+    FOOTFALL_HELPERS(FOOTFALL_SPELL)
+#undef FOOTFALL_SPELL
+};
+
+/// A piece of the frame table, for the stack from Begin up to End. It never
+/// changes, so a signal handler cannot spoil a probe that is using it.
+struct FrameWindow {
+  uint64_t Begin, End;
+  /// From a place on the stack to its word, which may be zero.
+  uint64_t Distance;
+};
+
+struct ThreadWords {
+  /// The same word as FOOTFALL_CURSOR.
+  const Slot *Cursor;
+  /// The one that it used last.
+  const FrameWindow *Frames;
+};
+
+} // namespace footfall::abi
+
+#endif

@@ -1,0 +1,196 @@
+// The constants of the .footfall file, which docs/file-format.md specifies.
+
+#ifndef FOOTFALL_FORMAT_FILE_H
+#define FOOTFALL_FORMAT_FILE_H
+
+#include <stdint.h>
+
+namespace footfall::file {
+
+/// "FOOTFALL", little-endian.
+constexpr uint64_t Magic = 0x4c4c4146544f4f46;
+/// A finished file is of the second version only if it has a timeline.
+constexpr uint32_t FirstVersion = 1, Version = 2;
+/// Of the live form. Earlier ones have another layout of nodes.
+constexpr uint32_t LiveVersion = 5;
+
+/// The values differ in every byte, so that damage cannot turn one into the
+/// other.
+enum class Form : uint32_t {
+  /// "DONE": compressed chunks follow.
+  Finished = 0x454e4f44,
+  /// "LIVE": the file is the runtime's memory. See Image.h.
+  Live = 0x4556494c,
+};
+
+struct Header {
+  uint64_t Magic;
+  uint32_t Version;
+  Form Shape;
+};
+
+enum class Chunk : uint32_t {
+  Process = 1,
+  Records = 2,
+  Unit = 3,
+  End = 4,
+  /// See Timeline.h.
+  Events = 5,
+  /// Only in the live form: padding up to a page, and more of the image.
+  Memory = 6,
+};
+
+/// Followed by Size bytes: one zstd frame, with its content size and checksum.
+struct ChunkHeader {
+  Chunk Kind;
+  uint32_t Size;
+  uint32_t Check;
+
+  static constexpr ChunkHeader make(Chunk Kind, uint32_t Size) {
+    return {Kind, Size, ~(static_cast<uint32_t>(Kind) ^ Size)};
+  }
+  constexpr bool isIntact() const { return Check == make(Kind, Size).Check; }
+};
+
+static_assert(sizeof(Header) == 16 && sizeof(ChunkHeader) == 12);
+
+/// While a process runs, it holds a lock on this byte of its live file.
+constexpr int64_t InUseLockOffset = INT64_MAX - 1;
+/// Its keeper holds one on this byte, until it has finished the file.
+constexpr int64_t KeeperLockOffset = INT64_MAX - 3;
+
+/// What a record in a Records chunk describes.
+enum class Record : uint8_t {
+  Module = 1,
+  Unit = 2,
+  Thread = 3,
+  Symbol = 4,
+  Node = 5,
+  Sample = 6,
+  Annotation = 7,
+};
+
+enum class NodeKind : uint8_t {
+  /// The top of one thread's tree.
+  Root = 1,
+  /// An instrumented function in one calling context.
+  Function = 2,
+  /// One target of an indirect call site. Its only slot stands for the call.
+  Target = 3,
+  /// A way in from code without probes: a callback, a signal handler, a fiber
+  /// or a thread's start. Its only slot counts the entries.
+  Entry = 4,
+};
+
+enum NodeFlag : uint8_t {
+  // The lowest bit is abi::NodeRestoresCursor.
+  /// The function is not on the path above this node.
+  FirstOnPath = 2,
+  /// Made past the memory budget: stands for many contexts.
+  Coarse = 4,
+  SignalEntry = 8,
+  FiberEntry = 16,
+};
+
+enum class Ending : uint32_t {
+  /// The process still runs, or it died with no chance to say how.
+  Unknown = 0,
+  /// The program saved this set and went on.
+  Saved = 1,
+  /// The detail is the status, or NoStatus.
+  Exit = 2,
+  /// As Exit, through _exit.
+  ImmediateExit = 3,
+  Exec = 4,
+  /// The detail is the signal's number.
+  Signal = 5,
+};
+constexpr uint32_t NoStatus = 256;
+
+/// What the runtime knows to be missing.
+enum Loss : uint32_t {
+  CoarseContexts = 1,
+  /// Some calls had no node, and were not counted.
+  DroppedCalls = 2,
+  /// The live file could not grow, and lacks the later contexts.
+  FileStopped = 4,
+  /// The sampler did not run for all of the time.
+  NoSampler = 8,
+  /// The timeline ends early, at its StoppedAt, for lack of room in the file.
+  EventsStopped = 16,
+  /// Some events are missing from it.
+  EventsDropped = 32,
+  /// A forked child could not get a profile.
+  LostChild = 64,
+  /// Another process counted in the same memory, so counts may be wrong.
+  SharedCounters = 128,
+  /// A stack was replaced unseen, and some calls went to other contexts.
+  MixedPaths = 256,
+};
+
+/// A step, the timeline's unit of time, is two to this power of clock ticks.
+constexpr uint32_t StepBits = 4;
+/// Overheads are in this small a fraction of a step.
+constexpr uint32_t OverheadBits = 8;
+constexpr uint32_t RateBits = 32;
+
+enum class Clock : uint32_t { None = 0, Tsc = 1, Monotonic = 2 };
+
+/// Times are in steps. Step S is at CLOCK_MONOTONIC's
+/// OriginNs + (S - Origin) * Rate / 2^RateBits, in every process of one
+/// machine.
+struct TimelineFacts {
+  /// None if there is no timeline.
+  Clock Source;
+  /// What one event costs, with a reading of the clock and without.
+  uint32_t TimedCost, SharedCost;
+  uint64_t Origin, OriginNs, Rate;
+  /// Of the set. In a live file, events can be a little later than End.
+  uint64_t Begin, End;
+  uint64_t StoppedAt;
+  /// The size of a flight recorder's ring; zero if all events are kept.
+  uint64_t KeepLast;
+};
+
+// A unit's metadata.
+
+enum FunctionFlag : uint8_t {
+  /// Internal linkage: the name says nothing outside its unit.
+  LocalName = 1,
+  /// Counts its own entries.
+  CountsEntries = 2,
+  /// A flow graph follows.
+  HasFlowGraph = 4,
+  /// Its calls are in the timeline, apart from trivial and untimed ones.
+  HasTimeline = 8,
+};
+
+enum class SiteKind : uint8_t {
+  /// Calls a symbol, which may or may not have probes.
+  Named = 0,
+  /// Calls an instrumented function of this unit that only this unit can call.
+  Private = 1,
+  Indirect = 2,
+};
+
+/// Vertex 0 of a flow graph is everything outside the function.
+constexpr uint32_t Outside = 0;
+
+enum class EdgeKind : uint8_t {
+  /// Straight-line code, up to a call or the end of a basic block.
+  Code = 0,
+  /// A transfer of control.
+  Jump = 1,
+};
+
+/// Where an edge's count comes from. Counters and sites are in edge order.
+enum class EdgeSource : uint8_t {
+  Derived = 0,
+  Counter = 1,
+  Site = 2,
+  Entry = 3,
+};
+
+} // namespace footfall::file
+
+#endif

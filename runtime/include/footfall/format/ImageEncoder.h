@@ -1,0 +1,288 @@
+// Turns an image into the contents of a finished file's chunks. The runtime
+// compresses and writes them; the tools use the same code on a live file, so
+// they need only one decoder.
+
+#ifndef FOOTFALL_FORMAT_IMAGEENCODER_H
+#define FOOTFALL_FORMAT_IMAGEENCODER_H
+
+#include "footfall/format/ImageView.h"
+
+namespace footfall::image {
+
+enum class Reading : uint8_t {
+  /// The counters as they stand.
+  Now,
+  /// The copy in the spare half of each baseline.
+  Snapshot,
+};
+
+/// Enough to tell whether a set is empty.
+struct Contents {
+  bool HasCalls = false;
+  bool HasAnnotations = false;
+  uint64_t LargestCounter = 0;
+  uint64_t SampledNs = 0;
+};
+
+/// A Sink has these members:
+///   void put(uint8_t)             adds to the open chunk
+///   void endRecord()              a chance to end a Records chunk
+///   void endChunk(file::Chunk)
+///   void putUnit(Bytes)           a whole Unit chunk, already compressed
+template <typename Sink> class Encoder {
+public:
+  /// \p Facts stands in for the image's header. \p LongestText is for a small
+  /// file with large gaps, in which a damaged length could span them.
+  Encoder(const View &Image, const Header &Facts, Reading Mode, Sink &Out,
+          uint64_t LongestText = UINT32_MAX)
+      : Image(Image), Facts(Facts), Mode(Mode), Out(Out),
+        LongestText(LongestText) {}
+
+  void encodeProcess() {
+    number(static_cast<uint32_t>(Facts.Ending));
+    number(Facts.EndingDetail);
+    number(Facts.Losses);
+    number(Facts.SaveNumber);
+    number(Facts.Budget);
+    number(Facts.StartNs);
+    number(Facts.ElapsedNs);
+    number(Facts.RankPlusOne);
+    text(Facts.Program);
+    text(Facts.CommandLine);
+    text(Facts.Host);
+    uint32_t Known = 0;
+    while (Known != MaxAncestors && Facts.Lineage[Known].Pid)
+      ++Known;
+    number(Known);
+    for (uint32_t I = 0; I != Known; ++I) {
+      number(Facts.Lineage[I].Pid);
+      number(Facts.Lineage[I].StartTicks);
+    }
+    if (const file::TimelineFacts &T = Facts.Time;
+        T.Source != file::Clock::None) {
+      const uint64_t Fields[] = {static_cast<uint32_t>(T.Source),
+                                 T.TimedCost,
+                                 T.SharedCost,
+                                 T.Origin,
+                                 T.OriginNs,
+                                 T.Rate,
+                                 T.Begin,
+                                 T.End,
+                                 T.StoppedAt,
+                                 T.KeepLast};
+      for (uint64_t Field : Fields)
+        number(Field);
+    }
+    Out.endChunk(file::Chunk::Process);
+  }
+
+  /// Returns false if part of the image made no sense and was left out.
+  bool encodeRecords() {
+    return encodeRecords([](Ref) { return false; });
+  }
+
+  /// Passes over each record for which IsUnwanted(Ref OfHeader) holds.
+  template <typename Predicate> bool encodeRecords(Predicate IsUnwanted) {
+    bool Sound = true;
+    Sound &= Image.forEachRecord([&](Ref R, RecordHeader H) {
+      if (IsUnwanted(R))
+        return;
+      if (H.bodyOffset() > H.Size || !encodeRecord(R + H.bodyOffset(), H))
+        Sound = false;
+    });
+    Out.endChunk(file::Chunk::Records);
+    return Sound;
+  }
+
+  const Contents &contents() const { return Seen; }
+
+private:
+  bool encodeRecord(Ref R, RecordHeader H) {
+    switch (H.Type) {
+    case Kind::Module:
+      return encodeAs<Module>(R, H);
+    case Kind::Unit:
+      return encodeAs<Unit>(R, H);
+    case Kind::Thread:
+      return encodeAs<Thread>(R, H);
+    case Kind::Symbol:
+      return encodeAs<Symbol>(R, H);
+    case Kind::Node:
+      return encodeAs<Node>(R, H);
+    case Kind::Sample:
+      return encodeAs<Sample>(R, H);
+    case Kind::Annotation:
+      return encodeAs<Text>(R, H);
+    case Kind::Void:
+    case Kind::Text:
+    case Kind::Baseline:
+    case Kind::Stream:
+    case Kind::Ring:
+      return true;
+    default:
+      return false;
+    }
+  }
+
+  template <typename T> bool encodeAs(Ref R, RecordHeader H) {
+    uint64_t Room = H.Size - H.bodyOffset();
+    if (Room < sizeof(T) || !fits(*Image.get<T>(R), Room - sizeof(T), H))
+      return false;
+    encode(R, *Image.get<T>(R));
+    Out.endRecord();
+    return true;
+  }
+
+  template <typename T> static bool fits(const T &, uint64_t, RecordHeader) {
+    return true;
+  }
+  static bool fits(const Node &N, uint64_t Extra, RecordHeader H) {
+    return N.NumCounters == H.NumCounters &&
+           N.NumSlots * sizeof(abi::Slot) <= Extra;
+  }
+  static bool fits(const Unit &U, uint64_t Extra, RecordHeader) {
+    return sizeof(abi::Unit) <= Extra &&
+           U.copy().metadataOffset() + U.copy().MetadataSize <= Extra;
+  }
+
+  void encode(Ref R, const Module &M) {
+    begin(file::Record::Module, R);
+    text(M.Path);
+    text(M.BuildId);
+  }
+
+  void encode(Ref R, const Unit &U) {
+    const abi::Unit &Copy = U.copy();
+    Out.putUnit({reinterpret_cast<const char *>(&Copy) + Copy.metadataOffset(),
+                 Copy.MetadataSize});
+    begin(file::Record::Unit, R);
+    id(U.Module);
+  }
+
+  void encode(Ref R, const Thread &T) {
+    begin(file::Record::Thread, R);
+    number(T.Tid);
+    number(T.NumThreads);
+    uint64_t Length = 0;
+    while (Length != sizeof(T.Name) && T.Name[Length])
+      ++Length;
+    string({T.Name, Length});
+  }
+
+  void encode(Ref R, const Symbol &S) {
+    begin(file::Record::Symbol, R);
+    id(S.Module);
+    number(S.Offset);
+    text(S.Name);
+  }
+
+  void encode(Ref R, const Text &) {
+    begin(file::Record::Annotation, R);
+    text(R);
+    Seen.HasAnnotations = true;
+  }
+
+  void encode(Ref R, const Sample &S) {
+    if (S.Count == 0 && S.ExcludedNs == 0)
+      return;
+    begin(file::Record::Sample, R);
+    id(S.Node);
+    number(slotNumber(S.Node, S.Slot));
+    number(S.Count);
+    number(S.RunningNs);
+    number(S.WaitingNs);
+    number(S.ExcludedNs);
+    Seen.SampledNs += S.RunningNs + S.WaitingNs + S.ExcludedNs;
+  }
+
+  void encode(Ref R, const Node &N) {
+    begin(file::Record::Node, R);
+    number(static_cast<uint8_t>(N.Type));
+    number(N.Flags);
+    relativeId(N.Parent, R);
+    number(slotNumber(N.Parent, N.ParentSlot));
+    id(N.Owner);
+    number(N.Index);
+
+    Figures Values(Image, N, Facts.Window);
+    number(figure(N, Values, 0));
+    uint32_t Previous = 0;
+    for (uint32_t I = 1; I <= N.NumSlots; ++I) {
+      uint64_t Count = figure(N, Values, I);
+      Ref Child = Image.childIn(N.slots()[I - 1]);
+      if (Count == 0 && Child == 0)
+        continue;
+      number(I - Previous);
+      number(Count);
+      relativeId(Child, R);
+      Previous = I;
+    }
+    number(0);
+    number(N.NumCounters);
+    for (uint32_t I = 1U + N.NumSlots; I != N.numFigures(); ++I)
+      number(figure(N, Values, I));
+  }
+
+  uint64_t figure(const Node &N, const Figures &Values, uint32_t I) {
+    uint64_t Value = Mode == Reading::Now ? Values.recorded(I)
+                                          : Values.recordedAtSnapshot(I);
+    if (I <= N.NumSlots)
+      Seen.HasCalls |= Value != 0;
+    else if (Value > Seen.LargestCounter)
+      Seen.LargestCounter = Value;
+    return Value;
+  }
+
+  /// Zero for the node's own slot, and from one for its call sites.
+  static uint64_t slotNumber(Ref OfNode, Ref Slot) {
+    return Slot == OfNode
+               ? 0
+               : (Slot - OfNode - sizeof(Node)) / sizeof(abi::Slot) + 1;
+  }
+
+  void begin(file::Record Type, Ref R) {
+    number(static_cast<uint8_t>(Type));
+    number((R - LastRef) / Alignment);
+    LastRef = R;
+  }
+
+  void id(Ref R) { number(R / Alignment); }
+
+  void relativeId(Ref R, Ref From) {
+    if (R == 0)
+      number(0);
+    else if (R <= From)
+      number((From - R) / Alignment * 2ULL + 1);
+    else
+      number((R - From) / Alignment * 2ULL);
+  }
+
+  void number(uint64_t Value) {
+    for (; Value >= 0x80; Value >>= 7)
+      Out.put(static_cast<uint8_t>(Value | 0x80));
+    Out.put(static_cast<uint8_t>(Value));
+  }
+
+  void text(Ref R) {
+    Bytes Text = Image.text(R);
+    string(Text.Size <= LongestText ? Text : Bytes());
+  }
+
+  void string(Bytes B) {
+    number(B.Size);
+    for (uint64_t I = 0; I != B.Size; ++I)
+      Out.put(static_cast<uint8_t>(B.Data[I]));
+  }
+
+  const View &Image;
+  const Header &Facts;
+  Reading Mode;
+  Sink &Out;
+  uint64_t LongestText;
+  Ref LastRef = 0;
+  Contents Seen;
+};
+
+} // namespace footfall::image
+
+#endif

@@ -1,0 +1,143 @@
+// The keeper is a fork that runs no other program, so a static executable needs
+// nothing beside it. A go-between makes it and ends, which leaves it nobody's
+// child: wait does not see it, no SIGCHLD comes of it, and its time is not
+// charged to the program. It holds none of the program's descriptors, leaves
+// its session, blocks every signal, and drops the memory that it was born with.
+
+#include "keeper/KeeperStart.h"
+#include "arena/Arena.h"
+#include "fork/Children.h"
+#include "keeper/Control.h"
+#include "keeper/Keeper.h"
+#include "keeper/KeeperLoop.h"
+#include "keeper/Subject.h"
+#include "system/OwnCode.h"
+#include "system/ProcFs.h"
+
+#include <asm/prctl.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+namespace footfall::rt::keeper {
+namespace {
+
+constexpr uint64_t StackSize = 256 * uint64_t{1024};
+
+// From the process to the go-between, which shares its memory, and back.
+char *Stack;
+int ProgramPid;
+bool ProgramAdoptsOrphans, HasForked;
+
+/// Valgrind would take a keeper for a second program. This sequence does
+/// nothing on a real processor.
+bool isUnderValgrind() {
+  constexpr uint64_t RunningOnValgrind = 0x1001;
+  uint64_t Question[6] = {RunningOnValgrind}, Answer = 0;
+  asm volatile("rol $3, %%rdi; rol $13, %%rdi; rol $61, %%rdi; rol $51, %%rdi\n"
+               "xchg %%rbx, %%rbx"
+               : "+d"(Answer)
+               : "a"(Question)
+               : "cc", "memory");
+  return Answer;
+}
+
+void unmapRange(uint64_t Begin, uint64_t End) {
+  // The kernel seals a few pages of its own.
+  if (Begin < End && systemCall(SYS_munmap, Begin, End - Begin) == -EPERM &&
+      End - Begin > PageSize) {
+    uint64_t Middle = roundUp((Begin + End) / 2, PageSize);
+    unmapRange(Begin, Middle);
+    unmapRange(Middle, End);
+  }
+}
+
+/// Or each page that the program changes would stay behind as a copy, and its
+/// command line would still be there for ps to show.
+void dropProgramMemory() {
+  // The record of a sandbox's rules is among that memory.
+  if (!ownCode().End || PermitsSystemCall)
+    return;
+  const Range Needed[] = {
+      ownCode(),
+      {addressOf(Stack), addressOf(Stack) + StackSize + PageSize},
+      {addressOf(arena::base()), addressOf(arena::base()) + arena::mapped()}};
+  constexpr uint64_t Top = (uint64_t{1} << 47) - PageSize;
+  for (uint64_t At = 0; At != Top;) {
+    Range Next{Top, Top};
+    for (const Range &R : Needed)
+      if (R.Begin >= At && R.Begin < Next.Begin)
+        Next = R;
+    unmapRange(At, Next.Begin);
+    At = Next.End;
+  }
+}
+
+void goBetween() {
+  closeAllBut({live::descriptor()});
+  // Above the stack is a blank thread control block. zstd reads its canary.
+  char *ThreadPointer = Stack + StackSize;
+  *reinterpret_cast<char **>(ThreadPointer) = ThreadPointer;
+  systemCall(SYS_arch_prctl, ARCH_SET_FS, ThreadPointer);
+  // Any process may open its own memory, whatever Yama says of another's.
+  long Memory = Descriptor("/proc/self/mem", O_RDONLY).release();
+  long Socket = children::createSocket();
+  // An orphan would come back to such a program. As a child that signals
+  // nothing at its end, the keeper is still hidden from wait.
+  long Pid =
+      systemCall(SYS_clone, ProgramAdoptsOrphans ? CLONE_PARENT : SIGCHLD);
+  if (Pid != 0) {
+    HasForked = Pid > 0;
+    return;
+  }
+  showLife();
+  setRole(Role::Keeper);
+  systemCall(SYS_setsid);
+  systemCall(SYS_prctl, PR_SET_NAME, "footfall");
+  systemCall(SYS_prctl, PR_SET_TIMERSLACK, 1);
+  rlimit Limit{};
+  systemCall(SYS_getrlimit, RLIMIT_NOFILE, &Limit);
+  Limit.rlim_cur = Limit.rlim_max;
+  systemCall(SYS_setrlimit, RLIMIT_NOFILE, &Limit);
+  subject::watch(ProgramPid, ProgramPid, Memory);
+  children::listenOn(Socket);
+  live::mapAsKeeper();
+  dropProgramMemory();
+  keep();
+}
+
+bool fork() {
+  int IsSubreaper = 0;
+  systemCall(SYS_prctl, PR_GET_CHILD_SUBREAPER, &IsSubreaper);
+  ProgramPid = processId();
+  ProgramAdoptsOrphans = IsSubreaper || ProgramPid == 1;
+  HasForked = false;
+  Stack = mapMemory(StackSize + PageSize);
+  if (!Stack)
+    return false;
+  long GoBetween = cloneAndCall(CLONE_VM | CLONE_VFORK | CLONE_UNTRACED,
+                                Stack + StackSize, goBetween);
+  if (GoBetween > 0)
+    systemCall(SYS_wait4, GoBetween, nullptr, __WCLONE, nullptr);
+  systemCall(SYS_munmap, Stack, StackSize + PageSize);
+  return HasForked;
+}
+
+} // namespace
+
+void start() {
+  Turn Mine;
+  live::create(arena::used());
+  // The first process of a new namespace would take it down as it ends.
+  bool IsKept = !isUnderValgrind() && !isAboutToEnterPidNamespace() &&
+                extents::createSpill() && fork();
+  live::letGo(IsKept);
+  if (!IsKept)
+    return arena::noteLoss(file::NoSampler);
+  setRole(Role::Kept);
+  ask(Job::Nothing);
+}
+
+} // namespace footfall::rt::keeper

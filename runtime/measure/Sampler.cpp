@@ -1,0 +1,369 @@
+// Each tick charges the real time since the last one to wherever each thread is
+// now. Ticks are frequent at first, so that a short run gets some, and slow
+// down as the run grows, or at once when they would take a core from the
+// program.
+//
+// While there is a core to spare, a tick looks at a running thread several
+// times. A microsecond is hundreds of calls, so each look tells something new,
+// and it costs far less than a tick does.
+//
+// A thread that could run may have no core. So it is charged as running for no
+// longer than the kernel says that it ran.
+//
+// The times go into records of their own, off the cache lines that probes use.
+
+#include "measure/Sampler.h"
+#include "arena/SearchTree.h"
+#include "keeper/Subject.h"
+#include "measure/Recording.h"
+#include "process/Options.h"
+
+namespace footfall::rt {
+namespace {
+
+constexpr uint64_t ShortestInterval = 100 * Microsecond;
+constexpr uint64_t LongestInterval = Millisecond;
+/// When other programs leave no core free, each tick holds this one up.
+constexpr uint64_t CrowdedInterval = 500 * Microsecond;
+/// The interval is the age of the run over this.
+constexpr uint64_t AgeOverInterval = 2000;
+/// While every thread sleeps, it is the length of that sleep over this.
+constexpr uint64_t SleepOverInterval = 256,
+                   LongestIdleInterval = 64 * Millisecond;
+/// A brief run, as for a timer, takes this many times its length off that
+/// sleep.
+constexpr uint64_t SleepOverRun = 1024;
+/// Keeps the keeper to a few percent of a core when there are many threads.
+constexpr uint64_t IntervalPerThread = 25 * Microsecond;
+/// For all threads together.
+constexpr uint64_t LooksInTick = 8;
+/// A look takes the cursor's cache line away. The thread has to get over that.
+constexpr uint64_t BetweenLooks = Microsecond;
+/// A limit on a group's processor time holds it up for less than this. Job
+/// control or a debugger does for longer, and that time is not the program's.
+constexpr uint64_t ShortestStop = 500 * Millisecond;
+constexpr int NamesAtATime = 16;
+
+/// A Sample record, and what its call site calls.
+struct Sample : image::Sample {
+  uint32_t SystemCall;
+  bool LoadsLibraries;
+};
+
+Ref Samples;
+
+constexpr uint32_t hashOf(Slice Name) {
+  return abi::hashName(Name.begin(), Name.size());
+}
+
+Sample *makeSample(const Slot &Place) {
+  const Node *Owner = ownerOf(&Place);
+  auto *S = Owner ? arena::allocateShared<Sample>() : nullptr;
+  if (!S)
+    return nullptr;
+  S->Node = arena::refOf(Owner);
+  S->Slot = arena::refOf(&Place);
+  uint32_t Word = siteWord(*Owner, Place);
+  uint32_t Callee = (Word & abi::SiteIsInUnit) ? 0 : Word & abi::SiteHashMask;
+  S->SystemCall = SystemCallSet::numberOfWrapper(Callee);
+  S->LoadsLibraries = Callee == hashOf("dlopen") ||
+                      Callee == hashOf("dlmopen") ||
+                      Callee == hashOf("dlclose");
+  arena::publish(S, image::Kind::Sample);
+  return S;
+}
+
+Sample *sampleFor(const Thread &T, uint64_t Address) {
+  if (Address == addressOf(&Nowhere))
+    Address = addressOf(T.Root);
+  if (!arena::contains(Address) || Address % sizeof(Slot))
+    return nullptr;
+  const Slot &Place = *pointerTo<Slot>(Address);
+  return findOrAdd<Sample>(
+      Samples, mixHash(Address),
+      [&](const Sample &S) { return S.Slot == arena::refOf(&Place); },
+      [&] { return makeSample(Place); });
+}
+
+/// The kernel tells which call a thread is blocked in. Of a running thread it
+/// tells nothing, so that takes the name of the function that it called.
+bool isExcluded(uint64_t Tid, const Sample &S, bool Running) {
+  const Options &Opts = options();
+  if (S.LoadsLibraries && !Opts.RecordLibraryLoading)
+    return true;
+  bool All = !Opts.RecordSystemCalls;
+  if (!All && Opts.AvoidedSystemCalls.empty())
+    return false;
+  auto IsAvoided = [&](uint64_t Number) {
+    return All || Opts.AvoidedSystemCalls.contains(Number);
+  };
+  if (S.SystemCall != SystemCallSet::NoCall &&
+      !childIn(*arena::at<Slot>(S.Slot)) && IsAvoided(S.SystemCall))
+    return true;
+  uint64_t Number = 0;
+  return !Running && readSystemCall(Tid, Number) && IsAvoided(Number);
+}
+
+void exclude(Ref Record, uint64_t Weight) {
+  if (auto *S = arena::at<Sample>(Record))
+    S->ExcludedNs += Weight;
+}
+
+bool isStopped(char State) { return State == 'T' || State == 't'; }
+
+uint64_t kernelLag() {
+  // A core that has no ticks is still looked at once a second.
+  char Cores[8];
+  readSmallFile("/sys/devices/system/cpu/nohz_full", Cores, sizeof(Cores));
+  timespec Tick{};
+  systemCall(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &Tick);
+  return Cores[0] >= '0' && Cores[0] <= '9' ? Second : Tick.tv_nsec;
+}
+
+} // namespace
+
+Sampler::Sampler()
+    : CanSee(subject::isVisible() && subject::status().State),
+      LagNs(static_cast<int64_t>(kernelLag())), Started(readClock()),
+      LastTick(Started), Random(Started) {
+  uint64_t Mask[16] = {};
+  systemCall(SYS_sched_getaffinity, 0, sizeof(Mask), Mask);
+  for (uint64_t Word : Mask)
+    NumCpus += __builtin_popcountll(Word);
+  schedule({});
+}
+
+void Sampler::tick(uint64_t Now) {
+  // A frozen group or a paused machine holds the keeper up too.
+  uint64_t Late = Now - smaller(Now, NextTick);
+  Census Threads = sampleAll(Now - LastTick, Late < ShortestStop ? 0 : Late, 0);
+  IdleNs =
+      smaller(IdleNs + Now - LastTick, SleepOverInterval * LongestIdleInterval);
+  IdleNs -=
+      Threads.Running ? IdleNs : smaller(IdleNs, Threads.RanNs * SleepOverRun);
+  LastTick = Now;
+  recording::updateElapsed(Now);
+  schedule(Threads);
+}
+
+void Sampler::beginJob(Ref Caller) {
+  uint64_t Now = readClock(), Weight = Now - LastTick;
+  if (Weight < 2 * LongestInterval)
+    return;
+  // A long interval must not end up in the next set, or in none. The caller has
+  // moved on, so its share goes to where it was last seen asleep.
+  Ref Charged = 0;
+  for (Watched *W = recording::isOn() ? first() : nullptr; W; W = W->Next)
+    if (arena::refOf(W->Of) == Caller && W->State && W->State != 'R') {
+      Charged = Caller;
+      uint64_t Ran = W->Files.schedule().RanNs - W->Seen.RanNs;
+      isStopped(W->State)
+          ? chargeStop(*W, Weight)
+          : charge(*W, Weight - smaller(Weight, Ran), false, true);
+    }
+  Census Threads = sampleAll(Weight, 0, Charged);
+  LastTick = Now;
+  schedule(Threads);
+}
+
+void Sampler::endJob() {
+  // Recording may have begun, or the process may be about to go.
+  IdleNs = 0;
+  uint64_t Now = readClock();
+  NextTick = smaller(larger(NextTick, Now), Now + 2 * LongestInterval);
+}
+
+void Sampler::schedule(Census Threads) {
+  uint64_t Interval =
+      !recording::isOn() || (NumCpus && Threads.Running >= NumCpus)
+          ? LongestInterval
+          : smaller(larger((LastTick - Started) / AgeOverInterval,
+                           ShortestInterval),
+                    LongestInterval);
+  Interval = larger(Interval, Threads.Live * IntervalPerThread);
+  Interval = larger(Interval,
+                    smaller(IdleNs / SleepOverInterval, LongestIdleInterval));
+  if (Threads.IsCrowded)
+    Interval = larger(Interval, CrowdedInterval);
+  Looks = Threads.Running >= NumCpus
+              ? 1
+              : larger<uint64_t>(
+                    LooksInTick / larger<uint64_t>(Threads.Running, 1), 1);
+  // A steady beat could fall in step with the program's own.
+  Random = mixHash(Random, LastTick);
+  NextTick = LastTick + Interval / 2 + (Random >> 32) % Interval;
+}
+
+Sampler::Watched *Sampler::first() {
+  return All.refresh(arena::roots().Threads);
+}
+
+Sampler::Census Sampler::sampleAll(uint64_t Weight, uint64_t Frozen,
+                                   Ref Skipped) {
+  Census Threads;
+  if (!CanSee)
+    arena::noteLoss(file::NoSampler);
+  if (!CanSee || !recording::isOn()) {
+    for (Watched *W = first(); W; W = W->Next) {
+      W->State = '\0';
+      W->OverheadNs = W->Of->OverheadNs;
+      W->CarriedNs = 0;
+    }
+    return Threads;
+  }
+  for (Watched *W = first(); W; W = W->Next) {
+    uint64_t Share = Weight;
+    if (arena::refOf(W->Of) != Skipped && follow(*W, Share) &&
+        leaveOutOverhead(*W, Share))
+      sample(*W, Share, smaller(Frozen, Share), Threads);
+  }
+  return Threads;
+}
+
+/// False if no thread is using the record.
+bool Sampler::follow(Watched &W, uint64_t &Weight) {
+  uint32_t Tenure = W.Of->tenure();
+  if (Tenure == W.Tenure)
+    return Thread::isLive(Tenure);
+  W.Files.close();
+  static_cast<Notes &>(W) = {.Tenure = Tenure};
+  if (!Thread::isLive(Tenure))
+    return false;
+  W.Files.open(subject::findThread(W.Of->Tid));
+  W.CursorAddress = W.Of->CursorAddress;
+  W.OverheadNs = W.Of->NumThreads > 1 ? W.Of->OverheadNs : 0;
+  // It was not there at the last tick, however long ago that was.
+  Weight =
+      smaller(Weight, larger(2 * LongestInterval, W.Files.schedule().RanNs));
+  return true;
+}
+
+/// False if the thread is on the profiler's business, or has done nothing else.
+bool Sampler::leaveOutOverhead(Watched &W, uint64_t &Weight) {
+  W.CarriedNs += Weight;
+  if (__atomic_load_n(&W.Of->IsInOverhead, __ATOMIC_ACQUIRE))
+    return false;
+  uint64_t Overhead = smaller(W.CarriedNs, W.Of->OverheadNs - W.OverheadNs);
+  W.OverheadNs += Overhead;
+  Weight = W.CarriedNs - Overhead;
+  W.CarriedNs = 0;
+  return Weight;
+}
+
+void Sampler::look(Watched &W) {
+  uint64_t Place = subject::read(W.CursorAddress);
+  // Or the word may have been another thread's, or nobody's.
+  W.LastSample =
+      W.Of->tenure() == W.Tenure ? arena::refOf(sampleFor(*W.Of, Place)) : 0;
+}
+
+/// Only a look that \p IsNew counts as a sample: the count stands for
+/// precision.
+void Sampler::charge(const Watched &W, uint64_t Weight, bool Running,
+                     bool IsNew) {
+  auto *S = arena::at<Sample>(W.LastSample);
+  if (!S || !Weight)
+    return;
+  bool Excluded = isExcluded(W.Files.tid(), *S, Running);
+  (Excluded ? S->ExcludedNs : Running ? S->RunningNs : S->WaitingNs) += Weight;
+  S->Count += IsNew && !Excluded;
+}
+
+/// Whether it is a wait or a stop shows only later.
+void Sampler::chargeStop(Watched &W, uint64_t Weight) {
+  W.StoppedNs += Weight;
+  W.UnchargedNs += Weight;
+  if (W.StoppedNs < ShortestStop)
+    return;
+  exclude(W.LastSample, W.UnchargedNs);
+  W.UnchargedNs = 0;
+}
+
+void Sampler::chargeRunning(Watched &W, uint64_t Weight, uint64_t NumLooks) {
+  for (Ref Seen = 0;; look(W)) {
+    uint64_t Share = Weight / NumLooks;
+    charge(W, Share, /*Running=*/true, /*IsNew=*/W.LastSample != Seen);
+    Weight -= Share;
+    Seen = W.LastSample;
+    if (--NumLooks == 0)
+      return;
+    for (uint64_t Next = readClock() + BetweenLooks; readClock() < Next;)
+      continue;
+  }
+}
+
+/// As it is now, which is when its cursor is read. Sharing out an interval in
+/// which it both ran and waited would put waits in the wrong place.
+void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
+                     Census &Threads) {
+  const Notes Before = W;
+  W.Seen = W.Files.schedule();
+  uint64_t Ran = W.Seen.RanNs -
+                 (Before.State ? Before.Seen.RanNs
+                               : W.Seen.RanNs - smaller(W.Seen.RanNs, Weight));
+  bool HasNewTurn = W.Seen.NumTurns != Before.Seen.NumTurns;
+  if (!Before.State || Before.State == 'R' || Ran || HasNewTurn ||
+      !W.Seen.NumTurns) {
+    look(W);
+    W.State = W.Files.state();
+  }
+  if (!W.State || W.State == 'Z' || W.State == 'X')
+    return markEnded(*W.Of, W.Tenure);
+  ++Threads.Live;
+  Threads.RanNs += Ran;
+  Frozen -= smaller(Frozen, Ran);
+  exclude(Before.LastSample, Frozen);
+  Weight -= Frozen;
+  W.CreditNs = smaller<int64_t>(W.CreditNs + static_cast<int64_t>(Ran),
+                                LongestIdleInterval + LagNs);
+  if (isStopped(W.State))
+    return chargeStop(W, Weight);
+  const Ref Here = W.LastSample;
+  W.LastSample = Before.LastSample;
+  charge(W, W.UnchargedNs, /*Running=*/false, /*IsNew=*/true);
+  W.StoppedNs = W.UnchargedNs = 0;
+
+  uint64_t Running =
+      W.State != 'R' ? 0
+      : W.Seen.NumTurns
+          ? smaller<uint64_t>(Weight, larger<int64_t>(W.CreditNs + LagNs, 0))
+          : Weight;
+  W.CreditNs -= static_cast<int64_t>(Running);
+  // One that has just woken did its waiting where it slept.
+  if (W.State != 'R' || !Before.State || Before.State == 'R')
+    W.LastSample = Here;
+  charge(W, Weight - Running, /*Running=*/false, /*IsNew=*/!Running);
+  W.LastSample = Here;
+  if (W.State != 'R')
+    return;
+  ++Threads.Running;
+  Threads.IsCrowded |=
+      Before.State && W.Seen.ReadyNs - Before.Seen.ReadyNs > Weight / 16;
+  // Only one that has kept its core is worth more looks.
+  if (Running)
+    chargeRunning(
+        W, Running,
+        Before.State == 'R' && !HasNewTurn && Running == Weight ? Looks : 1);
+}
+
+void Sampler::refreshSomeNames() {
+  NextToName = NextToName ? NextToName : first();
+  for (int Done = 0; NextToName && Done != NamesAtATime;
+       NextToName = NextToName->Next)
+    if (Thread::isLive(NextToName->Tenure) &&
+        NextToName->Tenure == NextToName->Of->tenure()) {
+      refreshName(*NextToName->Of, NextToName->Files.tid());
+      ++Done;
+    }
+}
+
+void clearSamples() {
+  arena::view().forEach<Sample>(image::Kind::Sample, [](Ref R, const Sample &) {
+    Sample &S = *arena::at<Sample>(R);
+    S.Count = S.RunningNs = S.WaitingNs = S.ExcludedNs = 0;
+  });
+}
+
+void resetSamples() { Samples = 0; }
+
+} // namespace footfall::rt

@@ -1,0 +1,13 @@
+// Names the uninstrumented functions that the program called through pointers.
+
+#ifndef FOOTFALL_RUNTIME_MEASURE_SYMBOLNAMES_H
+#define FOOTFALL_RUNTIME_MEASURE_SYMBOLNAMES_H
+
+namespace footfall::rt {
+
+/// Reads files only if there are new ones. For a job.
+void nameSymbols();
+
+} // namespace footfall::rt
+
+#endif

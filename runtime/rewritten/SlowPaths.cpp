@@ -1,0 +1,130 @@
+// The slow paths of rewritten code. RewrittenABI.h gives their arguments.
+
+#include "process/Process.h"
+#include "rewritten/FrameTable.h"
+#include "rewritten/Visits.h"
+#include "timeline/Streams.h"
+#include "tree/CallTree.h"
+#include "tree/EntryKind.h"
+#include "tree/Modules.h"
+
+#include "footfall/abi/WatchedCalls.h"
+
+using footfall::abi::Event;
+
+namespace footfall::rt {
+namespace {
+
+enum CallerKind : uint8_t { NotLookedAt, Unknown, CLibrary, CxxLibrary };
+
+/// What the watched call that this thread is in has still to announce.
+__thread Event Awaited = Event::None;
+
+CallerKind kindOfCaller(uint64_t Address) {
+  // A fiber's first function can have any number of arguments.
+  if (startsFiber(Address))
+    return Unknown;
+  Slice Name = libraryAt(Address).afterLast('/');
+  if (Name == "libc.so.6" || Name.startsWith("ld-linux"))
+    return CLibrary;
+  return Name.startsWith("libstdc++.so") || Name.startsWith("libgomp.so")
+             ? CxxLibrary
+             : Unknown;
+}
+
+/// A tail call can become an ordinary one only if it passes nothing on the
+/// stack, and it can pass no more than the function itself was given. The C
+/// library gives its callbacks nothing there, nor does a thread's start.
+bool hasOnlyRegisterArguments(Visit &V) {
+  if (V.CallerKind == NotLookedAt)
+    V.CallerKind = kindOfCaller(V.Caller);
+  return V.CallerKind == CLibrary ||
+         (V.CallerKind == CxxLibrary && V.Saved == &Nowhere);
+}
+
+void keep(uint64_t Frame, uint64_t Node) {
+  if (uint64_t *Word = moveToFrame(Frame))
+    *Word = Node;
+}
+
+} // namespace
+
+extern "C" {
+
+Node *footfallArrive(const abi::Function *F, uint64_t Code,
+                     const uint64_t *Frame) {
+  Node *N = footfallEnter(F, Code, Frame);
+  if (N->Flags & abi::NodeRestoresCursor) {
+    beginVisit(addressOf(Frame));
+    // Even if it makes no calls: a copy of the stack finds visits by the table.
+    keep(addressOf(Frame), addressOf(N));
+  }
+  return N;
+}
+
+void footfallKeep(uint64_t, uint64_t, uint64_t Frame) {
+  keep(Frame, addressOf(Cursor));
+}
+
+Node *footfallResume(const abi::Function *F, uint64_t IsFrame, uint64_t Place) {
+  uint64_t *Word = moveToFrame(Place);
+  Node *Kept = Word ? pointerTo<Node>(*Word - *Word % sizeof(*Word)) : nullptr;
+  // A forked child gets an inherited node only when it asks.
+  if (arena::contains(addressOf(Kept)) && !Kept->Key)
+    Kept = ownerOf(&Kept->Self);
+  if (Kept && Kept->Key == addressOf(F))
+    return Kept;
+
+  const Visit *V = IsFrame ? findVisit(Place) : nullptr;
+  Node *N = findLostNode(*F, V && V->Saved ? abi::NodeRestoresCursor : 0,
+                         /*FlagsAreKnown=*/IsFrame);
+  // Another function has had this frame, so the stack was replaced unseen.
+  if (IsFrame && Kept && (N->Flags & file::Coarse))
+    arena::noteLoss(file::MixedPaths);
+  if (Word && IsFrame)
+    *Word = addressOf(N);
+  return N;
+}
+
+void footfallLeave(uint64_t Records, uint64_t, uint64_t Frame) {
+  if (Records & abi::RecordsDeparture)
+    timeline::footfallDepart(Frame);
+  endVisit(Frame);
+}
+
+/// The callee may have no probes, and then nobody would put the cursor back. So
+/// do it now. A callee that has probes finds its call site in the visit.
+uint64_t footfallHandOver(uint64_t Records, uint64_t, uint64_t Frame) {
+  Visit *V = findVisit(Frame);
+  if (V && V->Saved && hasOnlyRegisterArguments(*V)) {
+    if (Records & abi::RecordsTailCall)
+      timeline::record(abi::EventKind::TailCall, Cursor, Frame);
+    return true;
+  }
+  if (V && V->Saved && arena::contains(addressOf(Cursor)))
+    V->Tail = const_cast<Slot *>(Cursor);
+  footfallLeave(Records, 0, Frame);
+  return false;
+}
+
+void footfallBeforeCall(uint64_t Packed, uint64_t First, uint64_t Second) {
+  abi::Events Around = abi::Events::unpack(Packed);
+  if (Around.Before == Event::SystemCall) {
+    Around = abi::aroundSystemCall(First);
+    First = Second;
+  }
+  if (Around.Before != Event::None)
+    notify(Around.Before, static_cast<int>(First));
+  if (Around.After != Event::None)
+    Awaited = Around.After;
+}
+
+void footfallAfterCall() {
+  Event What = Awaited;
+  Awaited = Event::None;
+  if (What != Event::None)
+    notify(What, 0);
+}
+}
+
+} // namespace footfall::rt

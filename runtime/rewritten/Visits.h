@@ -1,0 +1,36 @@
+// What a rewritten function has to remember when code without probes enters it.
+
+#ifndef FOOTFALL_RUNTIME_REWRITTEN_VISITS_H
+#define FOOTFALL_RUNTIME_REWRITTEN_VISITS_H
+
+#include "tree/Nodes.h"
+
+namespace footfall::rt {
+
+/// Only the thread that is running on the frame's stack touches one.
+struct Visit {
+  /// The address of the return address.
+  uint64_t Frame;
+  /// The cursor to put back. Null once that is done.
+  const Slot *Saved;
+  /// The tail call with which the function gave up the frame, or null.
+  Slot *Tail;
+  /// The return address, and what was found there. Zero until someone looks.
+  uint64_t Caller : 56, CallerKind : 8;
+};
+
+/// Null if the frame has never had one.
+Visit *findVisit(uint64_t Frame);
+
+/// Notes the cursor as it is now.
+void beginVisit(uint64_t Frame);
+
+/// Puts the cursor back.
+void endVisit(uint64_t Frame);
+
+/// Gives a copy of a frame the visit that the frame has, or none.
+void copyVisit(uint64_t To, uint64_t From);
+
+} // namespace footfall::rt
+
+#endif

@@ -1,0 +1,213 @@
+// Parsers for the few files in /proc that the runtime reads.
+
+#include "system/ProcFs.h"
+
+#include <dirent.h>
+#include <sys/resource.h>
+
+namespace footfall::rt {
+namespace {
+
+/// For a status file. Only the keeper reads those.
+char StatusText[4 * PageSize];
+
+/// The second field is the name, in brackets, and may hold anything.
+Slice afterName(Slice Stat) { return Stat.afterLast(')'); }
+
+TaskStatus readStatus(const char *File) {
+  constexpr uint64_t ExitingFlag = 4;
+  char Buffer[1024];
+  Slice Rest = afterName({Buffer, readSmallFile(File, Buffer, sizeof(Buffer))});
+  TaskStatus Status;
+  Slice Word;
+  for (int Field = 3; !(Word = Rest.takeWord()).empty(); ++Field) {
+    uint64_t Number = 0;
+    if (Field == 3)
+      Status.State = Word[0];
+    Word.takeNumber(Number);
+    if (Field == 4)
+      Status.Parent = Number;
+    else if (Field == 9)
+      Status.IsExiting = Number & ExitingFlag;
+    else if (Field == 22)
+      Status.StartTicks = Number;
+    else if (Field == 52)
+      Status.WaitStatus = Number;
+    // Field 35, the wait channel, is hidden by the same rule.
+    Status.ShowsWaitStatus |= (Field == 35 || Field == 52) && Number;
+  }
+  return Status;
+}
+
+String<64> threadFile(uint64_t Tid, Slice Name) {
+  return procFile(Tid, "task/") << Tid << '/' << Name;
+}
+
+Slice readFields(const String<64> &File) {
+  return {StatusText,
+          readSmallFile(File.chars(), StatusText, sizeof(StatusText))};
+}
+
+Slice valueOf(Slice Fields, Slice Label) {
+  Slice Rest = Fields.drop(Fields.find(Label) + Label.size());
+  return Rest.take(Rest.find("\n"));
+}
+
+uint64_t lastNumberIn(Slice Words) {
+  uint64_t Number = 0;
+  for (Slice Word; !(Word = Words.takeWord()).empty();)
+    Word.takeNumber(Number);
+  return Number;
+}
+
+uint64_t parseHexadecimal(Slice Digits) {
+  uint64_t Value = 0;
+  for (char C : Digits)
+    Value = Value << 4 | (C <= '9' ? C - '0' : C - 'a' + 10);
+  return Value;
+}
+
+/// The first whose status file \p Matches, or zero.
+template <typename Predicate>
+uint64_t findThread(uint64_t Pid, Predicate Matches) {
+  Descriptor Tasks(procFile(Pid, "task").chars(), O_RDONLY | O_DIRECTORY);
+  alignas(dirent64) char Buffer[1024];
+  for (long Size; (Size = systemCall(SYS_getdents64, Tasks.get(), Buffer,
+                                     sizeof(Buffer))) > 0;)
+    for (long At = 0; At < Size;) {
+      const auto *Entry = reinterpret_cast<dirent64 *>(Buffer + At);
+      At += Entry->d_reclen;
+      if (uint64_t Tid = 0; Slice(Entry->d_name).takeNumber(Tid) &&
+                            Matches(readFields(procFile(Tid, "status"))))
+        return Tid;
+    }
+  return 0;
+}
+
+/// Leaves some for the profile's files.
+long openIfSpare(const String<64> &File) {
+  constexpr uint64_t Reserve = 32;
+  rlimit Limit{};
+  systemCall(SYS_getrlimit, RLIMIT_NOFILE, &Limit);
+  Descriptor Opened(File.chars(), O_RDONLY);
+  return Opened.get() + Reserve < Limit.rlim_cur ? Opened.release() : -1;
+}
+
+} // namespace
+
+String<64> procFile(uint64_t Pid, Slice Name) {
+  return String<64>() << "/proc/" << Pid << '/' << Name;
+}
+
+TaskStatus ownStatus() { return readStatus("/proc/self/stat"); }
+
+TaskStatus processStatus(uint64_t Pid) {
+  return readStatus(procFile(Pid, "stat").chars());
+}
+
+void ThreadFiles::open(uint64_t NewTid) {
+  close();
+  Tid = NewTid;
+  Schedstat = openIfSpare(threadFile(Tid, "schedstat"));
+  Stat = openIfSpare(threadFile(Tid, "stat"));
+}
+
+void ThreadFiles::close() {
+  Descriptor First(Stat), Second(Schedstat);
+  *this = {};
+}
+
+Slice ThreadFiles::read(long Fd, Slice Name, char *Buffer,
+                        uint64_t Capacity) const {
+  return {Buffer,
+          Fd >= 0
+              ? larger(systemCall(SYS_pread64, Fd, Buffer, Capacity, 0), 0L)
+              : readSmallFile(threadFile(Tid, Name).chars(), Buffer, Capacity)};
+}
+
+char ThreadFiles::state() const {
+  char Buffer[64];
+  Slice Word = afterName(read(Stat, "stat", Buffer, sizeof(Buffer))).takeWord();
+  return Word.empty() ? '\0' : Word[0];
+}
+
+Schedule ThreadFiles::schedule() const {
+  char Buffer[64];
+  Slice Rest = read(Schedstat, "schedstat", Buffer, sizeof(Buffer));
+  Schedule Found;
+  Rest.takeWord().takeNumber(Found.RanNs);
+  Rest.takeWord().takeNumber(Found.ReadyNs);
+  Rest.takeWord().takeNumber(Found.NumTurns);
+  return Found;
+}
+
+bool readSystemCall(uint64_t Tid, uint64_t &Number) {
+  char Buffer[32];
+  return Slice(Buffer, readSmallFile(threadFile(Tid, "syscall").chars(), Buffer,
+                                     sizeof(Buffer)))
+      .takeNumber(Number);
+}
+
+uint64_t readThreadName(uint64_t Tid, char *Buffer, uint64_t Capacity) {
+  return readSmallFile(threadFile(Tid, "comm").chars(), Buffer, Capacity);
+}
+
+uint64_t pidOfHandle(long Handle) {
+  return lastNumberIn(valueOf(
+      readFields(String<64>() << "/proc/self/fdinfo/" << uint64_t(Handle)),
+      "\nPid:"));
+}
+
+uint64_t findThreadInNamespace(uint64_t Pid, uint64_t Tid) {
+  return findThread(Pid, [Tid](Slice Fields) {
+    return lastNumberIn(valueOf(Fields, "\nNSpid:")) == Tid;
+  });
+}
+
+bool isAboutToEnterPidNamespace() {
+  Inode Own = inodeAt("/proc/thread-self/ns/pid");
+  constexpr const char *Next = "/proc/thread-self/ns/pid_for_children";
+  // The link leads nowhere until that namespace has a process.
+  return inodeAt(Next, AT_SYMLINK_NOFOLLOW) && inodeAt(Next) != Own;
+}
+
+bool readCredentials(uint64_t Pid, Credentials &Out) {
+  // A first thread that has ended keeps those that it had.
+  Slice Fields;
+  if (!findThread(Pid, [&](Slice Found) {
+        Fields = Found;
+        return !Found.empty() && valueOf(Found, "\nState:").takeWord() != "Z";
+      }))
+    return false;
+  Out.User = lastNumberIn(valueOf(Fields, "\nUid:"));
+  Out.Group = lastNumberIn(valueOf(Fields, "\nGid:"));
+  Out.Capabilities = parseHexadecimal(valueOf(Fields, "\nCapEff:").takeWord());
+  Slice Groups = valueOf(Fields, "\nGroups:");
+  for (uint64_t Number = 0; Out.NumGroups != Credentials::MostGroups &&
+                            Groups.takeWord().takeNumber(Number);)
+    Out.Groups[Out.NumGroups++] = Number;
+  return true;
+}
+
+bool forEachMapping(void (*Visit)(Range, bool, void *), void *Argument) {
+  Descriptor Maps("/proc/self/maps", O_RDONLY);
+  String<128> Line;
+  char Buffer[512];
+  for (long Size;
+       (Size = systemCall(SYS_read, Maps.get(), Buffer, sizeof(Buffer))) > 0;)
+    for (char C : Slice(Buffer, Size)) {
+      if (C != '\n') {
+        Line << C;
+        continue;
+      }
+      Slice Rest = Line.slice();
+      uint64_t Begin = parseHexadecimal(Rest.takeWord("-"));
+      uint64_t End = parseHexadecimal(Rest.takeWord("- "));
+      if (!Rest.contains(" [v"))
+        Visit({Begin, End}, !Rest.takeWord().startsWith("---"), Argument);
+      Line.clear();
+    }
+  return static_cast<bool>(Maps);
+}
+
+} // namespace footfall::rt

@@ -1,0 +1,85 @@
+// What the runtime reads from /proc. All of it is optional: without /proc, the
+// answers are empty.
+
+#ifndef FOOTFALL_RUNTIME_SYSTEM_PROCFS_H
+#define FOOTFALL_RUNTIME_SYSTEM_PROCFS_H
+
+#include "system/Strings.h"
+
+namespace footfall::rt {
+
+/// A thread's number serves as well as a process's.
+String<64> procFile(uint64_t Pid, Slice Name);
+
+/// From a stat file; see proc(5).
+struct TaskStatus {
+  /// 'R' running or ready to, 'Z' ended, and so on; zero if unknown.
+  char State = '\0';
+  bool IsExiting = false;
+  /// The kernel shows a zero to those who may not see it.
+  bool ShowsWaitStatus = false;
+  uint64_t Parent = 0;
+  uint64_t StartTicks = 0;
+  uint64_t WaitStatus = 0;
+};
+
+TaskStatus ownStatus();
+TaskStatus processStatus(uint64_t Pid);
+
+/// From a schedstat file. The times lag by up to a tick of the kernel's while
+/// the thread is on a core.
+struct Schedule {
+  uint64_t RanNs = 0, ReadyNs = 0, NumTurns = 0;
+};
+
+/// The files that say what a thread is doing. They stay open, if there are
+/// descriptors to spare, and then never speak of a later thread of that number.
+class ThreadFiles {
+public:
+  void open(uint64_t NewTid);
+  void close();
+
+  uint64_t tid() const { return Tid; }
+  /// As in TaskStatus.
+  char state() const;
+  Schedule schedule() const;
+
+private:
+  Slice read(long Fd, Slice Name, char *Buffer, uint64_t Capacity) const;
+
+  uint64_t Tid = 0;
+  long Stat = -1, Schedstat = -1;
+};
+
+/// Whether the thread is blocked in a system call, and in which.
+bool readSystemCall(uint64_t Tid, uint64_t &Number);
+
+/// Like readSmallFile. The name ends in a newline.
+uint64_t readThreadName(uint64_t Tid, char *Buffer, uint64_t Capacity);
+
+/// The number here of the process that a pidfd stands for, or zero.
+uint64_t pidOfHandle(long Handle);
+
+/// The number here of the thread that knows itself as \p Tid, or zero.
+uint64_t findThreadInNamespace(uint64_t Pid, uint64_t Tid);
+
+/// Whether this process's next child will be in another namespace.
+bool isAboutToEnterPidNamespace();
+
+/// What decides a process's rights to files.
+struct Credentials {
+  static constexpr uint32_t MostGroups = 64;
+  uint32_t User = 0, Group = 0, NumGroups = 0, Groups[MostGroups] = {};
+  uint64_t Capabilities = 0;
+};
+bool readCredentials(uint64_t Pid, Credentials &Out);
+
+/// Visits each mapping of this process, apart from the kernel's own. False if
+/// they cannot be read.
+bool forEachMapping(void (*Visit)(Range Place, bool IsAccessible,
+                                  void *Argument),
+                    void *Argument);
+
+} // namespace footfall::rt
+
+#endif

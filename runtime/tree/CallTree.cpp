@@ -1,0 +1,365 @@
+// The probes' slow paths, which decide where a new node hangs.
+//
+// A function that the cursor's call site names goes into that site's slot. Any
+// other was entered by code without probes, and goes under an Entry node: a
+// callback below the call that led to it, and a signal handler or a fiber below
+// the thread's root. Each fiber stack has an Entry of its own, so two threads
+// never count in one node, even when fibers move between them.
+//
+// A recursive call folds back to an ancestor, unless some function first
+// appears in between. The functions on the stack are then the same at both
+// ends, which keeps every function's total exact.
+//
+// Past the memory budget, a function gets one node for each outermost function
+// that reaches it. Calls are counted in their callers' slots either way, so
+// only the detail of the paths is lost.
+
+#include "tree/CallTree.h"
+#include "arena/SearchTree.h"
+#include "process/Process.h"
+#include "rewritten/Visits.h"
+#include "timeline/Streams.h"
+#include "tree/EntryKind.h"
+#include "tree/MissCache.h"
+#include "tree/Modules.h"
+#include "tree/TargetTables.h"
+
+using footfall::abi::NodeRestoresCursor;
+
+namespace footfall::rt {
+
+MissCache FootfallMissCache;
+
+namespace {
+
+Node *cached(const Slot *S, uint64_t Key) {
+  Node *N =
+      __atomic_load_n(&FootfallMissCache.entryFor(S, Key), __ATOMIC_RELAXED);
+  return N && N->Key == Key && arena::at<Slot>(N->ParentSlot) == S ? N
+                                                                   : nullptr;
+}
+
+void cache(const Slot *S, Node &N) {
+  __atomic_store_n(&FootfallMissCache.entryFor(S, N.Key), &N, __ATOMIC_RELAXED);
+}
+
+Node *addNode(Thread &T, const Node &Shape) {
+  ++T.NumNodes;
+  return makeNode(T.Memory, Shape);
+}
+
+Node placeAt(Node Shape, const Node &Parent, const Slot &S) {
+  Shape.Parent = arena::refOf(&Parent);
+  Shape.ParentSlot = arena::refOf(&S);
+  return Shape;
+}
+
+/// Finds or adds a child that has no slot to itself.
+template <typename Factory>
+Node *findChild(Node &Parent, const Node &Shape, Factory Make) {
+  uint64_t Stack = (Shape.Flags & file::FiberEntry) ? Shape.Key : 0;
+  Node *Child = findOrAdd<Node>(
+      Parent.Children,
+      mixHash(uint64_t{Shape.Owner} << 32 | Shape.Index,
+              Shape.ParentSlot + Stack),
+      [&](const Node &N) {
+        return N.ParentSlot == Shape.ParentSlot && N.Owner == Shape.Owner &&
+               N.Index == Shape.Index && N.Type == Shape.Type &&
+               N.Flags == Shape.Flags && (!Stack || N.Key == Stack);
+      },
+      Make);
+  // Its module may have been unloaded, and be back at another address.
+  if (Child)
+    Child->Key = Shape.Key;
+  return Child;
+}
+
+void countEntry(Node &Entry, const abi::Function &F, const uint64_t *Return) {
+  ++Entry.slots()->Count;
+  if (F.Flags & abi::Function::HasTimeline)
+    timeline::record(Entry.Flags ? abi::EventKind::Interruption
+                                 : abi::EventKind::Callback,
+                     Entry.slots(), addressOf(Return));
+}
+
+/// One entry into a function whose node the probe did not find.
+class Arrival {
+public:
+  Arrival(Thread &T, const abi::Function &F, Ref Unit)
+      : T(T), F(F), Shape{.Key = addressOf(&F),
+                          .Index = F.Index,
+                          .Owner = Unit,
+                          .NumSlots = F.NumSlots,
+                          .NumCounters = F.NumCounters,
+                          .Type = NodeKind::Function} {}
+
+  /// Null when memory has run out.
+  Node *resolve(Slot &S, uint64_t Code, const uint64_t *Return) {
+    Node &Caller = *ownerOf(&S);
+    Node *Old = childIn(S);
+    if (!needsOwnEvents(Caller, S) && isCalledBy(Caller, S, Code) &&
+        (!Old || isThisFunction(*Old)))
+      return attach(Caller, S, /*Flags=*/0);
+    // Only a process that shares its parent's cursor gets here with a private
+    // function. Its caller has counted the call.
+    if (!(F.Flags & abi::Function::Public))
+      return coarseNode(Caller, 0);
+
+    EntryKind Kind = classifyEntry(Caller, Return);
+    Slot &From = Kind.AtRoot ? T.Root->Self : S;
+    Node *Entry =
+        entryAt(Kind.AtRoot ? *T.Root : Caller, From, Kind.Flags, Return);
+    if (!Entry)
+      return nullptr;
+    if (!Kind.Flags)
+      cache(&From, *Entry);
+    countEntry(*Entry, F, Return);
+    return attach(*Entry, *Entry->slots(), 0);
+  }
+
+  /// Null unless the tail call in \p S calls this function, which then has to
+  /// put the cursor back in its caller's place.
+  Node *takeOver(Slot &S, uint64_t Code) {
+    if (!ownerOf(&S))
+      return nullptr;
+    Node &Caller = *ownerOf(&S);
+    Node *Old = childIn(S);
+    if (!isCalledBy(Caller, S, Code) || (Old && !isThisFunction(*Old)))
+      return nullptr;
+    Node *N = attach(Caller, S, NodeRestoresCursor);
+    return N && !(N->Flags & NodeRestoresCursor)
+               ? coarseNode(Caller, NodeRestoresCursor)
+               : N;
+  }
+
+  /// The cursor is wherever the last callee left it, which is below the lost
+  /// node, or below one with the same functions above it.
+  Node *recover(Node *From, uint8_t Flags, bool FlagsAreKnown) {
+    for (Node *N = From; N; N = parentOf(*N))
+      if (isThisFunction(*N) &&
+          (!FlagsAreKnown || (N->Flags & NodeRestoresCursor) == Flags)) {
+        N->Key = Shape.Key;
+        return N;
+      }
+    return coarseNode(*T.Root, Flags);
+  }
+
+private:
+  bool isThisFunction(const Node &N) const {
+    return N.Type == NodeKind::Function && N.Owner == Shape.Owner &&
+           N.Index == Shape.Index;
+  }
+
+  bool isCalledBy(const Node &Caller, const Slot &S, uint64_t Code) const {
+    if (Caller.Type == NodeKind::Target) {
+      if (Caller.Key != Code || !(F.Flags & abi::Function::Public))
+        return false;
+      // Relaxed: it only saves looking for a name.
+      __atomic_store_n(&arena::at<image::Symbol>(Caller.Owner)->State,
+                       image::Symbol::Instrumented, __ATOMIC_RELAXED);
+      return true;
+    }
+    uint32_t Word = siteWord(Caller, S), Hash = Word & abi::SiteHashMask;
+    return Word && (Hash == F.NameHash || Hash == F.AliasHash);
+  }
+
+  /// Whether it belongs in the timeline, and this caller would leave it out.
+  bool needsOwnEvents(const Node &Caller, const Slot &S) const {
+    if (!(F.Flags & abi::Function::HasTimeline) ||
+        !(F.Flags & abi::Function::Public))
+      return false;
+    const Node &Site =
+        Caller.Type == NodeKind::Target ? *parentOf(Caller) : Caller;
+    return Site.Type != NodeKind::Function ||
+           !(descriptorOf(Site).Flags & abi::Function::HasTimeline) ||
+           abi::isTrivialSite(siteWord(Caller, S));
+  }
+
+  /// Code with and without probes may tail-call each other without end. Once
+  /// such a chain comes round again, it must stay a chain of jumps.
+  bool continuesTailChain(const Node &Caller, const Slot &S) const {
+    uint32_t Word =
+        Caller.Type == NodeKind::Target
+            ? siteWord(*parentOf(Caller), *arena::at<Slot>(Caller.ParentSlot))
+            : siteWord(Caller, S);
+    if (!(Word & abi::SiteIsTailCall) || (F.Flags & abi::Function::Rewritten))
+      return false;
+    for (const Node *N = &Caller; N; N = parentOf(*N))
+      if (isThisFunction(*N) || (N->Flags & file::Coarse))
+        return true;
+    return false;
+  }
+
+  Node *entryAt(Node &Parent, const Slot &S, uint8_t Kind,
+                const uint64_t *Return) {
+    Node Wanted =
+        placeAt({.Key = Kind == file::FiberEntry ? addressOf(Return) / PageSize
+                                                 : Shape.Key,
+                 .Index = Shape.Index,
+                 .Owner = Shape.Owner,
+                 .NumSlots = 1,
+                 .Type = NodeKind::Entry,
+                 .Flags = Kind},
+                Parent, S);
+    return findChild(Parent, Wanted, [&]() -> Node * {
+      Node *Entry = addNode(T, Wanted);
+      uint8_t Flags = continuesTailChain(Parent, S) ? 0 : NodeRestoresCursor;
+      return Entry && attach(*Entry, *Entry->slots(), Flags) ? Entry : nullptr;
+    });
+  }
+
+  /// The function's node in \p S, which gets one if it has none.
+  Node *attach(Node &Parent, Slot &S, uint8_t Flags) {
+    Node *N = childIn(S);
+    N = N ? N : chooseNode(Parent, S, Flags);
+    if (N) {
+      N->Key = Shape.Key;
+      setChild(S, *N);
+    }
+    return N;
+  }
+
+  Node *chooseNode(Node &Parent, const Slot &S, uint8_t Flags) {
+    bool MayFold = true, IsFirst = true;
+    for (Node *N = &Parent; N && IsFirst; N = parentOf(*N)) {
+      IsFirst = !isThisFunction(*N) || (N->Flags & NodeRestoresCursor) != Flags;
+      if (!IsFirst && MayFold)
+        return N;
+      MayFold &= !(N->Flags &
+                   (file::FirstOnPath | file::FiberEntry | file::SignalEntry));
+    }
+    // There is no budget until the runtime has started.
+    uint64_t Budget = arena::header().Budget;
+    if (Budget && nodeBytes() > Budget && outermostFunction(Parent)) {
+      arena::noteLoss(file::CoarseContexts);
+      return coarseNode(Parent, Flags);
+    }
+    Node Wanted = placeAt(Shape, Parent, S);
+    Wanted.Flags = Flags | (IsFirst ? file::FirstOnPath : 0);
+    return addNode(T, Wanted);
+  }
+
+  static Node *outermostFunction(Node &From) {
+    Node *Outermost = nullptr;
+    for (Node *N = &From; N; N = parentOf(*N))
+      if (N->Type == NodeKind::Function)
+        Outermost = N;
+    return Outermost;
+  }
+
+  Node *coarseNode(Node &Below, uint8_t Flags) {
+    Node *Outermost = outermostFunction(Below);
+    Node &Parent = Outermost ? *Outermost : Below;
+    Node Wanted = placeAt(Shape, Parent, Parent.Self);
+    Wanted.Flags = Flags | file::Coarse | file::FirstOnPath;
+    return findChild(Parent, Wanted, [&] { return addNode(T, Wanted); });
+  }
+
+  Thread &T;
+  const abi::Function &F;
+  const Node Shape;
+};
+
+Thread *currentThread(uint64_t Function) {
+  checkForFork();
+  return ThisThread ? ThisThread : attachThread(Function);
+}
+
+Node *scratchFor(const abi::Function &F) {
+  bool IsRewritten = F.Flags & abi::Function::Rewritten;
+  return scratchNode(F.NumSlots, IsRewritten ? NodeRestoresCursor : 0);
+}
+
+/// \p Find takes an Arrival and the thread. Null when memory has run out.
+template <typename Finder> Node *arrive(const abi::Function &F, Finder Find) {
+  reserveScratch(abi::Unit::of(F));
+  Thread *T = currentThread(addressOf(&F));
+  Ref Unit = T ? recordOf(abi::Unit::of(F)) : 0;
+  return Unit ? Find(Arrival(*T, F, Unit), *T) : nullptr;
+}
+
+[[gnu::noinline]] Node *enterSlowly(const abi::Function &F, uint64_t Code,
+                                    const uint64_t *Return) {
+  Node *N = arrive(F, [&](Arrival Here, Thread &T) {
+    const Slot *S = Cursor == &Nowhere ? &T.Root->Self : Cursor;
+    if (arena::contains(addressOf(S)) && !ownerOf(S)) {
+      arena::noteLoss(file::DroppedCalls);
+      S = &T.Root->Self;
+    }
+    return arena::contains(addressOf(S))
+               ? Here.resolve(const_cast<Slot &>(*S), Code, Return)
+               : nullptr;
+  });
+  return N ? N : scratchFor(F);
+}
+
+} // namespace
+
+extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
+                               const uint64_t *Return) {
+  if (Visit *V = findVisit(addressOf(Return)); V && V->Tail) {
+    Slot &Tail = *V->Tail;
+    V->Tail = nullptr;
+    if (Node *N = arrive(*F, [&](Arrival Here, Thread &) {
+          return Here.takeOver(Tail, Code);
+        })) {
+      if (F->Flags & abi::Function::HasTimeline)
+        timeline::record(abi::EventKind::Callback, &Tail, addressOf(Return));
+      return N;
+    }
+  }
+  // A callback comes here every time, so this much has to be quick.
+  const Slot *S = Cursor;
+  if (S == &Nowhere && ThisThread)
+    S = &ThisThread->Root->Self;
+  Node *Entry = cached(S, addressOf(F));
+  if (!Entry && ThisThread && isLost(S))
+    Entry = cached(&ThisThread->Root->Self, addressOf(F));
+  if (Entry) {
+    countEntry(*Entry, *F, Return);
+    return childIn(*Entry->slots());
+  }
+  return enterSlowly(*F, Code, Return);
+}
+
+Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown) {
+  Node *N = arrive(F, [&](Arrival Here, Thread &) {
+    const Slot *S = Cursor;
+    return Here.recover(arena::contains(addressOf(S)) ? ownerOf(S) : nullptr,
+                        Flags, FlagsAreKnown);
+  });
+  return N ? N : scratchFor(F);
+}
+
+/// Null when memory has run out.
+static Node *findTarget(Slot *S, uint64_t Address) {
+  Thread *T = currentThread(Address);
+  image::Symbol *Callee = T && arena::contains(addressOf(S)) && ownerOf(S)
+                              ? symbolAt(Address)
+                              : nullptr;
+  if (!Callee)
+    return nullptr;
+  Node &Caller = *ownerOf(S);
+  Node Wanted = placeAt({.Key = Address,
+                         .Owner = arena::refOf(Callee),
+                         .NumSlots = 1,
+                         .Type = NodeKind::Target},
+                        Caller, *S);
+  Node *Target = findChild(Caller, Wanted, [&] { return addNode(*T, Wanted); });
+  if (Target)
+    cache(S, *Target);
+  return Target;
+}
+
+extern "C" Node *footfallDispatch(Slot *S, uint64_t Address) {
+  // No code is up there. The call is about to fault.
+  Address = smaller(Address, NoKey - 1);
+  Node *Target = cached(S, Address);
+  Target = Target ? Target : findTarget(S, Address);
+  if (!Target)
+    return scratchNode(1);
+  addToTable(*S, *Target);
+  return Target;
+}
+
+} // namespace footfall::rt

@@ -1,0 +1,251 @@
+// The first threads to end keep their trees, so that a report can show each one
+// alone. After that, a new thread takes over the tree of an ended one that
+// began in the same function, and memory stops growing with the number of
+// threads.
+//
+// A thread's end is only a hint, because more destructors may follow ours. The
+// thread keeps its tree until the kernel says that it has gone.
+
+#include "tree/Threads.h"
+#include "arena/SearchTree.h"
+#include "rewritten/FrameTable.h"
+#include "system/ProcFs.h"
+#include "timeline/Streams.h"
+
+#include <asm/prctl.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] void *__libc_stack_end;
+
+namespace footfall::rt {
+
+__thread abi::ThreadWords Words = {&Nowhere, &NoFrames};
+[[gnu::alias(FOOTFALL_THREAD)]] extern __thread const Slot *Cursor;
+__thread Thread *ThisThread;
+
+namespace {
+
+constexpr uint32_t MostKeptThreads = 64;
+constexpr uint64_t MostKeptNodes = 16384;
+
+/// glibc stores the values of later keys in memory from malloc.
+constexpr pthread_key_t KeysWithoutMalloc = 32;
+constexpr uint64_t Megabyte = uint64_t{1} << 20;
+
+/// The calling thread's is at most Size deep, and at least KnownDepth.
+__thread struct {
+  uint64_t Top, Size, KnownDepth;
+} Stack;
+
+pthread_key_t EndKey = KeysWithoutMalloc;
+
+void readOwnName(Thread &T) { systemCall(SYS_prctl, PR_GET_NAME, T.Name); }
+
+bool changeState(Thread &T, uint32_t From, uint32_t To) {
+  // Acquire and release: the tree passes from one thread to the next.
+  return __atomic_compare_exchange_n(&T.State, &From, To, false,
+                                     __ATOMIC_ACQ_REL, __ATOMIC_RELAXED);
+}
+
+Thread *takeSpare(uint64_t FirstFunction) {
+  uint32_t &NumSpare = arena::roots().NumSpare;
+  if (!__atomic_load_n(&NumSpare, __ATOMIC_RELAXED))
+    return nullptr;
+  for (Thread *T = firstThread(); T; T = nextOf(T)) {
+    uint32_t Seen = T->tenure(),
+             Next = Seen - Thread::Spare + Thread::NumStates;
+    if (T->FirstFunction != FirstFunction ||
+        Seen % Thread::NumStates != Thread::Spare ||
+        threadExists(static_cast<int>(T->Tid)) ||
+        !changeState(*T, Seen, Next + Thread::Claimed))
+      continue;
+    __atomic_fetch_sub(&NumSpare, 1, __ATOMIC_RELAXED);
+    ++T->NumThreads;
+    return T;
+  }
+  return nullptr;
+}
+
+/// The main thread loses its thread-local words if it ran probes in a resolver.
+Thread *findEarlyMainThread(int Tid) {
+  for (Thread *T = firstThread(); T; T = nextOf(T))
+    if (T->Tid == static_cast<uint32_t>(Tid) && T->IsInitial)
+      return T;
+  return nullptr;
+}
+
+Thread *makeThread(uint64_t FirstFunction) {
+  auto *T = arena::allocateShared<Thread>();
+  if (!T)
+    return nullptr;
+  T->NumThreads = 1;
+  T->FirstFunction = FirstFunction;
+  arena::publish(T, image::Kind::Thread);
+  T->Root = makeNode(
+      T->Memory,
+      {.Key = NoKey, .Owner = arena::refOf(T), .Type = NodeKind::Root});
+  if (!T->Root)
+    return nullptr;
+  prepend(arena::roots().Threads, *T);
+  return T;
+}
+
+/// A bound, since the C library would call malloc to give the truth.
+void findStack(Thread &T) {
+  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
+  systemCall(SYS_getrlimit, RLIMIT_STACK, &Limit);
+  uint64_t Here = addressOf(__builtin_frame_address(0));
+  // A library's resolver runs before the static runtime has been relocated.
+  Stack.Top = &__libc_stack_end && __libc_stack_end
+                  ? addressOf(__libc_stack_end)
+                  : roundUp(Here, PageSize);
+  Stack.Size = smaller<uint64_t>(Limit.rlim_cur, 4096 * Megabyte);
+  T.IsInitial = T.Tid == static_cast<uint32_t>(processId()) &&
+                Stack.Top - Here < Stack.Size;
+  Stack.KnownDepth = Stack.Size;
+  if (T.IsInitial)
+    return;
+  // Another thread's stack lies just below its thread-local storage.
+  Stack.Top = addressOf(&Cursor);
+  Stack.Size = 64 * Megabyte;
+  Stack.KnownDepth = 0;
+}
+
+void goLive(Thread &T) {
+  T.CursorAddress = addressOf(&Cursor);
+  readOwnName(T);
+  // A sandbox has refused to say which thread this is.
+  if (static_cast<int>(T.Tid) < 0)
+    arena::noteLoss(file::NoSampler);
+  __atomic_store_n(&T.State, roundUp(T.State, Thread::NumStates) + Thread::Live,
+                   __ATOMIC_RELEASE);
+}
+
+} // namespace
+
+Thread *attachThread(uint64_t FirstFunction) {
+  SignalBlock Blocked;
+  if (ThisThread || !arena::create())
+    return ThisThread;
+  int Tid = threadId();
+  Thread *T = Tid == processId() ? findEarlyMainThread(Tid) : nullptr;
+  T = T ? T : takeSpare(FirstFunction);
+  T = T ? T : makeThread(FirstFunction);
+  if (!T)
+    return nullptr;
+  T->Tid = Tid;
+  findStack(*T);
+  goLive(*T);
+  ThisThread = T;
+  if (EndKey < KeysWithoutMalloc)
+    keepingVectors([T] { pthread_setspecific(EndKey, T); });
+  return T;
+}
+
+void endThread() {
+  if (!ThisThread)
+    return;
+  timeline::noteThreadEnd();
+  readOwnName(*ThisThread);
+  markEnded(*ThisThread, ThisThread->tenure());
+}
+
+void forgetThread() {
+  Words = {&Nowhere, &NoFrames};
+  ThisThread = nullptr;
+}
+
+bool isOnOwnStack(uint64_t Address) {
+  // Go down, once, as far as that or the guard page.
+  uint64_t Depth = Stack.Top - Address;
+  while (Depth < Stack.Size && Depth > Stack.KnownDepth) {
+    uint64_t Next = smaller(Stack.KnownDepth + PageSize, Depth);
+    if (isReadable(Stack.Top - Next))
+      Stack.KnownDepth = Next;
+    else
+      Stack.Size = Next;
+  }
+  return Depth < Stack.Size;
+}
+
+void watchThreadEnds() {
+  // The C library of a dlmopen namespace deals out the same keys again, from
+  // the lowest, and keeps their values in the same place. So take the highest.
+  pthread_key_t Keys[KeysWithoutMalloc];
+  unsigned Count = 0;
+  while (EndKey != KeysWithoutMalloc - 1 && Count != KeysWithoutMalloc &&
+         pthread_key_create(&Keys[Count], [](void *) { endThread(); }) == 0)
+    EndKey = Keys[Count++];
+  for (unsigned I = 0; I != Count; ++I)
+    if (Keys[I] != EndKey)
+      pthread_key_delete(Keys[I]);
+}
+
+Thread *firstThread() { return firstOf<Thread>(arena::roots().Threads); }
+
+void markEnded(Thread &T, uint32_t Tenure) {
+  arena::Roots &All = arena::roots();
+  bool Keep =
+      T.IsInitial ||
+      (T.NumThreads == 1 &&
+       __atomic_load_n(&All.NumKept, __ATOMIC_RELAXED) < MostKeptThreads &&
+       __atomic_load_n(&All.KeptNodes, __ATOMIC_RELAXED) < MostKeptNodes);
+  if (!Thread::isLive(Tenure) ||
+      !changeState(T, Tenure,
+                   Tenure - Thread::Live +
+                       (Keep ? Thread::Kept : Thread::Spare)))
+    return;
+  __atomic_fetch_add(Keep ? &All.NumKept : &All.NumSpare, 1, __ATOMIC_RELAXED);
+  if (Keep)
+    __atomic_fetch_add(&All.KeptNodes, T.NumNodes, __ATOMIC_RELAXED);
+}
+
+void refreshName(Thread &T, uint64_t Tid) {
+  char Name[sizeof(T.Name) + 1] = {};
+  if (uint64_t Size = readThreadName(Tid, Name, sizeof(Name))) {
+    Name[Size - 1] = '\0';
+    __builtin_memcpy(T.Name, Name, sizeof(T.Name));
+  }
+}
+
+void prepareEarlyCursor() {
+  uint64_t ThreadPointer = 0;
+  systemCall(SYS_arch_prctl, ARCH_GET_FS, &ThreadPointer);
+  if (!ThreadPointer) {
+    // A static program. Lend it storage until the C library installs its own.
+    long Offset = 0;
+    asm("movq " FOOTFALL_CURSOR "@GOTTPOFF(%%rip), %0" : "=r"(Offset));
+    uint64_t Below = roundUp(-Offset, PageSize) + PageSize;
+    char *Storage = mapMemory(Below + PageSize);
+    if (!Storage)
+      return;
+    *reinterpret_cast<char **>(Storage + Below) = Storage + Below;
+    systemCall(SYS_arch_prctl, ARCH_SET_FS, Storage + Below);
+  }
+  if (!Cursor) {
+    Cursor = &Nowhere;
+    Words.Frames = &NoFrames;
+  }
+}
+
+void resetThreadsInChild() {
+  Thread *T = ThisThread;
+  // The record has not come over if the child is to record nothing.
+  if (!T || !T->Root) {
+    ThisThread = nullptr;
+    return;
+  }
+  T->Tid = threadId();
+  T->NumThreads = 1;
+  T->Memory = {};
+  T->Stream = 0;
+  T->IsInOverhead = false;
+  T->OverheadNs = 0;
+  prepend(arena::roots().Threads, *T);
+  goLive(*T);
+}
+
+} // namespace footfall::rt

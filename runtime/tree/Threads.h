@@ -1,0 +1,84 @@
+// Each thread's tree, from its first probe until another thread takes it over.
+
+#ifndef FOOTFALL_RUNTIME_TREE_THREADS_H
+#define FOOTFALL_RUNTIME_TREE_THREADS_H
+
+#include "tree/Nodes.h"
+
+#include "footfall/abi/RewrittenABI.h"
+
+namespace footfall::rt {
+
+/// A Thread record, with what only the runtime needs after the public part.
+struct Thread : image::Thread {
+  enum : uint32_t {
+    /// A new thread has taken it, and is filling it in.
+    Claimed,
+    Live,
+    /// Ended, and kept for the report as it is.
+    Kept,
+    /// Ended or ending, and free for a new thread once it has really gone.
+    Spare,
+    NumStates,
+  };
+  /// One of those, plus NumStates for each thread that has had the record
+  /// before. It changes to Live with release, so the sampler sees the rest.
+  uint32_t State;
+  Ref Next;
+  Node *Root;
+  /// The first function that ran in it. Only threads of a kind share a tree.
+  uint64_t FirstFunction;
+  Allocator Memory;
+  uint64_t NumNodes;
+  uint64_t CursorAddress;
+  /// Whether it is the thread that the process began with.
+  bool IsInitial;
+  /// The time that it has spent on the profiler's business, and whether it is
+  /// at that now. The flag is cleared with release, after the sum has grown.
+  uint64_t OverheadNs;
+  bool IsInOverhead;
+  /// Zero until it has a timeline.
+  Ref Stream;
+
+  uint32_t tenure() const { return __atomic_load_n(&State, __ATOMIC_ACQUIRE); }
+  static bool isLive(uint32_t Tenure) { return Tenure % NumStates == Live; }
+};
+
+extern FOOTFALL_EXPORT __thread const Slot *Cursor asm(FOOTFALL_CURSOR);
+/// Its first word is the cursor.
+extern FOOTFALL_EXPORT __thread abi::ThreadWords Words asm(FOOTFALL_THREAD);
+extern __thread Thread *ThisThread;
+
+/// Gives the calling thread a tree. Null when memory has run out.
+Thread *attachThread(uint64_t FirstFunction);
+
+/// The calling thread has run its last probe.
+void endThread();
+
+/// The calling task starts again, as one that has run no probe.
+void forgetThread();
+
+bool isOnOwnStack(uint64_t Address);
+
+/// Asks the C library to tell when a thread ends.
+void watchThreadEnds();
+
+Thread *firstThread();
+
+/// For the sampler, when it finds that a thread went without notice. It does
+/// nothing if the record has moved on from \p Tenure.
+void markEnded(Thread &T, uint32_t Tenure);
+
+/// Reads a live thread's name again. /proc knows it as \p Tid.
+void refreshName(Thread &T, uint64_t Tid);
+
+/// Makes the cursor usable in an ifunc resolver, which runs before the loader
+/// or the C library has set up thread-local storage.
+void prepareEarlyCursor();
+
+/// In a forked child, where only the calling thread is left.
+void resetThreadsInChild();
+
+} // namespace footfall::rt
+
+#endif

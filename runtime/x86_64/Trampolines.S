@@ -1,0 +1,111 @@
+// The ways from a probe into the runtime. They keep every register but their
+// results and the flags, and assume nothing about the stack's alignment. The code
+// behind them uses no vector register. ProbeABI.h gives their arguments.
+
+#include "x86_64/Assembly.inc"
+#include "x86_64/NodeOffsets.h"
+
+  .text
+
+begin __footfall_enter_v2
+  call_and_return footfallEnter
+finish __footfall_enter_v2
+
+.irp node, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14, r15
+begin __footfall_call_\node\()_v2
+  movzbl %al, %eax
+  add %eax, %eax
+  lea NODE_SLOTS(%\node,%rax,8), %r11
+  incq SLOT_COUNT(%r11)
+  mov __footfall_cursor_v2@GOTTPOFF(%rip), %rax
+  mov %r11, %fs:(%rax)
+  ret
+finish __footfall_call_\node\()_v2
+.endr
+
+begin __footfall_call_through_v2
+  save %rax
+  call __footfall_dispatch_v2
+  add $NODE_SLOTS, %r11
+  incq SLOT_COUNT(%r11)
+  mov __footfall_cursor_v2@GOTTPOFF(%rip), %rax
+  mov %r11, %fs:(%rax)
+  restore %rax
+  ret
+finish __footfall_call_through_v2
+
+// A call site with several targets comes here often, so look in its table first.
+begin __footfall_dispatch_v2
+  save %rax
+  save %r11
+  add (%r11), %r11
+  movzwl TABLE_MASK(%r11), %eax
+  and %r10d, %eax
+  movslq TABLE_ENTRIES(%r11,%rax), %rax
+  cmp %r10, (%r11,%rax)
+  jne 1f
+  lea -NODE_KEY(%r11,%rax), %r11
+  restore %rax
+  restore %rax
+  ret
+1:
+  // Not .cfi_restore_state, which the assembler's running offset does not follow.
+  .cfi_def_cfa_offset 24
+  restore %r11
+  restore %rax
+  call_and_return footfallDispatch
+finish __footfall_dispatch_v2
+
+// Calls %rsi(%rdi) on the stack at %rdx.
+  .hidden footfallCallOnStack
+begin footfallCallOnStack
+  save %rbp
+  .cfi_rel_offset %rbp, 0
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  mov %rdx, %rsp
+  call *%rsi
+  leave
+  .cfi_def_cfa %rsp, 8
+  .cfi_restore %rbp
+  ret
+finish footfallCallOnStack
+
+  // The helpers of rewritten code, whose three arguments are on the stack.
+.macro helper name, target
+begin __footfall_\name\()_v2
+  save %r11
+  save %r10
+  save %rax
+  mov 32(%rsp), %r11
+  mov 40(%rsp), %r10
+  mov 48(%rsp), %rax
+  call \target
+  mov %r11, 32(%rsp)
+  restore %rax
+  restore %r10
+  restore %r11
+  ret
+finish __footfall_\name\()_v2
+.endm
+
+.macro slow_helper name, function
+  helper \name, .Lcall_\name
+.Lcall_\name:
+  .cfi_startproc
+  call_and_return \function
+  .cfi_endproc
+.endm
+
+  helper aim, __footfall_dispatch_v2
+  slow_helper arrive, footfallArrive
+  slow_helper keep, footfallKeep
+  slow_helper resume, footfallResume
+  slow_helper leave, footfallLeave
+  slow_helper hand_over, footfallHandOver
+  slow_helper copy, footfallCopy
+  slow_helper before_call, footfallBeforeCall
+  slow_helper after_call, footfallAfterCall
+  slow_helper load, __footfall_register_v2
+
+  .section .note.GNU-stack, "", @progbits
