@@ -40,9 +40,6 @@ add_library(footfall_llvm_headers INTERFACE)
 target_include_directories(footfall_llvm_headers SYSTEM INTERFACE
   ${LLVM_INCLUDE_DIRS})
 
-add_library(footfall_compat INTERFACE)
-target_include_directories(footfall_compat INTERFACE compat)
-
 add_library(footfall_llvm_support INTERFACE)
 target_link_libraries(footfall_llvm_support INTERFACE
   footfall_llvm_headers LLVMSupport)
@@ -56,7 +53,7 @@ file(MAKE_DIRECTORY ${FOOTFALL_PRIVATE_DIR})
 
 add_subdirectory(runtime)
 add_subdirectory(runtime/audit)
-add_subdirectory(metadata)
+add_subdirectory(instrument/metadata)
 add_subdirectory(pass)
 add_subdirectory(driver)
 add_subdirectory(tools)

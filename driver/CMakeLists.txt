@@ -19,7 +19,7 @@ add_library(footfall_driver STATIC
 target_compile_definitions(footfall_driver PUBLIC
   FOOTFALL_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang")
 target_link_libraries(footfall_driver PUBLIC
-  footfall_compat footfall_retired ${FOOTFALL_CLANG_DRIVER}
+  footfall_metadata footfall_retired ${FOOTFALL_CLANG_DRIVER}
   ${FOOTFALL_CLANG_OPTIONS} LLVMOption LLVMTargetParser)
 
 function(add_wrapper name source)

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_DRIVER_CLANGOPTIONS_H
 #define FOOTFALL_DRIVER_CLANGOPTIONS_H
 
-#include "LLVMVersions.h"
+#include "instrument/compat/LLVMVersions.h"
 
 #include FOOTFALL_CLANG_OPTIONS_HEADER
 #include "llvm/Option/ArgList.h"

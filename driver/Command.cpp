@@ -121,8 +121,9 @@ private:
       frontEnd("yaml");
       pass("drop-locations");
     }
-    // The marks that stand for no_instrument_function; see pass/Selection.cpp.
-    // IR from elsewhere has none, and would seem to have opted out.
+    // The marks that stand for no_instrument_function; see
+    // pass/plan/Selection.cpp. IR from elsewhere has none, and would seem to
+    // have opted out.
     if (!Line.HasEntryHooks)
       frontEnd("-finstrument-function-entry-bare");
     if (!Line.CompilesIR)

@@ -3,7 +3,7 @@
 
 #include "RetiredInputs.h"
 
-#include "metadata/RetiredFiles.h"
+#include "instrument/metadata/RetiredFiles.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -1,25 +1,26 @@
 # LLVM's symbols come from the compiler that loads the plugin.
 add_library(footfall_pass MODULE
-  CallProbes.cpp
-  CallSites.cpp
-  EdgeProbes.cpp
-  Entries.cpp
-  EventProbes.cpp
-  Events.cpp
-  FlowGraph.cpp
-  Frequencies.cpp
   Instrument.cpp
-  LibraryStubs.cpp
-  Metadata.cpp
-  Notifications.cpp
   Plugin.cpp
-  Plumbing.cpp
-  ProbeBuilder.cpp
-  Resumptions.cpp
-  Selection.cpp
-  SlotParameters.cpp
-  Unit.cpp)
-target_link_libraries(footfall_pass PRIVATE footfall_compat footfall_metadata)
+  plan/CallSites.cpp
+  plan/Entries.cpp
+  plan/Events.cpp
+  plan/FlowGraph.cpp
+  plan/Frequencies.cpp
+  plan/Notifications.cpp
+  plan/Plumbing.cpp
+  plan/Resumptions.cpp
+  plan/Selection.cpp
+  probes/CallProbes.cpp
+  probes/EdgeProbes.cpp
+  unit/Metadata.cpp
+  unit/Unit.cpp
+  x86_64/EventProbes.cpp
+  x86_64/LibraryStubs.cpp
+  x86_64/ProbeBuilder.cpp
+  x86_64/SlotParameters.cpp)
+target_include_directories(footfall_pass PRIVATE .)
+target_link_libraries(footfall_pass PRIVATE footfall_metadata)
 set_target_properties(footfall_pass PROPERTIES
   PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${FOOTFALL_PRIVATE_DIR})

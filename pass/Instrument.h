@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_PASS_INSTRUMENT_H
 #define FOOTFALL_PASS_INSTRUMENT_H
 
-#include "Options.h"
+#include "plan/Options.h"
 
 #include "llvm/IR/PassManager.h"
 

@@ -1,9 +1,9 @@
 // The plugin's entry point: its options, and its place in the pipeline.
 
 #include "Instrument.h"
-#include "Options.h"
+#include "plan/Options.h"
 
-#include "LLVMVersions.h"
+#include "instrument/compat/LLVMVersions.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"

@@ -5,7 +5,7 @@
 // like a file is taken for the contents of chunks: a series of one byte of
 // kind, two of length, and that many bytes.
 
-#include "metadata/Compress.h"
+#include "instrument/metadata/Compress.h"
 #include "trace/Chunks.h"
 #include "trace/MergedReader.h"
 #include "trace/MergedWriter.h"

@@ -2,7 +2,7 @@
 // copy or a fresh checkout looks the same, so the warning says "may".
 
 #include "analysis/Sources.h"
-#include "metadata/Digest.h"
+#include "instrument/metadata/Digest.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,7 +1,7 @@
 // footfall instrument
 
 #include "cli/Rewriting.h"
-#include "metadata/RetiredFiles.h"
+#include "instrument/metadata/RetiredFiles.h"
 #include "report/Units.h"
 
 #include "llvm/Support/FileSystem.h"

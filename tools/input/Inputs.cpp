@@ -10,7 +10,7 @@
 #include "input/Inputs.h"
 #include "import/Import.h"
 #include "input/Job.h"
-#include "metadata/Digest.h"
+#include "instrument/metadata/Digest.h"
 #include "trace/Reader.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -3,7 +3,7 @@
 // costs the library its probes and not the user their run.
 
 #include "run/Copies.h"
-#include "metadata/RetiredFiles.h"
+#include "instrument/metadata/RetiredFiles.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"

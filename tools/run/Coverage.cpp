@@ -2,7 +2,7 @@
 // means another file here, as it may after chroot, the file is not covered.
 
 #include "run/Coverage.h"
-#include "metadata/RetiredFiles.h"
+#include "instrument/metadata/RetiredFiles.h"
 #include "run/Program.h"
 #include "run/SystemLibraries.h"
 

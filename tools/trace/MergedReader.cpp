@@ -2,7 +2,7 @@
 // file turns out to be lost, there is still a member to say so.
 
 #include "trace/MergedReader.h"
-#include "metadata/Compress.h"
+#include "instrument/metadata/Compress.h"
 #include "trace/Chunks.h"
 #include "trace/Limits.h"
 #include "trace/Records.h"

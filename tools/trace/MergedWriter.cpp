@@ -3,7 +3,7 @@
 // members, and not on the merges that brought them together.
 
 #include "trace/MergedWriter.h"
-#include "metadata/Compress.h"
+#include "instrument/metadata/Compress.h"
 #include "trace/FieldWriter.h"
 
 #include "footfall/format/MergedFile.h"

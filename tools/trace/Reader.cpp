@@ -3,7 +3,7 @@
 // Of a chunk of events, only the header is read.
 
 #include "trace/Reader.h"
-#include "metadata/Compress.h"
+#include "instrument/metadata/Compress.h"
 #include "trace/Chunks.h"
 #include "trace/LiveFile.h"
 #include "trace/Records.h"

@@ -1,4 +1,4 @@
-// The inverse of metadata/Encoder.cpp.
+// The inverse of instrument/metadata/Encoder.cpp.
 
 #include "trace/UnitInfo.h"
 #include "trace/Cursor.h"

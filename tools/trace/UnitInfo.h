@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_TRACE_UNITINFO_H
 #define FOOTFALL_TRACE_UNITINFO_H
 
-#include "metadata/UnitInfo.h"
+#include "instrument/metadata/UnitInfo.h"
 
 #include <memory>
 

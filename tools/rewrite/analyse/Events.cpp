@@ -1,5 +1,5 @@
 // Which calls the timeline records, and which of them read the clock. The rules
-// are those of pass/Events.cpp, with counted cycles for work.
+// are those of pass/plan/Events.cpp, with counted cycles for work.
 
 #include "rewrite/analyse/LoopDepths.h"
 #include "rewrite/analyse/Plan.h"

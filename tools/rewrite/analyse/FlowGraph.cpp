@@ -1,4 +1,4 @@
-// The graph is of the same kind as the pass's, which pass/FlowGraph.cpp
+// The graph is of the same kind as the pass's, which pass/plan/FlowGraph.cpp
 // explains: blocks are cut after each call, whatever cannot be counted is
 // routed through the outside, and counters go on the edges off a spanning tree.
 //

@@ -3,7 +3,7 @@
 // the Ada units that the module has.
 
 #include "rewrite/describe/Identities.h"
-#include "metadata/Patterns.h"
+#include "instrument/metadata/Patterns.h"
 
 #include "llvm/ADT/StringMap.h"
 

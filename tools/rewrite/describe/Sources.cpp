@@ -5,7 +5,7 @@
 // Damaged or unknown DWARF only costs lines, so its errors are dropped.
 
 #include "rewrite/describe/Sources.h"
-#include "metadata/Digest.h"
+#include "instrument/metadata/Digest.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"

@@ -3,7 +3,7 @@
 // into the profile when any of it runs.
 
 #include "rewrite/describe/Units.h"
-#include "metadata/Packer.h"
+#include "instrument/metadata/Packer.h"
 #include "rewrite/describe/Costs.h"
 
 #include "llvm/ADT/MapVector.h"

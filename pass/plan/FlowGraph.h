@@ -1,0 +1,17 @@
+// Chooses the fewest and coldest edge counters that determine every count.
+
+#ifndef FOOTFALL_PASS_PLAN_FLOWGRAPH_H
+#define FOOTFALL_PASS_PLAN_FLOWGRAPH_H
+
+#include "plan/Plan.h"
+
+#include "llvm/IR/PassManager.h"
+
+namespace footfall::pass {
+
+/// Fills in the plan's edges and number of counters, from its call sites.
+void planEdges(FunctionPlan &Plan, llvm::FunctionAnalysisManager &Analyses);
+
+} // namespace footfall::pass
+
+#endif

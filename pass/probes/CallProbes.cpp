@@ -1,0 +1,328 @@
+// The probes at a function's entry, around its calls, and at its exits:
+//
+//   entry        Slot = cursor;  Node = Slot->Child
+//                if (Node->Key != Descriptor) Node = enter(Descriptor)
+//     if public  cursor = Node;  ++Node->Entries
+//   call I       ++Node->Slots[I].Count;  cursor = &Node->Slots[I]
+//                call;  cursor = Node
+//   return
+//     if public  cursor = Slot
+//
+// A function that takes its slot in a register counts the call itself, and
+// looks for its node only on the way to a call. A rare site leaves its work to
+// the runtime or the callee.
+//
+// The node stays in the function's own frame. There is no shadow stack, so
+// exceptions, longjmp and fibers need no repair: whichever frame carries on
+// stores its own node. A public function leaves the cursor as it found it,
+// because it may be a signal handler that landed in the middle of a probe.
+
+#include "probes/CallProbes.h"
+#include "plan/Resumptions.h"
+#include "probes/EdgeProbes.h"
+#include "x86_64/EventProbes.h"
+#include "x86_64/ProbeBuilder.h"
+
+#include "instrument/compat/LLVMVersions.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace footfall::pass {
+namespace {
+
+/// See findCursorOnce.
+constexpr size_t MostSitesOfSmallFunction = 256;
+
+GlobalVariable *getCursor(Module &M) {
+  if (GlobalVariable *Existing = M.getNamedGlobal(FOOTFALL_CURSOR))
+    return Existing;
+  return new GlobalVariable(M, PointerType::getUnqual(M.getContext()), false,
+                            GlobalValue::ExternalLinkage, nullptr,
+                            FOOTFALL_CURSOR, nullptr,
+                            GlobalValue::InitialExecTLSModel);
+}
+
+/// The code generator loads the cursor's offset anew for each access, and then
+/// merges those loads in quadratic time. This is what it would arrive at. It is
+/// an offset from %fs, so it stays right if a fiber moves to another thread.
+Value *findCursorOnce(Instruction *Before) {
+  constexpr unsigned RelativeToFs = 257;
+  ProbeBuilder Builder(Before);
+  CallInst *Offset = Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Builder.getPtrTy(RelativeToFs), false),
+                     "movq " FOOTFALL_CURSOR "@GOTTPOFF(%rip), $0", "=r",
+                     /*hasSideEffects=*/false));
+  Offset->setDoesNotThrow();
+  Offset->setNoSanitizeMetadata();
+  return Offset;
+}
+
+/// Splits off a cold block that runs when \p Condition holds.
+Instruction *addColdPath(Value *Condition, Instruction *Before) {
+  Instruction *End = SplitBlockAndInsertIfThen(
+      Condition, Before, /*Unreachable=*/false,
+      MDBuilder(Before->getContext()).createUnlikelyBranchWeights());
+  End->setDebugLoc({});
+  cast<Instruction>(Condition)->getParent()->getTerminator()->setDebugLoc({});
+  return End;
+}
+
+/// The node whose key is at \p Place, if that is \p Key, or else what \p Miss
+/// returns.
+PHINode *checkNode(Value *Place, Value *Key, Instruction *Before,
+                   function_ref<Value *(ProbeBuilder &)> Miss) {
+  ProbeBuilder Hot(Before);
+  BasicBlock *HotBlock = Before->getParent();
+  Value *Guess = Hot.field(Place, -abi::NodeKeyOffset);
+  ProbeBuilder Cold(addColdPath(
+      Hot.CreateICmpNE(Hot.peek(Hot.getPtrTy(), Place, 0), Key), Before));
+  Value *Found = Miss(Cold);
+  PHINode *Result =
+      PHINode::Create(Hot.getPtrTy(), 2, "", Before->getParent()->begin());
+  Result->addIncoming(Guess, HotBlock);
+  Result->addIncoming(Found, Cold.GetInsertBlock());
+  return Result;
+}
+
+/// Each target of an indirect call gets a slot of its own, so that those
+/// without probes are counted and named too. ProbeABI.h describes the table.
+Value *findTargetSlot(const CallSite &Site, Value *Node, int32_t Offset) {
+  CallBase &Call = *Site.Call;
+  ProbeBuilder Hot(&Call);
+  Value *Callee = Call.getCalledOperand();
+  Value *Place = Hot.follow(Hot.field(Node, Offset));
+  // Elsewhere most calls have one target, and the runtime looks for the rest.
+  if (Site.IsInLoop)
+    Place = Hot.lookUpTarget(Place, Callee);
+  Value *Target = checkNode(Place, Callee, &Call, [&](ProbeBuilder &Cold) {
+    return Cold.callRuntime(FOOTFALL_DISPATCH,
+                            {Cold.address(Node, Offset), Callee});
+  });
+  return ProbeBuilder(&Call).field(Target, abi::slotOffset(0));
+}
+
+bool isAssembly(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && Call->isInlineAsm() &&
+         !Call->hasMetadata(LLVMContext::MD_nosanitize);
+}
+
+class ProbeInserter {
+public:
+  ProbeInserter(const FunctionPlan &Plan, Constant *Descriptor)
+      : Plan(Plan), F(*Plan.F), Descriptor(Descriptor),
+        Cursor(getCursor(*F.getParent())) {}
+
+  void run() {
+    Instruction *Start = gatherAllocas();
+    // Otherwise a breakpoint on the function would show its arguments unset.
+    bool MarksPrologue = compat::PrologueEndsAtFirstBranch && F.hasOptNone() &&
+                         F.getSubprogram();
+    while (MarksPrologue && !Start->getDebugLoc() && !Start->isTerminator() &&
+           !isa<CallBase>(Start))
+      Start = Start->getNextNode();
+    SetVector<Instruction *> Resumptions = findResumptions(Plan);
+    HasOwnWork = !callsAtOnce(Plan, Start);
+    std::vector<Instruction *> CounterPlaces = placeCounters(Plan);
+    SmallVector<Instruction *> Returns = findReturns();
+
+    if (Plan.Sites.size() > MostSitesOfSmallFunction)
+      Cursor = findCursorOnce(Start);
+    ProbeBuilder Entry(Start);
+    if (Plan.TakesSlot) {
+      CallerSlot = F.getArg(F.arg_size() - 1);
+      Entry.increment(CallerSlot, abi::SlotCountOffset);
+      if (HasOwnWork && Plan.HasRareCaller)
+        Entry.store(CallerSlot, Cursor);
+    } else {
+      CallerSlot = Entry.load(Entry.getPtrTy(), Cursor);
+    }
+    if (!Plan.needsNode())
+      return;
+
+    // The slow paths are calls that the code generator cannot see.
+    F.addFnAttr(Attribute::NoRedZone);
+    findNode(Plan.TakesSlot ? firstNeed(Start, Resumptions, CounterPlaces)
+                            : Start);
+    if (MarksPrologue)
+      F.getEntryBlock().getTerminator()->setDebugLoc(Start->getDebugLoc());
+    // A callback's node is not in the slot. And unoptimised, an increment is
+    // several instructions, during which a signal handler could enter this same
+    // node through it.
+    if (Plan.IsPublic && (HasOwnWork || F.hasOptNone()))
+      Resumptions.insert(Start);
+    for (Instruction *Place : Resumptions)
+      ProbeBuilder(Place).store(Node, Cursor);
+    if (Plan.IsPublic)
+      ProbeBuilder(Start).increment(Node, abi::SlotCountOffset);
+    insertCounters(CounterPlaces, Node);
+    if (Plan.HasTimeline)
+      recordLandings(F, Node);
+    for (auto [Index, Site] : enumerate(Plan.Sites))
+      probeCall(Site, Index);
+    if (!Plan.IsPublic)
+      return;
+    for (Instruction *Return : Returns) {
+      if (ProbeBuilder Builder(Return); Plan.HasTimeline)
+        recordDeparture(addColdPath(isVisit(Builder), Return));
+      ProbeBuilder(Return).store(CallerSlot, Cursor);
+    }
+  }
+
+private:
+  /// A fixed-size alloca that left the entry block would become a dynamic one.
+  /// Returns the first instruction after them all.
+  Instruction *gatherAllocas() {
+    Instruction *Start = nullptr;
+    for (Instruction &I : make_early_inc_range(F.getEntryBlock())) {
+      auto *Alloca = dyn_cast<AllocaInst>(&I);
+      if (!Alloca || !Alloca->isStaticAlloca())
+        Start = Start ? Start : &I;
+      else if (Start)
+        Alloca->moveBefore(*Start->getParent(), Start->getIterator());
+    }
+    return Start;
+  }
+
+  /// Those that do not follow a tail call.
+  SmallVector<Instruction *> findReturns() const {
+    SmallPtrSet<const BasicBlock *, 8> EndInTailCall;
+    for (const CallSite &Site : Plan.Sites)
+      if (Site.IsTail)
+        EndInTailCall.insert(Site.Call->getParent());
+    SmallVector<Instruction *> Returns;
+    for (BasicBlock &Block : F)
+      if (isa<ReturnInst>(Block.getTerminator()) &&
+          !EndInTailCall.contains(&Block))
+        Returns.push_back(Block.getTerminator());
+    return Returns;
+  }
+
+  /// The last place, outside loops, that comes before every use of the node. It
+  /// is the start where control can also land from outside, or where assembly
+  /// could switch fibers, and so move the cursor.
+  Instruction *firstNeed(Instruction *Start,
+                         const SetVector<Instruction *> &Resumptions,
+                         ArrayRef<Instruction *> CounterPlaces) const {
+    DominatorTree Tree(F);
+    Instruction *First = nullptr;
+    auto Need = [&](Instruction *I) {
+      First = First ? Tree.findNearestCommonDominator(First, I) : I;
+    };
+    for_each(Resumptions, Need);
+    for_each(CounterPlaces, Need);
+    for (const CallSite &Site : Plan.Sites)
+      Need(Site.Call);
+    if (!Tree.isReachableFromEntry(First->getParent()) ||
+        F.callsFunctionThatReturnsTwice() || F.hasPersonalityFn() ||
+        any_of(instructions(F), isAssembly))
+      return Start;
+    LoopInfo Loops(Tree);
+    while (const Loop *Around = Loops.getLoopFor(First->getParent()))
+      First = Tree[Around->getHeader()]->getIDom()->getBlock()->getTerminator();
+    return First->getParent()->isEntryBlock()
+               ? Start
+               : &*First->getParent()->getFirstInsertionPt();
+  }
+
+  void findNode(Instruction *Before) {
+    Node = checkNode(ProbeBuilder(Before).follow(CallerSlot), Descriptor,
+                     Before, [&](ProbeBuilder &Cold) { return enter(Cold); });
+    Node->setName("footfall.node");
+  }
+
+  Value *enter(ProbeBuilder &Cold) {
+    if (Plan.TakesSlot && Plan.HasRareCaller && !HasOwnWork)
+      Cold.store(CallerSlot, Cursor);
+    if (!Plan.IsPublic)
+      return Cold.callRuntime(FOOTFALL_ENTER, Descriptor);
+    return Cold.callRuntime(FOOTFALL_ENTER,
+                            {Descriptor, &F, Cold.addressOfReturnAddress()});
+  }
+
+  /// Whether code without probes entered the function.
+  Value *isVisit(ProbeBuilder &Builder) const {
+    Value *Flags =
+        Builder.peek(Builder.getInt8Ty(), Node, abi::NodeFlagsOffset);
+    return Builder.CreateIsNotNull(
+        Builder.CreateAnd(Flags, abi::NodeRestoresCursor));
+  }
+
+  void probeCall(const CallSite &Site, uint32_t Index) {
+    int32_t Offset = abi::slotOffset(Index);
+    ProbeBuilder Builder(Site.Call);
+    Value *Slot = nullptr;
+    if (Site.PassesSlot) {
+      Slot = Builder.address(Node, Offset);
+      Site.Call->setArgOperand(Site.Call->arg_size() - 1, Slot);
+      // Left to the callee, this would time its prologue, and the wait for its
+      // first instructions, with the caller.
+      if (!Site.IsRare && !Site.HasStub)
+        Builder.store(Slot, Cursor);
+    } else if (Site.IsRare && Site.Target.empty()) {
+      Slot = Builder.callRuntime(
+          FOOTFALL_CALL_THROUGH,
+          {Builder.address(Node, Offset), Site.Call->getCalledOperand()});
+    } else if (Site.IsRare) {
+      Slot = Builder.announceCall(Node, Index);
+    } else {
+      Slot = Site.Target.empty() ? findTargetSlot(Site, Node, Offset)
+                                 : Builder.address(Node, Offset);
+      ProbeBuilder Hot(Site.Call);
+      Hot.increment(Slot, abi::SlotCountOffset);
+      Hot.store(Slot, Cursor);
+    }
+    recordCall(Site, Slot, Node, Offset);
+    // Only a jump can pass on a variadic function's unnamed arguments.
+    if (Site.IsTail && Plan.IsPublic &&
+        !(Site.Call->isMustTailCall() && F.isVarArg()))
+      addReturningCopy(cast<CallInst>(*Site.Call));
+  }
+
+  /// After a tail call, nobody would put the cursor back for a caller without
+  /// probes, and all of that caller's time would go to the callee. For such
+  /// callers alone, make an ordinary call. Only the first call of a chain is
+  /// affected, so the stack stays bounded.
+  void addReturningCopy(CallInst &Call) {
+    BasicBlock *Head = Call.getParent();
+    BasicBlock *Jumps = Head->splitBasicBlock(&Call);
+    ValueToValueMapTy Copies;
+    BasicBlock *Returns = CloneBasicBlock(Jumps, Copies, ".returning", &F);
+    remapInstructionsInBlocks({Returns}, Copies);
+    cast<CallInst>(Copies[&Call])->setTailCallKind(CallInst::TCK_NoTail);
+    if (Plan.HasTimeline)
+      recordDeparture(Returns->getTerminator());
+    ProbeBuilder(Returns->getTerminator()).store(CallerSlot, Cursor);
+
+    Instruction *OldBranch = Head->getTerminator();
+    ProbeBuilder Builder(OldBranch);
+    Builder.CreateCondBr(
+        isVisit(Builder), Returns, Jumps,
+        MDBuilder(F.getContext()).createUnlikelyBranchWeights());
+    OldBranch->eraseFromParent();
+  }
+
+  const FunctionPlan &Plan;
+  Function &F;
+  Constant *Descriptor;
+  Value *Cursor;
+  bool HasOwnWork = false;
+  Value *CallerSlot = nullptr;
+  PHINode *Node = nullptr;
+};
+
+} // namespace
+
+void insertProbes(const FunctionPlan &Plan, Constant *Descriptor) {
+  ProbeInserter(Plan, Descriptor).run();
+}
+
+} // namespace footfall::pass

@@ -1,0 +1,191 @@
+// Turns the plans into names, source positions, call sites and flow graphs.
+//
+// Clang gives the MD5 of a source file only for DWARF 5. Otherwise the file is
+// hashed here, moments after the compiler read it.
+
+#include "unit/Metadata.h"
+#include "plan/SourcePath.h"
+
+#include "instrument/metadata/Digest.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace footfall::metadata;
+
+namespace footfall::pass {
+namespace {
+
+class FileTable {
+public:
+  explicit FileTable(StringSaver &Strings) : Strings(Strings) {}
+
+  /// One path has one address.
+  StringRef pathOf(const DIFile *File) {
+    if (!File)
+      return "";
+    auto [It, IsNew] = Paths.try_emplace(File);
+    if (IsNew) {
+      auto Known = Digests.try_emplace(Strings.save(sourcePath(File))).first;
+      if (Known->second.empty())
+        Known->second = checksumOf(File);
+      It->second = Known->first;
+    }
+    return It->second;
+  }
+
+  void addDigests(const Module &M, UnitInfo &To) {
+    // The compiler has not read the source if its input is IR. Nor has it read
+    // a file that a #line directive names, which then lacks the checksum that
+    // the input has. Such a file has to be no newer than the input.
+    const DIFile *Main = mainFile(M);
+    bool IsSecondHand = M.getModuleIdentifier() != M.getSourceFileName() ||
+                        (Main && Main->getChecksum());
+    sys::TimePoint<> Compiled = IsSecondHand
+                                    ? modificationTime(M.getModuleIdentifier())
+                                    : sys::TimePoint<>::max();
+    for (auto &[Path, Digest] : Digests) {
+      if (Digest.empty())
+        Digest = digestFile(Path, Compiled);
+      if (!Digest.empty())
+        To.Digests.emplace_back(Path, Strings.save(Digest));
+    }
+  }
+
+private:
+  static std::string checksumOf(const DIFile *File) {
+    auto Checksum = File->getChecksum();
+    std::string Bytes;
+    return Checksum && Checksum->Kind == DIFile::CSK_MD5 &&
+                   tryGetFromHex(Checksum->Value, Bytes)
+               ? Bytes
+               : "";
+  }
+
+  StringSaver &Strings;
+  DenseMap<const DIFile *, StringRef> Paths;
+  MapVector<StringRef, std::string> Digests;
+};
+
+/// The source lines of one function, numbered from one. Each copy of an inlined
+/// function has lines of its own, which point at the line of their call.
+class LocationTable {
+public:
+  LocationTable(FileTable &Files, FunctionInfo &Out) : Files(Files), Out(Out) {}
+
+  uint32_t numberOf(const DILocation *Where) {
+    // Line zero is code that the optimiser merged from several lines. If it was
+    // inlined, it still says that control is inside that call.
+    if (!Where || (Where->getLine() == 0 && !Where->getInlinedAt()))
+      return 0;
+    const DILocation *Call = Where->getInlinedAt();
+    uint32_t CallNumber = numberOf(Call);
+    StringRef File = Files.pathOf(Where->getFile());
+    auto [It, IsNew] = Numbers.try_emplace(
+        {File.data(), Where->getLine(), Call}, Numbers.size() + 1);
+    if (IsNew)
+      Out.Locations.push_back({File, Where->getLine(), CallNumber,
+                               CallNumber ? inlinedName(*Where) : ""});
+    return It->second;
+  }
+
+private:
+  static StringRef inlinedName(const DILocation &Where) {
+    const DISubprogram *Source = Where.getScope()->getSubprogram();
+    return Source->getLinkageName().empty() ? Source->getName()
+                                            : Source->getLinkageName();
+  }
+
+  FileTable &Files;
+  FunctionInfo &Out;
+  DenseMap<std::tuple<const char *, uint32_t, const DILocation *>, uint32_t>
+      Numbers;
+};
+
+StringRef symbolOf(const GlobalValue &Value) {
+  return GlobalValue::dropLLVMManglingEscape(Value.getName());
+}
+
+class Describer {
+public:
+  Describer(ArrayRef<FunctionPlan> Plans, StringSaver &Strings)
+      : Plans(Plans), Strings(Strings), Files(Strings) {
+    for (auto [Index, Plan] : enumerate(Plans))
+      if (!Plan.IsPublic)
+        PrivateIndices[Plan.F] = Index;
+  }
+
+  UnitInfo run(const Module &M) {
+    UnitInfo Unit;
+    Unit.Source = Strings.save(sourcePath(M));
+    if (const DIFile *Main = mainFile(M))
+      Unit.Directory = Main->getDirectory();
+    for (const GlobalIFunc &IFunc : M.ifuncs())
+      Unit.IFuncs.push_back(symbolOf(IFunc));
+    for (const GlobalAlias &Alias : M.aliases())
+      Aliases[Alias.getAliaseeObject()].push_back(symbolOf(Alias));
+    for (const FunctionPlan &Plan : Plans)
+      describe(Plan, Unit.Functions.emplace_back());
+    Files.addDigests(M, Unit);
+    return Unit;
+  }
+
+private:
+  void describe(const FunctionPlan &Plan, FunctionInfo &Out) {
+    Out.Symbol = symbolOf(*Plan.F);
+    Out.Flags = (Plan.F->hasLocalLinkage() ? file::LocalName : 0) |
+                (Plan.IsPublic ? file::CountsEntries : 0) |
+                (Plan.Edges.empty() ? 0 : file::HasFlowGraph) |
+                (Plan.HasTimeline ? file::HasTimeline : 0);
+    if (const DISubprogram *Source = Plan.F->getSubprogram()) {
+      Out.File = Files.pathOf(Source->getFile());
+      Out.Line = Source->getLine();
+    }
+    Out.Aliases = Aliases.lookup(Plan.F);
+
+    // The graph numbers the locations, in the order of the code.
+    LocationTable Locations(Files, Out);
+    for (const FlowEdge &Edge : Plan.Edges)
+      addEdge(Edge, Locations, Out);
+    for (const CallSite &Call : Plan.Sites)
+      Out.Sites.push_back(siteFor(Call, Locations));
+  }
+
+  Site siteFor(const CallSite &Call, LocationTable &Locations) const {
+    uint32_t Where = Locations.numberOf(Call.Call->getDebugLoc().get());
+    if (Call.Target.empty())
+      return {file::SiteKind::Indirect, Where};
+    auto Private = PrivateIndices.find(Call.Call->getCalledOperand());
+    if (Private == PrivateIndices.end())
+      return {file::SiteKind::Named, Where, Call.Target};
+    return {file::SiteKind::Private, Where, "", Private->second};
+  }
+
+  static void addEdge(const FlowEdge &Edge, LocationTable &Locations,
+                      FunctionInfo &Out) {
+    SmallMapVector<uint32_t, uint64_t, 8> Costs;
+    for (const LineCost &Cost : Edge.Costs)
+      Costs[Locations.numberOf(Cost.Where)] += Cost.Cycles;
+    Out.Edges.push_back({Edge.From, Edge.To, Edge.Kind, Edge.Source,
+                         static_cast<uint32_t>(Out.Costs.size()),
+                         static_cast<uint32_t>(Costs.size())});
+    for (auto [Location, Cycles] : Costs)
+      Out.Costs.push_back({Location, Cycles});
+  }
+
+  ArrayRef<FunctionPlan> Plans;
+  StringSaver &Strings;
+  FileTable Files;
+  DenseMap<const Value *, uint32_t> PrivateIndices;
+  DenseMap<const GlobalObject *, std::vector<StringRef>> Aliases;
+};
+
+} // namespace
+
+UnitInfo describeUnit(const Module &M, ArrayRef<FunctionPlan> Plans,
+                      StringSaver &Strings) {
+  return Describer(Plans, Strings).run(M);
+}
+
+} // namespace footfall::pass

@@ -1,0 +1,84 @@
+// The loads, stores and bits of assembly that probes are made of.
+
+#ifndef FOOTFALL_PASS_X86_64_PROBEBUILDER_H
+#define FOOTFALL_PASS_X86_64_PROBEBUILDER_H
+
+#include "llvm/IR/IRBuilder.h"
+
+namespace footfall::pass {
+
+/// Accesses are volatile, because the sampler, a signal handler or SIGKILL can
+/// look between any two instructions. They have no source location, so that a
+/// debugger does not stop on them, and sanitizers are told to leave them be.
+class ProbeBuilder : public llvm::IRBuilder<> {
+public:
+  explicit ProbeBuilder(llvm::Instruction *Before) : llvm::IRBuilder<>(Before) {
+    SetCurrentDebugLocation({});
+  }
+
+  llvm::Value *field(llvm::Value *Base, int32_t Offset) {
+    return Offset ? CreatePtrAdd(Base, getInt64(int64_t{Offset})) : Base;
+  }
+
+  /// As field, but it is worked out here. The code generator would otherwise do
+  /// so before a loop, and keep each result in a register or on the stack.
+  llvm::Value *address(llvm::Value *Base, int32_t Offset);
+
+  llvm::Value *load(llvm::Type *Type, llvm::Value *Address) {
+    return hide(CreateLoad(Type, Address, /*isVolatile=*/true));
+  }
+
+  /// Not volatile, so that it can be folded into a comparison.
+  llvm::Value *peek(llvm::Type *Type, llvm::Value *Base, int32_t Offset) {
+    return hide(CreateLoad(Type, field(Base, Offset)));
+  }
+
+  void store(llvm::Value *Value, llvm::Value *Address) {
+    hide(CreateStore(Value, Address, /*isVolatile=*/true));
+  }
+
+  /// Not atomic: only one thread at a time runs in a tree.
+  void increment(llvm::Value *Base, int32_t Offset) {
+    llvm::Value *Counter = field(Base, Offset);
+    store(CreateAdd(load(getInt64Ty(), Counter), getInt64(1)), Counter);
+  }
+
+  /// Takes its arguments in %r11, %r10 and %rax, and returns %r11. Each of the
+  /// \p Clobbers ends in a comma.
+  llvm::Value *callRuntime(llvm::StringRef Symbol,
+                           llvm::ArrayRef<llvm::Value *> Arguments,
+                           llvm::StringRef Clobbers = "");
+  /// The same, for assembly that may call the runtime.
+  llvm::Value *runtimeCode(llvm::StringRef Text,
+                           llvm::ArrayRef<llvm::Value *> Arguments,
+                           llvm::StringRef Clobbers);
+
+  /// The address of the key that \p Slot leads to. See ProbeABI.h for both.
+  llvm::Value *follow(llvm::Value *Slot) {
+    return CreatePtrAdd(Slot, load(getInt64Ty(), Slot));
+  }
+  /// That of the key which \p Table has in the place of \p Target.
+  llvm::Value *lookUpTarget(llvm::Value *Table, llvm::Value *Target);
+
+  /// Has the runtime count a call and move the cursor. Returns the slot.
+  llvm::Value *announceCall(llvm::Value *Node, uint32_t Site);
+
+  llvm::Value *addressOfReturnAddress() {
+    return CreateIntrinsic(llvm::Intrinsic::addressofreturnaddress, getPtrTy(),
+                           {});
+  }
+
+private:
+  llvm::Value *assembly(const llvm::Twine &Text, llvm::StringRef Constraints,
+                        llvm::ArrayRef<llvm::Value *> Arguments, bool Calls);
+
+  llvm::Instruction *hide(llvm::Instruction *Access) {
+    Access->setMetadata(llvm::LLVMContext::MD_nosanitize,
+                        llvm::MDNode::get(getContext(), {}));
+    return Access;
+  }
+};
+
+} // namespace footfall::pass
+
+#endif
