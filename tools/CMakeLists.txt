@@ -12,7 +12,7 @@ add_layer(trace
   SOURCES
     Chunks.cpp
     Events.cpp
-    LiveFile.cpp
+    LiveImage.cpp
     MergedReader.cpp
     MergedWriter.cpp
     OldImages.cpp
@@ -22,6 +22,9 @@ add_layer(trace
     Source.cpp
     UnitInfo.cpp
   USES footfall_metadata footfall_llvm_support zstd::libzstd_shared)
+add_layer(object
+  SOURCES DebugFile.cpp ElfFile.cpp Sources.cpp
+  USES footfall_metadata footfall_names LLVMDebugInfoDWARF LLVMObject)
 add_subdirectory(rewrite)
 add_layer(profile
   SOURCES
@@ -62,45 +65,43 @@ target_include_directories(footfall_import SYSTEM PRIVATE
   ${PROTOZERO_INCLUDE_DIR})
 add_layer(analysis
   SOURCES
-    Annotation.cpp
-    ArcsAround.cpp
-    CallGraph.cpp
-    CalleeTree.cpp
-    CallerTree.cpp
-    Choice.cpp
-    Diff.cpp
-    DiffAlignment.cpp
-    DiffCaveats.cpp
-    DiffGate.cpp
-    DiffLines.cpp
-    DiffTree.cpp
-    Durations.cpp
-    EventTotals.cpp
-    Figure.cpp
-    Filter.cpp
-    Flat.cpp
-    Folding.cpp
-    GraphTrim.cpp
-    Groups.cpp
-    Histogram.cpp
-    Inlined.cpp
-    Labels.cpp
-    LineCosts.cpp
-    Lines.cpp
-    Lookup.cpp
-    Matching.cpp
-    MatchingNames.cpp
-    Names.cpp
-    RangeProfile.cpp
-    Ranks.cpp
-    Replay.cpp
-    Sources.cpp
-    Stalls.cpp
-    Threads.cpp
-    TimedCalls.cpp
-    Tree.cpp
-    TreeTrim.cpp
-    VisibleCalls.cpp
+    diff/Diff.cpp
+    diff/DiffAlignment.cpp
+    diff/DiffCaveats.cpp
+    diff/DiffGate.cpp
+    diff/DiffLines.cpp
+    diff/DiffTree.cpp
+    diff/Matching.cpp
+    filter/Choice.cpp
+    filter/Filter.cpp
+    filter/Inlined.cpp
+    graph/ArcsAround.cpp
+    graph/CallGraph.cpp
+    graph/GraphTrim.cpp
+    source/Annotation.cpp
+    source/LineCosts.cpp
+    source/Lines.cpp
+    source/Sources.cpp
+    timeline/Durations.cpp
+    timeline/EventTotals.cpp
+    timeline/Folding.cpp
+    timeline/Histogram.cpp
+    timeline/RangeProfile.cpp
+    timeline/Replay.cpp
+    timeline/TimedCalls.cpp
+    timeline/VisibleCalls.cpp
+    totals/Figure.cpp
+    totals/Flat.cpp
+    totals/Groups.cpp
+    totals/Labels.cpp
+    totals/Lookup.cpp
+    totals/Ranks.cpp
+    totals/Stalls.cpp
+    totals/Threads.cpp
+    tree/CalleeTree.cpp
+    tree/CallerTree.cpp
+    tree/Tree.cpp
+    tree/TreeTrim.cpp
   USES footfall_profile)
 add_layer(input
   SOURCES
@@ -111,35 +112,35 @@ add_layer(input
     Members.cpp
     Merge.cpp
     SourceCopies.cpp
-  USES footfall_analysis footfall_import footfall_rewrite)
+  USES footfall_analysis footfall_import footfall_object)
 add_layer(report
   SOURCES
-    Annotate.cpp
-    AnnotateJson.cpp
-    Columns.cpp
-    DiffDetail.cpp
-    DiffFigures.cpp
-    DiffJson.cpp
-    DiffView.cpp
-    DiffWriter.cpp
-    DurationsView.cpp
-    FlatView.cpp
-    FunctionJson.cpp
-    FunctionView.cpp
-    GraphView.cpp
-    GroupsView.cpp
-    Json.cpp
-    JsonFields.cpp
-    Margins.cpp
-    RanksView.cpp
-    ReplayJson.cpp
-    ReplayView.cpp
-    Summary.cpp
-    Table.cpp
-    ThreadsView.cpp
-    TimelineJson.cpp
-    TreeView.cpp
-    Units.cpp
+    diff/DiffDetail.cpp
+    diff/DiffFigures.cpp
+    diff/DiffJson.cpp
+    diff/DiffView.cpp
+    diff/DiffWriter.cpp
+    format/Columns.cpp
+    format/Margins.cpp
+    format/Summary.cpp
+    format/Table.cpp
+    format/Units.cpp
+    json/AnnotateJson.cpp
+    json/FunctionJson.cpp
+    json/Json.cpp
+    json/JsonFields.cpp
+    json/ReplayJson.cpp
+    json/TimelineJson.cpp
+    views/Annotate.cpp
+    views/DurationsView.cpp
+    views/FlatView.cpp
+    views/FunctionView.cpp
+    views/GraphView.cpp
+    views/GroupsView.cpp
+    views/RanksView.cpp
+    views/ReplayView.cpp
+    views/ThreadsView.cpp
+    views/TreeView.cpp
   USES footfall_analysis)
 add_layer(export
   SOURCES
@@ -158,7 +159,7 @@ add_layer(export
     Speedscope.cpp
     Stacks.cpp
     Vcg.cpp
-  USES footfall_report footfall_rewrite ZLIB::ZLIB)
+  USES footfall_object footfall_report ZLIB::ZLIB)
 target_include_directories(footfall_export SYSTEM PRIVATE
   ${PROTOZERO_INCLUDE_DIR})
 add_subdirectory(run)
@@ -166,32 +167,32 @@ add_subdirectory(viewer)
 
 find_package(CLI11 REQUIRED CONFIG)
 add_executable(footfall
-  cli/AnnotateCommand.cpp
-  cli/Completion.cpp
-  cli/DiffCommand.cpp
-  cli/ExportCommand.cpp
-  cli/ExportFormats.cpp
-  cli/FunctionCommand.cpp
   cli/HugePages.cpp
-  cli/InputOptions.cpp
-  cli/InstrumentCommand.cpp
-  cli/LiveFile.cpp
   cli/Main.cpp
-  cli/Manual.cpp
-  cli/MergeCommand.cpp
-  cli/OutputFile.cpp
   cli/Parser.cpp
-  cli/ProgressLine.cpp
-  cli/ReplayCommand.cpp
-  cli/ReportCommand.cpp
-  cli/Rewriting.cpp
-  cli/RunCommand.cpp
-  cli/SharedFiles.cpp
-  cli/SharedOptions.cpp
-  cli/TimelineOptions.cpp
-  cli/TopCommand.cpp
-  cli/ViewCommand.cpp
-  cli/ViewerOptions.cpp)
+  cli/commands/AnnotateCommand.cpp
+  cli/commands/DiffCommand.cpp
+  cli/commands/ExportCommand.cpp
+  cli/commands/ExportFormats.cpp
+  cli/commands/FunctionCommand.cpp
+  cli/commands/InstrumentCommand.cpp
+  cli/commands/MergeCommand.cpp
+  cli/commands/OutputFile.cpp
+  cli/commands/ReplayCommand.cpp
+  cli/commands/ReportCommand.cpp
+  cli/commands/RunCommand.cpp
+  cli/commands/RunningProfile.cpp
+  cli/commands/TopCommand.cpp
+  cli/commands/ViewCommand.cpp
+  cli/help/Completion.cpp
+  cli/help/Manual.cpp
+  cli/help/SharedFiles.cpp
+  cli/options/InputOptions.cpp
+  cli/options/ProgressLine.cpp
+  cli/options/Rewriting.cpp
+  cli/options/SharedOptions.cpp
+  cli/options/TimelineOptions.cpp
+  cli/options/ViewerOptions.cpp)
 target_link_libraries(footfall PRIVATE
   footfall_export footfall_input footfall_report footfall_retired
   footfall_rewrite footfall_run footfall_viewer CLI11::CLI11)

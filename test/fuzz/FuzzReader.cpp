@@ -6,9 +6,9 @@
 // needs no such help: its rings have no checksums. And every input is also
 // taken for the uncompressed contents of a chunk of events.
 
-#include "analysis/Filter.h"
-#include "analysis/Labels.h"
-#include "analysis/Lines.h"
+#include "analysis/filter/Filter.h"
+#include "analysis/source/Lines.h"
+#include "analysis/totals/Labels.h"
 #include "export/Callgrind.h"
 #include "export/Chrome.h"
 #include "export/Csv.h"
@@ -18,9 +18,9 @@
 #include "export/Pprof.h"
 #include "export/Speedscope.h"
 #include "profile/Builder.h"
-#include "report/Json.h"
-#include "report/TimelineViews.h"
-#include "report/Views.h"
+#include "report/json/Json.h"
+#include "report/views/TimelineViews.h"
+#include "report/views/Views.h"
 #include "trace/Reader.h"
 #include "trace/Records.h"
 

@@ -1,10 +1,10 @@
 // Matching, line alignment and the gate's arithmetic, on cases that are hard to
 // get from a compiler.
 
-#include "analysis/DiffAlignment.h"
-#include "analysis/DiffGate.h"
-#include "analysis/DiffTree.h"
-#include "analysis/MatchingNames.h"
+#include "analysis/diff/DiffAlignment.h"
+#include "analysis/diff/DiffGate.h"
+#include "analysis/diff/DiffTree.h"
+#include "names/MatchingNames.h"
 #include "names/SourceNames.h"
 
 #include <gtest/gtest.h>

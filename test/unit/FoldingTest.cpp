@@ -1,6 +1,6 @@
 // Folding a stream, against folding a whole tree by recursion.
 
-#include "analysis/Folding.h"
+#include "analysis/timeline/Folding.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

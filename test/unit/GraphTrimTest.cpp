@@ -1,6 +1,6 @@
 // Trims call graphs of chosen shapes, and random ones.
 
-#include "analysis/GraphTrim.h"
+#include "analysis/graph/GraphTrim.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>

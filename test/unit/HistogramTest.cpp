@@ -1,6 +1,6 @@
 // The histogram against a sorted list of the same values.
 
-#include "analysis/Histogram.h"
+#include "analysis/timeline/Histogram.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

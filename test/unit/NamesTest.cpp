@@ -1,6 +1,6 @@
 // Shortening demangled names.
 
-#include "analysis/Names.h"
+#include "names/ShortNames.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

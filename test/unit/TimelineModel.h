@@ -4,7 +4,7 @@
 #ifndef FOOTFALL_TEST_UNIT_TIMELINEMODEL_H
 #define FOOTFALL_TEST_UNIT_TIMELINEMODEL_H
 
-#include "analysis/TimedCalls.h"
+#include "analysis/timeline/TimedCalls.h"
 
 #include <rapidcheck.h>
 

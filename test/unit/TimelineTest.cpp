@@ -2,8 +2,8 @@
 // file, to the calls that the tools find.
 
 #include "TimelineModel.h"
-#include "analysis/Durations.h"
-#include "analysis/Replay.h"
+#include "analysis/timeline/Durations.h"
+#include "analysis/timeline/Replay.h"
 #include "profile/Builder.h"
 #include "trace/Reader.h"
 #include "trace/Rings.h"

@@ -1,6 +1,6 @@
 // Numbers and text as a report shows them.
 
-#include "report/Units.h"
+#include "report/format/Units.h"
 
 #include <gtest/gtest.h>
 

@@ -1,12 +1,12 @@
 // Filters and views of random call trees, against the same taken stack by
 // stack.
 
-#include "analysis/Filter.h"
-#include "analysis/Labels.h"
-#include "analysis/Lookup.h"
-#include "analysis/Ranks.h"
-#include "analysis/Stalls.h"
-#include "analysis/TreeTrim.h"
+#include "analysis/filter/Filter.h"
+#include "analysis/totals/Labels.h"
+#include "analysis/totals/Lookup.h"
+#include "analysis/totals/Ranks.h"
+#include "analysis/totals/Stalls.h"
+#include "analysis/tree/TreeTrim.h"
 #include "profile/Preorder.h"
 
 #include <gtest/gtest.h>

@@ -1,7 +1,7 @@
 // The footfall command. Only this file decides the exit status.
 
-#include "cli/Command.h"
-#include "report/Units.h"
+#include "cli/options/Command.h"
+#include "report/format/Units.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"

@@ -1,8 +1,8 @@
 // Hands the commands' tables to CLI11, which is slow to compile and so is
 // included only here. Its errors are reworded to one line with a suggestion.
 
-#include "cli/Manual.h"
-#include "cli/SharedFiles.h"
+#include "cli/help/Manual.h"
+#include "cli/help/SharedFiles.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

@@ -2,7 +2,7 @@
 // symbols. So the executable's symbol table has to join the two.
 
 #include "export/Addresses.h"
-#include "rewrite/describe/DebugFile.h"
+#include "object/DebugFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

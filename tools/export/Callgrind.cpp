@@ -6,11 +6,11 @@
 // first line.
 
 #include "export/Callgrind.h"
-#include "analysis/CallGraph.h"
-#include "analysis/Lines.h"
+#include "analysis/graph/CallGraph.h"
+#include "analysis/source/Lines.h"
 #include "export/Parts.h"
-#include "report/Summary.h"
-#include "report/Units.h"
+#include "report/format/Summary.h"
+#include "report/format/Units.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

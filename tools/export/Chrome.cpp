@@ -6,7 +6,7 @@
 // the one before it in its thread, and a call is written once it has ended.
 
 #include "export/Chrome.h"
-#include "report/JsonObject.h"
+#include "report/json/JsonObject.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"

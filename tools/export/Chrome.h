@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_EXPORT_CHROME_H
 #define FOOTFALL_EXPORT_CHROME_H
 
-#include "analysis/Replay.h"
+#include "analysis/timeline/Replay.h"
 
 #include "llvm/Support/raw_ostream.h"
 

@@ -2,10 +2,10 @@
 // in the JSON report, and a figure that was not measured is an empty cell.
 
 #include "export/Csv.h"
-#include "analysis/CallGraph.h"
-#include "analysis/Figure.h"
-#include "analysis/Lines.h"
-#include "report/Summary.h"
+#include "analysis/graph/CallGraph.h"
+#include "analysis/source/Lines.h"
+#include "analysis/totals/Figure.h"
+#include "report/format/Summary.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"

@@ -1,11 +1,11 @@
 // Calls do not add up along a path, so a graph of calls has no totals.
 
 #include "export/Drawing.h"
-#include "analysis/GraphTrim.h"
-#include "analysis/Names.h"
+#include "analysis/graph/GraphTrim.h"
 #include "export/Parts.h"
-#include "report/Summary.h"
-#include "report/Units.h"
+#include "names/ShortNames.h"
+#include "report/format/Summary.h"
+#include "report/format/Units.h"
 
 using namespace llvm;
 using namespace footfall::analysis;

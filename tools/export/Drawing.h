@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_EXPORT_DRAWING_H
 #define FOOTFALL_EXPORT_DRAWING_H
 
-#include "analysis/Figure.h"
+#include "analysis/totals/Figure.h"
 
 namespace footfall::exports {
 

@@ -3,7 +3,7 @@
 
 #include "export/Folded.h"
 #include "export/Stacks.h"
-#include "report/Units.h"
+#include "report/format/Units.h"
 
 using namespace llvm;
 

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_EXPORT_GPROF_H
 #define FOOTFALL_EXPORT_GPROF_H
 
-#include "analysis/Figure.h"
+#include "analysis/totals/Figure.h"
 #include "export/Addresses.h"
 
 #include <map>

@@ -2,8 +2,8 @@
 // Functions go by their symbols, as in gcov: a comma would end a name.
 
 #include "export/Lcov.h"
-#include "analysis/Lines.h"
-#include "report/Units.h"
+#include "analysis/source/Lines.h"
+#include "report/format/Units.h"
 
 using namespace llvm;
 using namespace footfall::profile;

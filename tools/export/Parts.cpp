@@ -1,7 +1,7 @@
 // The saves of one process are one process, and so are its threads in each.
 
 #include "export/Parts.h"
-#include "report/Summary.h"
+#include "report/format/Summary.h"
 
 #include <map>
 

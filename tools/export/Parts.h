@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_EXPORT_PARTS_H
 #define FOOTFALL_EXPORT_PARTS_H
 
-#include "analysis/Flat.h"
+#include "analysis/totals/Flat.h"
 
 namespace footfall::exports {
 

@@ -9,7 +9,7 @@
 #include "export/GzipStream.h"
 #include "export/Stacks.h"
 #include "profile/PprofFields.h"
-#include "report/Summary.h"
+#include "report/format/Summary.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,8 +3,8 @@
 
 #include "export/Speedscope.h"
 #include "export/Stacks.h"
-#include "report/JsonObject.h"
-#include "report/Summary.h"
+#include "report/format/Summary.h"
+#include "report/json/JsonObject.h"
 
 #include "llvm/ADT/StringExtras.h"
 

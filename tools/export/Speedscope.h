@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_EXPORT_SPEEDSCOPE_H
 #define FOOTFALL_EXPORT_SPEEDSCOPE_H
 
-#include "analysis/Figure.h"
+#include "analysis/totals/Figure.h"
 #include "export/Parts.h"
 
 #include "llvm/Support/raw_ostream.h"

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_EXPORT_STACKS_H
 #define FOOTFALL_EXPORT_STACKS_H
 
-#include "analysis/Figure.h"
+#include "analysis/totals/Figure.h"
 #include "export/Parts.h"
 
 namespace footfall::exports {

@@ -3,7 +3,7 @@
 // always moves that too.
 
 #include "input/Executable.h"
-#include "rewrite/describe/DebugFile.h"
+#include "object/DebugFile.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -4,7 +4,7 @@
 #define FOOTFALL_INPUT_EXECUTABLE_H
 
 #include "import/GmonFile.h"
-#include "rewrite/describe/Sources.h"
+#include "object/Sources.h"
 
 namespace footfall::input {
 

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_INPUT_MERGE_H
 #define FOOTFALL_INPUT_MERGE_H
 
-#include "analysis/Sources.h"
+#include "analysis/source/Sources.h"
 #include "input/Load.h"
 
 namespace footfall::input {

@@ -25,11 +25,8 @@ add_layer(rewrite
     decode/Instruction.cpp
     describe/Costs.cpp
     describe/DebugEntries.cpp
-    describe/DebugFile.cpp
     describe/Identities.cpp
-    describe/Sources.cpp
     describe/Units.cpp
-    elf/ElfFile.cpp
     elf/Output.cpp
     elf/RuntimeLink.cpp
     elf/SymbolTables.cpp
@@ -43,4 +40,4 @@ add_layer(rewrite
     unwind/Handlers.cpp
     unwind/Pointers.cpp
     unwind/Rows.cpp
-  USES footfall_names footfall_trace LLVMDebugInfoDWARF LLVMObject Zydis::Zydis)
+  USES footfall_object Zydis::Zydis)

@@ -10,10 +10,10 @@
 //   elf       reading the file, and writing the new one
 
 #include "rewrite/Rewrite.h"
+#include "object/DebugFile.h"
 #include "rewrite/Layout.h"
 #include "rewrite/Suitability.h"
 #include "rewrite/analyse/StackCopies.h"
-#include "rewrite/describe/DebugFile.h"
 
 #include "llvm/Support/FileSystem.h"
 

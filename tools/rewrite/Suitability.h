@@ -3,8 +3,8 @@
 #ifndef FOOTFALL_REWRITE_SUITABILITY_H
 #define FOOTFALL_REWRITE_SUITABILITY_H
 
+#include "object/ElfFile.h"
 #include "rewrite/Rewrite.h"
-#include "rewrite/elf/ElfFile.h"
 
 namespace footfall::rewrite {
 

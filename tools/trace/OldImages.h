@@ -4,7 +4,7 @@
 #ifndef FOOTFALL_TRACE_OLDIMAGES_H
 #define FOOTFALL_TRACE_OLDIMAGES_H
 
-#include "trace/LiveFile.h"
+#include "trace/LiveImage.h"
 
 namespace footfall::trace {
 

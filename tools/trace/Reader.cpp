@@ -5,7 +5,7 @@
 #include "trace/Reader.h"
 #include "instrument/metadata/Compress.h"
 #include "trace/Chunks.h"
-#include "trace/LiveFile.h"
+#include "trace/LiveImage.h"
 #include "trace/Records.h"
 #include "trace/Rings.h"
 

@@ -13,37 +13,37 @@ add_custom_command(OUTPUT ${web}/main.js ${web}/main.css
   DEPENDS ${web_sources}
   COMMENT "Bundling the viewer's page"
   VERBATIM)
-set_source_files_properties(Page.cpp PROPERTIES
+set_source_files_properties(server/Page.cpp PROPERTIES
   OBJECT_DEPENDS "${web}/main.js;${web}/main.css"
   COMPILE_DEFINITIONS FOOTFALL_WEB_DIR="${web}")
 
 add_layer(viewer
   SOURCES
-    DurationsJob.cpp
-    FlameAnswer.cpp
-    FunctionAnswer.cpp
-    GraphAnswer.cpp
-    Layout.cpp
-    Offline.cpp
-    Outline.cpp
-    Page.cpp
-    Redirector.cpp
-    Remote.cpp
-    Reply.cpp
-    Roster.cpp
-    Server.cpp
-    Slice.cpp
-    SourceAnswer.cpp
-    SourceRoots.cpp
-    Subject.cpp
-    Subprocess.cpp
-    SummaryAnswer.cpp
-    TableAnswers.cpp
-    TimelineAnswers.cpp
-    Worker.cpp
+    answers/FlameAnswer.cpp
+    answers/FunctionAnswer.cpp
+    answers/GraphAnswer.cpp
+    answers/Layout.cpp
+    answers/Outline.cpp
+    answers/Reply.cpp
+    answers/SourceAnswer.cpp
+    answers/SummaryAnswer.cpp
+    answers/TableAnswers.cpp
+    answers/TimelineAnswers.cpp
+    server/Offline.cpp
+    server/Page.cpp
+    server/Redirector.cpp
+    server/Remote.cpp
+    server/Server.cpp
+    session/DurationsJob.cpp
+    session/Roster.cpp
+    session/Slice.cpp
+    session/SourceRoots.cpp
+    session/Subject.cpp
+    session/Subprocess.cpp
+    session/Worker.cpp
   USES footfall_report ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
-add_library(footfall_http MODULE Http.cpp)
+add_library(footfall_http MODULE server/Http.cpp)
 target_include_directories(footfall_http PRIVATE ${PROJECT_SOURCE_DIR}/tools)
 target_link_libraries(footfall_http PRIVATE PkgConfig::HTTPLIB)
 set_target_properties(footfall_http PROPERTIES

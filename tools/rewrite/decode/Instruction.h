@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_REWRITE_DECODE_INSTRUCTION_H
 #define FOOTFALL_REWRITE_DECODE_INSTRUCTION_H
 
-#include "rewrite/elf/ElfFile.h"
+#include "object/ElfFile.h"
 
 #include <optional>
 

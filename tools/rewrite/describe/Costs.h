@@ -3,8 +3,8 @@
 #ifndef FOOTFALL_REWRITE_DESCRIBE_COSTS_H
 #define FOOTFALL_REWRITE_DESCRIBE_COSTS_H
 
+#include "object/Sources.h"
 #include "rewrite/analyse/Module.h"
-#include "rewrite/describe/Sources.h"
 
 namespace footfall::rewrite {
 

@@ -4,9 +4,9 @@
 #ifndef FOOTFALL_REWRITE_DESCRIBE_IDENTITIES_H
 #define FOOTFALL_REWRITE_DESCRIBE_IDENTITIES_H
 
+#include "object/Sources.h"
 #include "rewrite/Rewrite.h"
 #include "rewrite/analyse/Module.h"
-#include "rewrite/describe/Sources.h"
 
 namespace footfall::rewrite {
 

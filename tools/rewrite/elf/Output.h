@@ -4,7 +4,7 @@
 #ifndef FOOTFALL_REWRITE_ELF_OUTPUT_H
 #define FOOTFALL_REWRITE_ELF_OUTPUT_H
 
-#include "rewrite/elf/ElfFile.h"
+#include "object/ElfFile.h"
 
 #include <deque>
 #include <map>

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_REWRITE_UNWIND_POINTERS_H
 #define FOOTFALL_REWRITE_UNWIND_POINTERS_H
 
-#include "rewrite/elf/ElfFile.h"
+#include "object/ElfFile.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Support/DataExtractor.h"

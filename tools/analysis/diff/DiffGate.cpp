@@ -1,0 +1,69 @@
+// Only a loss that lowers the total in hand stops the gate. Coarse contexts and
+// missing events leave every self figure exact.
+
+#include "analysis/diff/DiffGate.h"
+#include "analysis/diff/Decimal.h"
+#include "analysis/diff/DiffCaveats.h"
+
+using namespace llvm;
+
+namespace footfall::analysis {
+namespace {
+
+/// Why \p S has less than it should of \p Metric, or empty.
+std::string findLoss(const Profile &P, const profile::Set &S, Figure Metric) {
+  bool IsCounted = Metric == Figure::Cycles || Metric == Figure::Calls;
+  uint32_t Losses = S.Run.Losses;
+  if (!S.Damage.empty())
+    return S.Damage;
+  if (S.Run.IsRunning)
+    return "the program is still running";
+  if (S.wasCutOff())
+    return "the program was killed";
+  if (Losses & (file::DroppedCalls | file::FileStopped | file::LostChild |
+                file::SharedCounters))
+    return "some calls were not counted";
+  if ((Losses & file::NoSampler) && !IsCounted)
+    return "time was not sampled";
+  if ((Losses & (file::CoarseContexts | file::MixedPaths)) && P.LeftOut)
+    return "its paths are coarse, so the filters may miss some calls";
+  return {};
+}
+
+} // namespace
+
+std::optional<GrowthLimit> parseGrowthLimit(StringRef Text) {
+  // Of a percentage, to make parts of the whole.
+  constexpr size_t Decimals = 9;
+  if (!Text.consume_back("%") && Text != "0")
+    return std::nullopt;
+  Text.consume_front("+");
+  if (std::optional<uint64_t> Parts = parseDecimal(Text, Decimals))
+    return GrowthLimit{*Parts};
+  return std::nullopt;
+}
+
+Expected<Gate> judgeGrowth(const Diff &D, GrowthLimit Limit,
+                           bool AllowsIncomplete) {
+  for (Side S : BothSides)
+    for (const profile::Set &Set : D.Profiles[S]->Sets)
+      if (std::string Loss = findLoss(*D.Profiles[S], Set, D.Metric);
+          !Loss.empty() && Set.IsSelected && !AllowsIncomplete)
+        return createStringError(
+            "--fail-above cannot be judged, because " + nameOf(S) +
+            " is incomplete: " + Set.Path + ": " + Loss +
+            "; if that is expected, add --allow-incomplete");
+  Change Total = D.whole(D.Metric);
+  // A program need not wait, but one that did nothing was not measured.
+  bool Ran = any_of(D.Functions, [](const Tallies &T) { return T.New.Ran; });
+  if (!Total.New && !(Ran && D.Metric == Figure::Waiting))
+    return createStringError(
+        "--fail-above cannot be judged, because NEW has no " +
+        nameOf(isTime(D.Metric) ? Figure::Time : D.Metric) +
+        (D.Profiles.New->LeftOut ? " left after the filters" : " at all"));
+  return Gate{Limit, !Limit.isPassedBy(Total) ? Verdict::Passed
+                     : Total.isSignificant()  ? Verdict::Failed
+                                              : Verdict::WithinError};
+}
+
+} // namespace footfall::analysis

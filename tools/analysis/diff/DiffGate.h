@@ -1,0 +1,47 @@
+// Decides whether a total grew by more than a limit.
+
+#ifndef FOOTFALL_ANALYSIS_DIFF_DIFFGATE_H
+#define FOOTFALL_ANALYSIS_DIFF_DIFFGATE_H
+
+#include "analysis/diff/Diff.h"
+
+#include "llvm/Support/Error.h"
+
+namespace footfall::analysis {
+
+/// A share of the old total, in parts of Whole. It is exact, so that growth of
+/// just the limit passes.
+struct GrowthLimit {
+  static constexpr uint64_t Whole = 100'000'000'000;
+  uint64_t Parts = 0;
+
+  double percent() const { return 100 * static_cast<double>(Parts) / Whole; }
+  bool isPassedBy(const Change &C) const {
+    return C.grew() &&
+           __uint128_t{C.size()} * Whole > __uint128_t{C.Old} * Parts;
+  }
+};
+
+/// "2%", "0.25%" or "0".
+std::optional<GrowthLimit> parseGrowthLimit(llvm::StringRef Text);
+
+enum class Verdict : uint8_t {
+  Passed,
+  /// Over the limit, but sampling alone would explain the difference.
+  WithinError,
+  Failed,
+};
+
+struct Gate {
+  GrowthLimit Limit;
+  Verdict Is;
+};
+
+/// It is an error if a total cannot be trusted. A run that crashed half way
+/// would otherwise pass as a fast one.
+llvm::Expected<Gate> judgeGrowth(const Diff &D, GrowthLimit Limit,
+                                 bool AllowsIncomplete);
+
+} // namespace footfall::analysis
+
+#endif

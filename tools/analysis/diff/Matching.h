@@ -1,0 +1,50 @@
+// Says which modules, files and functions of two profiles are the same ones,
+// though they were rebuilt, renamed or moved in between.
+
+#ifndef FOOTFALL_ANALYSIS_DIFF_MATCHING_H
+#define FOOTFALL_ANALYSIS_DIFF_MATCHING_H
+
+#include "analysis/totals/Flat.h"
+
+namespace footfall::analysis {
+
+enum class Side : uint8_t { Old, New };
+constexpr Side BothSides[] = {Side::Old, Side::New};
+
+constexpr Side otherSide(Side S) {
+  return S == Side::Old ? Side::New : Side::Old;
+}
+
+template <typename T> struct Sides {
+  T Old{}, New{};
+  T &operator[](Side S) { return S == Side::Old ? Old : New; }
+  const T &operator[](Side S) const { return S == Side::Old ? Old : New; }
+  bool operator==(const Sides &) const = default;
+};
+
+/// Numbers the things of two profiles in one series, so that the same thing has
+/// the same id in both. Several things of one profile can share an id.
+struct CommonIds {
+  /// By the index in the profile.
+  Sides<std::vector<Index>> Ids;
+  /// By id: the index that stands for it, or None if that side lacks it.
+  std::vector<Sides<Index>> Members;
+
+  Index idOf(Side S, Index Thing) const {
+    return Thing == None ? None : Ids[S][Thing];
+  }
+  size_t size() const { return Members.size(); }
+};
+
+struct Matching {
+  /// The copies and pieces that a compiler made of a function share its id.
+  CommonIds Modules, Files, Functions;
+  /// By the index in the profile: it is only a part, such as "f.part.0".
+  Sides<std::vector<bool>> IsPiece;
+};
+
+Matching matchProfiles(Sides<const Profile *> Profiles);
+
+} // namespace footfall::analysis
+
+#endif

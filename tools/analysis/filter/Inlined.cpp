@@ -1,0 +1,159 @@
+// Each context's flow graph is solved on its own, and the cycles of each
+// location go to a child context for the chain of functions that were inlined
+// there. Calls that inlined code made then move below those children.
+
+#include "analysis/filter/Inlined.h"
+#include "profile/Code.h"
+#include "profile/FlowSolver.h"
+#include "profile/Preorder.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+using namespace llvm;
+
+namespace footfall::analysis {
+namespace {
+
+class Splitter {
+public:
+  explicit Splitter(const Profile &P)
+      : P(P), Out{P, {}, P.Calls, P.Flows}, NewIndex(P.Contexts.size()) {}
+
+  Profile run() {
+    sort(Out.Flows, [](const profile::Flow &A, const profile::Flow &B) {
+      return A.Context < B.Context;
+    });
+    MutableArrayRef<profile::Flow> Rest = Out.Flows;
+    for (auto [I, Old] : enumerate(P.Contexts)) {
+      profile::Context C = Old;
+      C.Total = {};
+      if (C.Parent != None)
+        C.Parent = caller(NewIndex[C.Parent], C.Site, C.InlinedSite);
+      NewIndex[I] = Out.Contexts.size();
+      Out.Contexts.push_back(C);
+
+      size_t Count = 0;
+      while (Count != Rest.size() && Rest[Count].Context == I)
+        Rest[Count++].Context = NewIndex[I];
+      if (Count)
+        splitCost(NewIndex[I], Rest.take_front(Count));
+      Rest = Rest.drop_front(Count);
+    }
+    for (profile::Call &C : Out.Calls) {
+      C.From = caller(NewIndex[C.From], C.Site, C.InlinedSite);
+      C.To = NewIndex[C.To];
+    }
+    profile::putInPreorder(Out);
+    if (Out.Functions.size() != P.Functions.size() && P.HasTime)
+      Out.Notes.emplace_back("Time is shared out between a function and those "
+                             "inlined into it by their cycles, so it is an "
+                             "estimate.");
+    return std::move(Out);
+  }
+
+private:
+  /// Names without scopes can be the same for different functions.
+  Index functionFor(Index Host, const profile::Place &At) {
+    auto [It, IsNew] = Functions.try_emplace({At.InlinedFrom, At.Where.File},
+                                             Out.Functions.size());
+    if (IsNew)
+      Out.Functions.push_back({.Symbol = P.InlinedNames[At.InlinedFrom],
+                               .Name = P.InlinedNames[At.InlinedFrom],
+                               .Module = Out.Functions[Host].Module,
+                               .Start = At.Where,
+                               .IsInstrumented = true,
+                               .HasCycles = true,
+                               .HasCalls = false,
+                               .IsInlined = true});
+    uint32_t &Line = Out.Functions[It->second].Start.Line;
+    if (At.Where.Line && (!Line || At.Where.Line < Line))
+      Line = At.Where.Line;
+    return It->second;
+  }
+
+  /// The context for the code \p At, inlined at \p Site of \p Parent.
+  Index frame(Index Parent, profile::Position Site, const profile::Place &At) {
+    Index Function = functionFor(Out.Contexts[Parent].Function, At);
+    auto [It, IsNew] =
+        Frames.try_emplace({Parent, Function, Site.Line}, Out.Contexts.size());
+    if (IsNew)
+      Out.Contexts.push_back(
+          {Parent, Function, Out.Contexts[Parent].Thread, 0, Site});
+    return It->second;
+  }
+
+  /// Returns the frame that made a call, and puts the site in its terms.
+  Index caller(Index Host, profile::Position &Site, Index &Inlined) {
+    SmallVector<Index> Chain;
+    for (; Inlined != None; Inlined = P.InlinedSites[Inlined].Outer)
+      Chain.push_back(Inlined);
+    for (Index I : reverse(Chain)) {
+      const profile::InlinedSite &At = P.InlinedSites[I];
+      Host = frame(Host, Site, {At.Where, At.InlinedFrom});
+      Site = At.Where;
+    }
+    return Host;
+  }
+
+  Index frameOf(Index Host, const profile::Body &B, uint32_t Location) {
+    if (B.Places[Location].InlinedFrom == None)
+      return Host;
+    uint32_t Call = B.Info->location(Location).InlinedAt;
+    return frame(frameOf(Host, B, Call), B.Places[Call].Where,
+                 B.Places[Location]);
+  }
+
+  void splitCost(Index Host, ArrayRef<profile::Flow> Flows) {
+    const profile::Body &B =
+        *P.Graphs->Bodies[P.Graphs->BodyOfGauge[Flows.front().Gauge]];
+    if (all_of(B.Places,
+               [](const profile::Place &At) { return At.InlinedFrom == None; }))
+      return;
+    std::optional<profile::FlowSolver> &Solver = Solvers[&B];
+    if (!Solver)
+      Solver = profile::FlowSolver::create(B.Info->Edges);
+    if (!Solver)
+      return;
+    std::vector<uint64_t> Counts(B.Info->Edges.size()), Cycles(B.Places.size());
+    for (const profile::Flow &F : Flows)
+      Counts[B.Gauges[F.Gauge - B.FirstGauge].Edge] += F.Count;
+    Solver->solve(Counts);
+    // As for lines, code of no location goes with the code before it.
+    uint32_t Location = 0;
+    for (auto [E, Count] : zip_equal(B.Info->Edges, Counts))
+      for (const trace::Cost &C : B.Info->costsOf(E)) {
+        Location = C.Location ? C.Location : Location;
+        Cycles[Location] += Count * C.Cycles;
+      }
+
+    for (auto [At, Part] : enumerate(Cycles)) {
+      if (static_cast<int64_t>(Part) <= 0 || B.Places[At].InlinedFrom == None)
+        continue;
+      Index Frame = frameOf(Host, B, At);
+      Cost &Left = Out.Contexts[Host].Self;
+      auto Take = [&, Part = Part](uint64_t &From) {
+        uint64_t Whole = std::max(Left.cycles(), Part);
+        uint64_t Taken =
+            (static_cast<__uint128_t>(From) * Part + Whole / 2) / Whole;
+        From -= Taken;
+        return Taken;
+      };
+      Out.Contexts[Frame].Self +=
+          {Take(Left.RunningNs), 0, Take(Left.Samples), Part};
+      Left.RawCycles -= Part;
+    }
+  }
+
+  const Profile &P;
+  Profile Out;
+  std::vector<Index> NewIndex;
+  DenseMap<std::pair<Index, Index>, Index> Functions;
+  DenseMap<std::tuple<Index, Index, uint32_t>, Index> Frames;
+  DenseMap<const profile::Body *, std::optional<profile::FlowSolver>> Solvers;
+};
+
+} // namespace
+
+Profile splitInlined(const Profile &P) { return Splitter(P).run(); }
+
+} // namespace footfall::analysis

@@ -1,0 +1,96 @@
+// A file's name wins over a function's. A function's name stands for all that
+// match it, and for their inlined copies.
+
+#include "analysis/source/Annotation.h"
+#include "analysis/totals/Lookup.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace footfall::analysis {
+namespace {
+
+void addListings(std::vector<Listing> &Out, Listing::Kind Of, LineCosts Lines) {
+  bool HasCode =
+      any_of(Lines, [](const auto &Each) { return Each.second.HasCode; });
+  size_t First = Out.size();
+  for (auto &[Where, Line] : Lines) {
+    // An imported file may give a line's calls, and no cost of its own.
+    if (HasCode && !Line.HasCode && Line.Callees.empty())
+      continue;
+    if (Out.size() == First || Out.back().File != Where.File)
+      Out.push_back({Of, Where.File});
+    Line.HasCode = HasCode;
+    Out.back().Lines[Where.Line] = std::move(Line);
+  }
+}
+
+void listFunctions(std::vector<Listing> &Out, const Profile &P,
+                   ArrayRef<Arc> Arcs, ArrayRef<Index> Functions,
+                   ArrayRef<Index> Inlined) {
+  DenseSet<Index> Hosts(Functions.begin(), Functions.end());
+  DenseSet<Index> Copies(Inlined.begin(), Inlined.end());
+  std::set<Index> Homes;
+  for (Index F : Functions)
+    Homes.insert(P.Functions[F].Start.File);
+  auto IsOwn = [&](Index Host, Index InlinedFrom, profile::Position Where) {
+    if (InlinedFrom == None)
+      return Hosts.contains(Host);
+    // Another function of that name may have been inlined too.
+    return Copies.contains(InlinedFrom) &&
+           (Homes.empty() || Homes.contains(Where.File));
+  };
+  // Inlined copies can be in any function.
+  addListings(Out, Listing::Kind::Function,
+              costLines(P, Arcs,
+                        {None, Inlined.empty() ? Functions : ArrayRef<Index>()},
+                        IsOwn));
+  if (Functions.empty())
+    return;
+
+  LineCosts Others =
+      costLines(P, Arcs, {None, Functions},
+                [&](Index Host, Index InlinedFrom, profile::Position Where) {
+                  return !IsOwn(Host, InlinedFrom, Where);
+                });
+  // A library's headers bring in a great many lines that cost nothing.
+  std::erase_if(Others, [&](const auto &Each) {
+    return !Each.second.Cycles && !Each.second.TimeNs &&
+           P.Files[Each.first.File].Name.starts_with("/");
+  });
+  addListings(Out, Listing::Kind::Inlined, std::move(Others));
+}
+
+} // namespace
+
+Expected<std::vector<Listing>> findListings(const Profile &P, StringRef Query) {
+  std::vector<Index> Files = findFiles(P, Query), Functions, Inlined;
+  if (Files.empty()) {
+    Functions = findFunctions(P, Query);
+    Inlined = findInlined(P, Query);
+    if (Functions.empty() && Inlined.empty())
+      return noMatch(P, "function or source file", Query);
+    erase_if(Functions,
+             [&](Index F) { return P.Functions[F].Start.File == None; });
+    if (Functions.empty() && Inlined.empty())
+      return createStringError("the profile has no source lines for '" + Query +
+                               "'; see its callers with 'footfall function'");
+  }
+
+  std::vector<Arc> Arcs = buildCallGraph(P, Detail::BySite);
+  std::vector<Listing> Result;
+  for (Index File : Files) {
+    LineCosts Lines = costLines(P, Arcs, {File});
+    if (Lines.empty())
+      Result.push_back({Listing::Kind::WholeFile, File});
+    addListings(Result, Listing::Kind::WholeFile, std::move(Lines));
+  }
+  if (Files.empty())
+    listFunctions(Result, P, Arcs, Functions, Inlined);
+  return Result;
+}
+
+} // namespace footfall::analysis

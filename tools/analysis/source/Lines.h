@@ -1,0 +1,49 @@
+// Figures for each source line.
+
+#ifndef FOOTFALL_ANALYSIS_SOURCE_LINES_H
+#define FOOTFALL_ANALYSIS_SOURCE_LINES_H
+
+#include "analysis/totals/Flat.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <map>
+
+namespace footfall::analysis {
+
+/// Counting lines takes time, so a view says which it wants.
+struct LineScope {
+  /// None for all.
+  Index File = None;
+  /// Whose code, inlined code included. Empty for all.
+  llvm::ArrayRef<Index> Functions;
+  /// And loops.
+  bool HasBranches = true;
+};
+
+/// One for each copy of each line's code.
+std::vector<profile::Line> listLines(const Profile &P, LineScope Scope = {});
+/// The same, without holding them all.
+void forEachLine(const Profile &P, LineScope Scope,
+                 llvm::function_ref<void(profile::Line &)> Visit);
+
+/// Over all the copies of a line's code.
+struct LineFigures {
+  uint64_t Count = 0, Cycles = 0;
+  /// It ran, but no copy of it ran all of its code.
+  bool IsPartial = false;
+  /// As in profile::Line.
+  uint64_t TimeNs = 0, InlinedCycles = 0, LoopEntries = 0, LoopTrips = 0;
+  /// Branches that lead to the same lines are added together.
+  std::vector<std::vector<profile::Way>> Branches;
+
+  void add(const profile::Line &L);
+};
+
+using LineMap = std::map<profile::Position, LineFigures>;
+
+LineMap sumLines(llvm::ArrayRef<profile::Line> Lines);
+
+} // namespace footfall::analysis
+
+#endif

@@ -1,0 +1,27 @@
+// The profile of a stretch of time, from the timeline's events.
+
+#ifndef FOOTFALL_ANALYSIS_TIMELINE_RANGEPROFILE_H
+#define FOOTFALL_ANALYSIS_TIMELINE_RANGEPROFILE_H
+
+#include "analysis/totals/Flat.h"
+
+namespace footfall::analysis {
+
+/// Since the start of the earliest set. It has From, and ends before To.
+struct TimeRange {
+  uint64_t FromNs = 0, ToNs = 0;
+};
+
+/// The calls that began in \p Range, and the clock's time less the probes'.
+/// Functions keep their indices, and recursion is not folded. If the range has
+/// many more than \p MostEvents, it reads about that many, scales their figures
+/// up, and sets HasEstimatedTotals.
+Profile profileOfRange(const Profile &P, TimeRange Range, uint64_t MostEvents);
+
+/// The chunks of \p In that may have calls in \p Range.
+llvm::ArrayRef<const trace::EventChunk *> chunksIn(const profile::Track &In,
+                                                   TimeRange Range);
+
+} // namespace footfall::analysis
+
+#endif

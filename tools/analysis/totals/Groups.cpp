@@ -1,0 +1,61 @@
+// As for a function, a group's total takes only its outermost contexts. A call
+// from one member to another is counted as a call.
+
+#include "analysis/totals/Groups.h"
+#include "analysis/totals/Recursion.h"
+#include "names/ShortNames.h"
+#include "profile/Parallel.h"
+
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+
+namespace footfall::analysis {
+namespace {
+
+/// What tells a group from the others, and its name.
+std::pair<StringRef, StringRef>
+identify(const Profile &P, const profile::Function &F, GroupBy Kind) {
+  if (Kind == GroupBy::File && F.Start.File != None)
+    return {P.Files[F.Start.File].Path, P.Files[F.Start.File].Name};
+  if (Kind == GroupBy::Module && F.Module != None)
+    return {P.Modules[F.Module].Path, P.Modules[F.Module].Name};
+  StringRef Scope = Kind == GroupBy::Class ? scopeOf(F.Name) : "";
+  return {Scope, Scope};
+}
+
+} // namespace
+
+std::vector<Group> buildGroups(const Profile &P, const Flat &Functions,
+                               GroupBy Kind, Order By) {
+  std::vector<Group> Groups;
+  std::vector<Index> GroupOf(P.Functions.size(), None);
+  StringMap<Index> Known;
+  std::vector<std::pair<StringRef, StringRef>> Identities(P.Functions.size());
+  profile::forEachIndex(Identities.size(), profile::ManyNames, [&](size_t F) {
+    if (Functions.Rows[F].Ran)
+      Identities[F] = identify(P, P.Functions[F], Kind);
+  });
+  for (Index F : Functions.sorted(P, By)) {
+    auto [Key, Name] = Identities[F];
+    GroupOf[F] = Known.try_emplace(Key, Groups.size()).first->second;
+    if (GroupOf[F] == Groups.size())
+      Groups.push_back({{}, Name.str()});
+    Group &G = Groups[GroupOf[F]];
+    G.Members.push_back(F);
+    G.Calls += Functions.Rows[F].Calls;
+    G.Self += Functions.Rows[F].Self;
+  }
+
+  Outermost Outer(Groups.size());
+  for (auto [I, C] : enumerate(P.Contexts))
+    if (Index G = C.Function == None ? None : GroupOf[C.Function];
+        G != None && Outer.visit(G, I, C))
+      Groups[G].Total += C.Total;
+  sort(Groups, [&](const Group &A, const Group &B) {
+    return ranksAbove(A, B, By) || (!ranksAbove(B, A, By) && A.Name < B.Name);
+  });
+  return Groups;
+}
+
+} // namespace footfall::analysis

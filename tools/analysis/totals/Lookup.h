@@ -1,0 +1,42 @@
+// Finds what the user named.
+
+#ifndef FOOTFALL_ANALYSIS_TOTALS_LOOKUP_H
+#define FOOTFALL_ANALYSIS_TOTALS_LOOKUP_H
+
+#include "analysis/totals/Flat.h"
+
+#include "llvm/Support/Error.h"
+
+namespace footfall::analysis {
+
+/// \p Query is a symbol or a name, whole or less its signature, its template
+/// arguments or its outer scopes. "NAME@FILE" and "NAME@MODULE" narrow it. Ada
+/// and Fortran names match in any case, and "symbol:SYMBOL" matches no name.
+/// It may be shortened as in a report. Only the most exact matches are
+/// returned, and failing any, the query is taken as a glob.
+std::vector<Index> findFunctions(const Profile &P, llvm::StringRef Query);
+
+/// A query for just this function, which holds in other runs of the program.
+std::string selectorOf(const Profile &P, Index Function);
+
+/// The same for functions that were inlined. Gives indices in InlinedNames.
+std::vector<Index> findInlined(const Profile &P, llvm::StringRef Query);
+
+/// By path, or by the end of one.
+std::vector<Index> findFiles(const Profile &P, llvm::StringRef Query);
+
+/// As findFunctions, but it is an error to find none.
+llvm::Expected<std::vector<Index>> findSomeFunctions(const Profile &P,
+                                                     llvm::StringRef Query);
+
+/// Prefers those that ran. An ambiguous name is an error that lists them.
+llvm::Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
+                                      llvm::StringRef Query);
+
+/// The error for a query that matched no \p Kind, with a suggestion.
+llvm::Error noMatch(const Profile &P, llvm::StringRef Kind,
+                    llvm::StringRef Query);
+
+} // namespace footfall::analysis
+
+#endif

@@ -1,0 +1,33 @@
+// Code that computes takes 0.1 to 0.5 ns for each counted cycle on current
+// processors. The limit is well above that, so that a slow machine or a few
+// mispredicted branches do not reach it.
+
+#include "analysis/totals/Stalls.h"
+
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+
+namespace footfall::analysis {
+
+/// The most that \p Own cycles and calls should take on a working processor.
+static uint64_t expectedNs(const Profile &P, const Figures &Own) {
+  constexpr uint64_t CycleNs = 2, ProbeNs = 10, EventsNs = 60;
+  return SaturatingMultiplyAdd(Own.Calls, P.Tracks.empty() ? ProbeNs : EventsNs,
+                               SaturatingMultiply(Own.Self.cycles(), CycleNs));
+}
+
+Activity activityOf(const Profile &P, Index Function, const Figures &Own) {
+  constexpr uint64_t EnoughSamples = 30;
+  // An imported file's cycles may be of any kind.
+  if (!P.Functions[Function].HasCycles || !P.HasWaiting ||
+      Own.Self.Samples < EnoughSamples ||
+      Own.Self.timeNs() <= expectedNs(P, Own))
+    return Activity::Computing;
+  if (Own.Self.WaitingNs > Own.Self.RunningNs)
+    return Activity::Waiting;
+  return Own.Self.RunningNs > expectedNs(P, Own) ? Activity::Stalled
+                                                 : Activity::Computing;
+}
+
+} // namespace footfall::analysis

@@ -1,0 +1,262 @@
+// footfall diff
+
+#include "analysis/filter/Choice.h"
+
+#include "analysis/totals/Lookup.h"
+#include "cli/options/SharedOptions.h"
+#include "report/diff/Diff.h"
+#include "report/diff/DiffWriter.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace footfall::analysis;
+using footfall::report::DiffView;
+
+namespace footfall::cli {
+namespace {
+
+constexpr int LimitWasPassed = 1;
+constexpr unsigned UsualLimit = 20, UsualTreeLimit = 40, UsualExplained = 3;
+
+/// In the order of DiffView and DiffOrder.
+std::vector<std::string> viewNames() { return {"flat", "tree", "lines"}; }
+std::vector<std::string> orderNames() {
+  return {"self", "total", "calls", "ratio"};
+}
+
+template <typename Enum>
+Enum enumFor(ArrayRef<std::string> Names, StringRef Name) {
+  return static_cast<Enum>(find(Names, Name) - Names.begin());
+}
+
+/// One set of filters for each pattern in \p All.
+std::vector<Filters> singleOut(const Filters &All) {
+  std::vector<Filters> Each;
+  for (auto List :
+       {&Filters::Threads, &Filters::Processes, &Filters::Hosts,
+        &Filters::Ranks, &Filters::Focus, &Filters::Ignore, &Filters::Hide,
+        &Filters::Modules, &Filters::HiddenModules, &Filters::CollapsedModules})
+    for (const std::string &Pattern : All.*List)
+      Each.emplace_back().*List = {Pattern};
+  if (!All.Text.empty())
+    Each.push_back({.Text = All.Text});
+  return Each;
+}
+
+/// A function may be new or gone, so a pattern has to match on one side only.
+Error checkPatterns(const Sides<Profile> &Loaded, const Filters &Wanted) {
+  for (const Filters &One : singleOut(Wanted))
+    if (errorToBool(choose(Loaded.Old, One).takeError()))
+      if (Error E = choose(Loaded.New, One).takeError())
+        return E;
+  return Error::success();
+}
+
+bool isErrorSeenWithOutput() {
+  struct stat Out, Err;
+  return !fstat(STDOUT_FILENO, &Out) && !fstat(STDERR_FILENO, &Err) &&
+         Out.st_dev == Err.st_dev && Out.st_ino == Err.st_ino;
+}
+
+class DiffCommand : public Command {
+public:
+  StringRef name() const override { return "diff"; }
+  StringRef summary() const override {
+    return "Show what changed between two profiles";
+  }
+  StringRef examples() const override {
+    return "  footfall diff before.footfall after.footfall\n"
+           "  footfall diff base/ head/ --metric cycles --fail-above 2%\n"
+           "  footfall diff base/ head/ --markdown > comment.md";
+  }
+
+  std::vector<Option> options() override {
+    std::vector<std::string> Figures = figureNames();
+    std::vector<Option> Options;
+    Inputs.declarePaths(Options);
+    erase_if(Options, [](const Option &O) { return O.Name == "PATH"; });
+    Options.insert(
+        Options.begin(),
+        {{"OLD", "The profile or directory from before", &Paths.Old},
+         {"NEW", "The one from after", &Paths.New},
+         {"--metric", join(Figures, ", ") + " (default: cycles, or else time)",
+          &MetricName, "FIGURE", Figures},
+         {"--fail-above", "Exit with status 1 if the total grew by more",
+          &Limits, "PERCENT"},
+         {"--allow-incomplete",
+          "Let --fail-above judge a profile that was cut short",
+          &AllowsIncomplete},
+         {"--view", "flat (default), tree or lines", &ViewName, "VIEW",
+          viewNames()},
+         {"--sort", "By the change in self, total or calls, or by ratio",
+          &OrderName, "FIGURE", orderNames()},
+         {"--limit", "Show at most this many rows", &Limit, "N"},
+         {"--all", "Show every row, changed or not", &All},
+         {"--explain", "Explain this many functions (default: 3)",
+          &NumExplained, "N"},
+         {"--function", "Explain only this function; repeatable", &Functions,
+          "NAME"},
+         {"--markdown", "Print Markdown, for a pull request", &Markdown},
+         {"--json", "Print everything, for a script", &Json}});
+    Inputs.declareFilters(Options);
+    Sources.declare(Options);
+    Output.declare(Options);
+    return Options;
+  }
+
+  Error run() override {
+    if (Json && Markdown)
+      return createStringError("use --json or --markdown, not both");
+    // A list, so that an unset variable in a script is an error and does not
+    // switch the gate off.
+    if (!Limits.empty() && !(Growth = parseGrowthLimit(Limits.back())))
+      return createStringError(
+          "--fail-above needs a percentage such as 2%, not '" + Limits.back() +
+          "'");
+    Expected<PathMap> Map = Sources.map();
+    if (!Map)
+      return Map.takeError();
+    if (Error E = load())
+      return E;
+    Expected<Figure> Metric = chooseMetric();
+    if (!Metric)
+      return Metric.takeError();
+    return show(Diff({&Loaded.Old, &Loaded.New}, *Metric), *Map);
+  }
+
+  int waitStatus() const override {
+    return W_EXITCODE(HasFailed ? LimitWasPassed : 0, 0);
+  }
+
+private:
+  Error load() {
+    for (Side S : BothSides) {
+      if (Paths[S].empty())
+        return createStringError(nameOf(S) + " is an empty word; name a "
+                                             "profile or a directory");
+      InputOptions One = Inputs;
+      One.Files.Paths = {Paths[S]};
+      One.Filters.MayMatchNothing = true;
+      // Grouping renames functions, so it waits until the patterns are checked.
+      One.Files.KeepsFlows |= std::exchange(One.Filters.GroupsTemplates, false);
+      if (Error E = One.load().moveInto(Loaded[S]))
+        return E;
+    }
+    if (Error E = checkPatterns(Loaded, Inputs.Filters))
+      return E;
+    for (Side S : BothSides) {
+      if (Inputs.Filters.GroupsTemplates)
+        if (Error E = applyFilters(Loaded[S], {.GroupsTemplates = true})
+                          .moveInto(Loaded[S]))
+          return E;
+      if (!Json)
+        Output.label(Loaded[S]);
+    }
+    return Error::success();
+  }
+
+  /// A gate never falls back on a noisier figure by itself.
+  Expected<Figure> chooseMetric() const {
+    std::optional<Figure> Metric =
+        !MetricName.empty() ? parseFigure(MetricName)
+        : Growth            ? Figure::Cycles
+                            : commonFigure({&Loaded.Old, &Loaded.New});
+    if (!Metric)
+      return createStringError(
+          "the profiles have no figure in common: OLD has " +
+          figuresOf(Side::Old) + ", and NEW has " + figuresOf(Side::New));
+    for (Side S : BothSides)
+      if (!hasFigure(Loaded[S], *Metric))
+        return createStringError(
+            nameOf(S) + " (" + Paths[S] + ") has no " + nameOf(*Metric) + "; " +
+            (*Metric == Figure::Cycles
+                 ? "build with --footfall-granularity=block, or "
+                 : "") +
+            "choose a --metric that it has: " + figuresOf(S));
+    return *Metric;
+  }
+
+  std::string figuresOf(Side S) const {
+    return join(figureNames(&Loaded[S]), ", ");
+  }
+
+  /// Of several with one name, all that ran.
+  Error findNamed(const Diff &D, std::vector<Index> &Ids) const {
+    for (StringRef Query : Functions) {
+      std::vector<Index> Found;
+      for (Side S : BothSides)
+        for (Index I : findFunctions(Loaded[S], Query))
+          Found.push_back(D.Match.Functions.idOf(S, I));
+      if (Found.empty())
+        return findSomeFunctions(Loaded.New, Query).takeError();
+      auto Ran = [&](Index Id) {
+        return D.Functions[Id].Old.Ran || D.Functions[Id].New.Ran;
+      };
+      bool AnyRan = any_of(Found, Ran);
+      for (Index Id : Found)
+        if (Ran(Id) == AnyRan && !is_contained(Ids, Id))
+          Ids.push_back(Id);
+    }
+    return Error::success();
+  }
+
+  Error show(const Diff &D, const PathMap &Map) {
+    DiffSources Texts(D.Profiles, Map);
+    report::DiffReport Report{D, Texts};
+    if (Growth)
+      if (Error E =
+              judgeGrowth(D, *Growth, AllowsIncomplete).moveInto(Report.Gate))
+        return E;
+    HasFailed = Report.Gate && Report.Gate->Is == Verdict::Failed;
+    if (Error E = findNamed(D, Report.Explained))
+      return E;
+    Report.Caveats = findCaveats(D);
+    Report.View = enumFor<DiffView>(viewNames(), ViewName);
+    Report.By = enumFor<DiffOrder>(orderNames(), OrderName);
+    Report.Limit = Limit                           ? Limit
+                   : All                           ? SIZE_MAX
+                   : Report.View == DiffView::Tree ? UsualTreeLimit
+                                                   : UsualLimit;
+    Report.ShowsUnchanged = All;
+    Report.NumExplained = NumExplained != UINT_MAX        ? NumExplained
+                          : Report.View == DiffView::Flat ? UsualExplained
+                                                          : 0;
+    if (Json)
+      report::printDiffJson(outs(), Report);
+    else
+      report::printDiff(*(Markdown ? report::makeMarkdownWriter
+                                   : report::makeTextWriter)(Output.page()),
+                        Report);
+    if (Json || !isErrorSeenWithOutput()) {
+      outs().flush();
+      report::printDiffAlerts(*report::makeTextWriter({errs()}), Report);
+    }
+    return Error::success();
+  }
+
+  Sides<std::string> Paths;
+  std::string MetricName, ViewName = "flat", OrderName = "self";
+  std::vector<std::string> Limits, Functions;
+  unsigned Limit = 0, NumExplained = UINT_MAX;
+  bool AllowsIncomplete = false, All = false, Markdown = false, Json = false;
+  InputOptions Inputs;
+  SourceOptions Sources;
+  PageOptions Output;
+
+  std::optional<GrowthLimit> Growth;
+  Sides<Profile> Loaded;
+  bool HasFailed = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeDiffCommand() {
+  return std::make_unique<DiffCommand>();
+}
+
+} // namespace footfall::cli

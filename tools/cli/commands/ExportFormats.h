@@ -1,0 +1,56 @@
+// The formats of footfall export, and the options that each takes.
+
+#ifndef FOOTFALL_CLI_COMMANDS_EXPORTFORMATS_H
+#define FOOTFALL_CLI_COMMANDS_EXPORTFORMATS_H
+
+#include "analysis/graph/GraphTrim.h"
+#include "analysis/timeline/Replay.h"
+#include "cli/options/ViewerOptions.h"
+#include "export/Csv.h"
+
+namespace footfall::cli {
+
+/// What was asked for, and the profile after its filters.
+struct ExportRequest {
+  profile::Profile P;
+  analysis::Figure Metric = analysis::Figure::Time;
+  exports::Split By = exports::Split::Nothing;
+  exports::Table Rows = exports::Table::Functions;
+  unsigned NumCostliest = analysis::DefaultCostliest;
+  bool ShortensNames = false;
+  std::string Executable;
+  analysis::PathMap Sources;
+  analysis::Excerpt Part;
+  ViewerOptions Viewer;
+  std::optional<profile::Profile> Base;
+};
+
+struct ExportFormat {
+  enum Trait : uint16_t {
+    TakesMetric = 1 << 0,
+    TakesBy = 1 << 1,
+    TakesTable = 1 << 2,
+    TakesTop = 1 << 3,
+    TakesSourceMap = 1 << 4,
+    /// It takes a replay's flags.
+    IsTimeline = 1 << 5,
+    IsBinary = 1 << 6,
+    HasLines = 1 << 7,
+    TakesNames = 1 << 8,
+    IsViewer = 1 << 9,
+  };
+
+  using Writer = std::function<void(llvm::raw_fd_ostream &)>;
+
+  llvm::StringLiteral Name;
+  unsigned Traits;
+  /// Does all that can fail before the output is opened. The writer refers to
+  /// the request.
+  llvm::Expected<Writer> (*Prepare)(ExportRequest &);
+};
+
+llvm::ArrayRef<ExportFormat> exportFormats();
+
+} // namespace footfall::cli
+
+#endif

@@ -1,0 +1,140 @@
+// footfall report
+
+#include "cli/options/SharedOptions.h"
+#include "cli/options/TimelineOptions.h"
+#include "report/format/Columns.h"
+#include "report/json/Json.h"
+#include "report/views/Views.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using footfall::analysis::Order;
+
+namespace footfall::cli {
+namespace {
+
+using analysis::GroupBy;
+using report::JsonExtra;
+
+struct View {
+  StringLiteral Name;
+  void (*Print)(const report::Page &, const profile::Profile &,
+                const report::ListOptions &);
+  Order UsualOrder;
+  unsigned UsualLimit;
+  JsonExtra InJson = JsonExtra::Nothing;
+};
+
+template <GroupBy Kind>
+void printGroups(const report::Page &To, const profile::Profile &P,
+                 const report::ListOptions &Options) {
+  report::printGroups(To, P, Options, Kind);
+}
+
+constexpr View Views[] = {
+    {"flat", report::printFlat, Order::Self, 30},
+    {"tree", report::printTree, Order::Total, 60, JsonExtra::Tree},
+    {"bottom-up", report::printBottomUp, Order::Self, 60, JsonExtra::BottomUp},
+    {"graph", report::printGraph, Order::Total, 20, JsonExtra::ArcCosts},
+    {"classes", printGroups<GroupBy::Class>, Order::Self, 15,
+     JsonExtra::Classes},
+    {"files", printGroups<GroupBy::File>, Order::Self, 15, JsonExtra::Files},
+    {"modules", printGroups<GroupBy::Module>, Order::Self, 15,
+     JsonExtra::Modules},
+    {"threads", report::printThreads, Order::Total, 100},
+    {"ranks", report::printRanks, Order::Self, 30, JsonExtra::Ranks},
+    {"durations", report::printDurations, Order::Total, 10}};
+
+Error checkOrder(const profile::Profile &P, Order By) {
+  analysis::Figure Needed = analysis::figureOf(analysis::resolveOrder(P, By));
+  if (analysis::hasFigure(P, Needed))
+    return Error::success();
+  if (Needed == analysis::Figure::Cycles && report::hasProbes(P))
+    return createStringError("--sort " + report::nameOf(By) +
+                             " needs counted cycles; " +
+                             analysis::HowToCountCycles);
+  // Footfall's own profile lacks time only if its sampler failed, and says so.
+  return report::hasProbes(P) && analysis::isTime(Needed) && !P.HasTime
+             ? Error::success()
+             : createStringError("--sort " + report::nameOf(By) +
+                                 ": the profile has no figure for '" +
+                                 analysis::nameOf(Needed) + "'");
+}
+
+template <typename Table> std::vector<std::string> namesIn(const Table &Rows) {
+  std::vector<std::string> Names;
+  for (const auto &Row : Rows)
+    Names.push_back(Row.Name.str());
+  return Names;
+}
+
+class ReportCommand : public ProfileCommand {
+public:
+  StringRef name() const override { return "report"; }
+  StringRef summary() const override { return "Show where the time went"; }
+  StringRef examples() const override {
+    return "  footfall report\n"
+           "  footfall report --view tree --limit 100 prog.1234.0.footfall\n"
+           "  footfall report --view bottom-up --focus parse --hide 'std::*'\n"
+           "  footfall report --json profiles/ > report.json";
+  }
+
+protected:
+  std::vector<Option> ownOptions() override {
+    return {{"--view",
+             "flat (default), " + join(drop_begin(namesIn(Views)), ", "),
+             &ViewName, "VIEW", namesIn(Views)},
+            {"--sort", join(namesIn(report::sortings()), ", "), &SortName,
+             "FIGURE", namesIn(report::sortings())},
+            {"--limit", "Show at most this many rows", &Limit, "N"},
+            {"--all", "Show every row", &All},
+            {"--durations",
+             "Time each function's calls, however long the timeline is",
+             &Durations},
+            {"--json", "Print everything, for a script", &Json}};
+  }
+
+  bool readsLines() const override { return Json; }
+  bool showsLabels() const override { return !Json; }
+
+  Error show(const report::Page &To, const profile::Profile &P) override {
+    const View &Chosen =
+        *find_if(Views, [&](const View &V) { return V.Name == ViewName; });
+    report::ListOptions Options{Chosen.UsualOrder, All     ? SIZE_MAX
+                                                   : Limit ? Limit
+                                                           : Chosen.UsualLimit};
+    for (const report::Sorting &S : report::sortings())
+      if (S.Name == SortName)
+        Options.By = S.By;
+    if (Error E = checkOrder(P, Options.By))
+      return E;
+    std::optional<analysis::Durations> Lengths;
+    if (bool IsAskedFor = Durations || ViewName == "durations";
+        IsAskedFor || Json || ViewName == "flat")
+      if (Error E = findDurations(P, IsAskedFor).moveInto(Lengths))
+        return E;
+    Options.Lengths = Lengths ? &*Lengths : nullptr;
+    if (Json)
+      report::printJson(
+          To.Out, P,
+          {Options.By, Chosen.InJson, Options.Lengths,
+           All || Limit ? Options.Limit : report::UsualCallerNodes});
+    else
+      Chosen.Print(To, P, Options);
+    return Error::success();
+  }
+
+private:
+  std::string ViewName = "flat", SortName;
+  unsigned Limit = 0;
+  bool All = false, Durations = false, Json = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeReportCommand() {
+  return std::make_unique<ReportCommand>();
+}
+
+} // namespace footfall::cli

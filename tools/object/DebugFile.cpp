@@ -1,0 +1,82 @@
+// The places and the checks are those of GDB's manual, "Debugging Information
+// in Separate Files". A file from another build would give wrong names, and
+// wrong bounds for functions.
+
+#include "object/DebugFile.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CRC.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace footfall::rewrite {
+namespace {
+
+constexpr StringLiteral SystemDirectory = "/usr/lib/debug";
+
+/// A name, padding and a checksum. Empty if there is none.
+StringRef debugLinkOf(const ElfFile &File) {
+  const Section *Link = File.findSection(".gnu_debuglink");
+  return Link && Link->sh_size >= 8 ? File.contents(*Link) : "";
+}
+
+bool matches(const ElfFile &Program, const ElfFile &Debug) {
+  if (std::string Id = buildIdOf(Program); !Id.empty())
+    return Id == buildIdOf(Debug);
+  if (StringRef Link = debugLinkOf(Program); !Link.empty())
+    return support::endian::read32le(Link.end() - 4) ==
+           crc32(arrayRefFromStringRef(Debug.buffer().getBuffer()));
+  const Section *Code = Program.findSection(".text"),
+                *Described = Debug.findSection(".text");
+  return Code && Described && Code->sh_addr == Described->sh_addr &&
+         Code->sh_size == Described->sh_size;
+}
+
+std::vector<std::string> usualPlaces(const ElfFile &Program) {
+  std::vector<std::string> Places;
+  if (std::string Id = buildIdOf(Program); Id.size() > 2)
+    Places.push_back((SystemDirectory + "/.build-id/" + Id.substr(0, 2) + "/" +
+                      Id.substr(2) + ".debug")
+                         .str());
+  StringRef Name = debugLinkOf(Program).split('\0').first;
+  SmallString<256> Real;
+  if (Name.empty() || sys::fs::real_path(Program.path(), Real))
+    return Places;
+  StringRef Directory = sys::path::parent_path(Real);
+  Places.push_back((Directory + "/" + Name).str());
+  Places.push_back((Directory + "/.debug/" + Name).str());
+  Places.push_back((SystemDirectory + Directory + "/" + Name).str());
+  return Places;
+}
+
+} // namespace
+
+std::string buildIdOf(const ElfFile &File) {
+  // The header, and "GNU" with its zero.
+  constexpr size_t IdOffset = sizeof(ELF::Elf64_Nhdr) + 4;
+  const Section *Note = File.findSection(".note.gnu.build-id");
+  return Note ? toHex(File.contents(*Note).substr(IdOffset), /*LowerCase=*/true)
+              : "";
+}
+
+Expected<std::optional<ElfFile>> openDebugFile(const ElfFile &Program,
+                                               StringRef Given) {
+  if (!Given.empty()) {
+    Expected<ElfFile> Debug = ElfFile::open(Given);
+    if (Debug && !matches(Program, *Debug))
+      return Debug->error("it is not from the same build as " + Program.path());
+    return Debug;
+  }
+  if (Program.findSection(".debug_info"))
+    return std::nullopt;
+  for (const std::string &Place : usualPlaces(Program))
+    if (std::optional<ElfFile> Debug = expectedToOptional(ElfFile::open(Place));
+        Debug && matches(Program, *Debug))
+      return Debug;
+  return std::nullopt;
+}
+
+} // namespace footfall::rewrite

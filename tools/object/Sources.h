@@ -1,0 +1,56 @@
+// Where code came from, by its DWARF. Without any, every answer is "unknown".
+
+#ifndef FOOTFALL_OBJECT_SOURCES_H
+#define FOOTFALL_OBJECT_SOURCES_H
+
+#include "names/SourceNames.h"
+#include "object/ElfFile.h"
+#include "trace/UnitInfo.h"
+
+namespace footfall::rewrite {
+
+struct Origin {
+  /// Of its translation unit.
+  llvm::StringRef MainFile, Directory;
+  names::Language Language = names::Language::Unknown;
+  /// Its DW_LANG number.
+  uint16_t LanguageCode = 0;
+  /// Of its definition.
+  llvm::StringRef File;
+  uint32_t Line = 0;
+  /// The offset of its entry in .debug_info, or zero.
+  uint32_t Entry = 0;
+  /// Where a debugger would stop in it, after the prologue; or zero.
+  Address Body = 0;
+};
+
+class Sources {
+public:
+  /// \p File must outlive it, and it the strings that it gives out.
+  explicit Sources(const ElfFile &File);
+  ~Sources();
+
+  Origin originOf(Address Entry);
+
+  /// Starts numbering locations for the function at \p Entry.
+  void beginFunction(Address Entry);
+  /// Zero if it is unknown.
+  uint32_t locationOf(Address At);
+  bool startsRow(Address At) const;
+  /// Whether the function's unit has rows that only mark statements.
+  bool marksStatements() const;
+  using Line = std::pair<llvm::StringRef, uint32_t>;
+  llvm::SmallVector<Line> statementsAt(Address At);
+  /// All that have been numbered since beginFunction.
+  const std::vector<trace::Location> &locations() const;
+  /// Of the text that the function was compiled from; empty if it is unknown.
+  llvm::StringRef digestOf(llvm::StringRef Path);
+
+private:
+  class Reader;
+  std::unique_ptr<Reader> Dwarf;
+};
+
+} // namespace footfall::rewrite
+
+#endif

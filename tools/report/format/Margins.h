@@ -1,0 +1,30 @@
+// What is shown beside each line of source.
+
+#ifndef FOOTFALL_REPORT_FORMAT_MARGINS_H
+#define FOOTFALL_REPORT_FORMAT_MARGINS_H
+
+#include "analysis/source/Annotation.h"
+#include "report/format/Summary.h"
+
+namespace footfall::report {
+
+struct Margin {
+  std::vector<std::string> Figures;
+  Ink Colour = Ink::Plain;
+  /// After the source: how its loops and branches went.
+  std::string Note;
+};
+
+struct Margins {
+  std::vector<std::string> Titles;
+  std::map<uint32_t, Margin> Lines;
+};
+
+/// Without line counts the margin has what there is: calls and their cost, at
+/// each function's first line and at call sites.
+Margins makeMargins(const Profile &P, const Flat &Figures,
+                    const analysis::Listing &Lines);
+
+} // namespace footfall::report
+
+#endif

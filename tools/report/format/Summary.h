@@ -1,0 +1,60 @@
+// What the text views have in common: the heading, and how a function is shown.
+
+#ifndef FOOTFALL_REPORT_FORMAT_SUMMARY_H
+#define FOOTFALL_REPORT_FORMAT_SUMMARY_H
+
+#include "analysis/totals/Flat.h"
+#include "report/format/Table.h"
+
+namespace footfall::report {
+
+using analysis::Flat;
+using profile::Index;
+using profile::None;
+using profile::Profile;
+
+/// Its words, or else the program's path.
+std::string commandOf(const trace::Process &Run);
+/// The program's file name, or else the profile's.
+llvm::StringRef programName(const profile::Set &S);
+
+/// "exited with status 0", "was killed by SIGINT (Interrupt)".
+std::string describeSignal(uint32_t Number);
+std::string describeEnding(const trace::Process &Run);
+
+/// A sentence for each reason why the profile is not complete.
+std::vector<std::string> describeLosses(const Profile &P);
+
+/// What ran and how it ended, the totals, and anything that is missing.
+void printSummary(const Page &To, const Profile &P, const Flat &Totals);
+/// What the filters left out.
+void printOmission(const Page &To, const Profile &P, const Flat &Totals);
+/// With the notes on the figures.
+void printLosses(const Page &To, const Profile &P);
+
+/// "grid.cpp:4", or empty.
+std::string describePosition(const Profile &P, profile::Position Where);
+
+/// A row with the function's name, note and place, and no figures yet.
+Table::Row rowFor(const Profile &P, Index Function, bool IsRecursive);
+
+/// The same, with a note if the function is stalled or waiting.
+Table::Row rowFor(const Profile &P, Index Function, const Flat &Figures);
+
+/// Whether the arcs into \p Callee have counts.
+bool hasCallsTo(const Profile &P, Index Callee);
+
+/// False if all of the profile was imported.
+bool hasProbes(const Profile &P);
+
+/// A sentence if the function is stalled or waiting, and otherwise empty.
+std::string describeActivity(const Profile &P, Index Function,
+                             const analysis::Figures &Own);
+
+/// Explains the marks that \p Shown uses.
+void printLegend(const Page &To, const Profile &P,
+                 llvm::ArrayRef<const Table *> Shown);
+
+} // namespace footfall::report
+
+#endif

@@ -1,0 +1,152 @@
+// Source with figures in the margin. A file is shown whole. A function is shown
+// with its own lines, and then the lines that were inlined into it.
+
+#include "report/format/Margins.h"
+#include "report/format/Units.h"
+#include "report/views/Views.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace footfall::report {
+namespace {
+
+using analysis::Listing;
+
+class SourceText {
+public:
+  explicit SourceText(StringRef Text) {
+    Text.split(Lines, '\n');
+    if (Lines.back().empty())
+      Lines.pop_back();
+  }
+
+  uint32_t size() const { return Lines.size(); }
+
+  std::string line(uint32_t Number) const {
+    constexpr size_t TabWidth = 8;
+    std::string Result;
+    if (Number >= 1 && Number <= Lines.size())
+      for (char C : Lines[Number - 1].rtrim())
+        Result.append(C == '\t' ? TabWidth - Result.size() % TabWidth : 1,
+                      C == '\t' ? ' ' : C);
+    return Result;
+  }
+
+private:
+  SmallVector<StringRef> Lines;
+};
+
+/// Lines with figures that are close together are shown with all that is
+/// between.
+std::set<uint32_t> chooseLines(const Listing &L, const SourceText &Text) {
+  constexpr uint32_t InInlined = 3, InFunction = 40;
+  uint32_t LongestGap = L.Of == Listing::Kind::Inlined ? InInlined : InFunction;
+  std::set<uint32_t> Chosen;
+  for (uint32_t Number : make_first_range(L.Lines)) {
+    if (!Chosen.empty() && Number - *Chosen.rbegin() <= LongestGap)
+      for (uint32_t N = *Chosen.rbegin(); N < std::min(Number, Text.size());
+           ++N)
+        Chosen.insert(N);
+    Chosen.insert(Number);
+  }
+  for (uint32_t N = 1; L.Of == Listing::Kind::WholeFile && N <= Text.size();
+       ++N)
+    Chosen.insert(N);
+  return Chosen;
+}
+
+void printLines(const Page &To, const Listing &L, const Margins &Beside,
+                const SourceText &Text) {
+  std::set<uint32_t> Chosen = chooseLines(L, Text);
+  std::vector<size_t> Widths(Beside.Titles.size());
+  auto Widen = [&](ArrayRef<std::string> Texts) {
+    for (auto [Width, Each] : zip(Widths, Texts))
+      Width = std::max(Width, Each.size());
+  };
+  Widen(Beside.Titles);
+  for (const Margin &M : make_second_range(Beside.Lines))
+    Widen(M.Figures);
+  size_t NumberWidth =
+      std::max<size_t>(4, Chosen.empty() ? 0 : utostr(*Chosen.rbegin()).size());
+  auto Row = [&](const Margin &M, StringRef Number, StringRef Source) {
+    std::string Left;
+    raw_string_ostream Stream(Left);
+    for (auto [I, Width] : enumerate(Widths))
+      Stream << right_justify(
+                    I < M.Figures.size() ? StringRef(M.Figures[I]) : "", Width)
+             << "  ";
+    Stream << right_justify(Number, NumberWidth);
+    To.write(Left, M.Colour);
+    To.write(Source.empty() ? Twine() : "  " + Source);
+    if (!M.Note.empty())
+      To.write("  " + M.Note, Ink::Faint);
+    To.line();
+  };
+
+  Row({Beside.Titles, Ink::Bold}, "line", "");
+  uint32_t Previous = 0;
+  for (uint32_t Number : Chosen) {
+    if (Previous && Number != Previous + 1 && Text.size())
+      Row({}, "...", "");
+    auto It = Beside.Lines.find(Number);
+    Row(It == Beside.Lines.end() ? Margin() : It->second, utostr(Number),
+        Text.line(Number));
+    Previous = Number;
+  }
+}
+
+} // namespace
+
+Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
+                     const analysis::PathMap &Map) {
+  Expected<std::vector<Listing>> Listings = analysis::findListings(P, Query);
+  if (!Listings)
+    return Listings.takeError();
+  Flat Figures = analysis::flatten(P);
+  bool HasFewSamples = false;
+  for (const Listing &L : *Listings) {
+    To.line((L.Of == Listing::Kind::Inlined ? "Inlined from " : "") +
+                P.Files[L.File].Name,
+            Ink::Bold);
+    analysis::Source Found = analysis::findSource(P, L.File, Map);
+    SourceText Text(Found.Text);
+    if (Found.Is == analysis::Source::State::Unchecked && !L.Lines.empty() &&
+        L.Lines.rbegin()->first > Text.size())
+      Found.Warning =
+          "The source has changed since the build: it is too short.";
+    To.paragraph(Found.Warning, Ink::Warm);
+    Margins Beside = makeMargins(P, Figures, L);
+    printLines(To, L, Beside, Text);
+    for (const Margin &M : make_second_range(Beside.Lines))
+      HasFewSamples |= any_of(M.Figures, showsSampleCount);
+    for (const analysis::LineCost &Line : make_second_range(L.Lines))
+      for (Index F : Line.Starts)
+        To.paragraph(describeActivity(P, F, Figures.Rows[F]), Ink::Warm);
+    To.line();
+  }
+
+  bool HasCode = any_of(*Listings, std::mem_fn(&Listing::hasCode));
+  if (HasCode)
+    To.paragraph(
+        Twine("total: with the code that the line inlines and calls.") +
+            (P.HasLineCounts
+                 ? " #####: never ran. *: some of the line's code never ran."
+                 : ""),
+        Ink::Faint);
+  else if (hasProbes(P))
+    To.paragraph("Only calls are shown. For a count on every line, build "
+                 "with --footfall-granularity=block.",
+                 Ink::Warm);
+  if (HasFewSamples)
+    To.paragraph("(n): the time rests on only n samples.", Ink::Faint);
+  printOmission(To, P, Figures);
+  printLosses(To, P);
+  return Error::success();
+}
+
+} // namespace footfall::report
