@@ -11,8 +11,8 @@
 
 using namespace llvm;
 using namespace footfall::profile;
-using footfall::rewrite::ElfFile;
-using footfall::rewrite::Symbol;
+using footfall::objects::ElfFile;
+using footfall::objects::Symbol;
 
 namespace footfall::exports {
 namespace {
@@ -35,7 +35,7 @@ bool isKnownToGprof(const Symbol &S) {
 /// build under different paths.
 Expected<std::vector<bool>> matchModules(const Profile &P,
                                          const ElfFile &File) {
-  std::string Id = rewrite::buildIdOf(File);
+  std::string Id = objects::buildIdOf(File);
   std::vector<bool> Matches;
   bool IsOtherBuild = false;
   for (const Module &M : P.Modules) {

@@ -9,8 +9,8 @@
 
 using namespace llvm;
 using footfall::imports::GmonFile;
-using footfall::rewrite::ElfFile;
-using footfall::rewrite::Symbol;
+using footfall::objects::ElfFile;
+using footfall::objects::Symbol;
 
 namespace footfall::input {
 namespace {
@@ -31,7 +31,7 @@ Expected<std::unique_ptr<Executable>> Executable::open(StringRef Path) {
                                     "its own gprof prints, and name that");
   }
   Expected<std::optional<ElfFile>> DebugFile =
-      rewrite::openDebugFile(*File, "");
+      objects::openDebugFile(*File, "");
   if (!DebugFile)
     return DebugFile.takeError();
   if (!File->findSection(ELF::SHT_SYMTAB) && !*DebugFile)
@@ -46,7 +46,7 @@ Executable::Executable(ElfFile Program, std::optional<ElfFile> Separate)
       Debug(DebugFile ? *DebugFile : File), Symbols(File.symbols()) {
   if (DebugFile && !File.findSection(ELF::SHT_SYMTAB))
     append_range(Symbols, DebugFile->symbols());
-  for (const rewrite::Section &S : File.sections())
+  for (const objects::Section &S : File.sections())
     if (S.sh_flags & ELF::SHF_EXECINSTR)
       TextEnd = std::max(TextEnd, S.sh_addr + S.sh_size);
   for (const Symbol &S : Symbols) {
@@ -68,7 +68,7 @@ void Executable::findFunctions() {
                       S.Name);
   };
   for (const Symbol &S : Symbols) {
-    const rewrite::Section *In = File.sectionAt(S.Value);
+    const objects::Section *In = File.sectionAt(S.Value);
     if (!In || (S.Type != ELF::STT_FUNC && S.Type != ELF::STT_GNU_IFUNC))
       continue;
     uint64_t Room = In->sh_addr + In->sh_size - S.Value;
@@ -121,7 +121,7 @@ bool Executable::fits(const GmonFile &Gmon, uint64_t Bias) const {
 
 imports::Symbols::Code Executable::describe(const Code &Part, uint64_t Bias) {
   const Symbol &S = *Part.Owner;
-  rewrite::Origin From = Debug.originOf(S.Value);
+  objects::Origin From = Debug.originOf(S.Value);
   names::Language Of = From.Language;
   if (Of == names::Language::Unknown)
     Of = names::languageOfFile(S.File);
@@ -141,7 +141,7 @@ std::optional<imports::Symbols> Executable::explain(const GmonFile &Gmon) {
   SmallString<256> Path;
   if (sys::fs::real_path(File.path(), Path))
     Path = File.path();
-  imports::Symbols Table{Path.str().str(), rewrite::buildIdOf(File)};
+  imports::Symbols Table{Path.str().str(), objects::buildIdOf(File)};
   auto Add = [&](uint64_t Start, const Code &Part) {
     if (!Table.Functions.contains(Start + Bias))
       Table.Functions.emplace(Start + Bias, describe(Part, Bias));

@@ -19,12 +19,12 @@ public:
 private:
   struct Code {
     uint64_t End;
-    const rewrite::Symbol *Symbol;
+    const objects::Symbol *Symbol;
     /// Its function's own, for a cold part.
-    const rewrite::Symbol *Owner;
+    const objects::Symbol *Owner;
   };
 
-  Executable(rewrite::ElfFile File, std::optional<rewrite::ElfFile> DebugFile);
+  Executable(objects::ElfFile File, std::optional<objects::ElfFile> DebugFile);
 
   void findFunctions();
   void joinColdParts();
@@ -32,10 +32,10 @@ private:
   bool fits(const imports::GmonFile &Gmon, uint64_t Bias) const;
   imports::Symbols::Code describe(const Code &Part, uint64_t Bias);
 
-  rewrite::ElfFile File;
-  std::optional<rewrite::ElfFile> DebugFile;
-  rewrite::Sources Debug;
-  std::vector<rewrite::Symbol> Symbols;
+  objects::ElfFile File;
+  std::optional<objects::ElfFile> DebugFile;
+  objects::Sources Debug;
+  std::vector<objects::Symbol> Symbols;
   names::AdaUnits Ada;
   /// By start.
   std::map<uint64_t, Code> Functions;

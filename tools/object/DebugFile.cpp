@@ -12,7 +12,7 @@
 
 using namespace llvm;
 
-namespace footfall::rewrite {
+namespace footfall::objects {
 namespace {
 
 constexpr StringLiteral SystemDirectory = "/usr/lib/debug";
@@ -79,4 +79,4 @@ Expected<std::optional<ElfFile>> openDebugFile(const ElfFile &Program,
   return std::nullopt;
 }
 
-} // namespace footfall::rewrite
+} // namespace footfall::objects

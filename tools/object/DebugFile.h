@@ -7,7 +7,7 @@
 
 #include <optional>
 
-namespace footfall::rewrite {
+namespace footfall::objects {
 
 /// In hexadecimal; empty if it has none.
 std::string buildIdOf(const ElfFile &File);
@@ -17,6 +17,6 @@ std::string buildIdOf(const ElfFile &File);
 llvm::Expected<std::optional<ElfFile>> openDebugFile(const ElfFile &Program,
                                                      llvm::StringRef Given);
 
-} // namespace footfall::rewrite
+} // namespace footfall::objects
 
 #endif

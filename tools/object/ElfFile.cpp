@@ -11,7 +11,7 @@
 using namespace llvm;
 using namespace llvm::ELF;
 
-namespace footfall::rewrite {
+namespace footfall::objects {
 namespace {
 
 /// All of user space.
@@ -296,4 +296,4 @@ std::vector<Symbol> ElfFile::symbols() const {
   return Defined;
 }
 
-} // namespace footfall::rewrite
+} // namespace footfall::objects

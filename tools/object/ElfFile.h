@@ -10,7 +10,7 @@
 
 #include <cstring>
 
-namespace footfall::rewrite {
+namespace footfall::objects {
 
 /// As in the file, before any load bias.
 using Address = uint64_t;
@@ -113,6 +113,6 @@ private:
   std::vector<uint32_t> Loaded;
 };
 
-} // namespace footfall::rewrite
+} // namespace footfall::objects
 
 #endif

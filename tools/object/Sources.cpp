@@ -19,7 +19,7 @@
 using namespace llvm;
 using namespace llvm::dwarf;
 
-namespace footfall::rewrite {
+namespace footfall::objects {
 namespace {
 
 constexpr unsigned DeepestInlining = 1000;
@@ -160,7 +160,7 @@ public:
     return It->second;
   }
 
-  std::vector<trace::Location> Locations;
+  std::vector<metadata::Location> Locations;
 
 private:
   /// LLVM's parsers crash on some damage, such as a form that does not exist.
@@ -243,7 +243,7 @@ private:
                     unsigned Depth) {
     if (!Line && !Call)
       return 0;
-    trace::Location New{fileAt(File), Line};
+    metadata::Location New{fileAt(File), Line};
     std::tuple Key(New.File.data(), Line, Call.getDebugInfoEntry());
     if (uint32_t Known = Numbers.lookup(Key))
       return Known;
@@ -300,8 +300,8 @@ SmallVector<Sources::Line> Sources::statementsAt(Address At) {
   return Dwarf->statementsAt(At);
 }
 StringRef Sources::digestOf(StringRef Path) { return Dwarf->digestOf(Path); }
-const std::vector<trace::Location> &Sources::locations() const {
+const std::vector<metadata::Location> &Sources::locations() const {
   return Dwarf->Locations;
 }
 
-} // namespace footfall::rewrite
+} // namespace footfall::objects

@@ -3,11 +3,11 @@
 #ifndef FOOTFALL_OBJECT_SOURCES_H
 #define FOOTFALL_OBJECT_SOURCES_H
 
+#include "instrument/metadata/UnitInfo.h"
 #include "names/SourceNames.h"
 #include "object/ElfFile.h"
-#include "trace/UnitInfo.h"
 
-namespace footfall::rewrite {
+namespace footfall::objects {
 
 struct Origin {
   /// Of its translation unit.
@@ -42,7 +42,7 @@ public:
   using Line = std::pair<llvm::StringRef, uint32_t>;
   llvm::SmallVector<Line> statementsAt(Address At);
   /// All that have been numbered since beginFunction.
-  const std::vector<trace::Location> &locations() const;
+  const std::vector<metadata::Location> &locations() const;
   /// Of the text that the function was compiled from; empty if it is unknown.
   llvm::StringRef digestOf(llvm::StringRef Path);
 
@@ -51,6 +51,6 @@ private:
   std::unique_ptr<Reader> Dwarf;
 };
 
-} // namespace footfall::rewrite
+} // namespace footfall::objects
 
 #endif

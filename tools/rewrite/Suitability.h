@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_REWRITE_SUITABILITY_H
 #define FOOTFALL_REWRITE_SUITABILITY_H
 
-#include "object/ElfFile.h"
+#include "rewrite/Input.h"
 #include "rewrite/Rewrite.h"
 
 namespace footfall::rewrite {

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_REWRITE_DECODE_INSTRUCTION_H
 #define FOOTFALL_REWRITE_DECODE_INSTRUCTION_H
 
-#include "object/ElfFile.h"
+#include "rewrite/Input.h"
 
 #include <optional>
 

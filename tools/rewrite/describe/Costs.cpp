@@ -23,7 +23,7 @@ class Statements {
 public:
   Statements(const Function &F, Sources &Debug,
              MutableArrayRef<uint32_t> Payers,
-             std::vector<trace::Location> &Locations)
+             std::vector<metadata::Location> &Locations)
       : F(F), Debug(Debug), Payers(Payers), Locations(Locations),
         WaysIn(findPredecessors(F.Blocks)) {
     for (auto [Number, B] : enumerate(F.Blocks))
@@ -51,7 +51,9 @@ public:
   }
 
 private:
-  const trace::Location &location(uint32_t L) const { return Locations[L - 1]; }
+  const metadata::Location &location(uint32_t L) const {
+    return Locations[L - 1];
+  }
 
   Sources::Line lineOf(uint32_t L) const {
     return {location(L).File, location(L).Line};
@@ -108,7 +110,7 @@ private:
     }
   }
 
-  uint32_t add(trace::Location New) {
+  uint32_t add(metadata::Location New) {
     Locations.push_back(New);
     return Locations.size();
   }
@@ -116,7 +118,7 @@ private:
   /// Inlined code also counts on the line of its call. If that has marks, they
   /// know better, so the code gets a call that is on no line.
   uint32_t detached(uint32_t L) {
-    trace::Location New = L ? location(L) : trace::Location{};
+    metadata::Location New = L ? location(L) : metadata::Location{};
     if (!New.InlinedAt)
       return L;
     if (uint32_t Known = Detached.lookup(L))
@@ -131,7 +133,7 @@ private:
   const Function &F;
   Sources &Debug;
   MutableArrayRef<uint32_t> Payers;
-  std::vector<trace::Location> &Locations;
+  std::vector<metadata::Location> &Locations;
   Predecessors WaysIn;
   /// Each line's instructions, in order, with the copy that each is in.
   DenseMap<Sources::Line, SmallVector<std::pair<Index, uint32_t>>> Code;
@@ -166,7 +168,8 @@ Costs::Costs(const Function &F, Sources &Debug) : F(F), Payers(F.Code.size()) {
     Starts = Statements(F, Debug, Payers, Locations).run();
 }
 
-void Costs::append(Index First, Index End, std::vector<trace::Cost> &To) const {
+void Costs::append(Index First, Index End,
+                   std::vector<metadata::Cost> &To) const {
   SmallMapVector<uint32_t, uint64_t, 8> Sums;
   auto Start = lower_bound(Starts, std::pair(First, 0U));
   for (Index I = First; I != End; ++I) {

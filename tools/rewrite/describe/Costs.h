@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_REWRITE_DESCRIBE_COSTS_H
 #define FOOTFALL_REWRITE_DESCRIBE_COSTS_H
 
-#include "object/Sources.h"
+#include "rewrite/Input.h"
 #include "rewrite/analyse/Module.h"
 
 namespace footfall::rewrite {
@@ -14,13 +14,13 @@ public:
   Costs(const Function &F, Sources &Debug);
 
   /// For the instructions from \p First up to \p End, which are in one block.
-  void append(Index First, Index End, std::vector<trace::Cost> &To) const;
+  void append(Index First, Index End, std::vector<metadata::Cost> &To) const;
   /// Those that \p Debug had numbered, and more.
-  const std::vector<trace::Location> &locations() const { return Locations; }
+  const std::vector<metadata::Location> &locations() const { return Locations; }
 
 private:
   const Function &F;
-  std::vector<trace::Location> Locations;
+  std::vector<metadata::Location> Locations;
   /// By instruction: the location that pays for it.
   std::vector<uint32_t> Payers;
   /// In order: an instruction, and the location of a statement that starts

@@ -82,7 +82,7 @@ DebugEntries::DebugEntries(const ElfFile &In, Sources &Debug) : Debug(Debug) {
   Abbreviations = OldTable->append(bytesOf(AbbreviationTable));
 }
 
-void DebugEntries::addRow(Address At, const trace::Location &Where,
+void DebugEntries::addRow(Address At, const metadata::Location &Where,
                           bool EndsPrologue) {
   uint32_t File = Files.try_emplace(Where.File, Files.size() + 1).first->second;
   if (Where.File.empty() ||

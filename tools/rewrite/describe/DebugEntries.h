@@ -23,7 +23,7 @@ public:
   void finish(Output &Out);
 
 private:
-  void addRow(Address At, const trace::Location &Where, bool EndsPrologue);
+  void addRow(Address At, const metadata::Location &Where, bool EndsPrologue);
   void endUnit();
 
   Sources &Debug;

@@ -4,7 +4,7 @@
 #ifndef FOOTFALL_REWRITE_DESCRIBE_IDENTITIES_H
 #define FOOTFALL_REWRITE_DESCRIBE_IDENTITIES_H
 
-#include "object/Sources.h"
+#include "rewrite/Input.h"
 #include "rewrite/Rewrite.h"
 #include "rewrite/analyse/Module.h"
 

@@ -31,7 +31,7 @@ public:
     const Origin &From = Known.originOf(F);
     Info.Source = From.MainFile;
     Info.Directory = From.Directory;
-    trace::FunctionInfo &Out = Info.Functions.emplace_back();
+    metadata::FunctionInfo &Out = Info.Functions.emplace_back();
     Out.Symbol = F.symbol();
     Out.File = From.File;
     Out.Line = From.Line;
@@ -62,7 +62,7 @@ public:
     if (!Out.Edges.empty() && !Out.Locations.empty())
       Parts.Flags |= abi::Unit::HasBlocks;
     addDigest(Out.File);
-    for (const trace::Location &L : Out.Locations)
+    for (const metadata::Location &L : Out.Locations)
       addDigest(L.File);
   }
 
@@ -70,7 +70,7 @@ public:
 
 private:
   /// Only exported names can be called by.
-  void addAliases(const Function &F, trace::FunctionInfo &Out) {
+  void addAliases(const Function &F, metadata::FunctionInfo &Out) {
     for (const Symbol *S : F.Symbols)
       if (S->IsExported && S->Type == ELF::STT_GNU_IFUNC)
         Info.IFuncs.push_back(S->Name);
@@ -94,7 +94,7 @@ private:
   }
 
   void addSite(const Function &F, const CallSite &Site,
-               trace::FunctionInfo &Out) {
+               metadata::FunctionInfo &Out) {
     const Callee &To = Site.To;
     Out.Sites.push_back({To.Kind == Callee::Indirect ? file::SiteKind::Indirect
                                                      : file::SiteKind::Named,
@@ -106,7 +106,7 @@ private:
     });
   }
 
-  void addEdges(const Plan &P, trace::FunctionInfo &Out) {
+  void addEdges(const Plan &P, metadata::FunctionInfo &Out) {
     Costs Code(*P.F, Debug);
     Out.Locations = Code.locations();
     for (const FlowEdge &E : P.Edges) {
@@ -120,7 +120,7 @@ private:
   const Module &M;
   const Identities &Known;
   Sources &Debug;
-  trace::UnitInfo Info;
+  metadata::UnitInfo Info;
   DenseSet<StringRef> Named;
   /// Sources gives each path one address.
   DenseSet<const char *> Digested;

@@ -4,7 +4,7 @@
 #ifndef FOOTFALL_REWRITE_ELF_OUTPUT_H
 #define FOOTFALL_REWRITE_ELF_OUTPUT_H
 
-#include "object/ElfFile.h"
+#include "rewrite/Input.h"
 
 #include <deque>
 #include <map>

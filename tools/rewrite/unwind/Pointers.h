@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_REWRITE_UNWIND_POINTERS_H
 #define FOOTFALL_REWRITE_UNWIND_POINTERS_H
 
-#include "object/ElfFile.h"
+#include "rewrite/Input.h"
 
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/Support/DataExtractor.h"
