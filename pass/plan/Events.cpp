@@ -1,15 +1,9 @@
-// Reading the clock is most of what an event costs, and takes as long as some
-// seventy instructions. So events with less work than that between them, on
-// every path, share one reading:
-//
-//   a call, soon after a reading or the function's entry
-//   a return, soon before the function's own
-//   the return from a brief function, which cannot do that much work
+// Measures work in LLVM's IR, for instrument/TimelineRules.h.
 
 #include "plan/Events.h"
+#include "instrument/TimelineRules.h"
 #include "plan/CallSites.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -20,6 +14,7 @@ namespace footfall::pass {
 namespace {
 
 using abi::TooMuchWork;
+using instrument::BriefFunctions;
 
 int workOf(const Instruction &I) {
   if (const auto *Intrinsic = dyn_cast<IntrinsicInst>(&I)) {
@@ -33,9 +28,6 @@ int workOf(const Instruction &I) {
   return !isa<PHINode, AllocaInst, GetElementPtrInst, CastInst,
               ExtractValueInst>(I);
 }
-
-/// The most work that each brief function does before it returns.
-using BriefFunctions = DenseMap<const Value *, int>;
 
 class PathSearch {
 public:
@@ -60,7 +52,7 @@ public:
 
   /// Whether every path back from before \p I soon meets the function's entry
   /// or one of \p Readings.
-  bool isNear(const SmallPtrSetImpl<const Instruction *> &Readings,
+  bool isNear(const DenseSet<const Instruction *> &Readings,
               const BasicBlock &Block, const Instruction *I, int Work = 0) {
     for (; I; I = I->getPrevNode()) {
       if (Readings.contains(I))
@@ -91,94 +83,67 @@ private:
   int Steps = 0;
 };
 
-BriefFunctions findBriefFunctions(ArrayRef<FunctionPlan> Plans) {
-  BriefFunctions Leaves, None;
-  for (const FunctionPlan &Plan : Plans)
-    if (int Work = PathSearch(None).toReturn(&Plan.F->front().front());
-        Work != TooMuchWork && !Plan.F->isInterposable())
-      Leaves[Plan.F] = Work;
-  return Leaves;
+bool endsInUnreachable(const Instruction &I) {
+  return isa<UnreachableInst>(I.getParent()->getTerminator());
 }
 
-bool isSmallAndLoopFree(const Function &F, unsigned Below) {
-  if (F.getInstructionCount() >= Below || F.isInterposable())
-    return false;
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
-  FindFunctionBackedges(F, BackEdges);
-  return BackEdges.empty();
-}
-
-class Planner {
+class Code {
 public:
-  Planner(ArrayRef<FunctionPlan> Plans, unsigned UntimedBelow)
-      : Brief(findBriefFunctions(Plans)) {
-    // A function is untimed only if all that it calls is, so leaves come first.
-    auto IsQuiet = [&](const CallSite &Site) {
-      return isLeftOut(Site) ||
-             isa<UnreachableInst>(Site.Call->getParent()->getTerminator());
-    };
-    for (bool Changed = UntimedBelow; std::exchange(Changed, false);)
-      for (const FunctionPlan &Plan : Plans)
-        if (!Untimed.contains(Plan.F) && all_of(Plan.Sites, IsQuiet) &&
-            isSmallAndLoopFree(*Plan.F, UntimedBelow))
-          Changed = Untimed.insert(Plan.F).second;
+  using Place = const Instruction *;
+
+  Code(const FunctionPlan &Plan, const BriefFunctions &Brief)
+      : F(*Plan.F), Brief(Brief) {}
+
+  static Place placeOf(const CallSite &S) { return S.Call; }
+  static const void *calleeOf(const CallSite &S) {
+    return S.Call->getCalledOperand();
+  }
+  static uint32_t wordOf(const CallSite &S) { return wordFor(S); }
+  static bool isDeadEnd(const CallSite &S) {
+    return endsInUnreachable(*S.Call);
+  }
+  static bool doesNotReturn(const CallSite &S) {
+    return S.Call->doesNotReturn();
+  }
+  static bool returnsTwice(const CallSite &S) {
+    return S.Call->hasFnAttr(Attribute::ReturnsTwice);
   }
 
-  void run(FunctionPlan &Plan) const {
-    Plan.HasTimeline = true;
-    SmallPtrSet<const Instruction *, 32> Readings;
-    for (const CallSite &Site : Plan.Sites)
-      if (!isLeftOut(Site) && !Brief.contains(Site.Call->getCalledOperand()))
-        Readings.insert(Site.Call);
-    for (CallSite &Site : Plan.Sites) {
-      if (isLeftOut(Site))
-        continue;
-      const CallBase &Call = *Site.Call;
-      // A return on the way to such a call takes the call's time.
-      bool IsDeadEnd = isa<UnreachableInst>(Call.getParent()->getTerminator());
-      Site.Before =
-          !IsDeadEnd && PathSearch(Brief).isNear(Readings, *Call.getParent(),
-                                                 Call.getPrevNode())
-              ? Stamp::Shared
-              : Stamp::Timed;
-      if (Site.Before == Stamp::Timed)
-        Readings.insert(&Call);
-      Site.After = stampAfter(Site);
-    }
+  bool isSmallAndLoopFree(unsigned Below) const {
+    if (F.getInstructionCount() >= Below || F.isInterposable())
+      return false;
+    SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> BackEdges;
+    FindFunctionBackedges(F, BackEdges);
+    return BackEdges.empty();
+  }
+
+  int mostWork() const {
+    return F.isInterposable() ? TooMuchWork
+                              : PathSearch(Brief).toReturn(&F.front().front());
+  }
+
+  bool isNear(const CallSite &S, const DenseSet<Place> &Readings) const {
+    return PathSearch(Brief).isNear(Readings, *S.Call->getParent(),
+                                    S.Call->getPrevNode());
+  }
+
+  bool returnsSoonAfter(const CallSite &S) const {
+    const auto *Invoke = dyn_cast<InvokeInst>(S.Call);
+    const Instruction *Next =
+        Invoke ? &Invoke->getNormalDest()->front() : S.Call->getNextNode();
+    return !endsInUnreachable(*Next) &&
+           PathSearch(Brief).toReturn(Next) != TooMuchWork;
   }
 
 private:
-  bool isLeftOut(const CallSite &Site) const {
-    return abi::isTrivialSite(wordFor(Site)) ||
-           Untimed.contains(Site.Call->getCalledOperand());
-  }
-
-  Stamp stampAfter(const CallSite &Site) const {
-    if (Site.IsTail || Site.Call->doesNotReturn())
-      return Stamp::None;
-    if (Site.Call->hasFnAttr(Attribute::ReturnsTwice))
-      return Stamp::Landing;
-    if (Brief.contains(Site.Call->getCalledOperand()))
-      return Stamp::SameAsCall;
-    const auto *Invoke = dyn_cast<InvokeInst>(Site.Call);
-    const Instruction *Next =
-        Invoke ? &Invoke->getNormalDest()->front() : Site.Call->getNextNode();
-    return !isa<UnreachableInst>(Next->getParent()->getTerminator()) &&
-                   PathSearch(Brief).toReturn(Next) != TooMuchWork
-               ? Stamp::Shared
-               : Stamp::Timed;
-  }
-
-  const BriefFunctions Brief;
-  SmallPtrSet<const Value *, 32> Untimed;
+  const Function &F;
+  const BriefFunctions &Brief;
 };
 
 } // namespace
 
 void planEvents(MutableArrayRef<FunctionPlan> Plans, unsigned UntimedBelow) {
-  Planner Events(Plans, UntimedBelow);
-  for (FunctionPlan &Plan : Plans)
-    Events.run(Plan);
+  instrument::planTimeline<Code>(Plans, UntimedBelow);
 }
 
 } // namespace footfall::pass

@@ -1,8 +1,7 @@
 // Builds a function's flow graph and picks its counters.
 //
-// Each basic block is cut after every call, and each piece is an edge. Flow is
-// conserved at every vertex, so counters are needed only on the edges off a
-// spanning tree, and the heaviest tree leaves them on the coldest edges.
+// Each basic block is cut after every call, and each piece is an edge. Counters
+// go on the edges off a spanning tree.
 //
 // Any call can fail to return, return twice, or still be running when the
 // profile is saved. So each cut has a jump to the outside, which takes up the
@@ -14,29 +13,27 @@
 // then form a star around one vertex, so the tree can always take them.
 
 #include "plan/FlowGraph.h"
+#include "instrument/SpanningTree.h"
 #include "plan/CallSites.h"
 #include "plan/Plumbing.h"
 
 #include "instrument/compat/LLVMVersions.h"
 
-#include "llvm/ADT/IntEqClasses.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IntrinsicInst.h"
 
-#include <numeric>
-
 using namespace llvm;
 using footfall::file::EdgeKind;
 using footfall::file::EdgeSource;
 using footfall::file::Outside;
+using footfall::instrument::CannotCount;
 
 namespace footfall::pass {
 namespace {
 
-constexpr double CannotCount = std::numeric_limits<double>::infinity();
 /// A counter that needs a block of its own also costs a jump.
 constexpr double SplitPenalty = 1.5;
 
@@ -69,7 +66,8 @@ public:
       addWayIn(Block);
       addWaysOut(Block, addCode(Block));
     }
-    chooseCounters();
+    Plan.NumCounters =
+        instrument::chooseCounters(Plan.Edges, Weights, NumVertices);
   }
 
 private:
@@ -176,27 +174,6 @@ private:
       Piece.Costs.back().Cycles += Cycles;
     else
       Piece.Costs.push_back({Where, Cycles});
-  }
-
-  /// Kruskal's algorithm, over the edges whose counts are not known already.
-  void chooseCounters() {
-    std::vector<uint32_t> Order(Plan.Edges.size());
-    std::iota(Order.begin(), Order.end(), 0);
-    sort(Order, [&](uint32_t A, uint32_t B) {
-      return std::pair(-Weights[A], A) < std::pair(-Weights[B], B);
-    });
-    IntEqClasses Trees(NumVertices);
-    for (uint32_t Index : Order) {
-      FlowEdge &Edge = Plan.Edges[Index];
-      if (Edge.Source != EdgeSource::Derived)
-        continue;
-      if (Trees.findLeader(Edge.From) != Trees.findLeader(Edge.To)) {
-        Trees.join(Edge.From, Edge.To);
-      } else {
-        Edge.Source = EdgeSource::Counter;
-        ++Plan.NumCounters;
-      }
-    }
   }
 
   FunctionPlan &Plan;

@@ -1,11 +1,9 @@
-// Which calls the timeline records, and which of them read the clock. The rules
-// are those of pass/plan/Events.cpp, with counted cycles for work.
+// Measures work in machine code, by counted cycles, for
+// instrument/TimelineRules.h.
 
+#include "instrument/TimelineRules.h"
 #include "rewrite/analyse/LoopDepths.h"
 #include "rewrite/analyse/Plan.h"
-
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
@@ -13,6 +11,7 @@ namespace footfall::rewrite {
 namespace {
 
 using abi::TooMuchWork;
+using instrument::BriefFunctions;
 
 /// Machine code does not say so, but these are how checks fail.
 bool neverReturns(StringRef Name) {
@@ -22,14 +21,6 @@ bool neverReturns(StringRef Name) {
          Name.starts_with("__gnat_rcheck_") ||
          (Name.starts_with("_ZSt") && Name.contains("__throw_"));
 }
-
-bool returnsTwice(StringRef Name) {
-  return is_contained({"setjmp", "sigsetjmp", "getcontext", "vfork"},
-                      Name.ltrim('_'));
-}
-
-/// The most work that each brief function does before it returns.
-using BriefFunctions = DenseMap<const Function *, int>;
 
 class PathSearch {
 public:
@@ -91,74 +82,61 @@ private:
   int Steps = 0;
 };
 
-class Planner {
+class Code {
 public:
-  Planner(ArrayRef<Plan> Plans, unsigned UntimedBelow) {
-    BriefFunctions NoneYet;
-    for (const Plan &P : Plans)
-      if (int Work = PathSearch(P, NoneYet).toReturn(P.F->Blocks[0], 0);
-          Work != TooMuchWork)
-        Brief[P.F] = Work;
+  using Place = Index;
 
-    auto IsQuiet = [&](const CallSite &Site) {
-      return isLeftOut(Site) || neverReturns(Site.To.Name);
-    };
-    for (bool Changed = UntimedBelow; std::exchange(Changed, false);)
-      for (const Plan &P : Plans)
-        if (P.F->Code.size() < UntimedBelow && !P.F->HasTables &&
-            !Untimed.contains(P.F) && all_of(P.Sites, IsQuiet) &&
-            none_of(loopDepths(P.F->Blocks),
-                    [](unsigned Depth) { return Depth; }))
-          Changed = Untimed.insert(P.F).second;
+  Code(const Plan &P, const BriefFunctions &Brief)
+      : P(P), F(*P.F), Brief(Brief) {}
+
+  static Place placeOf(const CallSite &S) { return S.Instruction; }
+  static const void *calleeOf(const CallSite &S) { return S.To.Known; }
+  static uint32_t wordOf(const CallSite &S) { return S.word(); }
+  static bool isDeadEnd(const CallSite &S) { return neverReturns(S.To.Name); }
+  /// A name alone is too little to leave an event out for.
+  static bool doesNotReturn(const CallSite &) { return false; }
+  static bool returnsTwice(const CallSite &S) {
+    return is_contained({"setjmp", "sigsetjmp", "getcontext", "vfork"},
+                        StringRef(S.To.Name).ltrim('_'));
   }
 
-  void run(Plan &P) const {
-    P.HasTimeline = true;
-    const Function &F = *P.F;
-    Predecessors From = findPredecessors(F.Blocks);
-    DenseSet<Index> Readings;
-    for (const CallSite &Site : P.Sites)
-      if (!Site.IsTail && !isLeftOut(Site) && !Brief.contains(Site.To.Known))
-        Readings.insert(Site.Instruction);
+  bool isSmallAndLoopFree(unsigned Below) const {
+    return F.Code.size() < Below && !F.HasTables &&
+           none_of(loopDepths(F.Blocks), [](unsigned Depth) { return Depth; });
+  }
 
-    Index Number = 0;
-    for (CallSite &Site : P.Sites) {
-      Index I = Site.Instruction;
-      while (F.Blocks[Number].End <= I)
-        ++Number;
-      if (isLeftOut(Site))
-        continue;
-      bool IsNear = !neverReturns(Site.To.Name) &&
-                    PathSearch(P, Brief).isNear(Readings, From, Number, I);
-      Site.Before = IsNear ? Stamp::Shared : Stamp::Timed;
-      if (Site.IsTail)
-        continue;
-      if (!IsNear)
-        Readings.insert(I);
-      Site.After = returnsTwice(Site.To.Name)      ? Stamp::Landing
-                   : Brief.contains(Site.To.Known) ? Stamp::SameAsCall
-                   : PathSearch(P, Brief).toReturn(F.Blocks[Number], I + 1) ==
-                           TooMuchWork
-                       ? Stamp::Timed
-                       : Stamp::Shared;
-    }
+  int mostWork() const { return PathSearch(P, Brief).toReturn(F.Blocks[0], 0); }
+
+  bool isNear(const CallSite &S, const DenseSet<Place> &Readings) {
+    if (From.empty())
+      From = findPredecessors(F.Blocks);
+    return PathSearch(P, Brief).isNear(Readings, From, blockOf(S),
+                                       S.Instruction);
+  }
+
+  bool returnsSoonAfter(const CallSite &S) const {
+    return PathSearch(P, Brief).toReturn(F.Blocks[blockOf(S)],
+                                         S.Instruction + 1) != TooMuchWork;
   }
 
 private:
-  bool isLeftOut(const CallSite &Site) const {
-    return abi::isTrivialSite(Site.word()) || Untimed.contains(Site.To.Known);
+  Index blockOf(const CallSite &S) const {
+    return partition_point(
+               F.Blocks,
+               [&](const Block &B) { return B.End <= S.Instruction; }) -
+           F.Blocks.begin();
   }
 
-  BriefFunctions Brief;
-  DenseSet<const Function *> Untimed;
+  const Plan &P;
+  const Function &F;
+  const BriefFunctions &Brief;
+  Predecessors From;
 };
 
 } // namespace
 
 void planEvents(MutableArrayRef<Plan> Plans, unsigned UntimedBelow) {
-  Planner Events(Plans, UntimedBelow);
-  for (Plan &P : Plans)
-    Events.run(P);
+  instrument::planTimeline<Code>(Plans, UntimedBelow);
 }
 
 } // namespace footfall::rewrite

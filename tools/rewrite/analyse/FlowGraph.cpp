@@ -5,23 +5,21 @@
 // A jump that only sometimes is a tail call, being conditional or indirect,
 // leads to an empty piece of code that has the call site's count.
 
+#include "instrument/SpanningTree.h"
 #include "rewrite/analyse/LoopDepths.h"
 #include "rewrite/analyse/Plan.h"
 
-#include "llvm/ADT/IntEqClasses.h"
-
 #include <cmath>
-#include <numeric>
 
 using namespace llvm;
 using footfall::file::EdgeKind;
 using footfall::file::EdgeSource;
 using footfall::file::Outside;
+using footfall::instrument::CannotCount;
 
 namespace footfall::rewrite {
 namespace {
 
-constexpr double CannotCount = std::numeric_limits<double>::infinity();
 constexpr double TripsPerLoop = 8, ColdShare = 0.01;
 constexpr unsigned DeepestLoop = 8;
 /// A counter on a branch that is taken also costs a jump.
@@ -160,20 +158,7 @@ private:
   }
 
   void chooseCounters() {
-    std::vector<uint32_t> Order(Out.Edges.size());
-    std::iota(Order.begin(), Order.end(), 0);
-    sort(Order, [&](uint32_t A, uint32_t B) {
-      return std::tie(Weights[B], A) < std::tie(Weights[A], B);
-    });
-    IntEqClasses Trees(NumVertices);
-    for (uint32_t Number : Order) {
-      FlowEdge &E = Out.Edges[Number];
-      if (E.Source == EdgeSource::Derived &&
-          Trees.findLeader(E.From) == Trees.findLeader(E.To))
-        E.Source = EdgeSource::Counter;
-      else if (E.Source == EdgeSource::Derived)
-        Trees.join(E.From, E.To);
-    }
+    instrument::chooseCounters(Out.Edges, Weights, NumVertices);
     for (auto [E, Place] : zip_equal(Out.Edges, Places))
       if (E.Source == EdgeSource::Counter)
         Out.Counters.push_back(E.Kind == EdgeKind::Code ? cheapestPlace(E)
