@@ -72,6 +72,7 @@ add_library(footfall_runtime_objects OBJECT
   tree/Threads.cpp
   x86_64/EventProbes.S
   x86_64/Freestanding.cpp
+  x86_64/Processor.cpp
   x86_64/Trampolines.S
   x86_64/Vectors.cpp
   x86_64/Wrappers.S)

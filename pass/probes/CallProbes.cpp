@@ -27,7 +27,6 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -48,21 +47,6 @@ GlobalVariable *getCursor(Module &M) {
                             GlobalValue::ExternalLinkage, nullptr,
                             FOOTFALL_CURSOR, nullptr,
                             GlobalValue::InitialExecTLSModel);
-}
-
-/// The code generator loads the cursor's offset anew for each access, and then
-/// merges those loads in quadratic time. This is what it would arrive at. It is
-/// an offset from %fs, so it stays right if a fiber moves to another thread.
-Value *findCursorOnce(Instruction *Before) {
-  constexpr unsigned RelativeToFs = 257;
-  ProbeBuilder Builder(Before);
-  CallInst *Offset = Builder.CreateCall(
-      InlineAsm::get(FunctionType::get(Builder.getPtrTy(RelativeToFs), false),
-                     "movq " FOOTFALL_CURSOR "@GOTTPOFF(%rip), $0", "=r",
-                     /*hasSideEffects=*/false));
-  Offset->setDoesNotThrow();
-  Offset->setNoSanitizeMetadata();
-  return Offset;
 }
 
 /// Splits off a cold block that runs when \p Condition holds.
@@ -135,7 +119,7 @@ public:
     SmallVector<Instruction *> Returns = findReturns();
 
     if (Plan.Sites.size() > MostSitesOfSmallFunction)
-      Cursor = findCursorOnce(Start);
+      Cursor = ProbeBuilder(Start).findCursorOnce();
     ProbeBuilder Entry(Start);
     if (Plan.TakesSlot) {
       CallerSlot = F.getArg(F.arg_size() - 1);

@@ -69,4 +69,15 @@ Value *ProbeBuilder::announceCall(Value *Node, uint32_t Site) {
                   true);
 }
 
+Value *ProbeBuilder::findCursorOnce() {
+  constexpr unsigned RelativeToFs = 257;
+  CallInst *Offset = CreateCall(
+      InlineAsm::get(FunctionType::get(getPtrTy(RelativeToFs), false),
+                     "movq " FOOTFALL_CURSOR "@GOTTPOFF(%rip), $0", "=r",
+                     /*hasSideEffects=*/false));
+  Offset->setDoesNotThrow();
+  Offset->setNoSanitizeMetadata();
+  return Offset;
+}
+
 } // namespace footfall::pass

@@ -60,6 +60,12 @@ public:
   /// That of the key which \p Table has in the place of \p Target.
   llvm::Value *lookUpTarget(llvm::Value *Table, llvm::Value *Target);
 
+  /// The code generator loads the cursor's offset anew for each access, and
+  /// then merges those loads in quadratic time. This is what it would arrive
+  /// at. It is an offset from %fs, so it stays right if a fiber moves to
+  /// another thread.
+  llvm::Value *findCursorOnce();
+
   /// Has the runtime count a call and move the cursor. Returns the slot.
   llvm::Value *announceCall(llvm::Value *Node, uint32_t Site);
 

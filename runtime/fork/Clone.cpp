@@ -9,8 +9,8 @@
 #include "process/Process.h"
 #include "timeline/Streams.h"
 #include "tree/Threads.h"
+#include "x86_64/Processor.h"
 
-#include <asm/prctl.h>
 #include <link.h>
 #include <linux/sched.h>
 #include <signal.h>
@@ -100,7 +100,7 @@ int startChild(void *Erased) {
   const uint64_t All = ~uint64_t{0};
   if (systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &All, nullptr, sizeof(All)) ==
           0 &&
-      systemCall(SYS_arch_prctl, ARCH_SET_FS, L.ThreadPointer) == 0)
+      setThreadPointer(L.ThreadPointer))
     systemCall(SYS_munmap, &L, L.MappedSize);
   return Status;
 }

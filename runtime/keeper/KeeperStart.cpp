@@ -13,8 +13,8 @@
 #include "keeper/Subject.h"
 #include "system/OwnCode.h"
 #include "system/ProcFs.h"
+#include "x86_64/Processor.h"
 
-#include <asm/prctl.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -30,19 +30,6 @@ constexpr uint64_t StackSize = 256 * uint64_t{1024};
 char *Stack;
 int ProgramPid;
 bool ProgramAdoptsOrphans, HasForked;
-
-/// Valgrind would take a keeper for a second program. This sequence does
-/// nothing on a real processor.
-bool isUnderValgrind() {
-  constexpr uint64_t RunningOnValgrind = 0x1001;
-  uint64_t Question[6] = {RunningOnValgrind}, Answer = 0;
-  asm volatile("rol $3, %%rdi; rol $13, %%rdi; rol $61, %%rdi; rol $51, %%rdi\n"
-               "xchg %%rbx, %%rbx"
-               : "+d"(Answer)
-               : "a"(Question)
-               : "cc", "memory");
-  return Answer;
-}
 
 void unmapRange(uint64_t Begin, uint64_t End) {
   // The kernel seals a few pages of its own.
@@ -78,9 +65,7 @@ void dropProgramMemory() {
 void goBetween() {
   closeAllBut({live::descriptor()});
   // Above the stack is a blank thread control block. zstd reads its canary.
-  char *ThreadPointer = Stack + StackSize;
-  *reinterpret_cast<char **>(ThreadPointer) = ThreadPointer;
-  systemCall(SYS_arch_prctl, ARCH_SET_FS, ThreadPointer);
+  useBlankControlBlock(Stack + StackSize);
   // Any process may open its own memory, whatever Yama says of another's.
   long Memory = Descriptor("/proc/self/mem", O_RDONLY).release();
   long Socket = children::createSocket();
@@ -130,7 +115,8 @@ bool fork() {
 void start() {
   Turn Mine;
   live::create(arena::used());
-  // The first process of a new namespace would take it down as it ends.
+  // Valgrind would take a keeper for a second program. The first process of a
+  // new namespace would take it down as it ends.
   bool IsKept = !isUnderValgrind() && !isAboutToEnterPidNamespace() &&
                 extents::createSpill() && fork();
   live::letGo(IsKept);

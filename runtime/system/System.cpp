@@ -71,27 +71,10 @@ long mapShared(void *At, uint64_t Size, long Fd, uint64_t Offset) {
 }
 
 long cloneAndCall(long Flags, char *StackTop, void (*Function)()) {
-  long Result = SYS_clone;
-  if (const long Arguments[6] = {Flags};
-      PermitsSystemCall && !PermitsSystemCall(Result, Arguments))
-    return -EPERM;
-  register void (*Body)() asm("r9") = Function;
-  asm volatile("syscall\n"
-               "test %%eax, %%eax\n"
-               "jnz 1f\n"
-               ".cfi_remember_state\n"
-               ".cfi_undefined %%rip\n"
-               "xor %%ebp, %%ebp\n"
-               "call *%%r9\n"
-               "mov %[Exit], %%eax\n"
-               "xor %%edi, %%edi\n"
-               "syscall\n"
-               ".cfi_restore_state\n"
-               "1:"
-               : "+a"(Result)
-               : "D"(Flags), "S"(StackTop), "r"(Body), [Exit] "i"(SYS_exit)
-               : "rcx", "r11", "cc", "memory");
-  return Result;
+  const long Arguments[6] = {Flags};
+  return PermitsSystemCall && !PermitsSystemCall(SYS_clone, Arguments)
+             ? -EPERM
+             : rawCloneAndCall(Flags, StackTop, Function);
 }
 
 void closeAllBut(TwoDescriptors Kept) {

@@ -5,6 +5,8 @@
 #ifndef FOOTFALL_RUNTIME_SYSTEM_SYSTEM_H
 #define FOOTFALL_RUNTIME_SYSTEM_SYSTEM_H
 
+#include "x86_64/Instructions.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -61,19 +63,6 @@ inline long toRegister(decltype(nullptr)) { return 0; }
 
 /// Null until the program installs a filter. See Seccomp.h.
 inline bool (*PermitsSystemCall)(long Number, const long *Arguments);
-
-/// Takes six arguments.
-inline long rawSystemCall(long Number, const long *Arguments) {
-  register long R10 asm("r10") = Arguments[3];
-  register long R8 asm("r8") = Arguments[4];
-  register long R9 asm("r9") = Arguments[5];
-  asm volatile("syscall"
-               : "+a"(Number)
-               : "D"(Arguments[0]), "S"(Arguments[1]), "d"(Arguments[2]),
-                 "r"(R10), "r"(R8), "r"(R9)
-               : "rcx", "r11", "memory");
-  return Number;
-}
 
 /// Returns the result, or the negated error number.
 template <typename... Types> long systemCall(long Number, Types... Values) {

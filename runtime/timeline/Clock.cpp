@@ -4,29 +4,18 @@
 
 #include "timeline/Clock.h"
 #include "process/Options.h"
-
-#include <cpuid.h>
+#include "x86_64/Processor.h"
 
 namespace footfall::rt::clock {
 namespace {
 
 bool isTscInvariant() {
-  constexpr unsigned PowerManagement = 0x80000007, Invariant = 1 << 8;
-  unsigned A = 0, B = 0, C = 0, D = 0;
   char Name[16];
   return (readSmallFile("/sys/devices/system/clocksource/clocksource0/"
                         "current_clocksource",
                         Name, sizeof(Name)) &&
           Slice(Name) == "tsc\n") ||
-         (__get_cpuid(PowerManagement, &A, &B, &C, &D) && (D & Invariant));
-}
-
-/// High * 2^64 + Low, over \p By. The C library's helper may not be there.
-uint64_t divide(uint64_t High, uint64_t Low, uint64_t By) {
-  if (High >= By)
-    return UINT64_MAX;
-  asm("divq %2" : "+a"(Low), "+d"(High) : "r"(By) : "cc");
-  return Low;
+         claimsInvariantTsc();
 }
 
 uint64_t scaledRatio(uint64_t Of, uint64_t To) {
@@ -42,8 +31,8 @@ Moment readBoth() {
   Moment Best{};
   uint64_t Narrowest = UINT64_MAX;
   for (int Try = 0; Try != 3; ++Try) {
-    uint64_t Before = __builtin_ia32_rdtsc(), Ns = readClock();
-    uint64_t Gap = __builtin_ia32_rdtsc() - Before;
+    uint64_t Before = readTsc(), Ns = readClock();
+    uint64_t Gap = readTsc() - Before;
     if (Gap < Narrowest)
       Best = {(Before + Gap / 2) >> file::StepBits, Ns};
     Narrowest = smaller(Narrowest, Gap);
@@ -55,7 +44,7 @@ Moment readBoth() {
 
 uint64_t readTicks() {
   if (facts().Source == file::Clock::Tsc)
-    return __builtin_ia32_rdtsc();
+    return readTsc();
   // The C library can be called once the runtime has started.
   if (!arena::header().Budget)
     return readClock();

@@ -13,8 +13,7 @@
 #include "process/Options.h"
 #include "timeline/Clock.h"
 #include "timeline/SlowCalls.h"
-
-#include <cpuid.h>
+#include "x86_64/Processor.h"
 
 using footfall::image::RawEvent;
 using footfall::image::RingReader;
@@ -124,17 +123,10 @@ void raiseLimit(Followed &S) {
 /// core, and on some machines that doubles its run time. A line that no cache
 /// holds is fetched ahead instead.
 void evict(const RingReader &In, uint64_t From, uint64_t Until) {
-  static enum : uint8_t { Unknown, Yes, No } CanEvict;
-  if (unsigned A = 0, B = 0, C = 0, D = 0; CanEvict == Unknown)
-    CanEvict = __get_cpuid_count(7, 0, &A, &B, &C, &D) && (B & bit_CLFLUSHOPT)
-                   ? Yes
-                   : No;
-  constexpr uint64_t EventsInLine = 64 / sizeof(RawEvent);
-  while (CanEvict == Yes && From < Until) {
+  while (From < Until) {
     RingReader::Run Read = In.runAt(From);
     Read.Count = smaller(Read.Count, Until - From);
-    for (uint64_t I = 0; I < Read.Count; I += EventsInLine)
-      asm volatile("clflushopt %0" : : "m"(Read.Events[I]));
+    evictFromCaches(Read.Events, Read.Count * sizeof(RawEvent));
     From += Read.Count;
   }
 }

@@ -16,6 +16,7 @@
 #include "process/Process.h"
 #include "timeline/Clock.h"
 #include "tree/Threads.h"
+#include "x86_64/Processor.h"
 
 using footfall::abi::EventKind;
 using footfall::image::RawEvent;
@@ -117,12 +118,6 @@ bool grow(Stream &S, const Ring &Full) {
   return false;
 }
 
-uint64_t claim(Ring &R) {
-  uint64_t Position = sizeof(RawEvent);
-  asm volatile("xadd %0, %1" : "+r"(Position), "+m"(R.Head) : : "cc", "memory");
-  return Position;
-}
-
 bool hasRoom(const Ring &R, uint64_t Position) {
   // Acquire: the keeper has finished reading what lay there.
   return Position < __atomic_load_n(&R.Limit, __ATOMIC_ACQUIRE);
@@ -170,19 +165,11 @@ void appendWhenThereIsRoom(Ring &R, uint64_t Position, RawEvent E) {
 
 void append(RawEvent E) {
   Ring &R = *Own.Current;
-  if (uint64_t Position = claim(R); hasRoom(R, Position))
+  if (uint64_t Position = addAsOneInstruction(R.Head, sizeof(RawEvent));
+      hasRoom(R, Position))
     fill(R, Position, E);
   else
     appendWhenThereIsRoom(R, Position, E);
-}
-
-/// The call and return are a small part of so many events.
-constexpr uint64_t EventsInProbe = 4;
-[[gnu::naked]] void timedProbe() {
-  asm(".rept 4\n" FOOTFALL_TIMED_IN_LINE ".endr\nret");
-}
-[[gnu::naked]] void sharedProbe() {
-  asm(".rept 4\n" FOOTFALL_SHARED_IN_LINE ".endr\nret");
 }
 
 /// What one event of \p Probe costs, in fractions of a step.
@@ -192,10 +179,7 @@ uint32_t timeProbe(void (*Probe)()) {
   for (uint64_t Round = 0; Round != Rounds; ++Round) {
     uint64_t Start = clock::readTicks();
     for (uint64_t Call = 0; Call != Calls; ++Call)
-      asm volatile("call *%0"
-                   :
-                   : "r"(Probe)
-                   : "rax", "rdx", "r8", "r9", "r10", "r11", "cc", "memory");
+      callProbe(Probe);
     Least = smaller(Least, clock::readTicks() - Start);
   }
   return (Least << (file::OverheadBits - file::StepBits)) /

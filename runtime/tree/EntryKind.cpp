@@ -9,38 +9,26 @@
 #include "tree/EntryKind.h"
 #include "arena/SearchTree.h"
 #include "tree/Modules.h"
+#include "x86_64/Processor.h"
 
 namespace footfall::rt {
 namespace {
 
-/// mov $SYS_rt_sigreturn, %rax; syscall
-constexpr Slice SignalReturn("\x48\xc7\xc0\x0f\x00\x00\x00\x0f\x05", 9);
 constexpr uint64_t LargestFiberStack = uint64_t{8} << 20;
 
 enum Origin : uint64_t { AfterCall = 1, Signal = 2, Trampoline = 3 };
 
-bool followsCall(const uint8_t *Code) {
-  constexpr uint8_t DirectCall = 0xe8, Group5 = 0xff, IndirectCall = 2;
-  if (Code[-5] == DirectCall)
-    return true;
-  constexpr int IndirectLengths[] = {2, 3, 4, 6, 7};
-  for (int Length : IndirectLengths)
-    if (Code[-Length] == Group5 && (Code[1 - Length] >> 3 & 7) == IndirectCall)
-      return true;
-  return false;
-}
-
 Origin examine(uint64_t Address) {
   // Asking the loader first spares a sandboxed program the system calls.
   bool InOnePage = Address % PageSize >= 8 &&
-                   Address % PageSize + SignalReturn.size() <= PageSize;
+                   Address % PageSize + CodeAfterReturnAddress <= PageSize;
   if (!(InOnePage && isInModule(Address)) &&
       (Address < PageSize || !isReadable(Address - 8) ||
        !isReadable(Address + 1)))
     return Trampoline;
-  if (Slice(pointerTo<char>(Address), SignalReturn.size()) == SignalReturn)
+  if (isSignalReturn(Address))
     return Signal;
-  return followsCall(pointerTo<uint8_t>(Address)) ? AfterCall : Trampoline;
+  return followsCall(Address) ? AfterCall : Trampoline;
 }
 
 Origin originOf(uint64_t Address) {

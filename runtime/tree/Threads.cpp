@@ -11,8 +11,8 @@
 #include "rewritten/FrameTable.h"
 #include "system/ProcFs.h"
 #include "timeline/Streams.h"
+#include "x86_64/Processor.h"
 
-#include <asm/prctl.h>
 #include <pthread.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -212,18 +212,13 @@ void refreshName(Thread &T, uint64_t Tid) {
 }
 
 void prepareEarlyCursor() {
-  uint64_t ThreadPointer = 0;
-  systemCall(SYS_arch_prctl, ARCH_GET_FS, &ThreadPointer);
-  if (!ThreadPointer) {
+  if (!readThreadPointer()) {
     // A static program. Lend it storage until the C library installs its own.
-    long Offset = 0;
-    asm("movq " FOOTFALL_CURSOR "@GOTTPOFF(%%rip), %0" : "=r"(Offset));
-    uint64_t Below = roundUp(-Offset, PageSize) + PageSize;
+    uint64_t Below = roundUp(-offsetOfCursor(), PageSize) + PageSize;
     char *Storage = mapMemory(Below + PageSize);
     if (!Storage)
       return;
-    *reinterpret_cast<char **>(Storage + Below) = Storage + Below;
-    systemCall(SYS_arch_prctl, ARCH_SET_FS, Storage + Below);
+    useBlankControlBlock(Storage + Below);
   }
   if (!Cursor) {
     Cursor = &Nowhere;
