@@ -31,9 +31,10 @@ struct Stack {
   bool hasCount() const { return isDigits(Count) || isDecimal(Count); }
 };
 
-/// A prompt or a comment. A command can end in a number, as a stack does.
-bool isRemark(StringRef Line) {
-  return isPrompt(Line) || (Line.starts_with("#") && !Stack(Line).hasCount());
+/// A function's name can start with that mark too.
+bool isComment(StringRef Line) {
+  return Line.starts_with("# ") ||
+         (Line.starts_with("#") && !Stack(Line).hasCount());
 }
 
 class FoldedReader {
@@ -43,8 +44,7 @@ public:
   Error read(StringRef Line) {
     Stack S(Line);
     bool IsTitle = !NumStacks && !S.hasCount() && !Line.contains(';');
-    if (IsTitle || ((!NumStacks || !S.hasCount() || Line.starts_with("# ")) &&
-                    isRemark(Line)))
+    if (IsTitle || isComment(Line))
       return Error::success();
     Fields In;
     uint64_t Count = readCount(S.Count, In);
@@ -127,7 +127,7 @@ private:
 bool isFolded(StringRef Start) {
   size_t NumDeep = 0, NumShallow = 0, NumOthers = 0;
   for (StringRef Line : split(Start, '\n')) {
-    if (Line = Line.rtrim(); Line.empty() || isRemark(Line))
+    if (Line = Line.rtrim(); Line.empty() || isComment(Line))
       continue;
     bool IsDeep = Line.contains(';');
     // One stack can be longer than all that is looked at.

@@ -5,6 +5,8 @@
 #include "import/Text.h"
 #include "trace/Limits.h"
 
+#include "llvm/Support/ConvertUTF.h"
+
 using namespace llvm;
 
 namespace footfall::imports {
@@ -33,7 +35,7 @@ constexpr Format Formats[] = {
 const Format *findFormat(StringRef Bytes) {
   StringRef Start = Bytes.take_front(TellingBytes);
   std::string Storage;
-  StringRef Text = decodeText(Start, Storage);
+  StringRef Text = tidyText(Start, Storage);
   // A stray zero byte is damage, and gets a message of its own.
   constexpr size_t BytesForEachZero = 100;
   bool IsText = Text.count('\0') * BytesForEachZero <= Text.size();
@@ -56,6 +58,8 @@ Error unknownFormat(StringRef Start) {
   if (isGzip(Start) &&
       StringRef(gunzip(Start, TellingBytes).Bytes).starts_with("FOOTFALL"))
     return createStringError("it is compressed with gzip; run gunzip on it");
+  if (hasUTF16ByteOrderMark({Start.data(), Start.size()}))
+    return createStringError(NotUtf8);
   if (Start.starts_with("PERFILE2"))
     return createStringError("it is perf's own file; turn it into folded "
                              "stacks with 'perf script report stackcollapse'");
@@ -83,7 +87,7 @@ Expected<profile::Profile> importProfile(StringRef Bytes, const Hints &Given) {
   if (!Found)
     return unknownFormat(Bytes);
   if (Found->IsText)
-    Contents = decodeText(Contents, Inner.Bytes);
+    Contents = tidyText(Contents, Inner.Bytes);
   Draft Result(Found->Name);
   if (Error E = Found->Read(Contents, Given, Result))
     return E;

@@ -1,11 +1,8 @@
-// No format here declares its encoding. A line that is not valid UTF-8 is taken
-// for Latin-1, which is what the older tools wrote.
+// No format here declares its encoding, so all text is taken for UTF-8.
 
 #include "import/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/JSON.h"
 
 #include <charconv>
@@ -17,47 +14,7 @@ namespace footfall::imports {
 namespace {
 
 constexpr StringLiteral Utf8Mark = "\xef\xbb\xbf";
-constexpr size_t LongestQuotation = 60, LongestPrompt = 256;
-
-/// Without a mark, it shows in the zero byte of each ASCII character.
-std::optional<endianness> utf16Order(StringRef Bytes) {
-  if (Bytes.size() < 4)
-    return std::nullopt;
-  if (Bytes.starts_with("\xff\xfe") ||
-      (Bytes[0] && !Bytes[1] && Bytes[2] && !Bytes[3]))
-    return endianness::little;
-  if (Bytes.starts_with("\xfe\xff") ||
-      (!Bytes[0] && Bytes[1] && !Bytes[2] && Bytes[3]))
-    return endianness::big;
-  return std::nullopt;
-}
-
-std::string fromUtf16(StringRef Bytes, endianness Order) {
-  std::vector<UTF16> Units(Bytes.size() / 2);
-  for (auto [I, Unit] : enumerate(Units))
-    Unit = support::endian::read16(Bytes.data() + 2 * I, Order);
-  std::string Text(3 * Units.size(), '\0');
-  const UTF16 *From = Units.data();
-  auto *Start = reinterpret_cast<UTF8 *>(Text.data()), *To = Start;
-  ConvertUTF16toUTF8(&From, From + Units.size(), &To, To + Text.size(),
-                     lenientConversion);
-  Text.resize(To - Start);
-  return Text;
-}
-
-void appendLine(StringRef Line, std::string &To) {
-  // Files that were joined have one in the middle.
-  Line.consume_front(Utf8Mark);
-  if (json::isUTF8(Line)) {
-    To += Line;
-    return;
-  }
-  for (uint8_t Byte : Line.bytes()) {
-    char Encoded[UNI_MAX_UTF8_BYTES_PER_CODE_POINT], *End = Encoded;
-    ConvertCodePointToUTF8(Byte, End);
-    To.append(Encoded, End);
-  }
-}
+constexpr size_t LongestQuotation = 60;
 
 /// Undoes what copying from a terminal or a web page adds, from \p Start on:
 /// colours, and spaces that do not break.
@@ -93,21 +50,20 @@ StringRef trimEnd(StringRef Line) {
 
 } // namespace
 
-StringRef decodeText(StringRef Bytes, std::string &Storage) {
-  std::string Converted, Text;
-  if (std::optional<endianness> Order = utf16Order(Bytes))
-    Bytes = Converted = fromUtf16(Bytes, *Order);
+StringRef tidyText(StringRef Bytes, std::string &Storage) {
+  std::string Text;
   // Padding, and the end-of-file mark of DOS.
   Bytes = Bytes.rtrim('\0');
   Bytes.consume_back("\x1a");
-  if (Converted.empty() && isPlain(Bytes))
+  if (isPlain(Bytes))
     return Bytes;
   Text.reserve(Bytes.size());
   while (!Bytes.empty()) {
     StringRef Line =
         Bytes.take_until([](char C) { return C == '\n' || C == '\r'; });
     size_t Start = Text.size();
-    appendLine(Line, Text);
+    // Files that were joined have a mark in the middle.
+    Text += Line.drop_front(Line.starts_with(Utf8Mark) ? Utf8Mark.size() : 0);
     if (Line.contains('\x1b') || Line.contains('\xa0'))
       clean(Text, Start);
     Bytes = Bytes.drop_front(Line.size());
@@ -122,9 +78,6 @@ StringRef decodeText(StringRef Bytes, std::string &Storage) {
 
 Error readLines(StringRef Text, Draft &To,
                 function_ref<Error(StringRef)> Read) {
-  StringRef Last = trimEnd(Text);
-  if (Last = Last.substr(Last.rfind('\n') + 1); isPrompt(Last))
-    Text = Text.take_front(Last.data() - Text.data());
   for (uint64_t Number = 1; !Text.empty(); ++Number) {
     auto [Line, Rest] = Text.split('\n');
     bool HasEnd = Line.size() != Text.size();
@@ -134,7 +87,8 @@ Error readLines(StringRef Text, Draft &To,
     if (Error E =
             Line.contains('\0')
                 ? createStringError("it has a zero byte, so it is damaged")
-                : Read(Line)) {
+            : !json::isUTF8(Line) ? createStringError(NotUtf8)
+                                  : Read(Line)) {
       std::string Fault =
           "line " + utostr(Number) + ": " + toString(std::move(E));
       if (HasEnd || Number == 1)
@@ -145,24 +99,6 @@ Error readLines(StringRef Text, Draft &To,
       return E;
   }
   return Error::success();
-}
-
-bool isPrompt(StringRef Line) {
-  Line = Line.ltrim();
-  if (Line.starts_with("PS ") || Line.substr(1).starts_with(":\\"))
-    return Line.contains('>');
-  for (auto [I, C] : enumerate(Line.take_front(LongestPrompt))) {
-    if (C == ';' || C == '=')
-      break;
-    if (!StringRef("$#%>").contains(C) ||
-        !(I + 1 == Line.size() || Line[I + 1] == ' '))
-      continue;
-    StringRef Lead = Line.take_front(I);
-    return Lead.empty() ||
-           (C != '>' && (Lead.contains('@') || Lead.starts_with("bash-") ||
-                         Lead.starts_with("sh-") || Lead.starts_with("~")));
-  }
-  return false;
 }
 
 uint64_t lineNumberOf(StringRef Part, StringRef Text) {

@@ -9,19 +9,18 @@ namespace footfall::imports {
 
 constexpr double NsPerSecond = 1e9;
 
-/// Gives UTF-8 with plain line feeds and no byte-order mark, from UTF-8, UTF-16
-/// or Latin-1 with any line endings. It is in \p Bytes, or if anything had to
-/// change, in \p Storage, which \p Bytes may refer to.
-llvm::StringRef decodeText(llvm::StringRef Bytes, std::string &Storage);
+constexpr char NotUtf8[] = "it is not UTF-8; convert it with iconv";
+
+/// Gives plain line feeds, from any line endings, and no byte-order mark. It is
+/// in \p Bytes, or if anything had to change, in \p Storage, which \p Bytes may
+/// refer to.
+llvm::StringRef tidyText(llvm::StringRef Bytes, std::string &Storage);
 
 /// Calls \p Read with each line that is not blank, less any space at its end.
-/// A prompt on the last is left out. An error gets the line's number. But in a
+/// An error gets the line's number. But in a
 /// last line that has no end, it only marks the draft as cut short.
 llvm::Error readLines(llvm::StringRef Text, Draft &To,
                       llvm::function_ref<llvm::Error(llvm::StringRef)> Read);
-
-/// Whether it looks like a shell's prompt, with or without a command.
-bool isPrompt(llvm::StringRef Line);
 
 /// The number of the line that \p Part of \p Text is on.
 uint64_t lineNumberOf(llvm::StringRef Part, llvm::StringRef Text);
