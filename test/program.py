@@ -14,6 +14,7 @@ out function granularity at -O0. Comments in SOURCE say what to do:
     // EXPECT: FACT      one of the methods of Outcome, then its arguments
 
 Unless a fact says otherwise, the status is 0, standard error is empty and the profile is complete.
+A fact that something is absent, or zero, may use only names that are in the sources.
 """
 import json
 import os
@@ -162,6 +163,19 @@ class Outcome:
         return (text if first > second else f"{first} <= {second}"), text
 
 
+def misspelt_names(kind, text, source):
+    """Those in a fact of absence that the program's sources do not have."""
+    is_zero = kind in ("calls", "edge", "contexts", "path", "replayed") and text.endswith(" 0")
+    if kind != "absent" and not is_zero:
+        return []
+    files = [source, *(source.parent / "Inputs").rglob("*")]
+    code = "\n".join(line for file in files if file.is_file()
+                     for line in file.read_text(errors="replace").splitlines()
+                     if "EXPECT:" not in line)
+    known = set(re.findall(r"\w+", code.lower()))
+    return [name for name in re.findall(r"[a-z_]\w*", text.lower()) if name not in known]
+
+
 def check(source, folder, route, granularity, level):
     lines = source.read_text().splitlines()
 
@@ -190,6 +204,8 @@ def check(source, folder, route, granularity, level):
 
     facts = [tuple(text.split(" ", 1)) for text in directives("EXPECT")]
     assert facts, "a test must expect something"
+    for kind, text in facts:
+        assert not misspelt_names(kind, text, source), f"'{kind} {text}' would hold for any name"
     facts += [fact for fact in [("exit", "0"), ("stderr", ""), ("complete", "true")]
               if fact[0] not in dict(facts)]
     if timeline and not directives("UNEVEN"):
