@@ -1,6 +1,3 @@
-add_library(footfall_audit_protocol INTERFACE)
-target_include_directories(footfall_audit_protocol INTERFACE ..)
-
 # LD_AUDIT names footfall_audit.${PLATFORM}.so, so that each kind of loader
 # finds a file that it can load.
 function(add_agent target platform)
@@ -33,7 +30,7 @@ add_library(footfall_audit MODULE
 target_compile_options(footfall_audit PRIVATE -ffunction-sections)
 # The loader says where it registered restartable sequences.
 target_link_libraries(footfall_audit PRIVATE
-  footfall_audit_protocol footfall_runtime_options -l:ld-linux-x86-64.so.2)
+  footfall_runtime_options -l:ld-linux-x86-64.so.2)
 target_link_options(footfall_audit PRIVATE -nostdlib
   LINKER:-z,now,-z,defs,--gc-sections)
 add_agent(footfall_audit x86_64 haswell xeon_phi)

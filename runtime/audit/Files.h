@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_AUDIT_FILES_H
 #define FOOTFALL_AUDIT_FILES_H
 
-#include "Protocol.h"
+#include "footfall/abi/AuditProtocol.h"
 #include "system/Strings.h"
 
 #include <sys/stat.h>

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_AUDIT_LINKMAP_H
 #define FOOTFALL_AUDIT_LINKMAP_H
 
-#include "Protocol.h"
+#include "footfall/abi/AuditProtocol.h"
 #include "system/LoadedModule.h"
 
 namespace footfall::audit {

@@ -103,8 +103,7 @@ void attach() {
 bool ask(const Question &Asked, Answer &Heard) {
   if (!Letters)
     return false;
-  if (struct stat Now = statusOf(BellFile);
-      Bell != FileId{Now.st_dev, Now.st_ino})
+  if (Bell != fileAt(pathOf(BellFile).chars()))
     return false;
   Descriptor Pipe(openFile(pathOf(BellFile).chars()));
   Letter *Own = claimLetter(Pipe);

@@ -4,7 +4,7 @@
 #ifndef FOOTFALL_AUDIT_SUPERVISOR_H
 #define FOOTFALL_AUDIT_SUPERVISOR_H
 
-#include "Protocol.h"
+#include "footfall/abi/AuditProtocol.h"
 #include "system/Strings.h"
 
 namespace footfall::audit::supervisor {

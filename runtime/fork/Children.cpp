@@ -23,7 +23,6 @@
 #include <linux/sched.h>
 #include <signal.h>
 #include <sys/random.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
 namespace footfall::rt::children {
@@ -74,10 +73,6 @@ struct Served {
 } Recent[64];
 uint32_t NumServed;
 
-long openUnnamedSocket() {
-  return systemCall(SYS_socket, AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-}
-
 /// Returns zero, or the negated error number.
 long send(long From, const SocketName &To, const Application &Asked,
           TwoDescriptors Files) {
@@ -88,11 +83,6 @@ long send(long From, const SocketName &To, const Application &Asked,
     if (Sent != -EAGAIN || Shared.hasLostKeeper())
       return smaller(Sent, 0L);
   }
-}
-
-bool hasName(long Fd) {
-  struct stat Found{};
-  return systemCall(SYS_fstat, Fd, &Found) == 0 && Found.st_nlink;
 }
 
 /// Returns the socket at which the reply will come, or a negative number.
@@ -224,7 +214,7 @@ void replaceSocket() {
 Courier::Courier(long Flags) {
   if ((Flags & (CLONE_NEWNET | CLONE_VM | CLONE_FILES)) == CLONE_NEWNET &&
       keeper::role() == keeper::Role::Kept)
-    CourierSocket = openUnnamedSocket();
+    CourierSocket = createUnnamedSocket();
 }
 
 Courier::~Courier() {
@@ -232,19 +222,24 @@ Courier::~Courier() {
   CourierSocket = -1;
 }
 
-long deliver(long Fd) {
+void deliver(long Fd) {
   if (keeper::role() != keeper::Role::Kept || Shared.hasLostKeeper())
-    return 0;
-  Descriptor From(openUnnamedSocket());
-  return From ? send(From.get(), Address, {Secrets.OfChild, true}, {Fd})
-              : From.get();
+    return;
+  // Where a filter forbids sockets, the keeper has to take it.
+  if (Descriptor From(createUnnamedSocket());
+      !From || send(From.get(), Address, {Secrets.OfChild, true}, {Fd}) != 0)
+    keeper::allowInspection(true);
 }
 
 long delivered(int Own) {
-  return keeper::role() == keeper::Role::Keeper ? Delivered : Own;
+  if (keeper::role() != keeper::Role::Keeper)
+    return Own;
+  Delivered = Delivered >= 0 ? Delivered : subject::takeDescriptor(Own);
+  WasNameless = isNameless(Delivered);
+  return Delivered;
 }
 
-bool hasNamedDelivered() { return WasNameless && hasName(Delivered); }
+bool hasNamedDelivered() { return WasNameless && !isNameless(Delivered); }
 
 void dropDelivered() {
   Descriptor Closed(Delivered);
@@ -276,7 +271,6 @@ bool serve() {
       if (subject::is(From.Sender)) {
         dropDelivered();
         Delivered = From.Files[0];
-        WasNameless = !hasName(Delivered);
         From.Files[0] = -1;
       }
       continue;

@@ -30,9 +30,8 @@ public:
   ~Courier();
 };
 
-/// Gives this process's keeper, if it has one, a copy of a descriptor. Returns
-/// zero, or the negated error number.
-long deliver(long Fd);
+/// Gives this process's keeper, if it has one, a copy of a descriptor.
+void deliver(long Fd);
 
 // In a keeper.
 

@@ -8,6 +8,7 @@
 #include "footfall/abi/ProbeABI.h"
 
 #define FOOTFALL_LOCATE FOOTFALL_ABI_SYMBOL(locate)
+#define FOOTFALL_CONFINE FOOTFALL_ABI_SYMBOL(confine)
 
 // An executable may export nothing, so it has a note too. That holds the signed
 // 32-bit distance from itself to locate.
@@ -20,6 +21,12 @@ namespace footfall::rt {
 /// the thread pointer to a variable of theirs. Zero for any other name. It
 /// works in an executable that the loader has yet to relocate.
 FOOTFALL_EXPORT uint64_t locate(const char *Name) asm(FOOTFALL_LOCATE);
+
+/// Makes one of the system calls in Confinement.cpp. A later copy leaves that
+/// to the first.
+FOOTFALL_EXPORT long confine(long Number,
+                             const long *Arguments) asm(FOOTFALL_CONFINE);
+inline decltype(&confine) FirstCopysConfine;
 
 } // namespace footfall::rt
 

@@ -95,6 +95,7 @@ bool forwardTo(Locator Locate) {
           Place - (ELF64_ST_TYPE(S.st_info) == STT_TLS ? ownStorageOffset()
                                                        : Own.l_addr);
   Protect(Rights);
+  FirstCopysConfine = pointerTo<decltype(confine)>(Locate(FOOTFALL_CONFINE));
   return true;
 }
 

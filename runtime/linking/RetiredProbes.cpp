@@ -23,7 +23,7 @@ asm(R"(
   .endm
   retire enter, dispatch, register, notify, timed, shared, depart, record
   retire arrive, aim, resume, leave, hand_over, before_call, after_call, load
-  retire timed_at_cursor, shared_at_cursor, call_through
+  retire enter_once, timed_at_cursor, shared_at_cursor, call_through
   retire call_rbx, call_rcx, call_rdx, call_rsi, call_rdi, call_rbp, call_r8
   retire call_r9, call_r10, call_r11, call_r12, call_r13, call_r14, call_r15
 

@@ -83,7 +83,7 @@ long openByName() {
     return -ESTALE;
   systemCall(SYS_chmod, File.Name.chars(), Afterwards);
   Descriptor Again(File.Name.chars(), O_RDWR | O_NOFOLLOW);
-  if (Again && inodeOf(Again.get()) != File.Identity)
+  if (Again && fileOf(Again.get()) != File.Identity)
     return -ESTALE;
   systemCall(SYS_fchmod, Again.get(), WhileInUse);
   return Again.release();
@@ -178,7 +178,7 @@ long tryCreate(uint64_t Bytes) {
     return Result;
 
   // By its name, which is how "footfall top" finds it among the mappings.
-  File.Identity = inodeOf(Own.get());
+  File.Identity = fileOf(Own.get());
   Descriptor Named(openByName());
   setLock(Named.get(), F_OFD_SETLK, F_WRLCK, file::InUseLockOffset);
   setLock(Own.get(), F_OFD_SETLK, F_UNLCK, file::KeeperLockOffset);
@@ -350,16 +350,13 @@ void dropEvents() {
 }
 
 const Path *currentName() {
-  return File.Identity && inodeAt(File.Name.chars(), AT_SYMLINK_NOFOLLOW) ==
-                              File.Identity
+  return File.Identity &&
+                 fileAt(File.Name.chars(), AT_SYMLINK_NOFOLLOW) == File.Identity
              ? &File.Name
              : nullptr;
 }
 
-bool isRemoved() {
-  struct stat Found{};
-  return systemCall(SYS_fstat, KeptFd, &Found) == 0 && !Found.st_nlink;
-}
+bool isRemoved() { return isNameless(KeptFd); }
 
 void advanceNumber() {
   uint32_t Number = ++arena::header().SaveNumber;

@@ -27,7 +27,7 @@ struct State {
   /// Offsets in the file: its end, that of the arena's last part, and that of
   /// the blocks that are set aside.
   uint64_t End, ArenaEnd, SetAside;
-  Inode Identity;
+  FileId Identity;
   Path Name;
 };
 

@@ -15,7 +15,7 @@ constexpr Slice DefaultName = "%v.%p.%n.footfall";
 constexpr uint32_t MostAttempts = 1000000;
 
 Path StartDirectory;
-Inode StartRoot;
+FileId StartRoot;
 
 struct {
   Path Program;
@@ -128,13 +128,13 @@ long create(Slice Pattern, uint32_t Number, bool &HasName) {
     return -ENAMETOOLONG;
   HiddenName.truncate(HiddenName.size() -
                       HiddenName.slice().afterLast('/').size());
-  if (!inodeAt(HiddenName.chars()))
+  if (!fileAt(HiddenName.chars()))
     makeParents(HiddenName);
   Descriptor Nameless(HiddenName.chars(), O_RDWR | O_TMPFILE);
   // Hosts share directories, and containers also share a name and a process id.
   HiddenName << ".footfall-" << Facts.Host.slice().afterLast('/') << '-'
              << uint64_t(processId()) << '-' << readClock(CLOCK_REALTIME);
-  if (Nameless && inodeAt(nameOfDescriptor(Nameless.get()).chars()))
+  if (Nameless && fileAt(nameOfDescriptor(Nameless.get()).chars()))
     return Nameless.release();
   long Fd = createHidden();
   HasName = Fd >= 0;
@@ -142,8 +142,8 @@ long create(Slice Pattern, uint32_t Number, bool &HasName) {
 }
 
 bool areSameFile(const Path &A, const Path &B) {
-  Inode First = inodeAt(A.chars(), AT_SYMLINK_NOFOLLOW);
-  return First && First == inodeAt(B.chars(), AT_SYMLINK_NOFOLLOW);
+  FileId First = fileAt(A.chars(), AT_SYMLINK_NOFOLLOW);
+  return First && First == fileAt(B.chars(), AT_SYMLINK_NOFOLLOW);
 }
 
 /// For a file system with no links. A reader may meet the empty file.
@@ -204,10 +204,10 @@ void rememberNameFacts(bool IsChild) {
   Facts.RankPlusOne = Header.RankPlusOne;
 }
 
-bool isInStartRoot() { return inodeAt("/") == StartRoot; }
+bool isInStartRoot() { return fileAt("/") == StartRoot; }
 
 void rememberStartDirectory() {
-  StartRoot = inodeAt("/");
+  StartRoot = fileAt("/");
   static char Buffer[PATH_MAX];
   StartDirectory << (systemCall(SYS_getcwd, Buffer, sizeof(Buffer)) > 0 ? Buffer
                                                                         : ".");

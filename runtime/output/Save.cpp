@@ -71,6 +71,8 @@ bool save(Slice Pattern, uint32_t Number, Writer Write, Concluder Conclude) {
 } // namespace
 
 long beginSave(long Fd) {
+  if (Fd < 0)
+    return Fd;
   if (!recording::takeSnapshot())
     return -ENOMEM;
   image::Contents Set;
@@ -101,8 +103,7 @@ bool saveSet() {
 bool saveSetAs(Slice Pattern) {
   bool IsNumbered = Pattern.contains("%n") || Pattern.endsWith("/");
   auto Write = [](long Fd) -> long {
-    if (long Result = children::deliver(Fd))
-      return Result;
+    children::deliver(Fd);
     return keeper::ask(Job::BeginSave, Fd) ? Shared.SaveResult : -EBUSY;
   };
   return save(Pattern, IsNumbered ? arena::header().SaveNumber : 0, Write,

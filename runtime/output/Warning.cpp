@@ -6,22 +6,18 @@
 
 #include <poll.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 namespace footfall::rt {
 namespace {
 
-struct stat OriginalStream;
+FileId OriginalStream;
 
 bool canWriteWarning() {
-  struct stat Now{};
   // A full pipe would block the program.
   pollfd Stream{STDERR_FILENO, POLLOUT, 0};
-  return systemCall(SYS_fstat, STDERR_FILENO, &Now) == 0 &&
-         Now.st_dev == OriginalStream.st_dev &&
-         Now.st_ino == OriginalStream.st_ino &&
+  return OriginalStream && fileOf(STDERR_FILENO) == OriginalStream &&
          systemCall(SYS_poll, &Stream, 1, 0) != 0;
 }
 
@@ -31,9 +27,7 @@ iovec piece(Slice Text) {
 
 } // namespace
 
-void rememberStandardError() {
-  systemCall(SYS_fstat, STDERR_FILENO, &OriginalStream);
-}
+void rememberStandardError() { OriginalStream = fileOf(STDERR_FILENO); }
 
 void warn(Slice Text) {
   const iovec Line[] = {piece("footfall: "), piece(Text), piece("\n")};

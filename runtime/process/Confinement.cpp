@@ -5,6 +5,7 @@
 #include "arena/Extents.h"
 #include "fork/Children.h"
 #include "keeper/Keeper.h"
+#include "linking/Interface.h"
 #include "process/Process.h"
 #include "system/OwnCode.h"
 #include "system/ProcFs.h"
@@ -82,12 +83,21 @@ long lockProgramOnly(long Flags) {
   systemCall(SYS_getrlimit, RLIMIT_MEMLOCK, &Limit);
   if (!forEachMapping(Add, &Total) || Total > Limit.rlim_cur)
     return -ENOMEM;
-  auto Lock = [](Range Place, bool IsAccessible, void *How) {
-    if (IsAccessible && !isRuntimes(Place.Begin))
-      systemCall(SYS_mlock2, Place.Begin, Place.End - Place.Begin,
-                 *static_cast<long *>(How) & MCL_ONFAULT ? MLOCK_ONFAULT : 0);
+  struct Attempt {
+    bool IsOnFault;
+    long Result;
+  } Locking{(Flags & MCL_ONFAULT) != 0, 0};
+  auto Lock = [](Range Place, bool IsAccessible, void *Erased) {
+    auto &A = *static_cast<Attempt *>(Erased);
+    if (!IsAccessible || isRuntimes(Place.Begin))
+      return;
+    long Result = systemCall(A.IsOnFault ? SYS_mlock2 : SYS_mlock, Place.Begin,
+                             Place.End - Place.Begin, MLOCK_ONFAULT);
+    // mlockall too passes over pages that cannot be brought in.
+    A.Result = Result == -ENOMEM || A.Result ? A.Result : Result;
   };
-  forEachMapping(Lock, &Flags);
+  if (!forEachMapping(Lock, &Locking) || Locking.Result)
+    return -ENOMEM;
   return Flags & MCL_FUTURE ? systemCall(SYS_mlockall, Flags & ~MCL_CURRENT)
                             : 0;
 }
@@ -158,6 +168,10 @@ long make(const Call &Wanted) {
 
 } // namespace
 
+long confine(long Number, const long *A) {
+  return make({Number, {A[0], A[1], A[2], A[3], A[4]}});
+}
+
 extern "C" long footfallSetErrno(long Result) {
   constexpr long LargestError = 4095;
   if (Result >= 0 || Result < -LargestError)
@@ -169,7 +183,10 @@ extern "C" long footfallSetErrno(long Result) {
 /// For Wrappers.S.
 extern "C" long footfallConfine(long A, long B, long C, long D, long E,
                                 long Number) {
-  return footfallSetErrno(make({Number, {A, B, C, D, E}}));
+  const long Arguments[6] = {A, B, C, D, E};
+  // The error number is this copy's C library's all the same.
+  return footfallSetErrno(
+      (FirstCopysConfine ? FirstCopysConfine : confine)(Number, Arguments));
 }
 
 } // namespace footfall::rt

@@ -111,7 +111,9 @@ void becomeChild(bool IsExpected) {
     return recordNothing();
   }
   resetInChild();
-  if (!IsKept)
+  if (IsKept)
+    rememberNameFacts(/*IsChild=*/true);
+  else
     keeper::start();
   beginProfile();
 }

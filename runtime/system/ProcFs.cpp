@@ -165,10 +165,10 @@ uint64_t findThreadInNamespace(uint64_t Pid, uint64_t Tid) {
 }
 
 bool isAboutToEnterPidNamespace() {
-  Inode Own = inodeAt("/proc/thread-self/ns/pid");
+  FileId Own = fileAt("/proc/thread-self/ns/pid");
   constexpr const char *Next = "/proc/thread-self/ns/pid_for_children";
   // The link leads nowhere until that namespace has a process.
-  return inodeAt(Next, AT_SYMLINK_NOFOLLOW) && inodeAt(Next) != Own;
+  return fileAt(Next, AT_SYMLINK_NOFOLLOW) && fileAt(Next) != Own;
 }
 
 bool readCredentials(uint64_t Pid, Credentials &Out) {

@@ -4,9 +4,12 @@
 
 namespace footfall::rt {
 
+long createUnnamedSocket() {
+  return systemCall(SYS_socket, AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+}
+
 long createNamedSocket(SocketName &Name) {
-  Descriptor Socket(
-      systemCall(SYS_socket, AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  Descriptor Socket(createUnnamedSocket());
   Name = {{AF_UNIX}, sizeof(Name.Address)};
   int Yes = 1;
   return systemCall(SYS_setsockopt, Socket.get(), SOL_SOCKET, SO_PASSCRED, &Yes,

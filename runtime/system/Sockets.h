@@ -15,8 +15,9 @@ struct SocketName {
   socklen_t Size;
 };
 
-/// For datagrams, under an abstract name of the kernel's choice. Returns a
-/// negative number on failure.
+/// For datagrams. Both return a negative number on failure. The second gives it
+/// an abstract name of the kernel's choice.
+long createUnnamedSocket();
 long createNamedSocket(SocketName &Name);
 
 /// Never waits. \p Second may be negative. Returns as sendmsg does.

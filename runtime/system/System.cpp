@@ -93,11 +93,16 @@ void closeAllBut(TwoDescriptors Kept) {
   }
 }
 
-Inode inodeAt(const char *Path, int Flags, long Directory) {
+FileId fileAt(const char *Path, int Flags, long Directory) {
   struct stat Found{};
   return systemCall(SYS_newfstatat, Directory, Path, &Found, Flags) == 0
-             ? Inode{Found.st_dev, Found.st_ino}
-             : Inode{};
+             ? FileId{Found.st_dev, Found.st_ino}
+             : FileId{};
+}
+
+bool isNameless(long Fd) {
+  struct stat Found{};
+  return systemCall(SYS_fstat, Fd, &Found) == 0 && !Found.st_nlink;
 }
 
 bool isReadable(uint64_t Address) {

@@ -7,6 +7,8 @@
 
 #include "x86_64/Instructions.h"
 
+#include "footfall/abi/FileId.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
@@ -143,17 +145,12 @@ struct TwoDescriptors {
 };
 void closeAllBut(TwoDescriptors Kept);
 
-/// Tells a file from every other. All zeroes if there is none.
-struct Inode {
-  uint64_t Device, Number;
-  explicit operator bool() const { return Device || Number; }
-  bool operator==(Inode Other) const {
-    return Device == Other.Device && Number == Other.Number;
-  }
-  bool operator!=(Inode Other) const { return !(*this == Other); }
-};
-Inode inodeAt(const char *Path, int Flags = 0, long Directory = AT_FDCWD);
-inline Inode inodeOf(long Fd) { return inodeAt("", AT_EMPTY_PATH, Fd); }
+/// All zeroes if there is no such file. The flags are fstatat's.
+FileId fileAt(const char *Path, int Flags = 0, long Directory = AT_FDCWD);
+inline FileId fileOf(long Fd) { return fileAt("", AT_EMPTY_PATH, Fd); }
+
+/// Whether it is open on a file that no directory has.
+bool isNameless(long Fd);
 
 /// Returns zero, or the negated error number.
 long writeAt(long Fd, const void *Data, uint64_t Size, uint64_t Offset);

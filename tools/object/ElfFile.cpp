@@ -239,6 +239,10 @@ uint64_t ElfFile::tag(int64_t Tag) const {
   return 0;
 }
 
+StringRef ElfFile::dynamicString(uint64_t Offset) const {
+  return bytesFrom(tag(DT_STRTAB)).substr(Offset).split('\0').first;
+}
+
 StringRef ElfFile::eagerRelocations() const {
   return tag(DT_RELA) == tag(DT_JMPREL)
              ? ""

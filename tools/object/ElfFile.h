@@ -85,6 +85,8 @@ public:
   llvm::ArrayRef<llvm::ELF::Elf64_Dyn> dynamic() const { return Dynamic; }
   /// Zero if the dynamic section lacks it.
   uint64_t tag(int64_t Tag) const;
+  /// For a tag whose value is \p Offset.
+  llvm::StringRef dynamicString(uint64_t Offset) const;
   /// What DT_RELA covers, less any of the PLT's relocations.
   llvm::StringRef eagerRelocations() const;
   std::vector<Relocation> relocations() const;

@@ -30,10 +30,7 @@ Error checkSuitability(const ElfFile &File, ArrayRef<Symbol> Symbols) {
   if (probesIn(File) == Probes::Rewritten)
     return File.error(
         "it has been instrumented already; start from the original");
-  StringRef Name = File.bytesFrom(File.tag(DT_STRTAB))
-                       .substr(File.tag(DT_SONAME))
-                       .split('\0')
-                       .first;
+  StringRef Name = File.dynamicString(File.tag(DT_SONAME));
   if (Name == "libc.so.6" || Name.starts_with("ld-linux") ||
       Name == RuntimeName)
     return File.error(

@@ -19,7 +19,7 @@ using namespace llvm;
 namespace footfall::run {
 namespace {
 
-audit::FileId identify(const Twine &Path) {
+FileId identify(const Twine &Path) {
   sys::fs::UniqueID Id(0, 0);
   if (sys::fs::getUniqueID(Path, Id))
     return {};
@@ -82,7 +82,7 @@ std::string Coverage::copyOf(const std::string &Path) {
 }
 
 std::optional<std::string> Coverage::coverProgram(const std::string &Path,
-                                                  audit::FileId File) {
+                                                  FileId File) {
   if (File != ProgramId && Path != Program)
     return std::nullopt;
   ProgramHasAsked = true;
@@ -92,7 +92,7 @@ std::optional<std::string> Coverage::coverProgram(const std::string &Path,
   return File == ProgramId ? std::optional(ProgramCopy) : std::nullopt;
 }
 
-std::string Coverage::coverLibrary(const std::string &Path, audit::FileId File,
+std::string Coverage::coverLibrary(const std::string &Path, FileId File,
                                    bool IsOnRunPath) {
   std::string Real = realPath(Path);
   if (isNeverInstrumented(Path) || isNeverInstrumented(Real) ||

@@ -4,7 +4,7 @@
 #ifndef FOOTFALL_RUN_COVERAGE_H
 #define FOOTFALL_RUN_COVERAGE_H
 
-#include "audit/Protocol.h"
+#include "footfall/abi/AuditProtocol.h"
 #include "run/Copies.h"
 #include "run/Run.h"
 
@@ -16,14 +16,13 @@ public:
 
   /// Makes the program's copy, or says why it cannot be profiled.
   llvm::Error prepareProgram(const std::string &Path);
-  audit::FileId program() const { return ProgramId; }
+  FileId program() const { return ProgramId; }
 
   /// The copy to use for an executable that a process is starting, which may be
   /// empty. Nothing if it is some other program.
-  std::optional<std::string> coverProgram(const std::string &Path,
-                                          audit::FileId File);
+  std::optional<std::string> coverProgram(const std::string &Path, FileId File);
   /// The copy to use; empty for the original.
-  std::string coverLibrary(const std::string &Path, audit::FileId File,
+  std::string coverLibrary(const std::string &Path, FileId File,
                            bool IsOnRunPath);
   void noteFailure(const std::string &Path, llvm::StringRef Reason);
 
@@ -38,7 +37,7 @@ private:
   /// Its real path. The file is held open so that its inode is not reused.
   std::string Program;
   Descriptor ProgramFile;
-  audit::FileId ProgramId;
+  FileId ProgramId;
   std::string ProgramCopy;
   bool ProgramHasAsked = false;
   /// By real path.

@@ -56,7 +56,7 @@ Error Mailbox::open() {
   return Error::success();
 }
 
-std::string Mailbox::address(audit::FileId Program) const {
+std::string Mailbox::address(FileId Program) const {
   uint64_t Fields[audit::NumNameFields] = {};
   Fields[audit::Confinement] = ownConfinement();
   Fields[audit::ProgramInode] = Program.Inode;

@@ -1,10 +1,10 @@
 // The shared memory in which `footfall run` answers agents that have a seccomp
-// filter. audit/Protocol.h has the scheme.
+// filter. AuditProtocol.h has the scheme.
 
 #ifndef FOOTFALL_RUN_MAILBOX_H
 #define FOOTFALL_RUN_MAILBOX_H
 
-#include "audit/Protocol.h"
+#include "footfall/abi/AuditProtocol.h"
 #include "run/Descriptors.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -15,7 +15,7 @@ class Mailbox {
 public:
   llvm::Error open();
   /// What the socket's name has to end in.
-  std::string address(audit::FileId Program) const;
+  std::string address(FileId Program) const;
 
   /// Call answerAll whenever this can be written to.
   int bell() const { return Bell.get(); }

@@ -50,7 +50,7 @@ void converse(const Client &With, const Server::Handler &Answer) {
 
 } // namespace
 
-Error Server::listen(audit::FileId Program) {
+Error Server::listen(FileId Program) {
   // Few programs need it.
   consumeError(Confined.open());
   uint8_t Random[12];

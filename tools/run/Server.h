@@ -20,7 +20,7 @@ public:
   ~Server() { stop(); }
 
   /// From now on, questions queue up.
-  llvm::Error listen(audit::FileId Program);
+  llvm::Error listen(FileId Program);
   const std::string &name() const { return Name; }
 
   /// Answers them one at a time, on a thread with the caller's signal mask.

@@ -29,6 +29,7 @@ add_layer(viewer
     answers/SummaryAnswer.cpp
     answers/TableAnswers.cpp
     answers/TimelineAnswers.cpp
+    server/Listening.cpp
     server/Offline.cpp
     server/Page.cpp
     server/Redirector.cpp

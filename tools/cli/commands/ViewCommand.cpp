@@ -37,6 +37,8 @@ std::vector<std::string> splitCommand(StringRef Line) {
   return {Words.begin(), Words.end()};
 }
 
+std::string httpModule() { return privateDirectory() + "/footfall_http.so"; }
+
 void openBrowser(StringRef Url) {
   std::vector<std::string> Words =
       splitCommand(StringRef(getenv("BROWSER")).split(':').first);
@@ -45,8 +47,9 @@ void openBrowser(StringRef Url) {
   if (Words.empty() && (isSet("DISPLAY") || isSet("WAYLAND_DISPLAY")))
     Words = {"xdg-open"};
   std::optional<std::string> Public =
-      Words.empty() ? std::nullopt
-                    : expectedToStdOptional(viewer::redirectOnceTo(Url));
+      Words.empty()
+          ? std::nullopt
+          : expectedToStdOptional(viewer::redirectOnceTo(httpModule(), Url));
   if (Public)
     Words.push_back(*Public);
   if (!Public || viewer::launch(Words))
@@ -212,8 +215,7 @@ private:
       return Roots.takeError();
     Inputs.Files.KeepsFlows = true;
     viewer::Server Site([this] { return load(); }, std::move(*Roots));
-    Expected<std::string> Url =
-        Site.listen(privateDirectory() + "/footfall_http.so", Port);
+    Expected<std::string> Url = Site.listen(httpModule(), Port);
     if (!Url)
       return Url.takeError();
     announce(*Url);

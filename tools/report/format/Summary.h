@@ -18,8 +18,8 @@ std::string commandOf(const trace::Process &Run);
 /// The program's file name, or else the profile's.
 llvm::StringRef programName(const profile::Set &S);
 
-/// "exited with status 0", "was killed by SIGINT (Interrupt)".
 std::string describeSignal(uint32_t Number);
+/// "exited with status 0", "was killed by SIGINT (Interrupt)".
 std::string describeEnding(const trace::Process &Run);
 
 /// A sentence for each reason why the profile is not complete.

@@ -14,12 +14,10 @@ namespace footfall::rewrite {
 static bool hasImporters(const Module &M) {
   static constexpr StringLiteral Standard[] = {
       "libc.so.6", "libm.so.6", "libstdc++.so.6", "libgcc_s.so.1", RuntimeName};
-  StringRef Strings = M.File.bytesFrom(M.File.tag(DT_STRTAB));
   return !M.File.findSegment(PT_INTERP) || M.imports({"dlopen", "dlsym"}) ||
          any_of(M.File.dynamic(), [&](const Elf64_Dyn &D) {
            return D.d_tag == DT_NEEDED &&
-                  !is_contained(Standard,
-                                Strings.substr(D.d_un.d_val).split('\0').first);
+                  !is_contained(Standard, M.File.dynamicString(D.d_un.d_val));
          });
 }
 

@@ -31,13 +31,6 @@ RuntimeLink::RuntimeLink(Output &Out, Address Imports,
       Tags(In.dynamic()), Strings(In.bytesFrom(In.tag(DT_STRTAB))),
       Dynamic(addBlankDynamic(Out, *In.sectionAt(Old))) {}
 
-StringRef RuntimeLink::stringFor(const Elf64_Dyn &Tag) const {
-  return In.bytesFrom(In.tag(DT_STRTAB))
-      .substr(Tag.d_un.d_val)
-      .split('\0')
-      .first;
-}
-
 void RuntimeLink::set(int64_t Tag, uint64_t Value) {
   auto It = find_if(Tags, [&](const Elf64_Dyn &D) { return D.d_tag == Tag; });
   (It == Tags.end() ? Tags.emplace_back() : *It) = {Tag, {Value}};
@@ -46,7 +39,7 @@ void RuntimeLink::set(int64_t Tag, uint64_t Value) {
 void RuntimeLink::addDependency() {
   auto FindNeeded = [&](StringRef Name) {
     return find_if(Tags, [&](const Elf64_Dyn &D) {
-      return D.d_tag == DT_NEEDED && stringFor(D) == Name;
+      return D.d_tag == DT_NEEDED && In.dynamicString(D.d_un.d_val) == Name;
     });
   };
   if (FindNeeded(RuntimeName) != Tags.end())
@@ -57,7 +50,7 @@ void RuntimeLink::addDependency() {
 
   // A new DT_RUNPATH would stop a library from inheriting the program's path.
   int64_t Kind = In.tag(DT_RUNPATH) ? DT_RUNPATH : DT_RPATH;
-  StringRef Path = stringFor({Kind, {In.tag(Kind)}});
+  StringRef Path = In.dynamicString(In.tag(Kind));
   set(Kind,
       Strings.add(Path.empty() ? Directory : (Path + ":" + Directory).str()));
 }

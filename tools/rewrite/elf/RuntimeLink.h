@@ -25,7 +25,6 @@ public:
   void finish(Address Initialiser);
 
 private:
-  llvm::StringRef stringFor(const llvm::ELF::Elf64_Dyn &Tag) const;
   void set(int64_t Tag, uint64_t Value);
   void addDependency();
   void readdress(llvm::MutableArrayRef<llvm::ELF::Elf64_Rela> Eager,

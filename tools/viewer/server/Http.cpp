@@ -14,6 +14,7 @@ constexpr time_t IdleSeconds = 2;
 
 HttpRequest convert(const httplib::Request &In) {
   HttpRequest Out{In.path, "", In.params};
+  Out.PeerPort = In.remote_addr == Loopback ? In.remote_port : 0;
   if (In.get_header_value_count("Host") == 1)
     Out.Host = In.get_header_value("Host");
   // The library's own reading of a form drops a word that comes twice, as an
@@ -54,6 +55,8 @@ public:
     auto Respond = [&](const httplib::Request &In, httplib::Response &Out) {
       HttpResponse Made = Handle(convert(In));
       Out.status = Made.Status;
+      if (!Made.Location.empty())
+        Out.set_header("Location", Made.Location);
       // The library would give a plain body Brotli's slowest compression, and
       // does not check a range against a body that is provided.
       const_cast<httplib::Request &>(In).ranges.clear();

@@ -16,11 +16,15 @@ struct HttpRequest {
   std::string Host;
   /// From the URL, and from the body of a POST.
   std::multimap<std::string, std::string> Parameters;
+  /// The port that it came from, on 127.0.0.1; zero for any other address.
+  int PeerPort = 0;
 };
 
 struct HttpResponse {
   int Status;
   std::string Type, Body;
+  /// For a redirection.
+  std::string Location = {};
 };
 
 class HttpListener {

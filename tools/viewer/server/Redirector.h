@@ -9,7 +9,8 @@ namespace footfall::viewer {
 
 /// Returns a URL that redirects to \p Target once, and only for a program of
 /// this user's.
-llvm::Expected<std::string> redirectOnceTo(llvm::StringRef Target);
+llvm::Expected<std::string> redirectOnceTo(llvm::StringRef HttpModule,
+                                           llvm::StringRef Target);
 
 } // namespace footfall::viewer
 

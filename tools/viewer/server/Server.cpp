@@ -6,14 +6,13 @@
 #include "viewer/server/Server.h"
 #include "report/format/Units.h"
 #include "viewer/answers/Reply.h"
+#include "viewer/server/Listening.h"
 #include "viewer/server/Page.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/RandomNumberGenerator.h"
 #include "llvm/Support/WithColor.h"
 
-#include <dlfcn.h>
 #include <malloc.h>
 #include <unistd.h>
 
@@ -22,7 +21,6 @@ using namespace llvm;
 namespace footfall::viewer {
 namespace {
 
-constexpr size_t TokenBytes = 16;
 constexpr int Found = 200, Forbidden = 403, NotFound = 404;
 
 bool namesLoopback(StringRef Host) {
@@ -70,21 +68,12 @@ Server::Server(Loader Load, SourceRoots Sources)
 Server::~Server() = default;
 
 Expected<std::string> Server::listen(StringRef HttpModule, unsigned Port) {
-  void *Module = dlopen(HttpModule.str().c_str(), RTLD_NOW);
-  void *Maker = Module ? dlsym(Module, "footfall_make_listener") : nullptr;
-  if (!Maker)
-    return createStringError(Twine(dlerror()) + "; install Footfall again");
-  std::array<uint8_t, TokenBytes> Random;
-  if (std::error_code Failure = getRandomBytes(Random.data(), Random.size()))
-    return createStringError("cannot make a token: " + Failure.message());
-  Token = toHex(Random, /*LowerCase=*/true);
-
-  Listener.reset(reinterpret_cast<decltype(&footfall_make_listener)>(Maker)());
-  int Bound = Listener->bind(static_cast<int>(Port));
-  if (!Bound)
-    return createStringError("cannot listen on port " + Twine(Port) + ": " +
-                             sys::StrError() + "; choose another with --port");
-  return "http://127.0.0.1:" + itostr(Bound) + "/" + Token + "/";
+  Expected<Listening> Made = listenWithToken(HttpModule, Port);
+  if (!Made)
+    return Made.takeError();
+  Token = Made->Token;
+  Listener = std::move(Made->Listener);
+  return Made->url();
 }
 
 void Server::reload() {

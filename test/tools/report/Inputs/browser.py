@@ -37,7 +37,7 @@ with subprocess.Popen(["footfall", "view", "--until-eof", sys.argv[1]], text=Tru
     public = Path("opened").read_text().strip()
     assert urlsplit(secret).path.strip("/") not in public
 
-    assert location(public.rsplit("/", 1)[0] + "/") is None
+    assert location(public.rsplit("/", 2)[0] + "/") is None
     if os.geteuid() == 0:
         os.seteuid(NOBODY)
         assert location(public) is None

@@ -10,10 +10,10 @@
 // wakes the supervisor, which looks at every letter before it fills the bell
 // again, and waits for that.
 
-#ifndef FOOTFALL_AUDIT_PROTOCOL_H
-#define FOOTFALL_AUDIT_PROTOCOL_H
+#ifndef FOOTFALL_ABI_AUDITPROTOCOL_H
+#define FOOTFALL_ABI_AUDITPROTOCOL_H
 
-#include <stdint.h>
+#include "footfall/abi/FileId.h"
 
 namespace footfall::audit {
 
@@ -23,11 +23,6 @@ constexpr char SocketVariable[] = "FOOTFALL_RUN";
 constexpr char AgentName[] = "footfall_audit.";
 
 constexpr uint64_t LongestText = 4096;
-
-struct FileId {
-  uint64_t Device = 0, Inode = 0;
-  bool operator==(const FileId &) const = default;
-};
 
 enum class Topic : uint8_t {
   /// This process is starting the executable at Path.
