@@ -14,6 +14,7 @@
 
 #include <limits>
 #include <numeric>
+#include <tuple>
 #include <vector>
 
 namespace footfall::instrument {
@@ -29,8 +30,9 @@ uint32_t chooseCounters(std::vector<Edge> &Edges,
                         llvm::ArrayRef<double> Weights, uint32_t NumVertices) {
   std::vector<uint32_t> Order(Edges.size());
   std::iota(Order.begin(), Order.end(), 0);
-  llvm::stable_sort(
-      Order, [&](uint32_t A, uint32_t B) { return Weights[A] > Weights[B]; });
+  llvm::sort(Order, [&](uint32_t A, uint32_t B) {
+    return std::tie(Weights[B], A) < std::tie(Weights[A], B);
+  });
   llvm::IntEqClasses Trees(NumVertices);
   uint32_t NumCounters = 0;
   for (uint32_t Index : Order) {

@@ -38,7 +38,7 @@ uint64_t wrap(const char *Name, uint64_t Definition) {
 
 /// Does not return if the program has a copy.
 bool coverProgram() {
-  FileId File = identify(OwnExecutable);
+  footfall::FileId File = identify(OwnExecutable);
   // Another program's filter need not allow any more than the loader does.
   if (mailbox::isNeeded()) {
     if (!mailbox::isOfProgram(File))

@@ -160,7 +160,7 @@ std::optional<imports::Symbols> Executable::explain(const GmonFile &Gmon) {
       uint64_t First = std::max(Start, Bin.Start);
       Debug.beginFunction(Start);
       if (uint32_t Number = Debug.locationOf(First)) {
-        const trace::Location &Where = Debug.locations()[Number - 1];
+        const metadata::Location &Where = Debug.locations()[Number - 1];
         Table.Lines[First + Bias] = {Where.File.str(), Where.Line};
       }
     }
