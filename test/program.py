@@ -172,8 +172,11 @@ def misspelt_names(kind, text, source):
     code = "\n".join(line for file in files if file.is_file()
                      for line in file.read_text(errors="replace").splitlines()
                      if "EXPECT:" not in line)
-    known = set(re.findall(r"\w+", code.lower()))
-    return [name for name in re.findall(r"[a-z_]\w*", text.lower()) if name not in known]
+
+    def names_in(words):
+        # Ada's symbols have two underscores for a dot.
+        return set(re.findall(r"[a-z_]\w*", words.lower().replace("__", ".")))
+    return names_in(text) - names_in(code)
 
 
 def check(source, folder, route, granularity, level):
