@@ -212,7 +212,8 @@ def main() -> None:
     SCRATCH.mkdir(parents=True)
 
     def both_builds(tools: list[Tool]) -> list[Tool]:
-        return [*tools, *(t.from_build(options.against.resolve()) for t in tools if options.against)]
+        others = [t.from_build(options.against.resolve()) for t in tools if options.against]
+        return tools + others
 
     compiled = both_builds(FOOTFALL)
     ours = [PLAIN, *compiled]

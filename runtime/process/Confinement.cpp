@@ -162,6 +162,8 @@ long make(const Call &Wanted) {
   case SYS_setns:
     return changeNamespaces(Wanted,
                             !static_cast<int>(A[1]) || (A[1] & CLONE_NEWNET));
+  default:
+    break;
   }
   return Wanted.make();
 }
