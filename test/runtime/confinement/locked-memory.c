@@ -31,7 +31,8 @@ int main(void) {
   // An attempt that is too large anyway leaves locked what was locked.
   char *large =
       mmap(0, 16 << 20, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mlock(&large, 1) || !mlockall(MCL_CURRENT) || locked_kilobytes() != 4)
+  if (mlock((void *)&large, 1) || !mlockall(MCL_CURRENT) ||
+      locked_kilobytes() != 4)
     return 3;
   munmap(large, 16 << 20);
   FIVE(grow_tree);

@@ -47,7 +47,7 @@ int main(int argc, char **argv) {
   sort(items, 3, sizeof *items, split);
   if (child)
     return wait(0) < 0;
-  if (strcmp(argv[argc - 1], "kept"))
+  if (strcmp(argv[argc - 1], "kept") != 0)
     kill(keeper(), SIGKILL);
   swapcontext(&scheduler, &fiber);
   if (!strcmp(argv[argc - 1], "both"))
