@@ -154,11 +154,15 @@ Ending findEnding() {
   Ending Noted{arena::header().Ending, arena::header().EndingDetail};
   if (Noted.How == file::Ending::Exec)
     return Noted;
+  // It can begin to end, or be waited for, between any two looks.
+  constexpr int MostTries = 5;
   long Status = findStatus();
-  if (Status < 0) {
-    TaskStatus Now = status();
-    bool RunsOn = Now.State && !Now.IsExiting && !hasEnded();
-    return RunsOn ? Ending{file::Ending::Exec, 0} : Noted;
+  for (int Try = 1; Status < 0; ++Try, Status = findStatus()) {
+    if (TaskStatus Now = status(); Now.State && !Now.IsExiting && !hasEnded())
+      return {file::Ending::Exec, 0};
+    if (Try == MostTries)
+      return Noted;
+    sleepFor(Millisecond);
   }
   if (WIFEXITED(Status))
     return {Noted.How == file::Ending::Exit ? Noted.How
