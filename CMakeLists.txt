@@ -51,6 +51,7 @@ target_link_options(footfall_llvm_support INTERFACE
 set(FOOTFALL_PRIVATE_DIR ${PROJECT_BINARY_DIR}/lib/footfall)
 file(MAKE_DIRECTORY ${FOOTFALL_PRIVATE_DIR})
 
+include(cmake/Precompile.cmake)
 add_subdirectory(runtime)
 add_subdirectory(runtime/audit)
 add_subdirectory(instrument/metadata)

@@ -21,6 +21,11 @@ add_library(footfall_pass MODULE
   x86_64/SlotParameters.cpp)
 target_include_directories(footfall_pass PRIVATE .)
 target_link_libraries(footfall_pass PRIVATE footfall_metadata)
+add_headers(footfall_ir_headers
+  llvm/Analysis/LoopInfo.h llvm/Analysis/TargetTransformInfo.h
+  llvm/IR/DebugInfoMetadata.h llvm/IR/IRBuilder.h llvm/IR/IntrinsicInst.h
+  llvm/IR/Module.h llvm/IR/PassManager.h llvm/Transforms/Utils/BasicBlockUtils.h)
+use_headers(footfall_ir_headers footfall_pass)
 set_target_properties(footfall_pass PROPERTIES
   PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${FOOTFALL_PRIVATE_DIR})

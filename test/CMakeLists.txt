@@ -20,6 +20,7 @@ add_executable(footfall_unit_tests EXCLUDE_FROM_ALL
   unit/ViewsTest.cpp)
 target_link_libraries(footfall_unit_tests PRIVATE
   footfall_report footfall_rewrite GTest::gtest_main rapidcheck)
+use_headers(footfall_support_headers footfall_unit_tests)
 set_target_properties(footfall_unit_tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY unit)
 

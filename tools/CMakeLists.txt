@@ -5,6 +5,7 @@ function(add_layer name)
   add_library(footfall_${name} STATIC ${layer_SOURCES})
   target_include_directories(footfall_${name} PUBLIC ${PROJECT_SOURCE_DIR}/tools)
   target_link_libraries(footfall_${name} PUBLIC ${layer_USES})
+  use_headers(footfall_support_headers footfall_${name})
 endfunction()
 
 add_subdirectory(names)
@@ -196,6 +197,7 @@ add_executable(footfall
 target_link_libraries(footfall PRIVATE
   footfall_export footfall_input footfall_report footfall_retired
   footfall_rewrite footfall_run footfall_viewer CLI11::CLI11)
+use_headers(footfall_support_headers footfall)
 # See cli/HugePages.cpp.
 target_link_options(footfall PRIVATE
   LINKER:--wrap=_Znwm,--wrap=_ZnwmSt11align_val_t)
