@@ -112,7 +112,8 @@ bool create() {
   if (!Start)
     return false;
   auto *Header = reinterpret_cast<image::Header *>(Start);
-  Header->File = {file::Magic, file::LiveVersion, file::Form::Live};
+  Header->File = {file::Magic, file::Version, file::Form::Live};
+  Header->LastKind = Kind::Last;
   Header->Base = addressOf(Start);
   Committed = Mapped = SmallestStep;
   FootfallArenaBase = Start;

@@ -15,8 +15,8 @@ constexpr uint64_t ChunkSize = 128 * uint64_t{1024};
 
 class ChunkWriter final : public ChunkSink {
 public:
-  ChunkWriter(long Fd, uint32_t Version) : Fd(Fd) {
-    file::Header Header{file::Magic, Version, file::Form::Finished};
+  explicit ChunkWriter(long Fd) : Fd(Fd) {
+    file::Header Header{file::Magic, file::Version, file::Form::Finished};
     append(&Header, sizeof(Header));
   }
   ChunkWriter(const ChunkWriter &) = delete;
@@ -33,6 +33,9 @@ public:
     if (Filled != Input.capacity() || makeRoom()) [[likely]]
       Input.data()[Filled++] = static_cast<char>(Byte);
   }
+
+  char *data() { return Input.data(); }
+  uint64_t size() const { return Filled; }
 
   void endRecord() {
     if (Filled >= ChunkSize)
@@ -95,9 +98,7 @@ private:
 
 long writeChunks(long Fd, const image::Header &Facts, image::Reading Mode,
                  image::Contents &Written) {
-  ChunkWriter Out(Fd, Facts.Time.Source == file::Clock::None
-                          ? file::FirstVersion
-                          : file::Version);
+  ChunkWriter Out(Fd);
   if (Out.error())
     return Out.error();
   image::View Image = arena::view();

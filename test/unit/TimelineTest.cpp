@@ -69,7 +69,7 @@ public:
     at<image::RecordHeader>(image::FirstBlock) = {Size - image::FirstBlock,
                                                   image::Kind::Block};
     at<image::Header>(0) = {
-        .File = {file::Magic, file::LiveVersion, file::Form::Live},
+        .File = {file::Magic, file::Version, file::Form::Live},
         .Base = model::Base,
         .Size = Size,
         .Ending = file::Ending::Exec,

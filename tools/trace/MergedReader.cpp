@@ -5,6 +5,7 @@
 #include "instrument/metadata/Compress.h"
 #include "trace/Chunks.h"
 #include "trace/Limits.h"
+#include "trace/Reader.h"
 #include "trace/Records.h"
 
 #include "footfall/format/MergedFile.h"
@@ -42,6 +43,7 @@ public:
   }
 
   uint64_t foreignSize() const { return ForeignSize; }
+  Error checkFeatures() const { return Decoder.checkFeatures(); }
   ArrayRef<uint32_t> units() const { return Units; }
 
   /// Returns false if the chunk makes no sense.
@@ -206,6 +208,8 @@ private:
   Error endMember() {
     if (!Current)
       return Error::success();
+    if (Error E = Current->checkFeatures())
+      return inFile(Path, std::move(E));
     std::optional<Member> Next = Current->finish();
     Current.reset();
     if (!Next) {

@@ -36,8 +36,7 @@ void packStart(MemberKind Kind, const Member &New, FieldWriter &Head) {
 } // namespace
 
 MergedWriter::MergedWriter(raw_ostream &Out) : Out(Out) {
-  Out << bytesOf(
-      file::Header{file::Magic, file::merged::Version, file::merged::Shape});
+  Out << bytesOf(file::Header{file::Magic, file::Version, file::merged::Shape});
 }
 
 void MergedWriter::put(file::Chunk Kind, ArrayRef<StringRef> Parts) {

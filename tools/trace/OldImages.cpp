@@ -14,7 +14,7 @@ using namespace llvm;
 namespace footfall::trace {
 namespace {
 
-constexpr uint32_t VersionWithGaps = 4;
+constexpr uint32_t VersionWithGaps = 4, VersionWithDistances = 5;
 /// A record with no body. Only the first block has any.
 constexpr image::Kind GapRecord{13};
 constexpr uint64_t PageSize = 4096;
@@ -93,7 +93,7 @@ void migrateNode(image::Node &N, uint64_t Address) {
 } // namespace
 
 bool migrateImage(const image::Header &Facts, LiveImage &Live) {
-  if (Facts.File.Version >= file::LiveVersion ||
+  if (Facts.File.Version >= VersionWithDistances ||
       Live.Bytes.size() < image::FirstBlock)
     return true;
   bool IsWhole =

@@ -24,8 +24,6 @@ namespace {
 
 constexpr uint64_t Mebibyte = uint64_t{1} << 20;
 
-constexpr uint32_t NewestVersion = file::LiveVersion;
-
 enum class Extent : uint8_t { ProcessOnly, Everything };
 
 class Parser {
@@ -43,6 +41,8 @@ public:
       parseImage();
     else
       parseChunks();
+    if (Error E = Decoder.checkFeatures())
+      return E;
     if (!Decoder.hasProcess())
       return createStringError(Out.Damage +
                                ", before any data; run the program again");
@@ -53,6 +53,8 @@ public:
 
   // The encoder's sink.
   void put(uint8_t Byte) { Encoded += static_cast<char>(Byte); }
+  char *data() { return Encoded.data(); }
+  uint64_t size() const { return Encoded.size(); }
   void endRecord() {
     if (Encoded.size() >= Mebibyte)
       endChunk(file::Chunk::Records);
@@ -84,11 +86,11 @@ private:
     if (Bytes.size() < sizeof(file::Header))
       return createStringError(
           "it is cut short in its header; run the program again");
-    if (Header.Version > NewestVersion)
+    if (Header.Version > file::Version)
       return createStringError(
           "its format is version %u, newer than the version %u that this "
           "footfall reads; upgrade Footfall",
-          Header.Version, NewestVersion);
+          Header.Version, file::Version);
     if (kindOf(File) == FileKind::Merged)
       return createStringError("it is a merged file, not one process's");
     if (Header.Version == 0 || (Header.Shape != file::Form::Finished &&
@@ -248,7 +250,8 @@ FileKind kindOf(const Source &File) {
       Header.Version > UINT16_MAX)
     return FileKind::Other;
   return Header.Shape == file::merged::Shape &&
-                 Header.Version == file::merged::Version
+                 (Header.Version == file::merged::FirstVersion ||
+                  Header.Version == file::Version)
              ? FileKind::Merged
              : FileKind::Single;
 }

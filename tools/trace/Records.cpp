@@ -43,6 +43,15 @@ bool ChunkDecoder::decode(file::Chunk Kind, StringRef Contents) {
   return !In.failed();
 }
 
+Error ChunkDecoder::checkFeatures() const {
+  if (uint64_t Unknown = Features & ~file::KnownFeatures)
+    return createStringError("its format has features (0x" +
+                             Twine::utohexstr(Unknown) +
+                             ") that this footfall does not read; upgrade "
+                             "Footfall");
+  return Error::success();
+}
+
 void ChunkDecoder::decodeProcess(Cursor &In) {
   Process &Run = Out.Run;
   Run.Ending = static_cast<file::Ending>(
@@ -75,15 +84,30 @@ void ChunkDecoder::decodeProcess(Cursor &In) {
                 In.number(),
                 In.number(),
                 In.number()};
+  if (!In.atEnd())
+    Features = In.number();
+  if (Features & ~file::KnownFeatures)
+    In.fail();
 }
 
 void ChunkDecoder::decodeRecord(Cursor &In) {
-  auto Kind = static_cast<file::Record>(In.index(UINT8_MAX));
+  auto Kind = static_cast<file::Record>(In.index(UINT8_MAX + 1));
   uint32_t Step = In.index(IdLimit - LastId);
   if (Step == 0)
     return In.fail();
   LastId += Step;
 
+  if (!(Features & file::SizedRecords))
+    return decodeFields(Kind, In);
+  // Its length passes over a kind, or last fields, of a later writer's.
+  Cursor Fields(In.string());
+  if (!In.failed() && Kind <= file::Record::Last)
+    decodeFields(Kind, Fields);
+  if (Fields.failed())
+    In.fail();
+}
+
+void ChunkDecoder::decodeFields(file::Record Kind, Cursor &In) {
   switch (Kind) {
   case file::Record::Module:
     return keep(Out.Modules, In,
@@ -107,8 +131,24 @@ void ChunkDecoder::decodeRecord(Cursor &In) {
                  In.number()});
   case file::Record::Annotation:
     return keep(Out.Annotations, In, In.string().str());
+  case file::Record::Metric:
+    return decodeMetric(In);
+  case file::Record::Measure:
+    return keep(Out.Measures, In,
+                {relativeId(In, LastId), In.index(), In.index(), In.number()});
   }
   In.fail();
+}
+
+void ChunkDecoder::decodeMetric(Cursor &In) {
+  Metric M{LastId, In.string().str(), In.string().str(), In.number() != 0};
+  uint64_t Rule = In.number();
+  M.Combines = static_cast<file::Combining>(Rule);
+  if (M.Name.empty())
+    In.fail();
+  // To combine it by another rule than its own would give wrong figures.
+  if (Rule <= static_cast<uint8_t>(file::Combining::Largest))
+    keep(Out.Metrics, In, std::move(M));
 }
 
 void ChunkDecoder::decodeNode(Cursor &In) {

@@ -6,6 +6,8 @@
 #include "trace/Cursor.h"
 #include "trace/Trace.h"
 
+#include "llvm/Support/Error.h"
+
 #include <deque>
 
 namespace footfall::trace {
@@ -18,16 +20,21 @@ public:
   bool decode(file::Chunk Kind, llvm::StringRef Contents);
 
   bool hasProcess() const { return HasProcess; }
+  /// Fails if the Process chunk was refused for a feature of a later writer's.
+  llvm::Error checkFeatures() const;
 
 private:
   void decodeProcess(Cursor &In);
   void decodeRecord(Cursor &In);
+  void decodeFields(file::Record Kind, Cursor &In);
   void decodeNode(Cursor &In);
+  void decodeMetric(Cursor &In);
 
   Trace &Out;
   /// Each Unit chunk comes before the record that it belongs to.
   std::deque<std::string> WaitingUnits;
   Id LastId = 0;
+  uint64_t Features = 0;
   bool HasProcess = false;
 };
 

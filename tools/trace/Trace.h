@@ -86,6 +86,23 @@ struct Sample {
   uint64_t Count, RunningNs, WaitingNs, ExcludedNs;
 };
 
+/// Two may have the same name and unit, and are then one metric.
+struct Metric {
+  Id Self;
+  std::string Name, Unit;
+  bool IsExact;
+  file::Combining Combines;
+};
+
+/// An amount of a metric, and where the cursor was. Several may have the same
+/// place and metric, and they add up.
+struct Measure {
+  Id Node;
+  uint32_t Slot;
+  Id Metric;
+  uint64_t Amount;
+};
+
 struct Trace {
   Process Run;
   std::vector<Module> Modules;
@@ -96,6 +113,8 @@ struct Trace {
   std::vector<Slot> Slots;
   std::vector<uint64_t> Counters;
   std::vector<Sample> Samples;
+  std::vector<Metric> Metrics;
+  std::vector<Measure> Measures;
   std::vector<std::string> Annotations;
   /// Null without a timeline.
   std::shared_ptr<const EventIndex> Timeline;

@@ -9,10 +9,16 @@ namespace footfall::file {
 
 /// "FOOTFALL", little-endian.
 constexpr uint64_t Magic = 0x4c4c4146544f4f46;
-/// A finished file is of the second version only if it has a timeline.
-constexpr uint32_t FirstVersion = 1, Version = 2;
-/// Of the live form. Earlier ones have another layout of nodes.
-constexpr uint32_t LiveVersion = 5;
+/// Of every form. A new chunk, record or last field needs no new version, since
+/// readers skip those. What they must not skip gets a Feature.
+constexpr uint32_t Version = 5;
+
+/// What a reader has to know to make sense of a set. It refuses any other bit.
+enum Feature : uint8_t {
+  /// Each record has a length. Versions 1 to 4 lack this.
+  SizedRecords = 1,
+};
+constexpr uint64_t KnownFeatures = SizedRecords;
 
 /// The values differ in every byte, so that damage cannot turn one into the
 /// other.
@@ -68,6 +74,17 @@ enum class Record : uint8_t {
   Node = 5,
   Sample = 6,
   Annotation = 7,
+  Metric = 8,
+  Measure = 9,
+  Last = Measure,
+};
+
+/// How a metric's amounts in several sets make one.
+enum class Combining : uint8_t {
+  Sum = 0,
+  /// A level, such as a heap's peak, which does not add up across processes or
+  /// saves.
+  Largest = 1,
 };
 
 enum class NodeKind : uint8_t {
@@ -80,6 +97,9 @@ enum class NodeKind : uint8_t {
   /// A way in from code without probes: a callback, a signal handler, a fiber
   /// or a thread's start. Its only slot counts the entries.
   Entry = 4,
+  /// One metric's amount at its parent's slot, which it holds in place of
+  /// entries. Only in an image: a chunk has a Measure record for it.
+  Measure = 5,
 };
 
 enum NodeFlag : uint8_t {
@@ -126,6 +146,8 @@ enum Loss : uint32_t {
   SharedCounters = 128,
   /// A stack was replaced unseen, and some calls went to other contexts.
   MixedPaths = 256,
+  /// Some amounts could not be added to their metrics.
+  DroppedAmounts = 512,
 };
 
 /// A step, the timeline's unit of time, is two to this power of clock ticks.

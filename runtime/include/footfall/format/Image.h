@@ -38,6 +38,28 @@ enum Window : uint32_t {
   Paused = 2,
 };
 
+enum class Kind : uint16_t {
+  /// Being filled in, or given up.
+  Void = 0,
+  Block = 1,
+  Text = 2,
+  Module = 3,
+  Unit = 4,
+  Thread = 5,
+  Symbol = 6,
+  Node = 7,
+  Sample = 8,
+  Baseline = 9,
+  /// A Text that the program attached to the set.
+  Annotation = 10,
+  /// See Timeline.h.
+  Stream = 11,
+  Ring = 12,
+  // Version 4 has 13 for its gaps.
+  Metric = 14,
+  Last = Metric,
+};
+
 struct Header {
   file::Header File;
   /// The image's address in the program.
@@ -66,25 +88,11 @@ struct Header {
   uint64_t TailAt;
   /// Events chunks before this offset belong to an earlier set.
   uint64_t EventsAt;
-};
-
-enum class Kind : uint16_t {
-  /// Being filled in, or given up.
-  Void = 0,
-  Block = 1,
-  Text = 2,
-  Module = 3,
-  Unit = 4,
-  Thread = 5,
-  Symbol = 6,
-  Node = 7,
-  Sample = 8,
-  Baseline = 9,
-  /// A Text that the program attached to the set.
-  Annotation = 10,
-  /// See Timeline.h.
-  Stream = 11,
-  Ring = 12,
+  /// The file::Feature bits that its records need.
+  uint64_t Features;
+  /// The writer's Kind::Last. A reader skips the kinds up to it that it does
+  /// not know, and takes any beyond for damage.
+  Kind LastKind;
 };
 
 struct alignas(8) RecordHeader {
@@ -147,15 +155,26 @@ struct Symbol {
   Ref Next;
 };
 
+/// Something that is measured, other than calls and time.
+struct Metric {
+  Ref Links[2];
+  /// Texts.
+  Ref Name, Unit;
+  /// Zero if its amounts are sampled.
+  uint8_t IsExact;
+  file::Combining Combines;
+};
+
 /// Followed by its slots. See ProbeABI.h for the parts that probes use.
 struct Node {
   abi::Slot Self;
   /// What the probe compares: an abi::Function's address, or a Target's. A
   /// fiber's Entry has the page number of its stack.
   uint64_t Key;
-  /// Of the function in its unit.
+  /// Of the function in its unit. A Measure has the Thread that adds to it.
   uint32_t Index;
-  /// A Root's Thread, a Target's Symbol, or a function's Unit.
+  /// A Root's Thread, a Target's Symbol, a Measure's Metric, or a function's
+  /// Unit.
   Ref Owner;
   Ref Parent, ParentSlot;
   /// The children that have no slot to themselves form a search tree.

@@ -19,6 +19,7 @@ enum class Reading : uint8_t {
 /// Enough to tell whether a set is empty.
 struct Contents {
   bool HasCalls = false;
+  bool HasAmounts = false;
   bool HasAnnotations = false;
   uint64_t LargestCounter = 0;
   uint64_t SampledNs = 0;
@@ -26,6 +27,7 @@ struct Contents {
 
 /// A Sink has these members:
 ///   void put(uint8_t)             adds to the open chunk
+///   char *data(), uint64_t size() what the open chunk has so far
 ///   void endRecord()              a chance to end a Records chunk
 ///   void endChunk(file::Chunk)
 ///   void putUnit(Bytes)           a whole Unit chunk, already compressed
@@ -58,9 +60,8 @@ public:
       number(Facts.Lineage[I].Pid);
       number(Facts.Lineage[I].StartTicks);
     }
-    if (const file::TimelineFacts &T = Facts.Time;
-        T.Source != file::Clock::None) {
-      const uint64_t Fields[] = {static_cast<uint32_t>(T.Source),
+    const file::TimelineFacts &T = Facts.Time;
+    const uint64_t Timeline[] = {static_cast<uint32_t>(T.Source),
                                  T.TimedCost,
                                  T.SharedCost,
                                  T.Origin,
@@ -70,9 +71,9 @@ public:
                                  T.End,
                                  T.StoppedAt,
                                  T.KeepLast};
-      for (uint64_t Field : Fields)
-        number(Field);
-    }
+    for (uint64_t Field : Timeline)
+      number(T.Source == file::Clock::None ? 0 : Field);
+    number(Facts.Features | file::SizedRecords);
     Out.endChunk(file::Chunk::Process);
   }
 
@@ -113,6 +114,8 @@ private:
       return encodeAs<Sample>(R, H);
     case Kind::Annotation:
       return encodeAs<Text>(R, H);
+    case Kind::Metric:
+      return encodeAs<Metric>(R, H);
     case Kind::Void:
     case Kind::Text:
     case Kind::Baseline:
@@ -120,7 +123,7 @@ private:
     case Kind::Ring:
       return true;
     default:
-      return false;
+      return H.Type > Kind::Last && H.Type <= Facts.LastKind;
     }
   }
 
@@ -129,7 +132,8 @@ private:
     if (Room < sizeof(T) || !fits(*Image.get<T>(R), Room - sizeof(T), H))
       return false;
     encode(R, *Image.get<T>(R));
-    Out.endRecord();
+    if (LastRef == R)
+      end();
     return true;
   }
 
@@ -195,7 +199,29 @@ private:
     Seen.SampledNs += S.RunningNs + S.WaitingNs + S.ExcludedNs;
   }
 
+  void encode(Ref R, const Metric &M) {
+    begin(file::Record::Metric, R);
+    text(M.Name);
+    text(M.Unit);
+    number(M.IsExact != 0);
+    number(static_cast<uint8_t>(M.Combines));
+  }
+
+  void encodeMeasure(Ref R, const Node &N) {
+    uint64_t Amount = read(Figures(Image, N, Facts.Window), 0);
+    if (Amount == 0)
+      return;
+    begin(file::Record::Measure, R);
+    relativeId(N.Parent, R);
+    number(slotNumber(N.Parent, N.ParentSlot));
+    id(N.Owner);
+    number(Amount);
+    Seen.HasAmounts = true;
+  }
+
   void encode(Ref R, const Node &N) {
+    if (N.Type == file::NodeKind::Measure)
+      return encodeMeasure(R, N);
     begin(file::Record::Node, R);
     number(static_cast<uint8_t>(N.Type));
     number(N.Flags);
@@ -223,9 +249,13 @@ private:
       number(figure(N, Values, I));
   }
 
+  uint64_t read(const Figures &Values, uint32_t I) const {
+    return Mode == Reading::Now ? Values.recorded(I)
+                                : Values.recordedAtSnapshot(I);
+  }
+
   uint64_t figure(const Node &N, const Figures &Values, uint32_t I) {
-    uint64_t Value = Mode == Reading::Now ? Values.recorded(I)
-                                          : Values.recordedAtSnapshot(I);
+    uint64_t Value = read(Values, I);
     if (I <= N.NumSlots)
       Seen.HasCalls |= Value != 0;
     else if (Value > Seen.LargestCounter)
@@ -244,6 +274,22 @@ private:
     number(static_cast<uint8_t>(Type));
     number((R - LastRef) / Alignment);
     LastRef = R;
+    FieldsAt = Out.size();
+  }
+
+  /// Counters change as they are read, so a record's length is known only once
+  /// its fields are written. It is added after them, and moved to their front.
+  void end() {
+    uint64_t FieldsEnd = Out.size();
+    number(FieldsEnd - FieldsAt);
+    char *Chunk = Out.data();
+    for (; FieldsEnd != Out.size(); ++FieldsAt, ++FieldsEnd) {
+      char Byte = Chunk[FieldsEnd];
+      for (uint64_t I = FieldsEnd; I != FieldsAt; --I)
+        Chunk[I] = Chunk[I - 1];
+      Chunk[FieldsAt] = Byte;
+    }
+    Out.endRecord();
   }
 
   void id(Ref R) { number(R / Alignment); }
@@ -279,7 +325,9 @@ private:
   Reading Mode;
   Sink &Out;
   uint64_t LongestText;
+  /// Of the last record that was begun.
   Ref LastRef = 0;
+  uint64_t FieldsAt = 0;
   Contents Seen;
 };
 

@@ -8,7 +8,8 @@
 
 namespace footfall::file::merged {
 
-constexpr uint32_t Version = 3;
+/// The only version before file::Version that has this form.
+constexpr uint32_t FirstVersion = 3;
 /// "MANY".
 constexpr Form Shape{0x594e414d};
 
