@@ -35,6 +35,7 @@ add_library(footfall_runtime_objects OBJECT
   keeper/KeeperStart.cpp
   keeper/Subject.cpp
   linking/Interface.cpp
+  measure/Metrics.cpp
   measure/Recording.cpp
   measure/Sampler.cpp
   measure/SymbolNames.cpp

@@ -10,6 +10,7 @@ out function granularity at -O0. Comments in SOURCE say what to do:
     // START: COMMAND    the default is ./prog
     // LEVELS: -O2       where a fact holds at one level only
     // COUNT: N          on a line of code: its count, at block granularity
+    // AMOUNT: METRIC N  on a line of code: what it adds to a metric
     // UNEVEN: REASON    the timeline need not have just the profile's calls
     // EXPECT: FACT      one of the methods of Outcome, then its arguments
 
@@ -128,6 +129,25 @@ class Outcome:
         return [row["count"] for row in self.profile["lines"]
                 if Path(row["file"]).name == name and row["line"] == int(number)], [int(count)]
 
+    def metric(self, text):
+        """NAME N: the whole amount of a metric of the program's own."""
+        assert self.profile, self.report_error
+        name, amount = text.rsplit(" ", 1)
+        return (([m for m in self.profile["metrics"] if m["name"] == name],
+                 self.profile["totals"]["metrics"].get(name)),
+                ([{"name": name, "unit": "count", "exact": True}], int(amount)))
+
+    def amount(self, text):
+        """METRIC FUNCTION SELF, and perhaps TOTAL."""
+        metric, name, *amounts = text.split()
+        return ([[f["metrics"][metric][part] for part in ("self", "total")[:len(amounts)]]
+                 for f in self._named(name)], [list(map(int, amounts))])
+
+    def line_amount(self, text):
+        name, number, metric, amount = text.split()
+        return sum(row["metrics"][metric] for row in self.profile["lines"]
+                   if Path(row["file"]).name == name and row["line"] == int(number)), int(amount)
+
     def _replayed(self):
         status, out, err = shell("footfall replay --counts --json .", self.folder, self.env)
         assert status == 0, err
@@ -215,6 +235,8 @@ def check(source, folder, route, granularity, level):
         facts.append(("replayed", "all"))
     facts += [("line", f"{source.name} {number} {m[1]}") for number, line in enumerate(lines, 1)
               if (m := re.search(r"// COUNT: (\d+)", line)) and granularity == "block"]
+    facts += [("line_amount", f"{source.name} {number} {m[1]}")
+              for number, line in enumerate(lines, 1) if (m := re.search(r"// AMOUNT: (.*)", line))]
     outcome = Outcome("\n".join(directives("START")) or "./prog", folder, env)
     results = [(kind, text, *getattr(outcome, kind)(text)) for kind, text in facts]
     return [f"{kind} {text}: found {found!r}" for kind, text, found, wanted in results

@@ -38,8 +38,8 @@ constexpr uint64_t SmallestStep = 32 * uint64_t{1024};
 struct Roots {
   /// Lists.
   Ref Threads, Streams, Modules, SymbolList;
-  /// A search tree.
-  Ref Symbols;
+  /// Search trees.
+  Ref Symbols, Metrics;
   /// Of ended threads. All relaxed: they steer a policy, and guard no data.
   uint32_t NumKept, NumSpare;
   uint64_t KeptNodes;

@@ -124,13 +124,23 @@ bool copy(const Ancestor *From, Ref Body, Kind Type, Editor Adjust) {
          });
 }
 
-void copyText(Ref Text) {
-  copy<image::Text>(&parent(), Text, Kind::Text, [](image::Text &) {});
+void copyText(Ref Text, const Ancestor *From = &parent()) {
+  copy<image::Text>(From, Text, Kind::Text, [](image::Text &) {});
 }
 
 /// Whatever came after the fork is not the child's.
 bool hasModule(Ref Module) {
   return !Module || (makerOf(Module) && isHome(Module));
+}
+
+/// A child makes its own metrics. It needs an ancestor's only if it was forked
+/// by a signal handler in the middle of adding to one.
+bool copyMetric(Ref Record) {
+  return copy<image::Metric>(makerOf(Record), Record, Kind::Metric,
+                             [](image::Metric &M) {
+                               copyText(M.Name, makerOf(M.Name));
+                               copyText(M.Unit, makerOf(M.Unit));
+                             });
 }
 
 bool copyOwner(const Ancestor &From, const Node &N) {
@@ -139,6 +149,8 @@ bool copyOwner(const Ancestor &From, const Node &N) {
   if (N.Type == NodeKind::Root)
     return copy<Thread>(makerOf(N.Owner), N.Owner, Kind::Thread,
                         [](Thread &T) { T.State = Thread::Claimed; });
+  if (N.Type == NodeKind::Measure)
+    return copyMetric(N.Owner);
   if (N.Type != NodeKind::Target)
     return unit(N.Owner);
   return copy<image::Symbol>(
@@ -208,8 +220,10 @@ Ref findNodeAround(const Ancestor &In, Ref Place) {
 
 void copyAllNodes() {
   for (const Ancestor *A = Ancestors; A != Ancestors + NumAncestors; ++A)
-    A->view().forEach<Node>(Kind::Node,
-                            [](Ref R, const Node &) { copyPathTo(R); });
+    A->view().forEach<Node>(Kind::Node, [](Ref R, const Node &N) {
+      if (N.Type != NodeKind::Measure)
+        copyPathTo(R);
+    });
 }
 
 void forgetAncestors() {

@@ -64,6 +64,7 @@ uint64_t footfall::rt::locate(const char *Name) {
 #define HELPER(Enumerator, Symbol) FUNCTION(FOOTFALL_ABI_SYMBOL(Symbol))
   FOOTFALL_HELPERS(HELPER)
 
+  FUNCTION(FOOTFALL_COUNT)
 #define FOOTFALL_API(Symbol) FUNCTION(#Symbol)
 #include "footfall/abi/API.def"
   return 0;

@@ -29,7 +29,7 @@ Path Destination;
 bool IsUnderWay;
 
 bool isEmpty(const image::Contents &Set, uint64_t NegligibleCount) {
-  return !Set.HasCalls && !Set.HasAnnotations &&
+  return !Set.HasCalls && !Set.HasAmounts && !Set.HasAnnotations &&
          Set.LargestCounter <= NegligibleCount &&
          Set.SampledNs < NegligibleTime;
 }

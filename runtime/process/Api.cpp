@@ -8,6 +8,7 @@
 
 #include "arena/Arena.h"
 #include "keeper/Keeper.h"
+#include "measure/Metrics.h"
 #include "measure/Recording.h"
 #include "output/Save.h"
 #include "process/Options.h"
@@ -108,6 +109,10 @@ int footfall_annotate(const char *Text) {
     return keeper::ask(Job::Annotate, arena::addText(Kept, image::Kind::Void));
   };
   return !Kept.empty() && request(Add) ? static_cast<int>(Kept.size()) : 0;
+}
+
+int footfall_count(const char *Name, uint64_t Amount) {
+  return Name && *Name && addToUserMetric(Name, Amount);
 }
 
 int quantify_start_recording_data() { return footfall_start_recording(); }

@@ -96,7 +96,8 @@ void footfallLeave(uint64_t Records, uint64_t, uint64_t Frame) {
 /// do it now. A callee that has probes finds its call site in the visit.
 uint64_t footfallHandOver(uint64_t Records, uint64_t, uint64_t Frame) {
   Visit *V = findVisit(Frame);
-  if (V && V->Saved && hasOnlyRegisterArguments(*V)) {
+  if (V && V->Saved &&
+      ((Records & abi::CalleeReadsCursor) || hasOnlyRegisterArguments(*V))) {
     if (Records & abi::RecordsTailCall)
       timeline::record(abi::EventKind::TailCall, Cursor, Frame);
     return true;

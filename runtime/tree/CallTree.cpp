@@ -260,11 +260,6 @@ private:
   const Node Shape;
 };
 
-Thread *currentThread(uint64_t Function) {
-  checkForFork();
-  return ThisThread ? ThisThread : attachThread(Function);
-}
-
 Node *scratchFor(const abi::Function &F) {
   bool IsRewritten = F.Flags & abi::Function::Rewritten;
   return scratchNode(F.NumSlots, IsRewritten ? NodeRestoresCursor : 0);
@@ -281,7 +276,7 @@ template <typename Finder> Node *arrive(const abi::Function &F, Finder Find) {
 [[gnu::noinline]] Node *enterSlowly(const abi::Function &F, uint64_t Code,
                                     const uint64_t *Return) {
   Node *N = arrive(F, [&](Arrival Here, Thread &T) {
-    const Slot *S = Cursor == &Nowhere ? &T.Root->Self : Cursor;
+    const Slot *S = cursorOrRoot(T);
     if (arena::contains(addressOf(S)) && !ownerOf(S)) {
       arena::noteLoss(file::DroppedCalls);
       S = &T.Root->Self;
@@ -294,6 +289,11 @@ template <typename Finder> Node *arrive(const abi::Function &F, Finder Find) {
 }
 
 } // namespace
+
+Thread *currentThread(uint64_t Function) {
+  checkForFork();
+  return ThisThread ? ThisThread : attachThread(Function);
+}
 
 extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
                                const uint64_t *Return) {
@@ -349,6 +349,21 @@ static Node *findTarget(Slot *S, uint64_t Address) {
   if (Target)
     cache(S, *Target);
   return Target;
+}
+
+Node *findMeasure(Thread &T, Ref Metric) {
+  const Slot *S = cursorOrRoot(T);
+  Node *Parent = arena::contains(addressOf(S)) ? ownerOf(S) : nullptr;
+  if (!Parent)
+    return nullptr;
+  // Each thread has its own. A scheduler without probes can leave one thread's
+  // cursor in a fiber that goes on in another.
+  Node Wanted = placeAt({.Key = NoKey,
+                         .Index = arena::refOf(&T),
+                         .Owner = Metric,
+                         .Type = NodeKind::Measure},
+                        *Parent, *S);
+  return findChild(*Parent, Wanted, [&] { return addNode(T, Wanted); });
 }
 
 extern "C" Node *footfallDispatch(Slot *S, uint64_t Address) {

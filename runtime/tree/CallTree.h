@@ -1,12 +1,16 @@
-// Finding a function's node when its probe could not. Nothing here returns
-// null: when memory has run out, the node is a scratch one.
+// Finding a node when a probe could not. A function always gets one: when
+// memory has run out, it is a scratch one.
 
 #ifndef FOOTFALL_RUNTIME_TREE_CALLTREE_H
 #define FOOTFALL_RUNTIME_TREE_CALLTREE_H
 
-#include "tree/Nodes.h"
+#include "tree/Threads.h"
 
 namespace footfall::rt {
+
+/// The calling thread, which gets a tree if \p Function is its first. Null when
+/// memory has run out.
+Thread *currentThread(uint64_t Function);
 
 /// For a function, at \p Code, that has just been entered.
 extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
@@ -15,6 +19,10 @@ extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
 /// For a rewritten function that is running, and has lost track of its node.
 /// \p Flags is NodeRestoresCursor or zero.
 Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown);
+
+/// The node for \p Metric where the calling thread, \p T, is now. The memory
+/// budget does not apply. Null when memory has run out.
+Node *findMeasure(Thread &T, Ref Metric);
 
 } // namespace footfall::rt
 

@@ -1,5 +1,6 @@
 // The cache that makes a repeated miss cheap, in a callback or at a call site
-// whose target changes. EventProbes.S reads its epoch.
+// whose target changes. Metrics.cpp shares it, and EventProbes.S reads its
+// epoch.
 
 #ifndef FOOTFALL_RUNTIME_TREE_MISSCACHE_H
 #define FOOTFALL_RUNTIME_TREE_MISSCACHE_H

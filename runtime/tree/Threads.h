@@ -49,6 +49,12 @@ extern FOOTFALL_EXPORT __thread const Slot *Cursor asm(FOOTFALL_CURSOR);
 extern FOOTFALL_EXPORT __thread abi::ThreadWords Words asm(FOOTFALL_THREAD);
 extern __thread Thread *ThisThread;
 
+/// Where the calling thread, \p T, is now.
+inline const Slot *cursorOrRoot(const Thread &T) {
+  const Slot *S = Cursor;
+  return S == &Nowhere ? &T.Root->Self : S;
+}
+
 /// Gives the calling thread a tree. Null when memory has run out.
 Thread *attachThread(uint64_t FirstFunction);
 

@@ -7,6 +7,8 @@
 #include "profile/FlowSolver.h"
 #include "profile/Parallel.h"
 
+#include "footfall/abi/ProbeABI.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -212,7 +214,7 @@ Index Catalog::inlinedSiteOf(const Body &B, uint32_t Location,
 void Catalog::placeSites(Body &B) {
   SmallVector<Index, 64> Known(B.Places.size(), None);
   for (auto [Site, G] : zip_first(B.Info->Sites, B.Gauges)) {
-    G.Kind = Site.Kind;
+    G.Kind = Site.Name == FOOTFALL_COUNT ? file::SiteKind::Indirect : Site.Kind;
     if (!Site.Location)
       continue;
     const trace::Location *Where = &B.Info->location(Site.Location);

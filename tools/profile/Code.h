@@ -30,6 +30,8 @@ struct CallSite {
 struct Gauge {
   /// For a call site.
   CallSite At;
+  /// Indirect wherever the slot itself stands for no callee, which includes a
+  /// call of footfall_count.
   file::SiteKind Kind{};
   /// With a flow graph: its edge, the cycles that each count stands for, and
   /// its sum over all contexts.

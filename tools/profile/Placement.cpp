@@ -13,6 +13,8 @@
 
 #include "profile/Placement.h"
 
+#include "footfall/abi/ProbeABI.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -52,6 +54,8 @@ Placement::Placement(const trace::Trace &File, Profile &Out, Catalog &Program)
       Reach(S.Child);
     for (const trace::Sample &S : File.Samples)
       Reach(S.Node);
+    for (const trace::Measure &M : File.Measures)
+      Reach(M.Node);
   }
   for (const Node &N : File.Nodes)
     if (stateOf(N).IsRenamed)
@@ -312,6 +316,12 @@ Index Placement::functionAt(const Node &N, uint32_t Number) {
   auto It = Leaves.find({N.Self, Number});
   return It == Leaves.end() ? leafFunction(N, Number)
                             : Out.Contexts[It->second].Function;
+}
+
+Placement::Charge Placement::chargeFor(const Node &N, uint32_t Slot) {
+  if (nameAt(N, Slot) == FOOTFALL_COUNT)
+    return {stateOf(N).Context, siteOf(N, Slot)};
+  return {calleeAt(N, Slot)};
 }
 
 /// The slot's own count is then a second count of the same calls.

@@ -72,6 +72,14 @@ public:
   /// That context's function, without making the context. None for a slot that
   /// stands for no call.
   Index functionAt(const trace::Node &N, uint32_t Number);
+  struct Charge {
+    /// A thread's root, if no function with probes was running.
+    Index Context;
+    /// In that context's function, if it is known.
+    CallSite Site;
+  };
+  /// Who added to a metric while the cursor was at a slot of a placed node.
+  Charge chargeFor(const trace::Node &N, uint32_t Slot);
   /// Whether a slot's count is a second count of an Entry's calls.
   bool isRenamed(const trace::Node &N, uint32_t Number) const {
     return RenamedSlots.contains({N.Self, Number});

@@ -1,11 +1,14 @@
 /* Controls what Footfall records, from inside the profiled program.
  *
- * Every function acts on all threads, keeps errno, and may be called from a
- * signal handler or a debugger. In a program that is built without Footfall,
- * calls through this header do nothing and give 0. */
+ * Every function keeps errno, and may be called from any thread, a signal
+ * handler or a debugger. All but footfall_count act on all threads. In a
+ * program that is built without Footfall, calls through this header do nothing
+ * and give 0. */
 
 #ifndef FOOTFALL_H
 #define FOOTFALL_H
+
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -32,6 +35,10 @@ __attribute__((weak)) int footfall_save_to(const char *Pattern);
 /* Attaches text to the next saved set. Returns its length, or 0 for null. */
 __attribute__((weak)) int footfall_annotate(const char *Text);
 
+/* Adds to a metric of the program's own, in the caller's context. The name is
+ * copied. Returns 1, or 0 if it is null or empty, or the amount is lost. */
+__attribute__((weak)) int footfall_count(const char *Name, uint64_t Amount);
+
 #ifdef __cplusplus
 }
 #endif
@@ -50,6 +57,8 @@ __attribute__((weak)) int footfall_annotate(const char *Text);
   (footfall_save_to ? footfall_save_to(Pattern) : 0)
 #define footfall_annotate(Text)                                                \
   (footfall_annotate ? footfall_annotate(Text) : 0)
+#define footfall_count(Name, Amount)                                           \
+  (footfall_count ? footfall_count(Name, Amount) : 0)
 /* NOLINTEND(readability-identifier-naming) */
 #endif
 

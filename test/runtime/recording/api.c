@@ -12,8 +12,8 @@
 // RUN: ./plain | FileCheck %s --check-prefix=PLAIN
 // RUN: clang++ -x c++ -Wall -Werror -I%build/include %s -o plain && ./plain | FileCheck %s --check-prefix=PLAIN
 //
-// RETURNS: 1 1 1 0 1 1 9 0 1 1 1
-// PLAIN: 0 0 0 0 0 0 0 0 0 0 0
+// RETURNS: 1 1 1 0 1 1 9 0 1 1 1 1
+// PLAIN: 0 0 0 0 0 0 0 0 0 0 0 0
 // FIRST: saved this set
 // FIRST: Note: first set
 // FIRST: 25 {{.*}} work
@@ -25,7 +25,7 @@
 #include <footfall.h>
 #include <stdio.h>
 
-static volatile int sink, results[11];
+static volatile int sink, results[12];
 
 __attribute__((noinline)) void work(void) { sink++; }
 
@@ -52,7 +52,8 @@ int main(void) {
   repeat(300);
   results[10] = footfall_save_to("out/named.footfall");
   repeat(4000);
-  for (int i = 0; i < 11; i++)
+  results[11] = footfall_count("rows", 1);
+  for (int i = 0; i < 12; i++)
     printf("%d ", results[i]);
   return 0;
 }

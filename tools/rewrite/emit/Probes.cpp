@@ -238,9 +238,11 @@ void ProbeWriter::leave() {
 
 void ProbeWriter::handOver(const CallSite &Site) {
   HelperCall Slow(Out);
-  Out.storeNumber((P.HasTimeline ? abi::RecordsDeparture : 0) |
-                      (Site.Before == Stamp::None ? 0 : abi::RecordsTailCall),
-                  Slow.word(0));
+  Out.storeNumber(
+      (P.HasTimeline ? abi::RecordsDeparture : 0) |
+          (Site.Before == Stamp::None ? 0 : abi::RecordsTailCall) |
+          (Site.To.Name == FOOTFALL_COUNT ? abi::CalleeReadsCursor : 0),
+      Slow.word(0));
   Slow.passStackPointer();
   Slow.call(Helper::HandOver);
   Out.compareNumber(0, Slow.word(0));

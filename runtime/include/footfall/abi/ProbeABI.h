@@ -36,6 +36,11 @@
 /// void(Event, int Value)
 #define FOOTFALL_NOTIFY FOOTFALL_ABI_SYMBOL(notify)
 
+/// The one function of the API whose calls get probes, as a library function's
+/// do. The slot then says which function and line an amount is from, and the
+/// tools leave the call itself out.
+#define FOOTFALL_COUNT "footfall_count"
+
 /// The section that holds a module's units, end to end.
 #define FOOTFALL_UNIT_SECTION "footfall_units_v2"
 

@@ -54,6 +54,9 @@ enum class Helper : uint32_t {
 
 /// What a helper has to add to the timeline.
 enum Records : uint32_t { RecordsDeparture = 1, RecordsTailCall = 2 };
+/// Beside those, for a hand-over: the callee reads the cursor, and takes
+/// nothing on the stack. So the jump can and must become a call.
+constexpr uint32_t CalleeReadsCursor = 4;
 
 constexpr const char *HelperSymbols[] = {
 #define FOOTFALL_SPELL(Name, Symbol) FOOTFALL_ABI_SYMBOL(Symbol),

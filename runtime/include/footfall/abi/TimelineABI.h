@@ -117,7 +117,7 @@ constexpr const char *TrivialFunctions[] = {
     // clang-format off
     "__ctype_b_loc", "__ctype_tolower_loc", "__ctype_toupper_loc",
     "__errno_location", "__tls_get_addr", "pthread_self", "pthread_getspecific",
-    "tolower", "toupper",
+    "tolower", "toupper", FOOTFALL_COUNT,
     "bcmp", "memchr", "memcmp", "memcpy", "memmove", "memset",
     "__memcpy_chk", "__memmove_chk", "__memset_chk",
     "strchr", "strcmp", "strlen", "strncmp",

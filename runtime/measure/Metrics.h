@@ -1,0 +1,28 @@
+// Metrics other than calls and time: what each one is, and how much of it each
+// calling context has. All of it is safe in a signal handler.
+
+#ifndef FOOTFALL_RUNTIME_MEASURE_METRICS_H
+#define FOOTFALL_RUNTIME_MEASURE_METRICS_H
+
+#include "tree/Nodes.h"
+
+namespace footfall::rt {
+
+/// The name and the unit tell one metric from another.
+struct MetricDescription {
+  Slice Name, Unit;
+  bool IsExact;
+  file::Combining Combines;
+};
+
+/// Adds where the calling thread is now, and gives this set and all later ones
+/// the metric, even if \p Amount is zero. Returns the node that it added to.
+/// That is null if the amount is lost, which the set then says.
+Node *addToMetric(const MetricDescription &What, uint64_t Amount);
+
+/// The same for an exact count, with a cache. \p Name is not empty.
+bool addToUserMetric(const char *Name, uint64_t Amount);
+
+} // namespace footfall::rt
+
+#endif
