@@ -51,6 +51,8 @@ struct Body {
   bool CountsEntries = false, HasGraph = false;
   /// With a flow graph, by location. The first is where the function starts.
   std::vector<Place> Places;
+
+  trace::FunctionInfo describe() const { return *Info; }
 };
 
 struct Unit {

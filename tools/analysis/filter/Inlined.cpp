@@ -95,11 +95,12 @@ private:
     return Host;
   }
 
-  Index frameOf(Index Host, const profile::Body &B, uint32_t Location) {
+  Index frameOf(Index Host, const profile::Body &B,
+                const trace::FunctionInfo &Info, uint32_t Location) {
     if (B.Places[Location].InlinedFrom == None)
       return Host;
-    uint32_t Call = B.Info->location(Location).InlinedAt;
-    return frame(frameOf(Host, B, Call), B.Places[Call].Where,
+    uint32_t Call = Info.location(Location).InlinedAt;
+    return frame(frameOf(Host, B, Info, Call), B.Places[Call].Where,
                  B.Places[Location]);
   }
 
@@ -109,19 +110,21 @@ private:
     if (all_of(B.Places,
                [](const profile::Place &At) { return At.InlinedFrom == None; }))
       return;
-    std::optional<profile::FlowSolver> &Solver = Solvers[&B];
-    if (!Solver)
-      Solver = profile::FlowSolver::create(B.Info->Edges);
+    auto &[Info, Solver] = Solvers[&B];
+    if (!Solver) {
+      Info = B.describe();
+      Solver = profile::FlowSolver::create(Info.Edges);
+    }
     if (!Solver)
       return;
-    std::vector<uint64_t> Counts(B.Info->Edges.size()), Cycles(B.Places.size());
+    std::vector<uint64_t> Counts(Info.Edges.size()), Cycles(B.Places.size());
     for (const profile::Flow &F : Flows)
       Counts[B.Gauges[F.Gauge - B.FirstGauge].Edge] += F.Count;
     Solver->solve(Counts);
     // As for lines, code of no location goes with the code before it.
     uint32_t Location = 0;
-    for (auto [E, Count] : zip_equal(B.Info->Edges, Counts))
-      for (const trace::Cost &C : B.Info->costsOf(E)) {
+    for (auto [E, Count] : zip_equal(Info.Edges, Counts))
+      for (const trace::Cost &C : Info.costsOf(E)) {
         Location = C.Location ? C.Location : Location;
         Cycles[Location] += Count * C.Cycles;
       }
@@ -129,7 +132,7 @@ private:
     for (auto [At, Part] : enumerate(Cycles)) {
       if (static_cast<int64_t>(Part) <= 0 || B.Places[At].InlinedFrom == None)
         continue;
-      Index Frame = frameOf(Host, B, At);
+      Index Frame = frameOf(Host, B, Info, At);
       Cost &Left = Out.Contexts[Host].Self;
       auto Take = [&, Part = Part](uint64_t &From) {
         uint64_t Whole = std::max(Left.cycles(), Part);
@@ -149,7 +152,9 @@ private:
   std::vector<Index> NewIndex;
   DenseMap<std::pair<Index, Index>, Index> Functions;
   DenseMap<std::tuple<Index, Index, uint32_t>, Index> Frames;
-  DenseMap<const profile::Body *, std::optional<profile::FlowSolver>> Solvers;
+  DenseMap<const profile::Body *,
+           std::pair<trace::FunctionInfo, std::optional<profile::FlowSolver>>>
+      Solvers;
 };
 
 } // namespace

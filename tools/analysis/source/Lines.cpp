@@ -98,42 +98,43 @@ private:
     }
   }
 
-  static void addBranches(const Body &B, ArrayRef<profile::Block> Blocks,
+  static void addBranches(const Body &B, const trace::FunctionInfo &Info,
+                          ArrayRef<profile::Block> Blocks,
                           MutableArrayRef<Line> Lines) {
-    for (const profile::Branch &Choice :
-         profile::findBranches(*B.Info, Blocks)) {
+    for (const profile::Branch &Choice : profile::findBranches(Info, Blocks)) {
       std::vector<Way> &Ways = Lines[Choice.Location].Branches.emplace_back();
       Ways.reserve(Choice.Ways.size());
       for (profile::Jump J : Choice.Ways)
         Ways.push_back(
             {J.To ? B.Places[J.To].Where : profile::Position(), J.Count});
     }
-    for (const profile::Loop &L : profile::findLoops(*B.Info, Blocks)) {
+    for (const profile::Loop &L : profile::findLoops(Info, Blocks)) {
       Lines[L.Location].LoopEntries += L.Entries;
       Lines[L.Location].LoopTrips += L.Trips;
     }
   }
 
   void list(const Body &B, Index Function, ArrayRef<uint64_t> Sums) {
+    trace::FunctionInfo Info = B.describe();
     std::optional<profile::FlowSolver> Solver =
-        profile::FlowSolver::create(B.Info->Edges);
+        profile::FlowSolver::create(Info.Edges);
     if (!Solver)
       return;
-    std::vector<uint64_t> Counts(B.Info->Edges.size());
+    std::vector<uint64_t> Counts(Info.Edges.size());
     for (auto [G, Sum] : zip_equal(B.Gauges, Sums))
       Counts[G.Edge] = Sum;
     Solver->solve(Counts);
-    std::vector<profile::Block> Blocks = profile::readBlocks(*B.Info, Counts);
+    std::vector<profile::Block> Blocks = profile::readBlocks(Info, Counts);
     // By location.
     std::vector<Line> Lines(B.Places.size(), {None});
-    for (const profile::LineCount &L : profile::countLines(*B.Info, Blocks)) {
+    for (const profile::LineCount &L : profile::countLines(Info, Blocks)) {
       const profile::Place &At = B.Places[L.Location];
       Lines[L.Location] = {Function,     At.Where,       At.InlinedFrom,
                            L.Count,      L.Cycles,       L.IsPartial,
                            /*TimeNs=*/0, L.InlinedCycles};
     }
     if (HasBranches)
-      addBranches(B, Blocks, Lines);
+      addBranches(B, Info, Blocks, Lines);
     for (Line &L : Lines)
       if (L.Function != None && L.Where.File != None &&
           (File == None || L.Where.File == File))
