@@ -8,6 +8,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <string>
 #include <vector>
 
 namespace footfall::metadata {
@@ -24,8 +25,10 @@ struct Location {
 struct Site {
   file::SiteKind Kind;
   uint32_t Location;
-  /// For a named site, and for a private one.
+  /// For a named site.
   llvm::StringRef Name;
+  /// For a private site, its function. Once a named one has been parsed, the
+  /// number of its name.
   uint32_t Callee;
 };
 
@@ -63,8 +66,6 @@ struct FunctionInfo {
 };
 
 struct UnitInfo {
-  /// Once it has been parsed, all the strings point into this.
-  std::string Bytes;
   llvm::StringRef Source, Directory;
   std::vector<llvm::StringRef> IFuncs;
   std::vector<FunctionInfo> Functions;

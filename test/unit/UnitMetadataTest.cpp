@@ -79,9 +79,15 @@ RC_GTEST_PROP(UnitMetadata, ReadsBackAsWritten, ()) {
   Unit.Digests.assign(below(3), {anyName(), anyName()});
   for (uint32_t Left = below(4); Left--;)
     Unit.Functions.push_back(anyFunction());
-  std::unique_ptr<UnitInfo> Parsed = parseUnit(encodeUnit(Unit));
-  RC_ASSERT(Parsed != nullptr);
-  RC_ASSERT(textOf(*Parsed) == textOf(Unit));
+  UnitInfo Parsed;
+  std::optional<PackedUnit> Packed = PackedUnit::parse(
+      std::make_shared<std::string>(encodeUnit(Unit)), Parsed);
+  if (!Packed)
+    RC_FAIL("it does not parse");
+  RC_ASSERT(textOf(Parsed) == textOf(Unit));
+  for (uint32_t I = 0; I != Unit.Functions.size(); ++I)
+    Parsed.Functions[I] = Packed->function(I);
+  RC_ASSERT(textOf(Parsed) == textOf(Unit));
 }
 
 } // namespace

@@ -27,17 +27,18 @@ Index intern(StringMap<Index> &Known, StringRef Key, std::vector<T> &List,
   return It->second;
 }
 
-std::string keyFor(Index Module, StringRef Symbol, StringRef Source) {
-  return (Twine(Module) + " " + Symbol + " " + Source).str();
+std::pair<uint64_t, uint64_t> keyFor(Index Module, StringRef Symbol,
+                                     StringRef Source) {
+  return {xxh3_64bits(Symbol), xxh3_64bits(Source) + Module};
 }
 
 /// False if the flow graph cannot be solved.
-bool makeGauges(Body &B) {
-  const trace::FunctionInfo &Info = *B.Info;
+bool makeGauges(Body &B, const trace::FunctionInfo &Info) {
   B.NumSites = Info.Sites.size();
   B.NumCounters = Info.NumCounters;
   B.CountsEntries = Info.Flags & file::CountsEntries;
   B.HasGraph = !Info.Edges.empty();
+  B.HasTimeline = Info.Flags & file::HasTimeline;
   B.Gauges.reserve(B.NumSites + B.NumCounters + B.HasGraph);
   B.Gauges.resize(B.NumSites + B.NumCounters);
   if (!B.HasGraph)
@@ -66,16 +67,18 @@ bool makeGauges(Body &B) {
   return true;
 }
 
-/// It has no Info if the metadata makes no sense.
-Unit prepareUnit(StringRef Metadata, Index Module) {
-  Unit New{trace::parseUnit(Metadata), {}, Module};
-  if (!New.Info)
-    return {};
-  New.Bodies.reserve(New.Info->Functions.size());
-  for (const trace::FunctionInfo &Info : New.Info->Functions)
-    if (!makeGauges(New.Bodies.emplace_back(Body{&Info, None})))
-      return {};
-  return New;
+/// Nothing if the metadata makes no sense.
+std::optional<Unit> prepareUnit(const trace::Unit &Record, Index Module) {
+  trace::UnitInfo Info;
+  std::optional<trace::PackedUnit> Packed =
+      trace::PackedUnit::parse(Record.Metadata, Info);
+  if (!Packed)
+    return std::nullopt;
+  std::vector<Body> Bodies(Info.Functions.size());
+  for (auto [B, F] : zip_equal(Bodies, Info.Functions))
+    if (!makeGauges(B, F))
+      return std::nullopt;
+  return Unit{std::move(*Packed), std::move(Info), std::move(Bodies), Module};
 }
 
 bool isBelow(StringRef Path, StringRef Directory) {
@@ -108,23 +111,26 @@ std::string Catalog::nameOf(StringRef Symbol) const {
                                     : Given->second.str();
 }
 
-Index Catalog::addFunction(const trace::UnitInfo &Unit,
-                           const trace::FunctionInfo &Info, Index Module) {
-  std::string Key = keyFor(Module, Info.Symbol,
-                           (Info.Flags & file::LocalName) ? Unit.Source : "");
-  Index Result = intern(Functions, Key, Out.Functions, [&] {
-    return Function{Info.Symbol.str(), /*Name=*/"", Module,
-                    positionOf(Info.File, Info.Line), /*IsInstrumented=*/true};
-  });
-  Out.Functions[Result].HasCycles |= !Info.Edges.empty();
-  return Result;
+void Catalog::addFunction(Body &B, const trace::FunctionInfo &Info) {
+  const Unit &From = *B.InUnit;
+  auto [First, IsNew] = FirstBodies.try_emplace(
+      keyFor(From.Module, Info.Symbol,
+             (Info.Flags & file::LocalName) ? From.Info.Source : ""),
+      &B);
+  B.Function = IsNew ? Out.Functions.size() : First->second->Function;
+  if (IsNew)
+    Out.Functions.push_back(
+        Function{Info.Symbol.str(), /*Name=*/"", From.Module,
+                 positionOf(Info.File, Info.Line), /*IsInstrumented=*/true});
+  Out.Functions[B.Function].HasCycles |= !Info.Edges.empty();
+  for (StringRef Alias : Info.Aliases)
+    Aliases.insert({&B, Alias});
 }
 
 Body *Catalog::findBody(const Unit &From, StringRef Symbol) const {
-  for (StringRef Source : {From.Info->Source, StringRef()})
-    if (auto It = Functions.find(keyFor(From.Module, Symbol, Source));
-        It != Functions.end())
-      return FirstBodies.lookup(It->second);
+  for (StringRef Source : {From.Info.Source, StringRef()})
+    if (Body *First = FirstBodies.lookup(keyFor(From.Module, Symbol, Source)))
+      return First;
   return nullptr;
 }
 
@@ -136,24 +142,27 @@ Index Catalog::addTarget(StringRef Symbol, Index Module) {
   return Result;
 }
 
-std::vector<Unit *>
-Catalog::addUnits(ArrayRef<std::pair<StringRef, Index>> Records) {
+std::vector<Unit *> Catalog::addUnits(ArrayRef<trace::Unit> Records,
+                                      ArrayRef<Index> InModules) {
   std::vector<std::pair<uint64_t, Index>> Keys;
   std::vector<size_t> Unknown;
-  for (auto [Metadata, Module] : Records) {
-    Keys.emplace_back(xxh3_64bits(Metadata), Module);
+  for (auto [Record, Module] : zip_equal(Records, InModules)) {
+    Keys.emplace_back(xxh3_64bits(*Record.Metadata), Module);
     if (UnitsByHash.try_emplace(Keys.back()).second)
       Unknown.push_back(Keys.size() - 1);
   }
+  // A batch at a time, since a unit is large until it has been adopted.
   constexpr size_t ManyUnits = 50;
-  std::vector<Unit> Parsed(Unknown.size());
-  forEachIndex(Unknown.size(), ManyUnits, [&](size_t I) {
-    Parsed[I] =
-        prepareUnit(Records[Unknown[I]].first, Records[Unknown[I]].second);
-  });
-  for (auto [Number, New] : zip_equal(Unknown, Parsed))
-    if (New.Info)
-      UnitsByHash[Keys[Number]] = adopt(std::move(New));
+  for (size_t First = 0; First < Unknown.size(); First += ManyUnits) {
+    ArrayRef Batch = ArrayRef(Unknown).drop_front(First).take_front(ManyUnits);
+    std::vector<std::optional<Unit>> Parsed(Batch.size());
+    forEachIndex(Batch.size(), ManyUnits, [&](size_t I) {
+      Parsed[I] = prepareUnit(Records[Batch[I]], InModules[Batch[I]]);
+    });
+    for (auto [Number, New] : zip_equal(Batch, Parsed))
+      if (New)
+        UnitsByHash[Keys[Number]] = adopt(std::move(*New));
+  }
 
   std::vector<Unit *> Result;
   Result.reserve(Keys.size());
@@ -163,19 +172,22 @@ Catalog::addUnits(ArrayRef<std::pair<StringRef, Index>> Records) {
 }
 
 Unit *Catalog::adopt(Unit New) {
-  for (auto [Symbol, Name] : New.Info->SourceNames)
+  std::vector<trace::FunctionInfo> Infos =
+      std::exchange(New.Info.Functions, {});
+  Unit &Kept = Graphs->Units.emplace_back(std::move(New));
+  for (auto [Symbol, Name] : Kept.Info.SourceNames)
     SourceNames.try_emplace(Symbol, Name);
-  for (Body &B : New.Bodies) {
-    B.Function = addFunction(*New.Info, *B.Info, New.Module);
-    FirstBodies.try_emplace(B.Function, &B);
+  for (auto [B, Info] : zip_equal(Kept.Bodies, Infos)) {
+    B.InUnit = &Kept;
+    addFunction(B, Info);
     if (B.HasGraph)
-      addGraph(B);
-    placeSites(B);
+      addGraph(B, Info);
+    placeSites(B, Info);
   }
-  return &Graphs->Units.emplace_back(std::move(New));
+  return &Kept;
 }
 
-void Catalog::addGraph(Body &B) {
+void Catalog::addGraph(Body &B, const trace::FunctionInfo &Info) {
   Out.HasCycles = true;
   if (Graphs->HasFlows) {
     B.FirstGauge = Graphs->BodyOfGauge.size();
@@ -184,9 +196,9 @@ void Catalog::addGraph(Body &B) {
   }
   Graphs->Bodies.push_back(&B);
 
-  B.Places.reserve(B.Info->Locations.size() + 1);
-  B.Places.push_back({positionOf(B.Info->File, B.Info->Line)});
-  for (const trace::Location &L : B.Info->Locations) {
+  B.Places.reserve(Info.Locations.size() + 1);
+  B.Places.push_back({positionOf(Info.File, Info.Line)});
+  for (const trace::Location &L : Info.Locations) {
     B.Places.push_back({positionOf(L.File, L.Line)});
     if (L.InlinedName.empty())
       continue;
@@ -199,36 +211,39 @@ void Catalog::addGraph(Body &B) {
 }
 
 /// \p Known has the answers so far, by location.
-Index Catalog::inlinedSiteOf(const Body &B, uint32_t Location,
-                             MutableArrayRef<Index> Known) {
+Index Catalog::inlinedSiteOf(const Body &B, const trace::FunctionInfo &Info,
+                             uint32_t Location, MutableArrayRef<Index> Known) {
   const Place &At = B.Places[Location];
   if (At.InlinedFrom != None && Known[Location] == None) {
     // The reader bounds the depth of inlining.
-    Index Outer = inlinedSiteOf(B, B.Info->location(Location).InlinedAt, Known);
+    Index Outer =
+        inlinedSiteOf(B, Info, Info.location(Location).InlinedAt, Known);
     Known[Location] = Out.InlinedSites.size();
     Out.InlinedSites.push_back({At.Where, At.InlinedFrom, Outer});
   }
   return Known[Location];
 }
 
-void Catalog::placeSites(Body &B) {
+void Catalog::placeSites(Body &B, const trace::FunctionInfo &Info) {
   SmallVector<Index, 64> Known(B.Places.size(), None);
-  for (auto [Site, G] : zip_first(B.Info->Sites, B.Gauges)) {
+  for (auto [Site, G] : zip_first(Info.Sites, B.Gauges)) {
     G.Kind = Site.Name == FOOTFALL_COUNT ? file::SiteKind::Indirect : Site.Kind;
+    G.IsNamed = Site.Kind == file::SiteKind::Named;
+    G.Callee = Site.Callee;
     if (!Site.Location)
       continue;
-    const trace::Location *Where = &B.Info->location(Site.Location);
+    const trace::Location *Where = &Info.location(Site.Location);
     while (Where->InlinedAt)
-      Where = &B.Info->location(Where->InlinedAt);
+      Where = &Info.location(Where->InlinedAt);
     G.At = {positionOf(Where->File, Where->Line),
-            B.HasGraph ? inlinedSiteOf(B, Site.Location, Known) : None};
+            B.HasGraph ? inlinedSiteOf(B, Info, Site.Location, Known) : None};
   }
 }
 
 void Catalog::nameFiles() {
   std::optional<StringRef> Top;
   for (const Unit &U : Graphs->Units) {
-    StringRef Directory = U.Info->Directory;
+    StringRef Directory = U.Info.Directory;
     // Code that was rewritten without debug information has none.
     if (Directory.empty())
       continue;
@@ -251,7 +266,7 @@ void Catalog::finish() {
   });
   nameFiles();
   for (const Unit &U : Graphs->Units)
-    for (auto [Path, Digest] : U.Info->Digests)
+    for (auto [Path, Digest] : U.Info.Digests)
       if (auto It = Files.find(Path);
           It != Files.end() &&
           !is_contained(Out.Files[It->second].Digests, Digest))

@@ -5,8 +5,10 @@
 #define FOOTFALL_PROFILE_CATALOG_H
 
 #include "profile/Code.h"
+#include "trace/Trace.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace footfall::profile {
@@ -19,14 +21,20 @@ public:
 
   Index addModule(const trace::Module &M);
 
-  /// Takes each one's metadata and module. Gives null for one that makes no
+  /// Takes each one's record and module. Gives null for one that makes no
   /// sense.
-  std::vector<Unit *>
-  addUnits(llvm::ArrayRef<std::pair<llvm::StringRef, Index>> Records);
+  std::vector<Unit *> addUnits(llvm::ArrayRef<trace::Unit> Records,
+                               llvm::ArrayRef<Index> InModules);
 
   /// The instrumented function that \p Symbol means in \p From, if its module
   /// has one.
   Body *findBody(const Unit &From, llvm::StringRef Symbol) const;
+
+  /// Whether \p Symbol is its own, or one of its aliases.
+  bool isNameOf(const Body &B, llvm::StringRef Symbol) const {
+    return Symbol == Out.Functions[B.Function].Symbol ||
+           Aliases.contains({&B, Symbol});
+  }
 
   /// A function without probes. \p Module may be None.
   Index addTarget(llvm::StringRef Symbol, Index Module);
@@ -47,22 +55,23 @@ public:
 private:
   Position positionOf(llvm::StringRef File, uint32_t Line);
   std::string nameOf(llvm::StringRef Symbol) const;
-  Index addFunction(const trace::UnitInfo &Unit,
-                    const trace::FunctionInfo &Info, Index Module);
+  void addFunction(Body &B, const trace::FunctionInfo &Info);
   Unit *adopt(Unit New);
-  void addGraph(Body &B);
-  void placeSites(Body &B);
-  Index inlinedSiteOf(const Body &B, uint32_t Location,
-                      llvm::MutableArrayRef<Index> Known);
+  void addGraph(Body &B, const trace::FunctionInfo &Info);
+  void placeSites(Body &B, const trace::FunctionInfo &Info);
+  Index inlinedSiteOf(const Body &B, const trace::FunctionInfo &Info,
+                      uint32_t Location, llvm::MutableArrayRef<Index> Known);
   void nameFiles();
 
   Profile &Out;
-  llvm::StringMap<Index> Modules, Files, Functions, Targets, InlinedNames;
+  llvm::StringMap<Index> Modules, Files, Targets, InlinedNames;
   llvm::StringMap<llvm::StringRef> SourceNames;
   /// Looking a string up by its address spares hashing it again.
   llvm::DenseMap<const char *, Index> FilesByAddress, InlinedByAddress;
   std::shared_ptr<Code> Graphs = std::make_shared<Code>();
-  llvm::DenseMap<Index, Body *> FirstBodies;
+  /// Of each function, by hashes of what makes it that function.
+  llvm::DenseMap<std::pair<uint64_t, uint64_t>, Body *> FirstBodies;
+  llvm::DenseSet<std::pair<const Body *, llvm::StringRef>> Aliases;
   llvm::DenseMap<std::pair<uint64_t, Index>, Unit *> UnitsByHash;
 };
 

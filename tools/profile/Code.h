@@ -33,33 +33,45 @@ struct Gauge {
   /// Indirect wherever the slot itself stands for no callee, which includes a
   /// call of footfall_count.
   file::SiteKind Kind{};
+  bool IsNamed = false;
+  /// In the unit: a named site's string, or a private one's function.
+  uint32_t Callee = 0;
   /// With a flow graph: its edge, the cycles that each count stands for, and
   /// its sum over all contexts.
   uint32_t Edge = 0;
   uint64_t Weight = 0, Sum = 0;
 };
 
-/// One compiled copy of a function.
+struct Unit;
+
+/// One compiled copy of a function. It holds only what loading needs.
 struct Body {
-  const trace::FunctionInfo *Info;
-  Index Function;
+  Unit *InUnit = nullptr;
+  Index Function = None;
   uint32_t NumSites = 0, NumCounters = 0;
   /// In the list of all gauges.
   uint32_t FirstGauge = 0;
   /// The call sites, the counters, and then the edges that count entries.
   std::vector<Gauge> Gauges;
-  bool CountsEntries = false, HasGraph = false;
+  bool CountsEntries = false, HasGraph = false, HasTimeline = false;
   /// With a flow graph, by location. The first is where the function starts.
   std::vector<Place> Places;
 
-  trace::FunctionInfo describe() const { return *Info; }
+  /// Parses the rest, such as its flow graph.
+  trace::FunctionInfo describe() const;
 };
 
 struct Unit {
-  std::unique_ptr<trace::UnitInfo> Info;
+  trace::PackedUnit Packed;
+  /// Its functions are left out once the bodies have been made.
+  trace::UnitInfo Info;
   std::vector<Body> Bodies;
   Index Module = None;
 };
+
+inline trace::FunctionInfo Body::describe() const {
+  return InUnit->Packed.function(this - InUnit->Bodies.data());
+}
 
 struct Code {
   std::deque<Unit> Units;

@@ -18,9 +18,12 @@ std::optional<FlowSolver> FlowSolver::create(ArrayRef<trace::Edge> Edges) {
   for (const trace::Edge &E : Edges)
     NumVertices = std::max({NumVertices, E.From + 1, E.To + 1});
 
-  std::vector<SmallVector<uint32_t, 4>> Touching(NumVertices);
-  std::vector<uint32_t> NumUnknown(NumVertices);
-  std::vector<bool> Unknown(Edges.size());
+  SmallVector<SmallVector<uint32_t, 8>, 32> Touching(NumVertices);
+  SmallVector<uint32_t, 32> NumUnknown(NumVertices);
+  SmallVector<bool, 64> Unknown(Edges.size());
+  Solver.Derived.reserve(Edges.size());
+  // An edge has two ends, and each vertex is used once at most.
+  Solver.Steps.reserve(2 * Edges.size());
   for (auto [I, E] : enumerate(Edges)) {
     Unknown[I] = E.Source == file::EdgeSource::Derived;
     if (Unknown[I])

@@ -26,9 +26,11 @@ using footfall::trace::Node;
 namespace footfall::profile {
 
 Placement::Placement(const trace::Trace &File, Profile &Out, Catalog &Program)
-    : File(File), Out(Out), Program(Program), States(File.Nodes.size()) {
+    : File(File), Out(Out), Program(Program), States(File.Nodes.size()),
+      FirstContext(Out.Contexts.size()) {
   readUnits();
   indexNodes();
+  Bodies.reserve(File.Nodes.size() + File.Slots.size());
   if (Out.Contexts.empty()) {
     // Growing a large vector copies it. Pages that are never used cost nothing.
     Out.Contexts.reserve(File.Nodes.size() + File.Slots.size());
@@ -78,14 +80,14 @@ Index Placement::moduleFor(trace::Id Id) {
 }
 
 void Placement::readUnits() {
-  std::vector<std::pair<StringRef, Index>> Records;
-  Records.reserve(File.Units.size());
+  std::vector<Index> Modules;
+  Modules.reserve(File.Units.size());
   for (const trace::Unit &Record : File.Units)
-    Records.emplace_back(Record.Metadata, moduleFor(Record.Module));
-  Units = Program.addUnits(Records);
+    Modules.push_back(moduleFor(Record.Module));
+  Units = Program.addUnits(File.Units, Modules);
   for (const Unit *U : Units) {
     if (U)
-      IFuncs.insert(U->Info->IFuncs.begin(), U->Info->IFuncs.end());
+      IFuncs.insert(U->Info.IFuncs.begin(), U->Info.IFuncs.end());
     else
       noteDamage();
   }
@@ -164,21 +166,20 @@ bool Placement::place(const Node &N, const Node *Parent) {
     return false;
   State &S = stateOf(N);
   S.Context = stateOf(*Parent).Context;
-  S.Site = siteOf(*Parent, N.ParentSlot);
+  CallSite Site = siteOf(*Parent, N.ParentSlot);
   if (N.Kind == NodeKind::Function) {
-    S.Context = addContext(S.Context, S.Code->Function, S.Site, S.Code);
+    S.Context = addContext(S.Context, S.Code->Function, Site, S.Code);
     Out.Contexts.back().IsCoarse = N.Flags & file::Coarse;
     Out.Contexts.back().Calls = N.Entries;
   } else if (N.Kind == NodeKind::Entry && (N.Flags & file::SignalEntry)) {
     S.Context = Roots[Out.Contexts[S.Context].Thread];
-    S.Site = {};
   } else if (N.Kind == NodeKind::Entry) {
-    S.IsRenamed = isOtherNameFor(*Parent, N.ParentSlot, *S.Code->Info);
-    if (!S.IsRenamed) {
+    S.IsRenamed = isOtherNameFor(*Parent, N.ParentSlot, *S.Code);
+    if (!S.IsRenamed)
       S.Context = calleeAt(*Parent, N.ParentSlot);
-      S.Site = {};
-    }
   }
+  if (N.Kind == NodeKind::Target || S.IsRenamed)
+    JointSites[N.Self] = Site;
   return true;
 }
 
@@ -194,12 +195,14 @@ bool Placement::placeRoot(const Node &N) {
   return true;
 }
 
-void Placement::findCode(const Node &N) {
+Unit *Placement::unitOf(const Node &N) const {
   const trace::Unit *Record = findRecord(File.Units, N.Owner);
-  State &S = stateOf(N);
-  S.InUnit = Record ? Units[Record - File.Units.data()] : nullptr;
-  if (S.InUnit && N.Index < S.InUnit->Bodies.size())
-    S.Code = &S.InUnit->Bodies[N.Index];
+  return Record ? Units[Record - File.Units.data()] : nullptr;
+}
+
+void Placement::findCode(const Node &N) {
+  if (Unit *U = unitOf(N); U && N.Index < U->Bodies.size())
+    stateOf(N).Code = &U->Bodies[N.Index];
 }
 
 bool Placement::fitsCode(const Node &N) {
@@ -209,7 +212,7 @@ bool Placement::fitsCode(const Node &N) {
        (N.NumCounters == Code->NumCounters &&
         (!N.NumSlots || File.slotsOf(N).back().Number <= Code->NumSites))))
     return true;
-  if (stateOf(N).InUnit)
+  if (unitOf(N))
     noteDamage();
   return false;
 }
@@ -220,8 +223,10 @@ Index Placement::addContext(Index Parent, Index Function, CallSite Site,
   Out.Contexts.push_back(
       {Parent, Function, Out.Contexts[Parent].Thread, 0, Site.Where});
   Out.Contexts.back().InlinedSite = Site.Inlined;
-  if (Code && Code->HasGraph)
-    Bodies.emplace_back(Result, Code);
+  if (Code && Code->HasGraph) {
+    Bodies.resize(Result - FirstContext);
+    Bodies.push_back(Code);
+  }
   return Result;
 }
 
@@ -234,14 +239,15 @@ const Gauge *Placement::findSite(const Node &N, uint32_t Number) {
 
 CallSite Placement::siteOf(const Node &N, uint32_t Number) {
   if (N.Kind != NodeKind::Function)
-    return stateOf(N).Site;
+    return JointSites.lookup(N.Self);
   const Gauge *Site = findSite(N, Number);
   return Site ? Site->At : CallSite();
 }
 
 StringRef Placement::nameAt(const Node &N, uint32_t Number) {
-  if (findSite(N, Number))
-    return stateOf(N).Code->Info->Sites[Number - 1].Name;
+  if (const Gauge *Site = findSite(N, Number))
+    return Site->IsNamed ? stateOf(N).Code->InUnit->Packed.string(Site->Callee)
+                         : "";
   const trace::Symbol *Target = N.Kind == NodeKind::Target && Number
                                     ? findRecord(File.Symbols, N.Owner)
                                     : nullptr;
@@ -249,11 +255,10 @@ StringRef Placement::nameAt(const Node &N, uint32_t Number) {
 }
 
 bool Placement::isOtherNameFor(const Node &N, uint32_t Number,
-                               const trace::FunctionInfo &Callee) {
+                               const Body &Callee) {
   StringRef Name = nameAt(N, Number);
   return !Name.empty() && !childIn(N, Number) &&
-         (Name == Callee.Symbol || is_contained(Callee.Aliases, Name) ||
-          IFuncs.contains(Name));
+         (Program.isNameOf(Callee, Name) || IFuncs.contains(Name));
 }
 
 Index Placement::targetOf(const Node &N) {
@@ -273,12 +278,10 @@ Body *Placement::bodyAt(const Node &N, uint32_t Number) {
     return stateOf(*Child).Code;
   const Gauge *Site = findSite(N, Number);
   if (Site && Site->Kind == SiteKind::Private)
-    return &stateOf(N)
-                .InUnit
-                ->Bodies[stateOf(N).Code->Info->Sites[Number - 1].Callee];
+    return &stateOf(N).Code->InUnit->Bodies[Site->Callee];
   // A save or a kill can come between a first call and its callee's probe.
   return Site && slotIn(N, Number).Count <= 1
-             ? Program.findBody(*stateOf(N).InUnit, nameAt(N, Number))
+             ? Program.findBody(*stateOf(N).Code->InUnit, nameAt(N, Number))
              : nullptr;
 }
 

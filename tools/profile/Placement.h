@@ -23,9 +23,6 @@ public:
     /// An Entry that is really a call under another name.
     bool IsRenamed = false;
     Index Context = None;
-    /// For a joint: the call site that it stands for.
-    CallSite Site;
-    Unit *InUnit = nullptr;
     Body *Code = nullptr;
   };
 
@@ -85,8 +82,17 @@ public:
     return RenamedSlots.contains({N.Self, Number});
   }
 
-  /// The contexts that have a flow graph.
-  llvm::ArrayRef<std::pair<Index, Body *>> bodies() const { return Bodies; }
+  /// The contexts that have a flow graph, each with its body.
+  auto bodies() const {
+    auto WithContext = [this](Body *const &Code) {
+      return std::pair<Index, Body *>(FirstContext + (&Code - Bodies.data()),
+                                      Code);
+    };
+    return llvm::map_range(
+        llvm::make_filter_range(Bodies,
+                                [](Body *Code) { return Code != nullptr; }),
+        WithContext);
+  }
 
 private:
   using SlotKey = std::pair<trace::Id, uint32_t>;
@@ -99,11 +105,12 @@ private:
   void resolve(const trace::Node &Start);
   bool place(const trace::Node &N, const trace::Node *Parent);
   bool placeRoot(const trace::Node &N);
+  Unit *unitOf(const trace::Node &N) const;
   void findCode(const trace::Node &N);
   bool fitsCode(const trace::Node &N);
   Index addContext(Index Parent, Index Function, CallSite Site, Body *Code);
   bool isOtherNameFor(const trace::Node &N, uint32_t Number,
-                      const trace::FunctionInfo &Callee);
+                      const Body &Callee);
   bool isCall(const trace::Node &N, uint32_t Number);
   Index targetOf(const trace::Node &N);
   Index leafFunction(const trace::Node &N, uint32_t Number);
@@ -123,9 +130,13 @@ private:
   std::map<trace::Id, Index> Threads;
   /// By thread.
   llvm::DenseMap<Index, Index> Roots;
+  /// The call site that each joint stands for, if there is one.
+  llvm::DenseMap<trace::Id, CallSite> JointSites;
   llvm::DenseMap<SlotKey, Index> Leaves;
   llvm::DenseSet<SlotKey> RenamedSlots;
-  std::vector<std::pair<Index, Body *>> Bodies;
+  /// By context, from the file's first. Null without a flow graph.
+  std::vector<Body *> Bodies;
+  size_t FirstContext;
 };
 
 } // namespace footfall::profile

@@ -41,7 +41,7 @@ private:
 
   /// Even a slot with no count: its call may be open since an earlier set.
   void nameSites(const Node &N) {
-    size_t NumSites = Nodes.stateOf(N).Code->Info->Sites.size();
+    size_t NumSites = Nodes.stateOf(N).Code->NumSites;
     for (uint32_t Number = 1; Number <= NumSites; ++Number)
       if (Index Function = Nodes.functionAt(N, Number); Function != None)
         set(slotId(N.Self, Number), {Function});
@@ -70,7 +70,7 @@ private:
 
   bool hasTimeline(const Node &N) {
     const Body *Code = Nodes.stateOf(N).Code;
-    return Code && (Code->Info->Flags & file::HasTimeline);
+    return Code && Code->HasTimeline;
   }
 
   bool hasEvents(const Node &N, uint32_t Number) {

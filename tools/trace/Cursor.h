@@ -16,12 +16,16 @@ public:
 
   bool failed() const { return Failed; }
   bool atEnd() const { return At == End; }
+  size_t left() const { return End - At; }
   void fail() {
     Failed = true;
     At = End;
   }
 
-  uint64_t number() { return decode(llvm::decodeULEB128); }
+  uint64_t number() {
+    // Most take one byte.
+    return At != End && *At < 0x80 ? *At++ : decode(llvm::decodeULEB128);
+  }
 
   /// A number that must be less than \p Limit.
   uint32_t index(uint64_t Limit = UINT32_MAX) { return check(number(), Limit); }

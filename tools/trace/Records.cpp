@@ -35,7 +35,7 @@ bool ChunkDecoder::decode(file::Chunk Kind, StringRef Contents) {
     decodeProcess(In);
     HasProcess = !In.failed();
   } else if (Kind == file::Chunk::Unit) {
-    WaitingUnits.emplace_back(Contents);
+    WaitingUnits.push_back(std::make_shared<const std::string>(Contents));
   } else {
     while (!In.atEnd())
       decodeRecord(In);
@@ -174,7 +174,7 @@ void ChunkDecoder::decodeNode(Cursor &In) {
   N.NumSlots = Out.Slots.size() - N.FirstSlot;
 
   N.FirstCounter = Out.Counters.size();
-  N.NumCounters = In.count();
+  N.NumCounters = In.index(std::min<uint64_t>(abi::MaxCounters, In.left()) + 1);
   for (uint32_t I = 0; I != N.NumCounters; ++I)
     Out.Counters.push_back(In.number());
   keep(Out.Nodes, In, N);

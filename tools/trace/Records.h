@@ -32,7 +32,7 @@ private:
 
   Trace &Out;
   /// Each Unit chunk comes before the record that it belongs to.
-  std::deque<std::string> WaitingUnits;
+  std::deque<std::shared_ptr<const std::string>> WaitingUnits;
   Id LastId = 0;
   uint64_t Features = 0;
   bool HasProcess = false;

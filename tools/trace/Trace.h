@@ -10,6 +10,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -47,8 +48,8 @@ struct Module {
 
 struct Unit {
   Id Self, Module;
-  /// Uncompressed; see UnitInfo.h.
-  std::string Metadata;
+  /// Uncompressed, and never null. A profile goes on using it; see UnitInfo.h.
+  std::shared_ptr<const std::string> Metadata;
 };
 
 struct Thread {
@@ -72,12 +73,14 @@ struct Slot {
 
 struct Node {
   Id Self, Parent, Owner;
-  uint32_t ParentSlot, Index;
-  file::NodeKind Kind;
-  uint8_t Flags;
+  uint32_t Index;
   uint64_t Entries;
   /// Ranges in the trace's Slots and Counters.
-  uint32_t FirstSlot, NumSlots, FirstCounter, NumCounters;
+  uint32_t FirstSlot, FirstCounter;
+  uint16_t NumSlots, NumCounters;
+  uint16_t ParentSlot;
+  file::NodeKind Kind;
+  uint8_t Flags;
 };
 
 struct Sample {

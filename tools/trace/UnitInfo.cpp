@@ -3,6 +3,8 @@
 #include "trace/UnitInfo.h"
 #include "trace/Cursor.h"
 
+#include "llvm/ADT/SmallVector.h"
+
 using namespace llvm;
 
 namespace footfall::trace {
@@ -11,34 +13,34 @@ namespace {
 /// Keeps the work for each line of a flow graph bounded.
 constexpr uint32_t DeepestInlining = 1024;
 
-class UnitParser {
-public:
-  explicit UnitParser(UnitInfo &Out) : Out(Out), In(Out.Bytes) {}
+} // namespace
 
-  bool run() {
-    repeat([&] { Strings.push_back(In.string()); });
+class PackedUnit::Parser {
+public:
+  Parser(const PackedUnit &Unit, uint32_t Start)
+      : Unit(Unit), In(StringRef(*Unit.Bytes).drop_front(Start)) {}
+
+  /// \p Starts is the unit that is being parsed.
+  bool parseUnit(UnitInfo &Out, PackedUnit &Starts) {
+    list(Starts.Strings, [&] {
+      uint32_t Start = offset();
+      In.string();
+      return Start;
+    });
     Out.Source = string();
     Out.Directory = string();
-    repeat([&] { Out.IFuncs.push_back(string()); });
-    NumFunctions = In.count();
-    while (Out.Functions.size() != NumFunctions && !In.failed())
+    list(Out.IFuncs, [&] { return string(); });
+    Starts.Functions.resize(In.count());
+    for (uint32_t &Start : Starts.Functions) {
+      if (In.failed())
+        break;
+      Start = offset();
       parseFunction(Out.Functions.emplace_back());
-    if (!In.atEnd())
-      repeat([&] { Out.SourceNames.push_back({string(), string()}); });
-    if (!In.atEnd())
-      repeat([&] { Out.Digests.push_back({string(), string()}); });
+    }
+    for (auto *Pairs : {&Out.SourceNames, &Out.Digests})
+      if (!In.atEnd())
+        list(*Pairs, [&] { return std::pair{string(), string()}; });
     return !In.failed();
-  }
-
-private:
-  template <typename Action> void repeat(Action Parse) {
-    for (uint32_t Left = In.count(); Left && !In.failed(); --Left)
-      Parse();
-  }
-
-  StringRef string() {
-    uint32_t Index = In.index(Strings.size());
-    return In.failed() ? "" : Strings[Index];
   }
 
   void parseFunction(FunctionInfo &F) {
@@ -46,17 +48,41 @@ private:
     F.Flags = In.index(UINT8_MAX + 1);
     F.File = string();
     F.Line = In.index();
-    repeat([&] { F.Aliases.push_back(string()); });
+    list(F.Aliases, [&] { return string(); });
     parseLocations(F);
     parseSites(F);
     if (F.Flags & file::HasFlowGraph)
       parseGraph(F);
   }
 
+private:
+  uint32_t offset() const { return Unit.Bytes->size() - In.left(); }
+
+  /// A damaged length must not take much memory.
+  template <typename T>
+  static void makeRoom(std::vector<T> &Items, uint32_t Length) {
+    constexpr uint32_t MostAtOnce = 4096;
+    Items.reserve(std::min(Length, MostAtOnce));
+  }
+
+  template <typename T, typename Action>
+  void list(std::vector<T> &Items, Action Parse) {
+    uint32_t Left = In.count();
+    makeRoom(Items, Left);
+    for (; Left && !In.failed(); --Left)
+      Items.push_back(Parse());
+  }
+
+  StringRef string(uint32_t Number) const {
+    return In.failed() ? "" : Unit.string(Number);
+  }
+  uint32_t stringNumber() { return In.index(Unit.Strings.size()); }
+  StringRef string() { return string(stringNumber()); }
+
   void parseLocations(FunctionInfo &F) {
     uint32_t Line = 0;
-    std::vector<uint32_t> Depths{0};
-    repeat([&] {
+    SmallVector<uint32_t, 64> Depths{0};
+    list(F.Locations, [&] {
       Location L{string()};
       L.Line = Line = In.indexFrom(Line);
       uint32_t Number = F.Locations.size() + 1;
@@ -67,21 +93,23 @@ private:
       if (Depths[L.InlinedAt] == DeepestInlining)
         L.InlinedAt = 0;
       Depths.push_back(Depths[L.InlinedAt] + 1);
-      F.Locations.push_back(L);
+      return L;
     });
   }
 
   void parseSites(FunctionInfo &F) {
     uint32_t Location = 0;
-    repeat([&] {
+    list(F.Sites, [&] {
       Site S{static_cast<file::SiteKind>(
           In.index(static_cast<uint8_t>(file::SiteKind::Indirect) + 1))};
-      if (S.Kind == file::SiteKind::Named)
-        S.Name = string();
-      else if (S.Kind == file::SiteKind::Private)
-        S.Callee = In.index(NumFunctions);
+      if (S.Kind == file::SiteKind::Named) {
+        S.Callee = stringNumber();
+        S.Name = string(S.Callee);
+      } else if (S.Kind == file::SiteKind::Private) {
+        S.Callee = In.index(Unit.Functions.size());
+      }
       S.Location = Location = In.indexFrom(Location, F.Locations.size() + 1);
-      F.Sites.push_back(S);
+      return S;
     });
   }
 
@@ -91,6 +119,8 @@ private:
       return IsOutside ? file::Outside
                        : In.indexFrom(Vertex, 2 * uint64_t{NumEdges} + 1);
     };
+    makeRoom(F.Edges, NumEdges);
+    makeRoom(F.Costs, NumEdges);
     while (F.Edges.size() != NumEdges && !In.failed()) {
       uint32_t Bits = In.index(32);
       Edge E{ReadVertex(Bits & 8), ReadVertex(Bits & 16),
@@ -101,10 +131,10 @@ private:
       if (E.Kind == file::EdgeKind::Code) {
         Vertex = E.To;
         E.FirstCost = F.Costs.size();
-        repeat([&] {
+        for (uint32_t Left = In.count(); Left && !In.failed(); --Left) {
           Location = In.indexFrom(Location, F.Locations.size() + 1);
           F.Costs.push_back({Location, In.number()});
-        });
+        }
         E.NumCosts = F.Costs.size() - E.FirstCost;
       }
       F.Edges.push_back(E);
@@ -113,18 +143,28 @@ private:
       In.fail();
   }
 
-  UnitInfo &Out;
+  const PackedUnit &Unit;
   Cursor In;
-  std::vector<StringRef> Strings;
-  uint32_t NumFunctions = 0;
 };
 
-} // namespace
+std::optional<PackedUnit>
+PackedUnit::parse(std::shared_ptr<const std::string> Metadata,
+                  UnitInfo &Whole) {
+  PackedUnit Unit;
+  Unit.Bytes = std::move(Metadata);
+  if (!Parser(Unit, 0).parseUnit(Whole, Unit))
+    return std::nullopt;
+  return Unit;
+}
 
-std::unique_ptr<UnitInfo> parseUnit(StringRef Metadata) {
-  auto Unit = std::make_unique<UnitInfo>();
-  Unit->Bytes = Metadata;
-  return UnitParser(*Unit).run() ? std::move(Unit) : nullptr;
+StringRef PackedUnit::string(uint32_t Number) const {
+  return Cursor(StringRef(*Bytes).drop_front(Strings[Number])).string();
+}
+
+FunctionInfo PackedUnit::function(uint32_t Number) const {
+  FunctionInfo F;
+  Parser(*this, Functions[Number]).parseFunction(F);
+  return F;
 }
 
 } // namespace footfall::trace

@@ -6,6 +6,7 @@
 #include "instrument/metadata/UnitInfo.h"
 
 #include <memory>
+#include <optional>
 
 namespace footfall::trace {
 
@@ -17,8 +18,25 @@ using metadata::Location;
 using metadata::Site;
 using metadata::UnitInfo;
 
-/// Null if the metadata makes no sense. Every index in it has been checked.
-std::unique_ptr<UnitInfo> parseUnit(llvm::StringRef Metadata);
+/// A unit's metadata, kept as bytes. A function takes ten times as much memory
+/// once it is parsed, so it is parsed again whenever it is wanted.
+class PackedUnit {
+public:
+  /// Nothing if the metadata makes no sense. Otherwise \p Whole gets all of it,
+  /// with every index checked. All strings point into \p Metadata.
+  static std::optional<PackedUnit>
+  parse(std::shared_ptr<const std::string> Metadata, UnitInfo &Whole);
+
+  llvm::StringRef string(uint32_t Number) const;
+  FunctionInfo function(uint32_t Number) const;
+
+private:
+  class Parser;
+
+  std::shared_ptr<const std::string> Bytes;
+  /// Where each one starts.
+  std::vector<uint32_t> Strings, Functions;
+};
 
 } // namespace footfall::trace
 
