@@ -36,10 +36,13 @@ add_layer(profile
     DivertedCalls.cpp
     FlowSolver.cpp
     LineCounts.cpp
+    Metrics.cpp
     Placement.cpp
     Preorder.cpp
+    Renumber.cpp
     Sum.cpp
     Tracks.cpp
+    Values.cpp
   USES footfall_trace footfall_names)
 find_package(ZLIB REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
@@ -71,12 +74,13 @@ add_layer(analysis
     diff/DiffCaveats.cpp
     diff/DiffGate.cpp
     diff/DiffLines.cpp
-    diff/DiffTree.cpp
+    diff/DiffPaths.cpp
     diff/Matching.cpp
+    diff/Unify.cpp
     filter/Choice.cpp
     filter/Filter.cpp
     filter/Inlined.cpp
-    graph/ArcsAround.cpp
+    filter/Templates.cpp
     graph/CallGraph.cpp
     graph/GraphTrim.cpp
     source/Annotation.cpp
@@ -91,17 +95,16 @@ add_layer(analysis
     timeline/Replay.cpp
     timeline/TimedCalls.cpp
     timeline/VisibleCalls.cpp
-    totals/Figure.cpp
+    totals/Figures.cpp
     totals/Flat.cpp
     totals/Groups.cpp
     totals/Labels.cpp
     totals/Lookup.cpp
     totals/Ranks.cpp
+    totals/Search.cpp
     totals/Stalls.cpp
     totals/Threads.cpp
-    tree/CalleeTree.cpp
-    tree/CallerTree.cpp
-    tree/Tree.cpp
+    tree/CallTree.cpp
     tree/TreeTrim.cpp
   USES footfall_profile)
 add_layer(input
@@ -121,6 +124,7 @@ add_layer(report
     diff/DiffJson.cpp
     diff/DiffView.cpp
     diff/DiffWriter.cpp
+    format/Amounts.cpp
     format/Columns.cpp
     format/Margins.cpp
     format/Summary.cpp
@@ -168,7 +172,6 @@ add_subdirectory(viewer)
 
 find_package(CLI11 REQUIRED CONFIG)
 add_executable(footfall
-  cli/HugePages.cpp
   cli/Main.cpp
   cli/Parser.cpp
   cli/commands/AnnotateCommand.cpp
@@ -198,9 +201,6 @@ target_link_libraries(footfall PRIVATE
   footfall_export footfall_input footfall_report footfall_retired
   footfall_rewrite footfall_run footfall_viewer CLI11::CLI11)
 use_headers(footfall_support_headers footfall)
-# See cli/HugePages.cpp.
-target_link_options(footfall PRIVATE
-  LINKER:--wrap=_Znwm,--wrap=_ZnwmSt11align_val_t)
 set_target_properties(footfall PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS footfall)

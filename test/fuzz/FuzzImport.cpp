@@ -48,13 +48,17 @@ static void check(const profile::Profile &P) {
                 ? C.Function == None
                 : C.Function < P.Functions.size() && C.Parent < I &&
                       C.End <= P.Contexts[C.Parent].End);
-    require(!P.HasArcCounts || Arriving[I] == C.Calls);
+    require(!P.HasArcCounts ||
+            Arriving[I] == P.self(I)[profile::metric::Calls]);
   }
   for (const profile::Function &F : P.Functions)
     require(IsPlace(F.Start) &&
             (F.Module == None || F.Module < P.Modules.size()));
   for (const profile::Line &L : P.Lines)
     require(L.Function < P.Functions.size() && L.Where.File < P.Files.size());
+  for (const profile::Spot &S : P.Spots)
+    require(S.Context < P.Contexts.size() && S.Site.File < P.Files.size() &&
+            S.Of < P.Metrics.size());
   for (const profile::StatedTotal &S : P.Stated)
     require(S.Thread < P.Threads.size() && S.Callee < P.Functions.size() &&
             (S.Caller == None || S.Caller < P.Functions.size()));

@@ -7,6 +7,8 @@
 // taken for the uncompressed contents of a chunk of events.
 
 #include "analysis/filter/Filter.h"
+#include "analysis/filter/Inlined.h"
+#include "analysis/filter/Templates.h"
 #include "analysis/source/Lines.h"
 #include "analysis/totals/Labels.h"
 #include "export/Callgrind.h"
@@ -95,11 +97,11 @@ static void showTimeline(const report::Page &To, const profile::Profile &P) {
 
 static void exportProfile(const profile::Profile &P) {
   using exports::Split;
-  analysis::Figure Of = analysis::mainFigure(P);
+  profile::MetricId Of = P.mainMetric();
   exports::writePprof(nulls(), P, Of);
   exports::writeCallgrind(nulls(), P, Of);
-  exports::writeFolded(nulls(), P, analysis::Figure::Cycles, Split::Process);
-  exports::writeSpeedscope(nulls(), P, analysis::Figure::Calls, Split::Thread);
+  exports::writeFolded(nulls(), P, profile::metric::Cycles, Split::Process);
+  exports::writeSpeedscope(nulls(), P, profile::metric::Calls, Split::Thread);
   exports::writeDot(nulls(), exports::draw(P, Of, 2));
   exports::writeLcov(nulls(), P, analysis::listLines(P));
   exports::writeCsv(nulls(), P, exports::Table::Functions, Split::Thread);
@@ -124,12 +126,14 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   report::printGraph(Nowhere, P, {});
   report::printGroups(Nowhere, P, {}, analysis::GroupBy::Class);
   report::printRanks(Nowhere, P, {});
-  for (const analysis::Filters &Wanted :
-       {analysis::Filters{.Focus = {"*a*"}, .Hide = {"*e*"}},
-        analysis::Filters{.GroupsTemplates = true, .SplitsInlined = true}})
+  for (Expected<profile::Profile> &Made : std::array{
+           analysis::applyFilters(P, {.Focus = {"*a*"}, .Hide = {"*e*"}}),
+           analysis::splitInlined(P)})
     if (std::optional<profile::Profile> Part =
-            expectedToOptional(analysis::applyFilters(P, Wanted)))
+            expectedToOptional(std::move(Made))) {
+      analysis::groupTemplates(*Part);
       report::printJson(nulls(), *Part, {.With = report::JsonExtra::Tree});
+    }
   report::printJson(nulls(), P, {.With = report::JsonExtra::Tree});
   consumeError(report::printFunction(Nowhere, P, "main"));
   consumeError(report::printAnnotated(Nowhere, P, "main"));

@@ -3,9 +3,9 @@
 
 #include "analysis/diff/DiffAlignment.h"
 #include "analysis/diff/DiffGate.h"
-#include "analysis/diff/DiffTree.h"
 #include "names/MatchingNames.h"
 #include "names/SourceNames.h"
+#include "profile/Preorder.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
@@ -147,44 +147,61 @@ TEST(Matching, AddsUpWhatOnlyNamesCannotTellApart) {
             (Ints{3, 3, 2, 2, 1, 0}));
 }
 
-/// Adds a context below \p Parent. Totals and ends are kept right, provided
-/// that contexts are added in preorder.
-Index call(Profile &P, Index Parent, Index Function, uint64_t Calls,
-           Cost Self) {
-  if (P.Contexts.empty())
-    P.Contexts.push_back({None, None, 0});
-  Index New = P.Contexts.size();
-  P.Contexts.push_back({Parent, Function, 0, 0, {}, Calls, Self});
-  for (Index I = New; I != None; I = P.Contexts[I].Parent) {
-    P.Contexts[I].Total += Self;
-    P.Contexts[I].End = New + 1;
+/// Gives the profile one path, of these functions with these values.
+void call(Profile &P, std::initializer_list<std::pair<Index, Values>> Path) {
+  profile::ValueTable Own;
+  P.Threads.emplace_back();
+  P.Contexts.push_back({None, None, 0});
+  for (const auto &[Function, Self] : Path) {
+    Own.add(P.Contexts.size(), Self);
+    P.Contexts.push_back(
+        {static_cast<Index>(P.Contexts.size() - 1), Function, 0});
   }
-  P.HasCycles = P.HasTime = true;
-  return New;
+  for (Metric &M : P.Metrics)
+    M.IsPresent = true;
+  profile::putInPreorder(P, std::move(Own));
 }
+
+struct Pair {
+  Pair(Profile Before, Profile After)
+      : Old(std::move(Before)), New(std::move(After)), Files(unify(Old, New)),
+        Flats{flatten(Old), flatten(New)} {}
+  Diff in(MetricId Of) const {
+    return {{&Old, &New}, {&Flats.Old, &Flats.New}, Files, Of};
+  }
+
+  Profile Old, New;
+  CommonIds Files;
+  Sides<Flat> Flats;
+};
 
 TEST(Diff, APieceIsPartOfItsFunctionsCall) {
   Profile Old = profileOf({{"f", "a.c"}});
-  call(Old, 0, 0, 10, {.RawCycles = 100});
+  call(Old, {{0, {{metric::Calls, 10}, {metric::Cycles, 100}}}});
   Profile New = profileOf({{"f.part.0", "inlined.h"}, {"f", "a.c"}});
-  call(New, call(New, 0, 1, 10, {.RawCycles = 30}), 0, 4, {.RawCycles = 70});
-  Diff D({&Old, &New}, Figure::Cycles);
-  ASSERT_EQ(D.Functions.size(), 1U);
+  call(New, {{1, {{metric::Calls, 10}, {metric::Cycles, 30}}},
+             {0, {{metric::Calls, 4}, {metric::Cycles, 70}}}});
+  Pair Both(std::move(Old), std::move(New));
+  Diff D = Both.in(metric::Cycles);
+  ASSERT_EQ(D.numFunctions(), 1U);
   EXPECT_EQ(D.markOf(0), Mark::Same);
-  DiffTree Tree = compareTrees(D);
-  ASSERT_EQ(Tree.Nodes.size(), 2U);
-  EXPECT_EQ(D.markOf(0, Tree.Nodes[1]), Mark::Same);
+  CallTree Tree(D.Both, CallTree::TopDown);
+  Tree.expandAll();
+  ASSERT_EQ(Tree.size(), 2U);
+  EXPECT_EQ(D.markOf(0, Tree.talliesOf(1)), Mark::Same);
 }
 
 Profile sampled(uint64_t Samples) {
   constexpr uint64_t Interval = 1000;
   Profile P = profileOf({{"f", "a.c"}});
-  call(P, 0, 0, 1, {.RunningNs = Samples * Interval, .Samples = Samples});
+  call(P, {{0,
+            {{metric::Calls, 1},
+             {metric::Time, Samples * Interval},
+             {metric::Samples, Samples}}}});
   return P;
 }
 
 TEST(Diff, SampledTimeHasToDifferByThreeDeviations) {
-  Profile Old = sampled(100);
   // 3 * sqrt(100 + 147) is 47.1, and 3 * sqrt(100 + 148) is 47.2.
   for (auto [Samples, Is, Gate] :
        {std::tuple{100, Mark::Same, Verdict::Passed},
@@ -192,8 +209,8 @@ TEST(Diff, SampledTimeHasToDifferByThreeDeviations) {
         std::tuple{147, Mark::WithinError, Verdict::WithinError},
         std::tuple{148, Mark::Changed, Verdict::Failed},
         std::tuple{40, Mark::Changed, Verdict::Passed}}) {
-    Profile New = sampled(Samples);
-    Diff D({&Old, &New}, Figure::Time);
+    Pair Both(sampled(100), sampled(Samples));
+    Diff D = Both.in(metric::Time);
     EXPECT_EQ(D.markOf(0), Is) << Samples;
     EXPECT_EQ(llvm::cantFail(judgeGrowth(D, *parseGrowthLimit("2%"), false)).Is,
               Gate)

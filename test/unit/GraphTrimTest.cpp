@@ -22,8 +22,11 @@ struct Graph {
     std::vector<Arc> Arcs;
     Arcs.reserve(Weights.size());
     for (auto [Ends, Ns] : Weights)
-      Arcs.push_back({Ends.first, Ends.second, {}, 1, {Ns}});
-    return trimGraph(P, Figures, Arcs, Figure::Time, NumCostliest);
+      Arcs.push_back({Ends.first,
+                      Ends.second,
+                      {},
+                      {{metric::Calls, 1}, {metric::Time, Ns}}});
+    return trimGraph(P, Figures, Arcs, metric::Time, NumCostliest);
   }
 
   Profile P;
@@ -35,8 +38,8 @@ TEST(GraphTrim, TakesTheHeavierPath) {
   Graph G(4);
   G.Weights = {
       {{None, 0}, 10}, {{0, 1}, 1}, {{0, 2}, 9}, {{1, 3}, 1}, {{2, 3}, 8}};
-  G.Figures.Rows[3].Self.RunningNs = 9;
-  G.Figures.Rows[1].Self.RunningNs = 1;
+  G.Figures.Rows[3].Self.at(metric::Time) = 9;
+  G.Figures.Rows[1].Self.at(metric::Time) = 1;
   TrimmedGraph Kept = G.trim(1);
   EXPECT_EQ(Kept.Functions, (std::vector<Index>{3, 0, 2}));
   EXPECT_EQ(Kept.Arcs.size(), 2U);
@@ -50,7 +53,7 @@ TEST(GraphTrim, SkipsAlongALongPath) {
   Graph G(Length);
   for (Index F = 0; F != Length; ++F)
     G.Weights[{F - 1, F}] = 5;
-  G.Figures.Rows.back().Self.RunningNs = 5;
+  G.Figures.Rows.back().Self.at(metric::Time) = 5;
   TrimmedGraph Kept = G.trim(1);
   ASSERT_EQ(Kept.Arcs.size(), 2U);
   EXPECT_EQ(Kept.Arcs[1].Callee, Length - 1);
@@ -67,7 +70,7 @@ TEST(GraphTrim, KeepsTheCostliestWithinItsLimits) {
     Graph G(Size);
     std::multiset<uint64_t, std::greater<>> Costs;
     for (Index F = 0; F != Size; ++F) {
-      Costs.insert(G.Figures.Rows[F].Self.RunningNs = Below(50));
+      Costs.insert(G.Figures.Rows[F].Self.at(metric::Time) = Below(50));
       G.Weights[{F ? Below(F) : None, F}] = Below(50);
       G.Weights[{F, Below(Size)}] = Below(50);
     }
@@ -76,7 +79,7 @@ TEST(GraphTrim, KeepsTheCostliestWithinItsLimits) {
     RC_ASSERT(Kept.Arcs.size() <= 5 * Most);
     for (auto [F, Ns] :
          llvm::zip(llvm::ArrayRef(Kept.Functions).take_front(Most), Costs))
-      RC_ASSERT(G.Figures.Rows[F].Self.RunningNs == Ns);
+      RC_ASSERT(G.Figures.Rows[F].Self[metric::Time] == Ns);
 
     std::set<Index> Reached{0};
     for (size_t Round = 0; Round != Kept.Functions.size(); ++Round)

@@ -207,11 +207,12 @@ Calls filterSlowly(const Calls &All, const analysis::CallFilter &Filter) {
     int64_t Level;
     bool IsInFocus;
   };
-  std::vector<Inside> Open{{0, Filter.Focus.empty()}};
+  std::vector<Inside> Open{{0, Filter.InFocus.holds(0)}};
   for (TimedCall C : All) {
     Open.resize(C.Depth + 1);
     auto [Level, IsInFocus] = Open.back();
-    IsInFocus = IsInFocus || (!C.IsStall && Filter.Focus[C.Function]);
+    IsInFocus =
+        IsInFocus || (!C.IsStall && Filter.InFocus.after(0, C.Function));
     auto Rule = C.IsStall || Filter.Rules.empty() ? analysis::CallFilter::Rule()
                                                   : Filter.Rules[C.Function];
     if (!Rule.IsIgnored && (!IsInFocus || Rule.IsHidden)) {
@@ -243,8 +244,7 @@ RC_GTEST_PROP(Timeline, SkippingChunksChangesNoFiltersResult, ()) {
     if (between(0, 1))
       Filter.LeastNs = between(1, 400);
     if (between(0, 1)) {
-      Filter.Focus.resize(model::NumFunctions);
-      Filter.Focus[between(0U, model::NumFunctions - 1)] = true;
+      Filter.InFocus.add(0, between(0U, model::NumFunctions - 1));
     }
     if (between(0, 1)) {
       Filter.Rules.resize(model::NumFunctions);

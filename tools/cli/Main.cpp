@@ -7,7 +7,6 @@
 #include "llvm/Support/WithColor.h"
 
 #include <csignal>
-#include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -57,8 +56,6 @@ static void dieOf(int Signal) {
 }
 
 int main(int Count, char **Words) {
-  // Merging the small blocks that a large profile frees takes 7% of a report.
-  mallopt(M_MXFAST, 0);
   Expected<int> Status = run(ArrayRef<const char *>(Words, Words + Count));
   if (Status && WIFEXITED(*Status))
     return WEXITSTATUS(*Status);

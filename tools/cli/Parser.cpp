@@ -48,7 +48,7 @@ Error checkOptions(Command &Chosen, const CLI::App &App) {
   for (const Option &O : Chosen.options()) {
     if (!isPositional(O))
       Names.push_back(spellings(O).back().str());
-    if (O.Choices.empty() || !App.count(O.Name))
+    if (O.Choices.empty() || O.TakesOthers || !App.count(O.Name))
       continue;
     const std::string &Value = *std::get<std::string *>(O.Value);
     if (!is_contained(O.Choices, Value))

@@ -18,23 +18,47 @@
 using namespace llvm;
 using namespace footfall::profile;
 using footfall::analysis::Arc;
-using footfall::analysis::Figure;
 using footfall::report::printable;
 
 namespace footfall::exports {
 namespace {
 
 struct Event {
-  Figure Of;
-  StringLiteral Name, Meaning;
+  MetricId Of;
+  std::string Name, Meaning;
 };
 
-constexpr Event AllEvents[] = {
-    {Figure::Time, "TimeNs", "Wall time (ns)"},
-    {Figure::Running, "RunningNs", "Running time (ns)"},
-    {Figure::Waiting, "WaitingNs", "Waiting time (ns)"},
-    {Figure::Cycles, "Cycles", "Counted cycles"},
-    {Figure::Samples, "Samples", "Samples"}};
+/// An event's name is a letter, and then letters and digits.
+std::vector<Event> listEvents(const Profile &P) {
+  std::vector<Event> Events{{metric::Time, "TimeNs", "Wall time (ns)"},
+                            {metric::Running, "RunningNs", "Running time (ns)"},
+                            {metric::Waiting, "WaitingNs", "Waiting time (ns)"},
+                            {metric::Cycles, "Cycles", "Counted cycles"},
+                            {metric::Samples, "Samples", "Samples"}};
+  erase_if(Events, [&](const Event &E) { return !P.has(E.Of); });
+  for (MetricId Of : P.Metrics.others()) {
+    const Metric &M = P.Metrics[Of];
+    std::string Name;
+    copy_if(M.Name, std::back_inserter(Name), isAlnum);
+    if (Name.empty() || !isAlpha(Name[0]))
+      Name.insert(0, "M");
+    while (any_of(Events, [&](const Event &E) { return E.Name == Name; }))
+      Name += utostr(Of);
+    Events.push_back(
+        {Of, Name,
+         printable(M.Name +
+                   (M.Unit == unit::Count ? "" : " (" + M.Unit + ")"))});
+  }
+  return Events;
+}
+
+/// Much smaller than a Line.
+struct LineValue {
+  Index Function;
+  Position Where;
+  MetricId Of;
+  uint64_t Value;
+};
 
 constexpr StringLiteral Unknown = "???";
 
@@ -61,29 +85,29 @@ private:
 
 class CallgrindWriter {
 public:
-  CallgrindWriter(raw_ostream &Out, const Profile &P, Figure First)
+  CallgrindWriter(raw_ostream &Out, const Profile &P, MetricId First)
       : Out(Out), P(P), Figures(analysis::flatten(P)),
         Modules(P.Modules.size()), Files(P.Files.size()),
         Functions(P.Functions.size()) {
     Root.Name = "[root]";
-    for (const Event &E : AllEvents)
-      if (hasFigure(P, E.Of))
-        Events.insert(E.Of == First ? Events.begin() : Events.end(), E);
+    for (const Event &E : listEvents(P))
+      Events.insert(E.Of == First ? Events.begin() : Events.end(), E);
   }
 
   void run() {
     writeHeader();
     std::vector<Arc> Arcs = buildCallGraph(P, analysis::Detail::BySite);
-    std::vector<Line> Lines;
-    analysis::forEachLine(P, {}, [&](Line &L) {
-      if (L.Cycles || L.TimeNs)
-        Lines.push_back(std::move(L));
+    std::vector<LineValue> Lines;
+    analysis::forEachLine(P, {.HasBranches = false}, [&](Line &L) {
+      for (const Event &E : Events)
+        if (L.Self[E.Of])
+          Lines.push_back({L.Function, L.Where, E.Of, L.Self[E.Of]});
     });
-    sort(Lines, [](const Line &A, const Line &B) {
+    sort(Lines, [](const LineValue &A, const LineValue &B) {
       return std::tie(A.Function, A.Where) < std::tie(B.Function, B.Where);
     });
     ArrayRef<Arc> ArcsLeft = Arcs;
-    ArrayRef<Line> LinesLeft = Lines;
+    ArrayRef<LineValue> LinesLeft = Lines;
     for (Index F = 0; F != P.Functions.size(); ++F) {
       auto Own = LinesLeft.take_while([&](auto &L) { return L.Function == F; });
       auto Calls = ArcsLeft.take_while([&](auto &A) { return A.Caller == F; });
@@ -118,7 +142,7 @@ private:
       Out << "desc: Incomplete: " << printable(Note) << '\n';
     for (const std::string &Note : P.Notes)
       Out << "desc: Note: " << printable(Note) << '\n';
-    if (!P.HasArcCounts || !P.HasCalls)
+    if (!analysis::hasCallsTo(P, None))
       Out << "desc: Note: Calls were not counted; each is given as 1.\n";
     Out << "positions: line\n";
     for (const Event &E : Events)
@@ -130,9 +154,9 @@ private:
     writeCost(Figures.Total);
   }
 
-  void writeCost(const Cost &C) {
+  void writeCost(const Values &Cost) {
     for (const Event &E : Events)
-      Out << ' ' << analysis::valueOf(E.Of, C, 0);
+      Out << ' ' << Cost[E.Of];
     Out << '\n';
   }
 
@@ -175,17 +199,20 @@ private:
       writeFile(File == function(In).Start.File ? "fe" : "fi", File);
   }
 
-  void writeSelf(Index F, ArrayRef<Line> Lines) {
-    Cost Rest = Figures.Rows[F].Self;
-    Rest.RawCycles = Rest.cycles();
-    for (const Line &L : Lines) {
-      // The function's own figures have the last word.
-      Cost Part{.RunningNs = std::min(L.TimeNs, Rest.RunningNs),
-                .RawCycles = std::min(L.Cycles, Rest.RawCycles)};
-      Rest.RunningNs -= Part.RunningNs;
-      Rest.RawCycles -= Part.RawCycles;
-      moveTo(L.Where.File, F);
-      Out << L.Where.Line;
+  void writeSelf(Index F, ArrayRef<LineValue> Lines) {
+    Values Rest = Figures.Rows[F].Self;
+    while (!Lines.empty()) {
+      Position Where = Lines.front().Where;
+      Values Part;
+      for (; !Lines.empty() && Lines[0].Where == Where;
+           Lines = Lines.drop_front()) {
+        // The function's own figures have the last word.
+        uint64_t Taken = std::min(Lines[0].Value, Rest[Lines[0].Of]);
+        Part.at(Lines[0].Of) += Taken;
+        Rest.at(Lines[0].Of) -= Taken;
+      }
+      moveTo(Where.File, F);
+      Out << Where.Line;
       writeCost(Part);
     }
     moveTo(function(F).Start.File, F);
@@ -206,8 +233,8 @@ private:
         writeFile("cfi", To.Start.File);
       writeFunction("cfn", A.Callee);
       // After "calls=0" it would take the cost for the caller's own.
-      Out << "calls=" << std::max<uint64_t>(A.Calls, 1) << ' ' << To.Start.Line
-          << '\n'
+      Out << "calls=" << std::max<uint64_t>(A.calls(), 1) << ' '
+          << To.Start.Line << '\n'
           << At.Line;
       writeCost(A.Total);
     }
@@ -226,7 +253,7 @@ private:
 
 } // namespace
 
-void writeCallgrind(raw_ostream &Out, const Profile &P, Figure First) {
+void writeCallgrind(raw_ostream &Out, const Profile &P, MetricId First) {
   CallgrindWriter(Out, P, First).run();
 }
 

@@ -3,15 +3,15 @@
 #ifndef FOOTFALL_EXPORT_CALLGRIND_H
 #define FOOTFALL_EXPORT_CALLGRIND_H
 
-#include "analysis/totals/Figure.h"
+#include "analysis/totals/Flat.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 namespace footfall::exports {
 
-/// Every figure but calls is an event, and \p First is the first.
+/// Every metric but calls is an event, and \p First is the first.
 void writeCallgrind(llvm::raw_ostream &Out, const profile::Profile &P,
-                    analysis::Figure First);
+                    profile::MetricId First);
 
 } // namespace footfall::exports
 

@@ -1,10 +1,10 @@
 // RFC 4180, in UTF-8. A table has the same columns for every profile, named as
-// in the JSON report, and a figure that was not measured is an empty cell.
+// in the JSON report, and after them those of the profile's other metrics. A
+// figure that was not measured is an empty cell.
 
 #include "export/Csv.h"
 #include "analysis/graph/CallGraph.h"
 #include "analysis/source/Lines.h"
-#include "analysis/totals/Figure.h"
 #include "report/format/Summary.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,17 +12,27 @@
 
 using namespace llvm;
 using namespace footfall::profile;
-using footfall::analysis::Figure;
+using footfall::analysis::Extent;
 
 namespace footfall::exports {
 namespace {
 
-constexpr std::pair<Figure, StringLiteral> CostColumns[] = {
-    {Figure::Time, "ns"},
-    {Figure::Running, "running_ns"},
-    {Figure::Waiting, "waiting_ns"},
-    {Figure::Cycles, "cycles"},
-    {Figure::Samples, "samples"}};
+using CostColumns = std::vector<std::pair<MetricId, std::string>>;
+
+CostColumns costColumns(const Profile &P) {
+  CostColumns Costs{{metric::Time, "ns"},
+                    {metric::Running, "running_ns"},
+                    {metric::Waiting, "waiting_ns"},
+                    {metric::Cycles, "cycles"},
+                    {metric::Samples, "samples"}};
+  for (MetricId Of : P.Metrics.others()) {
+    std::string Name = P.Metrics[Of].Name;
+    while (is_contained(make_second_range(Costs), Name))
+      Name += "_";
+    Costs.emplace_back(Of, Name);
+  }
+  return Costs;
+}
 
 /// Each cell is followed by a comma, until the row ends.
 class Row {
@@ -51,6 +61,8 @@ public:
     Cells += ',';
   }
 
+  void figure(analysis::Figure F) { number(F.isKnown(), F.Value); }
+
   void flag(bool Value) { Cells += Value ? "true," : "false,"; }
 
   void writeTo(raw_ostream &Out) const {
@@ -73,6 +85,8 @@ void forEachPart(const Profile &P, Split By,
     std::vector<Context> Contexts;
     std::vector<Call> Calls;
     std::vector<Flow> Flows;
+    std::vector<Spot> Spots;
+    ValueTable Own;
     std::vector<StatedTotal> Stated;
   };
   std::vector<Share> Shares(Threads.Parts.size());
@@ -85,6 +99,7 @@ void forEachPart(const Profile &P, Split By,
     Context &C = ShareOf(I).Contexts.emplace_back(P.Contexts[I]);
     C.Parent = C.Parent == None ? None : Moved[C.Parent];
     C.End -= I - Moved[I];
+    ShareOf(I).Own.add(Moved[I], P.self(I));
   }
   for (const Call &C : P.Calls) {
     Call &Copy = ShareOf(C.From).Calls.emplace_back(C);
@@ -93,6 +108,8 @@ void forEachPart(const Profile &P, Split By,
   }
   for (const Flow &F : P.Flows)
     ShareOf(F.Context).Flows.emplace_back(F).Context = Moved[F.Context];
+  for (const Spot &S : P.Spots)
+    ShareOf(S.Context).Spots.emplace_back(S).Context = Moved[S.Context];
   for (const StatedTotal &S : P.Stated)
     if (Threads.PartOf[S.Thread] != None)
       Shares[Threads.PartOf[S.Thread]].Stated.push_back(S);
@@ -105,30 +122,33 @@ void forEachPart(const Profile &P, Split By,
     Piece.Contexts = std::move(Own.Contexts);
     Piece.Calls = std::move(Own.Calls);
     Piece.Flows = std::move(Own.Flows);
+    Piece.Spots = std::move(Own.Spots);
+    Piece.Sums = RunningSums(std::move(Own.Own), Piece.Contexts.size());
     Piece.Stated = std::move(Own.Stated);
     Visit(Which, Piece);
   }
 }
 
-void writeHeader(raw_ostream &Out, Table Rows, Split By) {
+void writeHeader(raw_ostream &Out, const Profile &P, Table Rows, Split By) {
   constexpr StringLiteral Keys[] = {"", "host,", "rank,",
                                     "host,rank,pid,program,",
                                     "host,rank,pid,program,tid,thread,"};
   Out << Keys[static_cast<size_t>(By)];
-  if (Rows == Table::Lines) {
-    Out << "file,line,path,count,cycles,time_ns\n";
-    return;
+  constexpr StringLiteral Firsts[] = {
+      "id,name,symbol,module,file,line,path,instrumented,recursive,calls",
+      "caller_id,caller,callee_id,callee,calls",
+      "file,line,path,count,cycles,time_ns"};
+  Row Titles;
+  for (StringRef Title : split(Firsts[static_cast<size_t>(Rows)], ','))
+    Titles.text(Title);
+  for (const auto &[Of, Name] : costColumns(P)) {
+    if (Rows == Table::Functions ||
+        (Rows == Table::Lines && Of >= metric::NumUsual))
+      Titles.text("self_" + Name);
+    if (Rows != Table::Lines)
+      Titles.text("total_" + Name);
   }
-  Out << (Rows == Table::Edges
-              ? "caller_id,caller,callee_id,callee,calls"
-              : "id,name,symbol,module,file,line,path,instrumented,recursive,"
-                "calls");
-  for (auto [Of, Name] : CostColumns) {
-    if (Rows == Table::Functions)
-      Out << ",self_" << Name;
-    Out << ",total_" << Name;
-  }
-  Out << '\n';
+  Titles.writeTo(Out);
 }
 
 Row keyOf(const Profile &P, const Part &Which, Split By) {
@@ -158,17 +178,10 @@ void addPosition(Row &To, const Profile &P, Position Where) {
   To.text(Where.File == None ? "" : StringRef(P.Files[Where.File].Path));
 }
 
-/// Code without counters has cycles only in what it calls back.
-void addCost(Row &To, const Profile &P, const Function &F, Figure Of,
-             const Cost &C, bool IsTotal) {
-  To.number(hasFigure(P, Of) && (!IsTotal || P.HasTotals) &&
-                (Of != Figure::Cycles || F.HasCycles || C.cycles()),
-            analysis::valueOf(Of, C, 0));
-}
-
 void writeFunctions(raw_ostream &Out, const Profile &P, const Row &Key) {
   analysis::Flat Figures = analysis::flatten(P);
-  for (Index Which : Figures.sorted(P, analysis::Order::Self)) {
+  CostColumns Costs = costColumns(P);
+  for (Index Which : Figures.sorted(P, {P.mainMetric()})) {
     const Function &F = P.Functions[Which];
     const analysis::FlatRow &Own = Figures.Rows[Which];
     Row R = Key;
@@ -179,16 +192,16 @@ void writeFunctions(raw_ostream &Out, const Profile &P, const Row &Key) {
     addPosition(R, P, F.Start);
     R.flag(F.IsInstrumented);
     R.flag(Own.IsRecursive);
-    R.number(P.HasCalls && F.HasCalls, Own.Calls);
-    for (auto [Of, Name] : CostColumns) {
-      addCost(R, P, F, Of, Own.Self, /*IsTotal=*/false);
-      addCost(R, P, F, Of, Own.Total, /*IsTotal=*/true);
-    }
+    R.figure(figureOf(P, Own, {metric::Calls}, {Which}));
+    for (MetricId Of : make_first_range(Costs))
+      for (Extent Over : {Extent::Self, Extent::Total})
+        R.figure(figureOf(P, Own, {Of, Over}, {Which}));
     R.writeTo(Out);
   }
 }
 
 void writeEdges(raw_ostream &Out, const Profile &P, const Row &Key) {
+  CostColumns Costs = costColumns(P);
   for (const analysis::Arc &A :
        buildCallGraph(P, analysis::Detail::ByFunction)) {
     if (A.Caller == None)
@@ -198,23 +211,24 @@ void writeEdges(raw_ostream &Out, const Profile &P, const Row &Key) {
       R.number(true, F);
       R.text(P.Functions[F].label());
     }
-    R.number(report::hasCallsTo(P, A.Callee), A.Calls);
-    for (auto [Of, Name] : CostColumns)
-      addCost(R, P, P.Functions[A.Callee], Of, A.Total, /*IsTotal=*/true);
+    R.figure(figureOf(P, A.figures(), {metric::Calls}, A.owner()));
+    for (MetricId Of : make_first_range(Costs))
+      R.figure(figureOf(P, A.figures(), {Of, Extent::Total}, A.owner()));
     R.writeTo(Out);
   }
 }
 
 void writeLines(raw_ostream &Out, const Profile &P, const Row &Key) {
-  bool HasTime = any_of(P.Lines, [](const Line &L) { return L.TimeNs; });
+  std::vector<MetricId> Shown{metric::Cycles, metric::Time};
+  append_range(Shown, P.Metrics.others());
   analysis::LineMap Sums;
   analysis::forEachLine(P, {}, [&](const Line &L) { Sums[L.Where].add(L); });
   for (const auto &[Where, L] : Sums) {
     Row R = Key;
     addPosition(R, P, Where);
-    R.number(P.HasLineCounts, L.Count);
-    R.number(P.HasCycles, L.Cycles);
-    R.number(HasTime, L.TimeNs);
+    R.number(L.Count.has_value(), L.Count.value_or(0));
+    for (MetricId Of : Shown)
+      R.figure(L.self(P, Of));
     R.writeTo(Out);
   }
 }
@@ -222,7 +236,7 @@ void writeLines(raw_ostream &Out, const Profile &P, const Row &Key) {
 } // namespace
 
 void writeCsv(raw_ostream &Out, const Profile &P, Table Rows, Split By) {
-  writeHeader(Out, Rows, By);
+  writeHeader(Out, P, Rows, By);
   auto *Write = Rows == Table::Functions ? writeFunctions
                 : Rows == Table::Edges   ? writeEdges
                                          : writeLines;

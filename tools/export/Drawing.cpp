@@ -20,7 +20,7 @@ constexpr size_t WidestName = 3000, NarrowName = 48;
 
 class Artist {
 public:
-  Artist(const Profile &P, Figure Of, size_t NumCostliest, bool FitsNames)
+  Artist(const Profile &P, MetricId Of, size_t NumCostliest, bool FitsNames)
       : P(P), Of(Of), NameWidth(FitsNames ? NarrowName : WidestName),
         Figures(flatten(P)),
         Graph(trimGraph(P, Figures, buildCallGraph(P, Detail::ByFunction), Of,
@@ -31,11 +31,9 @@ public:
     // Graphviz breaks cycles by a search from the first node, so callers have
     // to come first for the arrows to point down.
     std::vector<Index> Functions = Graph.Functions;
-    auto Key = [&](Index F) {
-      const Cost &Total = Figures.Rows[F].Total;
-      return std::tuple(Total.timeNs(), Total.cycles(), Total.Samples, F);
-    };
-    sort(Functions, [&](Index A, Index B) { return Key(A) > Key(B); });
+    sortByRank(Functions, [&](Index F) {
+      return rankOf(Figures.Rows[F], {Of, Extent::Total});
+    });
     for (Index F : Functions)
       Result.Nodes.push_back(node(F));
     for (const DrawnArc &A : Graph.Arcs)
@@ -45,7 +43,7 @@ public:
 
 private:
   std::string amount(uint64_t Value) const {
-    return isTime(Of) ? formatTime(Value) : formatCount(Value);
+    return formatValue(P.Metrics[Of], Value);
   }
 
   std::string withShare(uint64_t Value) const {
@@ -60,7 +58,8 @@ private:
 
   std::string caption() const {
     std::string Text = printable(programName(leadingSet(P))) + ": " +
-                       nameOf(Of).str() + " " + amount(Graph.Whole);
+                       printable(P.Metrics[Of].Name) + " " +
+                       amount(Graph.Whole);
     size_t NumArcs =
         count_if(Graph.Arcs, [](const DrawnArc &A) { return !A.NumSkipped; });
     if (size_t NumDropped = Graph.AllFunctions - Graph.Functions.size();
@@ -71,9 +70,8 @@ private:
               formatCount(Graph.AllArcs - NumArcs) + " of " +
               formatCount(Graph.AllArcs, "edge");
     if (P.LeftOut)
-      Text += "\nFilters left out " +
-              amount(valueOf(Of, P.LeftOut->Sum, P.LeftOut->Calls));
-    if (P.HasEstimatedTotals && Of != Figure::Calls)
+      Text += "\nFilters left out " + amount((*P.LeftOut)[Of]);
+    if (P.HasEstimatedTotals && Of != metric::Calls)
       Text += "\nTotals are estimated";
     if (!P.isComplete())
       Text += "\nThe profile is incomplete";
@@ -83,15 +81,17 @@ private:
   Drawing::Node node(Index Which) const {
     const profile::Function &F = P.Functions[Which];
     const FlatRow &Row = Figures.Rows[Which];
-    uint64_t Self = valueOf(Of, Row.Self, Row.Calls);
-    uint64_t Total = valueOf(Of, Row.Total, Row.Calls);
+    uint64_t Self = Row.Self[Of], Total = Row.Total[Of];
+    auto Knows = [&](Column C) {
+      return figureOf(P, Row, C, {Which}).isKnown();
+    };
     std::string Label = printable(fitName(F.label(), NameWidth));
-    if (Of != Figure::Calls && (Of != Figure::Cycles || F.HasCycles))
+    if (Of != metric::Calls && Knows({Of}))
       Label += "\nself " + withShare(Self);
-    if (Of != Figure::Calls && P.HasTotals && Total != Self)
+    if (Of != metric::Calls && Knows({Of, Extent::Total}) && Total != Self)
       Label += "\ntotal " + withShare(Total);
-    if (P.HasCalls && F.HasCalls)
-      Label += "\n" + formatCount(Row.Calls, "call");
+    if (Knows({metric::Calls}))
+      Label += "\n" + formatCount(Row.calls(), "call");
     if (Row.IsRecursive)
       Label += "\nrecursive";
     std::string Tooltip = fitName(F.Name, WidestName);
@@ -101,21 +101,22 @@ private:
   }
 
   Drawing::Edge edge(const DrawnArc &A) const {
-    uint64_t Value = valueOf(Of, A.Total, A.Calls);
-    std::string Label =
-        Of != Figure::Calls && P.HasTotals && Value ? amount(Value) : "";
+    uint64_t Value = figureOf(P, A.figures(), {Of, Extent::Total}, A.owner())
+                         .known()
+                         .value_or(0);
+    std::string Label = Of != metric::Calls && Value ? amount(Value) : "";
     auto AddLine = [&](const std::string &Line) {
       Label += (Label.empty() ? "" : "\n") + Line;
     };
     if (A.NumSkipped)
       AddLine("through " + formatCount(A.NumSkipped, "function"));
     else if (hasCallsTo(P, A.Callee))
-      AddLine(formatCount(A.Calls, "call"));
+      AddLine(formatCount(A.calls(), "call"));
     return {A.Caller, A.Callee, Label, shareOf(Value), A.NumSkipped != 0};
   }
 
   const Profile &P;
-  Figure Of;
+  MetricId Of;
   size_t NameWidth;
   Flat Figures;
   TrimmedGraph Graph;
@@ -123,7 +124,8 @@ private:
 
 } // namespace
 
-Drawing draw(const Profile &P, Figure Of, size_t NumCostliest, bool FitsNames) {
+Drawing draw(const Profile &P, MetricId Of, size_t NumCostliest,
+             bool FitsNames) {
   return Artist(P, Of, NumCostliest, FitsNames).run();
 }
 

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_EXPORT_DRAWING_H
 #define FOOTFALL_EXPORT_DRAWING_H
 
-#include "analysis/totals/Figure.h"
+#include "analysis/totals/Flat.h"
 
 namespace footfall::exports {
 
@@ -30,7 +30,7 @@ struct Drawing {
 };
 
 /// \p NumCostliest is as for analysis::trimGraph.
-Drawing draw(const profile::Profile &P, analysis::Figure Of,
+Drawing draw(const profile::Profile &P, profile::MetricId Of,
              size_t NumCostliest, bool FitsNames = true);
 
 /// In double quotes, with quotes and newlines escaped as in C, and with what

@@ -25,7 +25,7 @@ std::string frameText(StringRef Name) {
 } // namespace
 
 void writeFolded(raw_ostream &Out, const profile::Profile &P,
-                 analysis::Figure Of, Split By) {
+                 profile::MetricId Of, Split By) {
   Partition Threads = divide(P, By);
   std::vector<std::string> Names(P.Functions.size());
   for (const auto &[Part, Frames] :

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_EXPORT_FOLDED_H
 #define FOOTFALL_EXPORT_FOLDED_H
 
-#include "analysis/totals/Figure.h"
+#include "analysis/totals/Flat.h"
 #include "export/Parts.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -12,7 +12,7 @@ namespace footfall::exports {
 
 /// Each stack starts with its part's name, if it has one.
 void writeFolded(llvm::raw_ostream &Out, const profile::Profile &P,
-                 analysis::Figure Of, Split By);
+                 profile::MetricId Of, Split By);
 
 } // namespace footfall::exports
 

@@ -14,7 +14,6 @@
 
 using namespace llvm;
 using namespace footfall::profile;
-using footfall::analysis::Figure;
 
 namespace footfall::exports {
 namespace {
@@ -22,6 +21,7 @@ namespace {
 enum Tag : uint8_t { HistogramTag, ArcTag };
 
 constexpr uint64_t BinSize = 2;
+constexpr size_t UnitSize = 15;
 /// Functions that are further apart get a histogram each.
 constexpr uint64_t LongestGap = 4096;
 /// About 20 MB of repeated arcs, and years of running.
@@ -39,19 +39,20 @@ Scale chooseScale(const Gmon &Data) {
   for (auto [At, Cost] : Data.Costs)
     Sum = SaturatingAdd(Sum, Cost);
   // gprof shows time only to a hundredth of a second.
-  Scale Result{isTime(Data.Of) ? 1000U : 1U};
+  Scale Result{Data.Of.isTime() ? 1000U : 1U};
   while (Sum / Result.Tick >= INT32_MAX)
     Result.Tick *= 10;
 
-  uint64_t InUnit = isTime(Data.Of) ? 1'000'000'000 : 1;
+  uint64_t InUnit = Data.Of.isTime() ? 1'000'000'000 : 1;
   size_t Prefix = 0;
   for (; InUnit < Result.Tick; ++Prefix)
     InUnit *= 1000;
   constexpr StringLiteral Prefixes[] = {"", "k", "M", "G", "T"};
   Result.TicksInUnit = InUnit / Result.Tick;
   Result.Unit =
-      (Prefixes[Prefix] + (isTime(Data.Of) ? "seconds" : nameOf(Data.Of)))
-          .str();
+      (Prefixes[Prefix] + (Data.Of.isTime() ? "seconds" : Data.Of.Name))
+          .str()
+          .substr(0, UnitSize);
   return Result;
 }
 
@@ -95,7 +96,6 @@ private:
   }
 
   void flush() {
-    constexpr size_t UnitSize = 15;
     while (!Bins.empty()) {
       Out.write<uint8_t>(HistogramTag);
       Out.write<uint64_t>({Low, Low + Bins.size() * BinSize});
@@ -123,24 +123,25 @@ private:
 
 } // namespace
 
-Expected<Gmon> buildGmon(const Profile &P, const Addresses &Where, Figure Of) {
-  Gmon Result{Of};
+Expected<Gmon> buildGmon(const Profile &P, const Addresses &Where,
+                         MetricId Of) {
+  Gmon Result{P.Metrics[Of]};
   auto AddressOf = [&](Index Context) {
     Index F = P.Contexts[Context].Function;
     return F == None ? 0 : Where.OfFunction[F];
   };
   // Each context's address, or its nearest caller's.
   std::vector<uint64_t> Owners(P.Contexts.size());
-  std::vector<uint64_t> Values = ownValues(P, Of);
+  std::vector<uint64_t> Own = ownValues(P, Of);
   DenseMap<uint64_t, uint64_t> Costs;
   for (auto [I, C] : enumerate(P.Contexts)) {
     if (C.Function == None)
       continue;
     Owners[I] = AddressOf(I) ? AddressOf(I) : Owners[C.Parent];
     if (Owners[I])
-      Costs[Owners[I]] += Values[I];
+      Costs[Owners[I]] += Own[I];
     if (!AddressOf(I))
-      (Owners[I] ? Result.Moved : Result.Lost) += Values[I];
+      (Owners[I] ? Result.Moved : Result.Lost) += Own[I];
   }
   Result.Costs.insert(Costs.begin(), Costs.end());
 
@@ -148,7 +149,7 @@ Expected<Gmon> buildGmon(const Profile &P, const Addresses &Where, Figure Of) {
   uint64_t NumCalls = 0;
   for (const Call &C : P.Calls)
     if (uint64_t From = Owners[C.From] ? Owners[C.From] : Where.Entry;
-        From && AddressOf(C.To) && P.HasCalls && P.HasArcCounts) {
+        From && AddressOf(C.To) && analysis::hasCallsTo(P, None)) {
       Arcs[{From, AddressOf(C.To)}] += C.Count;
       NumCalls = SaturatingAdd(NumCalls, C.Count);
     }

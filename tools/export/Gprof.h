@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_EXPORT_GPROF_H
 #define FOOTFALL_EXPORT_GPROF_H
 
-#include "analysis/totals/Figure.h"
+#include "analysis/totals/Flat.h"
 #include "export/Addresses.h"
 
 #include <map>
@@ -11,7 +11,7 @@
 namespace footfall::exports {
 
 struct Gmon {
-  analysis::Figure Of;
+  profile::Metric Of;
   /// By the addresses of functions.
   std::map<uint64_t, uint64_t> Costs;
   std::vector<std::pair<std::pair<uint64_t, uint64_t>, uint64_t>> Arcs;
@@ -22,7 +22,7 @@ struct Gmon {
 
 /// \p Of is not calls.
 llvm::Expected<Gmon> buildGmon(const profile::Profile &P,
-                               const Addresses &Where, analysis::Figure Of);
+                               const Addresses &Where, profile::MetricId Of);
 
 void writeGmon(llvm::raw_ostream &Out, const Gmon &Data);
 

@@ -25,7 +25,8 @@ std::vector<FunctionMap> listFunctions(const Profile &P, ArrayRef<Line> Lines) {
   // One without lines was built at function granularity.
   std::vector<bool> HasLines(P.Functions.size());
   for (const Line &L : Lines)
-    HasLines[L.Function] = true;
+    if (L.Count)
+      HasLines[L.Function] = true;
   analysis::Flat Figures = analysis::flatten(P);
   std::vector<FunctionMap> ByFile(P.Files.size());
   for (auto [I, F] : enumerate(P.Functions)) {
@@ -35,7 +36,7 @@ std::vector<FunctionMap> listFunctions(const Profile &P, ArrayRef<Line> Lines) {
     std::replace(Name.begin(), Name.end(), ',', ';');
     ByFile[F.Start.File]
         .try_emplace(Name, Entered{F.Start.Line})
-        .first->second.Calls += Figures.Rows[I].Calls;
+        .first->second.Calls += Figures.Rows[I].calls();
   }
   return ByFile;
 }
@@ -69,9 +70,9 @@ void writeBranches(raw_ostream &Out, LineRange Lines) {
 void writeLines(raw_ostream &Out, LineRange Lines) {
   size_t NumFound = 0, NumHit = 0;
   for (const auto &[Where, Figures] : Lines) {
-    Out << "DA:" << Where.Line << ',' << Figures.Count << '\n';
+    Out << "DA:" << Where.Line << ',' << *Figures.Count << '\n';
     ++NumFound;
-    NumHit += Figures.Count != 0;
+    NumHit += Figures.Count != 0U;
   }
   Out << "LF:" << NumFound << "\nLH:" << NumHit << '\n';
 }
@@ -80,7 +81,8 @@ void writeLines(raw_ostream &Out, LineRange Lines) {
 
 void writeLcov(raw_ostream &Out, const Profile &P, ArrayRef<Line> Lines) {
   std::vector<FunctionMap> Functions = listFunctions(P, Lines);
-  const LineMap Sums = analysis::sumLines(Lines);
+  LineMap Sums = analysis::sumLines(Lines);
+  std::erase_if(Sums, [](const auto &Each) { return !Each.second.Count; });
   for (Index File = 0; File != P.Files.size(); ++File) {
     // Line 0 is code that the compiler gave no line.
     LineRange Own(Sums.lower_bound({File, 1}), Sums.lower_bound({File + 1, 0}));

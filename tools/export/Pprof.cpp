@@ -21,7 +21,6 @@
 
 using namespace llvm;
 using namespace footfall::profile;
-using footfall::analysis::Figure;
 using protozero::pbf_writer;
 
 namespace footfall::exports {
@@ -43,8 +42,12 @@ void addMessage(pbf_writer &To, uint32_t Field, Fields Numbers) {
 }
 
 /// Continuous profilers know times by these names.
-StringRef typeName(Figure F) {
-  return F == Figure::Time ? "wall" : F == Figure::Running ? "cpu" : nameOf(F);
+StringRef typeName(const Profile &P, MetricId Of) {
+  StringRef Known = Of == metric::Time      ? "wall"
+                    : Of == metric::Running ? "cpu"
+                                            : "";
+  return Known.empty() || P.Metrics.find(Known) ? StringRef(P.Metrics[Of].Name)
+                                                : Known;
 }
 
 /// A packed list of location ids, which grows at its front: the leaf is first.
@@ -73,13 +76,12 @@ public:
       : Out(Stream), P(P), MappingIds(P.Modules.size()),
         FirstLines(P.Functions.size()) {}
 
-  void run(Figure Default) {
+  void run(MetricId Default) {
     string("");
-    for (Figure F : analysis::AllFigures)
-      if (hasFigure(P, F)) {
-        writeType(field::SampleType, F);
-        Values.push_back(ownValues(P, F));
-      }
+    for (MetricId Of : P.Metrics.present()) {
+      writeType(field::SampleType, Of);
+      Columns.push_back(ownValues(P, Of));
+    }
     writeFacts(Default);
     // Readers take the first mapping for the program.
     for (auto [I, M] : enumerate(P.Modules))
@@ -99,13 +101,14 @@ private:
     return It->second;
   }
 
-  void writeType(uint32_t Field, Figure F) {
+  void writeType(uint32_t Field, MetricId Of) {
+    const Metric &M = P.Metrics[Of];
     addMessage(Top, Field,
-               {{field::Type, string(typeName(F))},
-                {field::Unit, string(isTime(F) ? "nanoseconds" : "count")}});
+               {{field::Type, string(typeName(P, Of))},
+                {field::Unit, string(M.isTime() ? "nanoseconds" : M.Unit)}});
   }
 
-  void writeFacts(Figure Default) {
+  void writeFacts(MetricId Default) {
     uint64_t Start = UINT64_MAX, End = 0, Longest = 0;
     auto Selected =
         make_filter_range(P.Sets, [](const Set &S) { return S.IsSelected; });
@@ -116,16 +119,14 @@ private:
         End = std::max(End, S.Run.StartNs + S.Run.ElapsedNs);
       }
     }
-    Cost Sum;
-    for (const Context &C : P.Contexts)
-      Sum += C.Self;
-    bool HasPeriod = P.HasTime && Sum.Samples;
-    writeType(field::PeriodType, HasPeriod ? Figure::Time : Default);
-    addNumbers(Top,
-               {{field::TimeNanos, End ? Start : 0},
-                {field::DurationNanos, End ? End - Start : Longest},
-                {field::Period, HasPeriod ? Sum.timeNs() / Sum.Samples : 1},
-                {field::DefaultSampleType, string(typeName(Default))}});
+    Values Sum = P.whole();
+    bool HasPeriod = P.has(metric::Time) && Sum[metric::Samples];
+    writeType(field::PeriodType, HasPeriod ? metric::Time : Default);
+    addNumbers(Top, {{field::TimeNanos, End ? Start : 0},
+                     {field::DurationNanos, End ? End - Start : Longest},
+                     {field::Period,
+                      HasPeriod ? Sum[metric::Time] / Sum[metric::Samples] : 1},
+                     {field::DefaultSampleType, string(typeName(P, Default))}});
 
     std::vector<uint64_t> Comments;
     for (const std::string &Note : report::describeLosses(P))
@@ -227,8 +228,8 @@ private:
   }
 
   void writeSample(Index Context, StringRef Labels) {
-    SmallVector<uint64_t, std::size(analysis::AllFigures)> Own;
-    for (const std::vector<uint64_t> &Column : Values)
+    SmallVector<uint64_t, metric::NumUsual> Own;
+    for (const std::vector<uint64_t> &Column : Columns)
       Own.push_back(Column[Context]);
     if (none_of(Own, std::identity()))
       return;
@@ -253,7 +254,7 @@ private:
   std::string Bytes;
   pbf_writer Top{Bytes};
   /// For each sample type, a value for each context.
-  std::vector<std::vector<uint64_t>> Values;
+  std::vector<std::vector<uint64_t>> Columns;
   StringMap<uint64_t> Strings;
   DenseMap<std::pair<Index, Index>, uint64_t> Functions;
   DenseMap<std::pair<uint64_t, uint32_t>, uint64_t> Locations;
@@ -266,7 +267,7 @@ private:
 
 } // namespace
 
-void writePprof(raw_ostream &Out, const Profile &P, Figure Default) {
+void writePprof(raw_ostream &Out, const Profile &P, MetricId Default) {
   PprofWriter(Out, P).run(Default);
 }
 

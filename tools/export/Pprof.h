@@ -3,15 +3,15 @@
 #ifndef FOOTFALL_EXPORT_PPROF_H
 #define FOOTFALL_EXPORT_PPROF_H
 
-#include "analysis/totals/Figure.h"
+#include "analysis/totals/Flat.h"
 
 #include "llvm/Support/raw_ostream.h"
 
 namespace footfall::exports {
 
-/// It has every figure. \p Default is the one that a reader shows first.
+/// It has every metric. \p Default is the one that a reader shows first.
 void writePprof(llvm::raw_ostream &Out, const profile::Profile &P,
-                analysis::Figure Default);
+                profile::MetricId Default);
 
 } // namespace footfall::exports
 

@@ -17,9 +17,10 @@ namespace {
 
 class SpeedscopeWriter {
 public:
-  SpeedscopeWriter(raw_ostream &Stream, const Profile &P, analysis::Figure Of)
+  SpeedscopeWriter(raw_ostream &Stream, const Profile &P, MetricId Of)
       : Out(Stream), P(P), Of(Of), Ids(P.Functions.size(), None),
-        Title((report::programName(leadingSet(P)) + " (" + nameOf(Of) + ")")
+        Title((report::programName(leadingSet(P)) + " (" + P.Metrics[Of].Name +
+               ")")
                   .str()) {}
 
   void run(Split By) {
@@ -53,7 +54,9 @@ private:
     Out.object([&] {
       Out.attribute("type", "evented");
       Out.attribute("name", jsonText(Name));
-      Out.attribute("unit", isTime(Of) ? "nanoseconds" : "none");
+      Out.attribute("unit", P.Metrics[Of].isTime()              ? "nanoseconds"
+                            : P.Metrics[Of].Unit == unit::Bytes ? "bytes"
+                                                                : "none");
       uint64_t End = 0;
       Out.attributeBegin("events");
       Out.rawValue([&](raw_ostream &Raw) { End = writeEvents(Raw, Frames); });
@@ -102,7 +105,7 @@ private:
 
   json::OStream Out;
   const Profile &P;
-  analysis::Figure Of;
+  MetricId Of;
   /// From functions to frames, and back.
   std::vector<Index> Ids, Used;
   std::string Title;
@@ -110,7 +113,7 @@ private:
 
 } // namespace
 
-void writeSpeedscope(raw_ostream &Out, const Profile &P, analysis::Figure Of,
+void writeSpeedscope(raw_ostream &Out, const Profile &P, MetricId Of,
                      Split By) {
   SpeedscopeWriter(Out, P, Of).run(By);
   Out << '\n';

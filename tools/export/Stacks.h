@@ -3,13 +3,14 @@
 #ifndef FOOTFALL_EXPORT_STACKS_H
 #define FOOTFALL_EXPORT_STACKS_H
 
-#include "analysis/totals/Figure.h"
+#include "analysis/totals/Flat.h"
 #include "export/Parts.h"
 
 namespace footfall::exports {
 
 /// Each context's own share of a figure. They add up to each function's.
-std::vector<uint64_t> ownValues(const profile::Profile &P, analysis::Figure Of);
+std::vector<uint64_t> ownValues(const profile::Profile &P,
+                                profile::MetricId Of);
 
 /// The top of a stack. The rest is the latest frame of each lesser depth.
 struct Frame {
@@ -22,7 +23,7 @@ struct Frame {
 /// weight in or above them.
 std::vector<std::vector<Frame>> listStacks(const profile::Profile &P,
                                            const Partition &Threads,
-                                           analysis::Figure Of);
+                                           profile::MetricId Of);
 
 } // namespace footfall::exports
 

@@ -18,7 +18,11 @@ using namespace llvm;
 namespace footfall::imports {
 namespace {
 
-Cost cycles(uint64_t Count) { return {.RawCycles = Count}; }
+Values greaterOfEach(Values A, const Values &B) {
+  for (MetricId Of = 0; Of != B.size(); ++Of)
+    A.at(Of) = std::max(A.raw(Of), B.raw(Of));
+  return A;
+}
 
 /// What the file's entities stand for.
 class Meanings {
@@ -92,16 +96,16 @@ public:
   ThreadGraph(const CallgrindFile::Thread &From, const Meanings &Entities,
               Draft &To)
       : Entities(Entities), To(To), Top(From.Top) {
-    for (auto [Entity, Self] : From.Self) {
+    for (const auto &[Entity, Self] : From.Self) {
       Index Node = nodeFor(Entity);
-      addTo(G.Nodes[Node].Self.RawCycles, Self);
+      addTo(G.Nodes[Node].Self, Self);
     }
     for (const auto &[Key, Calls] : From.Arcs) {
       auto [Caller, Callee, File, Line] = Key;
       G.Arcs.push_back({nodeFor(Caller),
                         nodeFor(Callee),
                         Calls.Count,
-                        static_cast<double>(Calls.Cost),
+                        static_cast<double>(Calls.Cost.raw(metric::Cycles)),
                         {File, Line}});
       Costs.push_back(Calls.Cost);
     }
@@ -121,12 +125,12 @@ private:
   struct Sums {
     bool IsInner = false;
     /// Without the node's calls of itself.
-    uint64_t In = 0, Out = 0;
+    Values In, Out;
   };
 
   struct Component {
     bool IsCycle = false;
-    uint64_t Total = 0;
+    Values Total;
   };
 
   Index nodeFor(Index Entity) {
@@ -141,8 +145,8 @@ private:
   void sumArcs() {
     OfComponents.resize(G.Nodes.size());
     for (auto [N, Number] : zip_equal(G.Nodes, Components)) {
-      addTo(OfComponents[Number].Total, N.Self.RawCycles);
-      addTo(Whole, N.Self.RawCycles);
+      addTo(OfComponents[Number].Total, N.Self);
+      addTo(Whole, N.Self);
     }
     for (auto [A, Cost] : zip_equal(G.Arcs, Costs)) {
       if (A.From == A.To)
@@ -157,45 +161,51 @@ private:
     }
   }
 
-  /// The most that a node in a cycle of unmarked levels can have cost.
-  std::optional<uint64_t> ceilingOf(Index Node) const {
-    const Component &Own = OfComponents[Components[Node]];
-    if (Entities.marksLevels() || !Own.IsCycle)
-      return std::nullopt;
-    return std::min(Own.Total, Whole);
+  /// Whether the node is in a cycle of unmarked levels.
+  bool isEstimated(Index Node) const {
+    return !Entities.marksLevels() && OfComponents[Components[Node]].IsCycle;
+  }
+
+  /// \p Cost, up to the most that such a node can have cost.
+  Values capped(Values Cost, Index Node) const {
+    if (isEstimated(Node))
+      for (MetricId Of = 0; Of != Cost.size(); ++Of)
+        Cost.at(Of) = std::min({Cost.raw(Of), Whole.raw(Of),
+                                OfComponents[Components[Node]].Total.raw(Of)});
+    return Cost;
   }
 
   void stateArcs() {
     for (auto [A, Cost] : zip_equal(G.Arcs, Costs)) {
       bool Reenters = A.From == A.To || OfNodes[A.To].IsInner;
       To.stateArc(Top, G.Nodes[A.From].Function, G.Nodes[A.To].Function, A.Site,
-                  cycles(Reenters
-                             ? 0
-                             : std::min(Cost, ceilingOf(A.To).value_or(Cost))));
+                  Reenters ? Values() : capped(Cost, A.To));
     }
   }
 
+  Values totalOf(Index Node) {
+    const Sums &S = OfNodes[Node];
+    To.Out.HasEstimatedTotals |= isEstimated(Node);
+    if (S.IsInner || isEstimated(Node))
+      return S.IsInner ? Values() : capped(S.In, Node);
+    Values Total = S.Out;
+    addTo(Total, G.Nodes[Node].Self);
+    // It may also have run with no caller, as a signal's handler does.
+    if (uint64_t All = Total.raw(metric::Cycles), In = S.In.raw(metric::Cycles);
+        All > In)
+      G.Arcs.push_back({Graph::Top, Node, 0, static_cast<double>(All - In)});
+    return greaterOfEach(Total, S.In);
+  }
+
   void stateTotals() {
-    MapVector<Index, std::pair<uint64_t, uint64_t>> Functions;
+    MapVector<Index, std::pair<Values, Values>> Functions;
     for (Index Node = Graph::Top + 1; Node != G.Nodes.size(); ++Node) {
-      const Sums &S = OfNodes[Node];
-      uint64_t Self = G.Nodes[Node].Self.RawCycles, Total = S.Out;
-      addTo(Total, Self);
-      if (std::optional<uint64_t> Ceiling = ceilingOf(Node)) {
-        To.Out.HasEstimatedTotals = true;
-        Total = std::min(S.In, *Ceiling);
-      } else if (Total > S.In && !S.IsInner) {
-        // It also ran with no caller, as a signal's handler does.
-        G.Arcs.push_back(
-            {Graph::Top, Node, 0, static_cast<double>(Total - S.In)});
-      }
-      auto &[AllSelf, AllTotal] = Functions[G.Nodes[Node].Function];
-      addTo(AllSelf, Self);
-      addTo(AllTotal,
-            S.IsInner ? 0 : std::max(Total, ceilingOf(Node) ? 0 : S.In));
+      auto &[Self, Total] = Functions[G.Nodes[Node].Function];
+      addTo(Self, G.Nodes[Node].Self);
+      addTo(Total, totalOf(Node));
     }
-    for (auto [Function, Sum] : Functions)
-      To.stateTotal(Top, Function, cycles(std::max(Sum.first, Sum.second)));
+    for (const auto &[Function, Sum] : Functions)
+      To.stateTotal(Top, Function, greaterOfEach(Sum.first, Sum.second));
   }
 
   const Meanings &Entities;
@@ -204,20 +214,12 @@ private:
   Graph G;
   DenseMap<Index, Index> Nodes;
   /// Of each arc.
-  std::vector<uint64_t> Costs;
+  std::vector<Values> Costs;
   std::vector<Index> Components;
   std::vector<Sums> OfNodes = std::vector<Sums>(1);
   std::vector<Component> OfComponents;
-  uint64_t Whole = 0;
+  Values Whole;
 };
-
-void noteEvent(const CallgrindFile &File, Draft &To) {
-  To.note("Cycles stand for callgrind's event " + File.Event +
-          (File.Event == "Ir" ? ", instructions executed." : ".") +
-          (File.OtherEvents.empty() ? ""
-                                    : " --event chooses another: " +
-                                          join(File.OtherEvents, ", ") + "."));
-}
 
 } // namespace
 
@@ -233,11 +235,14 @@ Error readCallgrind(StringRef Text, const Hints &Given, Draft &To) {
   Expected<CallgrindFile> File = parseCallgrind(Text, Given.Event, To);
   if (!File)
     return File.takeError();
-  noteEvent(*File, To);
-  To.Out.HasCycles = true;
+  To.note("Cycles stand for callgrind's event " + File->Event +
+          (File->Event == "Ir" ? ", instructions executed." : "."));
+  To.claim(metric::Cycles);
+  To.Out.Metrics[metric::Cycles].IsStandIn = true;
   // Cachegrind records no calls.
-  To.Out.HasCalls = To.Out.HasArcCounts = To.Out.HasTotals =
+  To.Out.HasArcCounts = To.Out.HasTotals =
       any_of(File->Threads, [](const auto &T) { return !T.Arcs.empty(); });
+  To.claim(metric::Calls, To.Out.HasTotals);
 
   Meanings Entities(*File, To);
   for (profile::Function &F : To.Out.Functions)
@@ -251,7 +256,7 @@ Error readCallgrind(StringRef Text, const Hints &Given, Draft &To) {
   }
   for (const auto &[Key, Cost] : File->Lines) {
     auto [Entity, Source, Line] = Key;
-    To.addToLine(Entities[Entity].Function, {Source, Line}, cycles(Cost));
+    To.addToLine(Entities[Entity].Function, {Source, Line}, Cost);
   }
   return Error::success();
 }

@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -57,6 +58,11 @@ public:
                                "or not a callgrind profile");
     if (Call || (EndsWithTotals && !HasEnded))
       To.noteDamage("it is cut short, before its totals");
+    for (MetricId Of : Negative) {
+      To.claim(Of, false);
+      To.note("The event " + To.Out.Metrics[Of].Name +
+              " is left out, since it has negative costs.");
+    }
     return std::move(Out);
   }
 
@@ -115,17 +121,21 @@ private:
                                "; use --event with one of " +
                                join(Events, ", "));
     Out.Event = *Found;
-    Out.OtherEvents.assign(Events.begin(), Events.end());
-    erase(Out.OtherEvents, Out.Event);
     Column = Found - Events.begin();
-    NumEvents = Events.size();
+    Metrics.clear();
+    for (StringRef Name : Events) {
+      if (To.isTooLarge())
+        return To.checkSize();
+      Metrics.push_back(To.addMetric({Name.str()}));
+    }
+    To.Out.Chosen = Metrics[*Column];
     HasEnded = false;
     PartCost = 0;
     return Error::success();
   }
 
   void checkTotals(StringRef Costs, Fields &In) {
-    uint64_t Stated = readCost(Costs, In);
+    uint64_t Stated = readCost(Costs, In).raw(metric::Cycles);
     // Some writers put it in the header.
     HasEnded = PartCost || (EndsWithTotals && !Stated);
     if (PartCost && Stated != PartCost && !In.failed())
@@ -221,19 +231,22 @@ private:
     return HasLines && Line <= INT32_MAX ? Line : 0;
   }
 
-  uint64_t readCost(StringRef Rest, Fields &In) const {
-    uint64_t Wanted = 0;
+  Values readCost(StringRef Rest, Fields &In) {
+    Values Cost;
     for (size_t I = 0; !Rest.empty(); ++I) {
       StringRef Word = takeWord(Rest);
-      if (I == NumEvents)
-        return In.reject(Word, "no more costs than there are events");
-      // Cachegrind's zero. And memory, as an event, can be negative.
-      if (Word == "." || (I != Column && Word.starts_with("-")))
-        continue;
-      if (uint64_t Value = readNumber(Word, "a cost", In); I == Column)
-        Wanted = Value;
+      if (I == Metrics.size()) {
+        In.reject(Word, "no more costs than there are events");
+        break;
+      }
+      // Memory, as an event, can be negative. A dot is cachegrind's zero.
+      if (I != Column && Word.starts_with("-"))
+        Negative.insert(Metrics[I]);
+      else if (Word != ".")
+        Cost.at(Metrics[I]) = readNumber(Word, "a cost", In);
     }
-    return Wanted;
+    Cost.at(metric::Cycles) = Cost.raw(Metrics[*Column]);
+    return Cost;
   }
 
   void readCall(StringRef Rest, Fields &In) {
@@ -265,14 +278,14 @@ private:
   template <typename Table, typename Key>
   auto &entry(Table &Entries, const Key &Wanted) {
     auto [It, IsNew] = Entries.try_emplace(Wanted);
-    To.spend(IsNew ? EntryBytes : 0);
+    To.spend(IsNew ? EntryBytes + 2 * To.sizeOfValues() : 0);
     return It->second;
   }
 
   Error readCosts(StringRef Rest) {
     Fields In;
     Positions Where = readPositions(Rest, In);
-    uint64_t Cost = readCost(Rest, In);
+    Values Cost = readCost(Rest, In);
     if (In.failed())
       return In.error();
     if (Function == None)
@@ -290,8 +303,8 @@ private:
       addTo(Sum.Count, Call->second);
       addTo(Sum.Cost, Cost);
       Call.reset();
-    } else if (Cost) {
-      addTo(PartCost, Cost);
+    } else if (Cost.any()) {
+      addTo(PartCost, Cost.raw(metric::Cycles));
       addTo(entry(thread().Self, Function), Cost);
       if (Line)
         addTo(entry(Out.Lines, std::tuple(Function, File, Line)), Cost);
@@ -303,12 +316,14 @@ private:
   CallgrindFile Out;
   Aliases Modules, Files, Functions;
   DenseMap<std::tuple<const char *, Index, Index>, Index> Entities;
+  std::set<MetricId> Negative;
   /// Of the newest process.
   std::map<uint32_t, size_t> Threads;
 
   // From the header of the part.
   std::optional<size_t> Column;
-  size_t NumEvents = 0, NumPositions = 1;
+  std::vector<MetricId> Metrics;
+  size_t NumPositions = 1;
   bool HasLines = true, EndsWithTotals = false, HasEnded = false;
   uint32_t Tid = 0;
   CallgrindFile::Thread *Thread = nullptr;

@@ -1,5 +1,4 @@
-// What a callgrind file says about one of its events, before its names are
-// interpreted.
+// What a callgrind file says, before its names are interpreted.
 
 #ifndef FOOTFALL_IMPORT_CALLGRINDFILE_H
 #define FOOTFALL_IMPORT_CALLGRINDFILE_H
@@ -22,13 +21,14 @@ struct CallgrindFile {
   };
 
   struct Calls {
-    uint64_t Count = 0, Cost = 0;
+    uint64_t Count = 0;
+    Values Cost;
   };
 
   /// All the parts of one thread. Numbers are indices in Entities.
   struct Thread {
     Index Top;
-    llvm::MapVector<Index, uint64_t> Self;
+    llvm::MapVector<Index, Values> Self;
     /// By caller, callee, and the file and line of the call.
     llvm::MapVector<std::tuple<Index, Index, Index, uint32_t>, Calls> Arcs;
   };
@@ -36,15 +36,15 @@ struct CallgrindFile {
   std::vector<Entity> Entities;
   std::vector<Thread> Threads;
   /// By entity, file and line.
-  llvm::MapVector<std::tuple<Index, Index, uint32_t>, uint64_t> Lines;
+  llvm::MapVector<std::tuple<Index, Index, uint32_t>, Values> Lines;
+  /// The one that also stands for cycles.
   std::string Event;
-  std::vector<std::string> OtherEvents;
   /// Holds the entities' names, each once.
   llvm::StringSet<> Names;
 };
 
-/// Adds the sets, threads, modules and files to \p To. \p Event is empty for
-/// the first.
+/// Adds the metrics, sets, threads, modules and files to \p To. \p Event is
+/// empty for the first.
 llvm::Expected<CallgrindFile> parseCallgrind(llvm::StringRef Text,
                                              llvm::StringRef Event, Draft &To);
 

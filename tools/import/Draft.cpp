@@ -27,10 +27,9 @@ std::pair<uint64_t, uint64_t> keyFor(Index A, Index B, Position Where) {
 
 void addTo(uint64_t &Sum, uint64_t More) { Sum = SaturatingAdd(Sum, More); }
 
-void addTo(Cost &Sum, const Cost &More) {
-  addTo(Sum.RunningNs, More.RunningNs);
-  addTo(Sum.Samples, More.Samples);
-  addTo(Sum.RawCycles, More.RawCycles);
+void addTo(Values &Sum, const Values &More) {
+  for (MetricId Of = More.size(); Of--;)
+    addTo(Sum.at(Of), More.raw(Of));
 }
 
 std::vector<uint64_t> apportion(uint64_t Amount, ArrayRef<double> Weights) {
@@ -51,9 +50,15 @@ std::vector<uint64_t> apportion(uint64_t Amount, ArrayRef<double> Weights) {
 }
 
 Draft::Draft(StringRef Format) {
-  Out.HasCalls = Out.HasArcCounts = Out.HasSamples = Out.HasWaiting =
-      Out.HasLineCounts = false;
+  Out.HasArcCounts = false;
   Out.Sets.push_back({.Run = {.Lineage = {{0, 0}}}, .Format = Format.str()});
+}
+
+MetricId Draft::addMetric(profile::Metric New) {
+  // Its name is looked for among the rest, and every context gets wider.
+  spend((Out.Metrics.size() + 1) * (sizeof(New) + New.Name.size()) +
+        Out.Contexts.size() * sizeOfValues());
+  return Out.Metrics.add(std::move(New));
 }
 
 void Draft::addSet() {
@@ -113,7 +118,9 @@ Index Draft::addFunction(StringRef Symbol, Index Module, Position Start) {
 }
 
 Index Draft::addThread(uint32_t Tid, StringRef Name) {
-  spend(2 * (sizeof(profile::Thread) + sizeof(profile::Context)) + Name.size());
+  spend(2 * (sizeof(profile::Thread) + sizeof(profile::Context) +
+             sizeOfValues()) +
+        Name.size());
   Out.Contexts.push_back({None, None, static_cast<Index>(Out.Threads.size())});
   Out.Threads.push_back(
       {static_cast<Index>(Out.Sets.size() - 1), Tid, 1, Name.str()});
@@ -128,7 +135,8 @@ Index Draft::contextFor(Index Parent, Index Function, Position Site) {
 }
 
 Index Draft::addContext(Index Parent, Index Function, Position Site) {
-  spend(2 * (sizeof(profile::Context) + sizeof(profile::Call)));
+  spend(2 *
+        (sizeof(profile::Context) + sizeof(profile::Call) + sizeOfValues()));
   Out.Contexts.push_back(
       {Parent, Function, Out.Contexts[Parent].Thread, 0, Site});
   return Out.Contexts.size() - 1;
@@ -139,26 +147,45 @@ void Draft::addRecursion(const profile::Call &Back) {
   Recursions.push_back(Back);
 }
 
-void Draft::addToLine(Index Function, Position Where, const Cost &Self) {
-  if (Where.File == None || !Where.Line || !(Self.RawCycles || Self.RunningNs))
+void Draft::add(Index Context, const Values &Self, Position Where) {
+  for (MetricId Of = Self.size(); Of--;) {
+    if (!Self.raw(Of))
+      continue;
+    addTo(Own.at(Context, Of), Self.raw(Of));
+    if (Where.File == None || !Where.Line || Of == metric::Calls)
+      continue;
+    auto [It, IsNew] =
+        Spots.try_emplace(keyFor(Context, Of, Where), Out.Spots.size());
+    if (IsNew) {
+      spend(4 * sizeof(profile::Spot));
+      Out.Spots.push_back({Context, Where, None, Of, 0});
+      Out.Metrics[Of].HasLines = true;
+    }
+    Out.Spots[It->second].Value += Self.raw(Of);
+  }
+}
+
+void Draft::addToLine(Index Function, Position Where, const Values &Self) {
+  if (Where.File == None || !Where.Line || !Self.any())
     return;
   auto [It, IsNew] =
       Lines.try_emplace(keyFor(Function, 0, Where), Out.Lines.size());
   if (IsNew) {
-    spend(2 * sizeof(profile::Line));
+    spend(2 * sizeof(profile::Line) + sizeOfValues());
     Out.Lines.push_back({Function, Where, None});
   }
-  Out.Lines[It->second].Cycles += Self.RawCycles;
-  Out.Lines[It->second].TimeNs += Self.RunningNs;
+  Out.Lines[It->second].Self += Self;
+  for (MetricId Of = 0; Of != Self.size(); ++Of)
+    Out.Metrics[Of].HasLines |= Self.raw(Of) != 0;
 }
 
-void Draft::stateTotal(Index Top, Index Function, const Cost &Total) {
+void Draft::stateTotal(Index Top, Index Function, const Values &Total) {
   stateArc(Top, None, Function, {}, Total);
 }
 
 void Draft::stateArc(Index Top, Index Caller, Index Callee, Position Site,
-                     const Cost &Total) {
-  spend(2 * sizeof(profile::StatedTotal));
+                     const Values &Total) {
+  spend(2 * sizeof(profile::StatedTotal) + sizeOfValues());
   Out.Stated.push_back({Out.Contexts[Top].Thread, Caller, Callee, Site, Total});
 }
 
@@ -173,16 +200,14 @@ Error Draft::checkSize() const {
 }
 
 Error Draft::checkSums() const {
-  Cost Sum;
-  uint64_t Calls = 0;
-  for (const profile::Context &C : Out.Contexts) {
-    addTo(Sum, C.Self);
-    addTo(Calls, C.Calls);
+  for (MetricId Of : Out.Metrics.present()) {
+    uint64_t Sum = 0;
+    for (Index I = 0; I != Out.Contexts.size(); ++I)
+      addTo(Sum, Own.raw(I, Of));
+    if (Sum > LargestFigure)
+      return createStringError("its figures add up to 2^63 or more");
   }
-  if (std::max({Sum.RunningNs, Sum.Samples, Sum.RawCycles, Calls}) <=
-      LargestFigure)
-    return Error::success();
-  return createStringError("its figures add up to 2^63 or more");
+  return Error::success();
 }
 
 void Draft::nameFunctions() {
@@ -209,19 +234,19 @@ Expected<profile::Profile> Draft::finish() {
   for (auto [I, C] : enumerate(Out.Contexts))
     if (C.Parent != None)
       Out.Calls.push_back({C.Parent, static_cast<Index>(I), C.Site,
-                           Out.HasArcCounts ? C.Calls : 0});
+                           Out.HasArcCounts ? Own.raw(I, metric::Calls) : 0});
   for (const profile::Call &Back : Recursions) {
     Out.Calls.push_back(Back);
-    addTo(Out.Contexts[Back.To].Calls, Back.Count);
+    addTo(Own.at(Back.To, metric::Calls), Back.Count);
   }
   if (Error E = checkSums())
     return E;
   nameFunctions();
   for (profile::Function &F : Out.Functions) {
-    F.HasCycles = Out.HasCycles;
-    F.HasCalls &= Out.HasCalls;
+    F.HasCycles = Out.has(metric::Cycles);
+    F.HasCalls &= Out.has(metric::Calls);
   }
-  profile::putInPreorder(Out);
+  profile::putInPreorder(Out, std::move(Own));
   return std::move(Out);
 }
 

@@ -11,17 +11,19 @@
 
 namespace footfall::imports {
 
-using profile::Cost;
+namespace metric = profile::metric;
 using profile::Index;
+using profile::MetricId;
 using profile::None;
 using profile::Position;
+using profile::Values;
 
 /// Above this, cycles would pass for negative.
 constexpr uint64_t LargestFigure = INT64_MAX;
 
 /// These stop at the largest number, so that a sum that is too large is seen.
 void addTo(uint64_t &Sum, uint64_t More);
-void addTo(Cost &Sum, const Cost &More);
+void addTo(Values &Sum, const Values &More);
 
 /// Splits \p Amount into whole parts that add up to it. The first parts are
 /// rounded up first. Weights that are all zero count as equal.
@@ -30,10 +32,17 @@ std::vector<uint64_t> apportion(uint64_t Amount,
 
 class Draft {
 public:
-  /// It starts with one set, and claims no figure but totals.
+  /// It starts with one set, and claims no metric.
   explicit Draft(llvm::StringRef Format);
 
   profile::Profile Out;
+
+  /// Says whether the file has one of the usual metrics.
+  void claim(MetricId Of, bool IsPresent = true) {
+    Out.Metrics[Of].IsPresent = IsPresent;
+  }
+  /// One of the file's own. They come before its contexts.
+  MetricId addMetric(profile::Metric New);
 
   void addSet();
   /// Of the newest set.
@@ -58,17 +67,24 @@ public:
   Index addThread(uint32_t Tid = 0, llvm::StringRef Name = {});
   Index contextFor(Index Parent, Index Function, Position Site = {});
   Index addContext(Index Parent, Index Function, Position Site = {});
+  /// To a context's own values. \p Where is the line that has them, if known.
+  void add(Index Context, const Values &Self, Position Where = {});
   /// Calls that lead back up the tree.
   void addRecursion(const profile::Call &Back);
 
-  void addToLine(Index Function, Position Where, const Cost &Self);
+  /// For a format that does not know a line's context.
+  void addToLine(Index Function, Position Where, const Values &Self);
   /// \p Top is a thread's top context. See profile::StatedTotal.
-  void stateTotal(Index Top, Index Function, const Cost &Total);
+  void stateTotal(Index Top, Index Function, const Values &Total);
   void stateArc(Index Top, Index Caller, Index Callee, Position Site,
-                const Cost &Total);
+                const Values &Total);
 
   /// Charges for memory, or for work that the file's size does not bound.
   void spend(uint64_t Bytes) { addTo(Spent, Bytes); }
+  /// What one thing's values take.
+  uint64_t sizeOfValues() const {
+    return Out.Metrics.size() * sizeof(uint64_t);
+  }
   bool isTooLarge() const;
   llvm::Error checkSize() const;
 
@@ -81,7 +97,9 @@ private:
   using Key = std::pair<uint64_t, uint64_t>;
   llvm::StringMap<Index> Modules, Files, Functions;
   llvm::DenseMap<Key, Index> Children, Lines;
+  llvm::DenseMap<Key, Index> Spots;
   std::vector<profile::Call> Recursions;
+  profile::ValueTable Own;
   uint64_t Spent = 0;
 };
 

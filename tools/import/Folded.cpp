@@ -55,8 +55,7 @@ public:
     if (!Count)
       return Error::success();
 
-    Index Context = contextOf(S.Frames);
-    addTo(To.Out.Contexts[Context].Self.Samples, Count);
+    To.add(contextOf(S.Frames), {{metric::Samples, Count}});
     return Error::success();
   }
 
@@ -142,7 +141,7 @@ bool isFolded(StringRef Start) {
 }
 
 Error readFolded(StringRef Text, const Hints &, Draft &To) {
-  To.Out.HasSamples = true;
+  To.claim(metric::Samples);
   FoldedReader Reader(To);
   if (Error E =
           readLines(Text, To, [&](StringRef L) { return Reader.read(L); }))

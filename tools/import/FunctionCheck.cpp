@@ -30,10 +30,11 @@ public:
             uint64_t Calls) {
     Index Function = To.addFunction(Name);
     if (TotalNs)
-      To.stateTotal(Top, Function, {*TotalNs});
+      To.stateTotal(Top, Function, {{metric::Time, *TotalNs}});
     InCallees.push_back(std::max(TotalNs.value_or(0), SelfNs) - SelfNs);
-    To.Out.HasTime |= TotalNs.has_value();
-    return G.add({Function, {SelfNs}, Calls});
+    if (TotalNs)
+      To.claim(metric::Time);
+    return G.add({Function, {{metric::Time, SelfNs}}, Calls});
   }
 
   size_t size() const { return G.Nodes.size() - 1; }
@@ -48,7 +49,7 @@ public:
   Error finish() {
     if (!size())
       return createStringError("FunctionCheck's report has no functions in it");
-    To.Out.HasCalls = true;
+    To.claim(metric::Calls);
     for (auto [Ends, Count] : Arcs)
       G.Arcs.push_back(
           {Ends.first, Ends.second, Count.value_or(0),

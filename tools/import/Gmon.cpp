@@ -41,17 +41,20 @@ private:
       To.Out.Modules[Module].BuildId = Table.BuildId;
     To.noteDamage(File.Damage);
     profile::Profile &P = To.Out;
-    P.HasCalls = P.HasArcCounts = P.HasTotals = P.HasEstimatedTotals =
-        !File.Arcs.empty();
+    P.HasArcCounts = P.HasTotals = P.HasEstimatedTotals = !File.Arcs.empty();
+    To.claim(metric::Calls, P.HasArcCounts);
+    // An arc's address is known only to within a few instructions.
+    P.HasCallSites = false;
     if (!File.NumHistograms)
       return;
-    P.HasTime = File.Unit == "seconds";
+    bool IsTime = File.Unit == "seconds";
     // No system's timer is this quick, so such a file was made from another.
     constexpr uint32_t QuickestTimer = 100'000;
-    P.HasSamples =
-        P.HasTime ? File.TicksInUnit <= QuickestTimer : File.Unit == "samples";
-    P.HasCycles = !P.HasTime && !P.HasSamples;
-    if (P.HasCycles)
+    To.claim(metric::Time, IsTime);
+    To.claim(metric::Samples, IsTime ? File.TicksInUnit <= QuickestTimer
+                                     : File.Unit == "samples");
+    To.claim(metric::Cycles, !IsTime && !P.has(metric::Samples));
+    if (P.has(metric::Cycles))
       To.note("Cycles stand for the ticks of gmon.out, " +
               Twine(File.TicksInUnit) + " to the unit " + quote(File.Unit) +
               ".");
@@ -93,9 +96,10 @@ private:
     const profile::Profile &P = To.Out;
     for (auto [Part, Ticks, Time] :
          zip_equal(Parts, apportion(Bin.Ticks, Sizes), apportion(Ns, Sizes))) {
-      Cost Share{.RunningNs = P.HasTime ? Time : 0,
-                 .Samples = P.HasSamples ? Ticks : 0,
-                 .RawCycles = P.HasCycles ? Ticks : 0};
+      Values Share;
+      for (MetricId Of : {metric::Time, metric::Samples, metric::Cycles})
+        if (P.has(Of))
+          Share.at(Of) = Of == metric::Time ? Time : Ticks;
       Index Node = nodeFor(Part.second);
       addTo(G.Nodes[Node].Self, Share);
       if (auto It = Table.Lines.find(Part.first); It != Table.Lines.end())
@@ -118,17 +122,18 @@ private:
     }
   }
 
-  static Cost shareOf(const Cost &Whole, uint64_t Calls, uint64_t AllCalls) {
-    auto Part = [&](__uint128_t Figure) -> uint64_t {
-      return AllCalls ? (Figure * Calls + AllCalls / 2) / AllCalls : 0;
-    };
-    return {Part(Whole.RunningNs), 0, Part(Whole.Samples),
-            Part(Whole.RawCycles)};
+  static Values shareOf(Values Whole, uint64_t Calls, uint64_t AllCalls) {
+    if (!AllCalls)
+      return {};
+    for (MetricId Of = 0; Of != Whole.size(); ++Of)
+      Whole.at(Of) =
+          (__uint128_t{Whole.raw(Of)} * Calls + AllCalls / 2) / AllCalls;
+    return Whole;
   }
 
   void stateTotals() {
     std::vector<Index> Cycles = findComponents(G);
-    std::vector<Cost> OfCycles(G.Nodes.size()), OfNodes;
+    std::vector<Values> OfCycles(G.Nodes.size()), OfNodes;
     std::vector<uint64_t> Entries(G.Nodes.size());
     for (auto [N, Cycle] : zip_equal(G.Nodes, Cycles)) {
       OfNodes.push_back(N.Self);
@@ -147,9 +152,9 @@ private:
       if (A.From == Graph::Top)
         continue;
       Index Own = Cycles[A.From], Other = Cycles[A.To];
-      Cost Share = Own == Other
-                       ? Cost()
-                       : shareOf(OfCycles[Other], A.Count, Entries[Other]);
+      Values Share = Own == Other
+                         ? Values()
+                         : shareOf(OfCycles[Other], A.Count, Entries[Other]);
       if (Own == Other && A.From != A.To)
         To.note(GprofCycleNote);
       addTo(OfCycles[Own], Share);

@@ -228,23 +228,25 @@ private:
   void describe() {
     profile::Profile &P = To.Out;
     P.HasArcCounts = P.HasTotals = P.HasEstimatedTotals = !Items.empty();
-    P.HasCalls =
-        !Items.empty() || any_of(Rows, [](const Item &R) { return R.Calls; });
-    P.HasTime = Unit == "seconds";
+    To.claim(metric::Calls,
+             !Items.empty() || any_of(Rows, std::mem_fn(&Item::Calls)));
+    bool IsTime = Unit == "seconds";
+    To.claim(IsTime ? metric::Time : metric::Cycles);
     // Two decimals cannot tell how many shorter samples there were.
-    P.HasSamples = P.HasTime && Period >= NsPerSecond / 100;
-    P.HasCycles = !P.HasTime;
-    if (P.HasCycles)
+    To.claim(metric::Samples, IsTime && Period >= NsPerSecond / 100);
+    if (!IsTime)
       To.note("Cycles stand for gprof's unit " + quote(Unit) + ".");
-    if (Items.empty() && P.HasCalls)
+    if (Items.empty() && P.has(metric::Calls))
       To.note("gprof's flat profile leaves out a function's calls of itself.");
   }
 
-  Cost costOf(uint64_t Billionths) const {
-    if (!To.Out.HasTime)
-      return {.RawCycles = divideNearest(Billionths, 1'000'000'000)};
-    return {Billionths, 0,
-            To.Out.HasSamples ? divideNearest(Billionths, Period) : 0};
+  Values costOf(uint64_t Billionths) const {
+    if (!To.Out.has(metric::Time))
+      return {{metric::Cycles, divideNearest(Billionths, 1'000'000'000)}};
+    Values Cost{{metric::Time, Billionths}};
+    if (To.Out.has(metric::Samples))
+      Cost.at(metric::Samples) = divideNearest(Billionths, Period);
+    return Cost;
   }
 
   /// Static functions can share a name, and then their figures tell them apart.

@@ -12,7 +12,7 @@ struct Graph {
   /// A function, or the part of its work that the file keeps apart.
   struct Node {
     Index Function = None;
-    Cost Self;
+    Values Self;
     /// It is taken to be no less than the counts of the arcs into it.
     uint64_t Calls = 0;
   };

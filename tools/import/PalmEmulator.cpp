@@ -78,9 +78,10 @@ public:
   Error finish() {
     if (Rows.empty())
       return createStringError("the emulator's table has no rows");
-    To.Out.HasCalls = To.Out.HasArcCounts = has(Count);
-    To.Out.HasTime = has(OwnTime);
-    To.Out.HasCycles = has(OwnCycles);
+    To.Out.HasArcCounts = has(Count);
+    To.claim(metric::Calls, has(Count));
+    To.claim(metric::Time, has(OwnTime));
+    To.claim(metric::Cycles, has(OwnCycles));
     if (has(OwnCycles))
       To.note("Cycles are those of the emulated processor.");
     std::vector<Index> Roots;
@@ -107,7 +108,7 @@ private:
     std::optional<uint64_t> Parent;
     Index Function;
     uint64_t Calls;
-    Cost Self, Total;
+    Values Self, Total;
     std::vector<Index> Children;
     Index Context = None;
   };
@@ -148,12 +149,14 @@ private:
                                    !isDigits(cell(ParentIndex));
   }
 
-  Cost readCost(Column Cycles, Column Time, Fields &In) const {
-    return {.RunningNs = has(Time) ? In.decimal(cell(Time), NsPerMillisecond,
-                                                "a time in milliseconds")
-                                   : 0,
-            .RawCycles =
-                has(Cycles) ? In.count(cell(Cycles), "a number of cycles") : 0};
+  Values readCost(Column Cycles, Column Time, Fields &In) const {
+    Values Cost;
+    if (has(Time))
+      Cost.at(metric::Time) =
+          In.decimal(cell(Time), NsPerMillisecond, "a time in milliseconds");
+    if (has(Cycles))
+      Cost.at(metric::Cycles) = In.count(cell(Cycles), "a number of cycles");
+    return Cost;
   }
 
   void readRow(StringRef Line, Fields &In) {
@@ -197,8 +200,8 @@ private:
       }
       Index Parent = Waiting.back().Parent;
       R.Context = To.addContext(Parent, R.Function);
-      To.Out.Contexts[R.Context].Calls = R.Calls;
-      To.Out.Contexts[R.Context].Self = R.Self;
+      To.add(R.Context, {{metric::Calls, R.Calls}});
+      To.add(R.Context, R.Self);
       if (!Depths[R.Function]++ && HasTotals)
         To.stateTotal(Top, R.Function, R.Total);
       for (Index Child : reverse(R.Children))

@@ -68,6 +68,13 @@ private:
     Position Where;
   };
 
+  /// Where one of a sample's values goes.
+  struct Column {
+    size_t Place;
+    MetricId Of;
+    uint64_t Scale;
+  };
+
   struct Place {
     const PprofFile::Location *From;
     /// The outermost first. Empty until a sample needs them.
@@ -106,34 +113,57 @@ private:
     // As pprof does.
     size_t Chosen = Find(Event.empty() ? string(File.DefaultType) : Event)
                         .value_or(Names.size() - 1);
-    StringRef Unit = string(File.Types[Chosen].Unit);
-
-    Samples = Find("samples");
-    Calls = Find("calls");
-    Cycles = Find("cycles");
-    NsInUnit = nsIn(Unit);
-    if (NsInUnit)
-      Time = Chosen;
-    else if (Chosen != Samples && Chosen != Calls)
-      Cycles = Chosen;
-    To.Out.HasTime = Time.has_value();
-    To.Out.HasSamples = Samples.has_value();
-    To.Out.HasCycles = Cycles.has_value();
-    To.Out.HasCalls = To.Out.HasArcCounts = Calls.has_value();
-
-    std::vector<StringRef> Others;
-    for (auto [I, Name] : enumerate(Names))
-      if (I != Time && I != Samples && I != Calls && I != Cycles)
-        Others.push_back(Name);
-    To.note((Time               ? "Time is"
-             : Chosen == Cycles ? "Cycles stand for"
-             : Chosen == Calls  ? "Calls are"
-                                : "Samples are") +
-            (" pprof's " + Names[Chosen] + "/" + Unit + ".") +
-            (Others.empty()
-                 ? ""
-                 : " --event chooses another: " + join(Others, ", ") + "."));
+    for (auto [Name, T] : zip_equal(Names, File.Types)) {
+      if (To.isTooLarge())
+        return To.checkSize();
+      addColumn(Name, string(T.Unit), Find("calls").has_value());
+    }
+    lead(Chosen, Names[Chosen] + "/" + string(File.Types[Chosen].Unit),
+         !Event.empty());
+    To.Out.HasArcCounts = To.Out.has(metric::Calls);
     return Error::success();
+  }
+
+  /// A file says nothing of what it sampled, but one with calls was counted.
+  void addColumn(StringRef Name, StringRef Unit, bool IsCounted) {
+    uint64_t Ns = nsIn(Unit);
+    profile::Metric New{Name.empty() ? "unnamed" : Name.str(),
+                        Ns             ? profile::unit::Nanoseconds
+                        : Unit.empty() ? profile::unit::Count
+                                       : Unit.str(),
+                        IsCounted && !Ns};
+    MetricId Of = 0;
+    const profile::MetricList &Known = To.Out.Metrics;
+    while (Of != metric::NumUsual &&
+           (Known[Of].Name != Name || Known[Of].isTime() != New.isTime()))
+      ++Of;
+    // Two types of one name stay two.
+    if (Of != metric::NumUsual && !Known[Of].IsPresent && Of != metric::Time) {
+      To.claim(Of);
+    } else {
+      if (Known.find(New.Name))
+        New.Name += "-" + utostr(Columns.size() + 1);
+      Of = To.addMetric(std::move(New));
+    }
+    Columns.push_back({Columns.size(), Of, std::max<uint64_t>(Ns, 1)});
+  }
+
+  /// The chosen type also stands for time or for cycles. Bytes pass for cycles
+  /// only on request.
+  void lead(size_t Chosen, const Twine &Title, bool IsRequested) {
+    Column Own = Columns[Chosen];
+    const profile::Metric &M = To.Out.Metrics[Own.Of];
+    MetricId Usual = M.isTime() ? metric::Time : metric::Cycles;
+    if (!M.isTime() && Own.Of >= metric::NumUsual)
+      To.Out.Chosen = Own.Of;
+    if (M.isTime() || (To.Out.Chosen && !To.Out.has(Usual) &&
+                       (IsRequested || M.Unit != profile::unit::Bytes))) {
+      To.claim(Usual);
+      To.Out.Metrics[Usual].IsStandIn = true;
+      Columns.push_back({Chosen, Usual, Own.Scale});
+      To.note((M.isTime() ? "Time is" : "Cycles stand for") +
+              (" pprof's " + Title + "."));
+    }
   }
 
   void describe() {
@@ -230,22 +260,18 @@ private:
            isKey(File.Strings[Key].take_front(LongestKey), {"tid", "threadid"});
   }
 
-  uint64_t valueIn(const PprofFile::Sample &S, std::optional<size_t> Place) {
-    uint64_t Value = Place ? S.Values[*Place] : 0;
-    if (Value > LargestFigure)
-      fail("it has negative values, as a difference does; give the two "
-           "profiles to 'footfall diff'");
-    return Value;
-  }
-
   void addSample(const PprofFile::Sample &S) {
     if (S.Values.size() != File.Types.size())
       return fail("a sample has " + Twine(S.Values.size()) + " values for " +
                   Twine(File.Types.size()) + " sample types");
-    Cost Self{SaturatingMultiply(valueIn(S, Time), NsInUnit), 0,
-              valueIn(S, Samples), valueIn(S, Cycles)};
-    uint64_t NumCalls = valueIn(S, Calls);
-    if (!Self.RunningNs && !Self.Samples && !Self.RawCycles && !NumCalls)
+    Values Self;
+    for (auto [Place, Of, Scale] : Columns) {
+      if (S.Values[Place] > LargestFigure)
+        return fail("it has negative values, as a difference does; give the "
+                    "two profiles to 'footfall diff'");
+      Self.at(Of) = SaturatingMultiply(S.Values[Place], Scale);
+    }
+    if (!Self.any())
       return;
 
     Index Context = threadFor(S.Labels);
@@ -266,18 +292,13 @@ private:
     }
     if (Last.Function == None)
       Context = To.contextFor(Context, To.functionFor("[unknown]"));
-    else
-      To.addToLine(Last.Function, Last.Where, Self);
-    addTo(To.Out.Contexts[Context].Self, Self);
-    addTo(To.Out.Contexts[Context].Calls, NumCalls);
+    To.add(Context, Self, Last.Where);
   }
 
   const PprofFile &File;
   Draft &To;
   std::string Fault;
-  /// Which of a sample's values each figure is.
-  std::optional<size_t> Time, Samples, Calls, Cycles;
-  uint64_t NsInUnit = 0;
+  std::vector<Column> Columns;
   // A DenseMap reserves some keys, and an id can be any number.
   std::unordered_map<uint64_t, const PprofFile::Mapping *> Mappings;
   std::unordered_map<uint64_t, const PprofFile::Function *> Functions;

@@ -21,10 +21,11 @@ constexpr uint64_t SpareForEachArc = 32, MostSpare = 500'000;
 /// Of looking for the ancestors that recursive calls lead to.
 constexpr uint64_t MostSteps = 30'000'000;
 
-double sizeOf(const Cost &C) {
-  return static_cast<double>(C.RawCycles   ? C.RawCycles
-                             : C.RunningNs ? C.RunningNs
-                                           : C.Samples);
+double sizeOf(const Values &V) {
+  for (MetricId Of : {metric::Cycles, metric::Time})
+    if (V.raw(Of))
+      return static_cast<double>(V.raw(Of));
+  return static_cast<double>(V.raw(metric::Samples));
 }
 
 class Unfolder {
@@ -105,12 +106,11 @@ private:
     });
     const Graph::Node &N = G.Nodes[Node];
     std::vector<double> Weights = weightsOf(Own);
-    for (uint64_t Cost::*Figure :
-         {&Cost::RunningNs, &Cost::Samples, &Cost::RawCycles})
-      for (auto [P, Part] : zip_equal(Own, apportion(N.Self.*Figure, Weights)))
-        To.Out.Contexts[P.Context].Self.*Figure = Part;
-    for (auto [P, Part] : zip_equal(Own, apportion(N.Calls, Weights)))
-      To.Out.Contexts[P.Context].Calls += Part;
+    Values Self = N.Self;
+    Self.at(metric::Calls) = N.Calls;
+    for (MetricId Of = 0; Of != Self.size(); ++Of)
+      for (auto [P, Part] : zip_equal(Own, apportion(Self.raw(Of), Weights)))
+        To.add(P.Context, {{Of, Part}});
 
     for (Index Arc : Leaving[Node]) {
       ArrayRef<Place> Heaviest = ArrayRef(Own).take_front(Allotted[Arc]);
@@ -123,7 +123,7 @@ private:
 
   Index addContext(Index Parent, const Graph::Arc &A, uint64_t Calls) {
     Index New = To.addContext(Parent, G.Nodes[A.To].Function, A.Site);
-    To.Out.Contexts[New].Calls = Calls;
+    To.add(New, {{metric::Calls, Calls}});
     return New;
   }
 

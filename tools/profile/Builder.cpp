@@ -1,5 +1,5 @@
-// Once a file's nodes are placed, adds its calls, cycles and samples to their
-// contexts.
+// Once a file's nodes are placed, adds its calls, cycles, samples and measures
+// to their contexts.
 
 #include "profile/Builder.h"
 #include "profile/DivertedCalls.h"
@@ -16,21 +16,33 @@ namespace {
 
 class FigureAdder {
 public:
-  FigureAdder(Placement &Nodes, Catalog &Program, Profile &Out)
-      : Nodes(Nodes), File(Nodes.file()), Program(Program), Out(Out) {}
+  FigureAdder(Placement &Nodes, Catalog &Program, Profile &Out, ValueTable &Own)
+      : Nodes(Nodes), File(Nodes.file()), Program(Program), Out(Out), Own(Own) {
+  }
 
   void run() {
+    for (const trace::Metric &M : File.Metrics)
+      Metrics[M.Self] =
+          Out.Metrics.add({.Name = M.Name,
+                           .Unit = M.Unit,
+                           .IsExact = M.IsExact,
+                           .IsLevel = M.Combines == file::Combining::Largest});
+    Own.reserve(Out.Contexts.capacity(), Out.Metrics.size());
     Nodes.forEachPlaced([&](const Node &N) {
       addCalls(N);
       addFlow(N);
     });
-    addEntries();
+    addEntryFlows();
     for (const trace::Sample &S : File.Samples)
       addSample(S);
+    for (const trace::Measure &M : File.Measures)
+      addMeasure(M);
   }
 
 private:
   void addCalls(const Node &N) {
+    if (N.Kind == NodeKind::Function)
+      addEntries(Nodes.stateOf(N).Context, Nodes.stateOf(N).Code, N.Entries);
     for (const trace::Slot &S : File.slotsOf(N)) {
       const Node *Child = Nodes.childIn(N, S.Number);
       const Gauge *Site = Nodes.findSite(N, S.Number);
@@ -48,14 +60,26 @@ private:
           {Nodes.stateOf(N).Context, Callee, At.Where, S.Count, At.Inlined});
       if (const Body *Code = Nodes.bodyAt(N, S.Number);
           !Code || !Code->CountsEntries)
-        Out.Contexts[Callee].Calls += S.Count;
+        addEntries(Callee, Code, S.Count);
     }
+  }
+
+  /// \p Code is null for a function without probes.
+  void addEntries(Index Context, const Body *Code, uint64_t Count) {
+    Own.at(Context, metric::Calls) += Count;
+    if (Count && Code && !Code->HasGraph)
+      Out.Functions[Code->Function].HasUnevenCycles = true;
+  }
+
+  void addFlow(Index Context, Body &Code, uint32_t Gauge, uint64_t Count) {
+    if (uint64_t Cycles = Program.addFlow(Context, Code, Gauge, Count))
+      Own.at(Context, metric::Cycles) += Cycles;
   }
 
   void addSiteFlow(const Node &Caller, uint32_t Number, uint64_t Count) {
     const Placement::State &S = Nodes.stateOf(Caller);
     if (Nodes.findSite(Caller, Number))
-      Program.addFlow(S.Context, *S.Code, Number - 1, Count);
+      addFlow(S.Context, *S.Code, Number - 1, Count);
   }
 
   void addFlow(const Node &N) {
@@ -68,51 +92,93 @@ private:
       return;
     Body &Code = *Nodes.stateOf(N).Code;
     for (auto [I, Count] : enumerate(File.countersOf(N)))
-      Program.addFlow(Nodes.stateOf(N).Context, Code, Code.NumSites + I, Count);
+      addFlow(Nodes.stateOf(N).Context, Code, Code.NumSites + I, Count);
   }
 
   /// Once all the calls are known.
-  void addEntries() {
+  void addEntryFlows() {
     for (auto [Context, Code] : Nodes.bodies())
       for (uint32_t I = Code->NumSites + Code->NumCounters;
            I != Code->Gauges.size(); ++I)
-        Program.addFlow(Context, *Code, I, Out.Contexts[Context].Calls);
+        addFlow(Context, *Code, I, Own.raw(Context, metric::Calls));
   }
 
   void addSample(const trace::Sample &S) {
     const Node *N = Nodes.findNode(S.Node);
     if (!Nodes.isPlaced(N))
       return;
-    Context &Where = Out.Contexts[Nodes.calleeAt(*N, S.Slot)];
+    Index At = Nodes.calleeAt(*N, S.Slot);
+    const Context &Where = Out.Contexts[At];
     Thread &Owner = Out.Threads[Where.Thread];
     Owner.ExcludedNs += S.ExcludedNs;
     if (Where.Function == None)
       Owner.OutsideNs += S.RunningNs + S.WaitingNs;
     else
-      Where.Self += {S.RunningNs, S.WaitingNs, S.Count};
+      Own.add(At, Values{{metric::Time, S.RunningNs + S.WaitingNs},
+                         {metric::Running, S.RunningNs},
+                         {metric::Waiting, S.WaitingNs},
+                         {metric::Samples, S.Count}});
+  }
+
+  void addMeasure(const trace::Measure &M) {
+    const Node *N = Nodes.findNode(M.Node);
+    auto Known = Metrics.find(M.Metric);
+    if (!Nodes.isPlaced(N) || Known == Metrics.end() || !M.Amount)
+      return;
+    auto [At, Site] = Nodes.chargeFor(*N, M.Slot);
+    if (Out.Contexts[At].Function == None) {
+      Out.Contexts.push_back(
+          {At, Program.addTarget(UnknownCode, None), Out.Contexts[At].Thread});
+      At = Out.Contexts.size() - 1;
+    }
+    MetricId Of = Known->second;
+    Own.at(At, Of) += M.Amount;
+    if (Site.Where.File == None || !Site.Where.Line)
+      return;
+    Out.Spots.push_back({At, Site.Where, Site.Inlined, Of, M.Amount});
+    Out.Metrics[Of].HasLines = true;
   }
 
   Placement &Nodes;
   const trace::Trace &File;
   Catalog &Program;
   Profile &Out;
+  ValueTable &Own;
+  std::map<trace::Id, MetricId> Metrics;
 };
+
+/// Every function that ran without a flow graph has been marked.
+void noteUnevenCycles(Profile &P) {
+  size_t Count = 0;
+  for (Function &F : P.Functions)
+    Count += F.HasUnevenCycles &= F.HasCycles;
+  if (Count)
+    P.Notes.push_back("Cycles are not shown for the functions that also ran "
+                      "at function granularity (" +
+                      std::to_string(Count) +
+                      "), since they would be of only some of the calls.");
+}
 
 } // namespace
 
 void Builder::add(const trace::Trace &File, StringRef Path) {
   Out.Sets.push_back({Path.str(), File.Run, File.Annotations, File.Damage});
-  Out.HasTime |= !(File.Run.Losses & file::NoSampler) || !File.Samples.empty();
+  Out.Metrics[metric::Calls].IsPresent = true;
+  if (!(File.Run.Losses & file::NoSampler) || !File.Samples.empty())
+    for (MetricId Of :
+         {metric::Time, metric::Running, metric::Waiting, metric::Samples})
+      Out.Metrics[Of].IsPresent = true;
   Placement Nodes(File, Out, Program);
-  FigureAdder(Nodes, Program, Out).run();
+  FigureAdder(Nodes, Program, Out, Own).run();
   if (File.Timeline)
     addTimeline(Nodes, Out);
 }
 
 Profile Builder::finish() {
   Program.finish();
-  dropDivertedCalls(Out);
-  putInPreorder(Out);
+  noteUnevenCycles(Out);
+  dropDivertedCalls(Out, Own);
+  putInPreorder(Out, std::move(Own));
   alignTimelines(Out);
   return std::move(Out);
 }

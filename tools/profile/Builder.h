@@ -17,6 +17,7 @@ public:
 
 private:
   Profile Out;
+  ValueTable Own;
   Catalog Program;
 };
 

@@ -188,7 +188,9 @@ Unit *Catalog::adopt(Unit New) {
 }
 
 void Catalog::addGraph(Body &B, const trace::FunctionInfo &Info) {
-  Out.HasCycles = true;
+  Metric &Cycles = Out.Metrics[metric::Cycles];
+  Cycles.IsPresent = Cycles.HasLines = true;
+  Out.FunctionOfBody.push_back(B.Function);
   if (Graphs->HasFlows) {
     B.FirstGauge = Graphs->BodyOfGauge.size();
     Graphs->BodyOfGauge.resize(B.FirstGauge + B.Gauges.size(),

@@ -13,6 +13,9 @@
 
 namespace footfall::profile {
 
+/// The name of a function for code of which nothing is known.
+constexpr llvm::StringLiteral UnknownCode = "[unknown code]";
+
 class Catalog {
 public:
   Catalog(Profile &Out, bool KeepsFlows) : Out(Out) {
@@ -39,14 +42,14 @@ public:
   /// A function without probes. \p Module may be None.
   Index addTarget(llvm::StringRef Symbol, Index Module);
 
-  /// Adds to one of \p B's gauges, and the cycles of that to \p Context.
-  void addFlow(Index Context, Body &B, uint32_t Number, uint64_t Count) {
+  /// Adds to one of \p B's gauges, and returns the cycles of that.
+  uint64_t addFlow(Index Context, Body &B, uint32_t Number, uint64_t Count) {
     if (!B.HasGraph || !Count)
-      return;
+      return 0;
     B.Gauges[Number].Sum += Count;
-    Out.Contexts[Context].Self.RawCycles += B.Gauges[Number].Weight * Count;
     if (Graphs->HasFlows)
       Out.Flows.push_back({Context, B.FirstGauge + Number, Count});
+    return B.Gauges[Number].Weight * Count;
   }
 
   /// Names the functions and files, and hands the code over to the profile.

@@ -36,7 +36,8 @@ void takeFrom(MutableArrayRef<Call *> Incoming, const Context &Callee,
 
 } // namespace
 
-void dropDivertedCalls(Profile &P) {
+void dropDivertedCalls(Profile &P, const ValueTable &Own) {
+  auto Entries = [&](Index Context) { return Own.raw(Context, metric::Calls); };
   std::vector<uint64_t> Made(P.Contexts.size());
   for (const Call &C : P.Calls)
     Made[C.To] += C.Count;
@@ -47,17 +48,17 @@ void dropDivertedCalls(Profile &P) {
 
   // The entries that no caller counted.
   std::map<std::tuple<Index, Position, Index>, uint64_t> Surplus;
-  for (auto [C, Count] : zip_equal(P.Contexts, Made))
-    if (C.Calls > Count)
-      Surplus[SiteOf(C)] += C.Calls - Count;
+  for (auto [I, C] : enumerate(P.Contexts))
+    if (Entries(I) > Made[I])
+      Surplus[SiteOf(C)] += Entries(I) - Made[I];
   std::map<Index, SmallVector<Call *, 1>> Overcounted;
   for (Call &C : P.Calls)
-    if (Made[C.To] > P.Contexts[C.To].Calls)
+    if (Made[C.To] > Entries(C.To))
       Overcounted[C.To].push_back(&C);
 
   for (auto &[To, Incoming] : Overcounted) {
     const Context &Callee = P.Contexts[To];
-    uint64_t Excess = Made[To] - Callee.Calls;
+    uint64_t Excess = Made[To] - Entries(To);
     uint64_t &Elsewhere = Surplus[SiteOf(Callee)];
     uint64_t Explained = std::min(Excess, Elsewhere);
     Elsewhere -= Explained;

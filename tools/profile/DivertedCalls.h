@@ -8,7 +8,7 @@
 namespace footfall::profile {
 
 /// \p P has all of its sets, and need not be in preorder.
-void dropDivertedCalls(Profile &P);
+void dropDivertedCalls(Profile &P, const ValueTable &Own);
 
 } // namespace footfall::profile
 

@@ -170,7 +170,6 @@ bool Placement::place(const Node &N, const Node *Parent) {
   if (N.Kind == NodeKind::Function) {
     S.Context = addContext(S.Context, S.Code->Function, Site, S.Code);
     Out.Contexts.back().IsCoarse = N.Flags & file::Coarse;
-    Out.Contexts.back().Calls = N.Entries;
   } else if (N.Kind == NodeKind::Entry && (N.Flags & file::SignalEntry)) {
     S.Context = Roots[Out.Contexts[S.Context].Thread];
   } else if (N.Kind == NodeKind::Entry) {
@@ -265,7 +264,7 @@ Index Placement::targetOf(const Node &N) {
   const trace::Symbol *Target = findRecord(File.Symbols, N.Owner);
   Index Module = Target ? moduleFor(Target->Module) : None;
   if (Module == None)
-    return Program.addTarget("[unknown code]", None);
+    return Program.addTarget(UnknownCode, None);
   return Program.addTarget(Target->Name.empty()
                                ? Out.Modules[Module].Name + "+0x" +
                                      utohexstr(Target->Offset, true)

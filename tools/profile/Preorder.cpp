@@ -5,28 +5,22 @@
 
 namespace footfall::profile {
 
-void putInPreorder(Profile &P) {
+void putInPreorder(Profile &P, ValueTable Own) {
   std::vector<Context> &Contexts = P.Contexts;
+  Own.grow(Contexts.size());
   std::vector<bool> IsUsed(Contexts.size());
-  for (const Call &C : P.Calls)
-    IsUsed[C.From] = IsUsed[C.To] = true;
-  for (const Flow &F : P.Flows)
-    IsUsed[F.Context] = true;
+  P.forEachContextReference([&](Index Context) { IsUsed[Context] = true; });
 
   std::vector<Index> Sizes(Contexts.size());
   for (size_t I = Contexts.size(); I-- != 0;) {
-    Context &C = Contexts[I];
+    const Context &C = Contexts[I];
     const Thread &Owner = P.Threads[C.Thread];
-    if (!Sizes[I] && !IsUsed[I] && !C.Calls && !C.Self.Samples &&
-        !C.Self.timeNs() && !C.Self.RawCycles &&
+    if (!Sizes[I] && !IsUsed[I] && llvm::none_of(Own.row(I), std::identity()) &&
         (C.Parent != None || !(Owner.OutsideNs || Owner.ExcludedNs)))
       continue;
     ++Sizes[I];
-    C.Total += C.Self;
-    if (C.Parent != None) {
+    if (C.Parent != None)
       Sizes[C.Parent] += Sizes[I];
-      Contexts[C.Parent].Total += C.Total;
-    }
   }
 
   // Until a context's children are placed, its End is where the next one goes.
@@ -42,20 +36,18 @@ void putInPreorder(Profile &P) {
     C.End = Positions[I] + 1;
     C.Parent = C.Parent == None ? None : Positions[C.Parent];
   }
-  for (Call &C : P.Calls) {
-    C.From = Positions[C.From];
-    C.To = Positions[C.To];
-  }
-  for (Flow &F : P.Flows)
-    F.Context = Positions[F.Context];
+  P.forEachContextReference(
+      [&](Index &Context) { Context = Positions[Context]; });
 
   // In place, since contexts are most of a large profile's memory.
   for (size_t I = 0; I != Contexts.size(); ++I)
     while (Positions[I] != None && Positions[I] != I) {
       std::swap(Contexts[I], Contexts[Positions[I]]);
+      std::ranges::swap_ranges(Own.row(I), Own.row(Positions[I]));
       std::swap(Positions[I], Positions[Positions[I]]);
     }
   Contexts.resize(NumKept);
+  P.Sums = RunningSums(std::move(Own), NumKept);
 }
 
 } // namespace footfall::profile

@@ -8,8 +8,8 @@
 namespace footfall::profile {
 
 /// Takes contexts in any order that has parents first. Drops those with nothing
-/// recorded in or below them, sorts the rest, and fills in End and Total.
-void putInPreorder(Profile &P);
+/// recorded in or below them, sorts the rest, and fills in End and Sums.
+void putInPreorder(Profile &P, ValueTable Own);
 
 } // namespace footfall::profile
 

@@ -4,27 +4,9 @@
 #define FOOTFALL_PROFILE_PROFILE_H
 
 #include "profile/Timeline.h"
+#include "profile/Values.h"
 
 namespace footfall::profile {
-
-struct Cost {
-  uint64_t RunningNs = 0, WaitingNs = 0, Samples = 0;
-  /// Wraps round. A part can be "negative", where a frame was live at a save.
-  uint64_t RawCycles = 0;
-
-  uint64_t timeNs() const { return RunningNs + WaitingNs; }
-  uint64_t cycles() const {
-    return static_cast<int64_t>(RawCycles) < 0 ? 0 : RawCycles;
-  }
-
-  Cost &operator+=(const Cost &Other) {
-    RunningNs += Other.RunningNs;
-    WaitingNs += Other.WaitingNs;
-    Samples += Other.Samples;
-    RawCycles += Other.RawCycles;
-    return *this;
-  }
-};
 
 /// One file's worth: a process, or a part of one between saves.
 struct Set {
@@ -94,12 +76,17 @@ struct Function {
   Position Start;
   bool IsInstrumented = false;
   bool HasCycles = false;
+  /// It also ran in a build that counts none, so its cycles are of only some of
+  /// its calls.
+  bool HasUnevenCycles = false;
   /// False if its calls were not counted, even where others' were.
   bool HasCalls = true;
   /// It stands for the copies that were inlined into other functions.
   bool IsInlined = false;
   /// False if a text filter keeps it out of lists.
   bool IsListed = true;
+  /// In a comparison: only the other profile has it.
+  bool IsAbsent = false;
   /// The name as the user wants to see it, if that is not Name.
   std::string Label;
 
@@ -115,8 +102,6 @@ struct Context {
   Index End = 0;
   /// Of the call that made it.
   Position Site;
-  uint64_t Calls = 0;
-  Cost Self, Total;
   /// Past the memory budget, so that its parent is only a distant caller.
   bool IsCoarse = false;
   /// If inlined code made the call: an index in InlinedSites.
@@ -154,13 +139,12 @@ struct Line {
   Position Where;
   /// An index in InlinedNames, or None for the function's own lines.
   Index InlinedFrom;
-  uint64_t Count, Cycles;
+  /// Of its own code, and of the code that was inlined at it.
+  Values Self, Inlined;
+  /// Only a flow graph says how often it ran.
+  std::optional<uint64_t> Count;
   /// The line ran, but not all of its code did.
-  bool IsPartial;
-  /// Only imported files say how long a line took.
-  uint64_t TimeNs = 0;
-  /// Of the code that was inlined at this line.
-  uint64_t InlinedCycles = 0;
+  bool IsPartial = false;
   /// Of the loops that start here: how often control came to them, and how
   /// often it passed their heads.
   uint64_t LoopEntries = 0, LoopTrips = 0;
@@ -176,7 +160,17 @@ struct StatedTotal {
   Index Caller;
   Index Callee;
   Position Site;
-  Cost Total;
+  Values Total;
+};
+
+/// Where in its function's code a part of a context's own value arose.
+struct Spot {
+  Index Context;
+  /// As for a Call.
+  Position Site;
+  Index InlinedSite;
+  MetricId Of;
+  uint64_t Value;
 };
 
 /// One context's count at one of its function's gauges.
@@ -187,17 +181,14 @@ struct Flow {
   uint64_t Count;
 };
 
-/// What the filters took away.
-struct Omission {
-  uint64_t Calls = 0;
-  Cost Sum;
-};
-
 /// The flow graphs, from which lines are counted when they are wanted.
 struct Code;
 
 /// All of a profile but its bulk, which filters rebuild.
 struct Description {
+  MetricList Metrics;
+  /// The one that the user or an imported file put first.
+  std::optional<MetricId> Chosen;
   std::vector<Set> Sets;
   std::vector<Thread> Threads;
   std::vector<Module> Modules;
@@ -208,24 +199,37 @@ struct Description {
   std::vector<InlinedSite> InlinedSites;
   std::vector<Track> Tracks;
 
-  /// Views read lines through analysis::listLines. These are imported ones.
+  /// Views read lines through analysis::listLines. These are of imported files
+  /// that do not know their contexts.
   std::vector<Line> Lines;
   std::shared_ptr<const Code> Graphs;
+  /// For each of the graphs' bodies. Functions may have been joined since.
+  std::vector<Index> FunctionOfBody;
 
   std::vector<StatedTotal> Stated;
-  /// Nothing unless a filter on threads or stacks was applied.
-  std::optional<Omission> LeftOut;
+  /// What the filters on threads or stacks took away, if there were any.
+  std::optional<Values> LeftOut;
   /// What a reader has to know about the figures, a sentence each.
   std::vector<std::string> Notes;
 
-  bool HasTime = false, HasCycles = false;
-  /// Imported formats lack some of these. Without samples, a time was read from
-  /// a clock; without waiting, all of it is in RunningNs.
-  bool HasCalls = true, HasSamples = true, HasWaiting = true;
-  bool HasArcCounts = true, HasTotals = true, HasLineCounts = true;
+  /// Imported formats lack some of these.
+  bool HasArcCounts = true, HasTotals = true, HasCallSites = true;
+  /// It was made from the events in a part of a timeline.
+  bool IsOfRange = false;
   /// Whether trees, and the totals of functions and arcs, were worked out on
   /// the assumption that a function costs the same wherever it is called from.
   bool HasEstimatedPaths = false, HasEstimatedTotals = false;
+
+  bool has(MetricId Of) const { return Metrics[Of].IsPresent; }
+  /// The one that views lead with.
+  MetricId mainMetric() const {
+    if (Chosen)
+      return *Chosen;
+    for (MetricId Of : {metric::Time, metric::Cycles, metric::Samples})
+      if (has(Of))
+        return Of;
+    return metric::Calls;
+  }
 };
 
 struct Profile : Description {
@@ -233,9 +237,37 @@ struct Profile : Description {
   std::vector<Call> Calls;
   /// Empty unless the profile was loaded so that lines can be filtered.
   std::vector<Flow> Flows;
+  std::vector<Spot> Spots;
+  RunningSums Sums;
+
+  /// A context's own values. Its calls are the entries into it.
+  ValueSpan self(Index Context) const {
+    return Sums.between(Context, Context + 1);
+  }
+  /// With those of all the contexts below it.
+  ValueSpan total(Index Context) const {
+    return Sums.between(Context, Contexts[Context].End);
+  }
+  ValueSpan whole() const { return Sums.between(0, Contexts.size()); }
+
+  /// Calls \p Visit with each reference to a context from outside Contexts.
+  template <typename Visitor> void forEachContextReference(Visitor Visit) {
+    for (Call &C : Calls) {
+      Visit(C.From);
+      Visit(C.To);
+    }
+    for (Flow &F : Flows)
+      Visit(F.Context);
+    for (Spot &S : Spots)
+      Visit(S.Context);
+  }
 
   bool hasTimeline() const {
     return llvm::any_of(Sets, [](const Set &S) { return S.Events != nullptr; });
+  }
+  /// False if all of it was imported.
+  bool hasProbes() const {
+    return llvm::any_of(Sets, [](const Set &S) { return S.Format.empty(); });
   }
   /// A timeline can have calls of None.
   llvm::StringRef nameOf(Index Function) const {

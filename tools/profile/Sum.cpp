@@ -4,10 +4,12 @@
 // both sides know speaks against that.
 
 #include "profile/Sum.h"
+#include "profile/Renumber.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <functional>
 
@@ -56,6 +58,7 @@ void Sum::remember(Index Function) {
 }
 
 void Sum::indexFirstPart() {
+  Own = std::move(Out.Sums).release();
   for (auto [I, M] : enumerate(Out.Modules))
     Modules.try_emplace(M.Path, I);
   for (auto [I, F] : enumerate(Out.Files))
@@ -108,11 +111,10 @@ std::vector<Index> Sum::addFunctions(std::vector<Function> &New) {
 void Sum::add(Profile Part) {
   if (Part.Sets.empty())
     return;
-  bool HasLines = !Part.Lines.empty() || (Part.HasLineCounts && Part.HasCycles);
-  Parts.push_back({Part.Sets[0].Format, Part.Sets.size(), Part.HasTime,
-                   Part.HasWaiting, Part.HasSamples, Part.HasCycles,
-                   Part.HasCalls, Part.HasArcCounts, Part.HasTotals, HasLines,
-                   Part.HasLineCounts});
+  if (!Parts.empty())
+    shareMetrics(Out, Part);
+  Parts.push_back({Part.Sets[0].Format, Part.Sets.size(), Part.Metrics,
+                   Part.HasArcCounts, Part.HasTotals});
   if (Parts.size() == 1) {
     Out = std::move(Part);
     return;
@@ -126,103 +128,103 @@ void Sum::add(Profile Part) {
     renumber(F.Module, NewModules);
     renumber(F.Start.File, NewFiles);
   }
-  std::vector<Index> NewFunctions = addFunctions(Part.Functions);
+  renumberFunctions(Part, addFunctions(Part.Functions));
 
   Index FirstThread = Out.Threads.size(), FirstContext = Out.Contexts.size();
   for (Thread &T : Part.Threads)
     T.Set += Out.Sets.size();
-  for (Context &C : Part.Contexts) {
+  for (auto [I, C] : enumerate(Part.Contexts)) {
+    Own.add(FirstContext + I, Part.self(I));
     C.Parent += C.Parent == None ? 0 : FirstContext;
     C.End += FirstContext;
     C.Thread += FirstThread;
-    renumber(C.Function, NewFunctions);
     renumber(C.Site.File, NewFiles);
   }
-  for (Call &C : Part.Calls) {
-    C.From += FirstContext;
-    C.To += FirstContext;
+  Part.forEachContextReference([&](Index &I) { I += FirstContext; });
+  for (Call &C : Part.Calls)
     renumber(C.Site.File, NewFiles);
-  }
-  for (Line &L : Part.Lines) {
-    renumber(L.Function, NewFunctions);
+  for (Spot &S : Part.Spots)
+    renumber(S.Site.File, NewFiles);
+  for (Line &L : Part.Lines)
     renumber(L.Where.File, NewFiles);
-  }
   for (StatedTotal &S : Part.Stated) {
     S.Thread += FirstThread;
-    renumber(S.Caller, NewFunctions);
-    renumber(S.Callee, NewFunctions);
     renumber(S.Site.File, NewFiles);
   }
   moveAll(Part.Sets, Out.Sets);
   moveAll(Part.Threads, Out.Threads);
   moveAll(Part.Contexts, Out.Contexts);
   moveAll(Part.Calls, Out.Calls);
+  moveAll(Part.Spots, Out.Spots);
   moveAll(Part.Lines, Out.Lines);
   moveAll(Part.Stated, Out.Stated);
   for (std::string &Note : Part.Notes)
     if (!is_contained(Out.Notes, Note))
       Out.Notes.push_back(std::move(Note));
+  if (Out.Chosen != Part.Chosen)
+    Out.Chosen.reset();
+  Out.HasTotals &= Part.HasTotals;
+  Out.HasCallSites &= Part.HasCallSites;
   Out.HasEstimatedPaths |= Part.HasEstimatedPaths;
   Out.HasEstimatedTotals |= Part.HasEstimatedTotals;
 }
 
-/// A figure is shown if any part has it. One that divides another figure up is
-/// shown only if it divides all of that.
-void Sum::setFlags() {
-  auto Any = [&](bool Abilities::*Has) {
-    return any_of(Parts, std::mem_fn(Has));
-  };
-  auto Divides = [&](bool Abilities::*Has, bool Abilities::*Whole) {
-    return Any(Whole) && all_of(Parts, [&](const Abilities &A) {
-             return A.*Has || !(A.*Whole);
-           });
-  };
-  Out.HasTime = Any(&Abilities::Time);
-  Out.HasSamples = Any(&Abilities::Samples);
-  Out.HasCycles = Any(&Abilities::Cycles);
-  Out.HasCalls = Any(&Abilities::Calls);
-  Out.HasWaiting = Divides(&Abilities::Waiting, &Abilities::Time);
-  Out.HasArcCounts = Divides(&Abilities::ArcCounts, &Abilities::Calls);
-  Out.HasLineCounts = Divides(&Abilities::LineCounts, &Abilities::Lines);
-  Out.HasTotals = all_of(Parts, std::mem_fn(&Abilities::Totals));
-}
-
-void Sum::noteGap(StringRef Figures, bool Abilities::*Has) {
+/// A metric is shown if any part has it. One that divides another up is shown
+/// only if it divides all of that.
+void Sum::settleMetric(MetricId Of) {
+  Metric &M = Out.Metrics[Of];
   size_t NumWith = 0;
   SetVector<StringRef> Without;
+  M.IsStandIn = true;
   for (const Abilities &A : Parts)
-    if (A.*Has)
+    if (A.has(Of)) {
       NumWith += A.NumSets;
-    else
+      M.IsExact &= A.Metrics[Of].IsExact;
+      M.HasLines |= A.Metrics[Of].HasLines;
+      M.IsStandIn &= A.Metrics[Of].IsStandIn;
+    } else if (!M.PartOf || A.has(*M.PartOf)) {
       Without.insert(A.Format.empty() ? "Footfall" : StringRef(A.Format));
-  if (NumWith && !Without.empty())
-    Out.Notes.push_back((Figures + " from only " + Twine(NumWith) + " of the " +
-                         Twine(Out.Sets.size()) + " profiles; the others (" +
-                         join(Without, ", ") + ") have none.")
-                            .str());
+    }
+  M.IsPresent = NumWith && (!M.PartOf || Without.empty());
+  M.IsUneven = NumWith != Out.Sets.size();
+  if (!M.IsPresent || Without.empty())
+    return;
+  constexpr StringLiteral Subjects[metric::NumUsual] = {
+      "Time is", "", "", "Cycles are", "Samples are", "Calls are"};
+  Out.Notes.push_back(formatv(
+      "{0} from only {1} of the {2} profiles; the others ({3}) have "
+      "none.",
+      Of < metric::NumUsual ? Subjects[Of].str() : "'" + M.Name + "' is",
+      NumWith, Out.Sets.size(), join(Without, ", ")));
 }
 
-Profile Sum::finish() {
-  if (Parts.size() < 2)
-    return std::move(Out);
-  setFlags();
-  noteGap("Time is", &Abilities::Time);
-  noteGap("Samples are", &Abilities::Samples);
-  noteGap("Cycles are", &Abilities::Cycles);
-  noteGap("Calls are", &Abilities::Calls);
-  if (Out.HasTime &&
-      any_of(Parts, [](const Abilities &A) { return A.Samples && !A.Time; }))
+void Sum::noteGaps() {
+  if (Out.has(metric::Time) && any_of(Parts, [](const Abilities &A) {
+        return A.has(metric::Samples) && !A.has(metric::Time);
+      }))
     Out.Notes.emplace_back("Some of the samples stand for no time.");
   if (!Out.HasTotals && any_of(Parts, std::mem_fn(&Abilities::Totals)))
     Out.Notes.emplace_back("Totals are not shown, since some of the profiles "
                            "do not say who called whom.");
   SetVector<StringRef> Counters;
   for (const Abilities &A : Parts)
-    if (A.Cycles)
+    if (A.has(metric::Cycles))
       Counters.insert(A.Format);
   if (Counters.size() > 1)
     Out.Notes.emplace_back("Cycles of different tools are added together, "
                            "though they do not measure the same thing.");
+}
+
+Profile Sum::finish() {
+  if (Parts.size() < 2)
+    return std::move(Out);
+  Out.Sums = RunningSums(std::move(Own), Out.Contexts.size());
+  for (MetricId Of = 0; Of != Out.Metrics.size(); ++Of)
+    settleMetric(Of);
+  Out.HasArcCounts = all_of(Parts, [](const Abilities &A) {
+    return A.ArcCounts || !A.has(metric::Calls);
+  });
+  noteGaps();
   return std::move(Out);
 }
 

@@ -21,8 +21,12 @@ private:
   struct Abilities {
     std::string Format;
     size_t NumSets;
-    bool Time, Waiting, Samples, Cycles, Calls, ArcCounts, Totals;
-    bool Lines, LineCounts;
+    MetricList Metrics;
+    bool ArcCounts, Totals;
+
+    bool has(MetricId Of) const {
+      return Of < Metrics.size() && Metrics[Of].IsPresent;
+    }
   };
 
   void indexFirstPart();
@@ -30,10 +34,12 @@ private:
   void remember(Index Function);
   Index findNamesake(const Function &F) const;
   std::vector<Index> addFunctions(std::vector<Function> &New);
-  void setFlags();
-  void noteGap(llvm::StringRef Figures, bool Abilities::*Has);
+  void settleMetric(MetricId Of);
+  void noteGaps();
 
   Profile Out;
+  /// Out's values, once there is a second part.
+  ValueTable Own;
   std::vector<Abilities> Parts;
   llvm::StringMap<Index> Modules, Files;
   llvm::StringMap<llvm::SmallVector<Index, 1>> Exact;

@@ -47,6 +47,16 @@ public:
         To.Repeats ? None - (Unusual.size() - 1) : To.Function;
   }
 
+  /// \p Ids has each function's new index.
+  void renumber(llvm::ArrayRef<Index> Ids) {
+    for (uint32_t &Code : Codes)
+      if (Code < FirstUnusual)
+        Code = Ids[Code];
+    for (Callee &To : Unusual)
+      if (To.Function != None)
+        To.Function = Ids[To.Function];
+  }
+
 private:
   const uint32_t &codeOf(trace::Id Slot) const {
     size_t Page = std::min<size_t>(Slot / PageSize, Pages.size() - 1);

@@ -37,6 +37,8 @@ add_layer(viewer
     server/Server.cpp
     session/DurationsJob.cpp
     session/Roster.cpp
+    session/Scene.cpp
+    session/Selection.cpp
     session/Slice.cpp
     session/SourceRoots.cpp
     session/Subject.cpp

@@ -1,11 +1,12 @@
-// Two profiles side by side, in one figure: what changed in each function, and
+// Two profiles side by side, in one metric: what changed in each function, and
 // whether its calls or the cost of each call did it.
 
 #ifndef FOOTFALL_ANALYSIS_DIFF_DIFF_H
 #define FOOTFALL_ANALYSIS_DIFF_DIFF_H
 
-#include "analysis/diff/Matching.h"
-#include "analysis/totals/Figure.h"
+#include "analysis/diff/Unify.h"
+#include "analysis/totals/Flat.h"
+#include "analysis/tree/CallTree.h"
 
 namespace footfall::analysis {
 
@@ -29,29 +30,6 @@ struct Change : Sides<uint64_t> {
   }
 };
 
-/// So much of the metric.
-struct Amount {
-  /// Wraps round, as a Cost's cycles do.
-  uint64_t Raw = 0;
-  double Variance = 0;
-
-  uint64_t value() const { return static_cast<int64_t>(Raw) < 0 ? 0 : Raw; }
-  Amount &operator+=(const Amount &Other) {
-    Raw += Other.Raw;
-    Variance += Other.Variance;
-    return *this;
-  }
-};
-
-/// What one side has of a function or a path. If the metric is calls, Total has
-/// those below it too.
-struct Tally {
-  uint64_t Calls = 0;
-  Amount Self, Total;
-  bool Ran = false;
-};
-using Tallies = Sides<Tally>;
-
 enum class Mark : uint8_t { Same, WithinError, Changed, Gone, New };
 
 /// Of a change in a function's own cost.
@@ -64,79 +42,87 @@ struct Cause {
   bool CallsChanged = false, EachCallChanged = false;
 };
 
-enum class DiffOrder : uint8_t { Self, Total, Calls, Ratio };
+struct DiffOrder {
+  Column By;
+  /// And not by the difference.
+  bool IsByRatio = false;
+};
 
 /// Of those that both have, the one with the least noise that still shows cost.
 /// Nothing if they have none in common.
-std::optional<Figure> commonFigure(Sides<const Profile *> Profiles);
+std::optional<MetricId> commonMetric(Profiles Both);
 
-/// Functions are known by their ids in Match. The profiles must outlive it, and
-/// both must have the metric.
+/// It is cheap to make. What it is made from must outlive it.
 class Diff {
 public:
-  Diff(Sides<const Profile *> Profiles, Figure Metric);
+  /// The profiles are unified, and both have the metric.
+  Diff(Profiles Both, Sides<const Flat *> Flats, const CommonIds &Files,
+       MetricId Of)
+      : Both(Both), Flats(Flats), Files(Files), Of(Of) {}
 
-  const Sides<const Profile *> Profiles;
-  const Figure Metric;
-  const Matching Match;
-  /// By id.
-  std::vector<Tallies> Functions;
+  const Profiles Both;
+  const Sides<const Flat *> Flats;
+  const CommonIds &Files;
+  const MetricId Of;
 
-  bool has(Figure F) const {
-    return hasFigure(*Profiles.Old, F) && hasFigure(*Profiles.New, F);
-  }
-  bool hasTotals() const {
-    return Profiles.Old->HasTotals && Profiles.New->HasTotals;
-  }
+  const Metric &metric() const { return Both.New->Metrics[Of]; }
+  bool has(MetricId M) const { return Both.Old->has(M) && Both.New->has(M); }
+  bool hasTotals() const { return Both.Old->HasTotals && Both.New->HasTotals; }
+  /// Whether neither side's figure is unknown.
+  bool knows(const Tallies &T, Column C, Owner Whose) const;
   /// Whether both counted the calls of this function.
-  bool hasCalls(Index Id) const;
+  bool hasCalls(Index Function) const {
+    return knows({}, {metric::Calls}, {Function});
+  }
 
-  /// Of the whole profiles, in any figure that both have.
-  Change whole(Figure F) const;
-  Change self(const Tallies &T) const { return change(T.Old.Self, T.New.Self); }
+  size_t numFunctions() const { return Both.New->Functions.size(); }
+  Tallies talliesOf(Index Function) const {
+    return {Flats.Old->Rows[Function], Flats.New->Rows[Function]};
+  }
+  /// A context stays in the tree when its figures are cleared or filtered out.
+  static bool ran(const Figures &F) { return F.Total.any() || F.Self.any(); }
+  bool ran(Side S, Index Function) const {
+    return ran(Flats[S]->Rows[Function]);
+  }
+
+  /// In any metric that both have.
+  Change change(const Tallies &T, Column C) const;
+  Change whole(MetricId M) const {
+    return change({Flats.Old->whole(), Flats.New->whole()}, {M});
+  }
+  Change self(const Tallies &T) const { return change(T, {Of}); }
   Change total(const Tallies &T) const {
-    return change(T.Old.Total, T.New.Total);
+    return change(T, {Of, Extent::Total});
   }
-  static Change calls(const Tallies &T) { return {{T.Old.Calls, T.New.Calls}}; }
+  static Change calls(const Tallies &T) {
+    return {{T.Old.calls(), T.New.calls()}};
+  }
 
-  /// \p T is of the function \p Id, on all of its paths or on one.
-  Mark markOf(Index Id, const Tallies &T) const;
-  Mark markOf(Index Id) const { return markOf(Id, Functions[Id]); }
+  /// \p T is of the function, on all of its paths or on one.
+  Mark markOf(Index Function, const Tallies &T) const;
+  Mark markOf(Index Function) const {
+    return markOf(Function, talliesOf(Function));
+  }
   /// Nothing unless it was called on both sides.
-  std::optional<Cause> causeOf(Index Id, const Tallies &T) const;
+  std::optional<Cause> causeOf(Index Function, const Tallies &T) const;
 
-  /// Whether \p A belongs above \p B. Changes beyond their error come first.
-  bool ranksAbove(const Tallies &A, const Tallies &B, DiffOrder By) const;
-  /// The ids of the listed functions that ran on either side.
-  std::vector<Index> sorted(DiffOrder By) const;
+  /// Greater is better. Changes beyond their error come first.
+  Rank rankOf(const Tallies &T, DiffOrder Order) const;
+  /// The listed functions that ran on either side, best first.
+  std::vector<Index> sorted(DiffOrder Order) const;
 
-  /// The side whose name and place stand for it: the new one, if it is there.
-  Side shownSide(Index Id) const {
-    return Match.Functions.Members[Id].New == None ? Side::Old : Side::New;
-  }
   /// Null if that build has no such function.
-  const profile::Function *function(Side S, Index Id) const {
-    Index I = Match.Functions.Members[Id][S];
-    return I == None ? nullptr : &Profiles[S]->Functions[I];
+  const profile::Function *function(Side S, Index Function) const {
+    const profile::Function &F = Both[S]->Functions[Function];
+    return F.IsAbsent ? nullptr : &F;
   }
-  const profile::Function &function(Index Id) const {
-    return *function(shownSide(Id), Id);
+  const profile::Function &function(Index Function) const {
+    return *function(shownSide(Both, Function), Function);
   }
-
-  /// Whether the context only continues its parent's call, in another piece.
-  bool continuesCall(Side S, Index Context) const;
-  Tally tallyOf(Side S, Index Context) const;
 
 private:
-  /// What one sample stands for on average, or zero if the figure is exact.
-  double stepOf(Side S, Figure F) const;
-  Change change(const Amount &Old, const Amount &New) const;
-  void addFunctions(Side S);
-
-  Sides<Figures> Sums;
-  Sides<double> Steps;
-  /// The calls in all earlier contexts, if those are the metric.
-  Sides<std::vector<uint64_t>> CallsBefore;
+  /// Zero if the metric is exact.
+  double varianceOf(Side S, const Values &Part, MetricId M) const;
 };
 
 } // namespace footfall::analysis

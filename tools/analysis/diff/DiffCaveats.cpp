@@ -44,7 +44,7 @@ private:
   collect(function_ref<std::string(const profile::Set &)> Describe) const {
     Sides<Words> Result;
     for (Side S : BothSides)
-      for (const profile::Set &Set : D.Profiles[S]->Sets)
+      for (const profile::Set &Set : D.Both[S]->Sets)
         if (Set.IsSelected)
           Result[S].insert(Describe(Set));
     return Result;
@@ -75,14 +75,14 @@ private:
   /// The ids of those that \p Applies to.
   std::vector<Index> functionsWhere(function_ref<bool(Index)> Applies) const {
     std::vector<Index> Ids;
-    for (Index Id = 0; Id != D.Functions.size(); ++Id)
+    for (Index Id = 0; Id != D.numFunctions(); ++Id)
       if (Applies(Id))
         Ids.push_back(Id);
     return Ids;
   }
 
   bool ranInBoth(Index Id) const {
-    return D.Functions[Id].Old.Ran && D.Functions[Id].New.Ran;
+    return D.ran(Side::Old, Id) && D.ran(Side::New, Id);
   }
 
   void addFunctions(StringRef Kind, ArrayRef<Index> Ids, const Twine &Text) {
@@ -100,7 +100,7 @@ private:
   void checkCompleteness() {
     for (Side S : BothSides) {
       std::vector<std::string> Paths;
-      for (const profile::Set &Set : D.Profiles[S]->Sets)
+      for (const profile::Set &Set : D.Both[S]->Sets)
         if (Set.IsSelected && !Set.isComplete() && Paths.size() != MostExamples)
           Paths.push_back(Set.Path);
       if (!Paths.empty())
@@ -126,7 +126,7 @@ private:
                    }));
     Sides<std::set<std::pair<std::string, trace::ProcessId>>> Processes;
     for (Side S : BothSides)
-      for (const profile::Set &Set : D.Profiles[S]->Sets)
+      for (const profile::Set &Set : D.Both[S]->Sets)
         if (Set.IsSelected)
           Processes[S].emplace(Set.Run.Host, Set.Run.Lineage.front());
     if (Processes.Old.size() != Processes.New.size())
@@ -135,7 +135,7 @@ private:
                   "All the profiles in a directory are added up, so look for "
                   "stale ones",
                   Processes.Old.size(), Processes.New.size()));
-    if (D.Profiles.Old->isComplete() && D.Profiles.New->isComplete()) {
+    if (D.Both.Old->isComplete() && D.Both.New->isComplete()) {
       Sides<Words> Statuses = collect([](const profile::Set &S) {
         bool HasExited = S.Run.Ending == file::Ending::Exit ||
                          S.Run.Ending == file::Ending::ImmediateExit;
@@ -152,12 +152,12 @@ private:
                      return S.Run.hasTimeline() ? "timeline mode"
                                                 : "profile mode";
                    }));
-    if (D.Metric == Figure::Cycles || D.Metric == Figure::Calls)
+    if (D.metric().IsExact)
       return;
     addIfDifferent("host", "The times are from different machines",
                    collect([](const profile::Set &S) { return S.Run.Host; }));
     auto Excludes = [&](Side S) {
-      return any_of(D.Profiles[S]->Threads,
+      return any_of(D.Both[S]->Threads,
                     [](const profile::Thread &T) { return T.ExcludedNs != 0; });
     };
     for (Side S : BothSides)
@@ -180,7 +180,7 @@ private:
       };
       addFunctions("probes", Only(&profile::Function::IsInstrumented, false),
                    "had probes only in " + nameOf(S));
-      if (D.Profiles[S]->HasCycles && !D.Profiles[Other]->HasCycles)
+      if (D.Both[S]->has(metric::Cycles) && !D.Both[Other]->has(metric::Cycles))
         add("granularity", "Only " + nameOf(S) +
                                " has block granularity, so cycles and line "
                                "counts cannot be compared");
@@ -191,7 +191,7 @@ private:
   }
 
   void checkCode() {
-    if (D.has(Figure::Cycles) && mostCodeCostsOtherwise()) {
+    if (D.has(metric::Cycles) && mostCodeCostsOtherwise()) {
       add("code", "Most of the code has a different cost for each pass through "
                   "it. The builds may differ in compiler or optimisation, or "
                   "only one may have had its probes added after linking");
@@ -215,23 +215,25 @@ private:
     size_t NumLines = 0, NumOther = 0;
     std::set<Index> Affected;
     for (const LineDiff &L : compareLines(D, Examined, nullptr)) {
-      if (!L.Old.Count || !L.New.Count || !(L.Old.Cycles || L.New.Cycles))
+      if (!L.Old.Count || !L.New.Count ||
+          !(L.Old.Self[metric::Cycles] || L.New.Self[metric::Cycles]))
         continue;
       ++NumLines;
-      if (!costsTheSame({0, L.Old.Count, L.Old.Cycles},
-                        {0, L.New.Count, L.New.Cycles}, Tolerance)) {
+      if (!costsTheSame({0, L.Old.Count, L.Old.Self[metric::Cycles]},
+                        {0, L.New.Count, L.New.Self[metric::Cycles]},
+                        Tolerance)) {
         ++NumOther;
         Affected.insert(L.Function);
       }
     }
-    if (NumLines || D.Metric != Figure::Cycles)
+    if (NumLines || D.Of != metric::Cycles)
       return NumOther >= FewestLines && NumOther * 2 > NumLines &&
              Affected.size() >= std::min(FewestFunctions, Examined.size()) &&
              Affected.size() * 2 > Examined.size();
 
     // Code without debug information has no lines.
     size_t NumFunctions = count_if(Examined, [&](Index Id) {
-      std::optional<Cause> Why = D.causeOf(Id, D.Functions[Id]);
+      std::optional<Cause> Why = D.causeOf(Id, D.talliesOf(Id));
       return Why && Why->EachCallChanged && !Why->CallsChanged;
     });
     return NumFunctions > FewestFunctions &&
@@ -245,17 +247,18 @@ private:
     Sides<size_t> NumOwn;
     size_t NumRan = 0;
     uint64_t OwnCalls = 0;
-    for (auto [Id, T] : enumerate(D.Functions))
+    for (Index Id = 0; Id != D.numFunctions(); ++Id)
       for (Side Each : BothSides) {
-        if (!T[Each].Ran || !D.function(Each, Id)->IsInstrumented)
+        if (!D.ran(Each, Id) || !D.function(Each, Id)->IsInstrumented)
           continue;
         NumRan += Each == S;
         NumOwn[Each] += !ranInBoth(Id);
-        OwnCalls += Each == S && !ranInBoth(Id) ? T[S].Calls : 0;
+        OwnCalls +=
+            Each == S && !ranInBoth(Id) ? D.Flats[S]->Rows[Id].calls() : 0;
       }
     if (NumOwn[S] >= Fewest && NumOwn[S] * 3 > NumRan &&
         NumOwn[S] > 4 * NumOwn[otherSide(S)] &&
-        OwnCalls > D.whole(Figure::Calls)[S] / 2)
+        OwnCalls > D.whole(metric::Calls)[S] / 2)
       add("inlining",
           formatv("{0:N} of the {1:N} functions that ran in {2} are never "
                   "called in {3}, which may have been built with more "
@@ -267,15 +270,16 @@ private:
     constexpr size_t Fewest = 5;
     Sides<size_t> NumOwn;
     size_t NumShared = 0;
-    for (const Tallies &T : D.Functions)
-      if (T.Old.Ran && T.New.Ran)
+    for (Index Id = 0; Id != D.numFunctions(); ++Id)
+      if (ranInBoth(Id))
         ++NumShared;
-      else if (T.Old.Ran || T.New.Ran)
-        ++NumOwn[T.Old.Ran ? Side::Old : Side::New];
+      else
+        for (Side S : BothSides)
+          NumOwn[S] += D.ran(S, Id);
     for (Side S : BothSides)
       if (!NumShared && !NumOwn[S])
-        add("empty", (D.Profiles[S]->LeftOut ? "The filters left nothing of "
-                                             : "No function ran in ") +
+        add("empty", (D.Both[S]->LeftOut ? "The filters left nothing of "
+                                         : "No function ran in ") +
                          nameOf(S));
     size_t Unmatched = std::min(NumOwn.Old, NumOwn.New);
     if (Unmatched &&

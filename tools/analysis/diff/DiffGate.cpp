@@ -10,9 +10,8 @@ using namespace llvm;
 namespace footfall::analysis {
 namespace {
 
-/// Why \p S has less than it should of \p Metric, or empty.
-std::string findLoss(const Profile &P, const profile::Set &S, Figure Metric) {
-  bool IsCounted = Metric == Figure::Cycles || Metric == Figure::Calls;
+/// Why \p S has less than it should of a metric, or empty.
+std::string findLoss(const Profile &P, const profile::Set &S, MetricId Of) {
   uint32_t Losses = S.Run.Losses;
   if (!S.Damage.empty())
     return S.Damage;
@@ -23,7 +22,9 @@ std::string findLoss(const Profile &P, const profile::Set &S, Figure Metric) {
   if (Losses & (file::DroppedCalls | file::FileStopped | file::LostChild |
                 file::SharedCounters))
     return "some calls were not counted";
-  if ((Losses & file::NoSampler) && !IsCounted)
+  if ((Losses & file::DroppedAmounts) && Of >= metric::NumUsual)
+    return "some amounts were not recorded";
+  if ((Losses & file::NoSampler) && !P.Metrics[Of].IsExact)
     return "time was not sampled";
   if ((Losses & (file::CoarseContexts | file::MixedPaths)) && P.LeftOut)
     return "its paths are coarse, so the filters may miss some calls";
@@ -46,21 +47,22 @@ std::optional<GrowthLimit> parseGrowthLimit(StringRef Text) {
 Expected<Gate> judgeGrowth(const Diff &D, GrowthLimit Limit,
                            bool AllowsIncomplete) {
   for (Side S : BothSides)
-    for (const profile::Set &Set : D.Profiles[S]->Sets)
-      if (std::string Loss = findLoss(*D.Profiles[S], Set, D.Metric);
+    for (const profile::Set &Set : D.Both[S]->Sets)
+      if (std::string Loss = findLoss(*D.Both[S], Set, D.Of);
           !Loss.empty() && Set.IsSelected && !AllowsIncomplete)
         return createStringError(
             "--fail-above cannot be judged, because " + nameOf(S) +
             " is incomplete: " + Set.Path + ": " + Loss +
             "; if that is expected, add --allow-incomplete");
-  Change Total = D.whole(D.Metric);
-  // A program need not wait, but one that did nothing was not measured.
-  bool Ran = any_of(D.Functions, [](const Tallies &T) { return T.New.Ran; });
-  if (!Total.New && !(Ran && D.Metric == Figure::Waiting))
+  Change Total = D.whole(D.Of);
+  // A program need not wait, or do what its own metric counts. But one that did
+  // nothing was not measured.
+  bool MayBeNone = D.Of == metric::Waiting || D.Of >= metric::NumUsual;
+  if (!Total.New && !(MayBeNone && D.Flats.New->Total.any()))
     return createStringError(
         "--fail-above cannot be judged, because NEW has no " +
-        nameOf(isTime(D.Metric) ? Figure::Time : D.Metric) +
-        (D.Profiles.New->LeftOut ? " left after the filters" : " at all"));
+        D.Both.New->Metrics[D.metric().PartOf.value_or(D.Of)].Name +
+        (D.Both.New->LeftOut ? " left after the filters" : " at all"));
   return Gate{Limit, !Limit.isPassedBy(Total) ? Verdict::Passed
                      : Total.isSignificant()  ? Verdict::Failed
                                               : Verdict::WithinError};

@@ -38,7 +38,7 @@ class LineComparer {
 public:
   LineComparer(const Diff &D, ArrayRef<Index> Wanted, DiffSources *Sources)
       : D(D), Sources(Sources), Columns(lineColumns(D)),
-        IsWanted(D.Functions.size()) {
+        IsWanted(D.numFunctions()), Wanted(Wanted) {
     for (Index Id : Wanted)
       IsWanted[Id] = true;
   }
@@ -63,14 +63,14 @@ private:
     bool IsOwn = !Inlined && Where.File == D.function(S, Id)->Start.File;
     // Inlined code is followed by its name, since it can move to another file.
     return {Id, Inlined,
-            IsOwn || Inlined ? 0 : D.Match.Files.idOf(S, Where.File) + 1};
+            IsOwn || Inlined ? 0 : D.Files.idOf(S, Where.File) + 1};
   }
 
   std::vector<Record> collect(Side S) const {
     std::vector<Record> Records;
-    if (Columns.Count || Columns.Cycles || Columns.Time)
+    if (Columns.Metrics.size() > Columns.has(metric::Calls))
       addCode(S, Records);
-    if (Columns.Calls)
+    if (Columns.has(metric::Calls))
       addCalls(S, Records);
     sort(Records,
          [](const Record &A, const Record &B) { return A.key() < B.key(); });
@@ -78,40 +78,33 @@ private:
   }
 
   void addCode(Side S, std::vector<Record> &Records) const {
-    const Profile &P = *D.Profiles[S];
-    std::vector<Index> Functions;
-    for (auto [I, Id] : enumerate(D.Match.Functions.Ids[S]))
-      if (IsWanted[Id])
-        Functions.push_back(I);
-    if (Functions.empty())
-      return;
+    const Profile &P = *D.Both[S];
     DenseMap<Index, uint64_t> InlinedKeys;
-    forEachLine(P, {.Functions = Functions}, [&](const profile::Line &L) {
-      uint64_t Inlined = 0;
-      if (L.InlinedFrom != None && !(Inlined = InlinedKeys[L.InlinedFrom]))
-        Inlined = InlinedKeys[L.InlinedFrom] =
-            1 | xxh3_64bits(neutralName(P.InlinedNames[L.InlinedFrom],
-                                        Spelling::Whole));
-      if (L.Where.File != None)
-        Records.push_back(
-            {stretchOf(S, D.Match.Functions.idOf(S, L.Function), L.Where,
-                       Inlined),
-             {L.Where, Columns.Count ? L.Count : 0,
-              Columns.Cycles ? L.Cycles : 0, Columns.Time ? L.TimeNs : 0}});
-    });
+    forEachLine(
+        P, {.Functions = Wanted, .HasBranches = false},
+        [&](const profile::Line &L) {
+          uint64_t Inlined = 0;
+          if (L.InlinedFrom != None && !(Inlined = InlinedKeys[L.InlinedFrom]))
+            Inlined = InlinedKeys[L.InlinedFrom] =
+                1 | xxh3_64bits(neutralName(P.InlinedNames[L.InlinedFrom],
+                                            Spelling::Whole));
+          LineTally Part{L.Where, Columns.Count ? L.Count.value_or(0) : 0};
+          for (MetricId Of : Columns.Metrics)
+            Part.Self.at(Of) = L.Self[Of];
+          Records.push_back({stretchOf(S, L.Function, L.Where, Inlined), Part});
+        });
   }
 
   void addCalls(Side S, std::vector<Record> &Records) const {
-    const Profile &P = *D.Profiles[S];
-    auto IdAt = [&](Index Context) {
-      return D.Match.Functions.idOf(S, P.Contexts[Context].Function);
-    };
+    const Profile &P = *D.Both[S];
+    auto IdAt = [&](Index Context) { return P.Contexts[Context].Function; };
     for (const profile::Call &C : P.Calls)
       if (Index Id = IdAt(C.From); Id != None && IsWanted[Id] && C.Count &&
                                    C.Site.File != None && C.Site.Line)
-        Records.push_back({stretchOf(S, Id, C.Site, 0),
-                           {.Where = C.Site, .Calls = C.Count},
-                           IdAt(C.To)});
+        Records.push_back(
+            {stretchOf(S, Id, C.Site, 0),
+             {.Where = C.Site, .Self = {{metric::Calls, C.Count}}},
+             IdAt(C.To)});
   }
 
   /// Adds up each line of \p Next, from the front of \p Rest.
@@ -133,9 +126,7 @@ private:
       LineTally &Sum = Tallied[S].back();
       LineSketch &Sketch = Sketches[S].back();
       Sketch.Count = Sum.Count += Part.Count;
-      Sketch.Cycles = Sum.Cycles += Part.Cycles;
-      Sum.TimeNs += Part.TimeNs;
-      Sum.Calls += Part.Calls;
+      Sketch.Cycles = (Sum.Self += Part.Self)[metric::Cycles];
       constexpr uint64_t Multiplier = 0x9e3779b97f4a7c15;
       if (Index Callee = Rest[0].Callee;
           std::exchange(LastCallee, Callee) != Callee && Callee != None)
@@ -168,6 +159,7 @@ private:
   DiffSources *Sources;
   const LineColumns Columns;
   std::vector<bool> IsWanted;
+  ArrayRef<Index> Wanted;
   /// Of the stretch in hand.
   Sides<std::vector<LineTally>> Tallied;
   Sides<std::vector<LineSketch>> Sketches;
@@ -182,9 +174,9 @@ std::optional<StringRef> DiffSources::line(Side S, Position Where) {
   auto [It, IsNew] = Files[S].try_emplace(Where.File);
   Text &File = It->second;
   if (IsNew) {
-    Source Found =
-        findSource(*Profiles[S], Where.File, Map,
-                   [&](StringRef Path) { return !MayRead || MayRead(Path); });
+    Source Found = findSource(*Both[S], Where.File, Map, [&](StringRef Path) {
+      return !MayRead || MayRead(Path);
+    });
     if (Found.Is == Source::State::Same ||
         Found.Is == Source::State::Unchecked) {
       File.Whole = std::move(Found.Text);
@@ -197,20 +189,37 @@ std::optional<StringRef> DiffSources::line(Side S, Position Where) {
 }
 
 Mark LineDiff::mark() const {
-  if (Old.figures() == New.figures())
+  if (Old.Count == New.Count &&
+      all_of(seq(std::max(Old.Self.size(), New.Self.size())),
+             [&](MetricId Of) { return Old.Self[Of] == New.Self[Of]; }))
     return Mark::Same;
   return !Old.exists() ? Mark::New : !New.exists() ? Mark::Gone : Mark::Changed;
 }
 
 LineColumns lineColumns(const Diff &D) {
-  auto Both = [&](auto Has) {
-    return Has(*D.Profiles.Old) && Has(*D.Profiles.New);
-  };
-  return {Both([](const Profile &P) { return P.HasCycles && P.HasLineCounts; }),
-          D.has(Figure::Cycles), Both([](const Profile &P) {
-            return any_of(P.Lines, [](auto &L) { return L.TimeNs != 0; });
-          }),
-          Both([](const Profile &P) { return P.HasCalls && P.HasArcCounts; })};
+  LineColumns Columns{D.Both.Old->Graphs && D.Both.New->Graphs &&
+                      D.has(metric::Cycles)};
+  for (MetricId Of : D.Both.New->Metrics.present())
+    if (D.has(Of) && all_of(BothSides, [&](Side S) {
+          return Of == metric::Calls ? hasCallsTo(*D.Both[S], None)
+                                     : D.Both[S]->Metrics[Of].HasLines;
+        }))
+      Columns.Metrics.push_back(Of);
+  return Columns;
+}
+
+std::map<Position, Position> pairLines(const Diff &D, ArrayRef<Index> Wanted,
+                                       DiffSources *Sources) {
+  std::map<Position, Position> Pairs;
+  for (const LineDiff &L : compareLines(D, Wanted, Sources))
+    if (L.New.exists() && L.Old.exists())
+      Pairs.try_emplace(L.New.Where, L.Old.Where);
+  // At function granularity, a first line has no figures to be aligned by.
+  for (Index F : Wanted)
+    if (D.function(Side::Old, F) && D.function(Side::New, F))
+      Pairs.try_emplace(D.function(Side::New, F)->Start,
+                        D.function(Side::Old, F)->Start);
+  return Pairs;
 }
 
 std::vector<LineDiff> compareLines(const Diff &D, ArrayRef<Index> Wanted,

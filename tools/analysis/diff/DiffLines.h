@@ -16,9 +16,9 @@ namespace footfall::analysis {
 class DiffSources {
 public:
   /// \p MayRead is as for findSource.
-  DiffSources(Sides<const Profile *> Profiles, PathMap Map,
+  DiffSources(Profiles Both, PathMap Map,
               std::function<bool(llvm::StringRef)> MayRead = {})
-      : Profiles(Profiles), Map(std::move(Map)), MayRead(std::move(MayRead)) {}
+      : Both(Both), Map(std::move(Map)), MayRead(std::move(MayRead)) {}
 
   /// Without the blanks round it. Nothing if it is not known.
   std::optional<llvm::StringRef> line(Side S, profile::Position Where);
@@ -29,7 +29,7 @@ private:
     llvm::SmallVector<llvm::StringRef, 0> Lines;
   };
 
-  Sides<const Profile *> Profiles;
+  Profiles Both;
   PathMap Map;
   std::function<bool(llvm::StringRef)> MayRead;
   Sides<std::map<Index, Text>> Files;
@@ -38,17 +38,16 @@ private:
 struct LineTally {
   /// In that side's own files. No file if the line is only on the other side.
   profile::Position Where;
-  uint64_t Count = 0, Cycles = 0, TimeNs = 0;
-  /// That the line made. They are known at function granularity too.
-  uint64_t Calls = 0;
+  uint64_t Count = 0;
+  /// Its calls are those that it made, which are known at function granularity
+  /// too.
+  Values Self;
 
   bool exists() const { return Where.File != None; }
-  auto figures() const { return std::tie(Count, Cycles, TimeNs, Calls); }
 };
 
 /// One line's code in one function, which may have inlined it.
 struct LineDiff : Sides<LineTally> {
-  /// An id in the Diff.
   Index Function = None;
   bool IsInlined = false;
 
@@ -56,7 +55,7 @@ struct LineDiff : Sides<LineTally> {
   Mark mark() const;
 };
 
-/// The lines of the functions with these ids, in order of id. A function's own
+/// The lines of the functions in \p Wanted, by function. A function's own
 /// lines come first, in order. A figure that either profile lacks is zero on
 /// both sides. \p Sources makes the alignment surer, and may be null.
 std::vector<LineDiff> compareLines(const Diff &D, llvm::ArrayRef<Index> Wanted,
@@ -64,9 +63,16 @@ std::vector<LineDiff> compareLines(const Diff &D, llvm::ArrayRef<Index> Wanted,
 
 /// Which figures the lines of a comparison have.
 struct LineColumns {
-  bool Count, Cycles, Time, Calls;
+  bool Count;
+  std::vector<MetricId> Metrics;
+
+  bool has(MetricId Of) const { return llvm::is_contained(Metrics, Of); }
 };
 LineColumns lineColumns(const Diff &D);
+
+/// For the new side's lines in these functions, the old side's that they are.
+std::map<profile::Position, profile::Position>
+pairLines(const Diff &D, llvm::ArrayRef<Index> Wanted, DiffSources *Sources);
 
 } // namespace footfall::analysis
 

@@ -322,8 +322,8 @@ private:
 
 } // namespace
 
-Matching matchProfiles(Sides<const Profile *> Profiles) {
-  return Matcher(Profiles).run();
+Matching matchProfiles(Sides<const Profile *> Given) {
+  return Matcher(Given).run();
 }
 
 } // namespace footfall::analysis

@@ -4,23 +4,10 @@
 #ifndef FOOTFALL_ANALYSIS_DIFF_MATCHING_H
 #define FOOTFALL_ANALYSIS_DIFF_MATCHING_H
 
-#include "analysis/totals/Flat.h"
+#include "analysis/totals/Figures.h"
+#include "analysis/totals/Sides.h"
 
 namespace footfall::analysis {
-
-enum class Side : uint8_t { Old, New };
-constexpr Side BothSides[] = {Side::Old, Side::New};
-
-constexpr Side otherSide(Side S) {
-  return S == Side::Old ? Side::New : Side::Old;
-}
-
-template <typename T> struct Sides {
-  T Old{}, New{};
-  T &operator[](Side S) { return S == Side::Old ? Old : New; }
-  const T &operator[](Side S) const { return S == Side::Old ? Old : New; }
-  bool operator==(const Sides &) const = default;
-};
 
 /// Numbers the things of two profiles in one series, so that the same thing has
 /// the same id in both. Several things of one profile can share an id.
@@ -43,7 +30,7 @@ struct Matching {
   Sides<std::vector<bool>> IsPiece;
 };
 
-Matching matchProfiles(Sides<const Profile *> Profiles);
+Matching matchProfiles(Sides<const Profile *> Given);
 
 } // namespace footfall::analysis
 

@@ -3,6 +3,7 @@
 
 #include "analysis/filter/Choice.h"
 #include "analysis/totals/Lookup.h"
+#include "analysis/totals/Search.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/GlobPattern.h"
@@ -39,30 +40,32 @@ bool matchesRank(StringRef Pattern, uint32_t Rank) {
 
 class Chooser {
 public:
-  Chooser(const Profile &P, const Filters &Wanted) : P(P), Wanted(Wanted) {}
-
-  Expected<Choice> run() {
+  /// \p Partner is null, or a profile with the same functions.
+  Chooser(const Profile &P, const Profile *Partner, const Filters &Wanted)
+      : P(P), Partner(Partner), Wanted(Wanted) {
     Out.Sets.assign(P.Sets.size(), true);
     Out.Threads.assign(P.Threads.size(), true);
-    Out.Marks.assign(P.Functions.size(),
-                     Wanted.Focus.empty() ? Choice::Focused : 0);
+    Out.Marks.resize(P.Functions.size());
     chooseThreads();
-    markFunctions("--focus", Wanted.Focus, Choice::Focused);
+    for (StringRef Pattern : Wanted.Focus)
+      focusOn(0, "--focus", Pattern);
+    for (auto [I, Pattern] : enumerate(Wanted.Narrow))
+      focusOn(I + 1, "--narrow", Pattern);
     markFunctions("--ignore", Wanted.Ignore, Choice::Ignored);
     markFunctions("--hide", Wanted.Hide, Choice::Hidden);
     markModules(Wanted.Modules, /*Matching=*/false, Choice::Hidden);
     markModules(Wanted.HiddenModules, /*Matching=*/true, Choice::Hidden);
     markModules(Wanted.CollapsedModules, /*Matching=*/true, Choice::Collapsed);
     markText();
-    if (!Problem.empty() && !Wanted.MayMatchNothing)
-      return createStringError(Problem);
-    return std::move(Out);
   }
 
+  Choice Out;
+  /// For each pattern in turn, why it matched nothing; empty if it did match.
+  std::vector<std::string> Misses;
+
 private:
-  void refuse(const Twine &Message) {
-    if (Problem.empty())
-      Problem = Message.str();
+  void note(bool IsUsed, function_ref<std::string()> Explain) {
+    Misses.push_back(IsUsed ? "" : Explain());
   }
 
   /// For each of \p Items, whether any pattern matches it.
@@ -76,16 +79,17 @@ private:
       for (auto [I, Each] : enumerate(Items))
         if (Matches(Pattern, Each))
           Found[I] = IsUsed = true;
-      if (IsUsed)
-        continue;
-      constexpr size_t MostListed = 8;
-      std::set<std::string> Known;
-      for (const Item &Each : Items)
-        if (Known.size() <= MostListed && !NameOf(Each).empty())
-          Known.insert(NameOf(Each));
-      refuse("no " + Kind + " matches '" + Pattern + "'; the profile has " +
-             (Known.empty() ? "none" : join(Known, ", ")) +
-             (Known.size() > MostListed ? " and maybe more" : ""));
+      note(IsUsed, [&] {
+        constexpr size_t MostListed = 8;
+        std::set<std::string> Known;
+        for (const Item &Each : Items)
+          if (Known.size() <= MostListed && !NameOf(Each).empty())
+            Known.insert(NameOf(Each));
+        return ("no " + Kind + " matches '" + Pattern + "'; the profile has " +
+                (Known.empty() ? "none" : join(Known, ", ")) +
+                (Known.size() > MostListed ? " and maybe more" : ""))
+            .str();
+      });
     }
     return Found;
   }
@@ -140,22 +144,32 @@ private:
           IsUsed = true;
           Out.Threads[I] = Out.Sets[T.Set];
         }
-      if (!IsUsed)
-        refuse(toString(noSuchThread(Pattern)));
+      note(IsUsed, [&] { return toString(noSuchThread(Pattern)); });
     }
+  }
+
+  std::vector<Index> find(StringRef Flag, StringRef Pattern) {
+    std::vector<Index> Found = findFunctions(P, Pattern);
+    if (Partner)
+      append_range(Found, findFunctions(*Partner, Pattern));
+    note(!Found.empty(), [&] {
+      return Flag.str() + ": " +
+             toString(findSomeFunctions(P, Pattern).takeError());
+    });
+    return Found;
+  }
+
+  void focusOn(size_t Set, StringRef Flag, StringRef Pattern) {
+    Out.InFocus.require(Set);
+    for (Index F : find(Flag, Pattern))
+      Out.InFocus.add(Set, F);
   }
 
   void markFunctions(StringRef Flag, ArrayRef<std::string> Patterns,
                      Choice::Mark With) {
-    for (StringRef Pattern : Patterns) {
-      Expected<std::vector<Index>> Found = findSomeFunctions(P, Pattern);
-      if (!Found) {
-        refuse(Flag + ": " + toString(Found.takeError()));
-        continue;
-      }
-      for (Index F : *Found)
+    for (StringRef Pattern : Patterns)
+      for (Index F : find(Flag, Pattern))
         Out.Marks[F] |= With;
-    }
   }
 
   void markModules(ArrayRef<std::string> Patterns, bool Matching,
@@ -178,32 +192,41 @@ private:
   void markText() {
     if (Wanted.Text.empty())
       return;
-    std::string Text = StringRef(Wanted.Text).lower(), Name;
+    Search For(Wanted.Text);
     bool IsUsed = false;
-    for (auto [F, Marks] : zip_equal(P.Functions, Out.Marks)) {
-      Name = F.Name;
-      for (char &C : Name)
-        C = toLower(C);
-      if (Name.find(Text) != std::string::npos || F.Symbol == Wanted.Text)
+    for (auto [I, Marks] : enumerate(Out.Marks))
+      if (For.matches(P.Functions[I]) ||
+          (Partner && For.matches(Partner->Functions[I])))
         IsUsed = true;
       else
         Marks |= Wanted.TextHides ? Choice::Hidden : Choice::Unlisted;
-    }
-    if (!IsUsed)
-      refuse("--filter: no function has '" + Wanted.Text + "' in its name");
+    note(IsUsed, [&] {
+      return "--filter: no function has '" + Wanted.Text + "' in its name";
+    });
   }
 
-  const Profile &P;
+  const Profile &P, *Partner;
   const Filters &Wanted;
-  Choice Out;
-  /// The first pattern that matched nothing.
-  std::string Problem;
 };
 
 } // namespace
 
-Expected<Choice> choose(const Profile &P, const Filters &Wanted) {
-  return Chooser(P, Wanted).run();
+Expected<Sides<Choice>> choose(Profiles From, const Filters &Wanted,
+                               bool AreUnified) {
+  if (Wanted.Narrow.size() >= Focus::MostSets)
+    return createStringError("--narrow can be given at most " +
+                             Twine(Focus::MostSets - 1) + " times");
+  Sides<Choice> Chosen;
+  Sides<std::vector<std::string>> Misses;
+  for (Side S : sidesOf(From)) {
+    Chooser One(*From[S], AreUnified ? From[otherSide(S)] : nullptr, Wanted);
+    Chosen[S] = std::move(One.Out);
+    Misses[S] = std::move(One.Misses);
+  }
+  for (auto [I, Why] : enumerate(Misses.New))
+    if (!Why.empty() && (!From.Old || !Misses.Old[I].empty()))
+      return createStringError(Why);
+  return Chosen;
 }
 
 bool matchesThread(StringRef Pattern, StringRef Name, uint32_t Tid) {

@@ -5,26 +5,30 @@
 #define FOOTFALL_ANALYSIS_FILTER_CHOICE_H
 
 #include "analysis/filter/Filter.h"
+#include "analysis/filter/Focus.h"
 
 namespace footfall::analysis {
 
 struct Choice {
   enum Mark : uint8_t {
-    Focused = 1,
-    Ignored = 2,
-    Hidden = 4,
+    Ignored = 1,
+    Hidden = 2,
     /// Hidden where its caller is in its own module.
-    Collapsed = 8,
-    Unlisted = 16,
+    Collapsed = 4,
+    Unlisted = 8,
   };
 
   /// Whether each is selected.
   std::vector<bool> Sets, Threads;
-  /// By function. Without a focus, all are focused.
+  /// By function.
   std::vector<uint8_t> Marks;
+  /// The set of Filters::Focus is the first.
+  Focus InFocus;
 };
 
-llvm::Expected<Choice> choose(const Profile &P, const Filters &Wanted);
+/// As applyFilters chooses. The old side's is empty if there is none.
+llvm::Expected<Sides<Choice>> choose(Profiles From, const Filters &Wanted,
+                                     bool AreUnified = true);
 
 /// \p Pattern is an id, or a glob for a name.
 bool matchesThread(llvm::StringRef Pattern, llvm::StringRef Name, uint32_t Tid);

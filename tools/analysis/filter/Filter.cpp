@@ -7,59 +7,14 @@
 
 #include "analysis/filter/Filter.h"
 #include "analysis/filter/Choice.h"
-#include "analysis/filter/Inlined.h"
-#include "analysis/totals/Figure.h"
-#include "names/ShortNames.h"
 #include "profile/Code.h"
-
-#include "llvm/ADT/StringMap.h"
-
-#include <future>
-#include <numeric>
 
 using namespace llvm;
 
 namespace footfall::analysis {
 namespace {
 
-bool cutsStacks(const Filters &F) {
-  return !F.Focus.empty() || !F.Ignore.empty() || !F.Hide.empty() ||
-         !F.Modules.empty() || !F.HiddenModules.empty() ||
-         !F.CollapsedModules.empty() || (F.TextHides && !F.Text.empty());
-}
-
-bool cutsThreads(const Filters &F) {
-  return !F.Threads.empty() || !F.Processes.empty() || !F.Hosts.empty() ||
-         !F.Ranks.empty();
-}
-
-/// Renames the instantiations of each template, and returns for each function
-/// the one that stands for it. Overloads start on different lines, and stay
-/// apart.
-std::vector<Index> groupTemplates(std::vector<profile::Function> &Functions) {
-  std::vector<Index> Leaders(Functions.size());
-  std::iota(Leaders.begin(), Leaders.end(), 0);
-  StringMap<Index> Known;
-  for (auto [I, F] : enumerate(Functions)) {
-    if (!StringRef(F.Name).contains('<'))
-      continue;
-    std::string Name = templateName(F.Name);
-    if (!StringRef(Name).contains("<...>"))
-      continue;
-    Index Line = F.IsInlined ? 0 : F.Start.Line;
-    Leaders[I] =
-        Known
-            .try_emplace((Twine(F.Start.File) + ":" + Twine(Line) + Name).str(),
-                         I)
-            .first->second;
-    profile::Function &Leader = Functions[Leaders[I]];
-    if (Leaders[I] == I)
-      continue;
-    F.Name = Leader.Name = Name;
-    Leader.IsListed |= F.IsListed;
-  }
-  return Leaders;
-}
+using profile::ValueTable;
 
 class Pruner {
 public:
@@ -68,23 +23,15 @@ public:
         NewIndex(P.Contexts.size(), None) {}
 
   Profile run() {
-    constexpr auto Policy = std::launch::async | std::launch::deferred;
-    std::future<void> Decided = std::async(Policy, [&] {
-      decideFates();
-      renumber();
-    });
+    decideFates();
+    renumber();
     static_cast<profile::Description &>(Out) = P;
     for (auto [F, Marks] : zip_equal(Out.Functions, Chosen.Marks))
       F.IsListed &= !(Marks & Choice::Unlisted);
-    if (Wanted.GroupsTemplates)
-      Leaders = groupTemplates(Out.Functions);
-    Decided.get();
-    std::future<void> Rest = std::async(Policy, [&] {
-      copyCalls();
-      copyFlows();
-    });
     copyContexts();
-    Rest.get();
+    copyCalls();
+    copyOwnParts(P.Flows, Out.Flows);
+    copyOwnParts(P.Spots, Out.Spots);
     describe();
     return std::move(Out);
   }
@@ -98,10 +45,6 @@ private:
     Hidden = 4,
   };
 
-  Index leaderOf(Index Function) const {
-    return Leaders.empty() || Function == None ? Function : Leaders[Function];
-  }
-
   bool isHidden(const profile::Context &C) const {
     uint8_t Marks = Chosen.Marks[C.Function];
     Index Caller =
@@ -112,7 +55,8 @@ private:
   }
 
   void decideFates() {
-    Index FocusedUntil = 0;
+    // The open contexts' ends, and what each one's stack has of the focus.
+    SmallVector<std::pair<Index, Focus::Seen>> Open{{None, 0}};
     for (Index I = 0; I != P.Contexts.size();) {
       const profile::Context &C = P.Contexts[I];
       if (C.Function == None ? !Chosen.Threads[C.Thread]
@@ -120,15 +64,15 @@ private:
         I = C.End;
         continue;
       }
-      if (I >= FocusedUntil &&
-          (C.Function == None ? Wanted.Focus.empty()
-                              : Chosen.Marks[C.Function] & Choice::Focused)) {
-        FocusedUntil = C.End;
-        for (Index Up = C.Parent; Up != None && !(Fates[Up] & Kept);
-             Up = P.Contexts[Up].Parent)
-          Fates[Up] |= Kept;
-      }
-      Fates[I] = (I < FocusedUntil ? Kept | Counted : 0) |
+      while (I >= Open.back().first)
+        Open.pop_back();
+      Focus::Seen Seen = Chosen.InFocus.after(Open.back().second, C.Function);
+      Open.emplace_back(C.End, Seen);
+      bool IsInFocus = Chosen.InFocus.holds(Seen);
+      for (Index Up = C.Parent; IsInFocus && Up != None && !(Fates[Up] & Kept);
+           Up = P.Contexts[Up].Parent)
+        Fates[Up] |= Kept;
+      Fates[I] = (IsInFocus ? Kept | Counted : 0) |
                  (C.Function != None && isHidden(C) ? Hidden : 0);
       ++I;
     }
@@ -161,63 +105,49 @@ private:
     Call.InlinedSite = Top.InlinedSite;
   }
 
-  void absorb(Index I) {
-    const profile::Context &C = P.Contexts[I];
-    profile::Context &Into = Out.Contexts[NewIndex[I]];
-    if (!(Fates[I] & Counted) || Into.Function == None)
+  void absorb(Index I, ValueTable &Own) {
+    Index Into = NewIndex[I], Function = Out.Contexts[Into].Function;
+    if (!(Fates[I] & Counted) || Function == None)
       return;
-    Into.Self += C.Self;
+    Values Cost = P.self(I);
+    Cost.at(metric::Calls) = 0;
+    Own.add(Into, Cost);
     // The line of the call takes the cost, so that the lines still add up.
     profile::Position Site = P.Contexts[TopHidden[I]].Site;
-    if (Site.File == None || !Out.Functions[Into.Function].HasCycles)
-      return;
-    if (Out.Lines.size() == P.Lines.size() || Out.Lines.back().Where != Site ||
-        Out.Lines.back().Function != Into.Function)
-      Out.Lines.push_back({Into.Function, Site, None, 0, 0, false});
-    Out.Lines.back().Cycles += C.Self.cycles();
-  }
-
-  static void addTo(profile::Omission &Sum, const profile::Context &C) {
-    Sum.Calls += C.Calls;
-    Sum.Sum += C.Self;
-  }
-
-  /// Finishes the last context that was copied, and its callers below
-  /// \p Ancestor, while they are still in the cache.
-  void closeUpTo(Index Ancestor) {
-    for (Index I = Out.Contexts.empty() ? None : Out.Contexts.size() - 1;
-         I != Ancestor; I = Out.Contexts[I].Parent) {
-      profile::Context &C = Out.Contexts[I];
-      C.End = Out.Contexts.size();
-      C.Total += C.Self;
-      addTo(After, C);
-      if (C.Parent != None)
-        Out.Contexts[C.Parent].Total += C.Total;
-    }
+    for (auto [Of, M] : enumerate(P.Metrics))
+      if (M.HasLines && Cost[Of] && Site.File != None &&
+          (Of != metric::Cycles || P.Functions[Function].HasCycles))
+        Out.Spots.push_back(
+            {Into, Site, None, static_cast<MetricId>(Of), Cost[Of]});
   }
 
   void copyContexts() {
+    ValueTable Own;
+    Own.reserve(NumKept, P.Metrics.size());
     Out.Contexts.reserve(NumKept);
     for (auto [I, Old] : enumerate(P.Contexts)) {
-      addTo(Before, Old);
       if (!(Fates[I] & Kept))
         continue;
       if (Fates[I] & Hidden) {
-        absorb(I);
+        absorb(I, Own);
         continue;
       }
-      Index Parent = Old.Parent == None ? None : NewIndex[Old.Parent];
-      closeUpTo(Parent);
       profile::Context &C = Out.Contexts.emplace_back(Old);
-      C.Function = leaderOf(C.Function);
-      C.Parent = Parent;
-      C.Total = {};
-      if (!(Fates[I] & Counted))
-        C.Self = {};
-      if (Parent != None)
-        moveSite(C, Old.Parent);
+      C.End = Out.Contexts.size();
+      if (Fates[I] & Counted)
+        Own.add(NewIndex[I], P.self(I));
+      else
+        Own.at(NewIndex[I], metric::Calls) = P.self(I)[metric::Calls];
+      if (Old.Parent == None)
+        continue;
+      C.Parent = NewIndex[Old.Parent];
+      moveSite(C, Old.Parent);
     }
-    closeUpTo(None);
+    for (const profile::Context &C : reverse(Out.Contexts))
+      if (C.Parent != None)
+        Out.Contexts[C.Parent].End =
+            std::max(Out.Contexts[C.Parent].End, C.End);
+    Out.Sums = profile::RunningSums(std::move(Own), NumKept);
   }
 
   void copyCalls() {
@@ -233,24 +163,22 @@ private:
     }
   }
 
-  void copyFlows() {
-    auto Stays = [&](const profile::Flow &F) {
-      return Fates[F.Context] == (Kept | Counted);
+  /// For things that are part of one context's own cost.
+  template <typename Part>
+  void copyOwnParts(const std::vector<Part> &From, std::vector<Part> &To) {
+    auto Stays = [&](const Part &Each) {
+      return Fates[Each.Context] == (Kept | Counted);
     };
-    Out.Flows.reserve(count_if(P.Flows, Stays));
-    for (const profile::Flow &F : P.Flows)
-      if (Stays(F))
-        Out.Flows.push_back({NewIndex[F.Context], F.Gauge, F.Count});
+    To.reserve(To.size() + count_if(From, Stays));
+    for (const Part &Each : From)
+      if (Stays(Each))
+        To.emplace_back(Each).Context = NewIndex[Each.Context];
   }
 
   void noteOmission() {
-    profile::Omission Left = P.LeftOut.value_or(profile::Omission());
-    Left.Calls += Before.Calls - After.Calls;
-    Left.Sum += {Before.Sum.RunningNs - After.Sum.RunningNs,
-                 Before.Sum.WaitingNs - After.Sum.WaitingNs,
-                 Before.Sum.Samples - After.Sum.Samples,
-                 Before.Sum.RawCycles - After.Sum.RawCycles};
-    Out.LeftOut = Left;
+    Values &Left = Out.LeftOut ? *Out.LeftOut : Out.LeftOut.emplace();
+    for (MetricId Of : P.Metrics.present())
+      Left.at(Of) += P.whole().raw(Of) - Out.whole().raw(Of);
   }
 
   /// Brings what is not per context into line with the contexts.
@@ -258,25 +186,29 @@ private:
     for (auto [I, S] : enumerate(Out.Sets))
       S.IsSelected &= Chosen.Sets[I];
     for (auto [I, T] : enumerate(Out.Threads))
-      if (!Chosen.Threads[I] || !Wanted.Focus.empty())
+      if (!Chosen.Threads[I] || !Chosen.InFocus.holds(0))
         T.OutsideNs = T.ExcludedNs = 0;
     auto IsLeftOut = [&](const auto &Part) {
       return !Chosen.Threads[Part.Thread];
     };
     erase_if(Out.Tracks, IsLeftOut);
     erase_if(Out.Stated, IsLeftOut);
-    for (profile::Line &L : Out.Lines)
-      L.Function = leaderOf(L.Function);
-    if ((cutsStacks(Wanted) || Wanted.GroupsTemplates) && !Out.Stated.empty()) {
+    if (Wanted.cutsStacks() && !Out.Stated.empty()) {
       Out.Stated.clear();
       Out.HasEstimatedTotals = true;
     }
 
-    if (!cutsStacks(Wanted) && !cutsThreads(Wanted))
+    if (!Wanted.cutsStacks() && !Wanted.cutsThreads())
       return;
     noteOmission();
-    if (P.Graphs && !P.Graphs->HasFlows)
+    // An inlined function's edges are counted in its host's context.
+    if (P.Graphs &&
+        (!P.Graphs->HasFlows ||
+         (Wanted.cutsStacks() &&
+          any_of(P.Functions, std::mem_fn(&profile::Function::IsInlined))))) {
       Out.Graphs = nullptr;
+      Out.Metrics[metric::Cycles].HasLines = false;
+    }
     if (!P.Lines.empty() && !P.LeftOut)
       Out.Notes.emplace_back("The figures of an imported file's source lines "
                              "do not follow the filters.");
@@ -286,36 +218,102 @@ private:
   const Filters &Wanted;
   const Choice &Chosen;
   Profile Out;
-  /// By function; empty unless templates are grouped.
-  std::vector<Index> Leaders;
   /// By context. A hidden one's new index is that of the one that absorbs it,
   /// and its top is the first of the hidden contexts that lead to it.
   std::vector<uint8_t> Fates;
   std::vector<Index> NewIndex, TopHidden;
   size_t NumKept = 0;
-  /// The sums of the contexts.
-  profile::Omission Before, After;
 };
+
+/// Leaves each level only in the set that has the most of it.
+void keepHighestLevels(Profile &P) {
+  for (MetricId Of : P.Metrics.present()) {
+    if (!P.Metrics[Of].IsLevel)
+      continue;
+    auto SetOf = [&](Index C) { return P.Threads[P.Contexts[C].Thread].Set; };
+    std::vector<uint64_t> Levels(P.Sets.size());
+    for (Index Top = 0; Top != P.Contexts.size(); Top = P.Contexts[Top].End)
+      Levels[SetOf(Top)] += P.total(Top)[Of];
+    Index Highest = max_element(Levels) - Levels.begin();
+    ValueTable Own = std::move(P.Sums).release();
+    for (Index I = 0; I != P.Contexts.size(); ++I)
+      if (SetOf(I) != Highest)
+        Own.at(I, Of) = 0;
+    P.Sums = profile::RunningSums(std::move(Own), P.Contexts.size());
+    erase_if(P.Spots, [&](const profile::Spot &S) {
+      return S.Of == Of && SetOf(S.Context) != Highest;
+    });
+  }
+}
+
+constexpr FilterFlag Flags[] = {
+    {"focus", &Filters::Focus, "NAME",
+     "Only stacks that have this function; a name or a glob"},
+    {"narrow", &Filters::Narrow, "NAME",
+     "Only stacks that have this function as well"},
+    {"ignore", &Filters::Ignore, "NAME",
+     "Only stacks that do not have this function"},
+    {"hide", &Filters::Hide, "NAME",
+     "Charge this function's own cost to its callers"},
+    {"module", &Filters::Modules, "NAME",
+     "Hide the functions of all other modules"},
+    {"hide-module", &Filters::HiddenModules, "NAME",
+     "Hide this module's functions"},
+    {"collapse-module", &Filters::CollapsedModules, "NAME",
+     "Show only this module's entry points"},
+    {"thread", &Filters::Threads, "NAME",
+     "Only threads with this id or name; a glob"},
+    {"process", &Filters::Processes, "NAME",
+     "Only processes with this id or program; a glob"},
+    {"host", &Filters::Hosts, "NAME", "Only processes on this host; a glob"},
+    {"rank", &Filters::Ranks, "RANKS", "Only these MPI ranks, such as 0,4-7"}};
 
 } // namespace
 
-Expected<Profile> applyFilters(const Profile &P, const Filters &Wanted) {
-  if (Wanted.SplitsInlined) {
-    if (!P.Graphs || !P.Graphs->HasFlows || P.Graphs->Bodies.empty())
-      return createStringError("--inlined needs counted cycles; " +
-                               HowToCountCycles);
-    Filters Rest = Wanted;
-    Rest.SplitsInlined = false;
-    Expected<Profile> Result = applyFilters(splitInlined(P), Rest);
-    // An inlined function's edges are counted in its host's context.
-    if (Result && cutsStacks(Wanted))
-      Result->Graphs = nullptr;
-    return Result;
-  }
-  Expected<Choice> Chosen = choose(P, Wanted);
+ArrayRef<FilterFlag> filterFlags() { return Flags; }
+
+bool Filters::cutsStacks() const {
+  return !Focus.empty() || !Narrow.empty() || !Ignore.empty() ||
+         !Hide.empty() || !Modules.empty() || !HiddenModules.empty() ||
+         !CollapsedModules.empty() || (TextHides && !Text.empty());
+}
+
+bool Filters::cutsThreads() const {
+  return !Threads.empty() || !Processes.empty() || !Hosts.empty() ||
+         !Ranks.empty();
+}
+
+bool wouldChange(const Profile &P, const Filters &Wanted) {
+  return !Wanted.isEmpty() || any_of(P.Metrics, std::mem_fn(&Metric::IsLevel));
+}
+
+Expected<Sides<Profile>> applyFilters(Profiles From, const Filters &Wanted,
+                                      bool AreUnified) {
+  Expected<Sides<Choice>> Chosen = choose(From, Wanted, AreUnified);
   if (!Chosen)
     return Chosen.takeError();
-  return Pruner(P, Wanted, *Chosen).run();
+  Sides<Profile> Left;
+  for (Side S : sidesOf(From)) {
+    if (Wanted.Range && !From[S]->hasTimeline())
+      return createStringError(
+          "the profile has no timeline to take a range of; build with "
+          "--footfall-mode=timeline, or use 'footfall run --mode timeline'");
+    Left[S] =
+        Wanted.Range
+            ? Pruner(profileOfRange(*From[S], *Wanted.Range, Wanted.MostEvents),
+                     Wanted, (*Chosen)[S])
+                  .run()
+            : Pruner(*From[S], Wanted, (*Chosen)[S]).run();
+    keepHighestLevels(Left[S]);
+  }
+  return Left;
+}
+
+Expected<Profile> applyFilters(const Profile &P, const Filters &Wanted) {
+  Expected<Sides<Profile>> Left = applyFilters({nullptr, &P}, Wanted);
+  if (!Left)
+    return Left.takeError();
+  return std::move(Left->New);
 }
 
 } // namespace footfall::analysis

@@ -17,7 +17,8 @@ namespace {
 class Splitter {
 public:
   explicit Splitter(const Profile &P)
-      : P(P), Out{P, {}, P.Calls, P.Flows}, NewIndex(P.Contexts.size()) {}
+      : P(P), Out{P, {}, P.Calls, P.Flows, P.Spots},
+        NewIndex(P.Contexts.size()) {}
 
   Profile run() {
     sort(Out.Flows, [](const profile::Flow &A, const profile::Flow &B) {
@@ -26,11 +27,11 @@ public:
     MutableArrayRef<profile::Flow> Rest = Out.Flows;
     for (auto [I, Old] : enumerate(P.Contexts)) {
       profile::Context C = Old;
-      C.Total = {};
       if (C.Parent != None)
         C.Parent = caller(NewIndex[C.Parent], C.Site, C.InlinedSite);
       NewIndex[I] = Out.Contexts.size();
       Out.Contexts.push_back(C);
+      Own.add(NewIndex[I], P.self(I));
 
       size_t Count = 0;
       while (Count != Rest.size() && Rest[Count].Context == I)
@@ -43,8 +44,14 @@ public:
       C.From = caller(NewIndex[C.From], C.Site, C.InlinedSite);
       C.To = NewIndex[C.To];
     }
-    profile::putInPreorder(Out);
-    if (Out.Functions.size() != P.Functions.size() && P.HasTime)
+    for (profile::Spot &S : Out.Spots) {
+      Index Host = NewIndex[S.Context];
+      S.Context = caller(Host, S.Site, S.InlinedSite);
+      Own.at(Host, S.Of) -= S.Value;
+      Own.at(S.Context, S.Of) += S.Value;
+    }
+    profile::putInPreorder(Out, std::move(Own));
+    if (Out.Functions.size() != P.Functions.size() && P.has(metric::Time))
       Out.Notes.emplace_back("Time is shared out between a function and those "
                              "inlined into it by their cycles, so it is an "
                              "estimate.");
@@ -133,22 +140,25 @@ private:
       if (static_cast<int64_t>(Part) <= 0 || B.Places[At].InlinedFrom == None)
         continue;
       Index Frame = frameOf(Host, B, Info, At);
-      Cost &Left = Out.Contexts[Host].Self;
-      auto Take = [&, Part = Part](uint64_t &From) {
-        uint64_t Whole = std::max(Left.cycles(), Part);
-        uint64_t Taken =
-            (static_cast<__uint128_t>(From) * Part + Whole / 2) / Whole;
-        From -= Taken;
-        return Taken;
+      uint64_t Whole = std::max(
+          profile::readable(metric::Cycles, Own.raw(Host, metric::Cycles)),
+          Part);
+      auto ShareOf = [&, Part = Part](MetricId Of) -> uint64_t {
+        return (__uint128_t{Own.raw(Host, Of)} * Part + Whole / 2) / Whole;
       };
-      Out.Contexts[Frame].Self +=
-          {Take(Left.RunningNs), 0, Take(Left.Samples), Part};
-      Left.RawCycles -= Part;
+      Values Taken{{metric::Time, ShareOf(metric::Running)},
+                   {metric::Running, ShareOf(metric::Running)},
+                   {metric::Samples, ShareOf(metric::Samples)},
+                   {metric::Cycles, Part}};
+      Own.add(Frame, Taken);
+      for (MetricId Of = 0; Of != Taken.size(); ++Of)
+        Own.at(Host, Of) -= Taken.raw(Of);
     }
   }
 
   const Profile &P;
   Profile Out;
+  profile::ValueTable Own;
   std::vector<Index> NewIndex;
   DenseMap<std::pair<Index, Index>, Index> Functions;
   DenseMap<std::tuple<Index, Index, uint32_t>, Index> Frames;
@@ -159,6 +169,11 @@ private:
 
 } // namespace
 
-Profile splitInlined(const Profile &P) { return Splitter(P).run(); }
+Expected<Profile> splitInlined(const Profile &P) {
+  if (!P.Graphs || !P.Graphs->HasFlows || P.Graphs->Bodies.empty())
+    return createStringError("--inlined needs counted cycles; " +
+                             HowToCountCycles);
+  return Splitter(P).run();
+}
 
 } // namespace footfall::analysis

@@ -5,11 +5,13 @@
 
 #include "analysis/totals/Flat.h"
 
+#include "llvm/Support/Error.h"
+
 namespace footfall::analysis {
 
 /// \p P needs its Flows. Cycles are split exactly. Running time is split in
 /// proportion to them, and calls of inlined functions are not counted.
-Profile splitInlined(const Profile &P);
+llvm::Expected<Profile> splitInlined(const Profile &P);
 
 } // namespace footfall::analysis
 

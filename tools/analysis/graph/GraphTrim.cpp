@@ -23,7 +23,8 @@ constexpr uint64_t LightestArc = 200;
 
 class Trimmer {
 public:
-  Trimmer(const Profile &P, const Flat &Figures, ArrayRef<Arc> Arcs, Figure By)
+  Trimmer(const Profile &P, const Flat &Figures, ArrayRef<Arc> Arcs,
+          MetricId By)
       : P(P), Figures(Figures), Arcs(Arcs), By(By), WayIn(Figures.Rows.size()),
         IsKept(Figures.Rows.size()), IsOnPath(Arcs.size()) {}
 
@@ -50,29 +51,21 @@ public:
   }
 
 private:
-  uint64_t selfOf(Index F) const {
-    return valueOf(By, Figures.Rows[F].Self, Figures.Rows[F].Calls);
-  }
+  uint64_t selfOf(Index F) const { return Figures.Rows[F].Self[By]; }
 
-  /// A short run has few samples, so other figures break ties.
   auto weightOf(const Arc *A) const {
-    return std::tuple(valueOf(By, A->Total, A->Calls), A->Total.cycles(),
-                      A->Calls, Arcs.end() - A);
+    return std::pair(A->rank(By), Arcs.end() - A);
   }
 
   Index callerOf(Index F) const { return WayIn[F] ? WayIn[F]->Caller : None; }
 
   void rankFunctions() {
-    std::vector<std::tuple<bool, uint64_t, uint64_t, uint64_t, uint64_t, Index>>
-        Keys;
-    Keys.reserve(Figures.Rows.size());
     for (auto [F, Row] : enumerate(Figures.Rows))
       if (Row.Ran)
-        Keys.emplace_back(P.Functions[F].IsListed, selfOf(F), Row.Self.cycles(),
-                          valueOf(By, Row.Total, 0), Row.Calls, None - F);
-    sort(Keys, std::greater());
-    for (const auto &Key : Keys)
-      Ranked.push_back(None - std::get<Index>(Key));
+        Ranked.push_back(F);
+    sortByRank(Ranked, [&](Index F) {
+      return std::pair(P.Functions[F].IsListed, rankOf(Figures.Rows[F], {By}));
+    });
   }
 
   /// Stops when it has reached all of \p Goals.
@@ -157,11 +150,9 @@ private:
     // A recursive call has no cost of its own, but explains the picture.
     if (Others.size() > Most || Out.Functions.size() != Ranked.size())
       erase_if(Others, [&](const Arc *A) {
-        return !A->ReentersCallee &&
-               valueOf(By, A->Total, A->Calls) <= Out.Whole / LightestArc;
+        return !A->ReentersCallee && A->Total[By] <= Out.Whole / LightestArc;
       });
-    sort(Others,
-         [&](const Arc *A, const Arc *B) { return weightOf(A) > weightOf(B); });
+    sortByRank(Others, [&](const Arc *A) { return A->rank(By); });
     for (const Arc *A : ArrayRef(Others).take_front(Most))
       Out.Arcs.push_back({*A});
   }
@@ -169,7 +160,7 @@ private:
   const Profile &P;
   const Flat &Figures;
   ArrayRef<Arc> Arcs;
-  Figure By;
+  MetricId By;
   std::vector<Index> Ranked;
   /// By function: its arc in the tree, or null. Only for those that it reached.
   std::vector<const Arc *> WayIn;
@@ -180,7 +171,7 @@ private:
 } // namespace
 
 TrimmedGraph trimGraph(const Profile &P, const Flat &Figures,
-                       ArrayRef<Arc> Arcs, Figure By, size_t NumCostliest) {
+                       ArrayRef<Arc> Arcs, MetricId By, size_t NumCostliest) {
   return Trimmer(P, Figures, Arcs, By).run(NumCostliest);
 }
 

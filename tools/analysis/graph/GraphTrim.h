@@ -4,7 +4,6 @@
 #define FOOTFALL_ANALYSIS_GRAPH_GRAPHTRIM_H
 
 #include "analysis/graph/CallGraph.h"
-#include "analysis/totals/Figure.h"
 
 namespace footfall::analysis {
 
@@ -14,6 +13,8 @@ struct DrawnArc : Arc {
   /// If not zero, it stands for a path through this many functions that are not
   /// drawn, and has the figures of that path's lightest arc.
   uint32_t NumSkipped = 0;
+  /// The ends of the arc whose figures it has.
+  std::pair<Index, Index> FiguresOf{Caller, Callee};
 };
 
 struct TrimmedGraph {
@@ -32,7 +33,7 @@ struct TrimmedGraph {
 /// as many functions, and five times as many arcs. Zero keeps everything.
 /// \p Arcs are by function.
 TrimmedGraph trimGraph(const Profile &P, const Flat &Figures,
-                       llvm::ArrayRef<Arc> Arcs, Figure By,
+                       llvm::ArrayRef<Arc> Arcs, MetricId By,
                        size_t NumCostliest = DefaultCostliest);
 
 } // namespace footfall::analysis

@@ -19,7 +19,7 @@ void addListings(std::vector<Listing> &Out, Listing::Kind Of, LineCosts Lines) {
   size_t First = Out.size();
   for (auto &[Where, Line] : Lines) {
     // An imported file may give a line's calls, and no cost of its own.
-    if (HasCode && !Line.HasCode && Line.Callees.empty())
+    if (HasCode && !Line.HasCode && Line.Callees.empty() && !Line.Self.any())
       continue;
     if (Out.size() == First || Out.back().File != Where.File)
       Out.push_back({Of, Where.File});
@@ -29,8 +29,8 @@ void addListings(std::vector<Listing> &Out, Listing::Kind Of, LineCosts Lines) {
 }
 
 void listFunctions(std::vector<Listing> &Out, const Profile &P,
-                   ArrayRef<Arc> Arcs, ArrayRef<Index> Functions,
-                   ArrayRef<Index> Inlined) {
+                   const Flat &Figures, ArrayRef<Arc> Arcs,
+                   ArrayRef<Index> Functions, ArrayRef<Index> Inlined) {
   DenseSet<Index> Hosts(Functions.begin(), Functions.end());
   DenseSet<Index> Copies(Inlined.begin(), Inlined.end());
   std::set<Index> Homes;
@@ -45,20 +45,20 @@ void listFunctions(std::vector<Listing> &Out, const Profile &P,
   };
   // Inlined copies can be in any function.
   addListings(Out, Listing::Kind::Function,
-              costLines(P, Arcs,
+              costLines(P, Figures, Arcs,
                         {None, Inlined.empty() ? Functions : ArrayRef<Index>()},
                         IsOwn));
   if (Functions.empty())
     return;
 
   LineCosts Others =
-      costLines(P, Arcs, {None, Functions},
+      costLines(P, Figures, Arcs, {None, Functions},
                 [&](Index Host, Index InlinedFrom, profile::Position Where) {
                   return !IsOwn(Host, InlinedFrom, Where);
                 });
   // A library's headers bring in a great many lines that cost nothing.
   std::erase_if(Others, [&](const auto &Each) {
-    return !Each.second.Cycles && !Each.second.TimeNs &&
+    return !Each.second.Self.any() &&
            P.Files[Each.first.File].Name.starts_with("/");
   });
   addListings(Out, Listing::Kind::Inlined, std::move(Others));
@@ -66,7 +66,8 @@ void listFunctions(std::vector<Listing> &Out, const Profile &P,
 
 } // namespace
 
-Expected<std::vector<Listing>> findListings(const Profile &P, StringRef Query) {
+Expected<std::vector<Listing>>
+findListings(const Profile &P, const Flat &Figures, StringRef Query) {
   std::vector<Index> Files = findFiles(P, Query), Functions, Inlined;
   if (Files.empty()) {
     Functions = findFunctions(P, Query);
@@ -83,13 +84,13 @@ Expected<std::vector<Listing>> findListings(const Profile &P, StringRef Query) {
   std::vector<Arc> Arcs = buildCallGraph(P, Detail::BySite);
   std::vector<Listing> Result;
   for (Index File : Files) {
-    LineCosts Lines = costLines(P, Arcs, {File});
+    LineCosts Lines = costLines(P, Figures, Arcs, {File});
     if (Lines.empty())
       Result.push_back({Listing::Kind::WholeFile, File});
     addListings(Result, Listing::Kind::WholeFile, std::move(Lines));
   }
   if (Files.empty())
-    listFunctions(Result, P, Arcs, Functions, Inlined);
+    listFunctions(Result, P, Figures, Arcs, Functions, Inlined);
   return Result;
 }
 

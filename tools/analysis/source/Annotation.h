@@ -24,8 +24,8 @@ struct Listing {
 
 /// For a file, one listing. For a function, its own lines, and then those that
 /// were inlined into it.
-llvm::Expected<std::vector<Listing>> findListings(const Profile &P,
-                                                  llvm::StringRef Query);
+llvm::Expected<std::vector<Listing>>
+findListings(const Profile &P, const Flat &Figures, llvm::StringRef Query);
 
 } // namespace footfall::analysis
 

@@ -8,27 +8,25 @@
 
 namespace footfall::analysis {
 
-struct CallsFromLine {
-  Index Callee;
-  uint64_t Calls = 0;
-  /// As for an Arc.
-  Cost Total;
-};
-
 struct LineCost : LineFigures {
-  /// False if only calls are known, as at function granularity.
+  /// False at function granularity, where only calls and spots are known.
   bool HasCode = false;
-  /// Costliest first.
-  std::vector<CallsFromLine> Callees;
-  /// Their sums.
-  uint64_t Calls = 0;
-  Cost InCalls;
-  /// The functions that start here.
+  /// One for each function that it called, costliest first, with no caller.
+  std::vector<Arc> Callees;
+  /// Their sum.
+  Values InCalls;
+  /// The functions that start here, and their sum.
   std::vector<Index> Starts;
+  Figures Started;
+  /// The functions whose code it became, the one that has most of it first.
+  std::vector<Index> Hosts;
 
-  /// With the code that it inlines and calls.
-  uint64_t totalCycles() const {
-    return Cycles + InlinedCycles + InCalls.cycles();
+  /// With the code that it inlines and calls. Of a metric that lines do not
+  /// have, a function's first line has all of that function's.
+  Figure total(const Profile &P, MetricId Of) const;
+  /// The values from which that comes, for their samples.
+  const Values &sampled() const {
+    return Starts.empty() ? InCalls : Started.Total;
   }
 };
 
@@ -38,8 +36,13 @@ using LineCosts = std::map<profile::Position, LineCost>;
 /// narrows the scope. It gets the function whose code a line is in, the name
 /// that it was inlined from or None, and where it is.
 LineCosts costLines(
-    const Profile &P, llvm::ArrayRef<Arc> Arcs, LineScope Scope,
+    const Profile &P, const Flat &Functions, llvm::ArrayRef<Arc> Arcs,
+    LineScope Scope,
     llvm::function_ref<bool(Index, Index, profile::Position)> Wanted = {});
+
+/// A sentence on why some source has no figures for its own code, and what to
+/// do.
+std::string explainMissingLines(const Profile &P);
 
 } // namespace footfall::analysis
 

@@ -7,6 +7,8 @@
 #include "profile/FlowSolver.h"
 #include "profile/LineCounts.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 using namespace llvm;
 
 namespace footfall::analysis {
@@ -28,25 +30,26 @@ public:
 
   void run() {
     for (const Line &L : P.Lines)
-      if (IsWanted[L.Function] && (File == None || L.Where.File == File)) {
-        Line Copy = L;
-        Visit(Copy);
-      }
+      offer(L);
+    for (const profile::Spot &S : P.Spots)
+      if (P.Metrics[S.Of].HasLines)
+        listSpot(S);
     if (!P.Graphs)
       return;
-    for (const Body *B : P.Graphs->Bodies)
-      Copies.push_back({B->Function, touchesFile(*B)});
-    followFlows();
+    for (auto [B, Function] : zip_equal(P.Graphs->Bodies, P.FunctionOfBody))
+      Copies.push_back({Function, IsWanted[Function] && touchesFile(*B)});
+    if (P.LeftOut)
+      followFlows();
 
     // The linker drops all but one copy of an inline function. Lines that only
     // the others have must not show as never run.
-    std::vector<bool> HasLines(P.Functions.size());
+    DenseSet<Index> HasLines;
     for (bool Ran : {true, false})
       for (auto [B, C] : zip_equal(P.Graphs->Bodies, Copies)) {
-        if (!IsWanted[C.Function] || !C.TouchesFile || hasRun(*B) != Ran ||
-            (!Ran && HasLines[B->Function]))
+        if (!C.IsInScope || hasRun(*B) != Ran ||
+            (!Ran && HasLines.contains(B->Function)))
           continue;
-        HasLines[B->Function] = true;
+        HasLines.insert(B->Function);
         if (!P.LeftOut || !Ran)
           for (const profile::Gauge &G : B->Gauges)
             C.Sums.push_back(G.Sum);
@@ -57,12 +60,29 @@ public:
 
 private:
   struct Copy {
-    /// A filter may have made it part of another.
     Index Function;
-    bool TouchesFile;
+    bool IsInScope;
     /// By gauge.
     std::vector<uint64_t> Sums;
   };
+
+  void offer(Line L) {
+    if (IsWanted[L.Function] && L.Where.File != None &&
+        (File == None || L.Where.File == File))
+      Visit(L);
+  }
+
+  /// In inlined code, it is also on the lines of the calls that were inlined.
+  void listSpot(const profile::Spot &S) {
+    Index Function = P.Contexts[S.Context].Function;
+    Values Self{{S.Of, S.Value}}, Inlined;
+    for (Index At = S.InlinedSite; At != None; At = P.InlinedSites[At].Outer) {
+      offer({Function, P.InlinedSites[At].Where, P.InlinedSites[At].InlinedFrom,
+             Self, Inlined});
+      Inlined += std::exchange(Self, {});
+    }
+    offer({Function, S.Site, None, Self, Inlined});
+  }
 
   static bool hasRun(const Body &B) {
     return any_of(B.Gauges, [](const profile::Gauge &G) { return G.Sum != 0; });
@@ -76,22 +96,15 @@ private:
 
   void followFlows() {
     // There are millions of flows, and this much of them fits in the cache.
-    std::vector<bool> IsInFile(P.Graphs->BodyOfGauge.size());
-    if (!P.Flows.empty())
-      for (auto [B, C] : zip_equal(P.Graphs->Bodies, Copies))
-        if (C.TouchesFile)
-          std::fill_n(IsInFile.begin() + B->FirstGauge, B->Gauges.size(), true);
+    std::vector<bool> IsInScope(P.Graphs->BodyOfGauge.size());
+    for (auto [B, C] : zip_equal(P.Graphs->Bodies, Copies))
+      if (C.IsInScope)
+        std::fill_n(IsInScope.begin() + B->FirstGauge, B->Gauges.size(), true);
     for (const profile::Flow &F : P.Flows) {
-      if (!IsInFile[F.Gauge])
-        continue;
-      Index Function = P.Contexts[F.Context].Function;
-      if (!IsWanted[Function])
+      if (!IsInScope[F.Gauge])
         continue;
       Index Number = P.Graphs->BodyOfGauge[F.Gauge];
       Copy &C = Copies[Number];
-      C.Function = Function;
-      if (!P.LeftOut)
-        continue;
       const Body &B = *P.Graphs->Bodies[Number];
       C.Sums.resize(B.Gauges.size());
       C.Sums[F.Gauge - B.FirstGauge] += F.Count;
@@ -129,9 +142,14 @@ private:
     std::vector<Line> Lines(B.Places.size(), {None});
     for (const profile::LineCount &L : profile::countLines(Info, Blocks)) {
       const profile::Place &At = B.Places[L.Location];
-      Lines[L.Location] = {Function,     At.Where,       At.InlinedFrom,
-                           L.Count,      L.Cycles,       L.IsPartial,
-                           /*TimeNs=*/0, L.InlinedCycles};
+      Line &To = Lines[L.Location];
+      To.Function = Function;
+      To.Where = At.Where;
+      To.InlinedFrom = At.InlinedFrom;
+      To.Self.at(metric::Cycles) = L.Cycles;
+      To.Inlined.at(metric::Cycles) = L.InlinedCycles;
+      To.Count = L.Count;
+      To.IsPartial = L.IsPartial;
     }
     if (HasBranches)
       addBranches(B, Info, Blocks, Lines);
@@ -164,12 +182,12 @@ void forEachLine(const Profile &P, LineScope Scope,
 }
 
 void LineFigures::add(const Line &L) {
+  if (L.Count.value_or(0))
+    IsPartial = L.IsPartial && (IsPartial || !Count.value_or(0));
   if (L.Count)
-    IsPartial = L.IsPartial && (IsPartial || !Count);
-  Count += L.Count;
-  Cycles += L.Cycles;
-  TimeNs += L.TimeNs;
-  InlinedCycles += L.InlinedCycles;
+    Count = Count.value_or(0) + *L.Count;
+  Self += L.Self;
+  Inlined += L.Inlined;
   LoopEntries += L.LoopEntries;
   LoopTrips += L.LoopTrips;
 
@@ -190,6 +208,15 @@ void LineFigures::add(const Line &L) {
       for (auto [Sum, More] : zip_equal(Branches[I], Ways))
         Sum.Count += More.Count;
   }
+}
+
+Figure LineFigures::self(const Profile &P, MetricId Of) const {
+  if (!P.has(Of) || !P.Metrics[Of].HasLines)
+    return {};
+  // Code at function granularity can stand beside code that has a flow graph.
+  bool IsCounted = Of != metric::Cycles || Count || Self[Of] || !P.Graphs ||
+                   P.Graphs->Bodies.empty();
+  return {Self[Of], IsCounted ? Figure::Measured : Figure::NotCounted};
 }
 
 LineMap sumLines(ArrayRef<Line> Lines) {

@@ -21,7 +21,7 @@ struct LineScope {
   bool HasBranches = true;
 };
 
-/// One for each copy of each line's code.
+/// One for each copy of each line's code, and for each spot.
 std::vector<profile::Line> listLines(const Profile &P, LineScope Scope = {});
 /// The same, without holding them all.
 void forEachLine(const Profile &P, LineScope Scope,
@@ -29,15 +29,18 @@ void forEachLine(const Profile &P, LineScope Scope,
 
 /// Over all the copies of a line's code.
 struct LineFigures {
-  uint64_t Count = 0, Cycles = 0;
+  /// As in profile::Line.
+  Values Self, Inlined;
+  std::optional<uint64_t> Count;
   /// It ran, but no copy of it ran all of its code.
   bool IsPartial = false;
-  /// As in profile::Line.
-  uint64_t TimeNs = 0, InlinedCycles = 0, LoopEntries = 0, LoopTrips = 0;
+  uint64_t LoopEntries = 0, LoopTrips = 0;
   /// Branches that lead to the same lines are added together.
   std::vector<std::vector<profile::Way>> Branches;
 
   void add(const profile::Line &L);
+  /// Of its own code.
+  Figure self(const Profile &P, MetricId Of) const;
 };
 
 using LineMap = std::map<profile::Position, LineFigures>;

@@ -193,16 +193,16 @@ void addContexts(ArrayRef<Path> Paths, Profile &Out) {
     if (IsUsed[I] && Each.Parent != None)
       IsUsed[Each.Parent] = true;
   }
+  profile::ValueTable Own;
   for (auto [I, Each] : enumerate(Paths)) {
-    profile::Context &C = Out.Contexts.emplace_back(
-        profile::Context{Each.Parent, Each.Function, Each.Thread});
+    Out.Contexts.push_back({Each.Parent, Each.Function, Each.Thread});
     if (Each.Parent == None || !IsUsed[I])
       continue;
-    C.Calls = std::llround(Each.Calls);
-    C.Self.RunningNs = std::llround(std::max(0.0, Each.SelfNs));
-    Out.Calls.push_back({Each.Parent, static_cast<Index>(I), {}, C.Calls});
+    uint64_t Calls = Own.at(I, metric::Calls) = std::llround(Each.Calls);
+    Own.at(I, metric::Time) = std::llround(std::max(0.0, Each.SelfNs));
+    Out.Calls.push_back({Each.Parent, static_cast<Index>(I), {}, Calls});
   }
-  profile::putInPreorder(Out);
+  profile::putInPreorder(Out, std::move(Own));
 }
 
 } // namespace
@@ -238,8 +238,16 @@ Profile profileOfRange(const Profile &P, TimeRange Range, uint64_t MostEvents) {
   Out.Lines.clear();
   Out.Stated.clear();
   Out.Graphs = nullptr;
-  Out.HasTime = true;
-  Out.HasCycles = Out.HasSamples = Out.HasWaiting = false;
+  Out.Chosen.reset();
+  for (auto [Of, M] : enumerate(Out.Metrics)) {
+    M.IsPresent = Of == metric::Time || Of == metric::Calls;
+    M.HasLines = M.IsUneven = false;
+  }
+  Out.IsOfRange = true;
+  Out.HasCallSites = false;
+  Out.Notes.emplace_back(
+      "These figures are from the timeline's events in the "
+      "range: times are the clock's, less the probes' cost.");
   Out.HasEstimatedTotals = IsSampled;
   for (profile::Function &F : Out.Functions)
     F.HasCycles = false;

@@ -10,6 +10,8 @@ namespace footfall::analysis {
 /// Since the start of the earliest set. It has From, and ends before To.
 struct TimeRange {
   uint64_t FromNs = 0, ToNs = 0;
+
+  bool operator==(const TimeRange &) const = default;
 };
 
 /// The calls that began in \p Range, and the clock's time less the probes'.

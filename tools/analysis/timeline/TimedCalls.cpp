@@ -112,11 +112,11 @@ uint32_t CallReader::filterSpans() {
     trace::Id Slot;
     /// Of the calls within it.
     uint32_t Level;
-    bool IsInFocus;
+    Focus::Seen Seen;
     Index CollapsesInto;
   };
   const file::EventsHeader &Head = In.Chunks[Current]->Head;
-  SmallVector<Enclosing, 64> Stack{{UINT32_MAX, 0, Filter.Focus.empty(), None}};
+  SmallVector<Enclosing, 64> Stack{{UINT32_MAX, 0, 0, None}};
   uint32_t HiddenFrom = UINT32_MAX, HiddenAtEnd = UINT32_MAX;
   Room.Calls.clear();
   for (auto [I, S] : enumerate(Room.Spans)) {
@@ -143,11 +143,10 @@ uint32_t CallReader::filterSpans() {
       HideWithin();
       continue;
     }
-    Own.IsInFocus =
-        Outer.IsInFocus || (IsKnown && Filter.Focus[Callee.Function]);
+    Own.Seen = Filter.InFocus.after(Outer.Seen, Callee.Function);
     Own.CollapsesInto = Rule.CollapsesInto;
-    if (!Own.IsInFocus || Rule.IsHidden ||
-        (Outer.IsInFocus && Rule.CollapsesInto != None &&
+    if (!Filter.InFocus.holds(Own.Seen) || Rule.IsHidden ||
+        (Filter.InFocus.holds(Outer.Seen) && Rule.CollapsesInto != None &&
          Rule.CollapsesInto == Outer.CollapsesInto))
       continue;
 

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_ANALYSIS_TIMELINE_TIMEDCALLS_H
 #define FOOTFALL_ANALYSIS_TIMELINE_TIMEDCALLS_H
 
-#include "analysis/totals/Flat.h"
+#include "analysis/filter/Focus.h"
 
 namespace footfall::analysis {
 
@@ -26,8 +26,8 @@ struct TimedCall {
 
 /// A call that is too deep, too short or at the wrong time hides all within it.
 struct CallFilter {
-  /// By function; empty for all. Only their calls pass, and what those call.
-  std::vector<bool> Focus;
+  /// Only the calls that are in it pass.
+  Focus InFocus;
   uint32_t MostLevels = UINT32_MAX;
   /// A call passes if any part of it lies between these.
   uint64_t FromNs = 0, ToNs = UINT64_MAX;

@@ -112,10 +112,10 @@ void addCall(Sieve &Calls, const profile::Timeline &Line, const Border &Call,
 
 class Digester : public trace::Events::Ignorer {
 public:
-  Digester(const profile::Track &In, const CallMarks &Marks, TimeRange Kept,
+  Digester(const profile::Track &In, const Choice &Chosen, TimeRange Kept,
            uint32_t Shift)
-      : In(In), Line(*In.Of), Marks(Marks), Calls(Kept, Shift), Out{Shift},
-        Stack{{{}, UINT32_MAX, 0, Marks.Focused.empty(), false}} {}
+      : In(In), Line(*In.Of), Chosen(Chosen), Calls(Kept, Shift), Out{Shift},
+        Stack{{{}, UINT32_MAX, 0, 0, false}} {}
 
   Digest run(const trace::Events &Contents) && {
     for (const file::OpenCall &Call : Contents.firstStack())
@@ -133,13 +133,11 @@ public:
     profile::SlotTable::Callee Callee = Line.Slots[Slot];
     Index F = Callee.Function;
     bool IsCall = F != None && !Callee.repeats(New.Slot);
-    auto IsIn = [&](const std::vector<bool> &List) {
-      return IsCall && !List.empty() && List[F];
-    };
+    uint8_t Marks = IsCall && !Chosen.Marks.empty() ? Chosen.Marks[F] : 0;
     New.Slot = Slot;
-    New.IsFocused |= IsIn(Marks.Focused);
-    New.IsIgnored |= IsIn(Marks.Ignored);
-    bool Shows = IsCall && New.shows() && !IsIn(Marks.Hidden);
+    New.Seen = Chosen.InFocus.after(New.Seen, F);
+    New.IsIgnored |= (Marks & Choice::Ignored) != 0;
+    bool Shows = IsCall && shows(New) && !(Marks & Choice::Hidden);
     New.Call = {
         Now, {}, F, static_cast<uint16_t>(Shows ? New.Below++ : MostLevels)};
     Stack.push_back(New);
@@ -154,7 +152,7 @@ public:
   }
 
   void stall(uint64_t Begin, uint64_t End) {
-    if (Stack.back().shows())
+    if (shows(Stack.back()))
       addCall(Calls, Line, {{Begin}, {}, None, Stack.back().Below}, {End});
   }
 
@@ -164,10 +162,13 @@ private:
     trace::Id Slot;
     /// The depth of the calls within it.
     uint16_t Below;
-    bool IsFocused, IsIgnored;
-
-    bool shows() const { return IsFocused && !IsIgnored && Below < MostLevels; }
+    Focus::Seen Seen;
+    bool IsIgnored;
   };
+
+  bool shows(const Frame &F) const {
+    return Chosen.InFocus.holds(F.Seen) && !F.IsIgnored && F.Below < MostLevels;
+  }
 
   std::vector<Border> borders() const {
     std::vector<Border> Open;
@@ -179,7 +180,7 @@ private:
 
   const profile::Track &In;
   const profile::Timeline &Line;
-  const CallMarks &Marks;
+  const Choice &Chosen;
   Sieve Calls;
   Digest Out;
   /// The first is no call.
@@ -231,7 +232,7 @@ const Digest *VisibleCalls::known(const EventChunk &Chunk,
 Digest VisibleCalls::digest(const profile::Track &In, const EventChunk &Chunk,
                             TimeRange Kept, uint32_t Shift) {
   const trace::Events *Contents = Reader.read(*In.Of->Events, Chunk);
-  return Contents ? Digester(In, Marks, Kept, Shift).run(*Contents) : Digest{};
+  return Contents ? Digester(In, Chosen, Kept, Shift).run(*Contents) : Digest{};
 }
 
 const Digest &VisibleCalls::learn(const profile::Track &In,

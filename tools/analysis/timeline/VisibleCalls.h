@@ -4,7 +4,7 @@
 #ifndef FOOTFALL_ANALYSIS_TIMELINE_VISIBLECALLS_H
 #define FOOTFALL_ANALYSIS_TIMELINE_VISIBLECALLS_H
 
-#include "analysis/timeline/RangeProfile.h"
+#include "analysis/filter/Choice.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -22,20 +22,13 @@ struct VisibleCall {
   bool IsCrowd = false;
 };
 
-/// By function; an empty list marks none.
-struct CallMarks {
-  /// Only these and the calls within them show, unless it is empty.
-  std::vector<bool> Focused;
-  /// These do not show, with or without the calls within them.
-  std::vector<bool> Ignored, Hidden;
-};
-
 /// It remembers what it has read, so later windows cost less.
 class VisibleCalls {
 public:
   static constexpr uint32_t MostLevels = 256;
 
-  explicit VisibleCalls(CallMarks Marks) : Marks(std::move(Marks)) {}
+  /// It follows the focus, and the marks that ignore or hide a function.
+  explicit VisibleCalls(Choice Chosen) : Chosen(std::move(Chosen)) {}
 
   struct Picture {
     /// One for each track. Crowds come first.
@@ -80,7 +73,7 @@ private:
   std::vector<VisibleCall> draw(const profile::Track &In, TimeRange Window,
                                 uint32_t Shift);
 
-  CallMarks Marks;
+  Choice Chosen;
   trace::EventReader Reader;
   llvm::DenseMap<const trace::EventChunk *, std::unique_ptr<Digest>> Digests;
   size_t NumRemembered = 0;

@@ -9,64 +9,19 @@ using namespace llvm;
 
 namespace footfall::analysis {
 
-uint64_t valueOf(const Figures &F, Order By) {
-  switch (By) {
-  case Order::Self:
-    return F.Self.timeNs();
-  case Order::Total:
-    return F.Total.timeNs();
-  case Order::Calls:
-    return F.Calls;
-  case Order::Cycles:
-    return F.Self.cycles();
-  case Order::TotalCycles:
-    return F.Total.cycles();
-  case Order::Waiting:
-    return F.Self.WaitingNs;
-  case Order::TotalWaiting:
-    return F.Total.WaitingNs;
-  case Order::Running:
-    return F.Self.RunningNs;
-  case Order::TotalRunning:
-    return F.Total.RunningNs;
-  case Order::Samples:
-    return F.Self.Samples;
-  case Order::TotalSamples:
-    return F.Total.Samples;
-  case Order::Mean:
-    return F.Calls ? F.Total.timeNs() / F.Calls : 0;
-  }
-  llvm_unreachable("every order has a value");
-}
-
-bool ranksAbove(const Figures &A, const Figures &B, Order By) {
-  if (uint64_t First = valueOf(A, By), Second = valueOf(B, By); First != Second)
-    return First > Second;
-  // In a profile without time, the figure that it has takes over.
-  auto Key = [By](const Figures &F) {
-    const Cost &Next = By == Order::Self ? F.Self : F.Total;
-    return std::tuple(F.Total.timeNs(), Next.cycles(), Next.Samples,
-                      F.Total.cycles(), F.Total.Samples, F.Calls);
-  };
-  return Key(A) > Key(B);
-}
-
-std::vector<Index> Flat::sorted(const Profile &P, Order By) const {
+std::vector<Index> Flat::sorted(const Profile &P, Column By) const {
   std::vector<Index> Result;
   for (auto [I, Row] : enumerate(Rows))
     if (Row.Ran && P.Functions[I].IsListed)
       Result.push_back(I);
-  sort(Result, [&](Index A, Index B) {
-    if (ranksAbove(Rows[A], Rows[B], By))
-      return true;
-    return !ranksAbove(Rows[B], Rows[A], By) &&
-           std::tie(P.Functions[A].Name, A) < std::tie(P.Functions[B].Name, B);
+  sortByRank(Result, [&](Index F) {
+    return std::pair(rankOf(Rows[F], By), NameOrder{P.Functions[F].Name});
   });
   return Result;
 }
 
 Flat flatten(const Profile &P) {
-  Flat Result{std::vector<FlatRow>(P.Functions.size())};
+  Flat Result{std::vector<FlatRow>(P.Functions.size()), P.whole()};
   StatedTotals Stated(P);
   for (const profile::StatedTotal &S : P.Stated)
     if (S.Caller == None)
@@ -77,14 +32,13 @@ Flat flatten(const Profile &P) {
       continue;
     FlatRow &Row = Result.Rows[C.Function];
     Row.Ran = true;
-    Row.Calls += C.Calls;
-    Row.Self += C.Self;
-    Result.Calls += C.Calls;
-    Result.Total += C.Self;
+    Row.Self += P.self(I);
     if (!Outer.visit(C.Function, I, C))
       Row.IsRecursive |= !C.IsCoarse;
-    else if (!Stated.hasFunctionOf(C))
-      Row.Total += C.Total;
+    else if (Stated.hasFunctionOf(C))
+      Row.Total.at(metric::Calls) += P.total(I)[metric::Calls];
+    else
+      Row.Total += P.total(I);
   }
   // Every function on a folded loop is recursive, not only the one at its top.
   std::vector<Index> MarkedUpTo(P.Contexts.size(), None);

@@ -27,7 +27,7 @@ identify(const Profile &P, const profile::Function &F, GroupBy Kind) {
 } // namespace
 
 std::vector<Group> buildGroups(const Profile &P, const Flat &Functions,
-                               GroupBy Kind, Order By) {
+                               GroupBy Kind, Column By) {
   std::vector<Group> Groups;
   std::vector<Index> GroupOf(P.Functions.size(), None);
   StringMap<Index> Known;
@@ -43,7 +43,6 @@ std::vector<Group> buildGroups(const Profile &P, const Flat &Functions,
       Groups.push_back({{}, Name.str()});
     Group &G = Groups[GroupOf[F]];
     G.Members.push_back(F);
-    G.Calls += Functions.Rows[F].Calls;
     G.Self += Functions.Rows[F].Self;
   }
 
@@ -51,9 +50,9 @@ std::vector<Group> buildGroups(const Profile &P, const Flat &Functions,
   for (auto [I, C] : enumerate(P.Contexts))
     if (Index G = C.Function == None ? None : GroupOf[C.Function];
         G != None && Outer.visit(G, I, C))
-      Groups[G].Total += C.Total;
-  sort(Groups, [&](const Group &A, const Group &B) {
-    return ranksAbove(A, B, By) || (!ranksAbove(B, A, By) && A.Name < B.Name);
+      Groups[G].Total += P.total(I);
+  sortByRank(Groups, [&](const Group &G) {
+    return std::pair(rankOf(G, By), NameOrder{G.Name});
   });
   return Groups;
 }

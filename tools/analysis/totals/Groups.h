@@ -20,7 +20,7 @@ struct Group : Figures {
 
 /// Best first.
 std::vector<Group> buildGroups(const Profile &P, const Flat &Functions,
-                               GroupBy Kind, Order By);
+                               GroupBy Kind, Column By);
 
 } // namespace footfall::analysis
 

@@ -256,8 +256,8 @@ Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
   if (Found.size() == 1)
     return Found.front();
 
-  sort(Found, [&](Index A, Index B) {
-    return ranksAbove(Figures.Rows[A], Figures.Rows[B], Order::Total);
+  sortByRank(Found, [&](Index F) {
+    return rankOf(Figures.Rows[F], {P.mainMetric(), Extent::Total});
   });
   std::string Message = ("'" + Query + "' matches " + Twine(Found.size()) +
                          " functions; name one of these:")
@@ -276,6 +276,17 @@ Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
   if (Found.size() > MostCandidates)
     Message += "\n  and " + utostr(Found.size() - MostCandidates) + " more";
   return createStringError(Message);
+}
+
+Expected<MetricId> findMetric(const Profile &P, StringRef Name) {
+  if (std::optional<MetricId> Id = P.Metrics.find(Name))
+    return *Id;
+  bool CanCount = Name == P.Metrics[metric::Cycles].Name && P.hasProbes();
+  return createStringError(
+      "the profile has no '" + Name + "', only " + P.Metrics.names() +
+      (!CanCount     ? ""
+       : P.IsOfRange ? "; a range of time has no cycles"
+                     : "; for cycles, " + HowToCountCycles.str()));
 }
 
 Error noMatch(const Profile &P, StringRef Kind, StringRef Query) {

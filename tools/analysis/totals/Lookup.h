@@ -33,6 +33,9 @@ llvm::Expected<std::vector<Index>> findSomeFunctions(const Profile &P,
 llvm::Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
                                       llvm::StringRef Query);
 
+/// The error says which ones the profile has.
+llvm::Expected<MetricId> findMetric(const Profile &P, llvm::StringRef Name);
+
 /// The error for a query that matched no \p Kind, with a suggestion.
 llvm::Error noMatch(const Profile &P, llvm::StringRef Kind,
                     llvm::StringRef Query);

@@ -32,7 +32,7 @@ std::map<RankKey, std::vector<Index>> findRoots(const Profile &P) {
 
 } // namespace
 
-RankSpreads spreadOverRanks(const Profile &P, Order Of) {
+RankSpreads spreadOverRanks(const Profile &P, Column Of) {
   RankSpreads Result;
   struct Tally {
     Figures Own;
@@ -44,7 +44,7 @@ RankSpreads spreadOverRanks(const Profile &P, Order Of) {
   for (const auto &[Key, Roots] : findRoots(P)) {
     Index Number = Result.Ranks.size();
     const trace::Process &Run = runOf(P, P.Contexts[Roots.front()]);
-    Rank Sum{{}, Run.Rank, Run.Host, Run.pid()};
+    RankRow Sum{{}, Run.Rank, Run.Host, Run.pid()};
     std::vector<Index> Ran;
     for (Index Root : Roots)
       for (Index I = Root + 1; I != P.Contexts[Root].End; ++I) {
@@ -55,19 +55,17 @@ RankSpreads spreadOverRanks(const Profile &P, Order Of) {
           T.Own = {};
           Outer.restart(C.Function);
         }
-        T.Own.Calls += C.Calls;
-        T.Own.Self += C.Self;
-        Sum.Calls += C.Calls;
-        Sum.Self += C.Self;
+        T.Own.Self += P.self(I);
+        Sum.Self += P.self(I);
         if (Outer.visit(C.Function, I, C))
-          T.Own.Total += C.Total;
+          T.Own.Total += P.total(I);
       }
     Sum.Total = Sum.Self;
     Result.Ranks.push_back(std::move(Sum));
 
     for (Index F : Ran) {
       Tally &T = Tallies[F];
-      uint64_t Value = valueOf(T.Own, Of);
+      uint64_t Value = T.Own[Of];
       if (T.NumRanks != Number && T.FirstIdle == None)
         T.FirstIdle = T.NumRanks;
       if (Value < T.Over.Min)

@@ -8,7 +8,7 @@
 namespace footfall::analysis {
 
 /// A rank's processes, or one process that has no rank.
-struct Rank : Figures {
+struct RankRow : Figures {
   std::optional<uint32_t> Number;
   std::string Host;
   uint64_t Pid;
@@ -26,13 +26,13 @@ struct Spread {
 struct RankSpreads {
   /// In the order of their numbers. If any process has a rank, those that have
   /// none, such as a launcher, are left out.
-  std::vector<Rank> Ranks;
+  std::vector<RankRow> Ranks;
   /// Of the listed functions that ran, the greatest maximum first.
   std::vector<Spread> Functions;
 };
 
 /// \p Of is the figure that is compared.
-RankSpreads spreadOverRanks(const Profile &P, Order Of);
+RankSpreads spreadOverRanks(const Profile &P, Column Of);
 
 } // namespace footfall::analysis
 

@@ -13,21 +13,23 @@ namespace footfall::analysis {
 /// The most that \p Own cycles and calls should take on a working processor.
 static uint64_t expectedNs(const Profile &P, const Figures &Own) {
   constexpr uint64_t CycleNs = 2, ProbeNs = 10, EventsNs = 60;
-  return SaturatingMultiplyAdd(Own.Calls, P.Tracks.empty() ? ProbeNs : EventsNs,
-                               SaturatingMultiply(Own.Self.cycles(), CycleNs));
+  return SaturatingMultiplyAdd(
+      Own.calls(), P.Tracks.empty() ? ProbeNs : EventsNs,
+      SaturatingMultiply(Own.Self[metric::Cycles], CycleNs));
 }
 
 Activity activityOf(const Profile &P, Index Function, const Figures &Own) {
   constexpr uint64_t EnoughSamples = 30;
   // An imported file's cycles may be of any kind.
-  if (!P.Functions[Function].HasCycles || !P.HasWaiting ||
-      Own.Self.Samples < EnoughSamples ||
-      Own.Self.timeNs() <= expectedNs(P, Own))
+  if (!figureOf(P, Own, {metric::Cycles}, {Function}).isKnown() ||
+      !P.Functions[Function].HasCycles || !isTimeSplit(P) ||
+      Own.Self[metric::Samples] < EnoughSamples ||
+      Own.Self[metric::Time] <= expectedNs(P, Own))
     return Activity::Computing;
-  if (Own.Self.WaitingNs > Own.Self.RunningNs)
+  if (Own.Self[metric::Waiting] > Own.Self[metric::Running])
     return Activity::Waiting;
-  return Own.Self.RunningNs > expectedNs(P, Own) ? Activity::Stalled
-                                                 : Activity::Computing;
+  return Own.Self[metric::Running] > expectedNs(P, Own) ? Activity::Stalled
+                                                        : Activity::Computing;
 }
 
 } // namespace footfall::analysis

@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace footfall::analysis {
 
-std::vector<ThreadRow> sumThreads(const Profile &P, Order By) {
+std::vector<ThreadRow> sumThreads(const Profile &P, Column By) {
   using Key = std::tuple<std::string, trace::ProcessId, uint32_t, std::string>;
   std::map<Key, ThreadRow> Rows;
   for (Index Root = 0; Root != P.Contexts.size(); Root = P.Contexts[Root].End) {
@@ -24,15 +24,12 @@ std::vector<ThreadRow> sumThreads(const Profile &P, Order By) {
                                    Run.Host,
                                    Run.Rank})
             .first->second;
-    Row.Total += P.Contexts[Root].Total;
-    Row.Self = Row.Total;
-    for (Index I = Root; I != P.Contexts[Root].End; ++I)
-      Row.Calls += P.Contexts[I].Calls;
+    Row.Self = Row.Total += P.total(Root);
   }
   std::vector<ThreadRow> Result;
   append_range(Result, make_second_range(Rows));
-  sort(Result, [&](const ThreadRow &A, const ThreadRow &B) {
-    return ranksAbove(A, B, By) || (!ranksAbove(B, A, By) && A.Tid < B.Tid);
+  sortByRank(Result, [&](const ThreadRow &T) {
+    return std::pair(rankOf(T, By), ~T.Tid);
   });
   return Result;
 }

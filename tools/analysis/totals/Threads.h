@@ -15,7 +15,7 @@ struct ThreadRow : Figures {
 };
 
 /// Those that recorded anything, best first.
-std::vector<ThreadRow> sumThreads(const Profile &P, Order By);
+std::vector<ThreadRow> sumThreads(const Profile &P, Column By);
 
 } // namespace footfall::analysis
 

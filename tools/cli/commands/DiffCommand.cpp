@@ -1,7 +1,5 @@
 // footfall diff
 
-#include "analysis/filter/Choice.h"
-
 #include "analysis/totals/Lookup.h"
 #include "cli/options/SharedOptions.h"
 #include "report/diff/Diff.h"
@@ -23,7 +21,7 @@ namespace {
 constexpr int LimitWasPassed = 1;
 constexpr unsigned UsualLimit = 20, UsualTreeLimit = 40, UsualExplained = 3;
 
-/// In the order of DiffView and DiffOrder.
+/// In the order of DiffView.
 std::vector<std::string> viewNames() { return {"flat", "tree", "lines"}; }
 std::vector<std::string> orderNames() {
   return {"self", "total", "calls", "ratio"};
@@ -32,29 +30,6 @@ std::vector<std::string> orderNames() {
 template <typename Enum>
 Enum enumFor(ArrayRef<std::string> Names, StringRef Name) {
   return static_cast<Enum>(find(Names, Name) - Names.begin());
-}
-
-/// One set of filters for each pattern in \p All.
-std::vector<Filters> singleOut(const Filters &All) {
-  std::vector<Filters> Each;
-  for (auto List :
-       {&Filters::Threads, &Filters::Processes, &Filters::Hosts,
-        &Filters::Ranks, &Filters::Focus, &Filters::Ignore, &Filters::Hide,
-        &Filters::Modules, &Filters::HiddenModules, &Filters::CollapsedModules})
-    for (const std::string &Pattern : All.*List)
-      Each.emplace_back().*List = {Pattern};
-  if (!All.Text.empty())
-    Each.push_back({.Text = All.Text});
-  return Each;
-}
-
-/// A function may be new or gone, so a pattern has to match on one side only.
-Error checkPatterns(const Sides<Profile> &Loaded, const Filters &Wanted) {
-  for (const Filters &One : singleOut(Wanted))
-    if (errorToBool(choose(Loaded.Old, One).takeError()))
-      if (Error E = choose(Loaded.New, One).takeError())
-        return E;
-  return Error::success();
 }
 
 bool isErrorSeenWithOutput() {
@@ -76,7 +51,6 @@ public:
   }
 
   std::vector<Option> options() override {
-    std::vector<std::string> Figures = figureNames();
     std::vector<Option> Options;
     Inputs.declarePaths(Options);
     erase_if(Options, [](const Option &O) { return O.Name == "PATH"; });
@@ -84,8 +58,6 @@ public:
         Options.begin(),
         {{"OLD", "The profile or directory from before", &Paths.Old},
          {"NEW", "The one from after", &Paths.New},
-         {"--metric", join(Figures, ", ") + " (default: cycles, or else time)",
-          &MetricName, "FIGURE", Figures},
          {"--fail-above", "Exit with status 1 if the total grew by more",
           &Limits, "PERCENT"},
          {"--allow-incomplete",
@@ -103,6 +75,9 @@ public:
           "NAME"},
          {"--markdown", "Print Markdown, for a pull request", &Markdown},
          {"--json", "Print everything, for a script", &Json}});
+    Inputs.declareMetric(
+        Options,
+        "What to compare: any that both have (default: cycles, or else time)");
     Inputs.declareFilters(Options);
     Sources.declare(Options);
     Output.declare(Options);
@@ -123,10 +98,13 @@ public:
       return Map.takeError();
     if (Error E = load())
       return E;
-    Expected<Figure> Metric = chooseMetric();
+    Expected<MetricId> Metric = chooseMetric();
     if (!Metric)
       return Metric.takeError();
-    return show(Diff({&Loaded.Old, &Loaded.New}, *Metric), *Map);
+    Sides<Flat> Flats{flatten(*Loaded.Old), flatten(Loaded.New)};
+    return show(
+        Diff(Loaded.both(), {&Flats.Old, &Flats.New}, Loaded.Files, *Metric),
+        *Map);
   }
 
   int waitStatus() const override {
@@ -135,54 +113,50 @@ public:
 
 private:
   Error load() {
-    for (Side S : BothSides) {
+    for (Side S : BothSides)
       if (Paths[S].empty())
         return createStringError(nameOf(S) + " is an empty word; name a "
                                              "profile or a directory");
-      InputOptions One = Inputs;
-      One.Files.Paths = {Paths[S]};
-      One.Filters.MayMatchNothing = true;
-      // Grouping renames functions, so it waits until the patterns are checked.
-      One.Files.KeepsFlows |= std::exchange(One.Filters.GroupsTemplates, false);
-      if (Error E = One.load().moveInto(Loaded[S]))
-        return E;
-    }
-    if (Error E = checkPatterns(Loaded, Inputs.Filters))
+    Inputs.Files.Paths = {Paths.New};
+    if (Error E = Inputs.loadBeside(Paths.Old).moveInto(Loaded))
       return E;
-    for (Side S : BothSides) {
-      if (Inputs.Filters.GroupsTemplates)
-        if (Error E = applyFilters(Loaded[S], {.GroupsTemplates = true})
-                          .moveInto(Loaded[S]))
-          return E;
-      if (!Json)
-        Output.label(Loaded[S]);
+    if (Loaded.Applied.isEmpty())
+      if (Error E = Loaded.filter(Inputs.Filters))
+        return E;
+    if (!Json) {
+      Output.label(*Loaded.Old);
+      Output.label(Loaded.New);
     }
     return Error::success();
   }
 
-  /// A gate never falls back on a noisier figure by itself.
-  Expected<Figure> chooseMetric() const {
-    std::optional<Figure> Metric =
-        !MetricName.empty() ? parseFigure(MetricName)
-        : Growth            ? Figure::Cycles
-                            : commonFigure({&Loaded.Old, &Loaded.New});
-    if (!Metric)
+  /// A gate never falls back on a noisier metric by itself.
+  Expected<MetricId> chooseMetric() const {
+    Profiles Both = Loaded.both();
+    std::string Name = Inputs.Metric;
+    if (Name.empty() && Growth)
+      Name = Loaded.New
+                 .Metrics[Loaded.New.has(metric::Cycles)
+                              ? metric::Cycles
+                              : Loaded.New.Chosen.value_or(metric::Cycles)]
+                 .Name;
+    if (Name.empty()) {
+      if (std::optional<MetricId> Common = commonMetric(Both))
+        return *Common;
       return createStringError(
           "the profiles have no figure in common: OLD has " +
-          figuresOf(Side::Old) + ", and NEW has " + figuresOf(Side::New));
+          Both.Old->Metrics.names() + ", and NEW has " +
+          Both.New->Metrics.names());
+    }
     for (Side S : BothSides)
-      if (!hasFigure(Loaded[S], *Metric))
+      if (!Both[S]->Metrics.find(Name))
         return createStringError(
-            nameOf(S) + " (" + Paths[S] + ") has no " + nameOf(*Metric) + "; " +
-            (*Metric == Figure::Cycles
+            nameOf(S) + " (" + Paths[S] + ") has no " + Name + "; " +
+            (Name == Both[S]->Metrics[metric::Cycles].Name
                  ? "build with --footfall-granularity=block, or "
                  : "") +
-            "choose a --metric that it has: " + figuresOf(S));
-    return *Metric;
-  }
-
-  std::string figuresOf(Side S) const {
-    return join(figureNames(&Loaded[S]), ", ");
+            "choose a --metric that it has: " + Both[S]->Metrics.names());
+    return *Loaded.New.Metrics.find(Name);
   }
 
   /// Of several with one name, all that ran.
@@ -190,12 +164,11 @@ private:
     for (StringRef Query : Functions) {
       std::vector<Index> Found;
       for (Side S : BothSides)
-        for (Index I : findFunctions(Loaded[S], Query))
-          Found.push_back(D.Match.Functions.idOf(S, I));
+        append_range(Found, findFunctions(*D.Both[S], Query));
       if (Found.empty())
         return findSomeFunctions(Loaded.New, Query).takeError();
       auto Ran = [&](Index Id) {
-        return D.Functions[Id].Old.Ran || D.Functions[Id].New.Ran;
+        return D.ran(Side::Old, Id) || D.ran(Side::New, Id);
       };
       bool AnyRan = any_of(Found, Ran);
       for (Index Id : Found)
@@ -206,7 +179,7 @@ private:
   }
 
   Error show(const Diff &D, const PathMap &Map) {
-    DiffSources Texts(D.Profiles, Map);
+    DiffSources Texts(D.Both, Map);
     report::DiffReport Report{D, Texts};
     if (Growth)
       if (Error E =
@@ -217,7 +190,9 @@ private:
       return E;
     Report.Caveats = findCaveats(D);
     Report.View = enumFor<DiffView>(viewNames(), ViewName);
-    Report.By = enumFor<DiffOrder>(orderNames(), OrderName);
+    Report.By = {{OrderName == "calls" ? metric::Calls : D.Of,
+                  OrderName == "total" ? Extent::Total : Extent::Self},
+                 OrderName == "ratio"};
     Report.Limit = Limit                           ? Limit
                    : All                           ? SIZE_MAX
                    : Report.View == DiffView::Tree ? UsualTreeLimit
@@ -240,7 +215,7 @@ private:
   }
 
   Sides<std::string> Paths;
-  std::string MetricName, ViewName = "flat", OrderName = "self";
+  std::string ViewName = "flat", OrderName = "self";
   std::vector<std::string> Limits, Functions;
   unsigned Limit = 0, NumExplained = UINT_MAX;
   bool AllowsIncomplete = false, All = false, Markdown = false, Json = false;
@@ -249,7 +224,7 @@ private:
   PageOptions Output;
 
   std::optional<GrowthLimit> Growth;
-  Sides<Profile> Loaded;
+  Comparable Loaded;
   bool HasFailed = false;
 };
 

@@ -12,7 +12,6 @@
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
-using footfall::analysis::Figure;
 
 namespace footfall::cli {
 namespace {
@@ -48,9 +47,6 @@ public:
          formatsWith(0)},
         {"-o,--output", "The file to write, or - for standard output", &Path,
          "OUT"},
-        {"--metric",
-         "The figure to show: " + join(analysis::figureNames(), ", "), &Metric,
-         "FIGURE", analysis::figureNames()},
         {"--by", "Keep apart each " + join(Splits, ", ") + For(TakesBy), &By,
          "WHAT", Splits},
         {"--table",
@@ -64,6 +60,9 @@ public:
          &Names,
          "FORM",
          {"full", "short", "mangled"}}};
+    Inputs.declareMetric(
+        Options,
+        "What to show: time, cycles, calls, or any other that the profile has");
     R.Viewer.declare(Options, For(IsViewer));
     Sources.declare(Options);
     Inputs.declarePaths(Options);
@@ -114,7 +113,7 @@ private:
     if (Error E = Sources.map().moveInto(R.Sources))
       return E;
     const std::pair<StringRef, Trait> Given[] = {
-        {Metric.empty() ? "" : "--metric", TakesMetric},
+        {Inputs.Metric.empty() ? "" : "--metric", TakesMetric},
         {By.empty() ? "" : "--by", TakesBy},
         {Table.empty() ? "" : "--table", TakesTable},
         {Top == NotGiven ? "" : "--top", TakesTop},
@@ -140,31 +139,30 @@ private:
   Error load(const ExportFormat &Chosen) {
     if (Chosen.Traits & IsTimeline)
       return Timeline.load(Inputs, R.P).moveInto(R.Part);
+    if (Chosen.Traits & IsViewer) {
+      if (Error E = R.Viewer.open(Inputs).moveInto(R.Page))
+        return E;
+      // For the checks and the warnings that every format has.
+      R.P.Sets = R.Page.Read.New.Sets;
+      R.P.Notes = R.Page.Read.New.Notes;
+      return Error::success();
+    }
     Inputs.Filters.TextHides = true;
     Inputs.ReadsLines =
         (Chosen.Traits & HasLines) || R.Rows == exports::Table::Lines;
     Inputs.Files.KeepsFlows = Inputs.ReadsLines && !By.empty();
     if (Error E = Inputs.load().moveInto(R.P))
       return E;
-    if (Error E = R.Viewer.loadBase(Inputs).moveInto(R.Base))
-      return E;
     R.ShortensNames =
         Names.empty() ? (Chosen.Traits & TakesTop) != 0 : Names == "short";
     if (R.ShortensNames || Names == "mangled")
       analysis::applyLabels(R.P, {.IsMangled = Names == "mangled"});
     // Of our costs, only cycles are known line by line.
-    Figure Default = (Chosen.Traits & HasLines) && R.P.HasCycles
-                         ? Figure::Cycles
-                         : analysis::mainFigure(R.P);
-    R.Metric = analysis::parseFigure(Metric).value_or(Default);
-    if (Metric.empty() || hasFigure(R.P, R.Metric))
-      return Error::success();
-    return createStringError(
-        "--metric " + Metric + ": the profile has only " +
-        join(analysis::figureNames(&R.P), ", ") +
-        (R.Metric == Figure::Cycles && R.P.Sets.front().Format.empty()
-             ? "; cycles need --footfall-granularity=block"
-             : ""));
+    R.Metric = Inputs.Metric.empty() && (Chosen.Traits & HasLines) &&
+                       R.P.has(profile::metric::Cycles)
+                   ? profile::metric::Cycles
+                   : R.P.mainMetric();
+    return Error::success();
   }
 
   Error protectInputs() const {
@@ -187,7 +185,7 @@ private:
   const std::vector<std::string> Splits{"host", "rank", "process", "thread"},
       Tables{"functions", "edges", "lines"};
 
-  std::string FormatName, Path, Metric, By, Table, Names;
+  std::string FormatName, Path, By, Table, Names;
   unsigned Top = NotGiven;
   SourceOptions Sources;
   InputOptions Inputs;

@@ -19,7 +19,7 @@
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
-using footfall::analysis::Figure;
+namespace metric = footfall::profile::metric;
 using footfall::profile::Profile;
 
 namespace footfall::cli {
@@ -29,26 +29,27 @@ using Writer = ExportFormat::Writer;
 using enum ExportFormat::Trait;
 
 Error requireCost(const ExportRequest &R, StringRef Format) {
-  if (R.Metric != Figure::Calls)
+  if (R.Metric != metric::Calls)
     return Error::success();
   return createStringError(Format + " has calls only beside a cost; it needs a "
                                     "--metric of time, cycles or samples");
 }
 
 Error requireLines(const Profile &P, bool WithCounts) {
-  if (WithCounts && !P.HasLineCounts)
+  if (WithCounts && !P.hasProbes())
     return createStringError("the profile does not say how often lines ran");
-  if (P.HasCycles || !P.Lines.empty())
+  if (P.Metrics[metric::Cycles].HasLines ||
+      (!WithCounts &&
+       any_of(P.Metrics, std::mem_fn(&profile::Metric::HasLines))))
     return Error::success();
   return createStringError("the profile has no lines; " +
                            analysis::HowToCountCycles);
 }
 
 void warnIfWeightless(const ExportRequest &R) {
-  if (none_of(R.P.Contexts, [&](const profile::Context &C) {
-        return analysis::valueOf(R.Metric, C.Self, C.Calls);
-      }))
-    warn("no stack has any " + nameOf(R.Metric) + "; try another --metric");
+  if (!R.P.whole()[R.Metric])
+    warn("no stack has any " + R.P.Metrics[R.Metric].Name +
+         "; try another --metric");
 }
 
 /// The reader will put figures beside the text at each path. Returns the paths
@@ -75,7 +76,7 @@ Expected<Writer> preparePprof(ExportRequest &R) {
 Expected<Writer> prepareCallgrind(ExportRequest &R) {
   if (Error E = requireCost(R, "callgrind"))
     return E;
-  if (!R.P.HasCalls || !R.P.HasArcCounts)
+  if (!analysis::hasCallsTo(R.P, profile::None))
     warn("the profile does not count calls, so each is given as 1");
   locateSources(R);
   return [&](raw_ostream &Out) { exports::writeCallgrind(Out, R.P, R.Metric); };
@@ -100,7 +101,8 @@ Expected<Writer> prepareGprof(ExportRequest &R) {
     Whole += Cost;
   auto Tell = [&](uint64_t Part, StringRef Fate) {
     if (Part)
-      warn(report::formatShare(Part, Whole) + " of the " + nameOf(R.Metric) +
+      warn(report::formatShare(Part, Whole) + " of the " +
+           R.P.Metrics[R.Metric].Name +
            " is in functions that gprof cannot see in " + R.Executable +
            ", and is " + Fate);
   };
@@ -144,7 +146,7 @@ Expected<Writer> prepareLcov(ExportRequest &R) {
   if (Error E = requireLines(R.P, /*WithCounts=*/true))
     return E;
   std::vector<profile::Line> Lines = analysis::listLines(R.P);
-  if (Lines.empty())
+  if (none_of(Lines, [](const profile::Line &L) { return L.Count; }))
     return createStringError("no code with source lines is in the profile; a "
                              "program that is rewritten needs -g");
   if (std::vector<StringRef> Missing = locateSources(R); !Missing.empty())
@@ -161,8 +163,8 @@ Expected<Writer> prepareCsv(ExportRequest &R) {
     if (Error E = requireLines(R.P, /*WithCounts=*/false))
       return E;
     if (!R.P.Lines.empty() && exports::divide(R.P, R.By).Parts.size() > 1)
-      return createStringError("--by cannot split lines that are imported, or "
-                               "that have the cost of hidden functions");
+      return createStringError(
+          "--by cannot split the lines of this imported file");
   }
   return [&](raw_ostream &Out) { exports::writeCsv(Out, R.P, R.Rows, R.By); };
 }
@@ -172,7 +174,11 @@ Expected<Writer> prepareHtml(ExportRequest &R) {
       viewer::SourceRoots::make(R.Viewer.Roots, R.Sources);
   if (!Roots)
     return Roots.takeError();
-  viewer::OfflinePage Page = makeOfflinePage(R.P, R.Base, std::move(*Roots));
+  Expected<viewer::OfflinePage> Made =
+      makeOfflinePage(std::move(R.Page), std::move(*Roots));
+  if (!Made)
+    return Made.takeError();
+  viewer::OfflinePage Page = std::move(*Made);
   if (Page.NumSources)
     errs() << "footfall: the page has the text of "
            << report::formatCount(Page.NumSources, "source file") << '\n';
@@ -200,8 +206,8 @@ constexpr ExportFormat Formats[] = {
     {"vcg", TakesNames | TakesMetric | TakesTop,
      prepareGraph<exports::writeVcg>},
     {"lcov", TakesSourceMap | HasLines, prepareLcov},
-    {"csv", TakesNames | TakesTable | TakesBy, prepareCsv},
-    {"html", IsViewer | TakesSourceMap | HasLines, prepareHtml},
+    {"csv", TakesMetric | TakesNames | TakesTable | TakesBy, prepareCsv},
+    {"html", TakesMetric | IsViewer | TakesSourceMap | HasLines, prepareHtml},
 };
 
 } // namespace

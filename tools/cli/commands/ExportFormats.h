@@ -7,13 +7,14 @@
 #include "analysis/timeline/Replay.h"
 #include "cli/options/ViewerOptions.h"
 #include "export/Csv.h"
+#include "viewer/session/Opening.h"
 
 namespace footfall::cli {
 
 /// What was asked for, and the profile after its filters.
 struct ExportRequest {
   profile::Profile P;
-  analysis::Figure Metric = analysis::Figure::Time;
+  profile::MetricId Metric = profile::metric::Time;
   exports::Split By = exports::Split::Nothing;
   exports::Table Rows = exports::Table::Functions;
   unsigned NumCostliest = analysis::DefaultCostliest;
@@ -22,7 +23,8 @@ struct ExportRequest {
   analysis::PathMap Sources;
   analysis::Excerpt Part;
   ViewerOptions Viewer;
-  std::optional<profile::Profile> Base;
+  /// For the viewer, in place of P.
+  viewer::Opening Page;
 };
 
 struct ExportFormat {

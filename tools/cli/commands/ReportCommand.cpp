@@ -9,7 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
-using footfall::analysis::Order;
+using footfall::analysis::Extent;
 
 namespace footfall::cli {
 namespace {
@@ -21,7 +21,7 @@ struct View {
   StringLiteral Name;
   void (*Print)(const report::Page &, const profile::Profile &,
                 const report::ListOptions &);
-  Order UsualOrder;
+  Extent UsualOrder;
   unsigned UsualLimit;
   JsonExtra InJson = JsonExtra::Nothing;
 };
@@ -33,33 +33,32 @@ void printGroups(const report::Page &To, const profile::Profile &P,
 }
 
 constexpr View Views[] = {
-    {"flat", report::printFlat, Order::Self, 30},
-    {"tree", report::printTree, Order::Total, 60, JsonExtra::Tree},
-    {"bottom-up", report::printBottomUp, Order::Self, 60, JsonExtra::BottomUp},
-    {"graph", report::printGraph, Order::Total, 20, JsonExtra::ArcCosts},
-    {"classes", printGroups<GroupBy::Class>, Order::Self, 15,
+    {"flat", report::printFlat, Extent::Self, 30},
+    {"tree", report::printTree, Extent::Total, 60, JsonExtra::Tree},
+    {"bottom-up", report::printBottomUp, Extent::Self, 60, JsonExtra::BottomUp},
+    {"graph", report::printGraph, Extent::Total, 20, JsonExtra::ArcCosts},
+    {"classes", printGroups<GroupBy::Class>, Extent::Self, 15,
      JsonExtra::Classes},
-    {"files", printGroups<GroupBy::File>, Order::Self, 15, JsonExtra::Files},
-    {"modules", printGroups<GroupBy::Module>, Order::Self, 15,
+    {"files", printGroups<GroupBy::File>, Extent::Self, 15, JsonExtra::Files},
+    {"modules", printGroups<GroupBy::Module>, Extent::Self, 15,
      JsonExtra::Modules},
-    {"threads", report::printThreads, Order::Total, 100},
-    {"ranks", report::printRanks, Order::Self, 30, JsonExtra::Ranks},
-    {"durations", report::printDurations, Order::Total, 10}};
+    {"threads", report::printThreads, Extent::Total, 100},
+    {"ranks", report::printRanks, Extent::Self, 30, JsonExtra::Ranks},
+    {"durations", report::printDurations, Extent::Total, 10}};
 
-Error checkOrder(const profile::Profile &P, Order By) {
-  analysis::Figure Needed = analysis::figureOf(analysis::resolveOrder(P, By));
-  if (analysis::hasFigure(P, Needed))
-    return Error::success();
-  if (Needed == analysis::Figure::Cycles && report::hasProbes(P))
-    return createStringError("--sort " + report::nameOf(By) +
-                             " needs counted cycles; " +
-                             analysis::HowToCountCycles);
+Error checkOrder(const profile::Profile &P, StringRef Name,
+                 profile::MetricId Needed) {
   // Footfall's own profile lacks time only if its sampler failed, and says so.
-  return report::hasProbes(P) && analysis::isTime(Needed) && !P.HasTime
-             ? Error::success()
-             : createStringError("--sort " + report::nameOf(By) +
-                                 ": the profile has no figure for '" +
-                                 analysis::nameOf(Needed) + "'");
+  if (Name.empty() || P.has(Needed) ||
+      (P.hasProbes() && P.Metrics[Needed].isTime() &&
+       !P.has(profile::metric::Time)))
+    return Error::success();
+  if (Needed == profile::metric::Cycles && P.hasProbes() && !P.IsOfRange)
+    return createStringError("--sort " + Name + " needs counted cycles; " +
+                             analysis::HowToCountCycles);
+  return createStringError("--sort " + Name +
+                           ": the profile has no figure for '" +
+                           P.Metrics[Needed].Name + "'");
 }
 
 template <typename Table> std::vector<std::string> namesIn(const Table &Rows) {
@@ -101,13 +100,14 @@ protected:
   Error show(const report::Page &To, const profile::Profile &P) override {
     const View &Chosen =
         *find_if(Views, [&](const View &V) { return V.Name == ViewName; });
-    report::ListOptions Options{Chosen.UsualOrder, All     ? SIZE_MAX
-                                                   : Limit ? Limit
-                                                           : Chosen.UsualLimit};
+    report::ListOptions Options{{P.mainMetric(), Chosen.UsualOrder},
+                                All     ? SIZE_MAX
+                                : Limit ? Limit
+                                        : Chosen.UsualLimit};
     for (const report::Sorting &S : report::sortings())
       if (S.Name == SortName)
-        Options.By = S.By;
-    if (Error E = checkOrder(P, Options.By))
+        Options.By = S.in(P);
+    if (Error E = checkOrder(P, SortName, Options.By.Of))
       return E;
     std::optional<analysis::Durations> Lengths;
     if (bool IsAskedFor = Durations || ViewName == "durations";

@@ -52,7 +52,7 @@ void printProfile(const report::Page &To, const run::Outcome &Done) {
   if (WIFSIGNALED(Done.WaitStatus))
     noteSignal(*P, Done);
   analysis::applyLabels(*P, {});
-  report::printFlat(To, *P, {analysis::Order::Self, MostRows});
+  report::printFlat(To, *P, {{P->mainMetric()}, MostRows});
   To.line("Saved in " + shorten(Paths.front()) +
               (Paths.size() == 1
                    ? ""

@@ -87,7 +87,7 @@ private:
       outs() << '\n';
     unsigned Rows = terminalRows();
     report::printFlat(Output.page(), P,
-                      {analysis::Order::Self,
+                      {{P.mainMetric()},
                        Rows > OtherLines ? Rows - OtherLines : DefaultRows});
     outs().flush();
   }

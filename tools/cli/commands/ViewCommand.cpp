@@ -120,6 +120,7 @@ private:
         {"--pid", "Follow this running program", &Pid, "PID"}};
     Viewer.declare(Options);
     Sources.declare(Options);
+    Inputs.declareMetric(Options, "The metric that the page opens on");
     Inputs.declarePaths(Options);
     Inputs.declareFilters(Options);
     return Options;
@@ -193,16 +194,11 @@ private:
     return Error::success();
   }
 
-  Expected<viewer::Profiles> load() {
+  Expected<viewer::Opening> load() {
     // Once the program has ended, its last file stays.
     if (Pid)
       consumeError(findLiveFile(Pid).moveInto(Inputs.Files.Paths.front()));
-    viewer::Profiles Read;
-    if (Error E = Inputs.load().moveInto(Read.New))
-      return E;
-    if (Error E = Viewer.loadBase(Inputs).moveInto(Read.Old))
-      return E;
-    return std::move(Read);
+    return Viewer.open(Inputs);
   }
 
   Error serveHere() {
@@ -213,7 +209,6 @@ private:
         Map ? viewer::SourceRoots::make(Viewer.Roots, *Map) : Map.takeError();
     if (!Roots)
       return Roots.takeError();
-    Inputs.Files.KeepsFlows = true;
     viewer::Server Site([this] { return load(); }, std::move(*Roots));
     Expected<std::string> Url = Site.listen(httpModule(), Port);
     if (!Url)

@@ -26,6 +26,8 @@ struct Option {
   /// For a positional list: it gets its first word and every later one as they
   /// are, whatever they look like.
   bool TakesTheRest = false;
+  /// Its choices are only those to suggest.
+  bool TakesOthers = false;
 };
 
 class Command {

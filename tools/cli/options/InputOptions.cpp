@@ -1,6 +1,9 @@
 // Every subcommand that reads a profile takes these, with the same meaning.
 
 #include "cli/options/InputOptions.h"
+#include "analysis/filter/Inlined.h"
+#include "analysis/filter/Templates.h"
+#include "analysis/totals/Lookup.h"
 #include "cli/options/ProgressLine.h"
 
 using namespace llvm;
@@ -16,49 +19,79 @@ void InputOptions::declarePaths(std::vector<Option> &Options) {
                      "The program that goes with gmon.out; repeatable",
                      &Files.Executables, "PROGRAM"});
   Options.push_back({"--event",
-                     "The callgrind event or pprof sample type to read",
+                     "The callgrind event or pprof sample type to lead with",
                      &Files.Event, "NAME"});
 }
 
 void InputOptions::declareFilters(std::vector<Option> &Options) {
-  analysis::Filters &F = Filters;
-  Options.insert(
-      Options.end(),
-      {{"--filter", "Only functions with this text in their names", &F.Text,
-        "TEXT"},
-       {"--focus", "Only stacks that have this function; a name or a glob",
-        &F.Focus, "NAME"},
-       {"--ignore", "Only stacks that do not have this function", &F.Ignore,
-        "NAME"},
-       {"--hide", "Charge this function's own cost to its callers", &F.Hide,
-        "NAME"},
-       {"--module", "Hide the functions of all other modules", &F.Modules,
-        "NAME"},
-       {"--hide-module", "Hide this module's functions", &F.HiddenModules,
-        "NAME"},
-       {"--collapse-module", "Show only this module's entry points",
-        &F.CollapsedModules, "NAME"},
-       {"--thread", "Only threads with this id or name; a glob", &F.Threads,
-        "NAME"},
-       {"--process", "Only processes with this id or program; a glob",
-        &F.Processes, "NAME"},
-       {"--host", "Only processes on this host; a glob", &F.Hosts, "NAME"},
-       {"--rank", "Only these MPI ranks, such as 0,4-7", &F.Ranks, "RANKS"},
-       {"--group-templates", "Make one function of a template's instantiations",
-        &F.GroupsTemplates},
-       {"--inlined", "Show inlined functions as functions", &F.SplitsInlined}});
+  Options.push_back({"--filter", "Only functions with this text in their names",
+                     &Filters.Text, "TEXT"});
+  for (const analysis::FilterFlag &Flag : analysis::filterFlags())
+    Options.push_back({("--" + Flag.Name).str(), Flag.Help.str(),
+                       &(Filters.*Flag.Patterns), Flag.Placeholder.str()});
+  Options.push_back({"--group-templates",
+                     "Make one function of a template's instantiations",
+                     &GroupsTemplates});
+  Options.push_back(
+      {"--inlined", "Show inlined functions as functions", &SplitsInlined});
+}
+
+void InputOptions::declareMetric(std::vector<Option> &Options, StringRef Help) {
+  Option New{"--metric", Help.str(), &Metric, "NAME"};
+  New.TakesOthers = true;
+  for (const profile::Metric &M : profile::MetricList())
+    New.Choices.push_back(M.Name);
+  Options.push_back(std::move(New));
+}
+
+Expected<profile::Profile>
+InputOptions::read(std::vector<std::string> Paths) const {
+  ProgressLine Bar("reading");
+  input::Selection Wanted = Files;
+  Wanted.Paths = std::move(Paths);
+  Wanted.KeepsFlows |=
+      SplitsInlined ||
+      (ReadsLines && (Filters.cutsStacks() || Filters.cutsThreads()));
+  Wanted.Tell = Bar.listener();
+  Expected<profile::Profile> Whole = input::load(Wanted);
+  if (!Whole || !SplitsInlined)
+    return Whole;
+  return analysis::splitInlined(*Whole);
+}
+
+Expected<analysis::Comparable>
+InputOptions::loadBeside(ArrayRef<std::string> Base) const {
+  analysis::Comparable Read;
+  if (!Base.empty())
+    if (Error E = read(Base).moveInto(Read.Old))
+      return E;
+  if (Error E = read(Files.Paths).moveInto(Read.New))
+    return E;
+  if (GroupsTemplates) {
+    // A pattern may name one instantiation, so it cannot wait.
+    if (Error E = Read.filter(Filters, /*AreUnified=*/false))
+      return E;
+    analysis::groupTemplates(Read.New);
+    if (Read.Old)
+      analysis::groupTemplates(*Read.Old);
+  }
+  if (Read.Old)
+    Read.Files = analysis::unify(*Read.Old, Read.New);
+  return Read;
 }
 
 Expected<profile::Profile> InputOptions::load() const {
-  ProgressLine Bar("reading");
-  input::Selection Wanted = Files;
-  Wanted.KeepsFlows |=
-      Filters.SplitsInlined || (ReadsLines && !Filters.isEmpty());
-  Wanted.Tell = Bar.listener();
-  Expected<profile::Profile> Whole = input::load(Wanted);
-  if (!Whole || Filters.isEmpty())
-    return Whole;
-  return analysis::applyFilters(*Whole, Filters);
+  Expected<analysis::Comparable> Read = loadBeside({});
+  if (!Read)
+    return Read.takeError();
+  if (Read->Applied.isEmpty())
+    if (Error E = Read->filter(Filters))
+      return E;
+  if (!Metric.empty())
+    if (Error E =
+            analysis::findMetric(Read->New, Metric).moveInto(Read->New.Chosen))
+      return createStringError("--metric: " + toString(std::move(E)));
+  return std::move(Read->New);
 }
 
 void SourceOptions::declare(std::vector<Option> &Options) {

@@ -2,6 +2,7 @@
 
 #include "cli/options/SharedOptions.h"
 #include "analysis/totals/Labels.h"
+#include "cli/options/TimelineOptions.h"
 #include "run/Environment.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -70,14 +71,25 @@ report::Page PageOptions::page(raw_ostream &Out, int Fd) const {
 
 std::vector<Option> ProfileCommand::options() {
   std::vector<Option> Options = ownOptions();
+  Inputs.declareMetric(
+      Options, "What to show and rank by: time, cycles, calls, or any other "
+               "that the profile has");
   Inputs.declarePaths(Options);
   Inputs.declareFilters(Options);
+  Options.push_back({"--from",
+                     "Only the timeline from this time on, such as 1.5s", &From,
+                     "TIME"});
+  Options.push_back(
+      {"--to", "Only the timeline before this time", &To, "TIME"});
   Output.declare(Options);
   return Options;
 }
 
 Error ProfileCommand::run() {
   Inputs.ReadsLines = readsLines();
+  if (!From.empty() || !To.empty())
+    if (Error E = readRange(From, To).moveInto(Inputs.Filters.Range))
+      return E;
   Expected<profile::Profile> Loaded = Inputs.load();
   if (!Loaded)
     return Loaded.takeError();

@@ -41,6 +41,7 @@ protected:
 
 private:
   InputOptions Inputs;
+  std::string From, To;
   PageOptions Output;
 };
 

@@ -49,22 +49,18 @@ Error chooseTracks(const Profile &P, ArrayRef<std::string> Threads,
 Error applyChoice(Profile &P, analysis::Filters Wanted,
                   analysis::CallFilter &Filter) {
   using analysis::Choice;
-  if (Wanted.GroupsTemplates || Wanted.SplitsInlined)
-    return createStringError(
-        Twine(Wanted.SplitsInlined ? "--inlined" : "--group-templates") +
-        " does not apply to a timeline, which has each call as it was made");
   Wanted.Threads.clear();
   Wanted.TextHides = true;
   if (Wanted.isEmpty())
     return Error::success();
-  Expected<Choice> Chosen = analysis::choose(P, Wanted);
+  Expected<analysis::Sides<Choice>> Chosen =
+      analysis::choose({nullptr, &P}, Wanted);
   if (!Chosen)
     return Chosen.takeError();
   for (auto [I, S] : enumerate(P.Sets))
-    S.IsSelected = Chosen->Sets[I];
-  for (auto [F, Marks] : zip_equal(P.Functions, Chosen->Marks)) {
-    if (!Wanted.Focus.empty())
-      Filter.Focus.push_back(Marks & Choice::Focused);
+    S.IsSelected = Chosen->New.Sets[I];
+  Filter.InFocus = Chosen->New.InFocus;
+  for (auto [F, Marks] : zip_equal(P.Functions, Chosen->New.Marks)) {
     Filter.Rules.push_back(
         {(Marks & Choice::Ignored) != 0, (Marks & Choice::Hidden) != 0,
          (Marks & Choice::Collapsed) ? F.Module : profile::None});
@@ -84,9 +80,24 @@ Error requireTimeline(const Profile &P) {
 
 } // namespace
 
+Expected<analysis::TimeRange> readRange(StringRef From, StringRef To) {
+  analysis::TimeRange Range{0, UINT64_MAX};
+  if (Error E = readTime("--from", From, Range.FromNs))
+    return E;
+  if (Error E = readTime("--to", To, Range.ToNs))
+    return E;
+  if (Range.FromNs > Range.ToNs)
+    return createStringError("--from " + From + " is later than --to " + To +
+                             "; both count from the start of the run");
+  return Range;
+}
+
 Expected<std::optional<analysis::Durations>> findDurations(const Profile &P,
                                                            bool IsAskedFor) {
-  if (!IsAskedFor && (!P.hasTimeline() ||
+  if (IsAskedFor && P.IsOfRange)
+    return createStringError("durations are of the whole timeline; leave out "
+                             "--from and --to, or use 'footfall replay'");
+  if (!IsAskedFor && (!P.hasTimeline() || P.IsOfRange ||
                       analysis::countStoredEvents(P) > analysis::FewEvents))
     return std::nullopt;
   if (Error E = requireTimeline(P))
@@ -119,15 +130,13 @@ StringRef ExcerptOptions::firstGiven() const {
 }
 
 Error ExcerptOptions::readLimits(analysis::CallFilter &Filter) const {
-  if (Error E = readTime("--from", From, Filter.FromNs))
-    return E;
-  if (Error E = readTime("--to", To, Filter.ToNs))
-    return E;
+  Expected<analysis::TimeRange> Range = readRange(From, To);
+  if (!Range)
+    return Range.takeError();
+  Filter.FromNs = Range->FromNs;
+  Filter.ToNs = Range->ToNs;
   if (Error E = readTime("--min-duration", MinDuration, Filter.LeastNs))
     return E;
-  if (Filter.FromNs > Filter.ToNs)
-    return createStringError("--from " + From + " is later than --to " + To +
-                             "; both count from the start of the run");
   if (!Depth)
     return createStringError("--depth 0 would show nothing; use 1 or more");
   Filter.MostLevels = Depth;
@@ -141,9 +150,8 @@ Error ExcerptOptions::chooseFunctions(const Profile &P,
         analysis::findSomeFunctions(P, Query);
     if (!Found)
       return Found.takeError();
-    Filter.Focus.resize(P.Functions.size());
     for (profile::Index Function : *Found)
-      Filter.Focus[Function] = true;
+      Filter.InFocus.add(0, Function);
   }
   return Error::success();
 }
@@ -153,6 +161,10 @@ Expected<analysis::Excerpt> ExcerptOptions::load(const InputOptions &Inputs,
   analysis::Excerpt Part;
   if (Error E = readLimits(Part.Filter))
     return E;
+  if (Inputs.GroupsTemplates || Inputs.SplitsInlined)
+    return createStringError(
+        Twine(Inputs.SplitsInlined ? "--inlined" : "--group-templates") +
+        " does not apply to a timeline, which has each call as it was made");
   InputOptions Whole = Inputs;
   Whole.Filters = {};
   if (Error E = Whole.load().moveInto(P))

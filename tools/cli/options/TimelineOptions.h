@@ -9,6 +9,10 @@
 
 namespace footfall::cli {
 
+/// From --from and --to, either of which may be empty.
+llvm::Expected<analysis::TimeRange> readRange(llvm::StringRef From,
+                                              llvm::StringRef To);
+
 /// Nothing without a timeline, or if it is long and nobody has asked.
 llvm::Expected<std::optional<analysis::Durations>>
 findDurations(const profile::Profile &P, bool IsAskedFor);

@@ -4,6 +4,7 @@
 #define FOOTFALL_CLI_OPTIONS_VIEWEROPTIONS_H
 
 #include "cli/options/InputOptions.h"
+#include "viewer/session/Opening.h"
 
 namespace footfall::cli {
 
@@ -15,9 +16,8 @@ struct ViewerOptions {
   /// Empty if none was.
   llvm::StringRef firstGiven() const;
 
-  /// With the filters of \p Inputs. Nothing without --base.
-  llvm::Expected<std::optional<profile::Profile>>
-  loadBase(InputOptions Inputs) const;
+  /// Reads the profiles, and checks the filters and the metric against them.
+  llvm::Expected<viewer::Opening> open(InputOptions Inputs) const;
 };
 
 } // namespace footfall::cli

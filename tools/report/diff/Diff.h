@@ -18,7 +18,7 @@ struct DiffReport {
   std::vector<analysis::Caveat> Caveats;
   std::optional<analysis::Gate> Gate;
   DiffView View = DiffView::Flat;
-  analysis::DiffOrder By = analysis::DiffOrder::Self;
+  analysis::DiffOrder By;
   /// The most rows of a table, and the most functions to explain.
   size_t Limit = SIZE_MAX, NumExplained = 0;
   /// Ids to explain in place of those that changed most.

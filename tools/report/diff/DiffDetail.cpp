@@ -2,7 +2,7 @@
 // explanation follows its calls up the path, to the line that makes more.
 
 #include "report/diff/DiffDetail.h"
-#include "analysis/diff/DiffTree.h"
+#include "analysis/diff/DiffPaths.h"
 #include "report/diff/DiffFigures.h"
 #include "report/diff/DiffWriter.h"
 #include "report/format/Units.h"
@@ -10,7 +10,6 @@
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
-using footfall::analysis::DiffNode;
 using footfall::analysis::LineDiff;
 
 namespace footfall::report {
@@ -18,10 +17,12 @@ namespace {
 
 constexpr size_t MostSteps = 8, LinesForEach = 6;
 
-std::string formatEachCall(Figure F, double Value) {
-  return isTime(F) && Value >= 100
-             ? formatTime(static_cast<uint64_t>(Value))
-             : formatv("{0:F1}{1}", Value, isTime(F) ? " ns" : "").str();
+std::string formatEachCall(const Metric &Of, double Value) {
+  return Of.Unit != profile::unit::Count && Value >= 100
+             ? formatValue(Of, static_cast<uint64_t>(Value))
+             : formatv("{0:F1}{1}", Value,
+                       Of.Unit == profile::unit::Count ? "" : " " + Of.Unit)
+                   .str();
 }
 
 /// Shows lines in the best figure that they have.
@@ -29,9 +30,10 @@ class LinePrinter {
 public:
   LinePrinter(DiffWriter &To, const DiffReport &Report)
       : To(To), Report(Report), D(Report.Diff), Has(analysis::lineColumns(D)),
-        Shown(Has.Time && isTime(D.Metric) ? Figure::Time
-              : Has.Cycles                 ? Figure::Cycles
-                                           : Figure::Calls) {}
+        Shown(Has.has(D.Of) && D.Of != metric::Calls ? D.Of
+              : Has.has(metric::Cycles)              ? metric::Cycles
+                                                     : metric::Calls),
+        Unit(D.Both.New->Metrics[Shown]) {}
 
   /// The largest changes. Returns how many lines changed.
   size_t print(ArrayRef<LineDiff> Lines, size_t Limit, bool InSourceOrder) {
@@ -51,8 +53,7 @@ public:
       std::sort(Changed.begin(), Changed.begin() + Count);
 
     DiffTable Rows{{"", "old", "new", "delta", "ratio"}, "line", "source"};
-    Rows.Titles[1] +=
-        Shown == Figure::Calls ? " calls made" : " " + nameOf(Shown).str();
+    Rows.Titles[1] += Shown == metric::Calls ? " calls made" : " " + Unit.Name;
     if (Has.Count)
       Rows.Titles.emplace_back("count");
     for (const LineDiff *L : ArrayRef(Changed).take_front(Count))
@@ -65,7 +66,7 @@ public:
       To.paragraph(
           {{formatv("{0} with {1} not shown; use {2}.",
                     formatCount(Changed.size() - Count, "more changed line"),
-                    describeDelta(Shown, Rest),
+                    describeDelta(Unit, Rest),
                     InSourceOrder ? "--view lines" : "--limit N or --all")}},
           Ink::Faint);
     return Changed.size();
@@ -74,7 +75,7 @@ public:
   /// "grid.cpp:14 (was 12)"
   std::string placeOf(const LineDiff &L) const {
     Side S = L.New.exists() ? Side::New : Side::Old;
-    std::string Place = describePosition(*D.Profiles[S], L[S].Where);
+    std::string Place = describePosition(*D.Both[S], L[S].Where);
     if (S == Side::New && L.Old.exists() &&
         L.Old.Where.Line != L.New.Where.Line)
       Place += formatv(" (was {0})", L.Old.Where.Line);
@@ -83,10 +84,7 @@ public:
 
 private:
   Change changeOf(const LineDiff &L) const {
-    auto Member = Shown == Figure::Time     ? &analysis::LineTally::TimeNs
-                  : Shown == Figure::Cycles ? &analysis::LineTally::Cycles
-                                            : &analysis::LineTally::Calls;
-    return {{L.Old.*Member, L.New.*Member}};
+    return {{L.Old.Self[Shown], L.New.Self[Shown]}};
   }
 
   std::array<uint64_t, 2> sizeOf(const LineDiff &L) const {
@@ -96,7 +94,7 @@ private:
   Table::Row rowFor(const LineDiff &L) const {
     Side S = L.New.exists() ? Side::New : Side::Old;
     Table::Row Row{{signOf(L.mark()).str()}, placeOf(L)};
-    append_range(Row.Figures, formatChange(Shown, changeOf(L)));
+    append_range(Row.Figures, formatChange(Unit, changeOf(L)));
     if (Has.Count)
       Row.Figures.push_back(formatCounts({L.Old.Count, L.New.Count}));
     Row.Place = Report.Sources.line(S, L[S].Where).value_or("");
@@ -109,15 +107,16 @@ private:
   const DiffReport &Report;
   const Diff &D;
   const analysis::LineColumns Has;
-  const Figure Shown;
+  const MetricId Shown;
+  const Metric &Unit;
 };
 
 class Explainer {
 public:
   Explainer(DiffWriter &To, const DiffReport &Report, ArrayRef<Index> Ids)
       : To(To), Report(Report), D(Report.Diff), Ids(Ids),
-        Tree(compareTrees(D, Ids)), Paths(findChangedPaths(D, Tree)),
-        Printer(To, Report) {
+        Tree(D.Both, analysis::CallTree::TopDown),
+        Paths(findChangedPaths(D, Tree, Ids)), Printer(To, Report) {
     std::vector<Index> Wanted = Ids;
     for (Index Id : Ids)
       if (Index Origin = originOf(Id);
@@ -142,11 +141,9 @@ public:
 
 private:
   Span nameAt(Index Node) const {
-    return literal(To.shorten(D.function(Tree.Nodes[Node].Function).label()));
+    return literal(To.shorten(D.function(Tree[Node].Function).label()));
   }
-  Index callerOf(Index Node) const {
-    return Tree.Nodes[Tree.Nodes[Node].Parent].Function;
-  }
+  Index callerOf(Index Node) const { return Tree[Tree[Node].Parent].Function; }
   Index originOf(Index Id) const {
     return Paths[Id].Most == None || !D.hasCalls(Id)
                ? None
@@ -163,25 +160,27 @@ private:
   }
 
   std::string describeChange(Index Id) const {
-    const analysis::Tallies &T = D.Functions[Id];
+    analysis::Tallies T = D.talliesOf(Id);
     Mark Is = D.markOf(Id);
     if (Is == Mark::Same)
-      return T.New.Ran ? "no change" : "it ran in neither";
+      return !D.knows(T, {D.Of}, {Id}) ? "not known"
+             : Diff::ran(T.New)        ? "no change"
+                                       : "it ran in neither";
     std::string Text = Is == Mark::Gone  ? "gone, "
                        : Is == Mark::New ? "new, "
                                          : "";
-    Text += describeDelta(D.Metric, D.self(T).delta());
+    Text += describeDelta(D.metric(), D.self(T).delta());
     if (D.hasTotals() && D.total(T).delta() != D.self(T).delta())
-      Text += " of its own, " + formatDelta(D.Metric, D.total(T).delta()) +
+      Text += " of its own, " + formatDelta(D.metric(), D.total(T).delta()) +
               " with its callees";
     return Is == Mark::WithinError ? Text + ", within the sampling error"
                                    : Text;
   }
 
   void printCause(Index Id) {
-    const analysis::Tallies &T = D.Functions[Id];
+    analysis::Tallies T = D.talliesOf(Id);
     std::optional<analysis::Cause> Why = D.causeOf(Id, T);
-    if (!Why || D.Metric == Figure::Calls ||
+    if (!Why || D.Of == metric::Calls ||
         !(Why->CallsChanged || Why->EachCallChanged))
       return;
     std::string Calls =
@@ -189,15 +188,15 @@ private:
             ? formatv("{0} calls ({1}) account for {2}",
                       Diff::calls(T).grew() ? "More" : "Fewer",
                       formatCounts(Diff::calls(T)),
-                      formatDelta(D.Metric, Why->FromCalls))
+                      formatDelta(D.metric(), Why->FromCalls))
                   .str()
-            : "The calls are the same (" + formatCount(T.New.Calls) + ")";
+            : "The calls are the same (" + formatCount(T.New.calls()) + ")";
     std::string Each =
         Why->EachCallChanged
             ? formatv("The cost of each ({0} -> {1}) accounts for {2}",
-                      formatEachCall(D.Metric, Why->EachCall.Old),
-                      formatEachCall(D.Metric, Why->EachCall.New),
-                      formatDelta(D.Metric, Why->FromEachCall))
+                      formatEachCall(D.metric(), Why->EachCall.Old),
+                      formatEachCall(D.metric(), Why->EachCall.New),
+                      formatDelta(D.metric(), Why->FromEachCall))
                   .str()
         : D.self(T).Error ? "The cost of each is the same, within its error"
                           : "The cost of each is the same";
@@ -209,12 +208,12 @@ private:
     if (Most == None)
       return;
     bool IsEstimated =
-        D.Profiles.Old->HasEstimatedPaths || D.Profiles.New->HasEstimatedPaths;
+        D.Both.Old->HasEstimatedPaths || D.Both.New->HasEstimatedPaths;
     Sentence Text{{IsEstimated ? "Estimated path" : "Path"}};
     if (Count > 1)
-      Text.push_back(
-          {formatv(" (1 of {0:N}, with {1})", Count,
-                   formatDelta(D.Metric, D.self(Tree.Nodes[Most]).delta()))});
+      Text.push_back({formatv(
+          " (1 of {0:N}, with {1})", Count,
+          formatDelta(D.metric(), D.self(Tree.talliesOf(Most)).delta()))});
     Text.push_back({": "});
     std::vector<Index> Path = Tree.pathTo(Most);
     if (Path.size() > MostSteps && Report.Explained.empty()) {
@@ -235,10 +234,9 @@ private:
     Index Origin = originOf(Id);
     if (Origin == None || callerOf(Origin) == None)
       return;
-    const DiffNode &Node = Tree.Nodes[Origin];
-    Change Calls = Diff::calls(Node);
+    Change Calls = Diff::calls(Tree.talliesOf(Origin));
     Sentence Text{{"The calls first differ where "},
-                  nameAt(Node.Parent),
+                  nameAt(Tree[Origin].Parent),
                   {" calls "},
                   nameAt(Origin),
                   {" (" + formatCounts(Calls) + ")"}};
@@ -251,16 +249,17 @@ private:
   /// The line on which the calls that make \p Node changed most.
   const LineDiff *findSite(Index Node) const {
     analysis::Sides<std::map<profile::Position, uint64_t>> Sites;
-    for (Side S : analysis::BothSides)
-      for (auto [C, At] : zip_equal(D.Profiles[S]->Contexts, Tree.NodeOf[S]))
-        if (At == Node && C.Site.File != None)
-          Sites[S][C.Site] += C.Calls;
+    Tree.forEachContext(Node, [&](Side S, Index I) {
+      if (profile::Position Site = D.Both[S]->Contexts[I].Site;
+          Site.File != None)
+        Sites[S][Site] += D.Both[S]->self(I)[metric::Calls];
+    });
+    bool Grew = Diff::calls(Tree.talliesOf(Node)).grew();
     const LineDiff *Best = nullptr;
     uint64_t Largest = 0;
     for (const LineDiff &L : linesOf(callerOf(Node))) {
       Change Calls{{Sites.Old[L.Old.Where], Sites.New[L.New.Where]}};
-      if (!L.IsInlined && Calls.size() > Largest &&
-          Calls.grew() == Diff::calls(Tree.Nodes[Node]).grew()) {
+      if (!L.IsInlined && Calls.size() > Largest && Calls.grew() == Grew) {
         Best = &L;
         Largest = Calls.size();
       }
@@ -272,7 +271,7 @@ private:
   const DiffReport &Report;
   const Diff &D;
   ArrayRef<Index> Ids;
-  const analysis::DiffTree Tree;
+  analysis::CallTree Tree;
   const std::vector<analysis::ChangedPaths> Paths;
   LinePrinter Printer;
   std::vector<LineDiff> Lines;
@@ -291,7 +290,7 @@ void printChangedLines(DiffWriter &To, const DiffReport &Report,
   if (!LinePrinter(To, Report)
            .print(compareLines(Report.Diff, Ids, &Report.Sources), Report.Limit,
                   /*InSourceOrder=*/false))
-    To.paragraph({{Report.Diff.has(Figure::Cycles)
+    To.paragraph({{Report.Diff.has(metric::Cycles)
                        ? "No line changed."
                        : "No line's calls changed. Lines have other figures "
                          "only at block granularity."}});

@@ -28,20 +28,16 @@ Ink inkFor(Mark M, const Change &C) {
   return C.grew() && C.isSignificant() ? Ink::Hot : Ink::Plain;
 }
 
-std::string formatValue(Figure F, uint64_t Value) {
-  return isTime(F) ? formatTime(Value) : formatCount(Value);
-}
-
-std::string formatDelta(Figure F, double Delta) {
+std::string formatDelta(const Metric &Of, double Delta) {
   constexpr double Largest = 1.8e19;
   auto Size =
       static_cast<uint64_t>(std::min(std::round(std::abs(Delta)), Largest));
-  return Size ? (Delta < 0 ? "-" : "+") + formatValue(F, Size) : "0";
+  return Size ? (Delta < 0 ? "-" : "+") + formatValue(Of, Size) : "0";
 }
 
-std::string describeDelta(Figure F, double Delta) {
-  std::string Number = formatDelta(F, Delta);
-  return isTime(F) ? Number : Number + " " + nameOf(F).str();
+std::string describeDelta(const Metric &Of, double Delta) {
+  std::string Number = formatDelta(Of, Delta);
+  return Of.isTime() ? Number : Number + " " + Of.Name;
 }
 
 std::string formatRatio(const Change &C) {
@@ -71,9 +67,9 @@ std::string formatCounts(analysis::Sides<uint64_t> Counts) {
              : formatCount(Counts.Old) + " -> " + formatCount(Counts.New);
 }
 
-std::vector<std::string> formatChange(Figure F, const Change &C) {
-  return {formatValue(F, C.Old), formatValue(F, C.New),
-          formatDelta(F, C.delta()), formatRatio(C)};
+std::vector<std::string> formatChange(const Metric &Of, const Change &C) {
+  return {formatValue(Of, C.Old), formatValue(Of, C.New),
+          formatDelta(Of, C.delta()), formatRatio(C)};
 }
 
 } // namespace footfall::report

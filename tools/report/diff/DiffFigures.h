@@ -10,7 +10,6 @@ namespace footfall::report {
 
 using analysis::Change;
 using analysis::Diff;
-using analysis::Figure;
 using analysis::Mark;
 using analysis::Side;
 
@@ -19,12 +18,10 @@ llvm::StringRef signOf(Mark M);
 Mark markOf(const Change &C);
 Ink inkFor(Mark M, const Change &C);
 
-/// A time has three figures, and anything else is exact.
-std::string formatValue(Figure F, uint64_t Value);
 /// "+1,200", "-3.10 ms" or "0".
-std::string formatDelta(Figure F, double Delta);
+std::string formatDelta(const Metric &Of, double Delta);
 /// The same with its unit: "+1,200 cycles".
-std::string describeDelta(Figure F, double Delta);
+std::string describeDelta(const Metric &Of, double Delta);
 /// "1.052x", or "-" if there was nothing before.
 std::string formatRatio(const Change &C);
 /// "+5.2%", with as many decimals as it takes not to look like zero.
@@ -33,7 +30,7 @@ std::string formatGrowth(double Old, double New);
 std::string formatCounts(analysis::Sides<uint64_t> Counts);
 
 /// Old, new, delta and ratio.
-std::vector<std::string> formatChange(Figure F, const Change &C);
+std::vector<std::string> formatChange(const Metric &Of, const Change &C);
 
 } // namespace footfall::report
 

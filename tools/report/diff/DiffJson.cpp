@@ -1,7 +1,7 @@
 // The comparison for scripts. It is never cut short, and a figure that either
 // side lacks is null.
 
-#include "analysis/diff/DiffTree.h"
+#include "analysis/diff/DiffPaths.h"
 #include "report/diff/Diff.h"
 #include "report/diff/DiffFigures.h"
 #include "report/json/JsonFields.h"
@@ -55,13 +55,15 @@ class DiffJsonWriter {
 public:
   DiffJsonWriter(raw_ostream &Stream, const DiffReport &Report)
       : Out(Stream), Report(Report), D(Report.Diff), Order(D.sorted(Report.By)),
-        Tree(compareTrees(D)), Paths(findChangedPaths(D, Tree)) {}
+        Tree(D.Both, analysis::CallTree::TopDown),
+        Paths(findChangedPaths(D, Tree, Order)) {}
 
   void run() {
     Out.number("schema", JsonSchema);
-    Out.text("metric", nameOf(D.Metric));
+    Out.text("metric", D.metric().Name);
+    Out.text("unit", D.metric().Unit);
     for (Side S : BothSides)
-      writeSide(Out, S, *D.Profiles[S]);
+      writeSide(Out, S, *D.Both[S]);
     Out.list("warnings", Report.Caveats,
              [](JsonObject &Row, const analysis::Caveat &C) {
                Row.text("kind", C.Kind);
@@ -89,23 +91,29 @@ private:
 
   void writeTotals() {
     JsonObject Totals = Out.object("totals");
-    for (Figure F : analysis::AllFigures)
-      writeChange(Totals, nameOf(F).str() + (isTime(F) ? "_ns" : ""), D.has(F),
-                  D.whole(F));
+    const profile::MetricList &All = D.Both.New->Metrics;
+    for (MetricId Of = 0; Of != metric::NumUsual; ++Of)
+      writeChange(Totals, All[Of].Name + (All[Of].isTime() ? "_ns" : ""),
+                  D.has(Of), D.whole(Of));
+    JsonObject Each = Totals.object("metrics");
+    for (MetricId Of : All.present())
+      if (D.has(Of))
+        writeChange(Each, JsonObject::escape(All[Of].Name), true, D.whole(Of));
   }
 
   void writeTallies(JsonObject &Row, Index Id, const Tallies &T) const {
     Row.text("status", wordFor(D.markOf(Id, T)));
     writeChange(Row, "calls", D.hasCalls(Id), Diff::calls(T));
-    writeChange(Row, "self", true, D.self(T));
-    writeChange(Row, "total", D.hasTotals(), D.total(T));
+    writeChange(Row, "self", D.knows(T, {D.Of}, {Id}), D.self(T));
+    writeChange(Row, "total", D.knows(T, {D.Of, Extent::Total}, {Id}),
+                D.total(T));
   }
 
   void writeFunction(JsonObject &Row, Index Id) const {
     Row.number("id", Id);
     Row.text("name", D.function(Id).Name);
     for (Side S : BothSides) {
-      const Profile &P = *D.Profiles[S];
+      const Profile &P = *D.Both[S];
       const profile::Function *F = D.function(S, Id);
       if (!F) {
         Row.null(keyOf(S));
@@ -118,24 +126,24 @@ private:
                F->Module != None);
       writePlace(Own, P, F->Start);
     }
-    writeTallies(Row, Id, D.Functions[Id]);
+    writeTallies(Row, Id, D.talliesOf(Id));
     writeCause(Row, Id);
     json::Array Path;
     if (Paths[Id].Most != None)
       for (Index Node : Tree.pathTo(Paths[Id].Most))
-        Path.push_back(Tree.Nodes[Node].Function);
+        Path.push_back(Tree[Node].Function);
     Row.value("path", std::move(Path));
   }
 
   void writeCause(JsonObject &Row, Index Id) const {
-    std::optional<analysis::Cause> Why = D.causeOf(Id, D.Functions[Id]);
+    std::optional<analysis::Cause> Why = D.causeOf(Id, D.talliesOf(Id));
     if (!Why)
       return Row.null("cause");
     JsonObject Cause = Row.object("cause");
     Cause.flag("calls_changed", Why->CallsChanged);
     Cause.flag("each_call_changed", Why->EachCallChanged);
     auto FromCalls = static_cast<int64_t>(std::llround(Why->FromCalls));
-    Change Own = D.self(D.Functions[Id]);
+    Change Own = D.self(D.talliesOf(Id));
     Cause.value("from_calls", FromCalls);
     Cause.value("from_each_call",
                 static_cast<int64_t>(Own.New - Own.Old - FromCalls));
@@ -156,29 +164,34 @@ private:
           continue;
         }
         JsonObject Own = Row.object(keyOf(S));
-        writePlace(Own, *D.Profiles[S], L[S].Where);
+        writePlace(Own, *D.Both[S], L[S].Where);
         Own.number("count", L[S].Count, Has.Count);
-        Own.number("cycles", L[S].Cycles, Has.Cycles);
-        Own.number("time_ns", L[S].TimeNs, Has.Time);
-        Own.number("calls", L[S].Calls, Has.Calls);
+        for (auto [Key, Of] : {std::pair{"cycles", metric::Cycles},
+                               {"time_ns", metric::Time},
+                               {"calls", metric::Calls}})
+          Own.number(Key, L[S].Self[Of], Has.has(Of));
+        JsonObject Each = Own.object("metrics");
+        for (MetricId Of : Has.Metrics)
+          Each.number(JsonObject::escape(D.Both.New->Metrics[Of].Name),
+                      L[S].Self[Of]);
       }
     });
   }
 
   void writeTree() {
-    Out.list("tree", drop_begin(Tree.Nodes),
-             [&](JsonObject &Row, const analysis::DiffNode &Node) {
-               Row.number("parent", Node.Parent - 1, Node.Parent != 0);
-               Row.number("function", Node.Function);
-               writeTallies(Row, Node.Function, Node);
-             });
+    Out.list("tree", seq<Index>(1, Tree.size()), [&](JsonObject &Row, Index I) {
+      Row.number("parent", Tree[I].Parent - 1, Tree[I].Parent != 0);
+      Row.number("function", Tree[I].Function);
+      Row.flag("coarse", Tree[I].IsCoarse);
+      writeTallies(Row, Tree[I].Function, Tree.talliesOf(I));
+    });
   }
 
   JsonObject Out;
   const DiffReport &Report;
   const Diff &D;
   const std::vector<Index> Order;
-  const analysis::DiffTree Tree;
+  analysis::CallTree Tree;
   const std::vector<analysis::ChangedPaths> Paths;
 };
 

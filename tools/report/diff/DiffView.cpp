@@ -1,7 +1,7 @@
 // What was compared, the warnings, the totals, one table, and the reasons for
 // its first rows. The gate's verdict is last, where a log ends.
 
-#include "analysis/diff/DiffTree.h"
+#include "analysis/diff/DiffPaths.h"
 #include "report/diff/DiffDetail.h"
 #include "report/diff/DiffFigures.h"
 #include "report/diff/DiffWriter.h"
@@ -11,11 +11,9 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 
-#include <queue>
-
 using namespace llvm;
 using footfall::analysis::BothSides;
-using footfall::analysis::DiffOrder;
+using footfall::analysis::CallTree;
 using footfall::analysis::Tallies;
 using footfall::analysis::Verdict;
 
@@ -36,20 +34,19 @@ void printCaveats(DiffWriter &To, const DiffReport &Report) {
 }
 
 void printVerdict(DiffWriter &To, const DiffReport &Report) {
-  Figure Metric = Report.Diff.Metric;
-  Change Total = Report.Diff.whole(Metric);
+  const Metric &Of = Report.Diff.metric();
+  Change Total = Report.Diff.whole(Report.Diff.Of);
   Verdict Is = Report.Gate->Is;
   std::string Text = formatv(
       "{0}: the total changed by {1} ({2}), which is {3} the limit of "
       "{4}%",
       Is == Verdict::Failed ? "FAILED" : "Passed",
-      describeDelta(Metric, Total.delta()), formatGrowth(Total.Old, Total.New),
+      describeDelta(Of, Total.delta()), formatGrowth(Total.Old, Total.New),
       Is == Verdict::Passed ? "within" : "above",
       format("%.10g", Report.Gate->Limit.percent()));
   if (Is == Verdict::WithinError)
     Text +=
-        ", but within its sampling error of " +
-        formatValue(Metric, Total.Error) +
+        ", but within its sampling error of " + formatValue(Of, Total.Error) +
         ". That proves nothing either way; run for longer, or compare cycles";
   To.paragraph({{Text + "."}}, Is == Verdict::Failed        ? Ink::Hot
                                : Is == Verdict::WithinError ? Ink::Warm
@@ -71,10 +68,10 @@ class DiffPrinter {
 public:
   DiffPrinter(DiffWriter &To, const DiffReport &Report)
       : To(To), Report(Report), D(Report.Diff),
-        ShowsCalls(D.has(Figure::Calls) && D.Metric != Figure::Calls) {
+        ShowsCalls(D.has(metric::Calls) && D.Of != metric::Calls) {
     for (Side S : BothSides)
-      Inlined[S].insert(D.Profiles[S]->InlinedNames.begin(),
-                        D.Profiles[S]->InlinedNames.end());
+      Inlined[S].insert(D.Both[S]->InlinedNames.begin(),
+                        D.Both[S]->InlinedNames.end());
   }
 
   void run() {
@@ -100,7 +97,7 @@ public:
 
 private:
   void printSide(Side S) {
-    const Profile &P = *D.Profiles[S];
+    const Profile &P = *D.Both[S];
     Sentence Text{{nameOf(S).str() + ": "}};
     if (!P.Sets.empty())
       Text.push_back(literal(P.Sets[0].Path));
@@ -108,11 +105,11 @@ private:
       Text.push_back(
           {" and " + formatCount(P.Sets.size() - 1, "more profile")});
     if (P.LeftOut) {
-      uint64_t Rest = valueOf(D.Metric, P.LeftOut->Sum, P.LeftOut->Calls);
-      Text.push_back({formatv(
-          "; the filters left out {0} of the {1}",
-          Rest ? formatShare(Rest, Rest + D.whole(D.Metric)[S]) : "none",
-          nameOf(D.Metric))});
+      uint64_t Rest = (*P.LeftOut)[D.Of];
+      Text.push_back(
+          {formatv("; the filters left out {0} of the {1}",
+                   Rest ? formatShare(Rest, Rest + D.whole(D.Of)[S]) : "none",
+                   D.metric().Name)});
     }
     To.paragraph(Text);
     for (const std::string &Note : P.Notes)
@@ -121,16 +118,17 @@ private:
 
   void printTotals() {
     DiffTable Rows{{"", "old", "new", "delta", "ratio"}, "total"};
-    SmallVector<Figure> Shown{D.Metric};
-    for (Figure F : {Figure::Cycles, Figure::Calls, Figure::Time})
-      if (F != D.Metric && D.has(F))
-        Shown.push_back(F);
-    for (Figure F : Shown) {
-      Change C = D.whole(F);
-      Table::Row Row{{sign(markOf(C))}, nameOf(F).str()};
-      append_range(Row.Figures, formatChange(F, C));
+    std::vector<MetricId> Shown{metric::Cycles, metric::Calls, metric::Time};
+    append_range(Shown, D.Both.New->Metrics.others());
+    erase_if(Shown, [&](MetricId Of) { return Of == D.Of || !D.has(Of); });
+    Shown.insert(Shown.begin(), D.Of);
+    for (MetricId Of : Shown) {
+      const Metric &M = D.Both.New->Metrics[Of];
+      Change C = D.whole(Of);
+      Table::Row Row{{sign(markOf(C))}, M.Name};
+      append_range(Row.Figures, formatChange(M, C));
       if (C.Error)
-        Row.Note = "[error " + formatValue(F, C.Error) + "]";
+        Row.Note = "[error " + formatValue(M, C.Error) + "]";
       Row.Colour = inkFor(markOf(C), C);
       Rows.Rows.push_back(std::move(Row));
     }
@@ -172,17 +170,19 @@ private:
     Table::Row Row{{sign(Is)},
                    F.label().str(),
                    noteOn(Id),
-                   describePosition(*D.Profiles[D.shownSide(Id)], F.Start)};
+                   describePosition(*D.Both[shownSide(D.Both, Id)], F.Start)};
     auto Hedge = [&](const Change &C) {
       return markOf(C) == Mark::WithinError && isCertain(Is)
                  ? sign(Mark::WithinError)
                  : "";
     };
-    append_range(Row.Figures, formatChange(D.Metric, Main));
+    append_range(Row.Figures, formatChange(D.metric(), Main));
     Row.Figures[3].insert(0, Hedge(Main));
     if (D.hasTotals())
       Row.Figures.push_back(Hedge(Other) +
-                            formatDelta(D.Metric, Other.delta()));
+                            formatDelta(D.metric(), Other.delta()));
+    if (!D.knows(T, {D.Of}, {Id}))
+      std::fill(Row.Figures.begin() + 1, Row.Figures.end(), "-");
     if (ShowsCalls) {
       std::optional<analysis::Cause> Why = D.causeOf(Id, T);
       Row.Figures.push_back(D.hasCalls(Id) ? formatCounts(Diff::calls(T))
@@ -200,20 +200,19 @@ private:
 
   /// Why a function that ran on one side did not on the other.
   std::string noteOn(Index Id) const {
-    const Tallies &T = D.Functions[Id];
-    if (T.Old.Ran == T.New.Ran)
+    if (D.ran(Side::Old, Id) == D.ran(Side::New, Id))
       return "";
-    Side Idle = T.Old.Ran ? Side::New : Side::Old;
+    Side Idle = D.ran(Side::Old, Id) ? Side::New : Side::Old;
     if (Inlined[Idle].contains(D.function(Id).Name))
       return ("[inlined in " + nameOf(Idle) + "]").str();
     const profile::Function *F = D.function(Idle, Id);
-    return F && F->IsInstrumented && !D.Profiles[Idle]->LeftOut
+    return F && F->IsInstrumented && !D.Both[Idle]->LeftOut
                ? ("[not called in " + nameOf(Idle) + "]").str()
                : "";
   }
 
   void printFlat(ArrayRef<Index> Order) {
-    bool ByTotal = Report.By == DiffOrder::Total;
+    bool ByTotal = Report.By.By.Over == Extent::Total;
     DiffTable Rows =
         ByTotal ? makeTable("total", "self") : makeTable("self", "total");
     Omitted Rest;
@@ -221,9 +220,9 @@ private:
       Mark Is = D.markOf(Id);
       if (Rows.Rows.size() < Report.Limit &&
           (Is != Mark::Same || Report.ShowsUnchanged))
-        Rows.Rows.push_back(makeRow(Id, D.Functions[Id], ByTotal));
+        Rows.Rows.push_back(makeRow(Id, D.talliesOf(Id), ByTotal));
       else
-        Rest.add(Is, D.self(D.Functions[Id]));
+        Rest.add(Is, D.self(D.talliesOf(Id)));
     }
     if (Rows.Rows.empty())
       return To.paragraph({{"No function changed."}});
@@ -246,70 +245,37 @@ private:
                                        ("more " + Noun).str()),
                            join(Parts, ", "),
                            NumChanged + NumUnsure
-                               ? ", with " + describeDelta(D.Metric, Delta)
+                               ? ", with " + describeDelta(D.metric(), Delta)
                                : "",
                            NumChanged + NumUnsure ? "--limit N or " : "")}},
                  Ink::Faint);
   }
 
-  /// A path is worth as much as the best below it. Otherwise two changes that
-  /// cancel out would hide each other.
-  std::vector<bool> chooseNodes(const analysis::DiffTree &Tree) const {
-    const auto &Nodes = Tree.Nodes;
-    std::vector<Index> Best(Nodes.size(), None);
-    for (Index I = Nodes.size(); --I;) {
-      const analysis::DiffNode &Node = Nodes[I];
-      bool IsWanted = (Node.Old.Ran || Node.New.Ran) &&
-                      (Report.ShowsUnchanged ||
-                       D.markOf(Node.Function, Node) != Mark::Same);
-      auto Offer = [&](Index &Holder, Index Rival) {
-        if (Rival != None &&
-            (Holder == None ||
-             D.ranksAbove(Nodes[Rival], Nodes[Holder], Report.By)))
-          Holder = Rival;
-      };
-      Offer(Best[I], IsWanted ? I : None);
-      Offer(Best[Node.Parent], Best[I]);
-    }
-    auto IsWorse = [&](Index A, Index B) {
-      return D.ranksAbove(Nodes[Best[B]], Nodes[Best[A]], Report.By);
-    };
-    std::priority_queue<Index, std::vector<Index>, decltype(IsWorse)> Frontier(
-        IsWorse);
-    std::vector<bool> Chosen(Nodes.size());
-    for (size_t At = 0, Left = Report.Limit;; --Left) {
-      Chosen[At] = true;
-      for (Index I = Nodes[At].FirstChild; I != None; I = Nodes[I].NextSibling)
-        if (Best[I] != None)
-          Frontier.push(I);
-      if (!Left || Frontier.empty())
-        return Chosen;
-      At = Frontier.top();
-      Frontier.pop();
-    }
-  }
-
   void printTree() {
     constexpr size_t MostLevels = 24;
-    analysis::DiffTree Tree = compareTrees(D);
-    std::vector<bool> Chosen = chooseNodes(Tree);
+    CallTree Tree(D.Both, CallTree::TopDown);
+    std::vector<bool> Chosen = chooseChangedNodes(
+        D, Tree, Report.By, Report.Limit, Report.ShowsUnchanged);
     DiffTable Rows = makeTable("total", "self");
     for (std::vector<std::pair<Index, size_t>> Stack{{0, 0}}; !Stack.empty();) {
       auto [At, Depth] = Stack.back();
       Stack.pop_back();
-      std::vector<Index> Children = Tree.childrenOf(D, At, Report.By);
+      std::vector<Index> Children;
+      copy_if(Tree.children(At), std::back_inserter(Children),
+              [&](Index I) -> bool { return Chosen[I]; });
+      analysis::sortByRank(Children, [&](Index I) {
+        return D.rankOf(Tree.talliesOf(I), Report.By);
+      });
       for (Index Child : reverse(Children))
-        if (Chosen[Child])
-          Stack.emplace_back(Child, Depth + (At != 0));
+        Stack.emplace_back(Child, Depth + (At != 0));
       if (At == 0)
         continue;
-      const analysis::DiffNode &Node = Tree.Nodes[At];
-      Table::Row &Row =
-          Rows.Rows.emplace_back(makeRow(Node.Function, Node, true));
+      Table::Row &Row = Rows.Rows.emplace_back(
+          makeRow(Tree[At].Function, Tree.talliesOf(At), true));
       Row.Indent.assign(2 * (Depth % MostLevels), ' ');
       if (Depth >= MostLevels)
         Row.Indent.insert(0, formatv("+{0} ", Depth - Depth % MostLevels));
-      if (Node.IsCoarse)
+      if (Tree[At].IsCoarse)
         Row.Note = "[coarse]";
     }
     if (Rows.Rows.empty())
@@ -317,11 +283,12 @@ private:
     To.table(std::move(Rows));
 
     Omitted Rest;
-    for (auto [I, Node] : enumerate(Tree.Nodes))
-      if (!Chosen[I] && (Node.Old.Ran || Node.New.Ran))
-        Rest.add(D.markOf(Node.Function, Node), D.self(Node));
+    for (Index I = 1; I != Tree.size(); ++I)
+      if (Tallies T = Tree.talliesOf(I);
+          !Chosen[I] && (Diff::ran(T.Old) || Diff::ran(T.New)))
+        Rest.add(D.markOf(Tree[I].Function, T), D.self(T));
     printOmitted("path", Rest);
-    if (D.Profiles.Old->HasEstimatedPaths || D.Profiles.New->HasEstimatedPaths)
+    if (D.Both.Old->HasEstimatedPaths || D.Both.New->HasEstimatedPaths)
       To.paragraph({{"The paths are estimated from a call graph."}},
                    Ink::Faint);
   }
@@ -340,10 +307,12 @@ private:
   std::vector<Index> worthExplaining(ArrayRef<Index> Order) const {
     std::vector<Index> Ids;
     for (Index Id : Order) {
-      const Tallies &T = D.Functions[Id];
-      if (Ids.size() < Report.NumExplained && isCertain(D.markOf(Id)) &&
+      if (Ids.size() == Report.NumExplained)
+        break;
+      Tallies T = D.talliesOf(Id);
+      if (isCertain(D.markOf(Id)) &&
           (D.self(T).isSignificant() ||
-           (Report.By == DiffOrder::Calls && Diff::calls(T).size())))
+           (Report.By.By.Of == metric::Calls && Diff::calls(T).size())))
         Ids.push_back(Id);
     }
     return Ids;

@@ -8,166 +8,145 @@
 using namespace llvm;
 
 namespace footfall::report {
-namespace {
-
-using analysis::Figure;
-using analysis::Order;
-
-bool isInclusive(Order By) {
-  return is_contained({Order::Total, Order::TotalCycles, Order::TotalRunning,
-                       Order::TotalWaiting, Order::TotalSamples, Order::Mean},
-                      By);
-}
-
-} // namespace
 
 ArrayRef<Sorting> sortings() {
-  static constexpr Sorting All[] = {
-      {"self", Order::Self},       {"total", Order::Total},
-      {"calls", Order::Calls},     {"mean", Order::Mean},
-      {"running", Order::Running}, {"total-running", Order::TotalRunning},
-      {"waiting", Order::Waiting}, {"total-waiting", Order::TotalWaiting},
-      {"cycles", Order::Cycles},   {"total-cycles", Order::TotalCycles},
-      {"samples", Order::Samples}, {"total-samples", Order::TotalSamples}};
+  using enum Extent;
+  static constexpr Sorting All[] = {{"self", Self},
+                                    {"total", Total},
+                                    {"calls", Self, metric::Calls},
+                                    {"mean", Mean},
+                                    {"running", Self, metric::Running},
+                                    {"total-running", Total, metric::Running},
+                                    {"waiting", Self, metric::Waiting},
+                                    {"total-waiting", Total, metric::Waiting},
+                                    {"cycles", Self, metric::Cycles},
+                                    {"total-cycles", Total, metric::Cycles},
+                                    {"samples", Self, metric::Samples},
+                                    {"total-samples", Total, metric::Samples}};
   return All;
 }
 
-StringRef nameOf(Order By) {
-  return find_if(sortings(), [&](const Sorting &S) { return S.By == By; })
-      ->Name;
+std::string nameOf(const Profile &P, Column By) {
+  if (By.Over == Extent::Mean)
+    return "mean";
+  if (By.Of == metric::Time)
+    return By.Over == Extent::Self ? "self" : "total";
+  return (By.Over == Extent::Self ? "" : "total-") + P.Metrics[By.Of].Name;
 }
 
-std::string formatFigure(Figure F, uint64_t Value) {
-  if (!Value)
-    return "-";
-  return analysis::isTime(F)   ? formatTime(Value)
-         : F == Figure::Cycles ? formatRounded(Value)
-                               : formatCount(Value);
-}
-
-uint64_t mainValue(const Profile &P, const profile::Cost &C) {
-  return analysis::valueOf(analysis::mainFigure(P), C, /*Calls=*/0);
-}
-
-std::string formatCost(const Profile &P, const profile::Cost &C) {
-  return P.HasTime && P.HasSamples && C.Samples
-             ? formatSampledTime(C.timeNs(), C.Samples)
-             : formatFigure(analysis::mainFigure(P), mainValue(P, C));
-}
-
-std::string describeShare(const Profile &P, uint64_t Part, uint64_t Whole) {
-  Figure Main = analysis::mainFigure(P);
-  return formatv("{0} of the {1}", Part ? formatShare(Part, Whole) : "0%",
-                 analysis::nameOf(Main == Figure::Calls ? Figure::Time : Main));
-}
-
-Columns::Columns(const Profile &P, const Flat &Totals, Order By, Lead First,
-                 bool AreOfPaths)
-    : P(P), Totals(Totals), Whole(mainValue(P, Totals.Total)),
-      By(analysis::resolveOrder(P, By)), AreOfPaths(AreOfPaths) {
-  Order Self = analysis::resolveOrder(P, Order::Self);
-  Order Total = analysis::resolveOrder(P, Order::Total);
-  auto Add = [&](bool Applies, std::string Title, Order Of,
-                 bool IsShare = false) {
-    auto IsSame = [&](const Column &C) {
-      return C.Of == Of && C.IsShare == IsShare;
+Columns::Columns(const Profile &P, const Flat &Totals, Column By, Lead First)
+    : P(P), Totals(Totals), Main(P.mainMetric()) {
+  auto Add = [&](bool Applies, Entry New) {
+    auto IsSame = [&](const Entry &E) {
+      return E.Shows == New.Shows && E.IsShare == New.IsShare;
     };
-    if (Applies && analysis::hasFigure(P, analysis::figureOf(Of)) &&
-        (P.HasTotals || !isInclusive(Of)) && none_of(Shown, IsSame))
-      Shown.push_back({std::move(Title), Of, IsShare});
+    New.IsSpare = New.IsShare || (New.IsSpare && New.Shows != By);
+    if (Applies && P.has(New.Shows.Of) && none_of(Shown, IsSame) &&
+        (P.HasTotals || New.Shows.Over == Extent::Self))
+      Shown.push_back(std::move(New));
   };
-  bool HasCost = Self != Order::Calls;
   bool IsSelfFirst = First == Lead::Self || !P.HasTotals;
-  Add(HasCost, IsSelfFirst ? "self%" : "total%", IsSelfFirst ? Self : Total,
-      /*IsShare=*/true);
-  Add(HasCost && !IsSelfFirst, "total", Total);
-  Add(HasCost, "self", Self);
-  Add(IsSelfFirst && Totals.Total.WaitingNs > Totals.Total.timeNs() / 20,
-      "waiting", Order::Waiting);
-  Add(HasCost, "total", Total);
-  Add(true, "calls", Order::Calls);
-  Add(IsSelfFirst, "cycles", Order::Cycles);
-  Add(true, IsSelfFirst ? "total cycles" : "cycles", Order::TotalCycles);
+  Extent Leading = IsSelfFirst ? Extent::Self : Extent::Total;
+  // Time goes without saying, and so does a profile's only cost.
+  std::string Suffix =
+      P.Chosen && Main != metric::Time ? " " + P.Metrics[Main].Name : "";
+  Entry Total{"total" + Suffix, {Main, Extent::Total}};
+  Add(true, {IsSelfFirst ? "self%" : "total%", {Main, Leading}, true});
+  Add(!IsSelfFirst, Total);
+  Add(Main != metric::Calls, {"self" + Suffix, {Main}});
+  Add(IsSelfFirst && Main == metric::Time &&
+          Totals.Total[metric::Waiting] > Totals.Total[metric::Time] / 20,
+      {"waiting", {metric::Waiting}, false, true});
+  Add(Main != metric::Calls, Total);
+  Add(true, {"calls", {metric::Calls}});
+  bool HasCycles = !P.Metrics[metric::Cycles].IsStandIn;
+  Add(HasCycles && IsSelfFirst, {"cycles", {metric::Cycles}});
+  Add(HasCycles, {IsSelfFirst ? "total cycles" : "cycles",
+                  {metric::Cycles, Extent::Total},
+                  false,
+                  IsSelfFirst});
+  constexpr size_t FewOthers = 3;
+  if (std::vector<MetricId> Others = P.Metrics.others();
+      Others.size() <= FewOthers && P.hasProbes())
+    for (MetricId Of : Others)
+      Add(true, {P.Metrics[Of].Name, {Of, Leading}, false, true});
   std::string Title =
-      this->By == Order::Cycles ? "self cycles" : nameOf(this->By).str();
-  std::replace(Title.begin(), Title.end(), '-', ' ');
-  Add(true, Title, this->By);
+      By == Column{metric::Cycles} ? "self cycles" : nameOf(P, By);
+  if (StringRef(Title).starts_with("total-"))
+    Title[Title.find('-')] = ' ';
+  Add(true, {Title, By});
 }
 
 Table Columns::makeTable(StringRef NameTitle) const {
   std::vector<std::string> Titles;
   Titles.reserve(Shown.size());
-  for (const Column &C : Shown)
-    Titles.push_back(C.Title);
+  for (const Entry &E : Shown)
+    Titles.push_back(E.Title);
   Table List(Titles, NameTitle.str());
-  for (const Column &C : reverse(Shown))
-    if (C.IsShare ||
-        (C.Of != By && (C.Title == "total cycles" || C.Title == "waiting")))
-      List.offerColumn(C.Title);
+  for (const Entry &E : reverse(Shown))
+    if (E.IsSpare)
+      List.offerColumn(E.Title);
   return List;
 }
 
-std::string Columns::format(const Column &C, const analysis::Figures &Own,
-                            Index Function) const {
-  Figure Kind = analysis::figureOf(C.Of);
-  uint64_t Value = analysis::valueOf(Own, C.Of);
-  const profile::Function *F =
-      Function == None ? nullptr : &P.Functions[Function];
-  if (C.IsShare)
-    return formatShare(Value, Whole);
-  if (Kind == Figure::Calls && F && !F->HasCalls)
+std::string Columns::format(const Entry &E, const analysis::Figures &Own,
+                            analysis::Owner Whose) const {
+  auto [Of, Over] = E.Shows;
+  Figure F = figureOf(P, Own, E.Shows, Whose);
+  if (!F.isKnown())
     return "-";
-
-  std::string Text;
-  if (C.Of == Order::Self || C.Of == Order::Total)
-    Text = formatCost(P, C.Of == Order::Self ? Own.Self : Own.Total);
-  else if (!Value && (Kind == Figure::Calls ||
-                      (Kind == Figure::Cycles && F && F->HasCycles)))
-    Text = "0";
-  else
-    Text = formatFigure(Kind, Value);
-  bool IsEstimate = (AreOfPaths && P.HasEstimatedPaths) ||
-                    (isInclusive(C.Of) && P.HasEstimatedTotals) ||
-                    (F && F->IsInlined && analysis::isTime(Kind));
-  return IsEstimate && Value ? markEstimate(Text) : Text;
+  if (E.IsShare)
+    return formatShare(F.Value, Totals.Total[Main]);
+  // No samples are not no time, but no count is a count of zero.
+  if (!F.Value)
+    return Of == metric::Calls || (P.Metrics[Of].IsExact && Of != Main &&
+                                   Whose.Part != analysis::Owner::Arc)
+               ? "0"
+               : "-";
+  if (Of == Main && Over != Extent::Mean)
+    return formatCost(P, F, Over == Extent::Self ? Own.Self : Own.Total);
+  std::string Text = formatFigure(P, Of, F.Value);
+  return F.Is == Figure::Estimated ? markEstimate(Text) : Text;
 }
 
 void Columns::fill(Table::Row &Row, const analysis::Figures &Own,
-                   Index Function) const {
-  for (const Column &C : Shown)
-    Row.Figures.push_back(format(C, Own, Function));
-  Row.Colour = heatOf(mainValue(P, Own.Self), Whole);
+                   analysis::Owner Whose) const {
+  for (const Entry &E : Shown)
+    Row.Figures.push_back(format(E, Own, Whose));
+  Row.Colour = heatOf(Own.Self[Main], Totals.Total[Main]);
 }
 
 void Columns::fillArc(Table::Row &Row, const analysis::Arc &A,
                       uint64_t OutOf) const {
-  for (const Column &C : Shown)
-    if (C.Of == Order::Calls)
-      Row.Figures.push_back(!P.HasArcCounts || !A.Calls
-                                ? "-"
-                                : formatCount(A.Calls) +
-                                      (OutOf ? "/" + formatCount(OutOf) : ""));
+  for (const Entry &E : Shown)
+    if (E.IsShare ||
+        (E.Shows.Over == Extent::Self) != (E.Shows.Of == metric::Calls))
+      Row.Figures.emplace_back();
+    else if (E.Shows.Of != metric::Calls)
+      Row.Figures.push_back(format(E, A.figures(), A.owner()));
+    else if (!A.calls() || !analysis::hasCallsTo(P, A.Callee))
+      Row.Figures.emplace_back("-");
     else
-      Row.Figures.push_back(isInclusive(C.Of) && !C.IsShare
-                                ? format(C, {A.Calls, {}, A.Total}, None)
-                                : "");
+      Row.Figures.push_back(formatCount(A.calls()) +
+                            (OutOf ? "/" + formatCount(OutOf) : ""));
 }
 
 void Columns::sayNotShown(const Page &To, size_t Count, StringRef Noun,
-                          uint64_t Value, StringRef Advice) const {
+                          const Values &Sum, StringRef Advice) const {
   if (Count)
     To.paragraph(formatv("{0} with {1} not shown; use {2}.",
                          formatCount(Count, ("more " + Noun).str()),
-                         describeShare(P, Value, Whole), Advice),
+                         describeShare(P, Sum[Main], Totals.Total[Main]),
+                         Advice),
                  Ink::Faint);
 }
 
 void Columns::sayNotShown(const Page &To, ArrayRef<Index> Functions,
                           StringRef Advice) const {
-  uint64_t Value = 0;
+  Values Sum;
   for (Index F : Functions)
-    Value += mainValue(P, Totals.Rows[F].Self);
-  sayNotShown(To, Functions.size(), "function", Value, Advice);
+    Sum += Totals.Rows[F].Self;
+  sayNotShown(To, Functions.size(), "function", Sum, Advice);
 }
 
 } // namespace footfall::report

@@ -1,7 +1,6 @@
 // A column that would be empty on every line is left out.
 
 #include "report/format/Margins.h"
-#include "report/format/Columns.h"
 #include "report/format/Units.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +13,6 @@ using namespace llvm;
 namespace footfall::report {
 namespace {
 
-using analysis::Figure;
 using analysis::LineCost;
 using analysis::Listing;
 using profile::Position;
@@ -85,71 +83,68 @@ std::string describeFlow(const Profile &P, Position Where,
   return join(Parts, " ");
 }
 
-Margins ofCode(const Profile &P, const Flat &Figures, const Listing &Lines) {
-  // Only imported lines have time, or samples in place of cycles.
-  Figure Kind = P.HasCycles ? Figure::Cycles : analysis::mainFigure(P);
-  uint64_t Whole = analysis::valueOf(Kind, Figures.Total, 0);
-  bool ShowsTime = P.HasTime && Kind != Figure::Time &&
-                   any_of(Lines.Lines, [](const auto &Each) {
-                     return Each.second.InCalls.timeNs();
-                   });
-  Margins Result{{analysis::nameOf(Kind).str(), "share", "total"}};
-  if (P.HasLineCounts)
-    Result.Titles.insert(Result.Titles.begin(), "count ");
-  if (ShowsTime)
-    Result.Titles.emplace_back("in calls");
-
-  for (const auto &[Number, Line] : Lines.Lines) {
-    uint64_t Self = Kind == Figure::Time ? Line.TimeNs : Line.Cycles;
-    uint64_t Total =
-        Self + Line.InlinedCycles + analysis::valueOf(Kind, Line.InCalls, 0);
-    Margin &M = Result.Lines[Number];
-    if (P.HasLineCounts && !Line.Count && !Total) {
-      M = {{"##### "}, Ink::Faint};
-      continue;
-    }
-    if (P.HasLineCounts)
-      M.Figures.push_back(formatCount(Line.Count) +
-                          (Line.IsPartial ? "*" : " "));
-    M.Figures.insert(M.Figures.end(),
-                     {formatFigure(Kind, Self), formatShare(Self, Whole),
-                      formatFigure(Kind, Total)});
-    if (ShowsTime)
-      M.Figures.push_back(Line.Callees.empty() ? ""
-                                               : formatCost(P, Line.InCalls));
-    M.Colour = heatOf(Self, Whole);
-    M.Note = describeFlow(P, {Lines.File, Number}, Line);
-  }
-  return Result;
-}
-
-Margins ofCalls(const Profile &P, const Flat &Figures, const Listing &Lines) {
-  Margins Result{
-      {"calls", analysis::nameOf(analysis::mainFigure(P)).str(), "share"}};
-  uint64_t Whole = mainValue(P, Figures.Total);
-  for (const auto &[Number, Line] : Lines.Lines) {
-    analysis::Figures Sum;
-    for (Index F : Line.Starts) {
-      Sum.Calls += Figures.Rows[F].Calls;
-      Sum.Total += Figures.Rows[F].Total;
-    }
-    if (Line.Starts.empty())
-      Sum = {Line.Calls, {}, Line.InCalls};
-    uint64_t Value = mainValue(P, Sum.Total);
-    Result.Lines[Number] = {{P.HasCalls ? formatCount(Sum.Calls) : "-",
-                             formatCost(P, Sum.Total),
-                             formatShare(Value, Whole)},
-                            heatOf(Value, Whole)};
-  }
-  return Result;
+std::string formatKnown(const Profile &P, MetricId Of, Figure F) {
+  return formatFigure(P, Of, F.known().value_or(0));
 }
 
 } // namespace
 
 Margins makeMargins(const Profile &P, const Flat &Figures,
                     const Listing &Lines) {
-  return Lines.hasCode() ? ofCode(P, Figures, Lines)
-                         : ofCalls(P, Figures, Lines);
+  auto AnyLine = [&](auto Holds) {
+    return any_of(make_second_range(Lines.Lines), Holds);
+  };
+  MetricId Main = P.mainMetric();
+  MetricId Of = !P.Chosen && Lines.hasCode() && P.has(metric::Cycles)
+                    ? metric::Cycles
+                    : Main;
+  bool HasCounts = AnyLine([](auto &L) { return L.Count.has_value(); });
+  bool HasOwn = AnyLine([&](auto &L) { return L.self(P, Of).isKnown(); });
+  bool HasCalls = !HasCounts && !HasOwn && Of != metric::Calls;
+  bool HasTotals =
+      HasOwn && AnyLine([&](auto &L) { return L.total(P, Of).isKnown(); });
+  bool ShowsMain =
+      Of != Main && AnyLine([&](auto &L) { return L.InCalls[Main]; });
+
+  Margins Result{.HasCounts = HasCounts, .HasTotals = HasTotals};
+  for (auto [Applies, Title] : {std::pair<bool, StringRef>{HasCounts, "count "},
+                                {HasCalls, "calls"},
+                                {true, P.Metrics[Of].Name},
+                                {true, "share"},
+                                {HasTotals, "total"},
+                                {ShowsMain, "in calls"}})
+    if (Applies)
+      Result.Titles.push_back(Title.str());
+
+  for (const auto &[Number, Line] : Lines.Lines) {
+    Figure Total = Line.total(P, Of), First = HasOwn ? Line.self(P, Of) : Total;
+    Margin &M = Result.Lines[Number];
+    if (Line.Count == 0U && !Total.Value && !Line.Inlined.any()) {
+      M = {{"##### "}, Ink::Faint};
+      continue;
+    }
+    if (HasCounts)
+      M.Figures.push_back(!Line.Count ? ""
+                                      : formatCount(*Line.Count) +
+                                            (Line.IsPartial ? "*" : " "));
+    if (Figure Calls = Line.total(P, metric::Calls); HasCalls)
+      M.Figures.push_back(Calls.isKnown() ? formatCount(Calls.Value) : "-");
+    uint64_t Value = First.known().value_or(0);
+    M.Figures.push_back(HasOwn ? formatKnown(P, Of, First)
+                               : formatCost(P, First, Line.sampled()));
+    M.Figures.push_back(formatShare(Value, Figures.Total[Of]));
+    if (HasTotals)
+      M.Figures.push_back(formatKnown(P, Of, Total));
+    if (ShowsMain)
+      M.Figures.push_back(
+          Line.Callees.empty()
+              ? ""
+              : formatCost(P, {Line.InCalls[Main], Figure::Measured},
+                           Line.InCalls));
+    M.Colour = heatOf(Value, Figures.Total[Of]);
+    M.Note = describeFlow(P, {Lines.File, Number}, Line);
+  }
+  return Result;
 }
 
 } // namespace footfall::report

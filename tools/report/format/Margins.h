@@ -18,10 +18,12 @@ struct Margin {
 struct Margins {
   std::vector<std::string> Titles;
   std::map<uint32_t, Margin> Lines;
+  /// Whether it has those columns.
+  bool HasCounts = false, HasTotals = false;
 };
 
-/// Without line counts the margin has what there is: calls and their cost, at
-/// each function's first line and at call sites.
+/// Of a metric that lines do not have, the margin has what there is: the totals
+/// at each function's first line and at call sites.
 Margins makeMargins(const Profile &P, const Flat &Figures,
                     const analysis::Listing &Lines);
 

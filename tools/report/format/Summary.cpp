@@ -4,7 +4,6 @@
 #include "analysis/timeline/EventTotals.h"
 #include "analysis/totals/Stalls.h"
 #include "names/ShortNames.h"
-#include "report/format/Columns.h"
 #include "report/format/Units.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -66,20 +65,27 @@ void printSets(const Page &To, const Profile &P) {
 }
 
 void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
-  const profile::Cost &Sum = Totals.Total;
+  const Values &Sum = Totals.Total;
   std::vector<std::string> Parts;
-  std::string Time = P.HasTime ? formatTime(Sum.timeNs()) : "";
-  if (P.HasTime && P.HasWaiting)
-    Time += formatv(" ({0} running, {1} waiting)", formatTime(Sum.RunningNs),
-                    formatTime(Sum.WaitingNs));
-  if (analysis::hasFigure(P, analysis::Figure::Samples))
-    Time += (P.HasTime ? " in " : "") + formatCount(Sum.Samples, "sample");
+  std::string Time = P.has(metric::Time) ? formatTime(Sum[metric::Time]) : "";
+  if (analysis::isTimeSplit(P))
+    Time +=
+        formatv(" ({0} running, {1} waiting)", formatTime(Sum[metric::Running]),
+                formatTime(Sum[metric::Waiting]));
+  if (P.has(metric::Samples))
+    Time += (Time.empty() ? "" : " in ") +
+            formatCount(Sum[metric::Samples], "sample");
   if (!Time.empty())
     Parts.push_back(Time);
-  if (P.HasCalls)
-    Parts.push_back(formatCount(Totals.Calls, "call"));
-  if (P.HasCycles)
-    Parts.push_back(formatRounded(Sum.cycles()) + " cycles");
+  if (P.has(metric::Calls))
+    Parts.push_back(formatCount(Sum[metric::Calls], "call"));
+  std::vector<MetricId> Others = P.Metrics.others();
+  if (P.has(metric::Cycles) && (!P.Metrics[metric::Cycles].IsStandIn ||
+                                P.mainMetric() == metric::Cycles))
+    Parts.push_back(describeAmount(P, metric::Cycles, Sum[metric::Cycles]));
+  if (is_contained(Others, P.mainMetric()))
+    Parts.push_back(describeAmount(P, P.mainMetric(), Sum[P.mainMetric()]));
+  erase(Others, P.mainMetric());
   uint64_t NumThreads = 0;
   for (Index I = 0; I != P.Contexts.size(); I = P.Contexts[I].End)
     NumThreads += P.Threads[P.Contexts[I].Thread].NumThreads;
@@ -87,13 +93,22 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
     Parts.push_back(formatCount(NumThreads, "thread"));
   To.paragraph(join(Parts, ", "));
 
+  constexpr size_t MostOthers = 16;
+  Parts.clear();
+  for (MetricId Of : ArrayRef(Others).take_front(MostOthers))
+    Parts.push_back(describeAmount(P, Of, Sum[Of]));
+  if (Others.size() > MostOthers)
+    Parts.push_back(formatCount(Others.size() - MostOthers, "other"));
+  if (!Parts.empty())
+    To.paragraph("For --metric, it also has " + join(Parts, ", ") + ".");
+
   if (Totals.ExcludedNs)
     To.paragraph(formatTime(Totals.ExcludedNs) +
                  " more was excluded, in system calls, in loading libraries, "
                  "or while the process was stopped.");
   // Start-up and exit always leave a little.
   constexpr uint64_t Millisecond = 1000000;
-  if (Totals.OutsideNs > Sum.timeNs() / 50 + 2 * Millisecond)
+  if (Totals.OutsideNs > Sum[metric::Time] / 50 + 2 * Millisecond)
     To.paragraph(formatTime(Totals.OutsideNs) +
                  " more was spent outside any instrumented function.");
 }
@@ -105,21 +120,29 @@ void printEvents(const Page &To, const Profile &P) {
                     ? ". Threads stalled for " + formatTime(Events.StalledNs) +
                           " while they were written."
                     : ", and no thread stalled."));
+  To.paragraph(describeKeptEvents(P));
+}
+
+} // namespace
+
+std::string describeKeptEvents(const Profile &P) {
+  if (none_of(P.Sets, [](auto &S) { return S.Run.Time.KeepLast; }))
+    return {};
+  analysis::EventTotals Events = analysis::sumEvents(P);
   uint64_t First = UINT64_MAX, Last = 0;
   for (auto [S, Sum] : zip_equal(P.Sets, Events.Sets))
     if (S.Run.Time.KeepLast && Sum.Count) {
       First = std::min(First, Sum.FirstBeginNs);
       Last = std::max(Last, Sum.LastBeginNs);
     }
-  if (First <= Last)
-    To.paragraph("A flight recorder kept only the newest events, from " +
-                 formatInstant(First) + " on" +
-                 (First == Last ? "."
-                                : "; every thread's from " +
-                                      formatInstant(Last) + " on."));
+  if (First > Last)
+    return {};
+  return "A flight recorder kept only the newest events, from " +
+         formatInstant(First) + " on" +
+         (First == Last
+              ? "."
+              : "; every thread's from " + formatInstant(Last) + " on.");
 }
-
-} // namespace
 
 std::string commandOf(const trace::Process &Run) {
   return Run.CommandLine.empty() ? Run.Program : join(Run.CommandLine, " ");
@@ -186,6 +209,8 @@ std::vector<std::string> describeLosses(const Profile &P) {
     Note(Losses & file::DroppedCalls,
          "Some calls were not counted: the profiler had no memory for them, or "
          "lost a forked child's keeper.");
+    Note(Losses & file::DroppedAmounts,
+         "Some amounts of the program's own metrics could not be recorded.");
     Note(Losses & file::FileStopped,
          S.Path + " could not grow, and lacks the later contexts.");
     Note(Losses & file::NoSampler,
@@ -217,25 +242,28 @@ void printLosses(const Page &To, const Profile &P) {
 }
 
 void printOmission(const Page &To, const Profile &P, const Flat &Totals) {
+  MetricId Main = P.mainMetric();
   if (P.LeftOut) {
-    uint64_t Gone = mainValue(P, P.LeftOut->Sum);
+    uint64_t Gone = (*P.LeftOut)[Main];
     To.paragraph(
         "The filters left out " +
-        describeShare(P, Gone, Gone + mainValue(P, Totals.Total)) +
-        (Gone ? " (" + formatFigure(analysis::mainFigure(P), Gone) + ")" : "") +
-        (P.HasCalls ? " and " + formatCount(P.LeftOut->Calls, "call") : "") +
+        describeShare(P, Gone, Gone + Totals.Total[Main]) +
+        (Gone ? " (" + formatFigure(P, Main, Gone) + ")" : "") +
+        (P.has(metric::Calls) && Main != metric::Calls
+             ? " and " + formatCount((*P.LeftOut)[metric::Calls], "call")
+             : "") +
         ".");
   }
   uint64_t NumUnlisted = 0, Unlisted = 0;
   for (auto [F, Row] : zip_equal(P.Functions, Totals.Rows))
     if (Row.Ran && !F.IsListed) {
       ++NumUnlisted;
-      Unlisted += mainValue(P, Row.Self);
+      Unlisted += Row.Self[Main];
     }
   if (NumUnlisted)
     To.paragraph("The text filter left out " +
                  formatCount(NumUnlisted, "function") + " with " +
-                 describeShare(P, Unlisted, mainValue(P, Totals.Total)) + ".");
+                 describeShare(P, Unlisted, Totals.Total[Main]) + ".");
 }
 
 void printSummary(const Page &To, const Profile &P, const Flat &Totals) {
@@ -264,10 +292,10 @@ std::string describePosition(const Profile &P, profile::Position Where) {
 Table::Row rowFor(const Profile &P, Index Function, bool IsRecursive) {
   const profile::Function &F = P.Functions[Function];
   return {.Name = F.label().str(),
-          .Note = F.IsInlined                         ? "[inlined]"
-                  : IsRecursive                       ? "[recursive]"
-                  : !F.IsInstrumented && hasProbes(P) ? "[no probes]"
-                                                      : "",
+          .Note = F.IsInlined                          ? "[inlined]"
+                  : IsRecursive                        ? "[recursive]"
+                  : !F.IsInstrumented && P.hasProbes() ? "[no probes]"
+                                                       : "",
           .Place = describePosition(P, F.Start),
           .Module =
               F.Module == None ? "" : StringRef(P.Modules[F.Module].Name)};
@@ -283,14 +311,6 @@ Table::Row rowFor(const Profile &P, Index Function, const Flat &Figures) {
   return Row;
 }
 
-bool hasCallsTo(const Profile &P, Index Callee) {
-  return P.HasCalls && P.HasArcCounts && P.Functions[Callee].HasCalls;
-}
-
-bool hasProbes(const Profile &P) {
-  return any_of(P.Sets, [](const profile::Set &S) { return S.Format.empty(); });
-}
-
 std::string describeActivity(const Profile &P, Index Function,
                              const analysis::Figures &Own) {
   Activity Is = analysis::activityOf(P, Function, Own);
@@ -300,8 +320,8 @@ std::string describeActivity(const Profile &P, Index Function,
                  "cycles need.",
                  analysis::fitName(P.labelOf(Function), LongestCommand),
                  Is == Activity::Stalled ? "stalled" : "waiting",
-                 formatTime(Own.Self.timeNs()),
-                 formatRounded(Own.Self.cycles()));
+                 formatTime(Own.Self[metric::Time]),
+                 formatRounded(Own.Self[metric::Cycles]));
 }
 
 void printLegend(const Page &To, const Profile &P,
@@ -312,7 +332,9 @@ void printLegend(const Page &To, const Profile &P,
   };
   Explain(&Table::hasFewSamples,
           Twine("(n): the time rests on only n samples.") +
-              (P.HasCalls && !P.HasEstimatedPaths ? " Counts are exact." : ""));
+              (P.has(metric::Calls) && !P.HasEstimatedPaths
+                   ? " Counts are exact."
+                   : ""));
   Explain(&Table::hasEstimates, "~: an estimate.");
   Explain([](const Table &T) { return T.hasNote(Stalled); },
           Stalled + ": it ran for far longer than its cycles need, held up by "

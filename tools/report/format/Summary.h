@@ -3,15 +3,10 @@
 #ifndef FOOTFALL_REPORT_FORMAT_SUMMARY_H
 #define FOOTFALL_REPORT_FORMAT_SUMMARY_H
 
-#include "analysis/totals/Flat.h"
+#include "report/format/Amounts.h"
 #include "report/format/Table.h"
 
 namespace footfall::report {
-
-using analysis::Flat;
-using profile::Index;
-using profile::None;
-using profile::Profile;
 
 /// Its words, or else the program's path.
 std::string commandOf(const trace::Process &Run);
@@ -27,6 +22,9 @@ std::vector<std::string> describeLosses(const Profile &P);
 
 /// What ran and how it ended, the totals, and anything that is missing.
 void printSummary(const Page &To, const Profile &P, const Flat &Totals);
+/// If a flight recorder kept only some of the events, a sentence that says from
+/// when; otherwise empty.
+std::string describeKeptEvents(const Profile &P);
 /// What the filters left out.
 void printOmission(const Page &To, const Profile &P, const Flat &Totals);
 /// With the notes on the figures.
@@ -40,12 +38,6 @@ Table::Row rowFor(const Profile &P, Index Function, bool IsRecursive);
 
 /// The same, with a note if the function is stalled or waiting.
 Table::Row rowFor(const Profile &P, Index Function, const Flat &Figures);
-
-/// Whether the arcs into \p Callee have counts.
-bool hasCallsTo(const Profile &P, Index Callee);
-
-/// False if all of the profile was imported.
-bool hasProbes(const Profile &P);
 
 /// A sentence if the function is stalled or waiting, and otherwise empty.
 std::string describeActivity(const Profile &P, Index Function,

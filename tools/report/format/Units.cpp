@@ -1,4 +1,4 @@
-// All of it is independent of the locale.
+// Writes and reads numbers with their units, in the same way in every locale.
 
 #include "report/format/Units.h"
 #include "analysis/diff/Decimal.h"
@@ -36,6 +36,10 @@ std::string formatCount(uint64_t Count, StringRef Noun) {
 
 std::string formatRounded(uint64_t Count) {
   return scale(Count, {"", "k", "M", "G", "T", "P"});
+}
+
+std::string formatBytes(uint64_t Bytes) {
+  return scale(Bytes, {" B", " kB", " MB", " GB", " TB", " PB"});
 }
 
 std::string formatTime(uint64_t Ns) {

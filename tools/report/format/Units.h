@@ -18,6 +18,8 @@ std::string formatCount(uint64_t Count);
 std::string formatCount(uint64_t Count, llvm::StringRef Noun);
 /// "1.23M": three figures.
 std::string formatRounded(uint64_t Count);
+/// "12.3 kB": three figures.
+std::string formatBytes(uint64_t Bytes);
 /// "12.3 ms": three figures.
 std::string formatTime(uint64_t Ns);
 /// "12.345678ms": exact, and fit for parseTime.

@@ -10,15 +10,18 @@ namespace {
 
 using analysis::Listing;
 
-void writeCosts(JsonObject &Out, const Profile &P,
+void writeCosts(JsonObject &Out, const Profile &P, const JsonFigures &Write,
                 const analysis::LineCost &Line) {
-  if (Line.HasCode) {
-    writeLine(Out, P, Line);
-  } else {
-    Out.null("count");
-    Out.null("cycles");
+  Write.line(Out, Line);
+  Out.number("total_cycles", Line.HasCode
+                                 ? Line.total(P, metric::Cycles).known()
+                                 : std::nullopt);
+  {
+    JsonObject Each = Out.object("total_metrics");
+    for (MetricId Of : P.Metrics.present())
+      Each.number(JsonObject::escape(P.Metrics[Of].Name),
+                  Line.total(P, Of).known());
   }
-  Out.number("total_cycles", Line.totalCycles(), Line.HasCode && P.HasCycles);
   Out.flag("partial", Line.IsPartial);
   Out.number("loops", Line.LoopEntries, Line.LoopEntries);
   Out.number("trips", Line.LoopTrips, Line.LoopEntries);
@@ -31,9 +34,9 @@ void writeCosts(JsonObject &Out, const Profile &P,
                          });
            });
   Out.list("callees", Line.Callees,
-           [&](JsonObject &Row, const analysis::CallsFromLine &To) {
+           [&](JsonObject &Row, const analysis::Arc &To) {
              writeIdentity(Row, P, To.Callee);
-             writeArc(Row, P, To.Callee, To.Calls, To.Total);
+             Write.arc(Row, To);
            });
 }
 
@@ -41,12 +44,14 @@ void writeCosts(JsonObject &Out, const Profile &P,
 
 Error printAnnotatedJson(raw_ostream &Stream, const Profile &P, StringRef Query,
                          const analysis::PathMap &Map) {
-  Expected<std::vector<Listing>> Listings = analysis::findListings(P, Query);
+  Expected<std::vector<Listing>> Listings =
+      analysis::findListings(P, analysis::flatten(P), Query);
   if (!Listings)
     return Listings.takeError();
   {
     JsonObject Out(Stream);
-    writeHeading(Out, P);
+    JsonFigures Write(P);
+    Write.heading(Out);
     Out.list("listings", *Listings, [&](JsonObject &Row, const Listing &L) {
       constexpr StringLiteral States[] = {"missing", "same", "unchecked",
                                           "changed"};
@@ -62,7 +67,7 @@ Error printAnnotatedJson(raw_ostream &Stream, const Profile &P, StringRef Query,
         Each.number("line", Entry.first);
         Each.text("text", HasText ? Text[Entry.first - 1].rtrim('\r') : "",
                   HasText);
-        writeCosts(Each, P, Entry.second);
+        writeCosts(Each, P, Write, Entry.second);
       });
     });
   }

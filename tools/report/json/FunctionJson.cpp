@@ -1,6 +1,5 @@
 // footfall function, for scripts.
 
-#include "analysis/graph/ArcsAround.h"
 #include "analysis/totals/Lookup.h"
 #include "report/json/Json.h"
 #include "report/json/TimelineJson.h"
@@ -31,7 +30,7 @@ Error printFunctionJson(raw_ostream &Stream, const Profile &P, StringRef Query,
   };
   Include(Function);
   std::vector<Arc> Callers, Callees;
-  for (const Arc &A : analysis::findArcsAround(P, Function)) {
+  for (const Arc &A : buildCallGraph(P, analysis::Detail::BySite, {Function})) {
     if (A.Callee == Function && Include(A.Caller))
       Callers.push_back(A);
     if (A.Caller == Function && Include(A.Callee))
@@ -43,17 +42,18 @@ Error printFunctionJson(raw_ostream &Stream, const Profile &P, StringRef Query,
 
   {
     JsonObject Out(Stream);
-    writeHeading(Out, P);
+    JsonFigures Write(P);
+    Write.heading(Out);
     Out.list("functions", Order, [&](JsonObject &Row, Index F) {
       Row.number("id", Ids[F]);
-      writeFunction(Row, P, F, Figures.Rows[F]);
+      Write.function(Row, F, Figures.Rows[F]);
     });
     auto WriteArcs = [&](StringRef Key, ArrayRef<Arc> Arcs, Index Arc::*Other) {
       Out.list(Key, Arcs, [&](JsonObject &Row, const Arc &A) {
         Row.number("function", A.*Other == None ? 0 : Ids[A.*Other],
                    A.*Other != None);
         writePosition(Row, P, A.Site);
-        writeArc(Row, P, A.Callee, A.Calls, A.Total);
+        Write.arc(Row, A);
       });
     };
     WriteArcs("callers", Callers, &Arc::Caller);

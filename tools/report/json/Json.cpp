@@ -2,15 +2,12 @@
 // are counted on another thread while the rest is written.
 
 #include "report/json/Json.h"
-#include "analysis/totals/Figure.h"
 #include "analysis/totals/Groups.h"
 #include "analysis/totals/Ranks.h"
 #include "analysis/totals/Threads.h"
 #include "analysis/tree/TreeTrim.h"
 #include "report/format/Columns.h"
 #include "report/json/TimelineJson.h"
-
-#include "llvm/ADT/Sequence.h"
 
 #include <future>
 
@@ -41,28 +38,27 @@ analysis::LineMap sumAllLines(const Profile &P) {
 class JsonWriter {
 public:
   JsonWriter(raw_ostream &Stream, const Profile &P, const JsonOptions &Options)
-      : Out(Stream), P(P), Options(Options), Events(analysis::sumEvents(P)),
-        Ids(P.Functions.size(), None) {}
+      : Out(Stream), P(P), Write(P), Options(Options),
+        Events(analysis::sumEvents(P)), Ids(P.Functions.size(), None) {}
 
   void run() {
     constexpr auto Policy = std::launch::async | std::launch::deferred;
     auto Lines = std::async(Policy, sumAllLines, std::cref(P));
-    auto Arcs = std::async(Policy, analysis::buildCallGraph, std::cref(P),
-                           analysis::Detail::ByFunction);
     Figures = analysis::flatten(P);
     for (Index F : Figures.sorted(P, Options.By))
       include(F);
-    if (Options.With == JsonExtra::Tree)
-      Tree = analysis::trimTopDown(P, Options.By, SIZE_MAX);
-    if (Options.With == JsonExtra::BottomUp)
-      Tree = analysis::trimBottomUp(P, analysis::resolveOrder(P, Options.By),
-                                    Options.CallerNodes);
-    for (auto [Node, IsShown] :
-         drop_begin(zip_equal(Tree.Nodes, Tree.IsShown), !Tree.Nodes.empty()))
-      if (IsShown)
-        include(Node.Function);
+    if (bool IsBottomUp = Options.With == JsonExtra::BottomUp;
+        IsBottomUp || Options.With == JsonExtra::Tree) {
+      Tree.emplace(P, IsBottomUp ? analysis::CallTree::BottomUp
+                                 : analysis::CallTree::TopDown);
+      TreeRows = trimTree(*Tree, Options.By,
+                          IsBottomUp ? Options.CallerNodes : SIZE_MAX)
+                     .Rows;
+    }
+    for (const analysis::TreeRow &Row : TreeRows)
+      include((*Tree)[Row.Node].Function);
 
-    writeHeading(Out, P);
+    Write.heading(Out);
     writeTotals();
     Out.list("processes",
              make_filter_range(P.Sets, std::mem_fn(&profile::Set::IsSelected)),
@@ -70,7 +66,7 @@ public:
     writeThreads();
     writeFunctions();
     writeExtra();
-    writeEdges(Arcs.get());
+    writeEdges(buildCallGraph(P, analysis::Detail::ByFunction));
     writeLines(Lines.get());
   }
 
@@ -84,9 +80,10 @@ private:
 
   void writeTotals() {
     JsonObject Sum = Out.object("totals");
-    writeSum(Sum, P, Figures.Calls, Figures.Total);
-    Sum.number("excluded_ns", Figures.ExcludedNs, P.HasTime && hasProbes(P));
-    Sum.number("outside_ns", Figures.OutsideNs, P.HasTime && hasProbes(P));
+    Write.sum(Sum, Figures.Total);
+    bool IsSampled = P.has(metric::Time) && P.hasProbes();
+    Sum.number("excluded_ns", Figures.ExcludedNs, IsSampled);
+    Sum.number("outside_ns", Figures.OutsideNs, IsSampled);
     Sum.number("events", Events.Count, P.hasTimeline());
     Sum.number("stalled_ns", Events.StalledNs, P.hasTimeline());
   }
@@ -122,14 +119,14 @@ private:
                Row.text("host", T.Host);
                Row.value("rank", T.Rank);
                Row.number("count", T.NumThreads);
-               writeSum(Row, P, T.Calls, T.Total);
+               Write.sum(Row, T.Total);
              });
   }
 
   void writeFunctions() {
     Out.list("functions", Order, [&](JsonObject &Row, Index F) {
       Row.number("id", Ids[F]);
-      writeFunction(Row, P, F, Figures.Rows[F]);
+      Write.function(Row, F, Figures.Rows[F]);
       if (Options.Lengths)
         Row.value("durations", durationsJson(P, (*Options.Lengths)[F], Ids));
       else
@@ -140,24 +137,25 @@ private:
   void writeEdges(std::vector<analysis::Arc> Arcs) {
     erase_if(Arcs, [&](const analysis::Arc &A) {
       return A.Caller == None || Ids[A.Caller] == None ||
-             Ids[A.Callee] == None || (!A.Calls && hasCallsTo(P, A.Callee));
+             Ids[A.Callee] == None ||
+             (!A.calls() && analysis::hasCallsTo(P, A.Callee));
     });
     Out.list("edges", Arcs, [&](JsonObject &Row, const analysis::Arc &A) {
       Row.number("caller", Ids[A.Caller]);
       Row.number("callee", Ids[A.Callee]);
       if (Options.With == JsonExtra::ArcCosts)
-        writeArc(Row, P, A.Callee, A.Calls, A.Total);
+        Write.arc(Row, A);
       else
-        writeCalls(Row, P, A.Callee, A.Calls);
+        Row.number("calls", A.calls(), analysis::hasCallsTo(P, A.Callee));
     });
   }
 
   void writeLines(const analysis::LineMap &Lines) {
-    if (Lines.empty() && !(P.HasCycles && P.Graphs && hasProbes(P)))
+    if (Lines.empty() && !(P.has(metric::Cycles) && P.Graphs && P.hasProbes()))
       return Out.null("lines");
     Out.list("lines", Lines, [&](JsonObject &Row, const auto &Entry) {
       writePosition(Row, P, Entry.first);
-      writeLine(Row, P, Entry.second);
+      Write.line(Row, Entry.second);
     });
   }
 
@@ -183,33 +181,24 @@ private:
 
   /// As a list, because many parsers give up on deep nesting.
   void writeTree(StringRef Key) {
-    // For each node its id, and the function whose figures it has.
-    std::vector<std::pair<Index, Index>> Written(Tree.Nodes.size());
-    Index NextId = 0;
-    bool IsBottomUp = Options.With == JsonExtra::BottomUp;
-    auto IsShown = [&](size_t I) -> bool { return Tree.IsShown[I]; };
-    Out.list(Key, make_filter_range(seq<size_t>(1, Tree.Nodes.size()), IsShown),
-             [&](JsonObject &Row, size_t I) {
-               const analysis::TreeNode &Node = Tree.Nodes[I];
-               auto [Parent, Top] = Written[Node.Parent];
-               Written[I] = {NextId++,
-                             IsBottomUp && Node.Parent ? Top : Node.Function};
-               Row.number("id", Written[I].first);
-               Row.number("parent", Parent, Node.Parent != 0);
-               Row.number("function", Ids[Node.Function]);
-               Row.flag("coarse", Node.IsCoarse);
-               if (IsBottomUp)
-                 Row.flag("more_callers", Tree.IsCut[I]);
-               writeFigures(Row, P, Written[I].second, Node);
-             });
-    Tree = {};
+    Out.list(Key, TreeRows, [&](JsonObject &Row, const analysis::TreeRow &R) {
+      Row.number("id", &R - TreeRows.data());
+      Row.number("parent", R.Parent, R.Parent != None);
+      Row.number("function", Ids[(*Tree)[R.Node].Function]);
+      Row.flag("coarse", (*Tree)[R.Node].IsCoarse);
+      if (Options.With == JsonExtra::BottomUp)
+        Row.flag("more_callers", R.IsCut);
+      Write.figures(Row, Tree->figuresOf(R.Node), Tree->ownerOf(R.Node));
+    });
+    Tree.reset();
+    TreeRows = std::vector<analysis::TreeRow>();
   }
 
   void writeGroups(StringRef Key, GroupBy Kind) {
     Out.list(Key, analysis::buildGroups(P, Figures, Kind, Options.By),
              [&](JsonObject &Row, const analysis::Group &G) {
                Row.text("name", G.Name, !G.Name.empty());
-               writeFigures(Row, P, None, G);
+               Write.figures(Row, G, {});
                Row.value("functions",
                          json::Array(map_range(
                              G.Members, [&](Index F) { return Ids[F]; })));
@@ -217,15 +206,15 @@ private:
   }
 
   void writeRanks() {
-    analysis::Order Of = analysis::resolveOrder(P, Options.By);
-    analysis::RankSpreads Job = analysis::spreadOverRanks(P, Of);
-    Out.list("ranks", Job.Ranks, [&](JsonObject &Row, const analysis::Rank &R) {
-      Row.value("rank", R.Number);
-      Row.text("host", R.Host);
-      Row.number("pid", R.Pid);
-      writeSum(Row, P, R.Calls, R.Total);
-    });
-    Out.text("spread_of", nameOf(Of));
+    analysis::RankSpreads Job = analysis::spreadOverRanks(P, Options.By);
+    Out.list("ranks", Job.Ranks,
+             [&](JsonObject &Row, const analysis::RankRow &R) {
+               Row.value("rank", R.Number);
+               Row.text("host", R.Host);
+               Row.number("pid", R.Pid);
+               Write.sum(Row, R.Total);
+             });
+    Out.text("spread_of", nameOf(P, Options.By));
     Out.list("spread", Job.Functions,
              [&](JsonObject &Row, const analysis::Spread &S) {
                Row.number("function", Ids[S.Function]);
@@ -239,10 +228,12 @@ private:
 
   JsonObject Out;
   const Profile &P;
+  JsonFigures Write;
   const JsonOptions &Options;
   analysis::EventTotals Events;
   Flat Figures;
-  analysis::TrimmedTree Tree;
+  std::optional<analysis::CallTree> Tree;
+  std::vector<analysis::TreeRow> TreeRows;
   std::vector<Index> Order, Ids;
 };
 

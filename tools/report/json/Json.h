@@ -25,7 +25,7 @@ enum class JsonExtra : uint8_t {
 constexpr size_t UsualCallerNodes = 100000;
 
 struct JsonOptions {
-  analysis::Order By = analysis::Order::Self;
+  Column By{metric::Time};
   JsonExtra With = JsonExtra::Nothing;
   /// Null if they were not measured.
   const analysis::Durations *Lengths = nullptr;

@@ -1,7 +1,6 @@
-// A figure that was not measured is null, never zero.
+// Writes figures into JSON. One that was not measured is null, never zero.
 
 #include "report/json/JsonFields.h"
-#include "analysis/totals/Figure.h"
 #include "analysis/totals/Stalls.h"
 
 using namespace llvm;
@@ -9,7 +8,31 @@ using namespace llvm;
 namespace footfall::report {
 namespace {
 
-using analysis::Figure;
+/// The usual metrics also have fields of their own.
+struct Field {
+  StringLiteral Key;
+  Column Shows;
+};
+
+constexpr Field SumFields[] = {
+    {"calls", {metric::Calls}},        {"time_ns", {metric::Time}},
+    {"cycles", {metric::Cycles}},      {"running_ns", {metric::Running}},
+    {"waiting_ns", {metric::Waiting}}, {"samples", {metric::Samples}}};
+
+/// An arc has the first four.
+constexpr Field RowFields[] = {
+    {"calls", {metric::Calls}},
+    {"total_ns", {metric::Time, Extent::Total}},
+    {"total_cycles", {metric::Cycles, Extent::Total}},
+    {"total_samples", {metric::Samples, Extent::Total}},
+    {"total_running_ns", {metric::Running, Extent::Total}},
+    {"total_waiting_ns", {metric::Waiting, Extent::Total}},
+    {"self_ns", {metric::Time}},
+    {"self_cycles", {metric::Cycles}},
+    {"self_samples", {metric::Samples}},
+    {"self_running_ns", {metric::Running}},
+    {"self_waiting_ns", {metric::Waiting}}};
+constexpr size_t NumArcFields = 4;
 
 } // namespace
 
@@ -18,38 +41,12 @@ void writeLosses(JsonObject &Out, const Profile &P) {
   Out.texts("warnings", describeLosses(P));
 }
 
-void writeHeading(JsonObject &Out, const Profile &P) {
-  Out.number("schema", JsonSchema);
-  writeLosses(Out, P);
-  Out.texts("notes", P.Notes);
-  json::Array Estimated;
-  if (P.HasEstimatedTotals)
-    Estimated.push_back("totals");
-  if (P.HasEstimatedPaths)
-    Estimated.push_back("paths");
-  Out.value("estimated", std::move(Estimated));
-  if (!P.LeftOut)
-    return Out.null("left_out");
-  JsonObject Gone = Out.object("left_out");
-  writeSum(Gone, P, P.LeftOut->Calls, P.LeftOut->Sum);
-}
-
 void writePosition(JsonObject &Out, const Profile &P, profile::Position Where) {
   const profile::File *File =
       Where.File == None ? nullptr : &P.Files[Where.File];
   Out.text("file", File ? StringRef(File->Name) : "", File);
   Out.number("line", Where.Line, Where.Line != 0);
   Out.text("path", File ? StringRef(File->Path) : "", File);
-}
-
-void writeSum(JsonObject &Out, const Profile &P, uint64_t Calls,
-              const profile::Cost &Sum) {
-  Out.number("calls", Calls, P.HasCalls);
-  Out.number("time_ns", Sum.timeNs(), P.HasTime);
-  Out.number("cycles", Sum.cycles(), P.HasCycles);
-  Out.number("running_ns", Sum.RunningNs, hasFigure(P, Figure::Running));
-  Out.number("waiting_ns", Sum.WaitingNs, hasFigure(P, Figure::Waiting));
-  Out.number("samples", Sum.Samples, hasFigure(P, Figure::Samples));
 }
 
 void writeIdentity(JsonObject &Out, const Profile &P, Index Function) {
@@ -62,29 +59,65 @@ void writeIdentity(JsonObject &Out, const Profile &P, Index Function) {
   writePosition(Out, P, F.Start);
 }
 
-void writeFigures(JsonObject &Out, const Profile &P, Index Function,
-                  const analysis::Figures &Own) {
-  const profile::Function *F =
-      Function == None ? nullptr : &P.Functions[Function];
-  bool HasCycles = F ? F->HasCycles || Own.Self.cycles() : P.HasCycles;
-  bool IsSplit = hasFigure(P, Figure::Waiting),
-       HasSamples = hasFigure(P, Figure::Samples);
-  Out.number("calls", Own.Calls, P.HasCalls && (!F || F->HasCalls));
-  Out.number("self_ns", Own.Self.timeNs(), P.HasTime);
-  Out.number("total_ns", Own.Total.timeNs(), P.HasTime && P.HasTotals);
-  Out.number("self_cycles", Own.Self.cycles(), HasCycles);
-  Out.number("total_cycles", Own.Total.cycles(),
-             (HasCycles || Own.Total.cycles()) && P.HasTotals);
-  Out.number("self_running_ns", Own.Self.RunningNs, IsSplit);
-  Out.number("self_waiting_ns", Own.Self.WaitingNs, IsSplit);
-  Out.number("total_running_ns", Own.Total.RunningNs, IsSplit);
-  Out.number("total_waiting_ns", Own.Total.WaitingNs, IsSplit);
-  Out.number("self_samples", Own.Self.Samples, HasSamples);
-  Out.number("total_samples", Own.Total.Samples, HasSamples && P.HasTotals);
+JsonFigures::JsonFigures(const Profile &P)
+    : P(P), All(P.Metrics.present()), Few(P.Metrics.others()) {
+  for (const Metric &M : P.Metrics)
+    Keys.push_back(JsonObject::escape(M.Name));
+  if (P.Chosen && !is_contained(Few, *P.Chosen))
+    Few.push_back(*P.Chosen);
 }
 
-void writeFunction(JsonObject &Out, const Profile &P, Index Function,
-                   const analysis::FlatRow &Own) {
+void JsonFigures::heading(JsonObject &Out) const {
+  Out.number("schema", JsonSchema);
+  writeLosses(Out, P);
+  Out.texts("notes", P.Notes);
+  json::Array Estimated;
+  if (P.HasEstimatedTotals)
+    Estimated.push_back("totals");
+  if (P.HasEstimatedPaths)
+    Estimated.push_back("paths");
+  Out.value("estimated", std::move(Estimated));
+  Out.list("metrics", All, [&](JsonObject &Row, MetricId Of) {
+    Row.text("name", P.Metrics[Of].Name);
+    Row.text("unit", P.Metrics[Of].Unit);
+    Row.flag("exact", P.Metrics[Of].IsExact);
+  });
+  Out.text("metric", P.Metrics[P.mainMetric()].Name);
+  if (!P.LeftOut)
+    return Out.null("left_out");
+  JsonObject Gone = Out.object("left_out");
+  sum(Gone, *P.LeftOut);
+}
+
+void JsonFigures::sum(JsonObject &Out, const Values &Sum) const {
+  for (const Field &F : SumFields)
+    Out.number(F.Key, Sum[F.Shows.Of], P.has(F.Shows.Of));
+  JsonObject Each = Out.object("metrics");
+  for (MetricId Of : All)
+    Each.number(Keys[Of], Sum[Of]);
+}
+
+void JsonFigures::figures(JsonObject &Out, const analysis::Figures &Own,
+                          analysis::Owner Whose) const {
+  bool IsArc = Whose.Part == analysis::Owner::Arc;
+  for (const Field &F :
+       ArrayRef(RowFields).take_front(IsArc ? NumArcFields : SIZE_MAX))
+    Out.number(F.Key, figureOf(P, Own, F.Shows, Whose).known());
+  JsonObject Each = Out.object("metrics");
+  for (MetricId Of : Whose.Part == analysis::Owner::Whole ? All : Few) {
+    JsonObject Both = Each.object(Keys[Of]);
+    auto Write = [&](StringRef Key, Extent Over) {
+      Figure F = figureOf(P, Own, {Of, Over}, Whose);
+      Both.number(Key, F.Value, F.Is != Figure::Unknown);
+    };
+    if (!IsArc)
+      Write("self", Extent::Self);
+    Write("total", Extent::Total);
+  }
+}
+
+void JsonFigures::function(JsonObject &Out, Index Function,
+                           const analysis::FlatRow &Own) const {
   const profile::Function &F = P.Functions[Function];
   analysis::Activity Is = analysis::activityOf(P, Function, Own);
   writeIdentity(Out, P, Function);
@@ -93,29 +126,23 @@ void writeFunction(JsonObject &Out, const Profile &P, Index Function,
   Out.flag("inlined", F.IsInlined);
   Out.text("held_up", Is == analysis::Activity::Stalled ? "stalled" : "waiting",
            Is != analysis::Activity::Computing);
-  writeFigures(Out, P, Function, Own);
+  figures(Out, Own, {Function});
 }
 
-void writeCalls(JsonObject &Out, const Profile &P, Index Callee,
-                uint64_t Calls) {
-  Out.number("calls", Calls, hasCallsTo(P, Callee));
+void JsonFigures::arc(JsonObject &Out, const analysis::Arc &A) const {
+  figures(Out, A.figures(), A.owner());
 }
 
-void writeArc(JsonObject &Out, const Profile &P, Index Callee, uint64_t Calls,
-              const profile::Cost &Total) {
-  writeCalls(Out, P, Callee, Calls);
-  Out.number("total_ns", Total.timeNs(), P.HasTime && P.HasTotals);
-  Out.number("total_cycles", Total.cycles(), P.HasCycles && P.HasTotals);
-  Out.number("total_samples", Total.Samples,
-             hasFigure(P, Figure::Samples) && P.HasTotals);
-}
-
-void writeLine(JsonObject &Out, const Profile &P,
-               const analysis::LineFigures &Line) {
-  Out.number("count", Line.Count, P.HasLineCounts);
-  Out.number("cycles", Line.Cycles, P.HasCycles);
-  if (!P.HasLineCounts && P.HasTime)
-    Out.number("self_ns", Line.TimeNs);
+void JsonFigures::line(JsonObject &Out,
+                       const analysis::LineFigures &Line) const {
+  Out.number("count", Line.Count);
+  Out.number("cycles", Line.self(P, metric::Cycles).known());
+  if (Figure Time = Line.self(P, metric::Time); Time.isKnown())
+    Out.number("self_ns", Time.Value);
+  JsonObject Each = Out.object("metrics");
+  for (MetricId Of : All)
+    if (Figure Own = Line.self(P, Of); Own.isKnown())
+      Each.number(Keys[Of], Own.Value);
 }
 
 } // namespace footfall::report

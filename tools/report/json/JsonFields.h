@@ -15,29 +15,37 @@ constexpr int JsonSchema = 1;
 
 /// Whether anything is missing, and why.
 void writeLosses(JsonObject &Out, const Profile &P);
-/// The schema, the losses, and what is estimated or filtered out.
-void writeHeading(JsonObject &Out, const Profile &P);
 
 void writePosition(JsonObject &Out, const Profile &P, profile::Position Where);
-void writeSum(JsonObject &Out, const Profile &P, uint64_t Calls,
-              const profile::Cost &Sum);
-
 /// Its name and place.
 void writeIdentity(JsonObject &Out, const Profile &P, Index Function);
-/// \p Function is None for the figures of many.
-void writeFigures(JsonObject &Out, const Profile &P, Index Function,
-                  const analysis::Figures &Own);
-/// Its identity, marks and figures.
-void writeFunction(JsonObject &Out, const Profile &P, Index Function,
-                   const analysis::FlatRow &Own);
 
-void writeCalls(JsonObject &Out, const Profile &P, Index Callee,
-                uint64_t Calls);
-/// The calls, and what they cost.
-void writeArc(JsonObject &Out, const Profile &P, Index Callee, uint64_t Calls,
-              const profile::Cost &Total);
-void writeLine(JsonObject &Out, const Profile &P,
-               const analysis::LineFigures &Line);
+/// Writes the figures of one profile's rows.
+class JsonFigures {
+public:
+  explicit JsonFigures(const Profile &P);
+
+  /// The schema, the losses, the metrics, and what is estimated or filtered
+  /// out.
+  void heading(JsonObject &Out) const;
+  void sum(JsonObject &Out, const Values &Sum) const;
+  void figures(JsonObject &Out, const analysis::Figures &Own,
+               analysis::Owner Whose) const;
+  /// Its identity, marks and figures.
+  void function(JsonObject &Out, Index Function,
+                const analysis::FlatRow &Own) const;
+  /// The calls, and what they cost.
+  void arc(JsonObject &Out, const analysis::Arc &A) const;
+  void line(JsonObject &Out, const analysis::LineFigures &Line) const;
+
+private:
+  const Profile &P;
+  /// By metric.
+  std::vector<std::string> Keys;
+  /// Rows of paths and arcs are many, so they list only the metrics that have
+  /// no fields of their own, and the chosen one.
+  std::vector<MetricId> All, Few;
+};
 
 } // namespace footfall::report
 

@@ -32,12 +32,16 @@ public:
   void null(llvm::StringRef Key) { key(Key) << "null"; }
 
   /// A figure that was not measured is null.
-  void number(llvm::StringRef Key, uint64_t Value, bool IsKnown = true) {
+  void number(llvm::StringRef Key, uint64_t Value, bool IsKnown) {
     if (!IsKnown)
       return null(Key);
     char Digits[20];
     key(Key) << llvm::StringRef(
         Digits, std::to_chars(Digits, std::end(Digits), Value).ptr - Digits);
+  }
+
+  void number(llvm::StringRef Key, std::optional<uint64_t> Value) {
+    number(Key, Value.value_or(0), Value.has_value());
   }
 
   void text(llvm::StringRef Key, llvm::StringRef Text, bool IsKnown = true) {
@@ -58,6 +62,13 @@ public:
   }
 
   JsonObject object(llvm::StringRef Key) { return JsonObject(key(Key)); }
+
+  /// Makes any text fit to be a key.
+  static std::string escape(llvm::StringRef Text) {
+    std::string Quoted;
+    llvm::raw_string_ostream(Quoted) << jsonText(Text);
+    return Quoted.substr(1, Quoted.size() - 2);
+  }
 
   /// Calls Write(Object, Item) for each item.
   template <typename Range, typename Writer>

@@ -104,11 +104,12 @@ void printLines(const Page &To, const Listing &L, const Margins &Beside,
 
 Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
                      const analysis::PathMap &Map) {
-  Expected<std::vector<Listing>> Listings = analysis::findListings(P, Query);
+  Flat Figures = analysis::flatten(P);
+  Expected<std::vector<Listing>> Listings =
+      analysis::findListings(P, Figures, Query);
   if (!Listings)
     return Listings.takeError();
-  Flat Figures = analysis::flatten(P);
-  bool HasFewSamples = false;
+  bool HasFewSamples = false, HasTotals = false, HasCounts = false;
   for (const Listing &L : *Listings) {
     To.line((L.Of == Listing::Kind::Inlined ? "Inlined from " : "") +
                 P.Files[L.File].Name,
@@ -122,6 +123,8 @@ Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
     To.paragraph(Found.Warning, Ink::Warm);
     Margins Beside = makeMargins(P, Figures, L);
     printLines(To, L, Beside, Text);
+    HasTotals |= Beside.HasTotals;
+    HasCounts |= Beside.HasCounts;
     for (const Margin &M : make_second_range(Beside.Lines))
       HasFewSamples |= any_of(M.Figures, showsSampleCount);
     for (const analysis::LineCost &Line : make_second_range(L.Lines))
@@ -130,18 +133,16 @@ Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
     To.line();
   }
 
-  bool HasCode = any_of(*Listings, std::mem_fn(&Listing::hasCode));
-  if (HasCode)
-    To.paragraph(
-        Twine("total: with the code that the line inlines and calls.") +
-            (P.HasLineCounts
-                 ? " #####: never ran. *: some of the line's code never ran."
-                 : ""),
-        Ink::Faint);
-  else if (hasProbes(P))
-    To.paragraph("Only calls are shown. For a count on every line, build "
-                 "with --footfall-granularity=block.",
-                 Ink::Warm);
+  std::vector<StringRef> Legend;
+  if (HasTotals)
+    Legend.emplace_back(
+        "total: with the code that the line inlines and calls.");
+  if (HasCounts)
+    Legend.emplace_back(
+        "#####: never ran. *: some of the line's code never ran.");
+  To.paragraph(join(Legend, " "), Ink::Faint);
+  if (!HasTotals && none_of(*Listings, std::mem_fn(&Listing::hasCode)))
+    To.paragraph(analysis::explainMissingLines(P), Ink::Warm);
   if (HasFewSamples)
     To.paragraph("(n): the time rests on only n samples.", Ink::Faint);
   printOmission(To, P, Figures);

@@ -18,7 +18,7 @@ void printFlat(const Page &To, const Profile &P, const ListOptions &Options) {
   ArrayRef<Index> Shown = ArrayRef(Order).take_front(Options.Limit);
   for (Index I : Shown) {
     Table::Row Row = rowFor(P, I, Figures);
-    Layout.fill(Row, Figures.Rows[I], I);
+    Layout.fill(Row, Figures.Rows[I], {I});
     List.add(std::move(Row));
   }
   List.print(To);
@@ -26,7 +26,7 @@ void printFlat(const Page &To, const Profile &P, const ListOptions &Options) {
   Layout.sayNotShown(To, ArrayRef(Order).drop_front(Shown.size()),
                      "'footfall report --all'");
   printLegend(To, P, &List);
-  if (P.hasTimeline())
+  if (P.hasTimeline() && !P.IsOfRange)
     printDurationTable(To, P, Options.Lengths, Shown);
 }
 

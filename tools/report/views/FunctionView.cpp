@@ -1,9 +1,8 @@
 // One function: its figures, then its callers and callees by call site.
 
-#include "analysis/graph/ArcsAround.h"
+#include "analysis/graph/CallGraph.h"
 #include "analysis/totals/Lookup.h"
 #include "names/ShortNames.h"
-#include "report/format/Columns.h"
 #include "report/format/Units.h"
 #include "report/views/TimelineViews.h"
 #include "report/views/Views.h"
@@ -17,26 +16,65 @@ using footfall::analysis::Arc;
 namespace footfall::report {
 namespace {
 
-std::string describeCost(const Profile &P, const profile::Cost &C,
-                         const profile::Cost &Whole, bool IsEstimate) {
-  analysis::Figure Main = analysis::mainFigure(P);
-  uint64_t Value = mainValue(P, C);
-  if (!Value)
-    return P.HasSamples ? "no samples" : "none";
-  std::string Text = (IsEstimate ? "about " : "") + formatFigure(Main, Value);
-  if (!P.HasTime)
-    Text += " " + analysis::nameOf(Main).str();
-  Text += ", " + formatShare(Value, mainValue(P, Whole)) + " of the profile";
-  if (P.HasTime && P.HasWaiting)
-    Text += formatv(" ({0} running, {1} waiting)", formatTime(C.RunningNs),
-                    formatTime(C.WaitingNs));
-  if (P.HasTime && P.HasSamples)
-    Text += ", from " + formatCount(C.Samples, "sample");
+std::string describeCost(const Profile &P, Figure Cost, const Values &Sum,
+                         const Values &Whole) {
+  MetricId Main = P.mainMetric();
+  if (!Cost.Value)
+    return P.has(metric::Samples) && !P.Metrics[Main].IsExact ? "no samples"
+                                                              : "none";
+  std::string Text =
+      (Cost.Is == Figure::Estimated ? "about " : "") +
+      (Main == metric::Time ? formatTime(Cost.Value)
+                            : describeAmount(P, Main, Cost.Value)) +
+      ", " + formatShare(Cost.Value, Whole[Main]) + " of the profile";
+  if (Main == metric::Time && analysis::isTimeSplit(P))
+    Text +=
+        formatv(" ({0} running, {1} waiting)", formatTime(Sum[metric::Running]),
+                formatTime(Sum[metric::Waiting]));
+  if (P.Metrics[Main].isTime() && P.has(metric::Samples))
+    Text += ", from " + formatCount(Sum[metric::Samples], "sample");
   return Text;
 }
 
-void printHeading(const Page &To, const Profile &P, const Flat &Figures,
+void printFigures(const Page &To, const Profile &P, const Flat &Figures,
                   Index Function, bool HasDurations) {
+  const analysis::FlatRow &Row = Figures.Rows[Function];
+  MetricId Main = P.mainMetric();
+  auto Of = [&](Column C) { return figureOf(P, Row, C, {Function}); };
+  if (Of({metric::Calls}).isKnown())
+    To.line("calls   " + formatCount(Row.calls()));
+  if (Figure Self = Of({Main});
+      Self.Is != Figure::Unknown && Main != metric::Calls)
+    To.paragraph("self    " + describeCost(P, Self, Row.Self, Figures.Total));
+  if (Figure Total = Of({Main, Extent::Total}); Total.Is != Figure::Unknown)
+    To.paragraph("total   " + describeCost(P, Total, Row.Total, Figures.Total));
+  if (Figure Mean = Of({Main, Extent::Mean});
+      Mean.isKnown() && Row.Total[Main] &&
+      !(HasDurations && Main == metric::Time))
+    To.line("mean    " +
+            (P.Metrics[Main].Unit == profile::unit::Count
+                 ? formatv("{0:F1}", Row.mean(Main)).str()
+                 : formatValue(P.Metrics[Main], Mean.Value)) +
+            " a call");
+
+  std::vector<MetricId> Others = P.Metrics.others();
+  if (P.Functions[Function].HasCycles && !P.Metrics[metric::Cycles].IsStandIn)
+    Others.insert(Others.begin(), metric::Cycles);
+  for (MetricId Other : Others) {
+    const Metric &M = P.Metrics[Other];
+    Figure Self = Of({Other}), Total = Of({Other, Extent::Total});
+    if (Self.isKnown() &&
+        (Other == metric::Cycles || Self.Value || Total.Value))
+      To.line(formatv("{0,-7} {1} self{2}", M.Name, formatValue(M, Self.Value),
+                      Total.isKnown()
+                          ? ", " + formatValue(M, Total.Value) + " total"
+                          : ""));
+  }
+  To.paragraph(describeActivity(P, Function, Row), Ink::Warm);
+}
+
+void printHeading(const Page &To, const Profile &P, const Flat &Figures,
+                  Index Function) {
   const profile::Function &F = P.Functions[Function];
   const analysis::FlatRow &Row = Figures.Rows[Function];
   constexpr size_t MostLines = 3;
@@ -50,7 +88,7 @@ void printHeading(const Page &To, const Profile &P, const Flat &Figures,
     Facts.push_back("in " + P.Modules[F.Module].Name);
   if (F.IsInlined)
     Facts.emplace_back("inlined");
-  if (!F.IsInstrumented && hasProbes(P))
+  if (!F.IsInstrumented && P.hasProbes())
     Facts.emplace_back("no probes, so it is measured at its call sites");
   if (Row.IsRecursive)
     Facts.emplace_back("recursive");
@@ -60,40 +98,20 @@ void printHeading(const Page &To, const Profile &P, const Flat &Figures,
   printOmission(To, P, Figures);
   printLosses(To, P);
   To.line();
-
-  if (P.HasCalls && F.HasCalls)
-    To.line("calls   " + formatCount(Row.Calls));
-  if (analysis::mainFigure(P) != analysis::Figure::Calls) {
-    To.paragraph("self    " +
-                 describeCost(P, Row.Self, Figures.Total, F.IsInlined));
-    if (P.HasTotals)
-      To.paragraph("total   " +
-                   describeCost(P, Row.Total, Figures.Total,
-                                F.IsInlined || P.HasEstimatedTotals));
-  }
-  if (P.HasTotals && Row.Calls && Row.Total.timeNs() && !HasDurations)
-    To.line("mean    " + formatTime(Row.Total.timeNs() / Row.Calls) +
-            " a call");
-  if (F.HasCycles)
-    To.line(formatv("cycles  {0} self, {1} total",
-                    formatCount(Row.Self.cycles()),
-                    formatCount(Row.Total.cycles())));
-  To.paragraph(describeActivity(P, Function, Row), Ink::Warm);
 }
 
 /// \p Other is the end of each arc to show.
 Table tabulate(const Profile &P, std::vector<Arc> Arcs, Index Arc::*Other,
-               StringRef Title, const profile::Cost &Whole) {
-  auto Rank = [](const Arc &A) {
-    return std::tuple(A.Total.timeNs(), A.Total.cycles(), A.Total.Samples,
-                      A.Calls);
-  };
-  sort(Arcs, [&](const Arc &A, const Arc &B) {
-    return std::tuple(Rank(B), A.Site) < std::tuple(Rank(A), B.Site);
+               StringRef Title, const analysis::Figures &Own) {
+  MetricId Main = P.mainMetric();
+  uint64_t Whole = wholeOfArcs(Own, Arcs, Main);
+  analysis::sortByRank(Arcs, [&](const Arc &A) {
+    return std::tuple(A.rank(Main), ~A.Site.File, ~A.Site.Line);
   });
-  std::vector<std::string> Titles{
-      "share", analysis::nameOf(analysis::mainFigure(P)).str(), "calls"};
-  if (P.HasCycles && P.HasTime)
+  std::vector<std::string> Titles{"share", P.Metrics[Main].Name};
+  if (Main != metric::Calls)
+    Titles.emplace_back("calls");
+  if (P.has(metric::Cycles) && P.Metrics[Main].isTime())
     Titles.emplace_back("cycles");
   Table List(Titles, Title.str());
   for (const Arc &A : Arcs) {
@@ -101,19 +119,20 @@ Table tabulate(const Profile &P, std::vector<Arc> Arcs, Index Arc::*Other,
         A.*Other == None
             ? Table::Row{{}, "[start of a thread, fiber or signal]"}
             : rowFor(P, A.*Other, A.ReentersCallee);
-    uint64_t Value = mainValue(P, A.Total);
-    Row.Figures = {formatShare(Value, mainValue(P, Whole)),
-                   formatCost(P, A.Total),
-                   hasCallsTo(P, A.Callee) ? formatCount(A.Calls) : "-",
-                   formatFigure(analysis::Figure::Cycles, A.Total.cycles())};
-    if (Value && P.HasEstimatedTotals)
-      Row.Figures[1] = markEstimate(Row.Figures[1]);
+    auto Of = [&](MetricId M) {
+      return figureOf(P, A.figures(), {M, Extent::Total}, A.owner());
+    };
+    uint64_t Value = Of(Main).known().value_or(0);
+    Row.Figures = {formatShare(Value, Whole), formatCost(P, Of(Main), A.Total),
+                   Of(metric::Calls).isKnown() ? formatCount(A.calls()) : "-",
+                   formatFigure(P, metric::Cycles,
+                                Of(metric::Cycles).known().value_or(0))};
     // The site tells rows apart, so it is never left out.
     Row.Place.clear();
     if (A.Site.File != None)
       Row.Note +=
           (Row.Note.empty() ? "at " : " at ") + describePosition(P, A.Site);
-    Row.Colour = heatOf(Value, mainValue(P, Whole));
+    Row.Colour = heatOf(Value, Whole);
     List.add(std::move(Row));
   }
   return List;
@@ -127,20 +146,22 @@ Error printFunction(const Page &To, const Profile &P, StringRef Query,
   Expected<Index> Function = analysis::findOneFunction(P, Figures, Query);
   if (!Function)
     return Function.takeError();
-  printHeading(To, P, Figures, *Function,
+  printHeading(To, P, Figures, *Function);
+  printFigures(To, P, Figures, *Function,
                Lengths && (*Lengths)[*Function].Lengths.count());
 
   auto IsListed = [&](Index F) { return F == None || P.Functions[F].IsListed; };
   std::vector<Arc> In, Out;
-  for (const Arc &A : analysis::findArcsAround(P, *Function)) {
+  for (const Arc &A :
+       buildCallGraph(P, analysis::Detail::BySite, {*Function})) {
     if (A.Callee == *Function && IsListed(A.Caller))
       In.push_back(A);
     if (A.Caller == *Function && IsListed(A.Callee))
       Out.push_back(A);
   }
-  const profile::Cost &Total = Figures.Rows[*Function].Total;
-  Table Callers = tabulate(P, In, &Arc::Caller, "callers", Total);
-  Table Callees = tabulate(P, Out, &Arc::Callee, "callees", Total);
+  const analysis::Figures &Own = Figures.Rows[*Function];
+  Table Callers = tabulate(P, In, &Arc::Caller, "callers", Own);
+  Table Callees = tabulate(P, Out, &Arc::Callee, "callees", Own);
   if (!In.empty()) {
     To.line();
     Callers.print(To);
@@ -150,7 +171,7 @@ Error printFunction(const Page &To, const Profile &P, StringRef Query,
     Callees.print(To);
   }
   printLegend(To, P, {&Callers, &Callees});
-  if (P.hasTimeline())
+  if (P.hasTimeline() && !P.IsOfRange)
     printDurationsOf(To, P, Lengths, *Function);
   return Error::success();
 }

@@ -43,7 +43,7 @@ public:
         List.add({});
       addArcs(In[Number], &Arc::Caller);
       Table::Row Row = numbered(rowFor(P, F, Figures), F);
-      Layout.fill(Row, Figures.Rows[F], F);
+      Layout.fill(Row, Figures.Rows[F], {F});
       Row.Colour = Ink::Bold;
       List.add(std::move(Row));
       addArcs(Out[Number], &Arc::Callee);
@@ -67,20 +67,15 @@ private:
                          ? Table::Row{{}, "[start]"}
                          : numbered(rowFor(P, Other, A.ReentersCallee), Other);
     Row.Place.clear();
-    Layout.fillArc(Row, A, Figures.Rows[A.Callee].Calls);
+    Layout.fillArc(Row, A, Figures.Rows[A.Callee].calls());
     return Row;
   }
 
   /// The costliest arcs are next to the function.
   void addArcs(std::vector<Arc> &Arcs, Index Arc::*Other) {
     constexpr size_t FewArcs = 8;
-    sort(Arcs, [&](const Arc &A, const Arc &B) {
-      analysis::Figures First{A.Calls, {}, A.Total},
-          Second{B.Calls, {}, B.Total};
-      return analysis::ranksAbove(First, Second, analysis::Order::Total) ||
-             (!analysis::ranksAbove(Second, First, analysis::Order::Total) &&
-              A.*Other < B.*Other);
-    });
+    analysis::sortByRank(Arcs,
+                         [&](const Arc &A) { return A.rank(P.mainMetric()); });
     size_t Count = Options.Limit == SIZE_MAX || Arcs.size() <= FewArcs + 1
                        ? Arcs.size()
                        : FewArcs;
@@ -88,11 +83,9 @@ private:
     for (const Arc &A : ArrayRef(Arcs).take_front(Count))
       Rows.push_back(rowOf(A, A.*Other));
     if (Count != Arcs.size()) {
-      Arc Rest{};
-      for (const Arc &A : drop_begin(Arcs, Count)) {
-        Rest.Calls += A.Calls;
+      Arc Rest{None, None};
+      for (const Arc &A : drop_begin(Arcs, Count))
         Rest.Total += A.Total;
-      }
       Rows.push_back(
           {.Name = "[" + formatCount(Arcs.size() - Count, "other") + "]",
            .Colour = Ink::Faint});

@@ -61,7 +61,7 @@ void printGroups(const Page &To, const Profile &P, const ListOptions &Options,
   for (auto [G, Name] : zip_equal(Shown, Names)) {
     Table::Row Heading{
         {}, Name, "[" + formatCount(G.Members.size(), "function") + "]"};
-    Layout.fill(Heading, G, None);
+    Layout.fill(Heading, G, {});
     Heading.Colour = Ink::Bold;
     List.add(std::move(Heading));
     for (Index F : ArrayRef(G.Members).take_front(
@@ -72,15 +72,15 @@ void printGroups(const Page &To, const Profile &P, const ListOptions &Options,
           Scope.begin() == Row.Name.data())
         Row.Name = StringRef(Row.Name).substr(Scope.size()).ltrim(":.").str();
       Row.Indent = "  ";
-      Layout.fill(Row, Figures.Rows[F], F);
+      Layout.fill(Row, Figures.Rows[F], {F});
       List.add(std::move(Row));
     }
   }
   List.print(To);
 
-  uint64_t Rest = 0;
+  Values Rest;
   for (const Group &G : drop_begin(Groups, Shown.size()))
-    Rest += mainValue(P, G.Self);
+    Rest += G.Self;
   Layout.sayNotShown(To, Groups.size() - Shown.size(), nounFor(Kind), Rest,
                      "--all");
   printLegend(To, P, &List);

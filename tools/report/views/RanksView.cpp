@@ -17,29 +17,26 @@ namespace footfall::report {
 void printRanks(const Page &To, const Profile &P, const ListOptions &Options) {
   Flat Totals = analysis::flatten(P);
   printSummary(To, P, Totals);
-  analysis::Order Of = analysis::resolveOrder(P, Options.By);
+  Column Of = Options.By;
   analysis::RankSpreads Job = analysis::spreadOverRanks(P, Of);
   bool HasRanks = !Job.Ranks.empty() && Job.Ranks.front().Number;
   To.paragraph(
-      formatv("'{0}' over {1}:", nameOf(Of),
+      formatv("'{0}' over {1}:", nameOf(P, Of),
               formatCount(Job.Ranks.size(), HasRanks ? "rank" : "process")));
 
-  auto Format = [&](uint64_t Value) {
-    return formatFigure(analysis::figureOf(Of), Value);
-  };
+  auto Format = [&](uint64_t Value) { return formatFigure(P, Of.Of, Value); };
   auto Where = [&](Index At) {
-    const analysis::Rank &R = Job.Ranks[At];
+    const analysis::RankRow &R = Job.Ranks[At];
     return utostr(R.Number ? *R.Number : R.Pid);
   };
   Table List({"min", "mean", "max", "max/mean", "min at", "max at"},
              "function");
   List.offerColumn("min at");
-  uint64_t Whole = analysis::valueOf({Totals.Calls, Totals.Total, Totals.Total},
-                                     Of),
-           Rest = 0;
+  uint64_t Whole = Totals.whole()[Of];
+  Values Rest;
   for (auto [Number, S] : enumerate(Job.Functions)) {
     if (Number >= Options.Limit) {
-      Rest += mainValue(P, Totals.Rows[S.Function].Self);
+      Rest += Totals.Rows[S.Function].Self;
       continue;
     }
     auto Mean = static_cast<uint64_t>(std::llround(S.Mean));

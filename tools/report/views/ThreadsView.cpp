@@ -13,41 +13,41 @@ namespace footfall::report {
 
 void printThreads(const Page &To, const Profile &P,
                   const ListOptions &Options) {
-  using analysis::Figure;
   Flat Totals = analysis::flatten(P);
   printSummary(To, P, Totals);
 
-  Figure Main = analysis::mainFigure(P);
-  std::vector<Figure> Others;
-  std::vector<std::string> Titles{"pid", "tid",
-                                  analysis::nameOf(Main).str() + "%",
-                                  analysis::nameOf(Main).str()};
-  for (Figure F :
-       {Figure::Running, Figure::Waiting, Figure::Calls, Figure::Cycles})
-    if (F != Main && analysis::hasFigure(P, F)) {
-      Others.push_back(F);
-      Titles.push_back(analysis::nameOf(F).str());
-    }
+  MetricId Main = P.mainMetric();
+  std::vector<MetricId> Others{metric::Running, metric::Waiting, metric::Calls,
+                               metric::Cycles};
+  if (P.hasProbes())
+    append_range(Others, P.Metrics.others());
+  erase_if(Others, [&](MetricId Of) {
+    return Of == Main || !P.has(Of) || P.Metrics[Of].IsStandIn;
+  });
+  std::vector<std::string> Titles{"pid", "tid", P.Metrics[Main].Name + "%",
+                                  P.Metrics[Main].Name};
+  for (MetricId Of : Others)
+    Titles.push_back(P.Metrics[Of].Name);
   Table List(Titles, "thread");
+  for (MetricId Of : reverse(Others))
+    if (Of >= metric::NumUsual)
+      List.offerColumn(P.Metrics[Of].Name);
   std::vector<analysis::ThreadRow> Threads =
       analysis::sumThreads(P, Options.By);
   bool HasHosts = any_of(
       Threads, [&](const auto &T) { return T.Host != Threads.front().Host; });
-  uint64_t Whole = analysis::valueOf(Main, Totals.Total, Totals.Calls),
-           Rest = 0;
+  Values Rest;
   for (auto [Number, T] : enumerate(Threads)) {
     if (Number >= Options.Limit) {
-      Rest += mainValue(P, T.Total);
+      Rest += T.Total;
       continue;
     }
-    Table::Row Row{
-        {utostr(T.Pid), utostr(T.Tid),
-         formatShare(analysis::valueOf(Main, T.Total, T.Calls), Whole),
-         Main == Figure::Calls ? formatCount(T.Calls) : formatCost(P, T.Total)},
-        T.Name};
-    for (Figure F : Others)
-      Row.Figures.push_back(
-          formatFigure(F, analysis::valueOf(F, T.Total, T.Calls)));
+    Table::Row Row{{utostr(T.Pid), utostr(T.Tid),
+                    formatShare(T.Total[Main], Totals.Total[Main]),
+                    formatCost(P, figureOf(P, T, {Main}), T.Total)},
+                   T.Name};
+    for (MetricId Of : Others)
+      Row.Figures.push_back(formatFigure(P, Of, T.Total[Of]));
     if (T.NumThreads > 1)
       Row.Note = "[and " + formatCount(T.NumThreads - 1, "ended thread") + "]";
     Row.Place = (T.Rank ? "rank " + utostr(*T.Rank) : "") +

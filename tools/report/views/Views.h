@@ -13,7 +13,7 @@
 namespace footfall::report {
 
 struct ListOptions {
-  analysis::Order By = analysis::Order::Self;
+  Column By;
   /// The most rows to show.
   size_t Limit = SIZE_MAX;
   /// Null if they were not measured.

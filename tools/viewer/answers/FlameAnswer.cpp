@@ -23,12 +23,11 @@ struct Box {
   uint64_t width() const { return Total.Old + Total.New; }
 };
 
-/// The cost of the stacks that have a function with \p Text in its label.
+/// The cost of the stacks that have a function which a search for \p Text
+/// finds.
 uint64_t sumMatches(Reply &R, StringRef Text) {
   const Profile &P = R.Shown.profile();
-  std::vector<bool> Matches;
-  for (const std::string &Label : R.labels())
-    Matches.push_back(matchesText(Label, Text));
+  std::vector<bool> Matches = analysis::Search(Text).matchAll(P);
   uint64_t Sum = 0;
   for (Index I = 0; I != P.Contexts.size();) {
     const profile::Context &C = P.Contexts[I];
@@ -36,10 +35,7 @@ uint64_t sumMatches(Reply &R, StringRef Text) {
       ++I;
       continue;
     }
-    uint64_t Calls = 0;
-    for (; R.By == Figure::Calls && I != C.End; ++I)
-      Calls += P.Contexts[I].Calls;
-    Sum += valueOf(R.By, C.Total, Calls);
+    Sum += P.total(I)[R.By];
     I = C.End;
   }
   return Sum;
@@ -48,16 +44,16 @@ uint64_t sumMatches(Reply &R, StringRef Text) {
 } // namespace
 
 Error answerFlame(Reply &R) {
+  if (Error E = R.requireTotals())
+    return E;
   bool IsUp = R.Q.text("kind") == "up";
   Outline Tree(R, IsUp ? RowKind::Up : RowKind::Down);
   // Upwards, only a function's own cost divides among its callers.
+  Column Width{R.By, IsUp ? Extent::Self : Extent::Total};
   auto Measure = [&](const Entry &E, uint32_t Depth) {
     Tallies Both = Tree.talliesOf(E);
-    Box Made{E, Depth, {}, Both.New ? Both.New->self(R.By) : 0};
-    for (Side S : analysis::BothSides)
-      if (Both[S])
-        Made.Total[S] = IsUp ? Both[S]->self(R.By) : Both[S]->total(R.By);
-    return Made;
+    return Box{
+        E, Depth, {Both.Old[Width], Both.New[Width]}, Both.New.Self[R.By]};
   };
 
   std::vector<Box> Boxes;
@@ -96,13 +92,15 @@ Error answerFlame(Reply &R) {
       Stack.pop_back();
       const Box &Each = Boxes[At];
       R.Out.array([&] {
-        R.Out.value(Each.Of.Id == None ? "" : R.mention(Each.Of.Id));
+        R.Out.value(Each.Of.Function == None ? ""
+                                             : R.mention(Each.Of.Function));
         for (uint64_t Value : {uint64_t{Each.Depth}, Each.Total.New, Each.Self})
           R.Out.value(Value);
-        if (!R.Shown.Slices.Old)
+        R.Out.value(Tree.isCoarse(Each.Of) ? spell(Tree.keyOf(Each.Of)) : "");
+        if (!R.Shown.compares())
           return;
         R.Out.value(Each.Total.Old);
-        R.Out.value(R.errorOf(Tree.talliesOf(Each.Of), R.By, !IsUp));
+        R.Out.value(R.errorOf(Tree.talliesOf(Each.Of), Width));
       });
       sort(Children[At], [&](Index A, Index B) {
         return std::pair(Boxes[A].width(), B) < std::pair(Boxes[B].width(), A);
@@ -110,7 +108,7 @@ Error answerFlame(Reply &R) {
       append_range(Stack, Children[At]);
     }
   });
-  if (std::string Text = R.Q.text("text").lower(); !Text.empty())
+  if (StringRef Text = R.Q.text("text"); !Text.empty())
     R.Out.attribute("matched", sumMatches(R, Text));
   return Error::success();
 }

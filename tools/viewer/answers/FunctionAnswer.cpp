@@ -1,9 +1,11 @@
 // One function's figures, and its callers and callees by call site.
 
+#include "analysis/diff/DiffLines.h"
 #include "viewer/answers/Reply.h"
 
 using namespace llvm;
 using footfall::analysis::Arc;
+using footfall::profile::Position;
 
 namespace footfall::viewer {
 namespace {
@@ -11,67 +13,89 @@ namespace {
 constexpr size_t MostNeighbours = 200, MostSites = 20;
 
 struct Neighbour {
-  Index Id = None;
+  Index Function = None;
   Tallies Sum;
   bool Reenters = false;
-  /// The new profile's. Lines move, so the old one's are only in the sum.
-  std::vector<const Arc *> Sites;
+  Sides<std::vector<Arc>> Sites;
 };
 
+/// The arcs at one end of a function, gathered by their other ends.
 class Neighbours {
 public:
-  explicit Neighbours(Reply &R) : R(R) {}
-
-  void add(Side S, Index Function, const Arc &A) {
-    Index Id = R.Of.Functions.idOf(S, Function);
-    auto [It, IsNew] = Known.try_emplace(Id, All.size());
-    if (IsNew)
-      All.push_back({Id});
-    Neighbour &Other = All[It->second];
-    viewer::add(Other.Sum[S], A.Calls, A.Total);
-    Other.Reenters |= A.ReentersCallee;
-    if (S == Side::New && A.Site.File != None)
-      Other.Sites.push_back(&A);
+  Neighbours(Reply &R, Index Function, const Sides<std::vector<Arc>> &Around,
+             bool AreCallers)
+      : R(R), Function(Function), AreCallers(AreCallers) {
+    std::map<Index, Neighbour> Known;
+    for (Side S : R.Shown.sides())
+      for (const Arc &A : Around[S]) {
+        Index Other = AreCallers ? A.Caller : A.Callee;
+        if ((AreCallers ? A.Callee : A.Caller) != Function ||
+            (Other != None && !R.Shown.profile(S).Functions[Other].IsListed))
+          continue;
+        Neighbour &N = Known.try_emplace(Other, Neighbour{Other}).first->second;
+        N.Sum[S] += A.figures();
+        N.Reenters |= A.ReentersCallee;
+        N.Sites[S].push_back(A);
+        if (S == Side::New)
+          NewArcs.push_back(A);
+      }
+    append_range(All, make_second_range(Known));
+    analysis::sortByRank(All, [&](const Neighbour &N) {
+      analysis::Figures Both = N.Sum.New;
+      return analysis::rankOf(Both += N.Sum.Old, {R.By, Extent::Total});
+    });
+    Count = All.size();
+    All.resize(std::min(Count, MostNeighbours));
   }
 
-  void write(StringRef Name, StringRef CountName) {
-    auto Weigh = [&](const Neighbour &N) {
-      Tally New = N.Sum.New.value_or(Tally()),
-            Old = N.Sum.Old.value_or(Tally());
-      return std::tuple(New.total(R.By) + Old.total(R.By), New.Calls, N.Id);
-    };
-    sort(All, [&](auto &A, auto &B) { return Weigh(A) > Weigh(B); });
-    R.Out.attribute(CountName, All.size());
-    All.resize(std::min(All.size(), MostNeighbours));
-    R.objects(Name, All, [&](const Neighbour &Other) {
-      if (Other.Id != None)
-        R.Out.attribute("id", R.mention(Other.Id));
-      R.flag("reenters", Other.Reenters);
-      R.arcCosts(Other.Sum);
-      writeSites(Other.Sites);
+  void write(StringRef Name, StringRef CountName, StringRef WholeName) {
+    if (R.Shown.compares())
+      pairSites();
+    R.Out.attribute(CountName, Count);
+    R.values(WholeName, [&](MetricId Of) {
+      return wholeOfArcs(R.talliesOf(Function).New, NewArcs, Of);
+    });
+    R.objects(Name, All, [&](const Neighbour &N) {
+      if (N.Function != None)
+        R.Out.attribute("id", R.mention(N.Function));
+      R.flag("reenters", N.Reenters);
+      R.costs(N.Sum, {AreCallers ? Function : N.Function, Owner::Arc});
+      writeSites(N);
     });
   }
 
 private:
-  void writeSites(std::vector<const Arc *> Sites) {
-    auto Weigh = [&](const Arc *A) {
-      return std::tuple(valueOf(R.By, A->Total, A->Calls), A->Calls, A->Site);
-    };
-    sort(Sites,
-         [&](const Arc *A, const Arc *B) { return Weigh(A) > Weigh(B); });
-    R.objects("sites", ArrayRef(Sites).take_front(MostSites),
-              [&](const Arc *A) {
-                Tallies Own;
-                viewer::add(Own.New, A->Calls, A->Total);
-                R.place("place", Side::New, A->Site);
-                R.arcCosts(Own);
-              });
+  void pairSites() {
+    std::vector<Index> Callers{Function};
+    for (const Neighbour &N : All)
+      if (AreCallers && N.Function != None && N.Function != Function)
+        Callers.push_back(N.Function);
+    OldSites = pairLines(R.Shown.changes(R.By), Callers, nullptr);
+  }
+
+  void writeSites(const Neighbour &N) {
+    std::vector<Arc> Sites = N.Sites.New;
+    erase_if(Sites, [](const Arc &A) { return A.Site.File == None; });
+    analysis::sortByRank(Sites, [&](const Arc &A) { return A.rank(R.By); });
+    R.objects(
+        "sites", ArrayRef(Sites).take_front(MostSites), [&](const Arc &A) {
+          Tallies Both{{}, A.figures()};
+          if (auto Partner = OldSites.find(A.Site); Partner != OldSites.end())
+            for (const Arc &Old : N.Sites.Old)
+              if (Old.Site == Partner->second)
+                Both.Old = Old.figures();
+          R.place("place", Side::New, A.Site);
+          R.costs(Both, A.owner());
+        });
   }
 
   Reply &R;
+  Index Function;
+  bool AreCallers;
   std::vector<Neighbour> All;
-  /// Wider than an index, since None is one of a DenseMap's own values.
-  DenseMap<uint64_t, size_t> Known;
+  size_t Count;
+  std::vector<Arc> NewArcs;
+  std::map<Position, Position> OldSites;
 };
 
 } // namespace
@@ -80,28 +104,28 @@ Error answerFunction(Reply &R) {
   Expected<Index> Id = R.function();
   if (!Id)
     return Id.takeError();
-  Roster &Functions = R.Of.Functions;
-  Side Own = Functions.sideOf(*Id);
-  const profile::Function &F =
-      R.Shown.profile(Own).Functions[Functions.indexOf(Own, *Id)];
+  Side Own = R.Of.Functions.sideOf(*Id);
+  const profile::Function &F = R.Of.whole().profile(Own).Functions[*Id];
   R.Out.attribute("id", R.mention(*Id));
   R.text("name", F.Name);
   R.text("symbol", F.Symbol);
   R.place("start", Own, F.Start);
-  R.costs(R.talliesOf(*Id), *Id);
 
-  Sides<std::vector<Arc>> Arcs;
-  Neighbours Callers(R), Callees(R);
+  auto RanIn = [&](Scene &Of) {
+    return any_of(Of.sides(),
+                  [&](Side S) { return Of.Slices[S]->flat().Rows[*Id].Ran; });
+  };
+  if (RanIn(R.Shown))
+    R.costs(R.talliesOf(*Id), {*Id});
+  // Filters that were applied as the profile was read leave no way to tell.
+  R.flag("filteredOut", !RanIn(R.Shown) && (RanIn(R.Of.whole()) ||
+                                            R.Of.whole().profile().LeftOut));
+
+  Sides<std::vector<Arc>> Around;
   for (Side S : R.Shown.sides())
-    if (Index Function = Functions.indexOf(S, *Id); Function != None)
-      for (const Arc &A : Arcs[S] = R.Shown.Slices[S]->arcsAround(Function)) {
-        if (A.Callee == Function)
-          Callers.add(S, A.Caller, A);
-        if (A.Caller == Function)
-          Callees.add(S, A.Callee, A);
-      }
-  Callers.write("callers", "numCallers");
-  Callees.write("callees", "numCallees");
+    Around[S] = R.Shown.Slices[S]->arcsIn({*Id});
+  Neighbours(R, *Id, Around, true).write("callers", "numCallers", "inCallers");
+  Neighbours(R, *Id, Around, false).write("callees", "numCallees", "inCallees");
   return Error::success();
 }
 

@@ -21,7 +21,7 @@ constexpr size_t LeastLetters = 14, MostLetters = 32;
 
 class Drawing {
 public:
-  Drawing(Slice &Of, Figure By)
+  Drawing(Slice &Of, MetricId By)
       : By(By), All(Of.arcs(analysis::Detail::ByFunction)) {
     const analysis::TrimmedGraph &Start = Of.trimmedGraph(By);
     NumFunctions = Start.AllFunctions;
@@ -50,11 +50,7 @@ public:
     std::vector<Arc> Hidden;
     forEachHidden([&](const Arc &A) { return A.*End == Function; },
                   [&](const Arc &A) { Hidden.push_back(A); });
-    auto Weigh = [&](const Arc &A) {
-      return std::tuple(valueOf(By, A.Total, A.Calls), A.Calls, A.Caller,
-                        A.Callee);
-    };
-    sort(Hidden, [&](auto &A, auto &B) { return Weigh(A) > Weigh(B); });
+    analysis::sortByRank(Hidden, [&](const Arc &A) { return A.rank(By); });
     Nodes.insert(Function);
     for (const Arc &A : ArrayRef(Hidden).take_front(ArcsInStep)) {
       Nodes.insert(A.Caller);
@@ -85,7 +81,7 @@ private:
     return Found;
   }
 
-  Figure By;
+  MetricId By;
   ArrayRef<Arc> All;
 };
 
@@ -96,7 +92,7 @@ Error takeSteps(Reply &R, Drawing &Graph) {
     if (!Id)
       return Id.takeError();
     // A filter may have taken it away since.
-    if (!R.talliesOf(*Id).New)
+    if (!R.Shown.Slices.New->flat().Rows[*Id].Ran)
       continue;
     if (Verb == "collapse")
       Graph.collapse(*Id);
@@ -127,27 +123,25 @@ Expected<Layout> place(Reply &R, const Drawing &Graph) {
     Placed.Boxes.push_back({{Letters * LetterWidth + Padding, NodeHeight}});
   }
   const analysis::Flat &Sum = R.Shown.Slices.New->flat();
-  double Whole = 1 + valueOf(R.By, Sum.Total, Sum.Calls);
+  double Whole = 1 + Sum.Total[R.By];
   for (const DrawnArc &A : make_second_range(Graph.Arcs))
-    Placed.Arrows.push_back(
-        {BoxOf[A.Caller], BoxOf[A.Callee],
-         std::min(1.0, valueOf(R.By, A.Total, A.Calls) / Whole)});
+    Placed.Arrows.push_back({BoxOf[A.Caller], BoxOf[A.Callee],
+                             std::min(1.0, A.Total[R.By] / Whole)});
   if (Error E = layOut(Placed))
     return E;
   return Placed;
 }
 
 Tallies talliesOf(Reply &R, const DrawnArc &A) {
-  Tallies Both;
-  add(Both.New, A.Calls, A.Total);
-  if (!R.Shown.Slices.Old)
+  Tallies Both{{}, A.figures()};
+  if (!R.Shown.compares())
     return Both;
-  Index Caller = R.Of.Functions.indexOf(Side::Old, A.Caller);
-  if (Caller != None)
-    for (const Arc &Old : arcsFrom(
-             R.Shown.Slices.Old->arcs(analysis::Detail::ByFunction), Caller))
-      if (R.Of.Functions.idOf(Side::Old, Old.Callee) == A.Callee)
-        add(Both.Old, Old.Calls, Old.Total);
+  // A path through skipped functions has the figures of one of its arcs.
+  for (const Arc &Old :
+       arcsFrom(R.Shown.Slices.Old->arcs(analysis::Detail::ByFunction),
+                A.FiguresOf.first))
+    if (Old.Callee == A.FiguresOf.second)
+      Both.Old = Old.figures();
   return Both;
 }
 
@@ -163,11 +157,14 @@ void writePoints(Reply &R, StringRef Name, ArrayRef<Point> Points) {
 } // namespace
 
 Error answerGraph(Reply &R) {
+  if (Error E = R.requireTotals())
+    return E;
   Drawing Graph(*R.Shown.Slices.New, R.By);
   if (Error E = takeSteps(R, Graph))
     return E;
   if (Graph.Nodes.empty())
-    return createStringError("No function has any " + nameOf(R.By) +
+    return createStringError("No function has any " +
+                             R.Shown.profile().Metrics[R.By].Name +
                              ", so there is no graph. Choose another figure.");
   Expected<Layout> Placed = place(R, Graph);
   if (!Placed)
@@ -193,7 +190,7 @@ Error answerGraph(Reply &R) {
     writePoints(R, "box", {Box.Centre, Box.Size});
     R.Out.attribute("hiddenCallers", HiddenCallers.lookup(F));
     R.Out.attribute("hiddenCallees", HiddenCallees.lookup(F));
-    R.costs(R.talliesOf(F), F);
+    R.costs(R.talliesOf(F), {F});
   });
   R.objects("edges", zip_equal(Graph.Arcs, Placed->Arrows), [&](auto Edge) {
     const DrawnArc &A = std::get<0>(Edge).second;
@@ -201,7 +198,7 @@ Error answerGraph(Reply &R) {
     R.Out.attribute("to", R.mention(A.Callee));
     R.Out.attribute("skipped", A.NumSkipped);
     writePoints(R, "points", std::get<1>(Edge).Curve);
-    R.arcCosts(talliesOf(R, A));
+    R.costs(talliesOf(R, A), A.owner());
   });
   return Error::success();
 }

@@ -1,4 +1,5 @@
-// Each side lists its own children, and those with the same key become one.
+// Functions and tree nodes are the same on both sides. Groups and threads are
+// listed by each, and those with the same key become one row.
 
 #include "viewer/answers/Outline.h"
 #include "names/ShortNames.h"
@@ -10,14 +11,6 @@ using namespace llvm;
 using footfall::analysis::GroupBy;
 
 namespace footfall::viewer {
-namespace {
-
-/// The top of a list, which is no node of anything.
-constexpr Index WholeList = None - 1;
-
-Side sideOf(const Entry &E) { return E.At.New == None ? Side::Old : Side::New; }
-
-} // namespace
 
 Expected<RowKind> parseRowKind(StringRef Name) {
   constexpr StringLiteral Names[] = {"flat", "down",   "up",    "class",
@@ -29,86 +22,68 @@ Expected<RowKind> parseRowKind(StringRef Name) {
 }
 
 Outline::Outline(Reply &R, RowKind Kind) : R(R), Kind(Kind) {
-  for (Side S : R.Shown.sides()) {
-    Slice &From = *R.Shown.Slices[S];
-    if (Kind == RowKind::Down)
-      Of[S].Down = &From.callees();
-    else if (Kind == RowKind::Up)
-      Of[S].Up = &From.callers();
-    else if (Kind == RowKind::Thread)
-      Of[S].Threads = From.threads();
-    else
-      Of[S].Flat = &From.flat();
-    if (Of[S].Flat && Kind != RowKind::Flat)
-      Of[S].Groups = From.groups(Kind == RowKind::Class  ? GroupBy::Class
-                                 : Kind == RowKind::File ? GroupBy::File
-                                                         : GroupBy::Module);
-  }
-}
-
-Entry Outline::top() const {
-  Entry Top;
+  if (Kind == RowKind::Down || Kind == RowKind::Up)
+    Tree = &R.Shown.tree(Kind == RowKind::Up);
   for (Side S : R.Shown.sides())
-    Top.At[S] = isTree() ? 0 : WholeList;
-  return Top;
+    if (Kind == RowKind::Thread)
+      Threads[S] = R.Shown.Slices[S]->threads();
+    else if (!Tree && Kind != RowKind::Flat)
+      Groups[S] =
+          R.Shown.Slices[S]->groups(Kind == RowKind::Class  ? GroupBy::Class
+                                    : Kind == RowKind::File ? GroupBy::File
+                                                            : GroupBy::Module);
 }
 
-bool Outline::isTop(const Entry &E) const { return E.At == top().At; }
-
-const analysis::Group &Outline::groupOf(Side S, const Entry &E) const {
-  return Of[S].Groups[E.At[S]];
+bool Outline::isListed(Index F) const {
+  return any_of(R.Shown.sides(), [&](Side S) {
+    const analysis::FlatRow &Row = R.Shown.Slices[S]->flat().Rows[F];
+    return R.Shown.profile(S).Functions[F].IsListed &&
+           (R.Shown.compares() ? analysis::Diff::ran(Row) : Row.Ran);
+  });
 }
 
-void Outline::addChildren(Side S, const Entry &Parent,
-                          std::vector<Entry> &Out) {
-  auto Add = [&](Index Function, Index At) {
-    Out.push_back({R.Of.Functions.idOf(S, Function)});
-    Out.back().At[S] = At;
-  };
-  auto AddNodes = [&](auto &Tree) {
-    Tree.expand(Parent.At[S]);
-    for (Index Child : Tree[Parent.At[S]].Children)
-      Add(Tree[Child].Function, Child);
-  };
-  const Parts &Own = Of[S];
-  if (Own.Down) {
-    AddNodes(*Own.Down);
-  } else if (Own.Up) {
-    AddNodes(*Own.Up);
-  } else if (!isTop(Parent)) {
-    if (expands(S, Parent))
-      for (Index F : groupOf(S, Parent).Members)
-        Add(F, F);
-  } else if (Kind == RowKind::Flat) {
-    for (auto [F, Row] : enumerate(Own.Flat->Rows))
-      if (Row.Ran && R.Shown.profile(S).Functions[F].IsListed)
-        Add(F, F);
-  } else {
-    for (Index I = 0; I != Own.Groups.size() + Own.Threads.size(); ++I)
-      Add(None, I);
-  }
-}
-
-std::vector<Entry> Outline::children(const Entry &Parent) {
-  Sides<std::vector<Entry>> Found;
-  for (Side S : R.Shown.sides())
-    if (Parent.At[S] != None)
-      addChildren(S, Parent, Found[S]);
-  if (!R.Shown.Slices.Old)
-    return std::move(Found.New);
-
-  // Threads of one name share a key, and the first stands for them all.
+std::vector<Entry> Outline::listHeadings() const {
+  // In a comparison, threads of one name share a key, and the first stands for
+  // them all.
   std::vector<Entry> Joined;
   DenseMap<Key, size_t> Known;
   for (Side S : R.Shown.sides())
-    for (const Entry &E : Found[S]) {
-      auto [It, IsNew] = Known.try_emplace(keyOf(E), Joined.size());
-      if (IsNew)
-        Joined.push_back(E);
+    for (Index I = 0; I != Groups[S].size() + Threads[S].size(); ++I) {
+      Entry New;
+      New.At[S] = I;
+      auto [It, IsNew] = Known.try_emplace(keyOf(New), Joined.size());
+      if (IsNew || !R.Shown.compares())
+        Joined.push_back(New);
       else if (Joined[It->second].At[S] == None)
-        Joined[It->second].At[S] = E.At[S];
+        Joined[It->second].At[S] = I;
     }
   return Joined;
+}
+
+std::vector<Entry> Outline::children(const Entry &Parent) {
+  std::vector<Entry> Found;
+  if (Tree) {
+    for (Index Child : Tree->children(Parent.Node))
+      if (Tree->leadsToListed(Child))
+        Found.push_back(entryOf(Child));
+  } else if (Parent.Function != None) {
+    return {};
+  } else if (Kind == RowKind::Flat) {
+    for (Index F = 0; F != R.Of.Functions.size(); ++F)
+      if (isListed(F))
+        Found.push_back({F});
+  } else if (Parent.At == top().At) {
+    return listHeadings();
+  } else if (Kind != RowKind::Thread) {
+    SetVector<Index> Members;
+    for (Side S : R.Shown.sides())
+      if (Parent.At[S] != None)
+        Members.insert(Groups[S][Parent.At[S]].Members.begin(),
+                       Groups[S][Parent.At[S]].Members.end());
+    for (Index F : Members)
+      Found.push_back({F});
+  }
+  return Found;
 }
 
 std::vector<Entry> Outline::follow(StringRef Path) {
@@ -128,48 +103,44 @@ std::vector<Entry> Outline::follow(StringRef Path) {
 }
 
 Tallies Outline::talliesOf(const Entry &E) const {
+  if (Tree)
+    return Tree->talliesOf(E.Node);
+  if (E.Function != None)
+    return R.talliesOf(E.Function);
   Tallies Both;
-  for (Side S : analysis::BothSides) {
-    const Parts &Own = Of[S];
-    Index At = E.At[S];
-    if (At == None)
+  for (Side S : R.Shown.sides()) {
+    if (E.At[S] == None)
       continue;
-    if (Own.Down)
-      Both[S] = Tally{(*Own.Down)[At], Own.Down->callsWithin(At)};
-    else if (Own.Up)
-      Both[S] = Tally{(*Own.Up)[At]};
-    else if (E.Id != None)
-      Both[S] = Tally{Own.Flat->Rows[At]};
-    else if (Own.Flat)
-      Both[S] = Tally{groupOf(S, E)};
-    else if (!R.Shown.Slices.Old)
-      Both[S] = Tally{Own.Threads[At]};
+    if (Kind != RowKind::Thread)
+      Both[S] = Groups[S][E.At[S]];
+    else if (!R.Shown.compares())
+      Both[S] = Threads[S][E.At[S]];
     else
-      for (const analysis::ThreadRow &T : Own.Threads)
-        if (T.Name == Own.Threads[At].Name)
-          add(Both[S], T.Calls, T.Total);
+      for (const analysis::ThreadRow &T : Threads[S])
+        if (T.Name == threadOf(E).Name)
+          Both[S] += T;
   }
   return Both;
 }
 
 Key Outline::keyOf(const Entry &E) const {
-  if (E.Id != None)
-    return R.Of.Functions.keyOf(E.Id);
-  Side S = sideOf(E);
+  if (E.Function != None) {
+    Key Own = R.Of.Functions.keyOf(E.Function);
+    return isCoarse(E) ? keyFor("coarse " + Twine(Own)) : Own;
+  }
   if (Kind == RowKind::Thread)
-    return R.Of.keyOf(Of[S].Threads[E.At[S]]);
-  const analysis::Group &G = groupOf(S, E);
+    return viewer::keyOf(threadOf(E), R.Of.whole().compares());
+  const analysis::Group &G = groupOf(E);
   Index File = R.Of.Functions.fileOf(
-      S, R.Shown.profile(S).Functions[G.Members.front()].Start.File);
+      sideOf(E),
+      R.Shown.profile(sideOf(E)).Functions[G.Members.front()].Start.File);
   return Kind == RowKind::File && File != None ? R.Of.Functions.keyOfFile(File)
                                                : keyFor(G.Name);
 }
 
 std::string Outline::nameOf(const Entry &E) const {
-  Side S = sideOf(E);
-  const std::string &Name = Kind == RowKind::Thread
-                                ? Of[S].Threads[E.At[S]].Name
-                                : groupOf(S, E).Name;
+  const std::string &Name =
+      Kind == RowKind::Thread ? threadOf(E).Name : groupOf(E).Name;
   if (Name.empty())
     return Kind == RowKind::Class ? "[no scope]" : "[unnamed]";
   return Kind == RowKind::Class && R.abbreviatesTemplates()
@@ -178,37 +149,41 @@ std::string Outline::nameOf(const Entry &E) const {
 }
 
 std::string Outline::detailOf(const Entry &E) const {
-  Side S = sideOf(E);
   if (Kind != RowKind::Thread)
-    return report::formatCount(groupOf(S, E).Members.size(), "function");
-  const analysis::ThreadRow &T = Of[S].Threads[E.At[S]];
-  if (R.Shown.Slices.Old || !T.Tid)
+    return report::formatCount(groupOf(E).Members.size(), "function");
+  const analysis::ThreadRow &T = threadOf(E);
+  if (R.Shown.compares() || !T.Tid)
     return "";
   return (T.NumThreads > 1 ? report::formatCount(T.NumThreads, "thread")
                            : "thread " + utostr(T.Tid)) +
          " of process " + utostr(T.Pid);
 }
 
-bool Outline::expands(Side S, const Entry &E) const {
-  if (E.At[S] == None)
-    return false;
-  if (Of[S].Down)
-    return Of[S].Down->hasCallees(E.At[S]);
-  if (Of[S].Up)
-    return Of[S].Up->hasCallers(E.At[S]);
-  return E.Id == None && Kind != RowKind::Thread;
+bool Outline::matches(const Entry &E, const analysis::Search &For) const {
+  if (E.Function != None)
+    return For.matches(R.Shown.profile().Functions[E.Function]);
+  if (Kind == RowKind::Thread)
+    return For.matches(nameOf(E)) ||
+           (!R.Shown.compares() && For.matches(utostr(threadOf(E).Tid)));
+  return For.matches(nameOf(E)) ||
+         For.matches(profile::Function{.Name = groupOf(E).Name});
 }
 
 void Outline::write(const Entry &E) const {
-  R.Out.attribute("key", E.Id == None ? spell(keyOf(E)) : R.mention(E.Id));
-  if (E.Id == None) {
+  R.Out.attribute("key", spell(keyOf(E)));
+  if (E.Function != None) {
+    R.Out.attribute("id", R.mention(E.Function));
+  } else {
     R.text("name", nameOf(E));
     R.text("detail", detailOf(E));
+    if (Kind == RowKind::Thread && !R.Shown.compares() && threadOf(E).Tid)
+      R.Out.attribute("tid", threadOf(E).Tid);
   }
-  R.flag("expands", expands(Side::New, E) || expands(Side::Old, E));
-  Side S = sideOf(E);
-  R.flag("recursive", Of[S].Down && (*Of[S].Down)[E.At[S]].IsRecursive);
-  R.costs(talliesOf(E), E.Id);
+  R.flag("expands", Tree ? Tree->hasChildren(E.Node)
+                         : E.Function == None && Kind != RowKind::Thread);
+  R.flag("recursive", Tree && Tree->isRecursive(E.Node));
+  R.flag("coarse", isCoarse(E));
+  R.costs(talliesOf(E), Tree ? Tree->ownerOf(E.Node) : Owner{E.Function});
 }
 
 } // namespace footfall::viewer

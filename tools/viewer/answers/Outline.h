@@ -1,9 +1,10 @@
 // The rows of every table, as trees that are walked from the top. In a
-// comparison, each row joins the two sides'.
+// comparison, each row has both sides.
 
 #ifndef FOOTFALL_VIEWER_ANSWERS_OUTLINE_H
 #define FOOTFALL_VIEWER_ANSWERS_OUTLINE_H
 
+#include "analysis/totals/Search.h"
 #include "viewer/answers/Reply.h"
 
 namespace footfall::viewer {
@@ -15,8 +16,10 @@ llvm::Expected<RowKind> parseRowKind(llvm::StringRef Name);
 /// It is small, because a level can have 100,000 of them.
 struct Entry {
   /// None for the top, a group or a thread.
-  Index Id = None;
-  /// Each side's node, group, thread or function; None if it lacks one.
+  Index Function = None;
+  /// In a tree.
+  Index Node = None;
+  /// Each side's group or thread; None if it lacks it.
   Sides<Index> At{None, None};
 };
 
@@ -24,7 +27,8 @@ class Outline {
 public:
   Outline(Reply &R, RowKind Kind);
 
-  Entry top() const;
+  Entry top() const { return {None, Tree ? 0 : None}; }
+  Entry entryOf(Index Node) const { return {(*Tree)[Node].Function, Node}; }
   /// In no order.
   std::vector<Entry> children(const Entry &Parent);
   /// The top, and as many of the keys in "KEY.KEY" as exist.
@@ -32,30 +36,36 @@ public:
 
   Tallies talliesOf(const Entry &E) const;
   Key keyOf(const Entry &E) const;
+  bool isCoarse(const Entry &E) const {
+    return Tree && (*Tree)[E.Node].IsCoarse;
+  }
   /// For an entry that is not a function.
   std::string nameOf(const Entry &E) const;
+  bool matches(const Entry &E, const analysis::Search &For) const;
   /// The fields of a row.
   void write(const Entry &E) const;
 
 private:
-  bool isTree() const { return Kind == RowKind::Down || Kind == RowKind::Up; }
-  bool isTop(const Entry &E) const;
-  const analysis::Group &groupOf(Side S, const Entry &E) const;
-  bool expands(Side S, const Entry &E) const;
+  /// The side that stands for a group or a thread.
+  static Side sideOf(const Entry &E) {
+    return E.At.New == None ? Side::Old : Side::New;
+  }
+  const analysis::Group &groupOf(const Entry &E) const {
+    return Groups[sideOf(E)][E.At[sideOf(E)]];
+  }
+  const analysis::ThreadRow &threadOf(const Entry &E) const {
+    return Threads[sideOf(E)][E.At[sideOf(E)]];
+  }
   std::string detailOf(const Entry &E) const;
-  void addChildren(Side S, const Entry &Parent, std::vector<Entry> &Out);
+  bool isListed(Index Function) const;
+  std::vector<Entry> listHeadings() const;
 
   Reply &R;
   RowKind Kind;
   /// Only what the kind needs is set.
-  struct Parts {
-    const analysis::Flat *Flat = nullptr;
-    analysis::CalleeTree *Down = nullptr;
-    analysis::CallerTree *Up = nullptr;
-    llvm::ArrayRef<analysis::Group> Groups;
-    llvm::ArrayRef<analysis::ThreadRow> Threads;
-  };
-  Sides<Parts> Of;
+  analysis::CallTree *Tree = nullptr;
+  Sides<llvm::ArrayRef<analysis::Group>> Groups;
+  Sides<llvm::ArrayRef<analysis::ThreadRow>> Threads;
 };
 
 } // namespace footfall::viewer

@@ -1,4 +1,5 @@
-// As in the JSON report, a figure that was not measured is null.
+// Finds the scene for a question, and writes what all answers share. As in the
+// JSON report, a figure that was not measured is null.
 
 #include "viewer/answers/Reply.h"
 #include "report/format/Summary.h"
@@ -18,10 +19,12 @@ constexpr std::pair<StringLiteral, Error (*)(Reply &)> Topics[] = {
     {"graph", answerGraph},       {"files", answerFiles},
     {"source", answerSource},     {"timeline", answerTimeline}};
 
-Figure chooseFigure(const Scene &Shown, StringRef Name) {
-  std::vector<Figure> Known = Shown.figures();
-  std::optional<Figure> Wanted = analysis::parseFigure(Name);
-  return Wanted && is_contained(Known, *Wanted) ? *Wanted : Known.front();
+MetricId chooseMetric(const Subject &Of, const Scene &Shown, StringRef Name) {
+  for (StringRef Wanted : {Name, StringRef(Of.From.Metric)})
+    if (std::optional<MetricId> Found = Shown.profile().Metrics.find(Wanted);
+        Found && (!Shown.compares() || Shown.profile(Side::Old).has(*Found)))
+      return *Found;
+  return Shown.metrics().front();
 }
 
 Expected<Answer> tryAnswer(Subject &Of, StringRef Topic, const Query &Q,
@@ -30,16 +33,18 @@ Expected<Answer> tryAnswer(Subject &Of, StringRef Topic, const Query &Q,
       find_if(Topics, [&](const auto &Each) { return Each.first == Topic; });
   if (Entry == std::end(Topics))
     return createStringError("The server knows nothing of '" + Topic + "'.");
-  Expected<std::shared_ptr<Scene>> Shown = Of.sceneFor(Q);
+  Expected<Selection> Selected = Of.selectionFor(Q);
+  Expected<std::shared_ptr<Scene>> Shown =
+      Selected ? Of.sceneFor(*Selected) : Selected.takeError();
   if (!Shown)
     return Shown.takeError();
-  if ((*Shown)->figures().empty())
+  if ((*Shown)->metrics().empty())
     return createStringError("The two profiles have no figure in common.");
 
   Answer Result;
   raw_string_ostream Stream(Result.Json);
   json::OStream Out(Stream);
-  Reply R(Of, **Shown, Q, Out);
+  Reply R(Of, *Selected, **Shown, Q, Out);
   Out.objectBegin();
   Error Failure = Entry->second(R);
   if (DescribesFunctions)
@@ -59,17 +64,10 @@ Expected<Answer> tryAnswer(Subject &Of, StringRef Topic, const Query &Q,
 
 } // namespace
 
-void add(std::optional<Tally> &Sum, uint64_t Calls,
-         const profile::Cost &Total) {
-  if (!Sum)
-    Sum.emplace();
-  Sum->CallsWithin = Sum->Calls += Calls;
-  Sum->Total += Total;
-}
-
-Reply::Reply(Subject &Of, Scene &Shown, const Query &Q, json::OStream &Out)
-    : Of(Of), Shown(Shown), Q(Q), Out(Out),
-      By(chooseFigure(Shown, Q.text("figure"))) {}
+Reply::Reply(Subject &Of, const Selection &Selected, Scene &Shown,
+             const Query &Q, json::OStream &Out)
+    : Of(Of), Selected(Selected), Shown(Shown), Q(Q), Out(Out),
+      By(chooseMetric(Of, Shown, Q.text("figure"))) {}
 
 StringRef Reply::label(Index Id) { return labels()[Id]; }
 
@@ -87,40 +85,40 @@ Expected<Index> Reply::function() const {
 Tallies Reply::talliesOf(Index Id) const {
   Tallies Both;
   for (Side S : Shown.sides())
-    if (Index F = Of.Functions.indexOf(S, Id);
-        F != None && Shown.Slices[S]->flat().Rows[F].Ran)
-      Both[S] = Tally{Shown.Slices[S]->flat().Rows[F]};
+    Both[S] = Shown.Slices[S]->flat().Rows[Id];
   return Both;
 }
 
-uint64_t Reply::errorOf(const Tallies &Both, Figure F, bool IsTotal) const {
-  if (!Shown.Slices.Old || !(isTime(F) || F == Figure::Samples))
+uint64_t Reply::errorOf(const Tallies &Both, Column C) const {
+  if (!Shown.compares())
     return 0;
-  // Each sample stands for its share of the time. The diff knows the least that
-  // a figure's variance can be, and how many deviations make an error.
-  analysis::Tallies Amounts;
-  for (Side S : analysis::BothSides) {
-    if (!Both[S] || !Shown.profile(S).HasSamples)
-      continue;
-    const profile::Cost &C = IsTotal ? Both[S]->Total : Both[S]->Self;
-    double Step = !isTime(F)  ? 1
-                  : C.Samples ? static_cast<double>(C.timeNs()) / C.Samples
-                              : 0;
-    Amounts[S].Self.Variance = Step * valueOf(F, C, 0);
-  }
-  return Of.whole().changes().self(Amounts).Error;
+  analysis::Diff Changes = Shown.changes(C.Of);
+  return Changes.has(C.Of) ? Changes.change(Both, C).Error : 0;
+}
+
+analysis::Rank Reply::rankOf(const Tallies &Both, Column C,
+                             StringRef Mode) const {
+  if (!Shown.compares() || (Mode != "delta" && Mode != "ratio"))
+    return analysis::rankOf(Both.New, C);
+  return Shown.changes(C.Of == metric::Calls ? By : C.Of)
+      .rankOf(Both, {C, Mode == "ratio"});
+}
+
+Error Reply::requireTotals() const {
+  if (all_of(Shown.sides(), [&](Side S) { return Shown.profile(S).HasTotals; }))
+    return Error::success();
+  return createStringError(
+      "The profile does not say who called whom, so it has "
+      "no totals and no callers. See Functions.");
 }
 
 void Reply::noise(const Tallies &Both) {
-  if (!errorOf(Both, Figure::Time, /*IsTotal=*/true) &&
-      !errorOf(Both, Figure::Samples, /*IsTotal=*/true))
+  if (!errorOf(Both, {metric::Time}) && !errorOf(Both, {metric::Samples}))
     return;
   Out.attributeObject("noise", [&] {
-    for (bool IsTotal : {false, true})
-      Out.attributeArray(IsTotal ? "total" : "self", [&] {
-        for (Figure F : analysis::AllFigures)
-          Out.value(errorOf(Both, F, IsTotal));
-      });
+    values("self", [&](MetricId M) { return errorOf(Both, {M}); });
+    values("total",
+           [&](MetricId M) { return errorOf(Both, {M, Extent::Total}); });
   });
 }
 
@@ -133,45 +131,23 @@ void Reply::flag(StringRef Name, bool Value) {
     Out.attribute(Name, true);
 }
 
-void Reply::write(Side S, const Tally &Own,
-                  function_ref<bool(Figure, uint64_t, bool)> IsKnown) {
-  Out.attributeObject(fieldFor(S), [&] {
-    for (bool IsTotal : {false, true})
-      Out.attributeArray(IsTotal ? "total" : "self", [&] {
-        for (Figure F : analysis::AllFigures) {
-          uint64_t Value = IsTotal ? Own.total(F) : Own.self(F);
-          Out.value(hasFigure(Shown.profile(S), F) && IsKnown(F, Value, IsTotal)
-                        ? json::Value(Value)
-                        : nullptr);
-        }
-      });
-  });
-}
-
-void Reply::costs(const Tallies &Both, Index Id) {
+void Reply::costs(const Tallies &Both, Owner Whose) {
   noise(Both);
-  for (Side S : Shown.sides())
-    if (Both[S])
-      write(S, *Both[S], [&](Figure F, uint64_t Value, bool IsTotal) {
-        if (Id == None)
-          return true;
-        const Profile &P = Shown.profile(S);
-        const profile::Function &Own = P.Functions[Of.Functions.indexOf(S, Id)];
-        return F == Figure::Calls
-                   ? Own.HasCalls || Value
-                   : (!IsTotal || P.HasTotals) &&
-                         (F != Figure::Cycles || Own.HasCycles || Value);
+  for (Side S : Shown.sides()) {
+    if (Shown.compares() && !analysis::Diff::ran(Both[S]))
+      continue;
+    auto Known = [&](Column C) {
+      return figureOf(Shown.profile(S), Both[S], C, Whose).known();
+    };
+    Out.attributeObject(fieldFor(S), [&] {
+      values("self", [&](MetricId M) { return Known({M}); });
+      values("total", [&](MetricId M) { return Known({M, Extent::Total}); });
+      values("each", [&](MetricId M) {
+        return Known({M, Extent::Mean}) ? json::Value(Both[S].mean(M))
+                                        : nullptr;
       });
-}
-
-void Reply::arcCosts(const Tallies &Both) {
-  noise(Both);
-  for (Side S : Shown.sides())
-    if (Both[S])
-      write(S, *Both[S], [&](Figure F, uint64_t, bool) {
-        const Profile &P = Shown.profile(S);
-        return F == Figure::Calls ? P.HasArcCounts : P.HasTotals;
-      });
+    });
+  }
 }
 
 void Reply::place(StringRef Name, Side S, profile::Position Where) {
@@ -187,23 +163,15 @@ void Reply::place(StringRef Name, Side S, profile::Position Where) {
 
 void Reply::describe(Index Id) {
   Side S = Of.Functions.sideOf(Id);
-  Index Own = Of.Functions.indexOf(S, Id);
-  const Profile &P = Shown.profile(S);
-  const profile::Function &F = P.Functions[Own];
+  const Profile &P = Of.whole().profile(S);
+  const profile::Function &F = P.Functions[Id];
   text("place", report::describePosition(P, F.Start));
   text("module", F.Module == None ? StringRef() : P.Modules[F.Module].Name);
-  flag("recursive", Of.whole().Slices[S]->flat().Rows[Own].IsRecursive);
+  flag("recursive", Of.whole().Slices[S]->flat().Rows[Id].IsRecursive);
   flag("unprobed", !F.IsInstrumented);
 }
 
 StringRef fieldFor(Side S) { return S == Side::New ? "costs" : "base"; }
-
-bool matchesText(StringRef Label, StringRef Lower) {
-  return Lower.empty() || std::search(Label.begin(), Label.end(), Lower.begin(),
-                                      Lower.end(), [](char A, char B) {
-                                        return toLower(A) == B;
-                                      }) != Label.end();
-}
 
 Answer answer(Subject &Of, StringRef Topic, const Query &Q,
               bool DescribesFunctions) {

@@ -10,37 +10,27 @@
 
 namespace footfall::viewer {
 
-using analysis::Figure;
-
-/// The figures of something, on one side.
-struct Tally : analysis::Figures {
-  /// With the calls below it, where those are known.
-  uint64_t CallsWithin = Calls;
-
-  uint64_t self(Figure F) const { return valueOf(F, Self, Calls); }
-  uint64_t total(Figure F) const { return valueOf(F, Total, CallsWithin); }
-};
-
-/// Nothing for a side that lacks the thing.
-using Tallies = Sides<std::optional<Tally>>;
-
-/// Adds an arc's figures.
-void add(std::optional<Tally> &Sum, uint64_t Calls, const profile::Cost &Total);
+using analysis::Column;
+using analysis::Extent;
+using analysis::Owner;
+using analysis::Tallies;
 
 class Reply {
 public:
-  Reply(Subject &Of, Scene &Shown, const Query &Q, llvm::json::OStream &Out);
+  Reply(Subject &Of, const Selection &Selected, Scene &Shown, const Query &Q,
+        llvm::json::OStream &Out);
 
   Subject &Of;
+  const Selection &Selected;
   Scene &Shown;
   const Query &Q;
   llvm::json::OStream &Out;
   /// The one that was asked for, if the scene has it.
-  const Figure By;
-  /// The ids of the functions that the answer has named.
+  const MetricId By;
+  /// The functions that the answer has named.
   llvm::SetVector<Index> Mentioned;
 
-  /// By id, in the style that was asked for.
+  /// By function, in the style that was asked for.
   llvm::ArrayRef<std::string> labels();
   llvm::StringRef label(Index Id);
   bool abbreviatesTemplates() const { return style() & 2; }
@@ -51,17 +41,27 @@ public:
   Tallies talliesOf(Index Id) const;
 
   /// In a comparison: the largest change that sampling alone would explain, or
-  /// zero if the figure is exact.
-  uint64_t errorOf(const Tallies &Both, Figure F, bool IsTotal) const;
+  /// zero if the metric is exact.
+  uint64_t errorOf(const Tallies &Both, Column C) const;
+  /// In a comparison, the mode "delta" or "ratio" ranks by the change.
+  analysis::Rank rankOf(const Tallies &Both, Column C,
+                        llvm::StringRef Mode) const;
+  /// For the views that need to know who called whom.
+  llvm::Error requireTotals() const;
 
   void text(llvm::StringRef Name, llvm::StringRef Value);
   /// Left out if it is false.
   void flag(llvm::StringRef Name, bool Value);
-  /// Writes "costs", "base" and "noise". \p Id says whose they are, if a
-  /// function's.
-  void costs(const Tallies &Both, Index Id = None);
-  /// The same for calls from one function to another.
-  void arcCosts(const Tallies &Both);
+  /// A list with a value for each metric. \p ValueOf gives what JSON takes.
+  template <typename Reader> void values(llvm::StringRef Name, Reader ValueOf) {
+    Out.attributeArray(Name, [&] {
+      for (MetricId M = 0; M != Shown.profile().Metrics.size(); ++M)
+        Out.value(ValueOf(M));
+    });
+  }
+  /// Writes "costs", "base" and "noise". A comparison leaves out the side on
+  /// which the thing has nothing.
+  void costs(const Tallies &Both, Owner Whose = {});
   /// Writes only "noise", if this is a comparison of sampled figures.
   void noise(const Tallies &Both);
   /// Left out if the new profile has no such file.
@@ -78,9 +78,6 @@ public:
   }
 
 private:
-  /// \p IsKnown is asked about a value, and whether it is a total.
-  void write(Side S, const Tally &Own,
-             llvm::function_ref<bool(Figure, uint64_t, bool)> IsKnown);
   uint32_t style() const {
     return Q.number("style", Roster::Shortest, Roster::Shortest);
   }
@@ -88,9 +85,6 @@ private:
 
 /// "costs" or "base".
 llvm::StringRef fieldFor(Side S);
-
-/// Whether \p Label has \p Lower in it, in any case.
-bool matchesText(llvm::StringRef Label, llvm::StringRef Lower);
 
 // Each writes the fields of its answer. After an error, they are thrown away.
 llvm::Error answerSummary(Reply &R);

@@ -13,106 +13,75 @@ using footfall::profile::Position;
 namespace footfall::viewer {
 namespace {
 
-constexpr size_t MostCallees = 8;
+constexpr size_t MostCallees = 8, MostHosts = 64;
 
-/// The lines of one side's file.
-struct Listing {
-  analysis::LineCosts Lines;
-  /// Only imported files say how long a line's own code took.
-  bool HasTime = false;
-};
-
-Listing listFile(Slice &Of, Index File, SetVector<Index> *Hosts = nullptr) {
-  Listing Result{costLines(Of.P, Of.arcsInFile(File), {File},
-                           [&](Index Host, Index, Position) {
-                             if (Hosts)
-                               Hosts->insert(Host);
-                             return true;
-                           })};
-  Result.HasTime = any_of(make_second_range(Result.Lines),
-                          [](const LineCost &L) { return L.TimeNs != 0; });
-  return Result;
+analysis::LineCosts listFile(Slice &Of, Index File) {
+  return costLines(Of.P, Of.flat(), Of.arcsIn({.File = File}), {File});
 }
 
 /// Finds each new line's partner in the old profile, though it has moved.
 class OldLines {
 public:
-  OldLines(Reply &R, Index File, ArrayRef<Index> Hosts) : R(R) {
-    const analysis::Diff &Changes = R.Shown.changes();
-    SetVector<Index> Ids;
-    for (Index F : Hosts)
-      Ids.insert(Changes.Match.Functions.idOf(Side::New, F));
-    std::vector<Index> Wanted(Ids.begin(), Ids.end());
-    sort(Wanted);
+  OldLines(Reply &R, const analysis::LineCosts &New) : R(R) {
+    SetVector<Index> Hosts;
+    for (const LineCost &Line : make_second_range(New))
+      Hosts.insert(Line.Hosts.begin(), Line.Hosts.end());
     const SourceRoots &Roots = R.Of.Sources;
     analysis::DiffSources Sources(
-        Changes.Profiles, Roots.map(),
+        R.Shown.both(), Roots.map(),
         [&](StringRef Path) { return Roots.allows(Path); });
-    for (const analysis::LineDiff &L : compareLines(Changes, Wanted, &Sources))
-      if (L.New.Where.File == File && L.Old.exists())
-        Partners.try_emplace(L.New.Where.Line, L.Old.Where);
+    Partners = pairLines(R.Shown.changes(R.By), Hosts.getArrayRef(), &Sources);
   }
 
   /// Null for a line that is new.
-  std::pair<const Listing *, const LineCost *> find(uint32_t NewLine) {
+  const LineCost *find(Position NewLine) {
     auto Partner = Partners.find(NewLine);
-    if (Partner == Partners.end())
-      return {};
+    if (Partner == Partners.end() || Partner->second.File == None)
+      return nullptr;
     auto [It, IsNew] = Files.try_emplace(Partner->second.File);
     if (IsNew)
       It->second = listFile(*R.Shown.Slices.Old, It->first);
-    auto Line = It->second.Lines.find(Partner->second);
-    return {&It->second,
-            Line == It->second.Lines.end() ? nullptr : &Line->second};
+    auto Line = It->second.find(Partner->second);
+    return Line == It->second.end() ? nullptr : &Line->second;
   }
 
 private:
   Reply &R;
-  std::map<uint32_t, Position> Partners;
-  std::map<Index, Listing> Files;
+  std::map<Position, Position> Partners;
+  std::map<Index, analysis::LineCosts> Files;
 };
 
-void writeCosts(Reply &R, Side S, const Listing &In, const LineCost &Line) {
+void writeCosts(Reply &R, Side S, const LineCost &Line) {
   const Profile &P = R.Shown.profile(S);
-  auto Own = [&](Figure F) -> std::optional<uint64_t> {
-    if (!Line.HasCode)
-      return std::nullopt;
-    if (F == Figure::Time && In.HasTime)
-      return Line.TimeNs;
-    if (F == Figure::Cycles && P.HasCycles)
-      return Line.Cycles;
-    if (F == Figure::Calls && P.HasLineCounts)
-      return Line.Count;
-    return std::nullopt;
-  };
-  auto Total = [&](Figure F) -> std::optional<uint64_t> {
-    if (!hasFigure(P, F))
-      return std::nullopt;
-    if (F == Figure::Cycles)
-      return Line.totalCycles();
-    return valueOf(F, Line.InCalls, Line.Calls) +
-           (F == Figure::Time ? Line.TimeNs : 0);
-  };
   R.Out.attributeObject(fieldFor(S), [&] {
-    R.Out.attribute("self", json::Array(map_range(analysis::AllFigures, Own)));
-    R.Out.attribute("total",
-                    json::Array(map_range(analysis::AllFigures, Total)));
+    R.values("self", [&](MetricId Of) {
+      return Of == metric::Calls ? Line.Count : Line.self(P, Of).known();
+    });
+    R.values("total", [&](MetricId Of) { return Line.total(P, Of).known(); });
   });
+}
+
+void writeCallees(Reply &R, const LineCost &Line, const LineCost *Old) {
+  R.objects("callees", ArrayRef(Line.Callees).take_front(MostCallees),
+            [&](const analysis::Arc &A) {
+              Tallies Both{{}, A.figures()};
+              for (size_t I = 0; Old && I != Old->Callees.size(); ++I)
+                if (Old->Callees[I].Callee == A.Callee)
+                  Both.Old = Old->Callees[I].figures();
+              R.Out.attribute("id", R.mention(A.Callee));
+              R.costs(Both, A.owner());
+            });
 }
 
 void writeRemarks(Reply &R, Index File, const LineCost &Line) {
   R.flag("partial", Line.IsPartial);
-  if (!Line.Callees.empty())
-    R.objects("callees", ArrayRef(Line.Callees).take_front(MostCallees),
-              [&](const analysis::CallsFromLine &Calls) {
-                Tallies Own;
-                add(Own.New, Calls.Calls, Calls.Total);
-                R.Out.attribute("id", R.mention(Calls.Callee));
-                R.arcCosts(Own);
-              });
+  R.Out.attributeArray("hosts", [&] {
+    for (Index Host : ArrayRef(Line.Hosts).take_front(MostHosts))
+      R.Out.value(R.mention(Host));
+  });
   if (Line.LoopEntries)
     R.Out.attribute("loop", json::Array{Line.LoopEntries, Line.LoopTrips});
-  if (!Line.Count || Line.Branches.empty())
+  if (!Line.Count.value_or(0) || Line.Branches.empty())
     return;
   R.Out.attributeArray("branches", [&] {
     for (const std::vector<profile::Way> &Ways : Line.Branches)
@@ -143,40 +112,33 @@ Error answerSource(Reply &R) {
   if (!Found.Warning.empty())
     R.text("warning", Found.Warning);
 
-  SetVector<Index> Hosts;
-  Listing New = listFile(*R.Shown.Slices.New, File, &Hosts);
+  analysis::LineCosts New = listFile(*R.Shown.Slices.New, File);
+  if (none_of(make_second_range(New), std::mem_fn(&LineCost::HasCode)))
+    R.text("noLines", analysis::explainMissingLines(P));
   std::optional<OldLines> Old;
-  if (R.Shown.Slices.Old)
-    Old.emplace(R, File, Hosts.getArrayRef());
-  auto HasFigures = [](const auto &Entry) {
-    return Entry.second.HasCode || !Entry.second.Callees.empty();
-  };
-  R.objects("lines", make_filter_range(New.Lines, HasFigures),
-            [&](auto &Entry) {
-              R.Out.attribute("line", Entry.first.Line);
-              writeCosts(R, Side::New, New, Entry.second);
-              if (Old) {
-                Tallies InCalls;
-                add(InCalls.New, 0, Entry.second.InCalls);
-                if (auto [In, Line] = Old->find(Entry.first.Line); Line) {
-                  writeCosts(R, Side::Old, *In, *Line);
-                  add(InCalls.Old, 0, Line->InCalls);
-                }
-                R.noise(InCalls);
-              }
-              writeRemarks(R, File, Entry.second);
-            });
+  if (R.Shown.compares())
+    Old.emplace(R, New);
+  R.objects("lines", New, [&](const auto &Entry) {
+    const LineCost &Line = Entry.second;
+    const LineCost *Before = Old ? Old->find(Entry.first) : nullptr;
+    R.Out.attribute("line", Entry.first.Line);
+    writeCosts(R, Side::New, Line);
+    Tallies Sampled{{}, {Line.Self, Line.sampled()}};
+    if (Before) {
+      writeCosts(R, Side::Old, *Before);
+      Sampled.Old = {Before->Self, Before->sampled()};
+    }
+    R.noise(Sampled);
+    if (!Line.Callees.empty())
+      writeCallees(R, Line, Before);
+    writeRemarks(R, File, Line);
+  });
 
-  // Of a template's instances, the one that was called most stands for all.
-  const analysis::Flat &Figures = R.Shown.Slices.New->flat();
+  // Of a template's instances, the costliest stands for all.
   R.Out.attributeArray("starts", [&] {
-    for (const auto &[Where, Line] : New.Lines)
+    for (const auto &[Where, Line] : New)
       if (!Line.Starts.empty())
-        R.Out.value(json::Array{
-            Where.Line,
-            R.mention(*max_element(Line.Starts, [&](Index A, Index B) {
-              return Figures.Rows[A].Calls < Figures.Rows[B].Calls;
-            }))});
+        R.Out.value(json::Array{Where.Line, R.mention(Line.Starts.front())});
   });
   return Error::success();
 }

@@ -1,6 +1,7 @@
 // What ran and how it ended, the totals, and all that a reader has to be told.
 
 #include "analysis/diff/DiffCaveats.h"
+#include "analysis/totals/Lookup.h"
 #include "report/format/Summary.h"
 #include "report/format/Units.h"
 #include "report/json/JsonObject.h"
@@ -37,10 +38,8 @@ void writeRuns(Reply &R, const Profile &P) {
 
 void writeSum(Reply &R, StringRef Name, Scene &Of) {
   Tallies Both;
-  for (Side S : Of.sides()) {
-    const analysis::Flat &All = Of.Slices[S]->flat();
-    Both[S] = Tally{{All.Calls, All.Total, All.Total}};
-  }
+  for (Side S : R.Shown.sides())
+    Both[S] = Of.Slices[S]->flat().whole();
   R.Out.attributeObject(Name, [&] { R.costs(Both); });
 }
 
@@ -57,12 +56,12 @@ void writeRemarks(Reply &R, StringRef Name, ArrayRef<std::string> Remarks) {
 std::vector<std::string> findWarnings(Reply &R) {
   Scene &Whole = R.Of.whole();
   std::vector<std::string> Warnings = report::describeLosses(Whole.profile());
-  if (!Whole.Slices.Old || Whole.figures().empty())
+  if (!R.Shown.compares())
     return Warnings;
   for (const std::string &Loss :
        report::describeLosses(Whole.profile(Side::Old)))
     Warnings.push_back("The old profile: " + Loss);
-  for (const analysis::Caveat &C : findCaveats(Whole.changes()))
+  for (const analysis::Caveat &C : findCaveats(R.Shown.changes(R.By)))
     Warnings.push_back(C.Text + (C.Examples.empty() ? "." : ": ") +
                        join(C.Examples, ", "));
   return Warnings;
@@ -78,19 +77,59 @@ std::vector<std::string> findNotes(Reply &R) {
   for (const profile::Set &S : P.Sets)
     for (const std::string &Text : S.Annotations)
       Notes.push_back("Note: " + Text);
-  if (R.Of.whole().profile().LeftOut)
-    Notes.emplace_back("Filters on the command line left a part of the "
-                       "profile out.");
+  if (std::string Kept = report::describeKeptEvents(P); !Kept.empty())
+    Notes.push_back(Kept);
   if (uint64_t Ns = R.Shown.Slices.New->flat().ExcludedNs)
     Notes.push_back(report::formatTime(Ns) +
                     " more was excluded, in system calls, in loading "
                     "libraries, or while the process was stopped.");
-  if (R.Shown.IsOfRange)
-    Notes.emplace_back("These figures are from the timeline's events in the "
-                       "range: times are the clock's, less the probes' cost.");
-  if (R.Shown.IsOfRange && R.Shown.Slices.Old)
-    Notes.emplace_back("The range does not apply to the old profile.");
+  if (!R.Shown.compares() && R.Of.whole().compares())
+    Notes.emplace_back(
+        "A range is of the new profile's timeline, so nothing is "
+        "compared while one is set.");
   return Notes;
+}
+
+void writeMetrics(Reply &R) {
+  const Profile &P = R.Shown.profile();
+  R.objects("metrics", P.Metrics, [&](const profile::Metric &M) {
+    R.text("name", M.Name);
+    R.text("unit", M.Unit);
+    R.flag("hasLines", M.IsPresent && M.HasLines);
+  });
+  std::vector<MetricId> Offered = R.Shown.metrics();
+  if (!is_contained(Offered, R.By))
+    Offered.push_back(R.By);
+  R.Out.attributeArray("figures", [&] {
+    for (MetricId Of : Offered)
+      R.Out.value(P.Metrics[Of].Name);
+  });
+  R.text("figure", P.Metrics[R.By].Name);
+  R.Out.attribute("hasTotals", !errorToBool(R.requireTotals()));
+
+  StringRef Wanted = R.Q.text("figure");
+  if (Wanted.empty() || Wanted == P.Metrics[R.By].Name)
+    return;
+  for (Side S : R.Shown.sides())
+    if (Error E = analysis::findMetric(R.Shown.profile(S), Wanted).takeError())
+      return R.text("noFigure", "The page shows " + P.Metrics[R.By].Name +
+                                    ", since " +
+                                    (S == Side::Old ? "on the old side " : "") +
+                                    toString(std::move(E)) + ".");
+}
+
+void writeFilters(Reply &R) {
+  R.objects("given", R.Selected.Given, [&](const Selection::Chip &C) {
+    R.text("flag", C.Flag);
+    R.text("pattern", C.Pattern);
+    if (R.Of.From.Read.Applied.isEmpty())
+      R.Out.attribute("drop", "drop:" + utostr(C.Number));
+  });
+  R.Out.attributeArray("command", [&] {
+    for (const std::string &Word : spellCommand(
+             R.Of.From, R.Selected.All, R.Shown.profile().Metrics[R.By].Name))
+      R.Out.value(report::jsonText(Word));
+  });
 }
 
 void writeTimeline(Reply &R, const Profile &P) {
@@ -117,30 +156,23 @@ Error answerSummary(Reply &R) {
   if (R.Shown.Slices.Old)
     R.Out.attributeObject("old",
                           [&] { writeRuns(R, R.Shown.profile(Side::Old)); });
-  R.Out.attributeArray("figures", [&] {
-    for (Figure F : R.Shown.figures())
-      R.Out.value(nameOf(F));
-  });
+  writeMetrics(R);
+  writeFilters(R);
   writeSum(R, "sum", R.Shown);
   writeSum(R, "whole", R.Of.whole());
 
-  ArrayRef<analysis::FlatRow> Rows = R.Shown.Slices.New->flat().Rows;
-  auto Heat = [&](const analysis::FlatRow &Row) {
-    return std::tuple(Row.Ran, valueOf(R.By, Row.Self, Row.Calls), Row.Calls);
-  };
-  const analysis::FlatRow *Hottest = max_element(
-      Rows, [&](const auto &A, const auto &B) { return Heat(A) < Heat(B); });
-  if (Hottest != Rows.end() && Hottest->Ran)
-    R.Out.attribute("hottest", R.mention(Hottest - Rows.begin()));
-  R.Out.attribute("numFunctions",
-                  count_if(Rows, [](const auto &Row) { return Row.Ran; }));
+  const analysis::Flat &Figures = R.Shown.Slices.New->flat();
+  std::vector<Index> Order = Figures.sorted(P, {R.By});
+  if (!Order.empty())
+    R.Out.attribute("hottest", R.mention(Order.front()));
+  R.Out.attribute("numFunctions", Order.size());
 
   writeRemarks(R, "warnings", findWarnings(R));
   writeRemarks(R, "notes", findNotes(R));
   R.Out.attribute("running", any_of(P.Sets, [](const profile::Set &S) {
                     return S.Run.IsRunning;
                   }));
-  R.Out.attribute("estimated", R.Shown.IsOfRange && P.HasEstimatedTotals);
+  R.Out.attribute("estimated", P.IsOfRange && P.HasEstimatedTotals);
   if (!R.Of.whole().profile().Tracks.empty())
     R.Out.attributeObject("timeline", [&] { writeTimeline(R, P); });
   return Error::success();

@@ -1,11 +1,10 @@
 // A page of any table, the hot path, and the list of files.
 
+#include "analysis/tree/TreeTrim.h"
 #include "report/format/Summary.h"
 #include "viewer/answers/Outline.h"
 
-#include "llvm/ADT/StringExtras.h"
-
-#include <cmath>
+#include <bit>
 #include <numeric>
 
 using namespace llvm;
@@ -16,59 +15,47 @@ namespace {
 constexpr uint64_t MostRows = 10'000;
 constexpr size_t LongestHotPath = 60, MostFiles = 1000;
 
-/// By the parameters "sort" and "mode". Greater is first.
-class Ranking {
-public:
-  explicit Ranking(Reply &R)
-      : R(R), By(R.By), Sort(R.Q.text("sort")),
-        Mode(R.Shown.Slices.Old ? R.Q.text("mode") : "") {
-    if (Sort != "notable")
-      return;
-    const analysis::Flat &All = R.Shown.Slices.New->flat();
-    for (Figure F : R.Shown.figures())
-      Wholes.emplace_back(F, 1 + valueOf(F, All.Total, All.Calls));
-  }
+constexpr StringLiteral Sorts[] = {"self", "total", "calls", "each"};
 
-  /// Most functions have no samples of their own, so ties matter.
-  std::array<double, 3> operator()(const Tallies &Both) const {
-    Tally New = Both.New.value_or(Tally());
-    double Now = measure(New), Old = Both.Old ? measure(*Both.Old) : 0;
-    double Change = std::abs(Now - Old);
-    bool IsNoise = (Mode == "delta" || Mode == "ratio") &&
-                   (Sort == "self" || Sort == "total") &&
-                   Change <= R.errorOf(Both, By, Sort == "total");
-    // Changes within their error come after all others, but in order.
-    if (Mode == "delta")
-      Now = IsNoise ? -1 / (1 + Change) : Change;
-    else if (Mode == "ratio")
-      Now = Now == Old || IsNoise ? 1 : Old != 0 ? Now / Old : HUGE_VAL;
-    return {Now, static_cast<double>(New.total(By)),
-            static_cast<double>(New.Calls)};
-  }
+Column columnFor(StringRef Sort, MetricId Of) {
+  return Sort == "calls"  ? Column{metric::Calls}
+         : Sort == "self" ? Column{Of}
+         : Sort == "each" ? Column{Of, Extent::Mean}
+                          : Column{Of, Extent::Total};
+}
 
-private:
-  double measure(const Tally &T) const {
-    if (Sort == "self")
-      return T.self(By);
-    if (Sort == "calls")
-      return T.Calls;
-    if (Sort == "each")
-      return T.Calls ? static_cast<double>(T.total(By)) / T.Calls : 0;
-    if (Wholes.empty())
-      return T.total(By);
-    // For an exported page, which has to choose its rows for every order.
-    constexpr double OwnCostCounts = 20;
-    double Best = 0;
-    for (auto [F, Whole] : Wholes)
-      Best = std::max(Best, (OwnCostCounts * T.self(F) + T.total(F)) / Whole);
-    return Best;
-  }
+/// For an exported page, which has to choose its rows for every order: the
+/// greatest share that the row has of any metric.
+analysis::Rank notability(const Reply &R, ArrayRef<MetricId> Metrics,
+                          const Tallies &Both) {
+  constexpr double OwnCostCounts = 20;
+  double Best = 0;
+  for (Side S : R.Shown.sides())
+    for (MetricId Of : Metrics)
+      Best = std::max(Best,
+                      (OwnCostCounts * Both[S].Self[Of] + Both[S].Total[Of]) /
+                          (1.0 + R.Shown.Slices[S]->flat().Total[Of]));
+  return {std::bit_cast<uint64_t>(Best)};
+}
 
-  const Reply &R;
-  Figure By;
-  StringRef Sort, Mode;
-  std::vector<std::pair<Figure, double>> Wholes;
-};
+/// An exported page ranks nothing itself, so it gets its rows in every order.
+void writeOrders(Reply &R, ArrayRef<Tallies> Rows) {
+  constexpr StringLiteral Modes[] = {"absolute", "delta", "ratio"};
+  R.Out.attributeObject("orders", [&] {
+    for (MetricId Of : R.Shown.metrics())
+      for (StringRef Sort : Sorts)
+        for (StringRef Mode :
+             ArrayRef(Modes).take_front(R.Shown.compares() ? 3 : 1)) {
+          std::vector<Index> Order(Rows.size());
+          std::iota(Order.begin(), Order.end(), 0);
+          analysis::sortByRank(Order, [&](Index I) {
+            return R.rankOf(Rows[I], columnFor(Sort, Of), Mode);
+          });
+          R.Out.attribute((Twine(Of) + " " + Sort + " " + Mode).str(),
+                          json::Array(Order));
+        }
+  });
+}
 
 /// Sorts only the part that is wanted.
 template <typename Item>
@@ -92,24 +79,33 @@ void writeLevel(Reply &R, Outline &Rows, StringRef Path) {
   std::vector<Entry> Steps = Rows.follow(Path), Level;
   if (Steps.size() == (Path.empty() ? 1 : Path.count('.') + 2))
     Level = Rows.children(Steps.back());
-  std::string Text = Path.empty() ? R.Q.text("text").lower() : "";
-  bool IsByName = R.Q.text("sort") == "name";
+  if (StringRef Text = R.Q.text("text"); Path.empty() && !Text.empty()) {
+    analysis::Search For(Text);
+    erase_if(Level, [&](const Entry &E) { return !Rows.matches(E, For); });
+  }
+  StringRef Sort = R.Q.text("sort"), Mode = R.Q.text("mode");
+  bool IsByName = Sort == "name", IsRecorded = Sort == "notable";
 
-  std::vector<std::string> Own(IsByName || !Text.empty() ? Level.size() : 0);
+  std::vector<std::string> Own(IsByName ? Level.size() : 0);
   ArrayRef<std::string> Labels = R.labels();
+  std::vector<MetricId> Metrics = R.Shown.metrics();
   std::vector<std::pair<StringRef, Index>> Named;
-  std::vector<std::pair<std::array<double, 3>, Index>> Ranked;
-  Ranking Rank(R);
+  std::vector<std::pair<std::pair<analysis::Rank, analysis::NameOrder>, Index>>
+      Ranked;
   for (auto [I, E] : enumerate(Level)) {
-    StringRef Name;
-    if (!Own.empty())
-      Name = E.Id != None ? Labels[E.Id] : (Own[I] = Rows.nameOf(E));
-    if (!matchesText(Name, Text))
+    if (IsByName) {
+      Named.emplace_back(E.Function != None ? Labels[E.Function]
+                                            : (Own[I] = Rows.nameOf(E)),
+                         I);
       continue;
-    if (IsByName)
-      Named.emplace_back(Name, I);
-    else
-      Ranked.emplace_back(Rank(Rows.talliesOf(E)), I);
+    }
+    Tallies Both = Rows.talliesOf(E);
+    Ranked.push_back(
+        {{IsRecorded ? notability(R, Metrics, Both)
+                     : R.rankOf(Both, columnFor(Sort, R.By), Mode),
+          {E.Function == None ? std::string_view()
+                              : R.Shown.profile().Functions[E.Function].Name}},
+         static_cast<Index>(I)});
   }
 
   auto Write = [&](auto &Items) {
@@ -121,49 +117,12 @@ void writeLevel(Reply &R, Outline &Rows, StringRef Path) {
               [&](const auto &Item) { Rows.write(Level[Item.second]); });
   };
   IsByName ? Write(Named) : Write(Ranked);
-}
-
-/// Down the costliest children, until a function costs more itself.
-std::vector<Entry> findHotPath(Outline &Tree, Figure By) {
-  auto TallyOf = [&](const Entry &E) {
-    return Tree.talliesOf(E).New.value_or(Tally());
-  };
-  std::vector<Entry> Path{Tree.top()};
-  while (Path.size() <= LongestHotPath) {
-    std::vector<Entry> Level = Tree.children(Path.back());
-    auto Best = max_element(Level, [&](const Entry &A, const Entry &B) {
-      return TallyOf(A).total(By) < TallyOf(B).total(By);
-    });
-    if (Best == Level.end() ||
-        (Path.size() > 1 &&
-         TallyOf(*Best).total(By) <= TallyOf(Path.back()).self(By)))
-      break;
-    Path.push_back(*Best);
-  }
-  return Path;
-}
-
-/// The keys that lead to the function's costliest context.
-Expected<std::string> findPathTo(Reply &R, Index Id) {
-  for (Side S : R.Shown.sides()) {
-    ArrayRef<profile::Context> Contexts = R.Shown.profile(S).Contexts;
-    Index Function = R.Of.Functions.indexOf(S, Id);
-    auto Weigh = [&](const profile::Context *C) {
-      return std::pair(valueOf(R.By, C->Total, C->Calls), C->Calls);
-    };
-    const profile::Context *Best = nullptr;
-    for (const profile::Context &C : Contexts)
-      if (C.Function == Function && Function != None &&
-          (!Best || Weigh(&C) > Weigh(Best)))
-        Best = &C;
-    std::vector<std::string> Keys;
-    for (; Best && Best->Function != None; Best = &Contexts[Best->Parent])
-      Keys.push_back(
-          spell(R.Of.Functions.keyOf(R.Of.Functions.idOf(S, Best->Function))));
-    if (!Keys.empty())
-      return join(reverse(Keys), ".");
-  }
-  return createStringError(R.label(Id) + " is nowhere in the tree.");
+  if (!IsRecorded || Ranked.size() < 2)
+    return;
+  std::vector<Tallies> Kept;
+  for (Index I : make_second_range(Ranked))
+    Kept.push_back(Rows.talliesOf(Level[I]));
+  writeOrders(R, Kept);
 }
 
 } // namespace
@@ -172,6 +131,9 @@ Error answerRows(Reply &R) {
   Expected<RowKind> Kind = parseRowKind(R.Q.text("kind"));
   if (!Kind)
     return Kind.takeError();
+  if (*Kind == RowKind::Down || *Kind == RowKind::Up)
+    if (Error E = R.requireTotals())
+      return E;
   Outline Rows(R, *Kind);
   std::vector<StringRef> Paths = R.Q.list("path");
   if (Paths.empty())
@@ -182,18 +144,19 @@ Error answerRows(Reply &R) {
 }
 
 Error answerHotPath(Reply &R) {
-  Outline Tree(R, RowKind::Down);
-  std::vector<Entry> Path;
-  if (R.Q.text("fn").empty()) {
-    Path = findHotPath(Tree, R.By);
-  } else {
+  analysis::CallTree &Tree = R.Shown.tree(/*IsBottomUp=*/false);
+  std::vector<Index> Path;
+  if (!R.Q.text("fn").empty()) {
     Expected<Index> Id = R.function();
-    Expected<std::string> Keys = Id ? findPathTo(R, *Id) : Id.takeError();
-    if (!Keys)
-      return Keys.takeError();
-    Path = Tree.follow(*Keys);
+    if (!Id)
+      return Id.takeError();
+    if ((Path = findPathTo(Tree, *Id, R.By)).empty())
+      return createStringError(R.label(*Id) + " is nowhere in the tree.");
+  } else if (R.Shown.profile().HasTotals) {
+    Path = findHotPath(Tree, R.By, LongestHotPath);
   }
-  R.objects("rows", drop_begin(Path), [&](const Entry &E) { Tree.write(E); });
+  Outline Rows(R, RowKind::Down);
+  R.objects("rows", Path, [&](Index Node) { Rows.write(Rows.entryOf(Node)); });
   return Error::success();
 }
 
@@ -205,8 +168,8 @@ Error answerFiles(Reply &R) {
     Files.push_back({{}, I});
   for (auto [F, Row] : zip_equal(P.Functions, R.Shown.Slices.New->flat().Rows))
     if (F.Start.File != None) {
-      Files[F.Start.File].first.first += Tally{Row}.self(R.By);
-      Files[F.Start.File].first.second += Row.Calls;
+      Files[F.Start.File].first.first += Row.Self[R.By];
+      Files[F.Start.File].first.second += Row.calls();
     }
   keepPage(Files, /*IsAscending=*/false, 0, MostFiles);
   R.objects("files", Files, [&](const auto &File) {

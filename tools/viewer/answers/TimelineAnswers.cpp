@@ -63,13 +63,10 @@ Error answerTimeline(Reply &R) {
     Ends.push_back(Tracks.size());
   }
 
-  analysis::VisibleCalls::Picture Seen =
-      R.Shown.Timeline
-          .get([&] { return analysis::VisibleCalls(R.Shown.Marks); })
-          .look(Tracks, *Window,
-                std::max<uint64_t>(
-                    1, R.Q.number("columns", UsualColumns, MostColumns)),
-                MostEventsForPicture);
+  analysis::VisibleCalls::Picture Seen = R.Shown.timeline().look(
+      Tracks, *Window,
+      std::max<uint64_t>(1, R.Q.number("columns", UsualColumns, MostColumns)),
+      MostEventsForPicture);
   auto Write = [&](const analysis::VisibleCall &Call) {
     R.Out.value(Call.Function == None ? "" : R.mention(Call.Function));
     for (uint64_t Value : {uint64_t{Call.Depth}, Call.StartNs, Call.EndNs})
@@ -95,9 +92,10 @@ Error answerDurations(Reply &R) {
     return Id.takeError();
   if (R.Of.Functions.sideOf(*Id) == Side::Old)
     return Error::success();
-  const analysis::Durations *All = R.Of.durations().wait(Patience);
+  DurationsJob &Job = R.Of.durations(R.Shown);
+  const analysis::Durations *All = Job.wait(Patience);
   if (!All) {
-    R.Out.attribute("progress", R.Of.durations().progress());
+    R.Out.attribute("progress", Job.progress());
     return Error::success();
   }
   const analysis::Histogram &Lengths = (*All)[*Id].Lengths;

@@ -3,6 +3,7 @@
 // goes to what costs most, so the file stays a few megabytes for any profile.
 
 #include "viewer/server/Offline.h"
+#include "names/ShortNames.h"
 #include "report/json/JsonObject.h"
 #include "viewer/answers/Reply.h"
 #include "viewer/server/Page.h"
@@ -34,14 +35,17 @@ json::Object parse(StringRef Answer) {
 
 class Recorder {
 public:
-  Recorder(Subject &Of, raw_ostream &Stream) : Of(Of), Out(Stream) {}
+  Recorder(Subject &Of, const Selection &Selected, Scene &Shown,
+           raw_ostream &Stream)
+      : Of(Of), Selected(Selected), Shown(Shown), Out(Stream) {}
 
   void run(OfflinePage &Facts) {
     Out.object([&] {
       Out.attributeObject("answers", [&] {
         record("summary ", "summary", {});
-        for (Figure F : Of.whole().figures())
-          recordFigure(nameOf(F).str(), Facts);
+        for (MetricId M : Shown.profile().Metrics.present())
+          if (is_contained(Shown.metrics(), M) || nameOf(M) == Of.From.Metric)
+            recordFigure(nameOf(M), Facts);
         recordTable("flat");
         recordFunctions();
         for (const char *Kind :
@@ -54,6 +58,10 @@ public:
   }
 
 private:
+  const std::string &nameOf(MetricId M) const {
+    return Shown.profile().Metrics[M].Name;
+  }
+
   Answer ask(StringRef Topic, const Query &Q) {
     return answer(Of, Topic, Q, /*DescribesFunctions=*/false);
   }
@@ -75,7 +83,7 @@ private:
     for (StringRef Topic : {"summary", "hotpath", "files", "graph"}) {
       Answer Given = record(Topic + " " + Name, Topic, {{{"figure", Name}}});
       WithPages.insert(Given.Mentioned.begin(), Given.Mentioned.end());
-      if (Topic == "graph" && Name == nameOf(Of.whole().figures().front()))
+      if (Topic == "graph" && Name == nameOf(Shown.metrics().front()))
         Facts.NoGraph = parse(Given.Json).getString("error").value_or("");
     }
     for (const char *Kind : {"down", "up"})
@@ -87,14 +95,13 @@ private:
 
   /// The greatest share that a row has of any figure.
   double weigh(const json::Object &Row, StringRef Column) {
-    const analysis::Flat &Sum = Of.whole().Slices.New->flat();
+    const analysis::Flat &Sum = Shown.Slices.New->flat();
     double Best = 0;
-    for (Side S : Of.whole().sides())
+    for (Side S : Shown.sides())
       if (const json::Object *Costs = Row.getObject(fieldFor(S)))
-        for (auto [F, Value] :
-             zip_equal(analysis::AllFigures, *Costs->getArray(Column)))
-          Best = std::max(Best, Value.getAsNumber().value_or(0) /
-                                    (1 + valueOf(F, Sum.Total, Sum.Calls)));
+        for (auto [M, Value] : enumerate(*Costs->getArray(Column)))
+          Best = std::max(Best,
+                          Value.getAsNumber().value_or(0) / (1 + Sum.Total[M]));
     return Best;
   }
 
@@ -133,14 +140,14 @@ private:
   }
 
   void recordFunctions() {
-    const Profile &P = Of.whole().profile();
+    const Profile &P = Shown.profile();
     bool IsTimed =
         P.hasTimeline() && analysis::countStoredEvents(P) <= MostTimedEvents;
-    while (IsTimed && !Of.durations().wait(std::chrono::seconds(1)))
+    while (IsTimed && !Of.durations(Shown).wait(std::chrono::seconds(1)))
       ;
     // With all the arcs at hand, each page takes a tenth of the time.
-    for (Side S : Of.whole().sides())
-      std::ignore = Of.whole().Slices[S]->arcs(analysis::Detail::BySite);
+    for (Side S : Shown.sides())
+      std::ignore = Shown.Slices[S]->arcs(analysis::Detail::BySite);
     for (Index Id : WithPages) {
       std::string Name = spell(Of.Functions.keyOf(Id));
       record("function " + Name, "function", {{{"fn", Name}}});
@@ -153,9 +160,9 @@ private:
     json::Object List = parse(ask("files", {}).Json);
     const json::Array *Files = List.getArray("files");
     // Each file's lines take a pass over the whole profile.
-    size_t NumFiles = std::clamp(ContextsForSources /
-                                     (1 + Of.whole().profile().Contexts.size()),
-                                 LeastFiles, MostFiles);
+    size_t NumFiles =
+        std::clamp(ContextsForSources / (1 + Shown.profile().Contexts.size()),
+                   LeastFiles, MostFiles);
     size_t NumBytes = 0;
     for (size_t I = 0; Files && I != std::min(Files->size(), NumFiles); ++I) {
       std::string Name = (*Files)[I].getAsObject()->getString("file")->str();
@@ -172,18 +179,23 @@ private:
     if (Mentioned.empty())
       return;
     Query Nothing;
-    Reply R(Of, Of.whole(), Nothing, Out);
+    Reply R(Of, Selected, Shown, Nothing, Out);
     for (Index Id : Mentioned)
       Out.attributeObject(spell(Of.Functions.keyOf(Id)), [&] {
         Out.attributeArray("labels", [&] {
           for (uint32_t Style = 0; Style != Roster::NumStyles; ++Style)
             Out.value(report::jsonText(Of.Functions.labels(Style)[Id]));
         });
+        R.text("name", Shown.profile().Functions[Id].Name);
+        R.text("plain", analysis::plainName(analysis::tidyName(
+                            Shown.profile().Functions[Id].Name)));
         R.describe(Id);
       });
   }
 
   Subject &Of;
+  const Selection &Selected;
+  Scene &Shown;
   json::OStream Out;
   SetVector<Index> Mentioned, WithPages;
 };
@@ -200,13 +212,19 @@ std::string deflate(StringRef Text) {
 
 } // namespace
 
-OfflinePage makeOfflinePage(Profile New, std::optional<Profile> Old,
-                            SourceRoots Sources) {
-  Subject Of(std::move(New), std::move(Old), std::move(Sources));
+Expected<OfflinePage> makeOfflinePage(Opening From, SourceRoots Sources) {
+  // The page cannot take a filter away, and must not tell of what one left out.
+  if (From.Read.Applied.isEmpty())
+    if (Error E = From.Read.filter(From.Given))
+      return E;
+  Subject Of(std::move(From), std::move(Sources));
+  if (Of.whole().metrics().empty())
+    return createStringError("the two profiles have no figure in common");
+  Selection Selected = cantFail(Of.selectionFor({}));
   OfflinePage Result;
   std::string Json;
   raw_string_ostream Stream(Json);
-  Recorder(Of, Stream).run(Result);
+  Recorder(Of, Selected, Of.whole(), Stream).run(Result);
   Result.Html = makePage(encodeBase64(deflate(Json)));
   return Result;
 }

@@ -3,6 +3,7 @@
 #ifndef FOOTFALL_VIEWER_SERVER_OFFLINE_H
 #define FOOTFALL_VIEWER_SERVER_OFFLINE_H
 
+#include "viewer/session/Opening.h"
 #include "viewer/session/SourceRoots.h"
 
 namespace footfall::viewer {
@@ -15,9 +16,7 @@ struct OfflinePage {
   std::string NoGraph;
 };
 
-OfflinePage makeOfflinePage(analysis::Profile New,
-                            std::optional<analysis::Profile> Old,
-                            SourceRoots Sources);
+llvm::Expected<OfflinePage> makeOfflinePage(Opening From, SourceRoots Sources);
 
 } // namespace footfall::viewer
 

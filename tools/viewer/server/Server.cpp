@@ -13,7 +13,6 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/WithColor.h"
 
-#include <malloc.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -44,15 +43,6 @@ HttpResponse plain(int Status, const char *Text) {
   return {Status, "text/plain; charset=utf-8", Text};
 }
 
-/// A filter makes a copy of most of the profile, and fresh pages from the
-/// kernel would be half of its cost. So what reading the file has freed is kept
-/// for it.
-void keepFreedMemory() {
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, INT_MAX);
-}
-
 void waitForEndOfInput() {
   char Ignored[256];
   while (sys::RetryAfterSignal(-1, read, STDIN_FILENO, &Ignored[0],
@@ -77,7 +67,7 @@ Expected<std::string> Server::listen(StringRef HttpModule, unsigned Port) {
 }
 
 void Server::reload() {
-  Expected<Profiles> Read = Load();
+  Expected<Opening> Read = Load();
   if (!Read) {
     std::string Message = toString(Read.takeError());
     if (Message != Problem)
@@ -87,8 +77,7 @@ void Server::reload() {
     return;
   }
   Shown.reset();
-  Shown = std::make_unique<Subject>(std::move(Read->New), std::move(Read->Old),
-                                    Sources);
+  Shown = std::make_unique<Subject>(std::move(*Read), Sources);
   Shown->anticipate();
 }
 
@@ -122,7 +111,6 @@ HttpResponse Server::respond(HttpRequest Request) {
 }
 
 void Server::run(bool EndsWithInput) {
-  keepFreedMemory();
   // The page can load meanwhile. Its questions wait for the lock.
   std::unique_lock Guard(Lock);
   std::future<void> Serving = std::async(std::launch::async, [&] {

@@ -4,6 +4,7 @@
 #define FOOTFALL_VIEWER_SERVER_SERVER_H
 
 #include "viewer/server/Http.h"
+#include "viewer/session/Opening.h"
 #include "viewer/session/SourceRoots.h"
 
 #include <mutex>
@@ -12,14 +13,9 @@ namespace footfall::viewer {
 
 class Subject;
 
-struct Profiles {
-  analysis::Profile New;
-  std::optional<analysis::Profile> Old;
-};
-
 class Server {
 public:
-  using Loader = std::function<llvm::Expected<Profiles>()>;
+  using Loader = std::function<llvm::Expected<Opening>()>;
 
   /// \p Load is called at the start, and whenever the page wants fresh figures.
   Server(Loader Load, SourceRoots Sources);

@@ -32,6 +32,11 @@ DurationsJob::DurationsJob(const analysis::Profile &P) {
   });
 }
 
+bool DurationsJob::isOf(const analysis::Profile &P) const {
+  auto Start = [](const profile::Track &T) { return T.Chunks.front(); };
+  return std::ranges::equal(Own.Tracks, P.Tracks, {}, Start, Start);
+}
+
 const analysis::Durations *
 DurationsJob::wait(std::chrono::milliseconds Patience) const {
   return Result.wait_for(Patience) == std::future_status::ready ? &Result.get()

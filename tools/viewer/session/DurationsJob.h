@@ -13,10 +13,11 @@ namespace footfall::viewer {
 
 class DurationsJob {
 public:
-  /// \p P must outlive it.
   explicit DurationsJob(const analysis::Profile &P);
   ~DurationsJob() { IsAbandoned = true; }
 
+  /// Whether \p P has the tracks that it is timing.
+  bool isOf(const analysis::Profile &P) const;
   /// Null if they are not ready within \p Patience.
   const analysis::Durations *wait(std::chrono::milliseconds Patience) const;
   /// From 0 to 1.

@@ -1,19 +1,20 @@
-// Numbers the functions of one profile, or of two that are compared, and gives
-// each a key for the page and its URLs.
+// Gives each function and file a key for the page and its URLs, and each
+// function its labels.
 
 #ifndef FOOTFALL_VIEWER_SESSION_ROSTER_H
 #define FOOTFALL_VIEWER_SESSION_ROSTER_H
 
-#include "analysis/diff/Matching.h"
-#include "analysis/totals/Labels.h"
+#include "analysis/diff/Comparable.h"
+#include "analysis/totals/Flat.h"
 #include "viewer/session/Lazy.h"
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/Support/Error.h"
 
 namespace footfall::viewer {
 
+namespace metric = profile::metric;
 using analysis::Index;
+using analysis::MetricId;
 using analysis::None;
 using analysis::Profile;
 using analysis::Side;
@@ -28,46 +29,33 @@ Key keyFor(const llvm::Twine &Description);
 std::string spell(Key K);
 std::optional<Key> parseKey(llvm::StringRef Text);
 
-/// A function's id is its index in the new profile. Those that only the old one
-/// has come after.
 class Roster {
 public:
-  /// The old one may be null. Both must outlive it.
-  explicit Roster(Sides<const Profile *> Profiles);
+  /// \p Read must outlive it.
+  explicit Roster(const analysis::Comparable &Read);
 
   size_t size() const { return Keys.size(); }
-  Index idOf(Side S, Index Function) const {
-    return S == Side::New || Function == None ? Function : OldIds[Function];
-  }
-  /// None if that side lacks it.
-  Index indexOf(Side S, Index Id) const;
   /// The side whose name and place stand for it.
-  Side sideOf(Index Id) const {
-    return Id < Profiles.New->Functions.size() ? Side::New : Side::Old;
-  }
-  Key keyOf(Index Id) const { return Keys[Id]; }
+  Side sideOf(Index Function) const { return shownSide(Read.both(), Function); }
+  Key keyOf(Index Function) const { return Keys[Function]; }
   /// By its key, or by any name that the command line would take.
   llvm::Expected<Index> find(llvm::StringRef KeyOrName) const;
 
   /// The new profile's index for a file, or None.
   Index fileOf(Side S, Index File) const {
-    return S == Side::New || File == None ? File : NewFiles[File];
+    return S == Side::New || File == None
+               ? File
+               : Read.Files.Members[Read.Files.Ids.Old[File]].New;
   }
   Key keyOfFile(Index NewFile) const;
 
   static constexpr uint32_t NumStyles = 4, Shortest = 3;
-  /// By id. Bit 0 of \p Style hides parameters, and bit 1 abbreviates
+  /// By function. Bit 0 of \p Style hides parameters, and bit 1 abbreviates
   /// templates. Any thread may call it.
   llvm::ArrayRef<std::string> labels(uint32_t Style);
 
 private:
-  void match();
-
-  Sides<const Profile *> Profiles;
-  /// By the old profile's index.
-  std::vector<Index> OldIds, NewFiles;
-  /// By id.
-  std::vector<Index> OldIndices;
+  const analysis::Comparable &Read;
   std::vector<Key> Keys;
   llvm::DenseMap<Key, Index> Ids;
   Lazy<std::vector<std::string>> Labels[NumStyles];

@@ -3,44 +3,40 @@
 #ifndef FOOTFALL_VIEWER_SESSION_SLICE_H
 #define FOOTFALL_VIEWER_SESSION_SLICE_H
 
-#include "analysis/graph/CallGraph.h"
 #include "analysis/graph/GraphTrim.h"
 #include "analysis/totals/Groups.h"
 #include "analysis/totals/Threads.h"
-#include "analysis/tree/CalleeTree.h"
-#include "analysis/tree/CallerTree.h"
-#include "viewer/session/Lazy.h"
+#include "viewer/session/Roster.h"
+
+#include <deque>
 
 namespace footfall::viewer {
 
-using analysis::Index;
-using analysis::None;
-using analysis::Profile;
-
-/// Any thread may have a part made. Only one may expand the trees.
+/// Any thread may have a part made.
 class Slice {
-public:
-  explicit Slice(Profile P) : P(std::move(P)) {}
+  std::unique_ptr<Profile> Own;
 
-  const Profile P;
+public:
+  /// \p Lent must outlive it.
+  explicit Slice(const Profile *Lent) : P(*Lent), Graphs(P.Metrics.size()) {}
+  explicit Slice(Profile Left)
+      : Own(std::make_unique<Profile>(std::move(Left))), P(*Own),
+        Graphs(P.Metrics.size()) {}
+
+  const Profile &P;
 
   const analysis::Flat &flat();
-  analysis::CalleeTree &callees();
-  analysis::CallerTree &callers();
   llvm::ArrayRef<analysis::Arc> arcs(analysis::Detail Level);
-  /// Both are by site.
-  std::vector<analysis::Arc> arcsAround(Index Function);
-  std::vector<analysis::Arc> arcsInFile(Index File);
-  const analysis::TrimmedGraph &trimmedGraph(analysis::Figure By);
+  /// By site. It is quicker once all of those have been made.
+  std::vector<analysis::Arc> arcsIn(analysis::ArcScope Scope);
+  const analysis::TrimmedGraph &trimmedGraph(MetricId By);
   llvm::ArrayRef<analysis::Group> groups(analysis::GroupBy Kind);
   llvm::ArrayRef<analysis::ThreadRow> threads();
 
 private:
   Lazy<analysis::Flat> Flat;
-  Lazy<analysis::CalleeTree> Callees;
-  Lazy<analysis::CallerTree> Callers;
   Lazy<std::vector<analysis::Arc>> Arcs[2];
-  Lazy<analysis::TrimmedGraph> Graphs[std::size(analysis::AllFigures)];
+  std::deque<Lazy<analysis::TrimmedGraph>> Graphs;
   Lazy<std::vector<analysis::Group>> Groups[3];
   Lazy<std::vector<analysis::ThreadRow>> Threads;
 };

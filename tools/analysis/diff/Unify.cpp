@@ -1,0 +1,89 @@
+// Renumbers both profiles by the ids that matching gave their functions. A
+// piece of a function, such as "f.part.0", is first folded into the call that
+// it continues, so that it is neither a call nor a step in a path.
+
+#include "analysis/diff/Unify.h"
+#include "profile/Preorder.h"
+#include "profile/Renumber.h"
+
+using namespace llvm;
+
+namespace footfall::analysis {
+namespace {
+
+void foldPieces(Profile &P, ArrayRef<Index> Ids,
+                const std::vector<bool> &IsPiece) {
+  auto Continues = [&](Index Caller, Index Callee) {
+    return Caller != None && Callee != None && IsPiece[Callee] &&
+           Ids[Caller] == Ids[Callee];
+  };
+  profile::ValueTable Own = std::move(P.Sums).release();
+  std::vector<Index> Into(P.Contexts.size());
+  for (auto [I, C] : enumerate(P.Contexts)) {
+    Into[I] = I;
+    if (C.Parent == None)
+      continue;
+    C.Parent = Into[C.Parent];
+    if (!Continues(P.Contexts[C.Parent].Function, C.Function))
+      continue;
+    Into[I] = C.Parent;
+    Own.at(I, metric::Calls) = 0;
+    for (auto [Part, Sum] : zip_equal(Own.row(I), Own.row(C.Parent)))
+      Sum += std::exchange(Part, 0);
+  }
+  erase_if(P.Calls, [&](const profile::Call &C) { return Into[C.To] != C.To; });
+  P.forEachContextReference([&](Index &Context) { Context = Into[Context]; });
+
+  // A piece's stated total is within its function's.
+  std::vector<bool> HasWhole(Ids.empty() ? 0 : *max_element(Ids) + 1);
+  for (const profile::StatedTotal &S : P.Stated)
+    if (S.Caller == None && !IsPiece[S.Callee])
+      HasWhole[Ids[S.Callee]] = true;
+  erase_if(P.Stated, [&](const profile::StatedTotal &S) {
+    return S.Caller == None ? IsPiece[S.Callee] && HasWhole[Ids[S.Callee]]
+                            : Continues(S.Caller, S.Callee);
+  });
+  profile::putInPreorder(P, std::move(Own));
+}
+
+/// One for each id. Those that the side lacks are left empty.
+std::vector<profile::Function> joinCopies(std::vector<profile::Function> Own,
+                                          const CommonIds &Common, Side S) {
+  std::vector<profile::Function> Joined(Common.size(), {.IsAbsent = true});
+  for (auto [F, Members] : zip_equal(Joined, Common.Members))
+    if (Members[S] != None)
+      F = std::move(Own[Members[S]]);
+  for (auto [Copy, Id] : zip_equal(Own, Common.Ids[S])) {
+    Joined[Id].IsListed |= Copy.IsListed;
+    Joined[Id].HasUnevenCycles |= Copy.HasUnevenCycles;
+  }
+  return Joined;
+}
+
+} // namespace
+
+CommonIds unify(Profile &Old, Profile &New) {
+  Sides<Profile *> Both{&Old, &New};
+  Matching Match = matchProfiles({&Old, &New});
+  profile::shareMetrics(New, Old);
+  for (Side S : BothSides) {
+    Profile &P = *Both[S];
+    if (is_contained(Match.IsPiece[S], true))
+      foldPieces(P, Match.Functions.Ids[S], Match.IsPiece[S]);
+    profile::renumberFunctions(P, Match.Functions.Ids[S]);
+    P.Functions = joinCopies(std::move(P.Functions), Match.Functions, S);
+  }
+  for (Side S : BothSides)
+    for (auto [F, Other] :
+         zip_equal(Both[S]->Functions, Both[otherSide(S)]->Functions))
+      if (F.IsAbsent) {
+        F = Other;
+        F.Module = None;
+        F.Start = {};
+        F.HasUnevenCycles = false;
+        F.HasCalls = F.IsAbsent = true;
+      }
+  return std::move(Match.Files);
+}
+
+} // namespace footfall::analysis

@@ -1,0 +1,63 @@
+// Decides whether a figure is known, and how rows rank.
+
+#include "analysis/totals/Figures.h"
+
+#include <bit>
+
+using namespace llvm;
+
+namespace footfall::analysis {
+
+bool hasCallsTo(const Profile &P, Index Callee) {
+  return P.has(metric::Calls) && P.HasArcCounts &&
+         (Callee == None || P.Functions[Callee].HasCalls);
+}
+
+static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
+                               Owner Of) {
+  const profile::Function *F =
+      Of.Function == None ? nullptr : &P.Functions[Of.Function];
+  bool IsOwn = C.Over == Extent::Self;
+  if (C.Of == metric::Calls && Of.Part == Owner::Arc)
+    return hasCallsTo(P, Of.Function) ? Figure::Measured : Figure::Unknown;
+  if (!P.has(C.Of) || (IsOwn ? Of.Part == Owner::Arc : !P.HasTotals) ||
+      (C.Of == metric::Calls && IsOwn && F && !F->HasCalls))
+    return Figure::Unknown;
+  if (C.Of == metric::Cycles && F) {
+    if (F->HasUnevenCycles)
+      return Figure::Unknown;
+    // Code without counters has cycles only in what it calls back.
+    if (!F->HasCycles && !Row.Self[C.Of] && !Row[C] && Of.Part != Owner::Arc)
+      return Figure::NotCounted;
+  }
+  bool IsEstimate = (Of.Part == Owner::Path && P.HasEstimatedPaths) ||
+                    (P.HasEstimatedTotals && (!IsOwn || P.IsOfRange)) ||
+                    (F && F->IsInlined && !P.Metrics[C.Of].IsExact);
+  return IsEstimate ? Figure::Estimated : Figure::Measured;
+}
+
+Figure figureOf(const Profile &P, const Figures &Row, Column C, Owner Of) {
+  // One run's cost must not be spread over the calls of several.
+  if (C.Over == Extent::Mean &&
+      (!Row.calls() ||
+       statusOf(P, Row, {metric::Calls}, Of) == Figure::Unknown ||
+       P.Metrics[C.Of].IsUneven || P.Metrics[metric::Calls].IsUneven))
+    return {};
+  return {Row[C], statusOf(P, Row, C, Of)};
+}
+
+Rank rankOf(const Figures &Row, Column By) {
+  const Values &Next = By.Over == Extent::Self ? Row.Self : Row.Total;
+  // The bits of positive doubles are in the same order as they are.
+  return {By.Over == Extent::Mean ? std::bit_cast<uint64_t>(Row.mean(By.Of))
+                                  : Row[By],
+          Row.Total[By.Of],
+          Row.Total[metric::Time],
+          Next[metric::Cycles],
+          Next[metric::Samples],
+          Row.Total[metric::Cycles],
+          Row.Total[metric::Samples],
+          Row.calls()};
+}
+
+} // namespace footfall::analysis

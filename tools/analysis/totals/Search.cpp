@@ -1,0 +1,47 @@
+// A name is tried whole, tidied, and without its template arguments. Taking it
+// apart is slow, so that is done only if it has the text's longest word.
+
+#include "analysis/totals/Search.h"
+#include "names/ShortNames.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace footfall::analysis {
+
+Search::Search(StringRef Text) : Text(Text), Word(longestWord(Text).lower()) {
+  for (StringRef Piece : split(Text, "..."))
+    Pieces.push_back(Piece.lower());
+}
+
+bool Search::matches(StringRef Name) const {
+  std::string Lower = Name.lower();
+  size_t At = 0;
+  return all_of(Pieces, [&](const std::string &Piece) {
+    size_t Found = Lower.find(Piece, At);
+    At = Found + Piece.size();
+    return Found != std::string::npos;
+  });
+}
+
+bool Search::matches(const profile::Function &F) const {
+  if (F.Symbol == Text)
+    return true;
+  if (StringRef(F.Name).lower().find(Word) == std::string::npos)
+    return false;
+  if (matches(F.Name))
+    return true;
+  std::string Tidy = tidyName(F.Name);
+  return matches(Tidy) || matches(plainName(F.Name)) ||
+         matches(plainName(Tidy));
+}
+
+std::vector<bool> Search::matchAll(const Profile &P) const {
+  std::vector<bool> Found;
+  for (const profile::Function &F : P.Functions)
+    Found.push_back(Text.empty() || matches(F));
+  return Found;
+}
+
+} // namespace footfall::analysis

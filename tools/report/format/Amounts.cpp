@@ -1,0 +1,48 @@
+// Chooses a format by a metric's unit, never by its name.
+
+#include "report/format/Amounts.h"
+#include "report/format/Units.h"
+
+using namespace llvm;
+
+namespace footfall::report {
+
+std::string formatValue(const Metric &Of, uint64_t Value) {
+  return Of.isTime()                       ? formatTime(Value)
+         : Of.Unit == profile::unit::Bytes ? formatBytes(Value)
+                                           : formatCount(Value);
+}
+
+std::string formatFigure(const Profile &P, MetricId Of, uint64_t Value) {
+  if (!Value)
+    return "-";
+  return Of == metric::Cycles ? formatRounded(Value)
+                              : formatValue(P.Metrics[Of], Value);
+}
+
+std::string describeAmount(const Profile &P, MetricId Of, uint64_t Value) {
+  const Metric &M = P.Metrics[Of];
+  std::string Text = Value ? formatFigure(P, Of, Value) : formatValue(M, 0);
+  if (M.Unit == profile::unit::Count)
+    return Text + " " + M.Name;
+  bool ShowsUnit = M.isTime() || M.Unit == profile::unit::Bytes;
+  return Text + (ShowsUnit ? "" : " " + M.Unit) + " of " + M.Name;
+}
+
+std::string formatCost(const Profile &P, Figure Cost, const Values &Sampled) {
+  MetricId Main = P.mainMetric();
+  if (!Cost.isKnown() || !Cost.Value)
+    return "-";
+  std::string Text =
+      P.Metrics[Main].isTime() && Sampled[metric::Samples]
+          ? formatSampledTime(Cost.Value, Sampled[metric::Samples])
+          : formatFigure(P, Main, Cost.Value);
+  return Cost.Is == Figure::Estimated ? markEstimate(Text) : Text;
+}
+
+std::string describeShare(const Profile &P, uint64_t Part, uint64_t Whole) {
+  return (Part ? formatShare(Part, Whole) : "0%") + " of the " +
+         P.Metrics[P.mainMetric()].Name;
+}
+
+} // namespace footfall::report

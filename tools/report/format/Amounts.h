@@ -1,0 +1,38 @@
+// So much of a metric, in words that suit its unit.
+
+#ifndef FOOTFALL_REPORT_FORMAT_AMOUNTS_H
+#define FOOTFALL_REPORT_FORMAT_AMOUNTS_H
+
+#include "analysis/totals/Flat.h"
+
+namespace footfall::report {
+
+namespace metric = profile::metric;
+using analysis::Column;
+using analysis::Extent;
+using analysis::Figure;
+using analysis::Flat;
+using profile::Index;
+using profile::Metric;
+using profile::MetricId;
+using profile::None;
+using profile::Profile;
+using profile::Values;
+
+/// "12.3 ms", "4.10 kB" or "1,234". Counts are exact.
+std::string formatValue(const Metric &Of, uint64_t Value);
+/// The same for a table, with cycles rounded, and "-" for zero.
+std::string formatFigure(const Profile &P, MetricId Of, uint64_t Value);
+/// "12.3 ms of cpu", "1,234 rows".
+std::string describeAmount(const Profile &P, MetricId Of, uint64_t Value);
+
+/// In the profile's main metric. A time that rests on few of \p Sampled's
+/// samples says so, an estimate has a "~", and what is not known is "-".
+std::string formatCost(const Profile &P, Figure Cost, const Values &Sampled);
+
+/// "12.3% of the time", in the main metric.
+std::string describeShare(const Profile &P, uint64_t Part, uint64_t Whole);
+
+} // namespace footfall::report
+
+#endif
