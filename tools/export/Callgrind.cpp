@@ -15,9 +15,12 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
+#include <future>
+
 using namespace llvm;
 using namespace footfall::profile;
 using footfall::analysis::Arc;
+using LineRow = footfall::analysis::LineSums::Row;
 using footfall::report::printable;
 
 namespace footfall::exports {
@@ -51,14 +54,6 @@ std::vector<Event> listEvents(const Profile &P) {
   }
   return Events;
 }
-
-/// Much smaller than a Line.
-struct LineValue {
-  Index Function;
-  Position Where;
-  MetricId Of;
-  uint64_t Value;
-};
 
 constexpr StringLiteral Unknown = "???";
 
@@ -96,22 +91,19 @@ public:
 
   void run() {
     writeHeader();
+    auto Counted = std::async(std::launch::async | std::launch::deferred, [&] {
+      return analysis::LineSums(P, /*KeepsFunctions=*/true);
+    });
     std::vector<Arc> Arcs = buildCallGraph(P, analysis::Detail::BySite);
-    std::vector<LineValue> Lines;
-    analysis::forEachLine(P, {.HasBranches = false}, [&](Line &L) {
-      for (const Event &E : Events)
-        if (L.Self[E.Of])
-          Lines.push_back({L.Function, L.Where, E.Of, L.Self[E.Of]});
-    });
-    sort(Lines, [](const LineValue &A, const LineValue &B) {
-      return std::tie(A.Function, A.Where) < std::tie(B.Function, B.Where);
-    });
     ArrayRef<Arc> ArcsLeft = Arcs;
-    ArrayRef<LineValue> LinesLeft = Lines;
+    analysis::LineSums Lines = Counted.get();
+    std::optional<LineRow> Next = Lines.next();
+    std::vector<LineRow> Own;
     for (Index F = 0; F != P.Functions.size(); ++F) {
-      auto Own = LinesLeft.take_while([&](auto &L) { return L.Function == F; });
+      for (Own.clear(); Next && Next->Function == F; Next = Lines.next())
+        if (Next->Self.any())
+          Own.push_back(std::move(*Next));
       auto Calls = ArcsLeft.take_while([&](auto &A) { return A.Caller == F; });
-      LinesLeft = LinesLeft.drop_front(Own.size());
       ArcsLeft = ArcsLeft.drop_front(Calls.size());
       if (!Figures.Rows[F].Ran)
         continue;
@@ -199,20 +191,15 @@ private:
       writeFile(File == function(In).Start.File ? "fe" : "fi", File);
   }
 
-  void writeSelf(Index F, ArrayRef<LineValue> Lines) {
+  void writeSelf(Index F, ArrayRef<LineRow> Lines) {
     Values Rest = Figures.Rows[F].Self;
-    while (!Lines.empty()) {
-      Position Where = Lines.front().Where;
+    for (const LineRow &L : Lines) {
+      // The function's own figures have the last word.
       Values Part;
-      for (; !Lines.empty() && Lines[0].Where == Where;
-           Lines = Lines.drop_front()) {
-        // The function's own figures have the last word.
-        uint64_t Taken = std::min(Lines[0].Value, Rest[Lines[0].Of]);
-        Part.at(Lines[0].Of) += Taken;
-        Rest.at(Lines[0].Of) -= Taken;
-      }
-      moveTo(Where.File, F);
-      Out << Where.Line;
+      for (const Event &E : Events)
+        Rest.at(E.Of) -= Part.at(E.Of) = std::min(L.Self[E.Of], Rest[E.Of]);
+      moveTo(L.Where.File, F);
+      Out << L.Where.Line;
       writeCost(Part);
     }
     moveTo(function(F).Start.File, F);

@@ -221,14 +221,12 @@ void writeEdges(raw_ostream &Out, const Profile &P, const Row &Key) {
 void writeLines(raw_ostream &Out, const Profile &P, const Row &Key) {
   std::vector<MetricId> Shown{metric::Cycles, metric::Time};
   append_range(Shown, P.Metrics.others());
-  analysis::LineMap Sums;
-  analysis::forEachLine(P, {}, [&](const Line &L) { Sums[L.Where].add(L); });
-  for (const auto &[Where, L] : Sums) {
+  for (analysis::LineSums Sums(P); auto L = Sums.next();) {
     Row R = Key;
-    addPosition(R, P, Where);
-    R.number(L.Count.has_value(), L.Count.value_or(0));
+    addPosition(R, P, L->Where);
+    R.number(L->Count.has_value(), L->Count.value_or(0));
     for (MetricId Of : Shown)
-      R.figure(L.self(P, Of));
+      R.figure(L->self(P, Of));
     R.writeTo(Out);
   }
 }

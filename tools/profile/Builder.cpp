@@ -3,8 +3,12 @@
 
 #include "profile/Builder.h"
 #include "profile/DivertedCalls.h"
+#include "profile/Parallel.h"
 #include "profile/Preorder.h"
 #include "profile/Tracks.h"
+
+#include <future>
+#include <map>
 
 using namespace llvm;
 using footfall::file::NodeKind;
@@ -46,19 +50,22 @@ private:
     for (const trace::Slot &S : File.slotsOf(N)) {
       const Node *Child = Nodes.childIn(N, S.Number);
       const Gauge *Site = Nodes.findSite(N, S.Number);
+      bool HasChild = Nodes.isPlaced(Child);
       bool IsCall = Site ? Site->Kind != SiteKind::Indirect
-                         : N.Kind == NodeKind::Target || Nodes.isPlaced(Child);
+                         : N.Kind == NodeKind::Target || HasChild;
       // A child that is named but missing is the part of a cut file that is
       // gone. Its callee must not pass for a function without probes.
-      bool IsLost = S.Child && !Nodes.isPlaced(Child) &&
-                    !(Site && Site->Kind == SiteKind::Private);
+      bool IsLost =
+          S.Child && !HasChild && !(Site && Site->Kind == SiteKind::Private);
       if (!S.Count || !IsCall || IsLost || Nodes.isRenamed(N, S.Number))
         continue;
-      Index Callee = Nodes.calleeAt(N, S.Number);
+      Index Callee = HasChild ? Nodes.stateOf(*Child).Context
+                              : Nodes.calleeAt(N, S.Number);
       CallSite At = Nodes.siteOf(N, S.Number);
       Out.Calls.push_back(
           {Nodes.stateOf(N).Context, Callee, At.Where, S.Count, At.Inlined});
-      if (const Body *Code = Nodes.bodyAt(N, S.Number);
+      if (const Body *Code =
+              HasChild ? Nodes.stateOf(*Child).Code : Nodes.bodyAt(N, S.Number);
           !Code || !Code->CountsEntries)
         addEntries(Callee, Code, S.Count);
     }
@@ -97,10 +104,14 @@ private:
 
   /// Once all the calls are known.
   void addEntryFlows() {
-    for (auto [Context, Code] : Nodes.bodies())
+    auto [First, Bodies] = Nodes.bodies();
+    for (auto [At, Code] : enumerate(Bodies)) {
+      if (!Code)
+        continue;
       for (uint32_t I = Code->NumSites + Code->NumCounters;
            I != Code->Gauges.size(); ++I)
-        addFlow(Context, *Code, I, Own.raw(Context, metric::Calls));
+        addFlow(First + At, *Code, I, Own.raw(First + At, metric::Calls));
+    }
   }
 
   void addSample(const trace::Sample &S) {
@@ -148,7 +159,13 @@ private:
 };
 
 /// Every function that ran without a flow graph has been marked.
-void noteUnevenCycles(Profile &P) {
+void noteUnevenCycles(Profile &P, size_t NumSetsWith) {
+  if (NumSetsWith && NumSetsWith != P.Sets.size()) {
+    P.Metrics[metric::Cycles].IsUneven = true;
+    P.Notes.push_back("Cycles are from only " + std::to_string(NumSetsWith) +
+                      " of the " + std::to_string(P.Sets.size()) +
+                      " profiles; the others are of function granularity.");
+  }
   size_t Count = 0;
   for (Function &F : P.Functions)
     Count += F.HasUnevenCycles &= F.HasCycles;
@@ -170,15 +187,21 @@ void Builder::add(const trace::Trace &File, StringRef Path) {
       Out.Metrics[Of].IsPresent = true;
   Placement Nodes(File, Out, Program);
   FigureAdder(Nodes, Program, Out, Own).run();
+  NumWithCycles += Nodes.hasGraphs();
   if (File.Timeline)
     addTimeline(Nodes, Out);
 }
 
 Profile Builder::finish() {
-  Program.finish();
-  noteUnevenCycles(Out);
+  // One is about the functions and files, and the other about the contexts.
+  auto Named = std::async(Out.Functions.size() < ManyNames
+                              ? std::launch::deferred
+                              : std::launch::async | std::launch::deferred,
+                          [&] { Program.finish(); });
   dropDivertedCalls(Out, Own);
   putInPreorder(Out, std::move(Own));
+  Named.get();
+  noteUnevenCycles(Out, NumWithCycles);
   alignTimelines(Out);
   return std::move(Out);
 }

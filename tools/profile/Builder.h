@@ -19,6 +19,8 @@ private:
   Profile Out;
   ValueTable Own;
   Catalog Program;
+  /// Of the sets.
+  size_t NumWithCycles = 0;
 };
 
 } // namespace footfall::profile

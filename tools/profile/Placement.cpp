@@ -69,6 +69,12 @@ Index Placement::threadOf(trace::Id Record) const {
   return It == Threads.end() ? None : It->second;
 }
 
+bool Placement::hasGraphs() const {
+  return any_of(Units, [](const Unit *U) {
+    return U && any_of(U->Bodies, std::mem_fn(&Body::HasGraph));
+  });
+}
+
 void Placement::noteDamage() {
   if (Out.Sets.back().Damage.empty())
     Out.Sets.back().Damage = "it is damaged";

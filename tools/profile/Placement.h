@@ -82,17 +82,13 @@ public:
     return RenamedSlots.contains({N.Self, Number});
   }
 
-  /// The contexts that have a flow graph, each with its body.
-  auto bodies() const {
-    auto WithContext = [this](Body *const &Code) {
-      return std::pair<Index, Body *>(FirstContext + (&Code - Bodies.data()),
-                                      Code);
-    };
-    return llvm::map_range(
-        llvm::make_filter_range(Bodies,
-                                [](Body *Code) { return Code != nullptr; }),
-        WithContext);
+  /// The file's first context, and the body of each from there on. It is null
+  /// without a flow graph.
+  std::pair<Index, llvm::ArrayRef<Body *>> bodies() const {
+    return {FirstContext, Bodies};
   }
+  /// Whether any of the file's code counts cycles, though it may not have run.
+  bool hasGraphs() const;
 
 private:
   using SlotKey = std::pair<trace::Id, uint32_t>;

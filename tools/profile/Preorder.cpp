@@ -39,15 +39,17 @@ void putInPreorder(Profile &P, ValueTable Own) {
   P.forEachContextReference(
       [&](Index &Context) { Context = Positions[Context]; });
 
-  // In place, since contexts are most of a large profile's memory.
-  for (size_t I = 0; I != Contexts.size(); ++I)
-    while (Positions[I] != None && Positions[I] != I) {
-      std::swap(Contexts[I], Contexts[Positions[I]]);
-      std::ranges::swap_ranges(Own.row(I), Own.row(Positions[I]));
-      std::swap(Positions[I], Positions[Positions[I]]);
-    }
-  Contexts.resize(NumKept);
-  P.Sums = RunningSums(std::move(Own), NumKept);
+  // One at a time, since the two are most of a large profile's memory.
+  std::vector<Index> Order(NumKept);
+  for (auto [I, Position] : llvm::enumerate(Positions))
+    if (Position != None)
+      Order[Position] = I;
+  std::vector<Context> Sorted;
+  Sorted.reserve(NumKept);
+  for (Index I : Order)
+    Sorted.push_back(Contexts[I]);
+  Contexts = std::move(Sorted);
+  P.Sums = RunningSums(Own, Order);
 }
 
 } // namespace footfall::profile

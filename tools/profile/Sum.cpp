@@ -186,7 +186,7 @@ void Sum::settleMetric(MetricId Of) {
       Without.insert(A.Format.empty() ? "Footfall" : StringRef(A.Format));
     }
   M.IsPresent = NumWith && (!M.PartOf || Without.empty());
-  M.IsUneven = NumWith != Out.Sets.size();
+  M.IsUneven |= NumWith != Out.Sets.size();
   if (!M.IsPresent || Without.empty())
     return;
   constexpr StringLiteral Subjects[metric::NumUsual] = {

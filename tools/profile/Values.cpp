@@ -31,6 +31,18 @@ RunningSums::RunningSums(ValueTable Own, size_t NumContexts)
       Sum += std::exchange(Cell, Sum);
 }
 
+RunningSums::RunningSums(const ValueTable &Own,
+                         llvm::ArrayRef<uint32_t> Order) {
+  size_t Width = Own.Width;
+  Sums.grow(Order.size() + 1, Width);
+  uint64_t *Before = Sums.Cells.data();
+  for (size_t Row : Order) {
+    std::transform(Before, Before + Width, &Own.Cells[Row * Width],
+                   Before + Width, std::plus());
+    Before += Width;
+  }
+}
+
 ValueTable RunningSums::release() && {
   std::vector<uint64_t> &Cells = Sums.Cells;
   size_t Size = Cells.size() - Sums.Width;

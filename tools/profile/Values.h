@@ -102,6 +102,8 @@ class RunningSums {
 public:
   RunningSums() : RunningSums({}, 0) {}
   RunningSums(ValueTable Own, size_t NumContexts);
+  /// Of these rows, in this order.
+  RunningSums(const ValueTable &Own, llvm::ArrayRef<uint32_t> Order);
 
   ValueSpan between(size_t First, size_t End) const {
     return {&Sums.Cells[First * Sums.Width], &Sums.Cells[End * Sums.Width],

@@ -25,6 +25,21 @@ void keep(std::vector<Record> &List, const Cursor &In, Record R) {
     List.push_back(std::move(R));
 }
 
+/// Growing a large list copies it, and pages that are never used cost nothing.
+void makeRoom(Trace &Out, size_t NumBytes) {
+  auto Reserve = [&](auto &List, size_t BytesForEach) {
+    constexpr size_t MostAtOnce = 1 << 24;
+    size_t More = std::min(NumBytes / BytesForEach, MostAtOnce);
+    if (List.size() + More > List.capacity())
+      List.reserve(2 * (List.size() + More));
+  };
+  constexpr size_t InNode = 24, InSlot = 16, InCounter = 8, InSample = 48;
+  Reserve(Out.Nodes, InNode);
+  Reserve(Out.Slots, InSlot);
+  Reserve(Out.Counters, InCounter);
+  Reserve(Out.Samples, InSample);
+}
+
 } // namespace
 
 bool ChunkDecoder::decode(file::Chunk Kind, StringRef Contents) {
@@ -37,6 +52,7 @@ bool ChunkDecoder::decode(file::Chunk Kind, StringRef Contents) {
   } else if (Kind == file::Chunk::Unit) {
     WaitingUnits.push_back(std::make_shared<const std::string>(Contents));
   } else {
+    makeRoom(Out, Contents.size());
     while (!In.atEnd())
       decodeRecord(In);
   }

@@ -28,11 +28,20 @@ class GraphBuilder {
 public:
   GraphBuilder(const Profile &P, Detail Level, ArcScope Scope)
       : P(P), Level(Level), Scope(Scope), FirstCall(P.Contexts.size()),
-        FirstStated(FirstCall + P.Calls.size()), IsInner(P.Contexts.size()) {
+        FirstStated(FirstCall + P.Calls.size()), HasCost(P.Contexts.size()),
+        Reenters(P.Calls.size()) {
+    StatedTotals Stated(P);
     Outermost Outer(P.Functions.size());
-    for (auto [I, C] : enumerate(P.Contexts))
-      IsInner[I] =
-          C.Function != None && !C.IsCoarse && !Outer.visit(C.Function, I, C);
+    std::vector<bool> IsInner(P.Contexts.size());
+    for (auto [I, C] : enumerate(P.Contexts)) {
+      if (C.Function == None || C.IsCoarse)
+        continue;
+      IsInner[I] = !Outer.visit(C.Function, I, C);
+      HasCost[I] =
+          !IsInner[I] && !Stated.hasArcTo(C, P.Contexts[C.Parent].Function);
+    }
+    for (auto [I, C] : enumerate(P.Calls))
+      Reenters[I] = IsInner[C.To] || leadsBack(P, C);
   }
 
   std::vector<Arc> run() const {
@@ -54,6 +63,9 @@ public:
                                 Parts.data() + Ends[Caller]);
       sort(Own, [](const Part &A, const Part &B) { return A.key() < B.key(); });
       for (auto [I, Each] : enumerate(Own)) {
+        constexpr size_t Ahead = 24;
+        if (size_t Later = &Each - Parts.data() + Ahead; Later < Parts.size())
+          prefetch(Parts[Later].Number);
         if (!I || Each.key() != Own[I - 1].key())
           Arcs.push_back({Caller == Last ? None : static_cast<Index>(Caller),
                           Each.Callee, Each.Site});
@@ -74,12 +86,9 @@ private:
               Part{Callee, Level == Detail::BySite ? Site : profile::Position(),
                    static_cast<Index>(Number)});
     };
-    StatedTotals Stated(P);
     for (auto [I, C] : enumerate(P.Contexts))
-      if (C.Function != None && !C.IsCoarse && !IsInner[I])
-        if (Index Caller = P.Contexts[C.Parent].Function;
-            !Stated.hasArcTo(C, Caller))
-          Offer(Caller, C.Function, C.Site, I);
+      if (HasCost[I])
+        Offer(P.Contexts[C.Parent].Function, C.Function, C.Site, I);
     for (auto [I, C] : enumerate(P.Calls))
       Offer(P.Contexts[C.From].Function, P.Contexts[C.To].Function, C.Site,
             FirstCall + I);
@@ -88,15 +97,25 @@ private:
         Offer(S.Caller, S.Callee, S.Site, FirstStated + I);
   }
 
+  /// One caller's parts are scattered over the profile.
+  void prefetch(Index Number) const {
+    if (Number < FirstCall) {
+      __builtin_prefetch(&P.Contexts[Number]);
+      __builtin_prefetch(P.self(Number).Before);
+      __builtin_prefetch(P.self(Number).After);
+    } else if (Number < FirstStated) {
+      __builtin_prefetch(&P.Calls[Number - FirstCall]);
+    }
+  }
+
   void add(Arc &To, Index Number) const {
     if (Number < FirstCall) {
       To.Total += costOfCall(P, Number);
     } else if (Number >= FirstStated) {
       To.Total += P.Stated[Number - FirstStated].Total;
     } else {
-      const profile::Call &C = P.Calls[Number - FirstCall];
-      To.Total.at(metric::Calls) += C.Count;
-      To.ReentersCallee |= IsInner[C.To] || leadsBack(P, C);
+      To.Total.at(metric::Calls) += P.Calls[Number - FirstCall].Count;
+      To.ReentersCallee |= Reenters[Number - FirstCall];
     }
   }
 
@@ -104,8 +123,9 @@ private:
   Detail Level;
   ArcScope Scope;
   size_t FirstCall, FirstStated;
-  /// By context: its function is already on the stack.
-  std::vector<bool> IsInner;
+  /// By context: it gives its arc its cost. By call: the callee is already on
+  /// the stack.
+  std::vector<bool> HasCost, Reenters;
 };
 
 } // namespace

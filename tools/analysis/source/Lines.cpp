@@ -219,6 +219,35 @@ Figure LineFigures::self(const Profile &P, MetricId Of) const {
   return {Self[Of], IsCounted ? Figure::Measured : Figure::NotCounted};
 }
 
+LineSums::LineSums(const Profile &P, bool KeepsFunctions) {
+  forEachLine(P, {.HasBranches = false}, [&](const Line &L) {
+    Index Function = KeepsFunctions ? L.Function : None;
+    size_t Before = Parts.size();
+    if (L.Count)
+      Parts.push_back({Function, L.Where, None, *L.Count});
+    for (MetricId Of = 0; Of != L.Self.size(); ++Of)
+      if (L.Self[Of])
+        Parts.push_back({Function, L.Where, Of, L.Self[Of]});
+    if (Parts.size() == Before)
+      Parts.push_back({Function, L.Where, metric::Cycles, 0});
+  });
+  std::ranges::sort(Parts, {}, &Part::key);
+}
+
+std::optional<LineSums::Row> LineSums::next() {
+  if (Parts.empty())
+    return std::nullopt;
+  Part First = Parts.front();
+  Row Sum{{}, First.Function, First.Where};
+  for (; !Parts.empty() && Parts.front().key() == First.key();
+       Parts.pop_front())
+    if (auto [Function, Where, Of, Value] = Parts.front(); Of == None)
+      Sum.Count = Sum.Count.value_or(0) + Value;
+    else
+      Sum.Self.at(Of) += Value;
+  return Sum;
+}
+
 LineMap sumLines(ArrayRef<Line> Lines) {
   LineMap Result;
   for (const Line &L : Lines)

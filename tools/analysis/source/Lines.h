@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include <deque>
 #include <map>
 
 namespace footfall::analysis {
@@ -46,6 +47,35 @@ struct LineFigures {
 using LineMap = std::map<profile::Position, LineFigures>;
 
 LineMap sumLines(llvm::ArrayRef<profile::Line> Lines);
+
+/// The counts and own values of all of a profile's lines, in a tenth of the
+/// memory that a LineMap takes.
+class LineSums {
+public:
+  /// With \p KeepsFunctions, each function's copy of a line is apart.
+  explicit LineSums(const Profile &P, bool KeepsFunctions = false);
+
+  struct Row : LineFigures {
+    /// None unless functions are kept.
+    Index Function;
+    profile::Position Where;
+  };
+  /// By function and position. Nothing after the last.
+  std::optional<Row> next();
+  bool empty() const { return Parts.empty(); }
+
+private:
+  struct Part {
+    Index Function;
+    profile::Position Where;
+    /// None for the line's count.
+    MetricId Of;
+    uint64_t Value;
+
+    auto key() const { return std::tie(Function, Where); }
+  };
+  std::deque<Part> Parts;
+};
 
 } // namespace footfall::analysis
 

@@ -28,6 +28,15 @@ Flat flatten(const Profile &P) {
       Result.Rows[S.Callee].Total += S.Total;
   Outermost Outer(P.Functions.size());
   for (auto [I, C] : enumerate(P.Contexts)) {
+    // Neighbouring contexts are of unrelated functions.
+    constexpr size_t Ahead = 12;
+    if (I + Ahead < P.Contexts.size() &&
+        P.Contexts[I + Ahead].Function != None) {
+      const FlatRow &Later = Result.Rows[P.Contexts[I + Ahead].Function];
+      __builtin_prefetch(&Later.Self);
+      __builtin_prefetch(&Later.Total);
+      __builtin_prefetch(&Later.Ran);
+    }
     if (C.Function == None)
       continue;
     FlatRow &Row = Result.Rows[C.Function];

@@ -283,7 +283,7 @@ Expected<MetricId> findMetric(const Profile &P, StringRef Name) {
     return *Id;
   bool CanCount = Name == P.Metrics[metric::Cycles].Name && P.hasProbes();
   return createStringError(
-      "the profile has no '" + Name + "', only " + P.Metrics.names() +
+      "the profile has no '" + Name + "'; it has only " + P.Metrics.names() +
       (!CanCount     ? ""
        : P.IsOfRange ? "; a range of time has no cycles"
                      : "; for cycles, " + HowToCountCycles.str()));

@@ -43,8 +43,7 @@ void CallTree::markContexts(Side S) {
         LeadsToListed[First + I] = LeadsToListed[First + C.Parent] = true;
     return;
   }
-  if (!P.Stated.empty())
-    Stated[S] = flatten(P).Rows;
+  Functions[S] = flatten(P).Rows;
   Outermost Outer(P.Functions.size());
   for (auto [I, C] : enumerate(P.Contexts))
     IsRepeated[First + I] =
@@ -68,10 +67,10 @@ ArrayRef<CallTree::Member> CallTree::membersOf(Index At) const {
 
 template <typename Visitor>
 void CallTree::forEachStep(Index At, Visitor Visit) const {
-  const std::vector<profile::Function> &Functions = Of.New->Functions;
+  ArrayRef<profile::Function> Known = Of.New->Functions;
   bool IsRoot = Nodes[At].Parent == None;
   bool ListsAll = Form != BottomUp || !IsRoot ||
-                  all_of(Functions, std::mem_fn(&profile::Function::IsListed));
+                  all_of(Known, std::mem_fn(&profile::Function::IsListed));
   for (Member M : membersOf(At)) {
     const profile::Context &C = context(M.At);
     Index First = firstOfSide(M.At);
@@ -84,7 +83,7 @@ void CallTree::forEachStep(Index At, Visitor Visit) const {
     }
     for (Index I = M.At + 1; I != First + C.End;
          I = Form == BottomUp ? I + 1 : First + context(I).End)
-      if ((ListsAll || Functions[context(I).Function].IsListed) &&
+      if ((ListsAll || Known[context(I).Function].IsListed) &&
           !Visit(Member{I, I}))
         return;
   }
@@ -150,8 +149,8 @@ bool CallTree::leadsToListed(Index At) const {
 }
 
 Figures CallTree::figuresOf(Index At, Side S) const {
-  if (Nodes[At].Parent == 0 && !Stated[S].empty())
-    return Stated[S][Nodes[At].Function];
+  if (Nodes[At].Parent == 0 && !Functions[S].empty())
+    return Functions[S][Nodes[At].Function];
   Figures Sum;
   for (Member M : membersOf(At)) {
     if ((M.Start >= FirstNew) != (S == Side::New))

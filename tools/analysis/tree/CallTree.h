@@ -103,9 +103,8 @@ private:
   /// By context. Top down: a call leads back to it. Bottom up: its function is
   /// also further up the stack.
   std::vector<bool> IsRepeated;
-  /// Bottom up, for an imported file: the first rows have the totals that it
-  /// states.
-  Sides<std::vector<FlatRow>> Stated;
+  /// Bottom up, the first rows are whole functions.
+  Sides<std::vector<FlatRow>> Functions;
   /// By context. Empty if every function is listed.
   std::vector<bool> LeadsToListed;
   /// By function, and whether it is coarse: its newest node.

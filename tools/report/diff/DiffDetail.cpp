@@ -39,7 +39,9 @@ public:
   size_t print(ArrayRef<LineDiff> Lines, size_t Limit, bool InSourceOrder) {
     std::vector<const LineDiff *> Changed;
     for (const LineDiff &L : Lines)
-      if (L.mark() != Mark::Same)
+      // A count says little about any other metric than cycles.
+      if (Shown < metric::NumUsual ? L.mark() != Mark::Same
+                                   : changeOf(L).size() != 0)
         Changed.push_back(&L);
     if (Changed.empty())
       return 0;

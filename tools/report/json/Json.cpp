@@ -9,6 +9,8 @@
 #include "report/format/Columns.h"
 #include "report/json/TimelineJson.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <future>
 
 using namespace llvm;
@@ -24,17 +26,6 @@ StringRef endingName(const trace::Process &Run) {
   return Run.IsRunning ? "running" : Names[static_cast<size_t>(Run.Ending)];
 }
 
-analysis::LineMap sumAllLines(const Profile &P) {
-  analysis::LineMap Lines;
-  auto Next = Lines.end();
-  analysis::forEachLine(P, {.HasBranches = false}, [&](profile::Line &L) {
-    // Lines mostly come in order.
-    Next = Lines.try_emplace(Next, L.Where);
-    Next++->second.add(L);
-  });
-  return Lines;
-}
-
 class JsonWriter {
 public:
   JsonWriter(raw_ostream &Stream, const Profile &P, const JsonOptions &Options)
@@ -43,7 +34,7 @@ public:
 
   void run() {
     constexpr auto Policy = std::launch::async | std::launch::deferred;
-    auto Lines = std::async(Policy, sumAllLines, std::cref(P));
+    auto Lines = std::async(Policy, [&] { return analysis::LineSums(P); });
     Figures = analysis::flatten(P);
     for (Index F : Figures.sorted(P, Options.By))
       include(F);
@@ -150,13 +141,16 @@ private:
     });
   }
 
-  void writeLines(const analysis::LineMap &Lines) {
+  void writeLines(analysis::LineSums Lines) {
     if (Lines.empty() && !(P.has(metric::Cycles) && P.Graphs && P.hasProbes()))
       return Out.null("lines");
-    Out.list("lines", Lines, [&](JsonObject &Row, const auto &Entry) {
-      writePosition(Row, P, Entry.first);
-      Write.line(Row, Entry.second);
-    });
+    raw_ostream &Stream = Out.key("lines") << '[';
+    for (ListSeparator Comma(","); auto Line = Lines.next();) {
+      JsonObject Row(Stream << StringRef(Comma));
+      writePosition(Row, P, Line->Where);
+      Write.line(Row, *Line);
+    }
+    Stream << ']';
   }
 
   void writeExtra() {

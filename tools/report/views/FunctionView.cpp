@@ -58,6 +58,7 @@ void printFigures(const Page &To, const Profile &P, const Flat &Figures,
             " a call");
 
   std::vector<MetricId> Others = P.Metrics.others();
+  erase(Others, Main);
   if (P.Functions[Function].HasCycles && !P.Metrics[metric::Cycles].IsStandIn)
     Others.insert(Others.begin(), metric::Cycles);
   for (MetricId Other : Others) {

@@ -2,7 +2,7 @@
 
 compare.py gprof PROGRAM ARGUMENT...        gprof reads PROGRAM and gmon.out
 compare.py callgrind FILE EVENT [levels]    "levels" if recursion is marked, as in f'2
-compare.py pprof FILE TYPE FIELD
+compare.py pprof FILE TYPE FIELD            "metric" for the type under its own name
 """
 import collections
 import re
@@ -21,6 +21,11 @@ def by_name(data, field, key="name"):
     for function in data["functions"]:
         sums[function[key]] += function[field] or 0
     return +sums
+
+
+def of_metric(data, metric, part, key="name"):
+    functions = [{key: f[key], part: f["metrics"][metric][part]} for f in data["functions"]]
+    return by_name({"functions": functions}, part, key)
 
 
 def same(what, ours, theirs, slack=0):
@@ -86,16 +91,24 @@ def callgrind(path, event, levels=None):
         totals = by_name(data, "total_cycles", "symbol")
         same("total cost", {name: totals[name] for name in outermost}, outermost)
 
+    # It is there under its own name too, whichever event leads.
+    data = report(path)
+    same("own metric", of_metric(data, event, "self", "symbol"), +own)
+    if levels:
+        totals = of_metric(data, event, "total", "symbol")
+        same("total metric", {name: totals[name] for name in outermost}, outermost)
+
 
 def pprof(path, kind, field):
-    unit = {"ns": "ns", "cycles": "B" if "space" in kind else "minimum"}[field]
+    unit = "ns" if field == "ns" else "B" if "space" in kind else "minimum"
     text = output("pprof", "-top", "-nodefraction=0", "-nodecount=100000", "-symbolize=none",
                   f"-unit={unit}", f"-sample_index={kind}", path)
     rows = re.findall(r"^ *(\d+)\w* +\S+% +\S+% +(\d+)\w* +\S+% +(.*?)(?: \(.*inline\))?$",
                       text, re.M)
-    data = report("--event", kind, path)
-    same("self", by_name(data, f"self_{field}"), {name: int(own) for own, _, name in rows})
-    same("total", by_name(data, f"total_{field}"), {name: int(total) for _, total, name in rows})
+    data = report(path) if field == "metric" else report("--event", kind, path)
+    for column, part in enumerate(("self", "total")):
+        same(part, of_metric(data, kind, part) if field == "metric"
+             else by_name(data, f"{part}_{field}"), {row[2]: int(row[column]) for row in rows})
 
 
 {"gprof": gprof, "callgrind": callgrind, "pprof": pprof}[sys.argv[1]](*sys.argv[2:])
