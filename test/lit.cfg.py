@@ -21,7 +21,11 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["RC_PARAMS"] = "seed=1"
 
 plugin = os.path.join(config.build_dir, "lib", "footfall", "footfall_pass.so")
+# AddressSanitizer reserves terabytes of addresses, so it has to watch what is used.
+little_memory = ("export ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=2000"
+                 if "sanitized" in lit_config.params else "ulimit -v 1000000")
 config.substitutions += [
+    ("%little_memory", little_memory),
     ("%program", f"{sys.executable} {here}/program.py %s %t"),
     ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
     ("%instrument", f"opt -load-pass-plugin={plugin} -passes=footfall,verify -S"),

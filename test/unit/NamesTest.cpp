@@ -59,6 +59,8 @@ TEST(Names, AdaNames) {
   EXPECT_EQ(fitName(Name, 20), "...deposit [inner]");
   EXPECT_EQ(fitName("accounts.money.\"<\"", 13), "...money.\"<\"");
   EXPECT_EQ(fitName("ledger.long_name [part.0]", 13), "ledge...rt.0]");
+  EXPECT_EQ(fitName("/home/me/db/src/rows.c", 15), "...src/rows.c");
+  EXPECT_EQ(fitName("a_very_long_file.cpp", 15), "a_very...le.cpp");
   EXPECT_EQ(fitName("long_c_name.part.0", 13), "long_...art.0");
 }
 

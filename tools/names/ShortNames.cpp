@@ -144,8 +144,9 @@ std::string keepEnd(StringRef Name, size_t Width) {
   bool IsDotted = hasDottedScopes(Name);
   scan(Name, [&](StringRef Part, unsigned Depth) {
     StringRef Rest(Part.begin(), Name.end() - Part.begin());
-    bool EndsScope =
-        Rest.consume_front("::") || (IsDotted && Rest.consume_front("."));
+    // A file's name is fitted too, and its extension alone would say nothing.
+    bool EndsScope = Rest.consume_front("::") || Rest.consume_front("/") ||
+                     (IsDotted && Rest.consume_front(".") && Rest.size() > 3);
     if (Tail.empty() && Depth == 0 && EndsScope && Rest.size() <= Room)
       Tail = Rest;
   });

@@ -45,6 +45,12 @@ FUNCTIONS = REPORT["functions"]
 METRICS = [metric for metric, field in FIELDS.items()
            if REPORT["totals"]["time_ns" if metric == "time" else field] is not None]
 assert FUNCTIONS and METRICS
+OTHERS = [each["name"] for each in REPORT["metrics"] if each["name"] not in [*FIELDS, "calls"]]
+METRICS += OTHERS
+for other in OTHERS:
+    FIELDS[other] = other
+    for each in FUNCTIONS:
+        each.update({f"{kind}_{other}": value for kind, value in each["metrics"][other].items()})
 
 
 def figures(kind, metric, spell=str):
@@ -90,6 +96,8 @@ def check_callgrind():
     homes = {printable(f["name"]): os.path.basename(f["path"] or "???") for f in FUNCTIONS}
     for metric in METRICS:
         event = metric.title() + ("Ns" if FIELDS[metric].endswith("ns") else "")
+        if metric in OTHERS:
+            event = re.sub("[^a-zA-Z0-9]", "", metric)
         only = ["--show=" + event, "--sort=" + event]
         own = Counter()
         for cost, _, name in annotate(*only):
@@ -107,7 +115,7 @@ def check_gprof():
     for edge in REPORT["edges"]:
         if edge["caller"] == edge["callee"]:
             calls[FUNCTIONS[edge["callee"]]["symbol"]] -= edge["calls"]
-    for metric in "time", "cycles":
+    for metric in "time", "cycles", *OTHERS:
         text = run("gprof", "-b", "--no-demangle", program, export("--metric", metric))
         rows = re.findall(r"^ *[\d.]+ +([\d.]+) +([\d.]+) +(?:(\d+) +[\d.]+ +[\d.]+ +)?(\S+)$",
                           text.split("Call graph")[0], re.M)
@@ -116,7 +124,7 @@ def check_gprof():
             assert abs(float(rows[-1][0]) - REPORT["totals"]["time_ns"] / 1e9) < 0.0051
         else:
             same({name: float(cost) for _, cost, _, name in rows},
-                 {f["symbol"]: f["self_cycles"] for f in own})
+                 {f["symbol"]: f["self_" + metric] for f in own})
 
 
 def check_stacks(spell):
@@ -242,10 +250,13 @@ def check_round_trip():
     def kept(*fields):
         return {field: field for field in fields}
 
+    others = [f"{kind}_{other}" for other in OTHERS for kind in ("self", "total")]
     if FORMAT == "pprof":
-        compare([], kept("calls", "self_ns", "total_ns", "self_cycles", "total_cycles", "line"))
+        compare([], kept("calls", "self_ns", "total_ns", "self_cycles", "total_cycles", "line",
+                         *others))
     elif FORMAT == "callgrind":
-        compare([], kept("calls", "self_cycles", "total_cycles"))
+        compare([], kept("calls", "self_cycles", "total_cycles",
+                         *(field for field in others if field.isidentifier())))
     elif FORMAT == "folded":
         compare(["--metric", "cycles"],
                 {"self_cycles": "self_samples", "total_cycles": "total_samples"})
