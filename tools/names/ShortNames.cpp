@@ -97,7 +97,8 @@ bool followsAbbreviation(StringRef Short, StringRef Name) {
 size_t parametersStart(StringRef Name) {
   size_t Start = Name.size();
   scan(Name, [&](StringRef Part, unsigned Depth) {
-    if (Part == "(" && Depth == 0)
+    // Callgrind's "(below main)" is a name, and has no parameters.
+    if (Part == "(" && Depth == 0 && Part.begin() != Name.begin())
       Start = Part.begin() - Name.begin();
   });
   return Start;
