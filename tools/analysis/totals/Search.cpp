@@ -11,8 +11,10 @@ using namespace llvm;
 namespace footfall::analysis {
 
 Search::Search(StringRef Text) : Text(Text), Word(longestWord(Text).lower()) {
-  for (StringRef Piece : split(Text, "..."))
-    Pieces.push_back(Piece.lower());
+  // The viewer shortens with one character.
+  for (StringRef Stretch : split(Text, "\u2026"))
+    for (StringRef Piece : split(Stretch, "..."))
+      Pieces.push_back(Piece.lower());
 }
 
 bool Search::matches(StringRef Name) const {
