@@ -13,6 +13,8 @@ using namespace llvm;
 namespace footfall::analysis {
 namespace {
 
+constexpr StringLiteral Prefixes[] = {"class:", "file:", "module:"};
+
 /// What tells a group from the others, and its name.
 std::pair<StringRef, StringRef>
 identify(const Profile &P, const profile::Function &F, GroupBy Kind) {
@@ -25,6 +27,28 @@ identify(const Profile &P, const profile::Function &F, GroupBy Kind) {
 }
 
 } // namespace
+
+std::string groupSelectorOf(const Profile &P, Index Member, GroupBy Kind) {
+  return (Prefixes[static_cast<size_t>(Kind)] +
+          identify(P, P.Functions[Member], Kind).first)
+      .str();
+}
+
+std::optional<std::vector<Index>> findMembers(const Profile &P,
+                                              StringRef Query) {
+  const StringLiteral *Prefix = find_if(
+      Prefixes, [&](StringRef Each) { return Query.consume_front(Each); });
+  // "file::open" is a function.
+  if (Prefix == std::end(Prefixes) || Query.starts_with(":"))
+    return std::nullopt;
+  std::vector<Index> Members;
+  for (auto [I, F] : enumerate(P.Functions))
+    if (auto [Key, Name] =
+            identify(P, F, static_cast<GroupBy>(Prefix - Prefixes));
+        Key == Query || Name == Query)
+      Members.push_back(I);
+  return Members;
+}
 
 std::vector<Group> buildGroups(const Profile &P, const Flat &Functions,
                                GroupBy Kind, Column By) {

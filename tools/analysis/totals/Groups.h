@@ -22,6 +22,14 @@ struct Group : Figures {
 std::vector<Group> buildGroups(const Profile &P, const Flat &Functions,
                                GroupBy Kind, Column By);
 
+/// A query for the whole group that \p Member is in, such as "class:ns::Box".
+std::string groupSelectorOf(const Profile &P, Index Member, GroupBy Kind);
+
+/// Nothing unless \p Query has that form. A file or a module may also be given
+/// by the name that its group has.
+std::optional<std::vector<Index>> findMembers(const Profile &P,
+                                              llvm::StringRef Query);
+
 } // namespace footfall::analysis
 
 #endif

@@ -2,6 +2,7 @@
 // first that finds anything.
 
 #include "analysis/totals/Lookup.h"
+#include "analysis/totals/Groups.h"
 #include "analysis/totals/Labels.h"
 #include "names/ShortNames.h"
 #include "profile/Parallel.h"
@@ -142,6 +143,8 @@ std::string selectorFor(const Profile &P, Index Wanted,
 } // namespace
 
 std::vector<Index> findFunctions(const Profile &P, StringRef Query) {
+  if (std::optional<std::vector<Index>> Members = findMembers(P, Query))
+    return std::move(*Members);
   // A versioned symbol has an "@" of its own.
   bool IsWhole = any_of(
       P.Functions, [&](const profile::Function &F) { return F.Name == Query; });
