@@ -13,13 +13,17 @@ using namespace llvm;
 namespace footfall::analysis {
 namespace {
 
-void addListings(std::vector<Listing> &Out, Listing::Kind Of, LineCosts Lines) {
+void addListings(std::vector<Listing> &Out, const Profile &P, Listing::Kind Of,
+                 LineCosts Lines) {
+  bool HasProbes = P.hasProbes();
   bool HasCode =
       any_of(Lines, [](const auto &Each) { return Each.second.HasCode; });
   size_t First = Out.size();
   for (auto &[Where, Line] : Lines) {
     // An imported file may give a line's calls, and no cost of its own.
-    if (HasCode && !Line.HasCode && Line.Callees.empty() && !Line.Self.any())
+    // A filter may leave a function no code, but still its callees' cost.
+    if (HasCode && !Line.HasCode && Line.Callees.empty() && !Line.Self.any() &&
+        !(HasProbes && Line.Started.Total.any()))
       continue;
     if (Out.size() == First || Out.back().File != Where.File)
       Out.push_back({Of, Where.File});
@@ -44,7 +48,7 @@ void listFunctions(std::vector<Listing> &Out, const Profile &P,
            (Homes.empty() || Homes.contains(Where.File));
   };
   // Inlined copies can be in any function.
-  addListings(Out, Listing::Kind::Function,
+  addListings(Out, P, Listing::Kind::Function,
               costLines(P, Figures, Arcs,
                         {None, Inlined.empty() ? Functions : ArrayRef<Index>()},
                         IsOwn));
@@ -61,7 +65,7 @@ void listFunctions(std::vector<Listing> &Out, const Profile &P,
     return !Each.second.Self.any() &&
            P.Files[Each.first.File].Name.starts_with("/");
   });
-  addListings(Out, Listing::Kind::Inlined, std::move(Others));
+  addListings(Out, P, Listing::Kind::Inlined, std::move(Others));
 }
 
 } // namespace
@@ -87,7 +91,7 @@ findListings(const Profile &P, const Flat &Figures, StringRef Query) {
     LineCosts Lines = costLines(P, Figures, Arcs, {File});
     if (Lines.empty())
       Result.push_back({Listing::Kind::WholeFile, File});
-    addListings(Result, Listing::Kind::WholeFile, std::move(Lines));
+    addListings(Result, P, Listing::Kind::WholeFile, std::move(Lines));
   }
   if (Files.empty())
     listFunctions(Result, P, Figures, Arcs, Functions, Inlined);
