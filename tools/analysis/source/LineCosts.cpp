@@ -76,8 +76,9 @@ costLines(const Profile &P, const Flat &Functions, ArrayRef<Arc> Arcs,
       return;
     Lines[L.Where].add(L);
     Lines[L.Where].HasCode |= L.Count || !HasProbes;
-    Shares[{L.Where, L.Function}] +=
-        {{{metric::Calls, L.Count.value_or(0)}}, L.Self};
+    Figures &Share = Shares[{L.Where, L.Function}];
+    Share += {L.Self, L.Self};
+    Share.Self.at(metric::Calls) += L.Count.value_or(0);
   });
   for (auto [I, F] : enumerate(P.Functions))
     if (IsWanted(I, None, F.Start)) {
@@ -123,7 +124,8 @@ costLines(const Profile &P, const Flat &Functions, ArrayRef<Arc> Arcs,
     sortByRank(Line.Starts,
                [&](Index F) { return rankOf(Functions.Rows[F], By); });
     sortByRank(Line.Hosts, [&, At = Where](Index F) {
-      return rankOf(Shares[{At, F}], By);
+      // By own code: a function may call a lambda that is on the same line.
+      return rankOf(Shares[{At, F}], {By.Of});
     });
   }
   return Lines;
