@@ -34,6 +34,7 @@ add_layer(profile
     Builder.cpp
     Catalog.cpp
     DivertedCalls.cpp
+    EarlierCalls.cpp
     FlowSolver.cpp
     LineCounts.cpp
     Metrics.cpp

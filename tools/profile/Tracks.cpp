@@ -1,7 +1,8 @@
 // Names the function behind every slot, and sorts the chunks into tracks. It
-// reads no event.
+// reads no event, but for a flight recorder's.
 
 #include "profile/Tracks.h"
+#include "profile/EarlierCalls.h"
 
 #include <map>
 
@@ -11,10 +12,6 @@ using footfall::trace::Node;
 
 namespace footfall::profile {
 namespace {
-
-trace::Id slotId(trace::Id OfNode, uint32_t Number) {
-  return OfNode + abi::slotOffset(Number - 1) / image::Alignment;
-}
 
 class SlotNamer {
 public:
@@ -128,6 +125,16 @@ void addTracks(Placement &Nodes, const Timeline &Line, Profile &Out) {
       Out.Tracks.end());
 }
 
+void addEarlierCalls(Placement &Nodes, ArrayRef<Track> Tracks,
+                     trace::EventIndex &Events) {
+  DenseSet<Index> Seen;
+  for (const Track &T : Tracks)
+    if (Seen.insert(T.Thread).second)
+      if (auto Earlier = findEarlierCalls(Nodes, T))
+        for (const trace::EventChunk *Chunk : T.Chunks)
+          Events.Chunks[Chunk - Events.Chunks.data()].enclose(Earlier);
+}
+
 /// On the clock of the set's own machine.
 uint64_t monotonicBegin(const Timeline &Line) {
   const file::TimelineFacts &F = Line.Facts;
@@ -137,12 +144,24 @@ uint64_t monotonicBegin(const Timeline &Line) {
 
 } // namespace
 
+trace::Id slotId(trace::Id OfNode, uint32_t Number) {
+  return OfNode + abi::slotOffset(Number - 1) / image::Alignment;
+}
+
 void addTimeline(Placement &Nodes, Profile &Out) {
   auto Line = std::make_shared<Timeline>(
       Timeline{Nodes.file().Timeline, Nodes.file().Run.Time});
   Out.Sets.back().Events = Line;
   SlotNamer(Nodes, *Line).run();
+  if (!Line->Facts.KeepLast)
+    return addTracks(Nodes, *Line, Out);
+
+  // The file's own index stays as it was read.
+  auto Events = std::make_shared<trace::EventIndex>(*Line->Events);
+  Line->Events = Events;
+  size_t First = Out.Tracks.size();
   addTracks(Nodes, *Line, Out);
+  addEarlierCalls(Nodes, ArrayRef(Out.Tracks).drop_front(First), *Events);
 }
 
 void alignTimelines(Profile &P) {

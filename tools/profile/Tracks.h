@@ -7,6 +7,9 @@
 
 namespace footfall::profile {
 
+/// How events name a node's slot, whose number counts from one.
+trace::Id slotId(trace::Id OfNode, uint32_t Number);
+
 /// To the profile's newest set, which is that of \p Nodes.
 void addTimeline(Placement &Nodes, Profile &Out);
 

@@ -9,6 +9,32 @@ using namespace llvm;
 
 namespace footfall::trace {
 
+static void deepen(file::EventsHeader &Head, int64_t Levels) {
+  for (uint32_t *Depth : {&Head.FirstDepth, &Head.LastDepth, &Head.LeastDepth})
+    *Depth += Levels;
+}
+
+void EventChunk::enclose(std::shared_ptr<const EarlierCalls> Calls) {
+  Earlier = std::move(Calls);
+  deepen(Head, Earlier->NumUnseen);
+}
+
+void Events::enclose(const EarlierCalls &Earlier) {
+  std::vector<file::OpenCall> Stacks;
+  for (ArrayRef<file::OpenCall> Stored : {firstStack(), lastStack()}) {
+    size_t Start = Stacks.size();
+    Stacks.resize(Start + Earlier.NumUnseen);
+    append_range(Stacks, Stored);
+    for (auto [Call, Slot] : zip(drop_begin(Stacks, Start), Earlier.Slots))
+      if (!Call.Slot)
+        Call.Slot = Slot;
+  }
+  Calls.insert(Calls.begin(), 2 * sizeof(file::OpenCall) * Earlier.NumUnseen,
+               0);
+  copy(Stacks, reinterpret_cast<file::OpenCall *>(Calls.data()));
+  deepen(Head, Earlier.NumUnseen);
+}
+
 bool Events::agreesWithHeader() const {
   if (Calls.size() % sizeof(uint32_t) ||
       Calls.size() <
@@ -71,6 +97,8 @@ bool EventReader::expand(StringRef Frame, uint64_t Most,
 
 bool EventReader::load(const EventIndex &From, const EventChunk &Chunk) {
   const file::EventsHeader &Head = Contents.Head = Chunk.Head;
+  if (Chunk.Earlier)
+    deepen(Contents.Head, -int64_t{Chunk.Earlier->NumUnseen});
   if (Chunk.IsInMemory) {
     const char *Start = From.Memory.data() + Chunk.At;
     Contents.Calls.assign(Start, Start + Head.CallsSize);
@@ -95,8 +123,11 @@ bool EventReader::load(const EventIndex &From, const EventChunk &Chunk) {
 
 const Events *EventReader::read(const EventIndex &From,
                                 const EventChunk &Chunk) {
-  if (load(From, Chunk) && Contents.agreesWithHeader())
+  if (load(From, Chunk) && Contents.agreesWithHeader()) {
+    if (Chunk.Earlier)
+      Contents.enclose(*Chunk.Earlier);
     return &Contents;
+  }
   if (From.Damage.empty())
     From.Damage = Chunk.IsInMemory
                       ? "its newest events are damaged"

@@ -15,13 +15,27 @@ struct ZSTD_DCtx_s;
 
 namespace footfall::trace {
 
+/// What the call tree knows of the calls that were open before the oldest event
+/// that a flight recorder kept.
+struct EarlierCalls {
+  /// Outermost first.
+  std::vector<uint32_t> Slots;
+  /// So many never returned, and are in no chunk. The rest are, by their
+  /// returns, which do not always name them.
+  uint32_t NumUnseen = 0;
+};
+
 struct EventChunk {
+  /// Its depths include any earlier calls that are unseen.
   file::EventsHeader Head;
   /// What follows the header: in the file, or uncompressed in memory.
   uint64_t At;
   uint32_t Size;
   bool IsInMemory = false;
+  std::shared_ptr<const EarlierCalls> Earlier;
 
+  /// From now on it is read as if its stacks had these calls.
+  void enclose(std::shared_ptr<const EarlierCalls> Calls);
   bool isCut() const { return Head.Flags & file::EventsHeader::IsCut; }
   uint64_t numEvents() const { return Head.NumEntries + Head.NumExits; }
 };
@@ -103,6 +117,7 @@ private:
             reinterpret_cast<const uint32_t *>(Calls.end())};
   }
   bool agreesWithHeader() const;
+  void enclose(const EarlierCalls &Earlier);
 
   file::EventsHeader Head{};
   /// With no inline storage, they are aligned as malloc's memory is.

@@ -305,6 +305,14 @@ Expected<Sides<Profile>> applyFilters(Profiles From, const Filters &Wanted,
                   .run()
             : Pruner(*From[S], Wanted, (*Chosen)[S]).run();
     keepHighestLevels(Left[S]);
+    Overwritten Lost = Wanted.Range ? findOverwritten(Left[S], *Wanted.Range)
+                                    : Overwritten::Nothing;
+    if (Lost == Overwritten::All)
+      return createStringError(
+          "a flight recorder has overwritten the events in this range; choose "
+          "a later one, or record with a larger keep-last");
+    if (Lost == Overwritten::Part)
+      Left[S].Notes.emplace_back(PartIsOverwritten);
   }
   return Left;
 }

@@ -223,6 +223,21 @@ ArrayRef<const EventChunk *> chunksIn(const profile::Track &In,
   return Chunks.slice(First, std::max(CountBefore(Range.ToNs), First) - First);
 }
 
+Overwritten findOverwritten(const Profile &P, TimeRange Range) {
+  bool LacksSome = false, HasSome = false;
+  for (const profile::Track &T : P.Tracks) {
+    uint64_t Room = T.Of->Facts.KeepLast / sizeof(image::RawEvent);
+    bool HasWrapped = Room && T.Chunks.front()->Head.FirstDepth &&
+                      T.Chunks.back()->Head.NextSequence > Room;
+    LacksSome |=
+        HasWrapped && Range.FromNs < T.beginNs() && Range.ToNs > T.Of->BeginNs;
+    HasSome |= Range.ToNs > T.beginNs() && Range.FromNs <= T.Of->timeNs(T.End);
+  }
+  return !LacksSome ? Overwritten::Nothing
+         : HasSome  ? Overwritten::Part
+                    : Overwritten::All;
+}
+
 Profile profileOfRange(const Profile &P, TimeRange Range, uint64_t MostEvents) {
   std::vector<Piece> Pieces = findPieces(P, Range);
   bool IsSampled = sample(Pieces, MostEvents);

@@ -20,6 +20,14 @@ struct TimeRange {
 /// up, and sets HasEstimatedTotals.
 Profile profileOfRange(const Profile &P, TimeRange Range, uint64_t MostEvents);
 
+/// How much of a range a flight recorder has dropped the events of.
+enum class Overwritten : uint8_t { Nothing, Part, All };
+Overwritten findOverwritten(const Profile &P, TimeRange Range);
+
+constexpr llvm::StringLiteral PartIsOverwritten =
+    "A flight recorder has overwritten the events in a part of this range, so "
+    "the figures lack those calls.";
+
 /// The chunks of \p In that may have calls in \p Range.
 llvm::ArrayRef<const trace::EventChunk *> chunksIn(const profile::Track &In,
                                                    TimeRange Range);

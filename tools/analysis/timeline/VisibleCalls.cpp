@@ -105,8 +105,13 @@ void addCall(Sieve &Calls, const profile::Timeline &Line, const Border &Call,
   uint64_t StartNs = Line.timeNs(Call.Entry.Time);
   uint64_t EndNs = std::max(StartNs, Line.timeNs(Exit.Time));
   Calls.add(StartNs, EndNs, Call.Depth, [&] {
-    return VisibleCall{StartNs, EndNs, Line.durationNs(Call.Entry, Exit),
-                       Call.Function, Call.Depth};
+    return VisibleCall{.StartNs = StartNs,
+                       .EndNs = EndNs,
+                       .DurationNs = Line.durationNs(Call.Entry, Exit),
+                       .Function = Call.Function,
+                       .Depth = Call.Depth,
+                       .BeganEarlier = Call.BeganEarlier,
+                       .IsUnfinished = Call.IsUnfinished};
   });
 }
 
@@ -118,8 +123,10 @@ public:
         Stack{{{}, UINT32_MAX, 0, 0, false}} {}
 
   Digest run(const trace::Events &Contents) && {
-    for (const file::OpenCall &Call : Contents.firstStack())
+    for (const file::OpenCall &Call : Contents.firstStack()) {
       enter(Call.Slot & file::OpenCall::IdMask, In.entryOf(Call));
+      Stack.back().Call.BeganEarlier = In.beganEarlier(Call);
+    }
     Out.First = borders();
     NumOld = Stack.size();
     Out.End = Contents.play(Line.Facts, *this);
@@ -300,8 +307,10 @@ std::vector<VisibleCall> VisibleCalls::draw(const profile::Track &In,
 
   if (!Open.empty()) {
     Instant End = Borders(*In.Chunks.back()).End;
-    for (const Border &Call : Open)
+    for (Border &Call : Open) {
+      Call.IsUnfinished = true;
       addCall(Calls, Line, Call, {std::max(End.Time, In.End), End.Overhead});
+    }
   }
   return Calls.picture();
 }

@@ -20,6 +20,8 @@ struct VisibleCall {
   /// It stands for calls that are each narrower than a column. The times are
   /// those of the columns, and the function is that of their longest call.
   bool IsCrowd = false;
+  /// The timeline lacks its start, or its end.
+  bool BeganEarlier = false, IsUnfinished = false;
 };
 
 /// It remembers what it has read, so later windows cost less.
@@ -49,6 +51,7 @@ public:
     Index Function;
     /// MostLevels if it does not show.
     uint16_t Depth;
+    bool BeganEarlier = false, IsUnfinished = false;
   };
 
   /// One chunk, with columns of 2^Shift nanoseconds.

@@ -95,10 +95,13 @@ public:
   }
 
   /// For events whose beginning has been overwritten: opens the calls that they
-  /// return from. Nothing must be open yet.
+  /// return from. Nothing must be open yet. A return to code without probes
+  /// names no slot, so that call's is zero. A reader can name it by the calls
+  /// within it, and it is left out if there are none.
   void openEnclosingCalls(uint64_t Until) {
     StreamState Start = State;
     NumOrphans = 0;
+    HasEntered = false;
     CollectsOrphans = true;
     for (Chunk Ignored;
          next(Until, true, Ignored) && !(Head.Flags & Head.IsCut);) {
@@ -174,6 +177,7 @@ private:
     addTime(To, Time);
     Stack[To.Depth++] = {Slot, Pointer, To.Time, To.Overhead};
     ++Head.NumEntries;
+    HasEntered = true;
   }
 
   /// Returns what is left of \p Time for the next event to use.
@@ -235,8 +239,9 @@ private:
       uint32_t Depth = depthOf(To.Depth, E.Stack);
       if (Depth == To.Depth && Depth && Stack[Depth - 1].Slot == Id)
         --Depth;
-      if (CollectsOrphans && Depth == To.Depth && Id &&
-          NumOrphans != MostOrphans && !depthAbove(To.Depth, E.Stack)) {
+      if (CollectsOrphans && Depth == To.Depth &&
+          (Id || NumOrphans || HasEntered) && NumOrphans != MostOrphans &&
+          !depthAbove(To.Depth, E.Stack)) {
         Orphans[NumOrphans++] = {Id, E.Stack};
         Depth = 0;
       }
@@ -411,7 +416,7 @@ private:
   Store &Memory;
   file::OpenCall *Stack = nullptr;
   file::EventsHeader Head{};
-  bool CollectsOrphans = false;
+  bool CollectsOrphans = false, HasEntered = false;
   uint32_t NumOrphans = 0;
   Orphan Orphans[MostOrphans];
 };
