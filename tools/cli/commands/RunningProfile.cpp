@@ -4,7 +4,9 @@
 #include "trace/Reader.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -40,7 +42,60 @@ std::optional<std::string> findSupervisedProfile(const Twine &Pid) {
   return std::nullopt;
 }
 
+/// It leaves a pipe unread.
+std::optional<trace::Process> processIn(StringRef Path) {
+  if (trace::kindOf(Path) != trace::FileKind::Single)
+    return std::nullopt;
+  return expectedToStdOptional(trace::readProcess(Path));
+}
+
+/// In the order in which they were saved.
+std::vector<std::string> findSetsBeside(StringRef Path,
+                                        const trace::Process &Wanted) {
+  StringRef Directory = sys::path::parent_path(Path);
+  std::vector<std::pair<uint32_t, std::string>> Sets;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator
+           It(Directory.empty() ? "." : Directory, Failure),
+       End;
+       It != End && !Failure; It.increment(Failure)) {
+    StringRef Other = sys::path::remove_leading_dotslash(It->path());
+    // A set has such a name while it is being written.
+    if (sys::path::filename(Other).starts_with(".footfall-"))
+      continue;
+    if (std::optional<trace::Process> Run = processIn(Other);
+        Run && Run->Host == Wanted.Host &&
+        Run->Lineage.front() == Wanted.Lineage.front())
+      Sets.emplace_back(Run->SaveNumber, Other);
+  }
+  sort(Sets);
+  std::vector<std::string> Paths;
+  append_range(Paths, make_second_range(Sets));
+  return Paths;
+}
+
 } // namespace
+
+FollowedPaths::FollowedPaths(ArrayRef<std::string> Paths, bool AreLive) {
+  for (const std::string &Path : Paths) {
+    std::optional<trace::Process> Run = processIn(Path);
+    All.push_back(
+        {Path, Run && (AreLive || Run->IsRunning) ? Run : std::nullopt});
+  }
+}
+
+std::vector<std::string> FollowedPaths::list() const {
+  std::vector<std::string> Paths;
+  for (const Followed &Each : All) {
+    std::vector<std::string> Sets;
+    if (Each.Running)
+      Sets = findSetsBeside(Each.Path, *Each.Running);
+    if (Sets.empty())
+      Sets.push_back(Each.Path);
+    append_range(Paths, Sets);
+  }
+  return Paths;
+}
 
 Expected<std::string> findLiveFile(unsigned Pid) {
   ErrorOr<std::string> Maps = readAbout(Twine(Pid), "maps");

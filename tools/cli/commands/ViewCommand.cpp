@@ -56,6 +56,14 @@ void openBrowser(StringRef Url) {
     errs() << "footfall: found no browser to start; open that URL yourself\n";
 }
 
+std::vector<std::string> filesIn(ArrayRef<std::string> Paths) {
+  std::vector<std::string> Files;
+  if (auto Found = expectedToStdOptional(input::findInputs(Paths)))
+    for (const input::InputFile &File : *Found)
+      Files.push_back(File.Path);
+  return Files;
+}
+
 /// The words that would give an option its present value.
 void spellOut(const Option &O, std::vector<std::string> &Words) {
   std::string Name = O.Name.substr(O.Name.find("--"));
@@ -194,22 +202,33 @@ private:
     return Error::success();
   }
 
-  Expected<viewer::Opening> load() {
-    // Once the program has ended, its last file stays.
-    if (Pid)
-      consumeError(findLiveFile(Pid).moveInto(Inputs.Files.Paths.front()));
-    return Viewer.open(Inputs);
+  /// A save moves the live file, and puts a finished one in its place. If one
+  /// came during the reading, what was read may be short, or look ended.
+  Expected<viewer::Opening> load(const FollowedPaths &Followed) {
+    constexpr unsigned MostTries = 3;
+    for (unsigned Tries = 1;; ++Tries) {
+      Inputs.Files.Paths = Followed.list();
+      std::vector<std::string> Before = filesIn(Inputs.Files.Paths);
+      Expected<viewer::Opening> Read = Viewer.open(Inputs);
+      bool HasMoved = filesIn(Followed.list()) != Before;
+      if (Read)
+        Read->IsBehind = HasMoved;
+      if (Read || !HasMoved || Tries == MostTries)
+        return Read;
+      consumeError(Read.takeError());
+    }
   }
 
   Error serveHere() {
     if (Error E = checkPaths())
       return E;
+    FollowedPaths Followed(Inputs.Files.Paths, /*AreLive=*/Pid != 0);
     Expected<analysis::PathMap> Map = Sources.map();
     Expected<viewer::SourceRoots> Roots =
         Map ? viewer::SourceRoots::make(Viewer.Roots, *Map) : Map.takeError();
     if (!Roots)
       return Roots.takeError();
-    viewer::Server Site([this] { return load(); }, std::move(*Roots));
+    viewer::Server Site([&] { return load(Followed); }, std::move(*Roots));
     Expected<std::string> Url = Site.listen(httpModule(), Port);
     if (!Url)
       return Url.takeError();

@@ -26,8 +26,7 @@ Expected<viewer::Opening> ViewerOptions::open(InputOptions Inputs) const {
   Inputs.Files.KeepsFlows = true;
   viewer::Opening Page{.Given = Inputs.Filters,
                        .Metric = Inputs.Metric,
-                       .Words = Inputs.Files.Paths,
-                       .OldPaths = Base};
+                       .Paths = {Base, Inputs.Files.Paths}};
   if (Error E = Inputs.loadBeside(Base).moveInto(Page.Read))
     return E;
   analysis::Profiles Both = Page.Read.both();

@@ -23,11 +23,9 @@ struct Box {
   uint64_t width() const { return Total.Old + Total.New; }
 };
 
-/// The cost of the stacks that have a function which a search for \p Text
-/// finds.
-uint64_t sumMatches(Reply &R, StringRef Text) {
+/// The cost of the stacks that have one of the functions.
+uint64_t sumMatches(Reply &R, const std::vector<bool> &Matches) {
   const Profile &P = R.Shown.profile();
-  std::vector<bool> Matches = analysis::Search(Text).matchAll(P);
   uint64_t Sum = 0;
   for (Index I = 0; I != P.Contexts.size();) {
     const profile::Context &C = P.Contexts[I];
@@ -100,7 +98,7 @@ Error answerFlame(Reply &R) {
         if (!R.Shown.compares())
           return;
         R.Out.value(Each.Total.Old);
-        R.Out.value(R.errorOf(Tree.talliesOf(Each.Of), Width));
+        R.Out.value(isByChance(R.changeOf(Tree.talliesOf(Each.Of), Width)));
       });
       sort(Children[At], [&](Index A, Index B) {
         return std::pair(Boxes[A].width(), B) < std::pair(Boxes[B].width(), A);
@@ -108,8 +106,16 @@ Error answerFlame(Reply &R) {
       append_range(Stack, Children[At]);
     }
   });
-  if (StringRef Text = R.Q.text("text"); !Text.empty())
-    R.Out.attribute("matched", sumMatches(R, Text));
+  if (StringRef Text = R.Q.text("text"); !Text.empty()) {
+    std::vector<bool> Matches =
+        analysis::Search(Text).matchAll(R.Shown.profile());
+    R.Out.attribute("matched", sumMatches(R, Matches));
+    R.Out.attributeArray("matches", [&] {
+      for (Index F : R.Mentioned)
+        if (Matches[F])
+          R.Out.value(spell(R.Of.Functions.keyOf(F)));
+    });
+  }
   return Error::success();
 }
 

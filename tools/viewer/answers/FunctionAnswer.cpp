@@ -41,27 +41,31 @@ public:
       }
     append_range(All, make_second_range(Known));
     analysis::sortByRank(All, [&](const Neighbour &N) {
-      analysis::Figures Both = N.Sum.New;
-      return analysis::rankOf(Both += N.Sum.Old, {R.By, Extent::Total});
+      return R.rankOf(N.Sum, {R.By, Extent::Total}, R.Q.text("mode"));
     });
     Count = All.size();
     All.resize(std::min(Count, MostNeighbours));
   }
 
-  void write(StringRef Name, StringRef CountName, StringRef WholeName) {
+  void write() {
     if (R.Shown.compares())
       pairSites();
-    R.Out.attribute(CountName, Count);
-    R.values(WholeName, [&](MetricId Of) {
+    R.Out.attribute(AreCallers ? "numCallers" : "numCallees", Count);
+    R.values(AreCallers ? "inCallers" : "inCallees", [&](MetricId Of) {
       return wholeOfArcs(R.talliesOf(Function).New, NewArcs, Of);
     });
-    R.objects(Name, All, [&](const Neighbour &N) {
+    R.objects(AreCallers ? "callers" : "callees", All, [&](const Neighbour &N) {
       if (N.Function != None)
         R.Out.attribute("id", R.mention(N.Function));
       R.flag("reenters", N.Reenters);
       R.costs(N.Sum, {AreCallers ? Function : N.Function, Owner::Arc});
       writeSites(N);
     });
+    std::vector<Tallies> Sums;
+    Sums.reserve(All.size());
+    for (const Neighbour &N : All)
+      Sums.push_back(N.Sum);
+    R.orders(AreCallers ? "callerOrders" : "calleeOrders", Sums, {"total"});
   }
 
 private:
@@ -124,8 +128,8 @@ Error answerFunction(Reply &R) {
   Sides<std::vector<Arc>> Around;
   for (Side S : R.Shown.sides())
     Around[S] = R.Shown.Slices[S]->arcsIn({*Id});
-  Neighbours(R, *Id, Around, true).write("callers", "numCallers", "inCallers");
-  Neighbours(R, *Id, Around, false).write("callees", "numCallees", "inCallees");
+  for (bool AreCallers : {true, false})
+    Neighbours(R, *Id, Around, AreCallers).write();
   return Error::success();
 }
 

@@ -1,7 +1,7 @@
 // The call graph: the paths to the costliest functions, and then the user's
 // expansions and collapses, one after another.
 
-#include "names/ShortNames.h"
+#include "viewer/answers/Captions.h"
 #include "viewer/answers/Layout.h"
 #include "viewer/answers/Reply.h"
 
@@ -15,9 +15,9 @@ namespace footfall::viewer {
 namespace {
 
 constexpr size_t ArcsInStep = 8, MostNodes = 300;
-/// In pixels and letters, for the sizes in the page's style sheet.
+/// In pixels, for the sizes in the page's style sheet.
 constexpr double LetterWidth = 7.25, Padding = 16, NodeHeight = 38;
-constexpr size_t LeastLetters = 14, MostLetters = 32;
+constexpr double VariantLetterWidth = 6.05, VariantHeight = 12;
 
 class Drawing {
 public:
@@ -102,25 +102,17 @@ Error takeSteps(Reply &R, Drawing &Graph) {
   return Error::success();
 }
 
-/// Where a label is long, the page shows the function and its nearest scope.
-size_t countLetters(StringRef Label) {
-  constexpr size_t ForRecursion = 2;
-  size_t Count = Label.size();
-  if (Count + ForRecursion > MostLetters) {
-    std::string Plain = analysis::plainName(Label);
-    size_t Outer = StringRef(Plain).rsplit("::").first.rfind("::");
-    Count = Plain.size() - (Outer == StringRef::npos ? 0 : Outer + 2);
-  }
-  return std::clamp(Count + ForRecursion, LeastLetters, MostLetters);
-}
-
-Expected<Layout> place(Reply &R, const Drawing &Graph) {
+Expected<Layout> place(Reply &R, const Drawing &Graph,
+                       ArrayRef<Caption> Captions) {
   Layout Placed;
   DenseMap<Index, size_t> BoxOf;
-  for (Index F : Graph.Nodes) {
+  for (auto [F, Text] : zip_equal(Graph.Nodes, Captions)) {
     BoxOf[F] = Placed.Boxes.size();
-    size_t Letters = countLetters(R.label(F));
-    Placed.Boxes.push_back({{Letters * LetterWidth + Padding, NodeHeight}});
+    double Width = std::max(Text.NumLetters * LetterWidth,
+                            Text.Variant.size() * VariantLetterWidth);
+    Placed.Boxes.push_back(
+        {{Width + Padding,
+          NodeHeight + (Text.Variant.empty() ? 0 : VariantHeight)}});
   }
   const analysis::Flat &Sum = R.Shown.Slices.New->flat();
   double Whole = 1 + Sum.Total[R.By];
@@ -166,7 +158,8 @@ Error answerGraph(Reply &R) {
     return createStringError("No function has any " +
                              R.Shown.profile().Metrics[R.By].Name +
                              ", so there is no graph. Choose another figure.");
-  Expected<Layout> Placed = place(R, Graph);
+  std::vector<Caption> Captions = chooseCaptions(R, Graph.Nodes.getArrayRef());
+  Expected<Layout> Placed = place(R, Graph, Captions);
   if (!Placed)
     return Placed.takeError();
 
@@ -184,14 +177,17 @@ Error answerGraph(Reply &R) {
   R.Out.attribute("width", std::lround(Placed->Size.X));
   R.Out.attribute("height", std::lround(Placed->Size.Y));
   R.Out.attribute("numFunctions", Graph.NumFunctions);
-  R.objects("nodes", zip_equal(Graph.Nodes, Placed->Boxes), [&](auto Node) {
-    auto [F, Box] = Node;
-    R.Out.attribute("id", R.mention(F));
-    writePoints(R, "box", {Box.Centre, Box.Size});
-    R.Out.attribute("hiddenCallers", HiddenCallers.lookup(F));
-    R.Out.attribute("hiddenCallees", HiddenCallees.lookup(F));
-    R.costs(R.talliesOf(F), {F});
-  });
+  R.objects("nodes", zip_equal(Graph.Nodes, Placed->Boxes, Captions),
+            [&](auto Node) {
+              auto [F, Box, Text] = Node;
+              R.Out.attribute("id", R.mention(F));
+              if (!Text.Variant.empty())
+                R.text("variant", Text.Variant);
+              writePoints(R, "box", {Box.Centre, Box.Size});
+              R.Out.attribute("hiddenCallers", HiddenCallers.lookup(F));
+              R.Out.attribute("hiddenCallees", HiddenCallees.lookup(F));
+              R.costs(R.talliesOf(F), {F});
+            });
   R.objects("edges", zip_equal(Graph.Arcs, Placed->Arrows), [&](auto Edge) {
     const DrawnArc &A = std::get<0>(Edge).second;
     R.Out.attribute("from", R.mention(A.Caller));

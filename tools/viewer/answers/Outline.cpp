@@ -12,6 +12,12 @@ using footfall::analysis::GroupBy;
 
 namespace footfall::viewer {
 
+static GroupBy groupingOf(RowKind Kind) {
+  return Kind == RowKind::Class  ? GroupBy::Class
+         : Kind == RowKind::File ? GroupBy::File
+                                 : GroupBy::Module;
+}
+
 Expected<RowKind> parseRowKind(StringRef Name) {
   constexpr StringLiteral Names[] = {"flat", "down",   "up",    "class",
                                      "file", "module", "thread"};
@@ -28,10 +34,7 @@ Outline::Outline(Reply &R, RowKind Kind) : R(R), Kind(Kind) {
     if (Kind == RowKind::Thread)
       Threads[S] = R.Shown.Slices[S]->threads();
     else if (!Tree && Kind != RowKind::Flat)
-      Groups[S] =
-          R.Shown.Slices[S]->groups(Kind == RowKind::Class  ? GroupBy::Class
-                                    : Kind == RowKind::File ? GroupBy::File
-                                                            : GroupBy::Module);
+      Groups[S] = R.Shown.Slices[S]->groups(groupingOf(Kind));
 }
 
 bool Outline::isListed(Index F) const {
@@ -178,6 +181,10 @@ void Outline::write(const Entry &E) const {
     R.text("detail", detailOf(E));
     if (Kind == RowKind::Thread && !R.Shown.compares() && threadOf(E).Tid)
       R.Out.attribute("tid", threadOf(E).Tid);
+    if (Kind != RowKind::Thread)
+      R.text("selector",
+             groupSelectorOf(R.Shown.profile(sideOf(E)),
+                             groupOf(E).Members.front(), groupingOf(Kind)));
   }
   R.flag("expands", Tree ? Tree->hasChildren(E.Node)
                          : E.Function == None && Kind != RowKind::Thread);

@@ -7,6 +7,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <numeric>
+
 using namespace llvm;
 
 namespace footfall::viewer {
@@ -89,11 +91,24 @@ Tallies Reply::talliesOf(Index Id) const {
   return Both;
 }
 
-uint64_t Reply::errorOf(const Tallies &Both, Column C) const {
+std::vector<MetricId> Reply::offered() const {
+  std::vector<MetricId> Metrics = Shown.metrics();
+  for (MetricId Extra : {chooseMetric(Of, Shown, ""), By})
+    if (!is_contained(Metrics, Extra))
+      Metrics.push_back(Extra);
+  return Metrics;
+}
+
+analysis::Change Reply::changeOf(const Tallies &Both, Column C) const {
   if (!Shown.compares())
-    return 0;
+    return {};
   analysis::Diff Changes = Shown.changes(C.Of);
-  return Changes.has(C.Of) ? Changes.change(Both, C).Error : 0;
+  return Changes.has(C.Of) ? Changes.change(Both, C) : analysis::Change();
+}
+
+ArrayRef<StringLiteral> Reply::modes() const {
+  static constexpr StringLiteral Modes[] = {"absolute", "delta", "ratio"};
+  return ArrayRef(Modes).take_front(Shown.compares() ? std::size(Modes) : 1);
 }
 
 analysis::Rank Reply::rankOf(const Tallies &Both, Column C,
@@ -113,12 +128,37 @@ Error Reply::requireTotals() const {
 }
 
 void Reply::noise(const Tallies &Both) {
-  if (!errorOf(Both, {metric::Time}) && !errorOf(Both, {metric::Samples}))
+  if (!changeOf(Both, {metric::Time}).Error &&
+      !changeOf(Both, {metric::Samples}).Error)
     return;
-  Out.attributeObject("noise", [&] {
-    values("self", [&](MetricId M) { return errorOf(Both, {M}); });
-    values("total",
-           [&](MetricId M) { return errorOf(Both, {M, Extent::Total}); });
+  auto Write = [&](StringRef Name, auto Read) {
+    Out.attributeObject(Name, [&] {
+      values("self", [&](MetricId M) { return Read(changeOf(Both, {M})); });
+      values("total", [&](MetricId M) {
+        return Read(changeOf(Both, {M, Extent::Total}));
+      });
+    });
+  };
+  Write("noise", [](const analysis::Change &C) { return C.Error; });
+  Write("byChance", [](const analysis::Change &C) { return +isByChance(C); });
+}
+
+void Reply::orders(StringRef Name, ArrayRef<Tallies> Rows,
+                   ArrayRef<StringLiteral> Sorts) {
+  if (!isRecorded() || Rows.size() < 2)
+    return;
+  Out.attributeObject(Name, [&] {
+    for (MetricId M : offered())
+      for (StringRef Sort : Sorts)
+        for (StringRef Mode : modes()) {
+          std::vector<Index> Order(Rows.size());
+          std::iota(Order.begin(), Order.end(), 0);
+          analysis::sortByRank(Order, [&](Index I) {
+            return rankOf(Rows[I], columnFor(Sort, M), Mode);
+          });
+          Out.attribute((Twine(M) + " " + Sort + " " + Mode).str(),
+                        json::Array(Order));
+        }
   });
 }
 
@@ -169,6 +209,13 @@ void Reply::describe(Index Id) {
   text("module", F.Module == None ? StringRef() : P.Modules[F.Module].Name);
   flag("recursive", Of.whole().Slices[S]->flat().Rows[Id].IsRecursive);
   flag("unprobed", !F.IsInstrumented);
+}
+
+Column columnFor(StringRef Sort, MetricId Of) {
+  return Sort == "calls"  ? Column{metric::Calls}
+         : Sort == "self" ? Column{Of}
+         : Sort == "each" ? Column{Of, Extent::Mean}
+                          : Column{Of, Extent::Total};
 }
 
 StringRef fieldFor(Side S) { return S == Side::New ? "costs" : "base"; }

@@ -40,12 +40,18 @@ public:
   llvm::Expected<Index> function() const;
   Tallies talliesOf(Index Id) const;
 
-  /// In a comparison: the largest change that sampling alone would explain, or
-  /// zero if the metric is exact.
-  uint64_t errorOf(const Tallies &Both, Column C) const;
+  /// Those that the page offers.
+  std::vector<MetricId> offered() const;
+  /// Whether it is for an exported page, which cannot ask again for another
+  /// figure or order.
+  bool isRecorded() const { return !Q.text("recorded").empty(); }
+  /// Empty unless both sides have the metric.
+  analysis::Change changeOf(const Tallies &Both, Column C) const;
   /// In a comparison, the mode "delta" or "ratio" ranks by the change.
   analysis::Rank rankOf(const Tallies &Both, Column C,
                         llvm::StringRef Mode) const;
+  /// What the page can choose for that.
+  llvm::ArrayRef<llvm::StringLiteral> modes() const;
   /// For the views that need to know who called whom.
   llvm::Error requireTotals() const;
 
@@ -59,11 +65,15 @@ public:
         Out.value(ValueOf(M));
     });
   }
-  /// Writes "costs", "base" and "noise". A comparison leaves out the side on
+  /// Writes "costs", "base" and the noise. A comparison leaves out the side on
   /// which the thing has nothing.
   void costs(const Tallies &Both, Owner Whose = {});
-  /// Writes only "noise", if this is a comparison of sampled figures.
+  /// Writes only "noise" and "byChance", if this is a comparison of sampled
+  /// figures.
   void noise(const Tallies &Both);
+  /// An exported page ranks nothing itself, so it gets \p Rows in every order.
+  void orders(llvm::StringRef Name, llvm::ArrayRef<Tallies> Rows,
+              llvm::ArrayRef<llvm::StringLiteral> Sorts);
   /// Left out if the new profile has no such file.
   void place(llvm::StringRef Name, Side S, profile::Position Where);
   /// What the page needs to show a function, but for its label.
@@ -83,6 +93,12 @@ private:
   }
 };
 
+/// \p Sort is "self", "total", "calls" or "each".
+Column columnFor(llvm::StringRef Sort, MetricId Of);
+/// Whether there is a change, but no more than sampling alone would explain.
+inline bool isByChance(const analysis::Change &C) {
+  return C.size() && !C.isSignificant();
+}
 /// "costs" or "base".
 llvm::StringRef fieldFor(Side S);
 

@@ -62,7 +62,10 @@ void writeCosts(Reply &R, Side S, const LineCost &Line) {
 }
 
 void writeCallees(Reply &R, const LineCost &Line, const LineCost *Old) {
-  R.objects("callees", ArrayRef(Line.Callees).take_front(MostCallees),
+  std::vector<analysis::Arc> Callees = Line.Callees;
+  analysis::sortByRank(Callees,
+                       [&](const analysis::Arc &A) { return A.rank(R.By); });
+  R.objects("callees", ArrayRef(Callees).take_front(MostCallees),
             [&](const analysis::Arc &A) {
               Tallies Both{{}, A.figures()};
               for (size_t I = 0; Old && I != Old->Callees.size(); ++I)
@@ -92,6 +95,58 @@ void writeRemarks(Reply &R, Index File, const LineCost &Line) {
   });
 }
 
+struct PairedLine {
+  uint32_t Number;
+  Sides<const LineCost *> Cost;
+
+  /// Its own code, with its count for its calls, and what it called. A first
+  /// line shows its whole function too, but that is not where the cost arose.
+  Tallies tallies() const {
+    Tallies Both;
+    for (Side S : analysis::BothSides)
+      if (Cost[S]) {
+        Both[S] = {Cost[S]->Self, Cost[S]->InCalls};
+        Both[S].Self.at(metric::Calls) = Cost[S]->Count.value_or(0);
+      }
+    return Both;
+  }
+};
+
+/// The lines that show any of \p Of, or any change in it, the hottest first.
+json::Array findHotLines(Reply &R, ArrayRef<PairedLine> Lines, MetricId Of,
+                         StringRef Mode) {
+  bool IsOwn = any_of(Lines, [&](const PairedLine &L) {
+    return Of == metric::Calls
+               ? L.Cost.New->Count.has_value()
+               : L.Cost.New->self(R.Shown.profile(), Of).isKnown();
+  });
+  Column By{Of, IsOwn ? Extent::Self : Extent::Total};
+  // Where only calls have time, cycles still tell which other lines took it.
+  bool TakesCycles = !IsOwn && (Of == metric::Time || Of == metric::Running);
+  auto IsHot = [&](const PairedLine &L) {
+    Tallies Both = L.tallies();
+    for (Side S : R.Shown.sides())
+      if (L.Cost[S])
+        Both[S].Total = {{Of, L.Cost[S]->total(R.Shown.profile(S), Of).Value}};
+    auto Shows = [&](Column C) {
+      return Mode == "absolute" ? Both.New[C] != 0
+                                : R.changeOf(Both, C).isSignificant();
+    };
+    return Shows(By) || (TakesCycles && Shows({metric::Cycles}));
+  };
+  std::vector<PairedLine> Hot;
+  copy_if(Lines, std::back_inserter(Hot), IsHot);
+  analysis::sortByRank(Hot, [&](const PairedLine &L) {
+    Tallies Both = L.tallies();
+    return std::tuple(R.rankOf(Both, By, Mode).front(),
+                      Mode == "absolute" && TakesCycles && !Both.New[By]
+                          ? R.rankOf(Both, {metric::Cycles}, Mode)
+                          : R.rankOf(Both, By, Mode),
+                      L.Cost.New->Started.Total[Of]);
+  });
+  return json::Array(map_range(Hot, [](auto &L) { return L.Number; }));
+}
+
 } // namespace
 
 Error answerSource(Reply &R) {
@@ -118,10 +173,12 @@ Error answerSource(Reply &R) {
   std::optional<OldLines> Old;
   if (R.Shown.compares())
     Old.emplace(R, New);
-  R.objects("lines", New, [&](const auto &Entry) {
-    const LineCost &Line = Entry.second;
-    const LineCost *Before = Old ? Old->find(Entry.first) : nullptr;
-    R.Out.attribute("line", Entry.first.Line);
+  std::vector<PairedLine> Lines;
+  for (const auto &[Where, Line] : New)
+    Lines.push_back({Where.Line, {Old ? Old->find(Where) : nullptr, &Line}});
+  R.objects("lines", Lines, [&](const PairedLine &Pair) {
+    const LineCost &Line = *Pair.Cost.New, *Before = Pair.Cost.Old;
+    R.Out.attribute("line", Pair.Number);
     writeCosts(R, Side::New, Line);
     Tallies Sampled{{}, {Line.Self, Line.sampled()}};
     if (Before) {
@@ -132,6 +189,12 @@ Error answerSource(Reply &R) {
     if (!Line.Callees.empty())
       writeCallees(R, Line, Before);
     writeRemarks(R, File, Line);
+  });
+  R.Out.attributeObject("hot", [&] {
+    for (MetricId Of : R.isRecorded() ? R.offered() : std::vector{R.By})
+      for (StringRef Mode : R.modes())
+        R.Out.attribute((Twine(Of) + " " + Mode).str(),
+                        findHotLines(R, Lines, Of, Mode));
   });
 
   // Of a template's instances, the costliest stands for all.

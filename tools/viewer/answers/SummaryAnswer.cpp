@@ -17,22 +17,48 @@ namespace {
 
 constexpr size_t MostRuns = 6, MostRemarks = 12;
 
+/// All the sets that one process saved.
+struct Run {
+  const profile::Set *Last;
+  uint64_t ElapsedNs = 0;
+  size_t NumSets = 0;
+};
+
+std::vector<Run> findRuns(const Profile &P) {
+  std::vector<Run> Runs;
+  std::map<std::tuple<StringRef, trace::ProcessId, StringRef>, size_t> Known;
+  for (const profile::Set &S : P.Sets) {
+    if (!S.IsSelected)
+      continue;
+    size_t At = Runs.size();
+    if (S.Format.empty())
+      At = Known
+               .try_emplace({S.Run.Host, S.Run.Lineage.front(), S.Run.Program},
+                            At)
+               .first->second;
+    Run &Own = At == Runs.size() ? Runs.emplace_back(Run{&S}) : Runs[At];
+    if (S.Run.SaveNumber > Own.Last->Run.SaveNumber)
+      Own.Last = &S;
+    Own.ElapsedNs += S.Run.ElapsedNs;
+    ++Own.NumSets;
+  }
+  return Runs;
+}
+
 void writeRuns(Reply &R, const Profile &P) {
-  std::vector<const profile::Set *> Sets;
-  for (const profile::Set &S : P.Sets)
-    if (S.IsSelected)
-      Sets.push_back(&S);
-  R.Out.attribute("numRuns", Sets.size());
-  R.objects("runs", ArrayRef(Sets).take_front(MostRuns), [&](const auto *S) {
-    const trace::Process &Run = S->Run;
-    std::string Command = report::commandOf(Run);
-    R.text("command", Command.empty() ? S->Path : Command);
-    R.text("ending", S->Format.empty() ? report::describeEnding(Run)
-                                       : "imported from " + S->Format);
-    R.text("path", Command.empty() ? "" : S->Path);
-    R.text("host", Run.Host);
-    R.Out.attribute("pid", Run.pid());
-    R.Out.attribute("elapsed", Run.ElapsedNs);
+  std::vector<Run> Runs = findRuns(P);
+  R.Out.attribute("numRuns", Runs.size());
+  R.objects("runs", ArrayRef(Runs).take_front(MostRuns), [&](const Run &Each) {
+    const profile::Set &S = *Each.Last;
+    std::string Command = report::commandOf(S.Run);
+    R.text("command", Command.empty() ? S.Path : Command);
+    R.text("ending", S.Format.empty() ? report::describeEnding(S.Run)
+                                      : "imported from " + S.Format);
+    R.text("path", Command.empty() ? "" : S.Path);
+    R.text("host", S.Run.Host);
+    R.Out.attribute("pid", S.Run.pid());
+    R.Out.attribute("elapsed", Each.ElapsedNs);
+    R.Out.attribute("numSets", Each.NumSets);
   });
 }
 
@@ -97,17 +123,16 @@ void writeMetrics(Reply &R) {
     R.text("unit", M.Unit);
     R.flag("hasLines", M.IsPresent && M.HasLines);
   });
-  std::vector<MetricId> Offered = R.Shown.metrics();
-  if (!is_contained(Offered, R.By))
-    Offered.push_back(R.By);
   R.Out.attributeArray("figures", [&] {
-    for (MetricId Of : Offered)
+    for (MetricId Of : R.offered())
       R.Out.value(P.Metrics[Of].Name);
   });
   R.text("figure", P.Metrics[R.By].Name);
   R.Out.attribute("hasTotals", !errorToBool(R.requireTotals()));
 
   StringRef Wanted = R.Q.text("figure");
+  if (Wanted.empty())
+    Wanted = R.Of.From.Metric;
   if (Wanted.empty() || Wanted == P.Metrics[R.By].Name)
     return;
   for (Side S : R.Shown.sides())
@@ -169,10 +194,13 @@ Error answerSummary(Reply &R) {
 
   writeRemarks(R, "warnings", findWarnings(R));
   writeRemarks(R, "notes", findNotes(R));
-  R.Out.attribute("running", any_of(P.Sets, [](const profile::Set &S) {
-                    return S.Run.IsRunning;
-                  }));
+  R.Out.attribute("running", R.Of.From.IsBehind ||
+                                 any_of(P.Sets, [](const profile::Set &S) {
+                                   return S.Run.IsRunning;
+                                 }));
   R.Out.attribute("estimated", P.IsOfRange && P.HasEstimatedTotals);
+  if (is_contained(P.Notes, analysis::PartIsOverwritten))
+    R.text("overwritten", analysis::PartIsOverwritten);
   if (!R.Of.whole().profile().Tracks.empty())
     R.Out.attributeObject("timeline", [&] { writeTimeline(R, P); });
   return Error::success();

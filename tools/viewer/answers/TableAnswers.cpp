@@ -5,7 +5,6 @@
 #include "viewer/answers/Outline.h"
 
 #include <bit>
-#include <numeric>
 
 using namespace llvm;
 
@@ -16,13 +15,6 @@ constexpr uint64_t MostRows = 10'000;
 constexpr size_t LongestHotPath = 60, MostFiles = 1000;
 
 constexpr StringLiteral Sorts[] = {"self", "total", "calls", "each"};
-
-Column columnFor(StringRef Sort, MetricId Of) {
-  return Sort == "calls"  ? Column{metric::Calls}
-         : Sort == "self" ? Column{Of}
-         : Sort == "each" ? Column{Of, Extent::Mean}
-                          : Column{Of, Extent::Total};
-}
 
 /// For an exported page, which has to choose its rows for every order: the
 /// greatest share that the row has of any metric.
@@ -36,25 +28,6 @@ analysis::Rank notability(const Reply &R, ArrayRef<MetricId> Metrics,
                       (OwnCostCounts * Both[S].Self[Of] + Both[S].Total[Of]) /
                           (1.0 + R.Shown.Slices[S]->flat().Total[Of]));
   return {std::bit_cast<uint64_t>(Best)};
-}
-
-/// An exported page ranks nothing itself, so it gets its rows in every order.
-void writeOrders(Reply &R, ArrayRef<Tallies> Rows) {
-  constexpr StringLiteral Modes[] = {"absolute", "delta", "ratio"};
-  R.Out.attributeObject("orders", [&] {
-    for (MetricId Of : R.Shown.metrics())
-      for (StringRef Sort : Sorts)
-        for (StringRef Mode :
-             ArrayRef(Modes).take_front(R.Shown.compares() ? 3 : 1)) {
-          std::vector<Index> Order(Rows.size());
-          std::iota(Order.begin(), Order.end(), 0);
-          analysis::sortByRank(Order, [&](Index I) {
-            return R.rankOf(Rows[I], columnFor(Sort, Of), Mode);
-          });
-          R.Out.attribute((Twine(Of) + " " + Sort + " " + Mode).str(),
-                          json::Array(Order));
-        }
-  });
 }
 
 /// Sorts only the part that is wanted.
@@ -84,7 +57,7 @@ void writeLevel(Reply &R, Outline &Rows, StringRef Path) {
     erase_if(Level, [&](const Entry &E) { return !Rows.matches(E, For); });
   }
   StringRef Sort = R.Q.text("sort"), Mode = R.Q.text("mode");
-  bool IsByName = Sort == "name", IsRecorded = Sort == "notable";
+  bool IsByName = Sort == "name", IsRecorded = R.isRecorded();
 
   std::vector<std::string> Own(IsByName ? Level.size() : 0);
   ArrayRef<std::string> Labels = R.labels();
@@ -113,16 +86,20 @@ void writeLevel(Reply &R, Outline &Rows, StringRef Path) {
     keepPage(Items, !R.Q.text("ascending").empty(),
              R.Q.number("offset", 0, None),
              R.Q.number("limit", MostRows, MostRows));
+    // Rows of equal rank keep this order in each of the recorded ones.
+    if (IsRecorded)
+      analysis::sortByRank(Ranked,
+                           [](const auto &Item) { return Item.first.second; });
     R.objects("rows", Items,
               [&](const auto &Item) { Rows.write(Level[Item.second]); });
   };
   IsByName ? Write(Named) : Write(Ranked);
-  if (!IsRecorded || Ranked.size() < 2)
+  if (!IsRecorded)
     return;
   std::vector<Tallies> Kept;
   for (Index I : make_second_range(Ranked))
     Kept.push_back(Rows.talliesOf(Level[I]));
-  writeOrders(R, Kept);
+  R.orders("orders", Kept, Sorts);
 }
 
 } // namespace

@@ -72,6 +72,9 @@ Error answerTimeline(Reply &R) {
     for (uint64_t Value : {uint64_t{Call.Depth}, Call.StartNs, Call.EndNs})
       R.Out.value(Value);
     R.Out.value(Call.IsCrowd ? json::Value(-1) : Call.DurationNs);
+    if (Call.BeganEarlier || Call.IsUnfinished)
+      for (bool Mark : {Call.BeganEarlier, Call.IsUnfinished})
+        R.Out.value(Mark);
   };
   R.Out.attribute("partial", Seen.IsCoarse);
   R.Out.attributeArray("lanes", [&] {

@@ -43,9 +43,12 @@ public:
     Out.object([&] {
       Out.attributeObject("answers", [&] {
         record("summary ", "summary", {});
-        for (MetricId M : Shown.profile().Metrics.present())
-          if (is_contained(Shown.metrics(), M) || nameOf(M) == Of.From.Metric)
-            recordFigure(nameOf(M), Facts);
+        for (auto [M, Kind] : enumerate(Shown.profile().Metrics))
+          if (is_contained(Shown.metrics(), M) || Kind.Name == Of.From.Metric)
+            recordFigure(Kind.Name, Facts);
+          else if (!Kind.IsPresent) // It says why there is no such figure.
+            record("summary " + Kind.Name, "summary",
+                   {{{"figure", Kind.Name}}});
         recordTable("flat");
         recordFunctions();
         for (const char *Kind :
@@ -62,7 +65,8 @@ private:
     return Shown.profile().Metrics[M].Name;
   }
 
-  Answer ask(StringRef Topic, const Query &Q) {
+  Answer ask(StringRef Topic, Query Q) {
+    Q.Words.emplace("recorded", "yes");
     return answer(Of, Topic, Q, /*DescribesFunctions=*/false);
   }
 
@@ -119,7 +123,6 @@ private:
           "rows " + Twine(Kind) + " " + Path, "rows",
           {{{"kind", Kind},
             {"path", Path},
-            {"sort", "notable"},
             {"limit", utostr(Path.empty() ? MostTopRows : MostChildren)}}});
       if (Kind == "flat")
         WithPages.insert(Given.Mentioned.begin(), Given.Mentioned.end());
@@ -187,6 +190,7 @@ private:
             Out.value(report::jsonText(Of.Functions.labels(Style)[Id]));
         });
         R.text("name", Shown.profile().Functions[Id].Name);
+        R.text("symbol", Shown.profile().Functions[Id].Symbol);
         R.text("plain", analysis::plainName(analysis::tidyName(
                             Shown.profile().Functions[Id].Name)));
         R.describe(Id);

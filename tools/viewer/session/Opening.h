@@ -13,9 +13,12 @@ struct Opening {
   analysis::Filters Given;
   /// The metric that the page opens on; empty for the usual one.
   std::string Metric;
-  /// The words that make a report read the same, but for the filters. The old
-  /// side's paths are apart.
-  std::vector<std::string> Words, OldPaths;
+  /// The old side has none unless this is a comparison.
+  analysis::Sides<std::vector<std::string>> Paths;
+  /// The other words that make a report read the same, but for the filters.
+  std::vector<std::string> Words;
+  /// The files changed while they were being read.
+  bool IsBehind = false;
 };
 
 } // namespace footfall::viewer

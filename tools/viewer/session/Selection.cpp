@@ -64,14 +64,18 @@ Error takeStep(const Roster &Functions, Scene &Whole, StringRef Step,
     return chooseThread(Whole, Target, To);
   if (Verb != "focus" && Verb != "ignore" && Verb != "hide")
     return createStringError("'" + Step + "' is not a filter.");
-  Expected<Index> F = Functions.find(Target);
-  if (!F)
-    return F.takeError();
+  std::string Pattern = Target.str();
+  if (parseKey(Target)) {
+    Expected<Index> F = Functions.find(Target);
+    if (!F)
+      return F.takeError();
+    Pattern = analysis::selectorOf(Whole.profile(Functions.sideOf(*F)), *F);
+  }
   (Verb == "ignore"   ? To.Ignore
    : Verb == "hide"   ? To.Hide
    : To.Focus.empty() ? To.Focus
                       : To.Narrow)
-      .push_back(analysis::selectorOf(Whole.profile(Functions.sideOf(*F)), *F));
+      .push_back(std::move(Pattern));
   return Error::success();
 }
 
@@ -111,10 +115,18 @@ Expected<Selection> select(const Opening &From, const Roster &Functions,
 
 std::vector<std::string> spellCommand(const Opening &From,
                                       const Filters &Wanted, StringRef Metric) {
-  bool Compares = !From.OldPaths.empty() && !Wanted.Range;
+  bool Compares = !From.Paths.Old.empty() && !Wanted.Range;
   std::vector<std::string> Words{"footfall", Compares ? "diff" : "report"};
-  if (Compares)
-    append_range(Words, From.OldPaths);
+  // diff takes one path for each side, so several have to be merged first.
+  auto AddSide = [&](ArrayRef<std::string> Paths, const char *Merged) {
+    Words.push_back(Paths.size() == 1 ? Paths.front() : Merged);
+  };
+  if (Compares) {
+    AddSide(From.Paths.Old, "OLD");
+    AddSide(From.Paths.New, "NEW");
+  } else {
+    append_range(Words, From.Paths.New);
+  }
   append_range(Words, From.Words);
   auto Add = [&](StringRef Flag, StringRef Value) {
     Words.insert(Words.end(), {"--" + Flag.str(), Value.str()});

@@ -33,8 +33,8 @@ struct Selection {
 };
 
 /// By the parameters "range", "exact" and "filter". A filter is "focus:",
-/// "ignore:" or "hide:" and a function, "thread:" and a key, or "drop:" and the
-/// number of a chip. \p Whole has no filters.
+/// "ignore:" or "hide:" and a function's key or any pattern, "thread:" and a
+/// key, or "drop:" and the number of a chip. \p Whole has no filters.
 llvm::Expected<Selection> select(const Opening &From, const Roster &Functions,
                                  Scene &Whole, const Query &Q);
 

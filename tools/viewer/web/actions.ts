@@ -1,30 +1,30 @@
 // What can be done with a function, wherever it is shown.
 
-import type { Id, Neighbour } from "./api";
-import { amount, rank } from "./figures";
+import type { Id, Neighbour, Row, Values } from "./api";
+import { amount } from "./figures";
 import { h } from "./dom";
 import type { Child } from "./dom";
 import { formatCount, formatShare } from "./format";
+import { indexOfMetric } from "./metrics";
 import { functionName } from "./names";
 import { needsServer } from "./offline";
 import { menuItem, showMenu } from "./popups";
 import type { Point } from "./popups";
 import type { FilterVerb, Session } from "./session";
+import { referenceTo } from "./state";
 
 export interface Action {
   label: string;
   key: string;
   help: string;
   needsServer?: true;
+  verb?: FilterVerb;
   run(session: Session, id: Id): void;
 }
 
 function filterAction(verb: FilterVerb, label: string, key: string, help: string): Action {
-  const run = (session: Session, id: Id) => {
-    if (session.backend.isOffline) session.onProblem(needsServer("Filtering"));
-    else session.addFilter(verb, session.reference(id));
-  };
-  return { label, key, help, needsServer: true, run };
+  const run = (session: Session, id: Id) => session.addFilter(verb, session.reference(id));
+  return { label, key, help, needsServer: true, verb, run };
 }
 
 function viewAction(view: string, label: string, key: string, help: string): Action {
@@ -66,12 +66,16 @@ export function actionButtons(session: Session, id: Id, without = ""): HTMLEleme
   return h("div", "actions", buttons);
 }
 
-/** Costliest first, or most changed first. */
-export function ranked(session: Session, neighbours: Neighbour[]): Neighbour[] {
-  const { figure, mode } = session.lens;
-  const by = (column: "total" | "calls", a: Neighbour, b: Neighbour) =>
-    rank(b, column, figure, mode) - rank(a, column, figure, mode);
-  return [...neighbours].sort((a, b) => by("total", a, b) || by("calls", a, b));
+export function chooseThread(session: Session, { key, name = "", tid }: Row): void {
+  // Threads often share a name. It is cut short, so that the id survives.
+  session.addFilter("thread", referenceTo(key, tid ? `${name.slice(0, 40)} ${tid}` : name));
+}
+
+/** For a row that is a thread, a class, a file or a module. */
+export function actOnRow(session: Session, { verb, label }: Action, row: Row): void {
+  if (row.selector !== undefined && verb) session.addFilter(verb, row.selector);
+  else if (row.selector === undefined && verb === "focus") chooseThread(session, row);
+  else session.onProblem(`${label} does not apply to this row. Select a function.`);
 }
 
 /** Selects a function, and stays in the view if that can show it. */
@@ -86,12 +90,10 @@ const MOST_IN_MENU = 8;
 export function openFunctionMenu(session: Session, id: Id, at: Point, extra: Child = false): void {
   session.run(async () => {
     // An exported page may lack it, and the actions are still of use.
-    const page = await session
-      .ask("function", { fn: id, figure: session.figure })
-      .catch(() => undefined);
-    const whole = amount(page?.costs, "total", session.figure);
-    const section = (title: string, all: Neighbour[] = [], count = 0) => {
-      const items = ranked(session, all).flatMap(({ id: other, costs }) => {
+    const page = await session.askFunction(id).catch(() => undefined);
+    const section = (title: string, all: Neighbour[] = [], count = 0, wholes: Values = []) => {
+      const whole = wholes[indexOfMetric(session.figure)] ?? 0;
+      const items = all.flatMap(({ id: other, costs }) => {
         if (other === undefined) return [];
         const share =
           session.figure === "calls"
@@ -135,8 +137,8 @@ export function openFunctionMenu(session: Session, id: Id, at: Point, extra: Chi
       extra,
       items,
       session.canUndo && menuItem("Undo filter", h("kbd", {}, "u"), undo),
-      section("Callers", page?.callers, page?.numCallers),
-      section("Callees", page?.callees, page?.numCallees),
+      section("Callers", page?.callers, page?.numCallers, page?.inCallers),
+      section("Callees", page?.callees, page?.numCallees, page?.inCallees),
     );
   });
 }

@@ -1,15 +1,24 @@
 // The questions that the page asks, and the JSON that answers them.
 
-/** In the order of a `Values` list. */
-export const FIGURES = ["time", "running", "waiting", "cycles", "samples", "calls"] as const;
-export type Figure = (typeof FIGURES)[number];
+export interface Metric {
+  /** Any text: a program or an imported file may have chosen it. */
+  name: string;
+  /** "ns", "bytes", "count", or an imported file's own. */
+  unit: string;
+  hasLines?: true;
+}
 
-/** One number for each of FIGURES; null where it was not measured. */
+/** A metric's name. */
+export type Figure = string;
+
+/** One number for each of the summary's metrics; null where it is not known. */
 export type Values = (number | null)[];
 
 export interface Costs {
   self: Values;
   total: Values;
+  /** The total for each call. Lines have none. */
+  each?: Values;
 }
 
 /** In a comparison, `base` has the old profile's costs. A side that lacks the thing is absent. */
@@ -18,7 +27,12 @@ export interface Compared {
   base?: Costs;
   /** The largest changes that sampling alone would explain. Absent if all are exact. */
   noise?: Costs;
+  /** 1 where there is a change, but no larger than that. */
+  byChance?: Costs;
 }
+
+/** Only in an exported page. "METRIC-INDEX SORT MODE" gives the items' indices, the best first. */
+export type Orders = Record<string, number[] | undefined>;
 
 /** A hash of what a function or a file is, so it outlasts the server. */
 export type Id = string;
@@ -37,6 +51,7 @@ export interface Answer {
   functions: Record<Id, FunctionInfo>;
 }
 
+/** One process, over all the sets that it saved. */
 export interface Run {
   command: string;
   /** "exited with status 0". */
@@ -45,6 +60,7 @@ export interface Run {
   host: string;
   pid: number;
   elapsed: number;
+  numSets: number;
 }
 
 export interface Subject {
@@ -57,10 +73,29 @@ export interface Lane {
   tid: number;
 }
 
+/** One of the command line's filters. */
+export interface Given {
+  flag: string;
+  pattern: string;
+  /** As one of the page's filters, this takes it away. Absent if nothing can. */
+  drop?: string;
+}
+
 export interface Summary extends Answer, Subject {
   title: string;
   old?: Subject;
+  /** The profile may lack some of them. */
+  metrics: Metric[];
+  /** Those to offer, and the one in force. */
   figures: Figure[];
+  figure: Figure;
+  /** Why that is not the one that was asked for. */
+  noFigure?: string;
+  /** False if the profile does not say who called whom. */
+  hasTotals: boolean;
+  given: Given[];
+  /** The words of a command that prints the same figures. */
+  command: string[];
   /** What the filters left, and what there was before them. */
   sum: Compared;
   whole: Compared;
@@ -71,17 +106,24 @@ export interface Summary extends Answer, Subject {
   running: boolean;
   /** The figures of a time range come from a part of its events. */
   estimated: boolean;
+  /** Says that a flight recorder has dropped some of the range's events. */
+  overwritten?: string;
   timeline?: { begin: number; end: number; events: number; lanes: Lane[] };
 }
 
 export type RowKind = "flat" | "down" | "up" | "class" | "file" | "module" | "thread";
 
 export interface Row extends Compared {
-  /** Its step in a path. For a function, that is its id. */
+  /** Its step in a path. For a function, that is its id, unless the row is coarse. */
   key: string;
+  id?: Id;
   /** Only for what is not a function. */
   name?: string;
   detail?: string;
+  tid?: number;
+  /** For a class, a file or a module: the pattern for its functions in a filter. */
+  selector?: string;
+  coarse?: true;
   expands?: true;
   recursive?: true;
 }
@@ -89,6 +131,9 @@ export interface Row extends Compared {
 export interface Level {
   count: number;
   rows: Row[];
+  orders?: Orders;
+  /** How many more rows an exported page lacks. */
+  leftOut?: number;
 }
 
 export interface Rows extends Answer {
@@ -100,14 +145,16 @@ interface HotPath extends Answer {
   rows: Row[];
 }
 
-/** The old total, and the noise in its change, are there only in a comparison. */
+/** The last two are there only in a comparison. */
 export type Box = [
   id: Id,
   depth: number,
   total: number,
   self: number,
+  /** Its step in a path. Empty unless it is coarse: any other box's is its id. */
+  coarseKey: string,
   oldTotal?: number,
-  noise?: number,
+  isByChance?: boolean,
 ];
 
 export interface Flame extends Answer {
@@ -117,6 +164,8 @@ export interface Flame extends Answer {
   zoomDepth: number;
   /** The cost of all stacks with a function that the search finds. */
   matched?: number;
+  /** Those functions, among the boxes. */
+  matches?: Id[];
 }
 
 export interface Place {
@@ -141,6 +190,13 @@ export interface FunctionPage extends Answer, Compared {
   callees: Neighbour[];
   numCallers: number;
   numCallees: number;
+  /** What their totals are shares of. */
+  inCallers: Values;
+  inCallees: Values;
+  callerOrders?: Orders;
+  calleeOrders?: Orders;
+  /** It ran, but not in what the filters left. */
+  filteredOut?: true;
 }
 
 export interface SlowCall {
@@ -167,6 +223,8 @@ export interface Durations extends Answer {
 
 export interface GraphNode extends Compared {
   id: Id;
+  /** What tells it from others of the same name. */
+  variant?: string;
   /** Its centre and size. */
   box: [x: number, y: number, width: number, height: number];
   hiddenCallers: number;
@@ -198,6 +256,8 @@ export interface Files extends Answer {
 export interface SourceLine extends Compared {
   line: number;
   partial?: true;
+  /** The functions whose code it became, the one that has most of it first. */
+  hosts: Id[];
   callees?: (Compared & { id: Id })[];
   loop?: [entries: number, trips: number];
   branches?: [line: number, count: number][][];
@@ -210,13 +270,25 @@ export interface Source extends Answer {
   text?: string;
   /** Why it is missing, or that it has changed. */
   warning?: string;
+  /** Why no line has figures for its own code. */
+  noLines?: string;
+  /** "METRIC-INDEX MODE" gives the numbers of the hot lines, the hottest first. */
+  hot: Record<string, number[] | undefined>;
   /** A line's count stands where a function's calls do. */
   lines: SourceLine[];
   starts: [line: number, id: Id][];
 }
 
 /** A duration of -1 marks the longest of several calls that are each too short to see. */
-export type Span = [id: Id, depth: number, start: number, end: number, duration: number];
+export type Span = [
+  id: Id,
+  depth: number,
+  start: number,
+  end: number,
+  duration: number,
+  beganEarlier?: boolean,
+  isUnfinished?: boolean,
+];
 
 export interface Timeline extends Answer {
   /** One for each lane that was asked for. An empty id is a stall. */

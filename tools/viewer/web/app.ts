@@ -2,15 +2,16 @@
 
 import { offerMenu } from "./actions";
 import type { Summary } from "./api";
+import { CommandLine } from "./command";
 import { button, fill, h, messageOf, notice } from "./dom";
 import type { Child } from "./dom";
 import { header } from "./header";
 import { Inspector } from "./inspector";
 import { pressKey } from "./keys";
+import { LinkCheck } from "./links";
 import { closeMenu, hideTooltip } from "./popups";
 import { showsPanel, systemTheme, theme } from "./preferences";
 import type { Session, View } from "./session";
-import { idIn } from "./state";
 import { OVERVIEW, TABS } from "./tabs";
 import type { Tab } from "./tabs";
 
@@ -20,8 +21,12 @@ export class App {
   private readonly header = h("header", "frame");
   private readonly problems = h("div", "problems");
   private readonly stage = h("main");
+  private readonly command = new CommandLine();
   private readonly inspector: Inspector;
   private readonly views = new Map<Tab, View>();
+  private view: View | undefined;
+  /** The latest update. */
+  private updated = Promise.resolve();
   private summary: Summary | undefined;
   private headerStamp = "";
   private numUpdates = 0;
@@ -35,16 +40,17 @@ export class App {
       this.header,
       this.problems,
       h("div", "columns", this.stage, this.inspector.element),
+      this.command.element,
     );
     session.onChange = () => {
       closeMenu();
-      session.run(() => this.update());
+      session.run(() => (this.updated = this.update()));
     };
     session.onProblem = (problem) => {
       fill(this.problems, notice("error", messageOf(problem)));
     };
     systemTheme.addEventListener("change", session.onChange);
-    addEventListener("keydown", (event) => pressKey(session, event));
+    addEventListener("keydown", (event) => pressKey(session, event, this.view, this.updated));
     addEventListener("contextmenu", (event) => {
       const id =
         event.target instanceof Element &&
@@ -67,13 +73,16 @@ export class App {
 
     let summary: Summary | undefined;
     try {
-      summary = await session.readSummary();
+      const link = new LinkCheck(session, isCurrent);
+      summary = await link.readSummary();
       if (!isCurrent()) return;
-      this.summary = summary;
+      session.useSummary((this.summary = summary));
       document.title = `${summary.title} · ${tab.title} · Footfall`;
+      await link.findFunction();
+      if (!isCurrent()) return;
       this.drawHeader(tab);
       this.follow();
-      await this.resolveName();
+      this.problems.append(...link.problems.map((text) => notice("error", text)));
       await Promise.all([
         view.update(isCurrent),
         this.inspector.element.hidden ? undefined : this.inspector.update(isCurrent),
@@ -91,19 +100,11 @@ export class App {
   }
 
   private show(view: View): void {
+    this.view = view;
     if (view.element.isConnected) return;
     hideTooltip();
     fill(this.stage, view.element);
     view.keyboard?.focus({ preventScroll: true });
-  }
-
-  /** For a link that somebody wrote by hand, such as "#view=source&fn=main". */
-  private async resolveName(): Promise<void> {
-    const { session } = this;
-    const { fn } = session.state;
-    if (!fn || idIn(fn) !== fn) return;
-    const page = await session.ask("function", { fn, figure: session.figure });
-    if (session.state.fn === fn) session.adjust({ fn: session.reference(page.id) });
   }
 
   private drawHeader(tab: Tab): void {
@@ -114,12 +115,15 @@ export class App {
       session.lens,
       summary?.warnings,
       summary?.running,
+      summary?.figures,
+      summary?.given,
       showsPanel(),
       this.isPaused,
     ]);
     if (stamp !== this.headerStamp)
       fill(this.header, header(session, summary, tab.name, this.liveControl()));
     this.headerStamp = stamp;
+    this.command.show(summary?.command);
   }
 
   private liveControl(): Child {

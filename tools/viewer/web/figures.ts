@@ -1,7 +1,6 @@
 // Reads figures out of answers, and makes the cells that show them.
 
-import { FIGURES } from "./api";
-import type { Compared, Costs, Figure } from "./api";
+import type { Compared, Costs, Figure, Summary } from "./api";
 import { clamp, h } from "./dom";
 import {
   formatCount,
@@ -10,8 +9,8 @@ import {
   formatRatio,
   formatShare,
   formatValue,
-  isTime,
 } from "./format";
+import { indexOfMetric, isUsual, unitOf } from "./metrics";
 import type { Mode } from "./state";
 
 export type Column = "self" | "total" | "calls" | "each";
@@ -29,39 +28,17 @@ const FEW_SAMPLES = 30;
 
 export function valueOf(costs: Costs | undefined, column: Column, figure: Figure): number | null {
   if (!costs) return 0;
-  if (column === "each") {
-    const [total, calls] = [valueOf(costs, "total", figure), valueOf(costs, "calls", figure)];
-    return total === null || !calls ? null : total / calls;
-  }
-  return (
-    (column === "total" ? costs.total : costs.self)[
-      FIGURES.indexOf(column === "calls" ? "calls" : figure)
-    ] ?? null
-  );
+  const values = costs[column === "calls" ? "self" : column];
+  return values?.[indexOfMetric(column === "calls" ? "calls" : figure)] ?? null;
 }
 
 export function amount(costs: Costs | undefined, column: Column, figure: Figure): number {
   return valueOf(costs, column, figure) ?? 0;
 }
 
-/** Whether there is a change, but no more than sampling alone would explain. */
-export function isNoise(now: number, old: number, noise: number): boolean {
-  return now !== old && Math.abs(now - old) <= noise;
-}
-
-/** What a row is sorted by. In a comparison, that is how much it changed beyond any noise. */
-export function rank(
-  item: Compared,
-  column: Column,
-  figure: Figure,
-  mode: Mode | undefined,
-): number {
-  const [now, old] = [amount(item.costs, column, figure), amount(item.base, column, figure)];
-  const change = Math.abs(now - old);
-  const isSure = change > amount(item.noise, column, figure);
-  if (mode === "delta") return isSure ? change : -1 / (1 + change);
-  if (mode === "ratio") return isSure ? now / old : 1;
-  return now;
+/** Whether the server found a change, but no more than sampling alone would explain. */
+export function isByChance(item: Compared, column: Column, figure: Figure): boolean {
+  return amount(item.byChance, column, figure) !== 0;
 }
 
 export function formatChange(
@@ -69,11 +46,11 @@ export function formatChange(
   mode: Mode,
   now: number,
   old: number,
-  noise: number,
+  isChance: boolean,
 ): string {
   if (mode === "absolute") return formatValue(figure, old);
   const text = mode === "delta" ? formatDelta(figure, now, old) : formatRatio(now, old);
-  return isNoise(now, old, noise) ? `~${text}` : text;
+  return isChance ? `~${text}` : text;
 }
 
 export const CHANGE_TITLES: Record<Mode, string> = {
@@ -83,15 +60,17 @@ export const CHANGE_TITLES: Record<Mode, string> = {
 };
 
 export function cellClass(figure: Figure): string {
-  return figure === "calls" ? "cell count" : "cell value";
+  const isShort = figure === "cycles" || ["ns", "bytes"].includes(unitOf(figure));
+  return isShort ? "cell value" : "cell count";
 }
 
 export function valueCell(item: Compared, column: Column, lens: Lens): HTMLElement {
   const figure = column === "calls" ? "calls" : lens.figure;
   const value = valueOf(item.costs, column, figure);
-  const samples = isTime(figure)
-    ? valueOf(item.costs, column === "self" ? "self" : "total", "samples")
-    : null;
+  const samples =
+    isUsual(figure) && unitOf(figure) === "ns"
+      ? valueOf(item.costs, column === "self" ? "self" : "total", "samples")
+      : null;
   const isRough = samples !== null && samples < FEW_SAMPLES;
   const title = value === null ? "not measured" : formatExact(figure, value);
   return h(
@@ -117,11 +96,18 @@ export function shareCell(part: number, whole: number, kind: string): HTMLElemen
 
 export function changeCell(item: Compared, column: Column, lens: Lens, mode: Mode): HTMLElement {
   const figure = column === "calls" ? "calls" : lens.figure;
-  const [now, old] = [amount(item.costs, column, figure), amount(item.base, column, figure)];
+  const [now, old] = [valueOf(item.costs, column, figure), valueOf(item.base, column, figure)];
+  if (now === null || old === null)
+    return h("span", {
+      class: cellClass(figure),
+      title: "not measured on both sides",
+      "data-column": `old-${column}`,
+    });
   const noise = amount(item.noise, column, figure);
-  const isSure = mode !== "absolute" && Math.abs(now - old) > noise;
-  const trend = !isSure ? "rough" : now > old ? "worse" : "better";
-  const hedge = isNoise(now, old, noise)
+  const isChance = isByChance(item, column, figure);
+  const isPlain = mode === "absolute" || now === old || isChance;
+  const trend = isPlain ? "rough" : now > old ? "worse" : "better";
+  const hedge = isChance
     ? `; the change is within the sampling error of ±${formatValue(figure, noise)}`
     : "";
   return h(
@@ -133,16 +119,17 @@ export function changeCell(item: Compared, column: Column, lens: Lens, mode: Mod
       "data-value": old,
       "data-noise": noise,
     },
-    now || old ? formatChange(figure, mode, now, old, noise) : "",
+    now || old ? formatChange(figure, mode, now, old, isChance) : "",
   );
 }
 
 /** The columns that make sense for a figure: calls have no self and total. */
-export function columnsFor(lens: Lens, wanted: Column[], figures: Figure[]): Column[] {
+export function columnsFor(lens: Lens, wanted: Column[], summary: Summary): Column[] {
   return wanted.filter((column) => {
     if (lens.figure === "calls") return column === "calls";
     if (column === "each" && lens.mode) return false;
-    return figures.includes("calls") || column === "self" || column === "total";
+    if (!summary.hasTotals && (column === "total" || column === "each")) return false;
+    return summary.figures.includes("calls") || column === "self" || column === "total";
   });
 }
 

@@ -1,6 +1,7 @@
 // Numbers as people read them, in the same forms as the terminal's reports.
 
 import type { Figure } from "./api";
+import { unitOf } from "./metrics";
 
 const GROUPED = new Intl.NumberFormat("en-US");
 
@@ -30,17 +31,19 @@ export function formatInstant(ns: number, step: number): string {
   return ns ? `${(ns / size).toFixed(decimals)} ${unit}` : "0";
 }
 
-export function isTime(figure: Figure): boolean {
-  return figure === "time" || figure === "running" || figure === "waiting";
-}
-
 export function formatValue(figure: Figure, value: number): string {
-  if (isTime(figure)) return formatTime(value);
+  const unit = unitOf(figure);
+  if (unit === "ns") return formatTime(value);
+  // A figure for each call may be a fraction.
+  if (value < 100 && !Number.isInteger(value))
+    return Number(value.toPrecision(3)).toString() + (unit === "bytes" ? " B" : "");
+  if (unit === "bytes") return scale(value, [" B", " kB", " MB", " GB", " TB", " PB"]);
   return figure === "cycles" ? formatRounded(value) : formatCount(Math.round(value));
 }
 
 export function formatExact(figure: Figure, value: number): string {
-  return `${formatCount(Math.round(value))} ${isTime(figure) ? "ns" : figure}`;
+  const unit = unitOf(figure);
+  return `${formatCount(value)} ${unit === "count" ? figure : unit}`;
 }
 
 export function formatShare(part: number, whole: number): string {

@@ -1,11 +1,12 @@
 // What is above every view: the figure, the switches, the tabs and the filters.
 
 import type { Summary } from "./api";
-import { button, choice, h } from "./dom";
+import { button, choice, h, notice } from "./dom";
 import type { Child } from "./dom";
 import { amount } from "./figures";
 import { formatInstant, formatShare, formatValue } from "./format";
 import { SHORTCUTS } from "./keys";
+import { isUsual } from "./metrics";
 import { showsPanel } from "./preferences";
 import type { Session } from "./session";
 import { nameIn, parseInterval, splitFilter } from "./state";
@@ -16,7 +17,11 @@ function capitalised(word: string): [string, string] {
 }
 
 function switches(session: Session): Child {
-  const control = (label: string, name: keyof typeof SHORTCUTS, isOn?: boolean) => {
+  const control = (
+    label: string,
+    name: Exclude<keyof typeof SHORTCUTS, "menu">,
+    isOn?: boolean,
+  ) => {
     const { key, help, run } = SHORTCUTS[name];
     const onclick = () => run(session);
     return h(
@@ -43,38 +48,51 @@ function switches(session: Session): Child {
   );
 }
 
-function chip(verb: string, text: string, remove: () => void): HTMLElement {
+function chip(verb: string, text: string, remove?: () => void): HTMLElement {
   return h(
     "span",
     `chip ${verb}`,
     h("span", "faint", verb),
-    h("code", {}, text),
-    h("button", { "aria-label": `Remove ${verb} ${text}`, onclick: remove }, "×"),
+    h("code", { title: text }, text),
+    remove && h("button", { "aria-label": `Remove ${verb} ${text}`, onclick: remove }, "×"),
   );
 }
 
 function filters(session: Session, summary: Summary | undefined): Child {
   const { filter } = session.state;
   const range = parseInterval(session.state.range);
-  if (!filter.length && !range) return false;
+  const given = summary?.given ?? [];
+  if (!filter.length && !range && !given.length) return false;
   const { figure, whole: kept } = session.lens;
-  const all = amount(summary?.whole.costs, "total", figure);
+  const all = amount(summary?.whole.costs, "self", figure);
   const step = range ? (range[1] - range[0]) / 100 : 0;
   return h(
     "div",
     { class: "filters", role: "group", "aria-label": "Filters" },
+    given.map(({ flag, pattern, drop }) =>
+      chip(
+        flag,
+        pattern,
+        drop === undefined ? undefined : () => session.setFilters({ filter: [...filter, drop] }),
+      ),
+    ),
     range &&
       chip("range", `${formatInstant(range[0], step)} to ${formatInstant(range[1], step)}`, () =>
         session.setFilters({ range: "", exact: "" }),
       ),
     filter.map((each) => {
       const [verb, reference] = splitFilter(each);
-      return chip(verb, nameIn(reference), () =>
-        session.setFilters({ filter: filter.filter((other) => other !== each) }),
+      return (
+        verb !== "drop" &&
+        chip(verb, nameIn(reference), () =>
+          session.setFilters({ filter: filter.filter((other) => other !== each) }),
+        )
       );
     }),
-    button("Undo", "Undo the last change of filters (u)", () => session.undo()),
+    session.canUndo && button("Undo", "Undo the last change of filters (u)", () => session.undo()),
+    // Nothing is known of what was left out as the profile was read.
     summary &&
+      (session.canUndo || given.some(({ drop }) => drop)) &&
       h(
         "span",
         "faint",
@@ -142,12 +160,21 @@ export function header(
           session.go({ mode: value }),
         ),
       summary &&
-        choice("Figure", summary.figures.map(capitalised), figure, (value) =>
-          session.go({ figure: value }),
+        choice(
+          "Figure",
+          summary.figures.map((name): [string, string] =>
+            isUsual(name) ? capitalised(name) : [name, name],
+          ),
+          figure,
+          (value) => session.go({ figure: value }),
         ),
       switches(session),
     ),
     h("nav", { "aria-label": "Views" }, tabs),
     filters(session, summary),
+    summary?.noFigure !== undefined && notice("note", summary.noFigure),
+    summary?.overwritten !== undefined &&
+      current !== "overview" &&
+      notice("note", summary.overwritten),
   ];
 }

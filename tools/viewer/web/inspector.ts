@@ -6,7 +6,7 @@ import { fill, h, messageOf, notice } from "./dom";
 import type { Child } from "./dom";
 import { columnsFor, figureCells } from "./figures";
 import { recursionIcon, splitName } from "./names";
-import { neighbourList, placeLink } from "./neighbours";
+import { neighbourLists, placeLink } from "./neighbours";
 import type { Session, View } from "./session";
 
 function breakable(name: string): Child {
@@ -34,14 +34,7 @@ export function functionHeading(session: Session, page: FunctionPage): Child {
       page.start && placeLink(session, page.start),
       info.module !== "" && h("span", {}, info.module),
       info.unprobed && h("span", {}, "no probes: measured at its call sites"),
-      !page.costs &&
-        h(
-          "span",
-          {},
-          session.state.filter.length || session.state.range
-            ? "not in what the filters left"
-            : "did not run",
-        ),
+      !page.costs && h("span", {}, page.filteredOut ? "filtered out" : "did not run"),
     ),
   );
 }
@@ -56,10 +49,7 @@ export class Inspector implements View {
     let contents: Child;
     try {
       contents =
-        session.selected !== "" &&
-        this.describe(
-          await session.ask("function", { fn: session.selected, figure: session.figure }),
-        );
+        session.selected !== "" && this.describe(await session.askFunction(session.selected));
     } catch (problem) {
       contents = notice("note", messageOf(problem));
     }
@@ -69,16 +59,14 @@ export class Inspector implements View {
   private describe(page: FunctionPage): Child {
     const { session } = this;
     const { lens } = session;
-    const rows = columnsFor(lens, ["self", "total", "calls"], session.summary.figures).map(
-      (column) =>
-        h("div", "row", h("span", "cell label", column), figureCells(page, [column], lens)),
+    const rows = columnsFor(lens, ["self", "total", "calls"], session.summary).map((column) =>
+      h("div", "row", h("span", "cell label", column), figureCells(page, [column], lens)),
     );
     return [
       functionHeading(session, page),
       h("div", "own", rows),
       actionButtons(session, page.id),
-      neighbourList(session, page, "callers", true),
-      neighbourList(session, page, "callees", true),
+      neighbourLists(session, page, true),
     ];
   }
 }

@@ -1,15 +1,16 @@
 // The keys that work in every view, and the page that lists all keys.
 
-import { ACTIONS, openFunctionMenu } from "./actions";
+import { ACTIONS, actOnRow, openFunctionMenu } from "./actions";
+import type { Action } from "./actions";
 import { h } from "./dom";
 import { togglePanel, toggleTheme } from "./preferences";
-import type { Session } from "./session";
+import type { Session, View } from "./session";
 import { TABS } from "./tabs";
 
 interface Shortcut {
   key: string;
   help: string;
-  run(session: Session): void;
+  run(session: Session, view: View): void;
 }
 
 function stepFigure(session: Session, step: number): void {
@@ -19,7 +20,11 @@ function stepFigure(session: Session, step: number): void {
   });
 }
 
-function openMenu(session: Session): void {
+function openMenu(session: Session, { target }: View): void {
+  if (target) {
+    session.onProblem("Only a function has a menu.");
+    return;
+  }
   const anchor =
     document.querySelector('[aria-selected="true"] .label, .node.selected, .identity') ??
     document.body;
@@ -74,7 +79,7 @@ const WITHIN_VIEWS = [
   ["+ -", "Zoom the call graph or the timeline"],
   ["e", "Expand the hot path, or a node's callees"],
   ["E c", "Expand a node's callers; collapse it"],
-  ["n N", "Next and previous hot line"],
+  ["n N", "Next and previous hot line, the selected function's first"],
   ["v", "Filter to the timeline's window"],
 ];
 
@@ -119,9 +124,34 @@ function showHelp(): void {
   dialog.showModal();
 }
 
-export function pressKey(session: Session, event: KeyboardEvent): void {
+/** A click on a button takes the focus from the view, but must not take its keys. */
+function offerToView({ keyboard }: View, event: KeyboardEvent): boolean {
+  const { key, target } = event;
+  if (!keyboard?.isConnected || !(target instanceof Element) || keyboard.contains(target))
+    return false;
+  if ((key === "Enter" || key === " ") && target.closest("button, a, summary")) return false;
+  const isTaken = !keyboard.dispatchEvent(new KeyboardEvent("keydown", { key, cancelable: true }));
+  // The browser scrolls whatever has the focus.
+  if (isTaken || /^(Arrow|Page|Home|End)/.test(key)) keyboard.focus({ preventScroll: true });
+  return isTaken;
+}
+
+function act(session: Session, action: Action, { target }: View): void {
+  if (target === "nothing") session.onProblem("No row is selected.");
+  else if (target) actOnRow(session, action, target);
+  else if (session.selected) action.run(session, session.selected);
+}
+
+/** An action waits until the page is `updated`, since that may change the selection. */
+export function pressKey(
+  session: Session,
+  event: KeyboardEvent,
+  view: View | undefined,
+  updated: Promise<void>,
+): void {
   const { target } = event;
   if (
+    !view ||
     event.defaultPrevented ||
     (target instanceof Element && target.closest("input[type=search], select, dialog, .menu"))
   )
@@ -134,8 +164,8 @@ export function pressKey(session: Session, event: KeyboardEvent): void {
   const action = ACTIONS.find((each) => each.key === key);
   const shortcut = Object.values<Shortcut>(SHORTCUTS).find((each) => each.key === key);
   if (tab) session.go({ view: tab.name });
-  else if (action && session.selected) action.run(session, session.selected);
-  else if (shortcut) shortcut.run(session);
-  else return;
+  else if (action) session.run(() => updated.then(() => act(session, action, view)));
+  else if (shortcut) shortcut.run(session, view);
+  else if (isChord || !offerToView(view, event)) return;
   event.preventDefault();
 }

@@ -108,6 +108,12 @@ export function functionName(
   ];
 }
 
+export function coarseTag(): HTMLElement {
+  const title =
+    "Past the memory budget: it stands for many paths, and its parent is only a distant caller.";
+  return h("span", { class: "tag", title }, "coarse");
+}
+
 /** For a comparison. */
 export function presenceTag(item: Compared): HTMLElement | false {
   if (item.costs && !item.base) return h("span", "tag worse", "new");

@@ -1,12 +1,13 @@
 // Lists of a function's callers and callees, for its page and for the side panel.
 
-import { functionLink, ranked } from "./actions";
+import { functionLink } from "./actions";
 import type { Compared, FunctionPage, Neighbour, Place } from "./api";
 import { h } from "./dom";
 import type { Child } from "./dom";
-import { amount, columnsFor, figureCells, figureHeading } from "./figures";
+import { columnsFor, figureCells, figureHeading } from "./figures";
 import type { Column } from "./figures";
 import { formatCount } from "./format";
+import { indexOfMetric } from "./metrics";
 import { functionName, presenceTag } from "./names";
 import type { Session } from "./session";
 
@@ -19,22 +20,19 @@ export function placeLink(session: Session, place: Place): HTMLElement {
   );
 }
 
-export function neighbourList(
+function neighbourList(
   session: Session,
   page: FunctionPage,
   side: "callers" | "callees",
   isBrief: boolean,
 ): HTMLElement {
-  const all = ranked(session, page[side]);
+  const all = page[side];
   const count = side === "callers" ? page.numCallers : page.numCallees;
   const { figure } = session;
-  const whole =
-    figure === "calls"
-      ? all.reduce((sum, other) => sum + amount(other.costs, "calls", figure), 0)
-      : amount(page.costs, "total", figure);
+  const whole = (side === "callers" ? page.inCallers : page.inCallees)[indexOfMetric(figure)] ?? 0;
   const lens = { ...session.lens, whole };
   const wanted: Column[] = isBrief && figure !== "calls" ? ["total"] : ["total", "calls", "each"];
-  const columns = columnsFor(lens, wanted, session.summary.figures);
+  const columns = columnsFor(lens, wanted, session.summary);
   const row = (kind: string, item: Compared, id: string | undefined, ...label: Child[]) =>
     h(
       "div",
@@ -87,5 +85,13 @@ export function neighbourList(
       ),
     shown.map(rowsFor),
     count > shown.length && h("div", "row faint", `and ${formatCount(count - shown.length)} more`),
+  );
+}
+
+export function neighbourLists(session: Session, page: FunctionPage, isBrief: boolean): Child {
+  if (!session.summary.hasTotals)
+    return h("p", "faint", "The profile does not say who called whom.");
+  return (["callers", "callees"] as const).map((side) =>
+    neighbourList(session, page, side, isBrief),
   );
 }

@@ -1,28 +1,37 @@
-// Answers from the recording in an exported page. It only looks up, sorts and
-// cuts what the C++ side worked out.
+// Answers from the recording in an exported page. It only looks up and cuts
+// what the C++ side worked out.
 
 import type {
   Answers,
   Backend,
   Box,
-  Figure,
   Flame,
   FunctionInfo,
+  FunctionPage,
   Id,
   Level,
+  Orders,
   Query,
   Row,
   Rows,
+  Summary,
   Topic,
 } from "./api";
-import { rank } from "./figures";
-import type { Column } from "./figures";
+import { matcherFor } from "./matching";
+import { indexOfMetric } from "./metrics";
 import { shortName } from "./names";
-import type { Mode } from "./state";
+
+interface Described extends Omit<FunctionInfo, "label"> {
+  /** In four styles: 1 hides parameters, and 2 abbreviates templates. */
+  labels: string[];
+  name: string;
+  symbol: string;
+  /** Without its signature and its template arguments. */
+  plain: string;
+}
 
 interface Recording {
-  /** Labels come in four styles: 1 hides parameters, and 2 abbreviates templates. */
-  functions: Record<Id, Omit<FunctionInfo, "label"> & { labels: string[] }>;
+  functions: Record<Id, Described>;
   answers: Record<string, { error?: string } | undefined>;
 }
 
@@ -32,6 +41,13 @@ export function needsServer(what: string): string {
 
 function word(query: Query, name: string): string {
   return String(query[name] ?? "");
+}
+
+/** The best first, by the order that was recorded for the query's figure and mode. */
+function inOrder<T>(items: T[], orders: Orders | undefined, sort: string, query: Query): T[] {
+  const metric = indexOfMetric(word(query, "figure"));
+  const order = orders?.[`${metric} ${sort} ${word(query, "mode") || "absolute"}`];
+  return order ? order.flatMap((at) => items[at] ?? []) : [...items];
 }
 
 export class Offline implements Backend {
@@ -78,8 +94,10 @@ export class Offline implements Backend {
   /** A link that was written by hand has a name for an id. */
   private idOf(name: string): Id {
     if (Object.hasOwn(this.recording.functions, name)) return name;
-    const [found, other] = Object.entries(this.recording.functions).filter(([, { labels }]) =>
-      labels.some((label) => label === name || shortName(label) === name),
+    const [found, other] = Object.entries(this.recording.functions).filter(([, each]) =>
+      [each.name, each.symbol, each.plain, ...each.labels, ...each.labels.map(shortName)].includes(
+        name,
+      ),
     );
     if (!found || other)
       throw new Error(
@@ -91,15 +109,14 @@ export class Offline implements Backend {
   private find(topic: Topic, query: Query, functions: Record<Id, FunctionInfo>): object {
     const figure = word(query, "figure");
     switch (topic) {
-      case "summary": {
-        const answers = this.recording.answers;
-        return answers[`summary ${figure}`] ?? this.recorded("The summary", "summary", "");
-      }
+      case "summary":
+        return this.summary(figure);
       case "rows":
         return this.rows(query, functions);
       case "flame":
-        return this.flame(query, functions);
+        return this.flame(query);
       case "function":
+        return this.functionPage(query);
       case "durations":
         return this.recorded("This function's page", topic, this.idOf(word(query, "fn")));
       case "source":
@@ -117,34 +134,70 @@ export class Offline implements Backend {
     }
   }
 
-  private rows(query: Query, functions: Record<Id, FunctionInfo>): Omit<Rows, "functions"> {
-    const text = word(query, "text").toLowerCase();
-    const sort = word(query, "sort");
-    const sign = query.ascending ? 1 : -1;
-    const name = (row: Row) => row.name ?? functions[row.key]?.label ?? "";
-    const value = (row: Row) =>
-      rank(row, sort as Column, query.figure as Figure, query.mode as Mode);
-    const order = (a: Row, b: Row) =>
-      sort === "name"
-        ? Number(name(a) > name(b)) - Number(name(a) < name(b))
-        : value(a) - value(b) || 0;
-    const levels = [query.path ?? ""].flat().map((path): Level => {
-      const recorded = this.recording.answers[`rows ${word(query, "kind")} ${path}`] as
-        Rows | undefined;
-      const level = recorded?.levels[0] ?? { count: 1, rows: [] };
-      const rows = level.rows.filter(
-        (row) => path !== "" || name(row).toLowerCase().includes(text),
+  private summary(figure: string): Summary {
+    const usual = this.recorded("The summary", "summary", "") as Summary;
+    if (!figure) return usual;
+    const noFigure = `The page shows ${usual.figure}, since this file has no '${figure}'.`;
+    return (
+      (this.recording.answers[`summary ${figure}`] as Summary | undefined) ?? { ...usual, noFigure }
+    );
+  }
+
+  private functionPage(query: Query): FunctionPage {
+    const id = this.idOf(word(query, "fn"));
+    const page = this.recorded("This function's page", "function", id) as FunctionPage;
+    return {
+      ...page,
+      callers: inOrder(page.callers, page.callerOrders, "total", query),
+      callees: inOrder(page.callees, page.calleeOrders, "total", query),
+    };
+  }
+
+  private searchFor(text: string): (id: Id) => boolean {
+    const matches = matcherFor(text);
+    return (id) => {
+      const each = this.recording.functions[id];
+      return (
+        each !== undefined &&
+        (each.symbol === text || [each.name, each.plain, ...each.labels].some(matches))
       );
-      rows.sort((a, b) => sign * order(a, b));
-      if (level.rows.length < level.count)
-        rows.push({ key: "rest", name: needsServer("The rest") });
+    };
+  }
+
+  private rows(query: Query, functions: Record<Id, FunctionInfo>): Omit<Rows, "functions"> {
+    const [kind, text, sort] = [word(query, "kind"), word(query, "text"), word(query, "sort")];
+    const [matches, isFound] = [matcherFor(text), this.searchFor(text)];
+    const isWanted = ({ id, name = "", tid, selector = "" }: Row) =>
+      id
+        ? isFound(id)
+        : [name, String(tid ?? ""), kind === "class" ? selector.slice("class:".length) : ""].some(
+            matches,
+          );
+    const name = (row: Row) => row.name ?? functions[row.id ?? ""]?.label ?? "";
+    this.recorded("This table", "rows", kind, "");
+    const levels = [query.path ?? ""].flat().map((path): Level => {
+      const recorded = this.recording.answers[`rows ${kind} ${path}`] as Rows | undefined;
+      const level = recorded?.levels[0] ?? { count: 1, rows: [] };
+      const rows = inOrder(level.rows, level.orders, sort, query).filter(
+        (row) => path !== "" || isWanted(row),
+      );
+      if (sort === "name")
+        rows.sort((a, b) => Number(name(a) < name(b)) - Number(name(a) > name(b)));
+      if (query.ascending) rows.reverse();
+      const leftOut = level.count - level.rows.length;
+      // The top level says so beside its count.
+      if (leftOut && path) rows.push({ key: "rest", name: needsServer("The rest") });
       const offset = Number(query.offset ?? 0);
-      return { count: rows.length, rows: rows.slice(offset, offset + Number(query.limit)) };
+      return {
+        count: rows.length,
+        rows: rows.slice(offset, offset + Number(query.limit)),
+        leftOut,
+      };
     });
     return { levels };
   }
 
-  private flame(query: Query, functions: Record<Id, FunctionInfo>): Omit<Flame, "functions"> {
+  private flame(query: Query): Omit<Flame, "functions"> {
     const all = (
       this.recorded("The flame graph", "flame", word(query, "kind"), word(query, "figure")) as Flame
     ).boxes;
@@ -155,23 +208,24 @@ export class Offline implements Backend {
     };
     const boxes: Box[] = all.slice(0, 1);
     let at = 0;
-    for (const id of word(query, "path").split(".").filter(Boolean)) {
-      const next = below(at).find((box) => box[0] === id && box[1] === boxes.length);
+    for (const key of word(query, "path").split(".").filter(Boolean)) {
+      const next = below(at).find((box) => (box[4] || box[0]) === key && box[1] === boxes.length);
       if (!next) break;
       boxes.push(next);
       at = all.indexOf(next);
     }
     const answer = { boxes: boxes.concat(below(at)), zoomDepth: boxes.length - 1 };
-    const text = word(query, "text").toLowerCase();
+    const text = word(query, "text");
     if (!text) return answer;
+    const isFound = this.searchFor(text);
     const down = (this.recorded("The flame graph", "flame", "down", word(query, "figure")) as Flame)
       .boxes;
     let [matched, inside] = [0, Infinity];
     for (const [id, depth, total] of down) {
       if (depth > inside) continue;
-      inside = functions[id]?.label.toLowerCase().includes(text) ? depth : Infinity;
+      inside = isFound(id) ? depth : Infinity;
       if (inside === depth) matched += total;
     }
-    return { ...answer, matched };
+    return { ...answer, matched, matches: answer.boxes.map(([id]) => id).filter(isFound) };
   }
 }

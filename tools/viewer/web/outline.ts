@@ -7,6 +7,7 @@ export const PAGE = 200;
 /** The children of one row, or the top level. */
 export class Branch {
   count = 0;
+  leftOut = 0;
   readonly rows = new Map<number, Row>();
   readonly open = new Map<number, Branch>();
   readonly requested = new Set<number>();
@@ -30,6 +31,7 @@ export class Branch {
   take(offset: number, level: Level | undefined): this {
     this.requested.add(offset);
     this.count = level?.count ?? 0;
+    this.leftOut = level?.leftOut ?? 0;
     level?.rows.forEach((row, at) => this.rows.set(offset + at, row));
     return this;
   }

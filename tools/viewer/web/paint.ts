@@ -84,6 +84,16 @@ export class Painter {
     this.pen.globalAlpha = alpha;
   }
 
+  /** Gives a box a ragged end at `x`. `inwards` is 1 for its left end, and -1 for its right. */
+  tear(x: number, y: number, inwards: number): void {
+    const numSteps = 6;
+    this.pen.fillStyle = this.colour("paper");
+    this.pen.beginPath();
+    for (let step = 0; step <= numSteps; step++)
+      this.pen.lineTo(x + (step % 2) * 4 * inwards, y + (step * (ROW_HEIGHT - 1)) / numSteps);
+    this.pen.fill();
+  }
+
   outline(x: number, y: number, width: number, thickness: number): void {
     this.pen.strokeStyle = this.text;
     this.pen.lineWidth = thickness;

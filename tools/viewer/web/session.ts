@@ -1,9 +1,22 @@
 // What every view shares: the state, the answers, and the ways to move on.
 
-import type { Answers, Backend, Figure, FunctionInfo, Id, Query, Summary, Topic } from "./api";
+import type {
+  Answers,
+  Backend,
+  Figure,
+  FunctionInfo,
+  FunctionPage,
+  Id,
+  Query,
+  Row,
+  Summary,
+  Topic,
+} from "./api";
 import { amount } from "./figures";
 import type { Lens } from "./figures";
+import { useMetrics } from "./metrics";
 import { shortName } from "./names";
+import { needsServer } from "./offline";
 import { FRESH_VIEW, fragmentOf, idIn, parseState, referenceTo, splitFilter } from "./state";
 import type { Mode, State } from "./state";
 
@@ -13,10 +26,30 @@ export interface View {
   update(isCurrent: () => boolean): Promise<void>;
   /** The element that takes its keys. */
   readonly keyboard?: HTMLElement;
+  /** What the keys for actions act on, if that is not the selected function. */
+  readonly target?: Row | "nothing" | undefined;
 }
 
 export type FilterVerb = "focus" | "ignore" | "hide" | "thread";
 type Filters = Pick<State, "filter" | "range" | "exact">;
+
+function filtersOf({ filter, range, exact }: State): Filters {
+  return { filter, range, exact };
+}
+
+/** Each entry in the browser's history has its own, so Undo follows Back and Forward. */
+function earlierFilters(): Filters[] | undefined {
+  return (history.state as Filters[] | null) ?? undefined;
+}
+
+function basisOf({ filter, range, exact, parameters, templates }: State): Query {
+  return {
+    filter: filter.map(splitFilter).map(([verb, reference]) => `${verb}:${idIn(reference)}`),
+    range: range || undefined,
+    exact: exact || undefined,
+    style: (parameters ? 0 : 1) + (templates ? 0 : 2),
+  };
+}
 
 const UNKNOWN: FunctionInfo = { label: "[unknown]", place: "", module: "" };
 
@@ -30,12 +63,18 @@ export class Session {
   private known: Summary | undefined;
   private readonly functions = new Map<Id, FunctionInfo>();
   private lastDescribed: object | undefined;
-  private readonly earlierFilters: Filters[] = [];
+  private earlier = earlierFilters() ?? [];
   private numBusy = 0;
 
   constructor(readonly backend: Backend) {
+    history.replaceState(this.earlier, "");
     addEventListener("popstate", () => {
+      const before = JSON.stringify(filtersOf(this.state));
       this.state = parseState(location.hash);
+      // A link makes an entry that has none yet.
+      const isSame = JSON.stringify(filtersOf(this.state)) === before;
+      this.earlier = earlierFilters() ?? (isSame ? this.earlier : []);
+      history.replaceState(this.earlier, "");
       this.onChange();
     });
   }
@@ -46,13 +85,19 @@ export class Session {
     return this.known;
   }
 
-  async readSummary(): Promise<Summary> {
-    return (this.known = await this.ask("summary", { figure: this.state.figure }));
+  /** For the state as it is, but for `change`. It is not yet the one in force. */
+  async askSummary(change: Partial<State> = {}): Promise<Summary> {
+    const state = { ...this.state, ...change };
+    return this.ask("summary", { ...basisOf(state), figure: state.figure });
+  }
+
+  useSummary(summary: Summary): void {
+    this.known = summary;
+    useMetrics(summary.metrics);
   }
 
   get figure(): Figure {
-    const figures = this.known?.figures ?? [];
-    return figures.find((figure) => figure === this.state.figure) ?? figures[0] ?? "calls";
+    return this.known?.figure ?? "calls";
   }
 
   get lens(): Lens {
@@ -61,7 +106,7 @@ export class Session {
     return {
       figure: this.figure,
       mode,
-      whole: amount(this.known?.sum.costs, "total", this.figure),
+      whole: amount(this.known?.sum.costs, "self", this.figure),
     };
   }
 
@@ -70,27 +115,26 @@ export class Session {
     return idIn(this.state.fn) || (this.known?.hottest ?? "");
   }
 
-  private get basis(): Query {
-    const { filter, range, exact, parameters, templates } = this.state;
-    return {
-      filter: filter.map(splitFilter).map(([verb, reference]) => `${verb}:${idIn(reference)}`),
-      range: range || undefined,
-      exact: exact || undefined,
-      style: (parameters ? 0 : 1) + (templates ? 0 : 2),
-    };
-  }
-
   /** Equal for as long as a view that depends on `more` has nothing new to show. */
   stamp(...more: unknown[]): string {
-    return JSON.stringify([this.edition, this.basis, this.lens, more]);
+    return JSON.stringify([this.edition, basisOf(this.state), this.lens, more]);
   }
 
   async ask<T extends Topic>(topic: T, query: Query = {}): Promise<Answers[T]> {
-    const answer = await this.backend.ask(topic, { ...this.basis, ...query });
+    const answer = await this.backend.ask(topic, { ...basisOf(this.state), ...query });
     if (answer.functions !== this.lastDescribed)
       for (const [id, info] of Object.entries(answer.functions)) this.functions.set(id, info);
     this.lastDescribed = answer.functions;
     return answer;
+  }
+
+  askFunction(fn: string): Promise<FunctionPage> {
+    const { figure, mode } = this.lens;
+    return this.ask("function", { fn, figure, mode });
+  }
+
+  knows(id: Id): boolean {
+    return this.functions.has(id);
   }
 
   info(id: Id): FunctionInfo {
@@ -120,24 +164,29 @@ export class Session {
   /** Makes a step that Back undoes. */
   go(change: Partial<State>): void {
     if (this.linkTo(change) !== fragmentOf(this.state))
-      history.pushState(null, "", this.linkTo(change));
+      history.pushState(this.earlier, "", this.linkTo(change));
     this.state = this.next(change);
     this.onChange();
   }
 
   /** For changes too small to be steps, such as moving down a table. */
   adjust(change: Partial<State>): void {
-    this.state = this.next(change);
-    try {
-      history.replaceState(null, "", fragmentOf(this.state));
-    } catch {
-      // Safari refuses when a key repeats quickly. The next change catches up.
-    }
+    this.amend(change);
     this.onChange();
   }
 
+  /** The same, for an update that is under way and will show it. */
+  amend(change: Partial<State>): void {
+    this.state = this.next(change);
+    try {
+      history.replaceState(this.earlier, "", fragmentOf(this.state));
+    } catch {
+      // Safari refuses when a key repeats quickly. The next change catches up.
+    }
+  }
+
   reference(id: Id): string {
-    return this.functions.has(id) ? referenceTo(id, shortName(this.info(id).label)) : id;
+    return this.knows(id) ? referenceTo(id, shortName(this.info(id).label)) : id;
   }
 
   open(id: Id, view = "function"): void {
@@ -145,9 +194,12 @@ export class Session {
   }
 
   setFilters(change: Partial<Filters>): void {
-    const { filter, range, exact } = this.state;
-    this.earlierFilters.push({ filter, range, exact });
-    this.go(change);
+    if (this.backend.isOffline) {
+      this.onProblem(needsServer("Filtering"));
+    } else if (this.linkTo(change) !== fragmentOf(this.state)) {
+      this.earlier = [...this.earlier, filtersOf(this.state)];
+      this.go(change);
+    }
   }
 
   addFilter(verb: FilterVerb, reference: string): void {
@@ -160,17 +212,14 @@ export class Session {
   }
 
   get canUndo(): boolean {
-    return (
-      this.earlierFilters.length > 0 || this.state.filter.length > 0 || this.state.range !== ""
-    );
+    return this.earlier.length > 0 || this.state.filter.length > 0 || this.state.range !== "";
   }
 
   undo(): void {
     const { filter } = this.state;
+    const last = this.earlier.at(-1);
+    this.earlier = this.earlier.slice(0, -1);
     // A link has filters, and no history of them.
-    this.go(
-      this.earlierFilters.pop() ??
-        (filter.length ? { filter: filter.slice(0, -1) } : { range: "", exact: "" }),
-    );
+    this.go(last ?? (filter.length ? { filter: filter.slice(0, -1) } : { range: "", exact: "" }));
   }
 }

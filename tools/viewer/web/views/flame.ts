@@ -2,11 +2,11 @@
 // zooming asks for more.
 
 import { offerMenu } from "../actions";
-import type { Box, Flame } from "../api";
+import type { Box, Flame, Id } from "../api";
 import { button, choice, fill, h, onKey, onResize } from "../dom";
-import { CHANGE_TITLES, formatChange, isNoise } from "../figures";
+import { CHANGE_TITLES, formatChange } from "../figures";
 import { formatShare, formatValue } from "../format";
-import { functionName } from "../names";
+import { coarseTag, functionName } from "../names";
 import { Painter, ROW_HEIGHT } from "../paint";
 import { hideTooltip, showTooltip } from "../popups";
 import { SearchBox } from "../search";
@@ -21,7 +21,7 @@ interface Placed {
 }
 
 /** In a comparison both costs add to a box, so that what has gone still shows. */
-function weightOf([, , total, , old = 0]: Box): number {
+function weightOf([, , total, , , old = 0]: Box): number {
   return total + old;
 }
 
@@ -43,7 +43,7 @@ function layOut({ boxes, zoomDepth }: Flame): Placed[][] {
 
 function pathOf(placed: Placed | undefined): string {
   const ids = [];
-  for (; placed?.parent; placed = placed.parent) ids.push(placed.box[0]);
+  for (; placed?.parent; placed = placed.parent) ids.push(placed.box[4] || placed.box[0]);
   return ids.reverse().join(".");
 }
 
@@ -57,6 +57,7 @@ export class FlameView implements View {
 
   private levels: Placed[][] = [];
   private zoomDepth = 0;
+  private matches = new Set<Id>();
   private cursor: Placed | undefined;
   private stamp = "";
 
@@ -108,8 +109,19 @@ export class FlameView implements View {
       this.space.style.height = `${this.levels.length * ROW_HEIGHT}px`;
       this.reveal(flame.zoomDepth);
       this.drawControls(kind, flame.matched);
+      this.matches = new Set(flame.matches);
+      // As in a table, the keys act on what a search finds.
+      if (!this.matches.has(session.selected))
+        this.select(this.levels.flat().find(({ box }) => this.matches.has(box[0])));
     }
     this.draw();
+  }
+
+  get target(): "nothing" | undefined {
+    const { state, selected } = this.session;
+    return state.q && !this.matches.size && this.cursor?.box[0] !== selected
+      ? "nothing"
+      : undefined;
   }
 
   private drawControls(kind: string, matched: number | undefined): void {
@@ -147,12 +159,12 @@ export class FlameView implements View {
     );
   }
 
-  private figureOf([, , total, , old = 0, noise = 0]: Box): string {
+  private figureOf([, , total, , , old = 0, isChance = false]: Box): string {
     const { figure, mode } = this.session.lens;
     if (!mode) return formatValue(figure, total);
     return mode === "absolute"
       ? `${formatValue(figure, old)} → ${formatValue(figure, total)}`
-      : formatChange(figure, mode, total, old, noise);
+      : formatChange(figure, mode, total, old, isChance);
   }
 
   private draw(): void {
@@ -164,20 +176,20 @@ export class FlameView implements View {
       clientWidth,
       Math.min(clientHeight, this.levels.length * ROW_HEIGHT),
     );
-    const text = session.state.q.toLowerCase();
+    const text = session.state.q;
     const { selected, lens } = session;
     const first = Math.floor(scrollTop / ROW_HEIGHT);
     for (const placed of this.levels.slice(first, first + 2 + clientHeight / ROW_HEIGHT).flat()) {
-      const [id, depth, total, , old = 0, noise = 0] = placed.box;
+      const [id, depth, total, , coarseKey, old = 0, isChance] = placed.box;
       const info = session.info(id);
       const [x, y, width] = [
         placed.left * clientWidth,
         depth * ROW_HEIGHT - scrollTop,
         placed.width * clientWidth,
       ];
-      const isMatch = text !== "" && id !== "" && info.label.toLowerCase().includes(text);
+      const isMatch = this.matches.has(id);
       const usual = lens.mode
-        ? painter.fillForChange(isNoise(total, old, noise) ? old : total, old)
+        ? painter.fillForChange(isChance ? old : total, old)
         : id
           ? painter.fillFor(info)
           : painter.colour("line");
@@ -189,7 +201,7 @@ export class FlameView implements View {
         width,
         isMatch ? painter.colour("match") : usual,
         label,
-        (info.recursive ? "↻ " : "") + this.figureOf(placed.box),
+        (coarseKey && "coarse ") + (info.recursive ? "↻ " : "") + this.figureOf(placed.box),
       );
       painter.pen.globalAlpha = 1;
       if (id === selected && width > 2)
@@ -210,9 +222,10 @@ export class FlameView implements View {
       hideTooltip();
       return;
     }
-    const [id, , total, self, old = 0, noise = 0] = placed.box;
+    const [id, , total, self, coarseKey, old = 0, isChance = false] = placed.box;
     const { figure, whole, mode } = this.session.lens;
     const info = this.session.info(id);
+    const isUp = this.session.state.by === "up";
     const line = (
       title: string,
       value: number,
@@ -220,14 +233,15 @@ export class FlameView implements View {
     ) => h("p", { "data-column": title, "data-value": value }, h("span", "faint", title), text);
     showTooltip(
       event,
-      h("h3", {}, id ? functionName(info) : "all"),
-      line("total", total),
-      id !== "" && this.session.state.by !== "up" && line("self", self),
+      h("h3", {}, id ? functionName(info) : "all", coarseKey !== "" && coarseTag()),
+      // Upwards, a box has the own cost of the function in the first row.
+      line(isUp && id ? "self" : "total", total),
+      id !== "" && !isUp && line("self", self),
       mode && line("old", old, formatValue(figure, old)),
       mode &&
         mode !== "absolute" &&
-        line(CHANGE_TITLES[mode], total - old, formatChange(figure, mode, total, old, noise)),
-      isNoise(total, old, noise) && h("p", "faint", "The change is within the sampling error."),
+        line(CHANGE_TITLES[mode], total - old, formatChange(figure, mode, total, old, isChance)),
+      isChance && h("p", "faint", "The change is within the sampling error."),
       id !== "" && h("p", "faint", info.place || info.module),
     );
   }

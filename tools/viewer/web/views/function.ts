@@ -5,12 +5,11 @@ import { actionButtons, functionLink } from "../actions";
 import type { Durations, FunctionPage, Id, SlowCall } from "../api";
 import { fill, h, messageOf, notice } from "../dom";
 import type { Child } from "../dom";
-import { amount, figureCells, figureHeading } from "../figures";
-import type { Column } from "../figures";
+import { amount, columnsFor, figureCells, figureHeading } from "../figures";
 import { formatCount, formatInstant, formatTime } from "../format";
 import { functionHeading } from "../inspector";
 import { shortName } from "../names";
-import { neighbourList } from "../neighbours";
+import { neighbourLists } from "../neighbours";
 import type { Session, View } from "../session";
 import { formatInterval } from "../state";
 
@@ -26,7 +25,7 @@ export class FunctionView implements View {
   async update(isCurrent: () => boolean): Promise<void> {
     const { session } = this;
     if (!session.selected) throw new Error("No function ran.");
-    const page = await session.ask("function", { fn: session.selected, figure: session.figure });
+    const page = await session.askFunction(session.selected);
     if (!isCurrent()) return;
     const durations = h("section", { class: "durations", "aria-label": "Durations" });
     const isShortened = page.name !== session.info(page.id).label || page.symbol !== page.name;
@@ -43,8 +42,7 @@ export class FunctionView implements View {
           h("code", {}, page.symbol),
         ),
       h("div", "beside", this.figures(page), session.summary.timeline && durations),
-      neighbourList(session, page, "callers", false),
-      neighbourList(session, page, "callees", false),
+      neighbourLists(session, page, false),
     );
     if (this.shown !== page.id) this.element.scrollTop = 0;
     this.shown = page.id;
@@ -53,12 +51,11 @@ export class FunctionView implements View {
 
   private figures(page: FunctionPage): HTMLElement {
     const { summary, lens } = this.session;
-    const columns: Column[] =
-      lens.mode || !summary.figures.includes("calls")
-        ? ["self", "total"]
-        : ["self", "total", "each"];
+    // All the rows have the same columns, whatever their units.
+    const layout = { ...lens, figure: "time" };
+    const columns = columnsFor(layout, ["self", "total", "each"], summary);
     const rows = summary.figures.map((figure) => {
-      const own = { ...lens, figure, whole: amount(summary.sum.costs, "total", figure) };
+      const own = { ...lens, figure, whole: amount(summary.sum.costs, "self", figure) };
       const shown =
         figure === "calls"
           ? ["calls" as const]
@@ -66,7 +63,7 @@ export class FunctionView implements View {
       return h(
         "div",
         { class: "row", "data-figure": figure },
-        h("span", "cell caption", figure),
+        h("span", { class: "cell caption", title: figure }, figure),
         figureCells(page, shown, own),
       );
     });
@@ -74,7 +71,7 @@ export class FunctionView implements View {
       "div",
       "row heading",
       h("span", "cell caption"),
-      figureHeading(columns, { ...lens, figure: "time" }),
+      figureHeading(columns, layout),
     );
     return h(
       "section",

@@ -4,7 +4,7 @@
 import { offerMenu } from "../actions";
 import type { Compared, Graph, GraphEdge, GraphNode, Id } from "../api";
 import { button, clamp, drag, fill, h, onKey, svg } from "../dom";
-import { amount, formatChange } from "../figures";
+import { amount, formatChange, isByChance, valueOf } from "../figures";
 import type { Column } from "../figures";
 import { formatCount, formatRounded, formatShare, formatValue } from "../format";
 import { fitName } from "../names";
@@ -170,9 +170,10 @@ export class GraphView implements View {
 
   private figureOf(item: Compared, column: Column): string {
     const { figure, mode, whole } = this.session.lens;
-    const value = amount(item.costs, column, figure);
-    const [old, noise] = [amount(item.base, column, figure), amount(item.noise, column, figure)];
-    if (mode && mode !== "absolute") return formatChange(figure, mode, value, old, noise);
+    const [value, old] = [valueOf(item.costs, column, figure), valueOf(item.base, column, figure)];
+    if (value === null || old === null) return "";
+    if (mode && mode !== "absolute")
+      return formatChange(figure, mode, value, old, isByChance(item, column, figure));
     return formatShare(value, whole) || "0";
   }
 
@@ -224,6 +225,8 @@ export class GraphView implements View {
       ]);
     };
     const name = fitName(info.label, Math.floor((width - 14) / LETTER) - (info.recursive ? 2 : 0));
+    // The variant goes between the name and the figures.
+    const spread = node.variant === undefined ? 0 : 6;
     const figures =
       figure === "calls"
         ? formatCount(self, "call")
@@ -256,11 +259,12 @@ export class GraphView implements View {
       }),
       svg(
         "text",
-        { class: "label", y: -3 },
+        { class: "label", y: -3 - spread },
         name,
         info.recursive && svg("tspan", { class: "recursive" }, " ↻"),
       ),
-      svg("text", { class: "figures", y: 12 }, figures),
+      node.variant !== undefined && svg("text", { class: "variant", y: 4 }, node.variant),
+      svg("text", { class: "figures", y: 12 + spread }, figures),
       !session.backend.isOffline && [
         node.hiddenCallers > 0 &&
           handle(
@@ -311,6 +315,7 @@ export class GraphView implements View {
         "data-from": edge.from,
         "data-to": edge.to,
         "data-calls": calls,
+        "data-total": value,
       },
       svg("title", {}, `${formatValue(figure, value)} in ${formatCount(calls, "call")}${through}`),
       svg("path", {

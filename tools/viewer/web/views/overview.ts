@@ -7,7 +7,7 @@ import type { Child } from "../dom";
 import { amount, changeCell, columnsFor, figureCells, figureHeading } from "../figures";
 import type { Column } from "../figures";
 import { formatCount, formatExact, formatTime, formatValue } from "../format";
-import { functionName, presenceTag } from "../names";
+import { coarseTag, functionName, presenceTag } from "../names";
 import type { Session, View } from "../session";
 
 const NUM_HOTTEST = 15;
@@ -16,7 +16,11 @@ function describeRuns(subject: Subject, role: string): Child {
   const more = subject.numRuns - subject.runs.length;
   return [
     subject.runs.map((run) => {
-      const facts = [run.pid > 0 && `pid ${run.pid}`, run.host && `on ${run.host}`, run.path]
+      const facts = [
+        run.pid > 0 && `pid ${run.pid}`,
+        run.host && `on ${run.host}`,
+        run.numSets > 1 ? formatCount(run.numSets, "set") : run.path,
+      ]
         .filter(Boolean)
         .join(" · ");
       const ending = run.ending + (run.elapsed ? ` after ${formatTime(run.elapsed)}` : "");
@@ -43,7 +47,7 @@ export class Overview implements View {
     const { session } = this;
     const { summary, lens } = session;
     const { figure, mode } = lens;
-    const columns = columnsFor(lens, ["self", "total", "calls"], summary.figures);
+    const columns = columnsFor(lens, ["self", "total", "calls"], summary);
     const [hottest, path] = await Promise.all([
       session.ask("rows", { kind: "flat", figure, mode, sort: columns[0], limit: NUM_HOTTEST }),
       session.ask("hotpath", { figure }),
@@ -52,7 +56,7 @@ export class Overview implements View {
     const pathColumns: Column[] =
       figure === "calls"
         ? ["total", "calls"]
-        : columnsFor(lens, ["total", "self", "calls"], summary.figures);
+        : columnsFor(lens, ["total", "self", "calls"], summary);
     const node = path.rows.map((row) => row.key).join(".");
     fill(
       this.element,
@@ -89,13 +93,14 @@ export class Overview implements View {
         columns,
         false,
       ),
-      this.list(
-        "Hot path",
-        h("a", { href: session.linkTo({ view: "down", node }) }, "in the tree"),
-        path.rows,
-        pathColumns,
-        true,
-      ),
+      summary.hasTotals &&
+        this.list(
+          "Hot path",
+          h("a", { href: session.linkTo({ view: "down", node }) }, "in the tree"),
+          path.rows,
+          pathColumns,
+          true,
+        ),
     );
   }
 
@@ -103,7 +108,7 @@ export class Overview implements View {
     const { session } = this;
     const { sum } = session.summary;
     const lens = { ...session.lens, figure };
-    const value = amount(sum.costs, "total", figure);
+    const value = amount(sum.costs, "self", figure);
     return h(
       "a",
       {
@@ -115,7 +120,12 @@ export class Overview implements View {
         "data-value": value,
       },
       h("b", {}, formatValue(figure, value)),
-      h("span", {}, figure, lens.mode && changeCell(sum, "total", lens, lens.mode)),
+      h(
+        "span",
+        {},
+        figure,
+        lens.mode && changeCell(sum, session.summary.hasTotals ? "total" : "self", lens, lens.mode),
+      ),
     );
   }
 
@@ -129,7 +139,8 @@ export class Overview implements View {
     const { session } = this;
     const { lens } = session;
     const lines = rows.map((row, depth) => {
-      const info = session.info(row.key);
+      const { id = "" } = row;
+      const info = session.info(id);
       const name = functionName(info, isPath ? row.recursive === true : undefined);
       const label = h(
         "span",
@@ -137,11 +148,12 @@ export class Overview implements View {
         isPath &&
           depth > 0 &&
           h("span", { class: "descent", style: `width:${Math.min(depth, 24) * 8 + 8}px` }, "↳"),
-        functionLink(session, row.key, "function", name),
+        functionLink(session, id, "function", name),
+        row.coarse && coarseTag(),
         lens.mode && presenceTag(row),
         h("span", "place", info.place || info.module),
       );
-      return h("div", { class: "row", "data-fn": row.key }, figureCells(row, columns, lens), label);
+      return h("div", { class: "row", "data-fn": id }, figureCells(row, columns, lens), label);
     });
     return h(
       "section",

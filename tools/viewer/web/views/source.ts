@@ -1,27 +1,21 @@
 // Source with its figures in the margin, and its heat beside the scroll bar.
 
 import { functionLink } from "../actions";
-import type { Costs, Id, Source, SourceLine } from "../api";
+import type { Id, Source, SourceLine } from "../api";
 import { button, drag, fill, h, notice, onKey, onResize } from "../dom";
 import type { Child } from "../dom";
-import { CHANGE_TITLES, amount, cellClass, changeCell, valueCell, valueOf } from "../figures";
-import type { Column, Lens } from "../figures";
+import { amount } from "../figures";
 import { formatCount, formatRounded, formatShare, formatValue } from "../format";
 import { Highlighter } from "../highlight";
+import { indexOfMetric } from "../metrics";
 import { fitName } from "../names";
 import { Painter } from "../paint";
 import { Scroller } from "../scroller";
 import type { Session, View } from "../session";
+import { Margins, neverRan } from "./margins";
 
 const LINE_HEIGHT = 18;
 const MOST_CALLEES = 3;
-
-interface Margin {
-  title: string;
-  help: string;
-  column: Column;
-  lens: Lens;
-}
 
 export class SourceView implements View {
   private readonly list = new Scroller(LINE_HEIGHT, (index) => this.makeLine(index));
@@ -49,9 +43,9 @@ export class SourceView implements View {
   private starts = new Map<number, Id>();
   /** The line number of each row. Without the text, only lines with figures have rows. */
   private numbers: number[] = [];
-  private margins: Margin[] = [];
-  /** From -1 to 1; below zero only where a comparison shows a gain. */
-  private heats = new Map<number, number>();
+  private margins: Margins | undefined;
+  /** The hot lines in the order in which `n` visits them, and how far it has got. */
+  private tour: { lines: number[]; at: number } | undefined;
   private cursor = 0;
   private stamp = "";
 
@@ -80,7 +74,7 @@ export class SourceView implements View {
     if (stamp !== this.stamp) {
       const { figure } = session;
       const [source, files] = await Promise.all([
-        session.ask("source", { file }),
+        session.ask("source", { file, figure }),
         session.ask("files", { figure }),
       ]);
       if (!isCurrent()) return;
@@ -100,6 +94,7 @@ export class SourceView implements View {
     }
     if (!isCurrent()) return;
     const wanted = line || (this.hotLines()[0] ?? 1);
+    if (this.tour?.lines.at(this.tour.at) !== wanted) this.tour = undefined;
     if (isOtherFile || wanted !== this.cursor || this.list.first === 0) {
       this.cursor = wanted;
       this.list.reveal(
@@ -114,10 +109,10 @@ export class SourceView implements View {
   }
 
   private async destination(): Promise<{ file: Id; line: number }> {
-    const { state, selected, figure } = this.session;
+    const { state, selected } = this.session;
     if (state.file) return { file: state.file, line: Number(state.line) };
     if (!selected) throw new Error("No function ran.");
-    const page = await this.session.ask("function", { fn: selected, figure });
+    const page = await this.session.askFunction(selected);
     // A library's function has no source here, but the call of it has.
     const place = page.start ?? page.callers.flatMap((caller) => caller.sites)[0]?.place;
     if (!place)
@@ -139,65 +134,13 @@ export class SourceView implements View {
     );
     this.numbers = Array.from({ length }, (_, at) => at + 1).concat(beyond.sort((a, b) => a - b));
     this.list.resize(this.numbers.length);
-    this.chooseMargins(source.lines);
-
-    const measure = this.margins.at(-1);
-    const cost = (line: SourceLine) => {
-      if (!measure) return 0;
-      const { figure, mode } = measure.lens;
-      const of = (costs: Costs | undefined) => amount(costs, measure.column, figure);
-      if (!mode || mode === "absolute") return of(line.costs);
-      const change = of(line.costs) - of(line.base);
-      return Math.abs(change) > of(line.noise) ? change : 0;
-    };
-    const hottest = source.lines.reduce((most, line) => Math.max(most, Math.abs(cost(line))), 1);
-    this.heats = new Map(source.lines.map((line) => [line.line, cost(line) / hottest]));
-  }
-
-  /** The last one gives the heat. */
-  private chooseMargins(lines: SourceLine[]): void {
-    const { lens } = this.session;
-    const has = ({ column, lens: { figure } }: Margin) =>
-      lines.some((line) =>
-        [line.costs, line.base].some((costs) => costs && valueOf(costs, column, figure) !== null),
-      );
-    const cycles: Lens = { ...lens, figure: "cycles" };
-    const count: Margin = {
-      title: "Count",
-      help: "How often control entered the line",
-      column: "calls",
-      lens: { ...lens, figure: "calls" },
-    };
-    const self: Margin = {
-      title: `Self ${lens.figure}`,
-      help: "Of the line's own code",
-      column: "self",
-      lens,
-    };
-    const selfCycles: Margin = { ...self, title: "Self cycles", lens: cycles };
-    const total: Margin = has(self)
-      ? {
-          title: `Total ${lens.figure}`,
-          help: "With the calls that the line made",
-          column: "total",
-          lens,
-        }
-      : {
-          title: lens.figure === "calls" ? "Calls" : "In calls",
-          help: `The ${lens.figure} of the calls that the line made`,
-          column: "total",
-          lens,
-        };
-    if (lens.figure === "calls") this.margins = [has(count) ? count : total];
-    else if (has(self)) this.margins = [count, total, self].filter(has);
-    else this.margins = [count, total, selfCycles].filter(has);
-    // A comparison has two cells for each, and the source needs room too.
-    if (lens.mode && this.margins.length === 3) this.margins.splice(1, 1);
+    this.margins = new Margins(source.lines, this.session.lens);
+    this.tour = undefined;
   }
 
   private hotLines(): number[] {
-    const hot = [...this.heats].filter(([, heat]) => Math.abs(heat) > 0.01);
-    return hot.sort(([, a], [, b]) => Math.abs(b) - Math.abs(a)).map(([number]) => number);
+    const { figure, mode = "absolute" } = this.session.lens;
+    return this.source?.hot[`${indexOfMetric(figure)} ${mode}`] ?? [];
   }
 
   private drawFrame(source: Source, otherFiles: HTMLElement[]): void {
@@ -208,50 +151,32 @@ export class SourceView implements View {
       otherFiles,
     );
     picker.addEventListener("change", () => this.session.go({ file: picker.value, line: "" }));
-    const numCold = source.lines.filter((line) => this.neverRan(line)).length;
+    const numCold = source.lines.filter(neverRan).length;
     fill(
       this.controls,
       picker,
       button(
         "Next hot line",
-        "Go through the lines from the hottest down (n, N)",
+        "Go through the selected function's lines and then the rest, from the hottest down (n, N)",
         () => this.nextHot(1),
         !this.hotLines().length,
       ),
       numCold > 0 && h("span", "count", `${formatCount(numCold, "line")} never ran`),
-      h(
-        "span",
-        "faint",
-        !this.margins.some(({ column }) => column === "calls") &&
-          "Build with --footfall-granularity=block to count every line.",
-      ),
+      h("span", { class: "faint", title: source.noLines }, source.noLines),
     );
     fill(this.notices, source.warning !== undefined && notice("warning", source.warning));
-    const titles = this.margins.map(({ title, help, lens }) => {
-      const kind = cellClass(lens.figure);
-      return [
-        h("span", { class: kind, title: help }, title),
-        lens.mode && h("span", `${kind} rough`, CHANGE_TITLES[lens.mode]),
-      ];
-    });
     fill(
       this.heading,
-      titles,
+      this.margins?.titles(),
       h("span", "cell number", "Line"),
       h("span", "cell label faint", source.path),
     );
   }
 
-  private neverRan(line: SourceLine | undefined): boolean {
-    return line?.costs !== undefined && valueOf(line.costs, "calls", "calls") === 0;
-  }
-
   private remarks(line: SourceLine): Child {
     const { session } = this;
     const { figure } = session;
-    const callees = [...(line.callees ?? [])].sort(
-      (a, b) => amount(b.costs, "total", figure) - amount(a.costs, "total", figure),
-    );
+    const { callees = [] } = line;
     const links = callees.slice(0, MOST_CALLEES).map(({ id, costs }) => {
       const info = session.info(id);
       const link = functionLink(
@@ -292,21 +217,13 @@ export class SourceView implements View {
   private makeLine(index: number): HTMLElement {
     const number = this.numbers[index] ?? 0;
     const line = this.figures.get(number);
-    const heat = this.heats.get(number) ?? 0;
+    const heat = this.margins?.heats.get(number) ?? 0;
     const start = this.starts.get(number);
-    const isCold = this.neverRan(line);
-    const cells = this.margins.map(({ column, lens }) => {
-      const blank = () => h("span", cellClass(lens.figure));
-      if (!line) return [blank(), lens.mode && blank()];
-      const cell = valueCell(line, column, lens);
-      if (!amount(line.costs, column, lens.figure))
-        cell.textContent = isCold && column === "calls" ? "never" : "";
-      return [cell, lens.mode && changeCell(line, column, lens, lens.mode)];
-    });
+    const isCold = neverRan(line);
     const onmouseup = (event: MouseEvent) => {
       const isPlainClick = event.button === 0 && getSelection()?.isCollapsed === true;
       if (isPlainClick && !(event.target instanceof Element && event.target.closest("a")))
-        this.select(number);
+        this.select(number, this.mainHostOf(number));
     };
     return h(
       "div",
@@ -318,7 +235,7 @@ export class SourceView implements View {
         "data-fn": start,
         onmouseup,
       },
-      cells,
+      this.margins?.cells(line),
       h(
         "span",
         { class: "cell number", title: line?.partial && "Some of this line's code never ran" },
@@ -351,7 +268,7 @@ export class SourceView implements View {
     ];
     const pitch = this.heatPitch;
     this.numbers.forEach((number, row) => {
-      const heat = this.heats.get(number);
+      const heat = this.margins?.heats.get(number);
       if (heat === undefined) return;
       const strength = Math.sqrt(Math.abs(heat));
       painter.pen.globalAlpha = heat ? 0.25 + 0.75 * strength : 0.3;
@@ -363,24 +280,54 @@ export class SourceView implements View {
           3 + (width - 3) * strength,
           Math.max(pitch, 2),
         );
-      else if (this.neverRan(this.figures.get(number)))
+      else if (neverRan(this.figures.get(number)))
         painter.rectangle(cold, width - 3, row * pitch, 3, Math.max(pitch, 1));
     });
   }
 
-  private select(number: number): void {
+  /** For a click: the function that has most of the line, or the selected instance of that. */
+  private mainHostOf(number: number): Id | undefined {
+    const { session } = this;
+    const [main] = this.figures.get(number)?.hosts ?? [];
+    const nearest = this.hostOf(number);
+    const isInstance = main && nearest && session.info(main).place === session.info(nearest).place;
+    return isInstance ? nearest : (main ?? nearest);
+  }
+
+  /** A function whose code the line became. Of several, the selected one stays. */
+  private hostOf(number: number): Id | undefined {
+    const { selected } = this.session;
+    const hosts = this.figures.get(number)?.hosts;
+    if (hosts) return hosts.includes(selected) ? selected : hosts[0];
+    // A line without code goes with the lines around it, or failing that the one above.
+    const lines = this.source?.lines ?? [];
+    const above = lines.findLast(({ line }) => line < number)?.hosts ?? [];
+    const below = lines.find(({ line }) => line > number)?.hosts ?? [];
+    const around = above.filter((id) => below.includes(id));
+    if (around.length) return around.includes(selected) ? selected : around[0];
+    return above.includes(selected) ? selected : above[0];
+  }
+
+  private select(number: number, host = this.hostOf(number)): void {
     const { session, source } = this;
-    const owner = source?.starts.findLast(([start]) => start <= number)?.[1];
     session.adjust({
       file: source?.file ?? "",
       line: String(number),
-      fn: owner ? session.reference(owner) : session.state.fn,
+      fn: host ? session.reference(host) : session.state.fn,
     });
   }
 
   private nextHot(step: number): void {
-    const hot = this.hotLines();
-    const number = hot.at((hot.indexOf(this.cursor) + step) % hot.length);
+    if (this.tour) {
+      this.tour.at = (this.tour.at + step) % this.tour.lines.length;
+    } else {
+      const hot = this.hotLines();
+      const own = hot.filter((number) =>
+        this.figures.get(number)?.hosts.includes(this.session.selected),
+      );
+      this.tour = { lines: [...new Set([...own, ...hot])], at: step > 0 ? 0 : -1 };
+    }
+    const number = this.tour.lines.at(this.tour.at);
     if (number !== undefined) this.select(number);
     this.keyboard.focus();
   }

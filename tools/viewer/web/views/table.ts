@@ -1,19 +1,19 @@
 // The function list, both trees, the classes and the threads: one table, which
 // differs only in the rows that it asks for.
 
+import { chooseThread } from "../actions";
 import type { Level, Row, RowKind } from "../api";
 import { button, choice, fill, h, onKey } from "../dom";
 import type { Child } from "../dom";
 import { amount, columnsFor, figureCells, figureTitles, shareCell } from "../figures";
 import type { Column } from "../figures";
 import { formatCount, formatTime } from "../format";
-import { functionName, nameElement, presenceTag } from "../names";
+import { coarseTag, functionName, nameElement, presenceTag } from "../names";
 import { Branch, PAGE, ancestorsOf } from "../outline";
 import type { Spot } from "../outline";
 import { Scroller } from "../scroller";
 import { SearchBox } from "../search";
 import type { Session, View } from "../session";
-import { referenceTo } from "../state";
 
 const ROW_HEIGHT = 22;
 const INDENT = 14;
@@ -71,6 +71,14 @@ export class TableView implements View {
     return this.usualKind === "class" && chosen ? chosen[0] : this.usualKind;
   }
 
+  get target(): Row | "nothing" | undefined {
+    const row = this.rowAt(this.top.spotAt(this.cursor));
+    if (row) return row.id === undefined ? row : undefined;
+    // A list of functions may have the selected one further down.
+    const listsFunctions = this.isTree || this.kind === "flat";
+    return listsFunctions && !this.session.state.q ? undefined : "nothing";
+  }
+
   private get isTree(): boolean {
     return this.kind === "down" || this.kind === "up";
   }
@@ -109,14 +117,14 @@ export class TableView implements View {
     if (isNew || (node && !this.top.find(node))) {
       const wanted: Column[] =
         kind === "thread"
-          ? ["total", "calls"]
+          ? [session.summary.hasTotals ? "total" : "self", "calls"]
           : kind === "down"
             ? ["total", "self", "calls"]
             : ["self", "total", "calls"];
       this.columns = columnsFor(
         session.lens,
         kind === "flat" ? [...wanted, "each"] : wanted,
-        session.summary.figures,
+        session.summary,
       );
       // Calls add up along a tree, as any cost does.
       if (kind === "down" && session.figure === "calls") this.columns.unshift("total");
@@ -135,6 +143,8 @@ export class TableView implements View {
     }
     this.list.resize(this.top.size);
     this.placeCursor();
+    // A search that hides the selected row selects another, for the keys to act on.
+    if (q && this.cursor < 0 && this.top.count) this.select(0);
     this.list.draw();
   }
 
@@ -152,7 +162,8 @@ export class TableView implements View {
     const spot = selection ? this.top.find(selection) : undefined;
     const isNew = selection !== this.shownSelection;
     if (spot) this.cursor = spot.branch.lineOf(spot.index);
-    else if (isNew || this.rowAt(this.top.spotAt(this.cursor))) this.cursor = -1;
+    else if (isNew || this.cursor >= this.top.size || this.rowAt(this.top.spotAt(this.cursor)))
+      this.cursor = -1;
     if (spot && isNew) this.list.reveal(this.cursor);
     this.shownSelection = selection;
   }
@@ -195,7 +206,13 @@ export class TableView implements View {
           "count",
           `${formatCount(this.top.count)} ${NOUNS[kind][this.top.count === 1 ? 0 : 1]}`,
         ),
-      h("span", "faint", HINTS[kind]),
+      h(
+        "span",
+        "faint",
+        this.top.leftOut
+          ? `This file lacks ${formatCount(this.top.leftOut)} more, which footfall view has.`
+          : HINTS[kind],
+      ),
     );
     this.list.resize(this.top.size);
   }
@@ -230,7 +247,7 @@ export class TableView implements View {
       return h("div", "row");
     }
     const { session, kind } = this;
-    const id = row.name === undefined ? row.key : undefined;
+    const { id } = row;
     const info = id === undefined ? undefined : session.info(id);
     const isOpen = spot.branch.open.has(spot.index);
     const slide = Math.max(0, this.top.spotAt(this.list.first).branch.depth - MOST_INDENTS);
@@ -244,8 +261,8 @@ export class TableView implements View {
       else if (event.detail === 2) this.activate(spot);
     };
     const [running, waiting] = [
-      amount(row.costs, "total", "running"),
-      amount(row.costs, "total", "waiting"),
+      amount(row.costs, "self", "running"),
+      amount(row.costs, "self", "waiting"),
     ];
     return h(
       "div",
@@ -279,6 +296,7 @@ export class TableView implements View {
         info
           ? functionName(info, kind === "down" ? row.recursive === true : undefined)
           : nameElement(row.name ?? ""),
+        row.coarse && coarseTag(),
         session.lens.mode && presenceTag(row),
         h("span", "place", row.detail ?? (info && (info.place || info.module))),
       ),
@@ -293,7 +311,7 @@ export class TableView implements View {
     if (!row) return;
     const node = this.kind === "flat" ? "" : spot.branch.pathOf(row);
     this.session.adjust(
-      row.name === undefined ? { node, fn: this.session.reference(row.key) } : { node },
+      row.id === undefined ? { node } : { node, fn: this.session.reference(row.id) },
     );
   }
 
@@ -333,9 +351,8 @@ export class TableView implements View {
   private activate(spot: Spot): void {
     const row = this.rowAt(spot);
     if (!row) return;
-    if (row.name === undefined) this.session.open(row.key);
-    else if (this.kind === "thread")
-      this.session.addFilter("thread", referenceTo(row.key, row.name));
+    if (row.id !== undefined) this.session.open(row.id);
+    else if (this.kind === "thread") chooseThread(this.session, row);
     else this.toggle(spot);
   }
 

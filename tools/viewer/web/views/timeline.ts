@@ -30,6 +30,11 @@ interface Shown {
   top: number;
 }
 
+/** As `footfall replay` has them. */
+function marksOf([, , , , , beganEarlier, isUnfinished]: Span): string[] {
+  return [...(beganEarlier ? ["began earlier"] : []), ...(isUnfinished ? ["unfinished"] : [])];
+}
+
 function heightOf({ numRows, isFolded }: Shown): number {
   return TITLE + (isFolded ? 0 : numRows * ROW_HEIGHT + 6);
 }
@@ -316,7 +321,7 @@ export class TimelineView implements View {
     const isChosen = session.state.fn !== "";
     const { selected } = session;
     for (const span of shown.isFolded ? [] : shown.spans) {
-      const [id, depth, start, end, duration] = span;
+      const [id, depth, start, end, duration, beganEarlier, isUnfinished] = span;
       const y = top + TITLE + depth * ROW_HEIGHT;
       if (y < 0 || y > clientHeight || end < this.window[0] || start > this.window[1]) continue;
       const x = this.xOf(start);
@@ -331,9 +336,11 @@ export class TimelineView implements View {
           width,
           colour,
           id ? session.info(id).label : "stalled by the profiler",
-          formatTime(end - start),
+          [...marksOf(span), formatTime(end - start)].join(", "),
         );
       painter.pen.globalAlpha = 1;
+      if (beganEarlier && start >= this.window[0]) painter.tear(x, y, 1);
+      if (isUnfinished && end <= this.window[1]) painter.tear(x + width, y, -1);
       if (span === marked) painter.outline(x, y, width, 2);
       else if (isChosen && id === selected)
         painter.rectangle(
@@ -383,18 +390,27 @@ export class TimelineView implements View {
       hideTooltip();
       return;
     }
-    const [id, , start, end, duration] = span;
+    const [id, , start, end, duration, beganEarlier] = span;
     const line = (title: string, value: number, text: string) =>
       h("p", { "data-column": title, "data-value": value }, h("span", "faint", title), text);
     showTooltip(
       event,
-      h("h3", {}, id ? functionName(this.session.info(id)) : "Stalled while events were written"),
+      h(
+        "h3",
+        {},
+        id ? functionName(this.session.info(id)) : "Stalled while events were written",
+        marksOf(span).map((mark) => h("span", "tag", mark)),
+      ),
       duration < 0
         ? h("p", "faint", "The longest of some calls that are too short to see. Zoom in for each.")
         : [
             line("by the clock", end - start, formatTime(end - start)),
             line("less probes", duration, formatTime(duration)),
-            line("began", start, formatInstant(start, this.nsPerPixel)),
+            line(
+              beganEarlier ? "first seen" : "began",
+              start,
+              formatInstant(start, this.nsPerPixel),
+            ),
           ],
     );
   }
