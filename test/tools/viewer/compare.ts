@@ -2,16 +2,83 @@
 // Two versions of a program, whose lines have also moved.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { Viewer, footfall, named, only, record, report, run, serve, step } from "./Inputs/harness";
-import { lineWith } from "./Inputs/views";
+import {
+  Viewer,
+  footfall,
+  lineWith,
+  named,
+  only,
+  record,
+  report,
+  rerun,
+  run,
+  serve,
+  step,
+} from "./Inputs/harness";
 
 interface Diff {
   functions: { name: string; total: { delta: number; error: number } }[];
 }
 
+async function checkMatching(): Promise<void> {
+  const before = record("copies", "copies.c", "--footfall-mode=timeline");
+  const again = rerun("copies", "again");
+
+  await step("a compiler's copy of a function is that function", async () => {
+    const files = [[], ["-DREVISED"]].map((flags, at) => {
+      execFileSync("gcc", ["-O1", "-g", ...flags, "copies.c", "-o", "plain"]);
+      const env = {
+        ...process.env,
+        FOOTFALL_OPTIONS: `output=gcc${at}.footfall`,
+        XDG_CACHE_HOME: process.cwd(),
+      };
+      execFileSync("footfall", ["run", "--quiet", "--granularity", "block", "--", "./plain"], {
+        env,
+      });
+      return `gcc${at}.footfall`;
+    });
+    assert.equal(
+      report(files[1] ?? "").functions.filter(({ name }) => name.startsWith("work")).length,
+      2,
+    );
+    const viewer = await Viewer.open(await serve(["--base", ...files]));
+    await viewer.go("view=functions&figure=cycles");
+    assert.equal((await viewer.rows())[0]?.name, "real");
+    const { values } = await viewer.row("work");
+    assert.ok(values.self);
+    assert.deepEqual([values["old-self"], values["old-calls"], values.calls], [values.self, 2, 2]);
+  });
+
+  const viewer = await Viewer.open(await serve(["--base", before, again]));
+
+  await step("each call site is compared with itself", async () => {
+    await viewer.go("view=function&fn=leaf&figure=cycles");
+    const sites = await viewer.rows("main .row.site");
+    assert.equal(new Set(sites.map(({ values }) => values.total)).size, 2);
+    for (const { values } of sites)
+      assert.deepEqual([values["old-total"], values["old-calls"]], [values.total, 1]);
+    assert.equal(await viewer.main.locator(".list:not(.figures) :is(.worse, .better)").count(), 0);
+  });
+
+  await step("a range is compared with nothing", async () => {
+    await viewer.press("9", "v", "2");
+    assert.deepEqual(Object.keys((await viewer.row("leaf")).values), [
+      "self",
+      "total",
+      "calls",
+      "each",
+    ]);
+    assert.doesNotMatch(await viewer.main.innerText(), /gone/);
+    await viewer.press("1");
+    assert.match(await viewer.main.innerText(), /nothing is compared while one is set/);
+  });
+}
+
 run(async () => {
+  await checkMatching();
   const oldFile = record("old", "shop.cpp");
   const oldLine = lineWith("from add");
   writeFileSync("shop.cpp", `\n\n\n${readFileSync("shop.cpp", "utf8")}`);

@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import {
   Viewer,
   eventually,
+  lineWith,
   named,
   only,
   record,
@@ -13,7 +14,7 @@ import {
   serve,
   step,
 } from "./Inputs/harness";
-import { checkFunctions, lineWith } from "./Inputs/views";
+import { checkFunctions } from "./Inputs/views";
 
 run(async () => {
   const file = record("shop", "shop.cpp");

@@ -139,8 +139,10 @@ run(async () => {
             "object",
           );
     await viewer.go("filter=focus:nonesuch");
-    assert.match(await viewer.main.innerText(), /no function matches 'nonesuch'/);
-    await viewer.button("Undo");
+    assert.match(
+      await viewer.page.getByRole("alert").innerText(),
+      /no function matches 'nonesuch'/,
+    );
     assert.match(await viewer.main.innerText(), /Hottest functions/);
   });
 

@@ -18,7 +18,10 @@ run(async () => {
 
   await step("a link that was written by hand", async () => {
     await viewer.go("view=function&fn=nothing");
-    assert.match(await viewer.main.innerText(), /No function in this file is named 'nothing'/);
+    assert.match(
+      await viewer.page.getByRole("alert").innerText(),
+      /No function in this file is named 'nothing'/,
+    );
     await viewer.go("view=source&fn=main");
     assert.match(viewer.state("fn"), /^main~/);
     assert.match(await viewer.main.innerText(), /int main\(/);

@@ -5,6 +5,8 @@ import assert from "node:assert/strict";
 import type { Rows, Summary, Timeline } from "../../../tools/viewer/web/api";
 import { ask, footfall, named, record, report, run, serve, step } from "./Inputs/harness";
 
+const CALLS = 5;
+
 interface Replayed {
   name: string;
   depth: number;
@@ -102,7 +104,9 @@ run(async () => {
 
   const callsIn = async (query: Record<string, string>, name: string) => {
     const { levels, functions } = await ask<Rows>(url, "rows", { kind: "flat", ...query });
-    return levels[0]?.rows.find(({ key }) => functions[key]?.label === name)?.costs?.self[5] ?? 0;
+    return (
+      levels[0]?.rows.find(({ key }) => functions[key]?.label === name)?.costs?.self[CALLS] ?? 0
+    );
   };
 
   await step("a range has the calls that began in it", async () => {

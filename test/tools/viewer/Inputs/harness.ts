@@ -4,8 +4,10 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import type { ChildProcess, SpawnOptions } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import type { Browser, Locator, Page } from "playwright-core";
 
@@ -31,8 +33,8 @@ export interface Report {
   functions: Reported[];
   edges: { caller: number; callee: number; calls: number }[];
   lines: { file: string; line: number; count: number; cycles: number }[];
-  threads: { name: string; calls: number; time_ns: number }[];
-  tree: (Figures & { id: number; parent: number | null; function: number })[];
+  threads: { name: string; tid: number; calls: number; time_ns: number }[];
+  tree: (Figures & { id: number; parent: number | null; function: number; coarse: boolean })[];
 }
 
 export function footfall(...words: string[]): string {
@@ -66,11 +68,30 @@ export function build(name: string, source: string, ...flags: string[]): void {
   ]);
 }
 
+/** Runs a program that has been built, and leaves NAME.footfall. */
+export function rerun(program: string, name: string, options = ""): string {
+  const env = { ...process.env, FOOTFALL_OPTIONS: `output=${name}.footfall ${options}` };
+  spawnSync(`./${program}`, { env });
+  return `${name}.footfall`;
+}
+
 /** Leaves NAME.footfall. */
 export function record(name: string, source: string, ...flags: string[]): string {
   build(name, source, ...flags);
-  spawnSync(`./${name}`, { env: { ...process.env, FOOTFALL_OPTIONS: `output=${name}.footfall` } });
-  return `${name}.footfall`;
+  return rerun(name, name);
+}
+
+export function exportPage(name: string, ...words: string[]): string {
+  footfall("export", "--format", "html", "-o", name, ...words);
+  return pathToFileURL(name).href;
+}
+
+export function lineWith(text: string, file = "shop.cpp"): number {
+  const index = readFileSync(file, "utf8")
+    .split("\n")
+    .findIndex((line) => line.includes(text));
+  assert.ok(index >= 0, `${file} has no '${text}'`);
+  return index + 1;
 }
 
 const children: ChildProcess[] = [];
@@ -113,7 +134,7 @@ export async function ask<T>(
 }
 
 let browser: Browser | undefined;
-const faults: string[] = [];
+export const faults: string[] = [];
 
 export class Viewer {
   private constructor(
@@ -176,6 +197,17 @@ export class Viewer {
 
   get main(): Locator {
     return this.page.locator("main");
+  }
+
+  /** The words of every warning and error. */
+  alerts(): Promise<string[]> {
+    return this.page.getByRole("alert").allInnerTexts();
+  }
+
+  async chips(): Promise<string[]> {
+    return (await this.page.locator(".chip").allInnerTexts()).map((text) =>
+      text.replace(/\s+/g, " ").replace(/ ×$/, ""),
+    );
   }
 
   state(name: string): string {

@@ -2,19 +2,10 @@
 // page both have to pass.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { named, only, report, step } from "./harness";
+import { lineWith, named, only, report, step } from "./harness";
 import type { Report, Viewer } from "./harness";
 
 const FULL_NAMES = "parameters=shown&templates=full";
-
-export function lineWith(text: string): number {
-  return (
-    readFileSync("shop.cpp", "utf8")
-      .split("\n")
-      .findIndex((line) => line.includes(text)) + 1
-  );
-}
 
 /** The whole function list, in cycles. */
 export async function checkFunctions(viewer: Viewer, expected: Report): Promise<void> {
@@ -191,7 +182,8 @@ export async function checkViews(viewer: Viewer, file: string): Promise<void> {
       descend.total_cycles,
     );
     await viewer.button("Bottom-up");
-    assert.equal((await viewer.hover(20, level(1))).values.total, spin.self_cycles);
+    assert.equal((await viewer.hover(20, level(1))).values.self, spin.self_cycles);
+    assert.doesNotMatch((await viewer.hover(20, level(1))).text, /total/);
   });
 
   await step("call graph", async () => {
