@@ -206,11 +206,15 @@ Expected<Cache::Entry> Cache::findOrMake(StringRef Key, Maker Make) {
   futimens(Notes->get(), nullptr);
   InUse.push_back(std::move(*Notes));
   if (WasMade)
-    trim();
+    makeRoomFor(Place);
   return Found;
 }
 
-void Cache::trim() const {
+void Cache::makeRoomFor(const std::string &NewEntry) {
+  if (std::optional<Usage> New = measure(NewEntry); New && New->Size <= Room) {
+    Room -= New->Size;
+    return;
+  }
   std::vector<Usage> Entries;
   uint64_t Total = 0;
   for (const std::string &Path : listDirectory(Directory))
@@ -219,9 +223,15 @@ void Cache::trim() const {
       Entries.push_back(std::move(*Found));
     }
   sort(Entries, [](const Usage &A, const Usage &B) { return A.Last < B.Last; });
+  // A full cache loses a little more than it must, or each new entry would
+  // bring another search.
+  uint64_t Margin = Capacity / 16;
+  uint64_t Goal = Total > Capacity ? Capacity - Margin : Capacity;
   for (const Usage &Oldest : Entries)
-    if (Total > Capacity && removeIfUnused(Oldest.Entry))
+    if (Total > Goal && removeIfUnused(Oldest.Entry))
       Total -= Oldest.Size;
+  // What is in use cannot go. Other runs may be adding entries too.
+  Room = Total > Capacity ? Total / 16 : std::min(Capacity - Total, Margin);
 }
 
 } // namespace footfall::run

@@ -36,10 +36,12 @@ private:
   Cache(std::string Directory, uint64_t Capacity)
       : Directory(std::move(Directory)), Capacity(Capacity) {}
 
-  void trim() const;
+  void makeRoomFor(const std::string &NewEntry);
 
   std::string Directory;
   uint64_t Capacity;
+  /// What this run can add before it measures the directory again.
+  uint64_t Room = 0;
   std::vector<Descriptor> InUse;
 };
 
