@@ -7,6 +7,7 @@
 
 #include "timeline/EventWriter.h"
 #include "arena/Mirror.h"
+#include "arena/SearchTree.h"
 #include "measure/Recording.h"
 #include "output/Compressor.h"
 #include "output/LiveFile.h"
@@ -38,7 +39,9 @@ using Followed = Mirror<Stream, Progress>::Entry;
 Mirror<Stream, Progress> Streams;
 Buffer Tokens, Times, Packed, OpenAtSave;
 Compressor Zstd;
-uint64_t NextFit;
+uint64_t NextFit, NextRound;
+/// Some streams, by their records.
+Followed *Recent[4096];
 
 bool keepsLast() { return options().KeepLast; }
 bool hasStopped() { return arena::header().Losses & file::EventsStopped; }
@@ -216,8 +219,15 @@ void noteTime() {
 }
 
 bool keepUp() {
+  // Each job wakes the keeper, and thousands of threads may be asking for room.
+  constexpr uint64_t IntervalPerStream = Microsecond;
+  uint64_t Now = arena::roots().Streams ? readClock() : 0;
+  if (Now < NextRound)
+    return false;
   bool HasMore = false;
+  NextRound = Now;
   for (Followed *S = firstStream(); S; S = S->Next) {
+    NextRound += IntervalPerStream;
     mapIn(*S);
     uint64_t Before = S->State.Sequence, Batch = batchSize(*S);
     uint64_t Left = consume(*S, Batch, file::MostEventsInChunk, Holes::Wait);
@@ -225,11 +235,15 @@ bool keepUp() {
     raiseLimit(*S);
     slow::saveIfNoticed();
   }
+  NextRound = HasMore ? 0 : NextRound;
   return HasMore;
 }
 
 void makeRoom(Ref Record, uint64_t Position) {
-  Followed *Found = firstStream();
+  Followed *&Found =
+      Recent[(mixHash(Record) >> 32) % (sizeof(Recent) / sizeof(Followed *))];
+  if (!Found || arena::refOf(Found->Of) != Record)
+    Found = firstStream();
   while (Found && arena::refOf(Found->Of) != Record)
     Found = Found->Next;
   if (!Found)
@@ -274,6 +288,10 @@ long copyChunks(ChunkSink &Out) {
 
 void resetWriter() {
   Streams = {};
+  NextRound = 0;
+  for (Followed *&Each : Recent)
+    if (Each)
+      Each = nullptr;
   Tokens = Times = Packed = OpenAtSave = {};
   Zstd = {};
 }

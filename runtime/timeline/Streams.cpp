@@ -39,8 +39,13 @@ constexpr uint32_t IsOff = 1U << 31, IsSlow = 1U << 30;
 constexpr uint64_t FirstRingSize = 16 * uint64_t{1024}, Growth = 32;
 /// Room for the keeper's wait for a core, at a hundred million events a second.
 constexpr uint64_t UsualRingSize = uint64_t{8} << 20;
-/// Past this, further threads make do with small rings, and wait more often.
-constexpr uint64_t MostRingBytes = uint64_t{256} << 20;
+/// Many busy threads wait for the keeper whatever their rings, and a large ring
+/// takes longer to map in than they would wait. So rings shrink as they use
+/// this up, but not so far that a wait costs more than the events between two.
+constexpr uint64_t RoomForLargeRings = uint64_t{96} << 20,
+                   SmallRingSize = 128 * uint64_t{1024};
+/// Past this, further threads keep their first rings.
+constexpr uint64_t MostRingBytes = uint64_t{1} << 30;
 
 /// Relaxed: the limit need not be exact.
 uint64_t RingBytes;
@@ -106,9 +111,11 @@ bool grow(Stream &S, const Ring &Full) {
   if (S.Wraps)
     return false;
   uint64_t Size = smaller(Full.Size * Growth, largestRing());
-  bool IsAffordable =
-      options().KeepLast ||
-      __atomic_load_n(&RingBytes, __ATOMIC_RELAXED) + Size <= MostRingBytes;
+  uint64_t Used =
+      options().KeepLast ? 0 : __atomic_load_n(&RingBytes, __ATOMIC_RELAXED);
+  while (Used && Size > SmallRingSize && Used + 8 * Size > RoomForLargeRings)
+    Size /= 2;
+  bool IsAffordable = !Used || Used + Size <= MostRingBytes;
   if (Size > Full.Size && IsAffordable && addRing(S, Size)) {
     // Only now may the keeper raise its limit.
     __atomic_store_n(&S.Wraps, Size == largestRing(), __ATOMIC_RELEASE);
