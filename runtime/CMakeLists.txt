@@ -38,6 +38,8 @@ add_library(footfall_runtime_objects OBJECT
   measure/Metrics.cpp
   measure/Recording.cpp
   measure/Sampler.cpp
+  measure/Samples.cpp
+  measure/StackReader.cpp
   measure/SymbolNames.cpp
   output/ChunkWriter.cpp
   output/Compressor.cpp
@@ -65,10 +67,14 @@ add_library(footfall_runtime_objects OBJECT
   timeline/EventWriter.cpp
   timeline/SlowCalls.cpp
   timeline/Streams.cpp
+  tree/Budget.cpp
   tree/CallTree.cpp
   tree/EntryKind.cpp
+  tree/Leases.cpp
+  tree/Placing.cpp
   tree/Modules.cpp
   tree/Nodes.cpp
+  tree/TargetCache.cpp
   tree/TargetTables.cpp
   tree/Threads.cpp
   x86_64/EventProbes.S

@@ -3,8 +3,9 @@
     program.py SOURCE SCRATCH [ROUTE...]
 
 The ways are both granularities at -O0 and -O2, by each route: "pass", which is the default, or the
-rewriter on the code of "clang" or "gcc". A route that ends in "+timeline" records one, and leaves
-out function granularity at -O0. Comments in SOURCE say what to do:
+rewriter on the code of "clang" or "gcc". A route that ends in "+timeline" records one. One that
+ends in "+coarse" has no memory budget to speak of, and no facts about paths. Both leave out function
+granularity at -O0. Comments in SOURCE say what to do:
 
     // BUILD: COMMAND    with $CC, $CXX, $PLAIN, $CFLAGS, $SRC and $INPUTS; the default makes prog
     // START: COMMAND    the default is ./prog
@@ -124,6 +125,30 @@ class Outcome:
         rows = (row.rsplit(" ", 1) for row in out.splitlines())
         return sum(int(n) for path, n in rows if f";{path}".endswith(f";{tail}")), int(count)
 
+    def exact(self, text):
+        """A;B;C N: the same, for the one whole path, on which nothing is coarse. N+ is for N
+        or more."""
+        names, count = text.rsplit(" ", 1)
+        wanted = int(count.removesuffix("+"))
+        return [min(node["calls"], wanted) if "+" in count else node["calls"]
+                for path, node in self._paths()
+                if path == names.split(";") and not node["coarse"]], [wanted]
+
+    def below(self, text):
+        """A B: all the time of A, which has some, is on paths through B."""
+        name, caller = text.split()
+        return {caller in path for path, node in self._paths()
+                if path[-1] == name and node["self_ns"]}, {True}
+
+    def _paths(self):
+        status, out, err = shell("footfall report --json --view tree .", self.folder, self.env)
+        assert status == 0, err
+        report, paths = json.loads(out), {None: []}
+        for node in report["tree"]:
+            paths[node["id"]] = [*paths[node["parent"]],
+                                 report["functions"][node["function"]]["name"]]
+            yield paths[node["id"]], node
+
     def line(self, text):
         name, number, count = text.split()
         return [row["count"] for row in self.profile["lines"]
@@ -175,8 +200,11 @@ class Outcome:
         return max(self.profile["functions"], key=lambda f: f[field])["name"].split("(")[0], name
 
     def more(self, text):
-        """NAME.FIELD NAME.FIELD: the first is the larger. The name "totals" is for the totals."""
+        """NAME.FIELD NAME.FIELD: the first is the larger. The name "totals" is for the totals.
+        Either may be a number."""
         def figure(word):
+            if word.isdigit():
+                return int(word)
             name, field = word.split(".")
             return self.profile[name][field] if name == "totals" else self._sum(name, field)
         first, second = map(figure, text.split())
@@ -209,7 +237,8 @@ def check(source, folder, route, granularity, level):
         return []
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    compiler, _, timeline = route.partition("+")
+    compiler, _, variant = route.partition("+")
+    timeline = variant == "timeline"
     cc, cxx = COMPILERS[compiler]
     plain, flags = "clang", f"--footfall-granularity={granularity}"
     if timeline:
@@ -220,6 +249,8 @@ def check(source, folder, route, granularity, level):
         flags += " --footfall-exclude=src:/plain/*"
     env = dict(os.environ, CC=cc, CXX=cxx, PLAIN=plain, CFLAGS=level, FOOTFALL_FLAGS=flags,
                SRC=str(source), INPUTS=str(source.parent / "Inputs"))
+    if variant == "coarse":
+        env["FOOTFALL_OPTIONS"] = "memory-budget=1"
     default = f"{'$CXX' if source.suffix == '.cpp' else '$CC'} $CFLAGS -pthread $SRC -o prog"
     status, out, err = shell("\n".join(directives("BUILD")) or default, folder, env)
     if status or out or err:
@@ -231,6 +262,8 @@ def check(source, folder, route, granularity, level):
         assert not misspelt_names(kind, text, source), f"'{kind} {text}' would hold for any name"
     facts += [fact for fact in [("exit", "0"), ("stderr", ""), ("complete", "true")]
               if fact[0] not in dict(facts)]
+    if variant == "coarse":
+        facts = [fact for fact in facts if fact[0] not in ("complete", "contexts", "path")]
     if timeline and not directives("UNEVEN"):
         facts.append(("replayed", "all"))
     facts += [("line", f"{source.name} {number} {m[1]}") for number, line in enumerate(lines, 1)

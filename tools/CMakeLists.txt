@@ -33,9 +33,11 @@ add_layer(profile
     Branches.cpp
     Builder.cpp
     Catalog.cpp
+    CoarseContexts.cpp
     DivertedCalls.cpp
     EarlierCalls.cpp
     FlowSolver.cpp
+    GraphCycles.cpp
     LineCounts.cpp
     Metrics.cpp
     Placement.cpp
@@ -43,6 +45,7 @@ add_layer(profile
     Renumber.cpp
     Sum.cpp
     Tracks.cpp
+    Unfold.cpp
     Values.cpp
   USES footfall_trace footfall_names)
 find_package(ZLIB REQUIRED)
@@ -51,7 +54,6 @@ add_layer(import
   SOURCES
     Callgrind.cpp
     CallgrindFile.cpp
-    Cycles.cpp
     Draft.cpp
     Folded.cpp
     FunctionCheck.cpp
@@ -64,7 +66,6 @@ add_layer(import
     Pprof.cpp
     PprofFile.cpp
     Text.cpp
-    Unfold.cpp
   USES footfall_profile ZLIB::ZLIB)
 target_include_directories(footfall_import SYSTEM PRIVATE
   ${PROTOZERO_INCLUDE_DIR})

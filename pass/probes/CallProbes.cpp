@@ -226,10 +226,9 @@ private:
   Value *enter(ProbeBuilder &Cold) {
     if (Plan.TakesSlot && Plan.HasRareCaller && !HasOwnWork)
       Cold.store(CallerSlot, Cursor);
-    if (!Plan.IsPublic)
-      return Cold.callRuntime(FOOTFALL_ENTER, Descriptor);
+    Value *Arguments[] = {Descriptor, Cold.addressOfReturnAddress(), &F};
     return Cold.callRuntime(FOOTFALL_ENTER,
-                            {Descriptor, &F, Cold.addressOfReturnAddress()});
+                            ArrayRef(Arguments).drop_back(!Plan.IsPublic));
   }
 
   /// Whether code without probes entered the function.

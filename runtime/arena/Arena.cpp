@@ -240,6 +240,12 @@ void noteLoss(file::Loss What) {
     __atomic_fetch_or(&header().Losses, What, __ATOMIC_RELAXED);
 }
 
+void noteFeature(file::Feature What) {
+  // Relaxed: each record that needs it is published later, with release.
+  if (!(__atomic_load_n(&header().Features, __ATOMIC_RELAXED) & What))
+    __atomic_fetch_or(&header().Features, What, __ATOMIC_RELAXED);
+}
+
 void noteEnding(file::Ending How, uint32_t Detail) {
   header().EndingDetail = Detail;
   header().Ending = How;

@@ -117,6 +117,7 @@ Ref addText(Slice Text, image::Kind Type = image::Kind::Text);
 Slice text(Ref R);
 
 void noteLoss(file::Loss What);
+void noteFeature(file::Feature What);
 void noteEnding(file::Ending How, uint32_t Detail);
 
 /// In a forked child, before it puts other memory in the arena's place.

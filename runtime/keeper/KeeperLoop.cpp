@@ -31,7 +31,9 @@ bool serve(Sampler &Clock) {
   Request Asked = Shared.Asked;
   // The process must not change it between a check and a use.
   asm volatile("" : "+m"(Asked));
-  if (!isSaving())
+  // The others change nothing about where time goes, and can be frequent.
+  if (!isSaving() && Asked.What != Job::Grow && Asked.What != Job::MakeRoom &&
+      Asked.What != Job::InheritNode && Asked.What != Job::InheritUnit)
     Clock.beginJob(Asked.Caller);
   Shared.Succeeded = perform(Asked);
   Clock.endJob();

@@ -94,17 +94,17 @@ void watch(int NewPid, int NewOwnPid, long NewMemory) {
   Shared.KeeperPid = Pid == OwnPid ? processId() : 0;
 }
 
-bool isVisible() { return read(addressOf(arena::base())) == file::Magic; }
+bool isVisible() {
+  return read<uint64_t>(addressOf(arena::base())) == file::Magic;
+}
 
-uint64_t read(uint64_t Address) {
-  uint64_t Word = 0;
-  iovec To{&Word, sizeof(Word)}, From{pointerTo<void>(Address), sizeof(Word)};
+void read(uint64_t Address, void *Copy, uint64_t Size) {
+  iovec To{Copy, Size}, From{pointerTo<void>(Address), Size};
   if (Memory >= 0 && !isOwnProcess())
-    systemCall(SYS_pread64, Memory, &Word, sizeof(Word), Address);
+    systemCall(SYS_pread64, Memory, Copy, Size, Address);
   else
     systemCall(SYS_process_vm_readv, isOwnProcess() ? processId() : Pid, &To, 1,
                &From, 1, 0);
-  return Word;
 }
 
 TaskStatus status() { return processStatus(PidInProc); }

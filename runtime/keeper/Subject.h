@@ -19,8 +19,13 @@ void watch(int Pid, int OwnPid, long Memory);
 /// Whether its memory is open to the keeper.
 bool isVisible();
 
-/// Zero if the word is not there.
-uint64_t read(uint64_t Address);
+/// What is not there is left as it was, or is zero.
+void read(uint64_t Address, void *Copy, uint64_t Size);
+template <typename T> T read(uint64_t Address) {
+  T Copy{};
+  read(Address, &Copy, sizeof(Copy));
+  return Copy;
+}
 
 TaskStatus status();
 

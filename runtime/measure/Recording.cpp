@@ -6,7 +6,7 @@
 
 #include "measure/Recording.h"
 #include "fork/Inheritance.h"
-#include "measure/Sampler.h"
+#include "measure/Samples.h"
 #include "timeline/EventWriter.h"
 #include "tree/Nodes.h"
 

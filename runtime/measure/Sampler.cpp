@@ -10,7 +10,8 @@
 // A thread that could run may have no core. So it is charged as running for no
 // longer than the kernel says that it ran.
 //
-// The times go into records of their own, off the cache lines that probes use.
+// A tick visits each thread that has run lately, and a few of the others in
+// turn. So thousands that sleep take no samples from one that works.
 
 #include "measure/Sampler.h"
 #include "arena/SearchTree.h"
@@ -35,6 +36,13 @@ constexpr uint64_t SleepOverInterval = 256,
 constexpr uint64_t SleepOverRun = 1024;
 /// Keeps the keeper to a few percent of a core when there are many threads.
 constexpr uint64_t IntervalPerThread = 25 * Microsecond;
+/// Up to this many are all visited in each tick.
+constexpr uint64_t FewThreads = LongestInterval / IntervalPerThread;
+/// Passing over the record of an ended thread is this much quicker than a
+/// visit.
+constexpr uint64_t EndedInVisit = 16;
+/// A thread that runs for less of its time than one part in this is at rest.
+constexpr uint64_t TimeOverWork = 64;
 /// For all threads together.
 constexpr uint64_t LooksInTick = 8;
 /// A look takes the cursor's cache line away. The thread has to get over that.
@@ -43,47 +51,6 @@ constexpr uint64_t BetweenLooks = Microsecond;
 /// control or a debugger does for longer, and that time is not the program's.
 constexpr uint64_t ShortestStop = 500 * Millisecond;
 constexpr int NamesAtATime = 16;
-
-/// A Sample record, and what its call site calls.
-struct Sample : image::Sample {
-  uint32_t SystemCall;
-  bool LoadsLibraries;
-};
-
-Ref Samples;
-
-constexpr uint32_t hashOf(Slice Name) {
-  return abi::hashName(Name.begin(), Name.size());
-}
-
-Sample *makeSample(const Slot &Place) {
-  const Node *Owner = ownerOf(&Place);
-  auto *S = Owner ? arena::allocateShared<Sample>() : nullptr;
-  if (!S)
-    return nullptr;
-  S->Node = arena::refOf(Owner);
-  S->Slot = arena::refOf(&Place);
-  uint32_t Word = siteWord(*Owner, Place);
-  uint32_t Callee = (Word & abi::SiteIsInUnit) ? 0 : Word & abi::SiteHashMask;
-  S->SystemCall = SystemCallSet::numberOfWrapper(Callee);
-  S->LoadsLibraries = Callee == hashOf("dlopen") ||
-                      Callee == hashOf("dlmopen") ||
-                      Callee == hashOf("dlclose");
-  arena::publish(S, image::Kind::Sample);
-  return S;
-}
-
-Sample *sampleFor(const Thread &T, uint64_t Address) {
-  if (Address == addressOf(&Nowhere))
-    Address = addressOf(T.Root);
-  if (!arena::contains(Address) || Address % sizeof(Slot))
-    return nullptr;
-  const Slot &Place = *pointerTo<Slot>(Address);
-  return findOrAdd<Sample>(
-      Samples, mixHash(Address),
-      [&](const Sample &S) { return S.Slot == arena::refOf(&Place); },
-      [&] { return makeSample(Place); });
-}
 
 /// The kernel tells which call a thread is blocked in. Of a running thread it
 /// tells nothing, so that takes the name of the function that it called.
@@ -105,8 +72,10 @@ bool isExcluded(uint64_t Tid, const Sample &S, bool Running) {
 }
 
 void exclude(Ref Record, uint64_t Weight) {
-  if (auto *S = arena::at<Sample>(Record))
+  if (auto *S = Weight ? arena::at<Sample>(Record) : nullptr) {
+    keepPathTo(*S);
     S->ExcludedNs += Weight;
+  }
 }
 
 bool isStopped(char State) { return State == 'T' || State == 't'; }
@@ -136,7 +105,9 @@ Sampler::Sampler()
 void Sampler::tick(uint64_t Now) {
   // A frozen group or a paused machine holds the keeper up too.
   uint64_t Late = Now - smaller(Now, NextTick);
-  Census Threads = sampleAll(Now - LastTick, Late < ShortestStop ? 0 : Late, 0);
+  FrozenNs += Late < ShortestStop ? 0 : Late;
+  Census Threads = sampleSome(
+      Now, larger((Now - LastTick) / IntervalPerThread, FewThreads), 0);
   IdleNs =
       smaller(IdleNs + Now - LastTick, SleepOverInterval * LongestIdleInterval);
   IdleNs -=
@@ -147,21 +118,24 @@ void Sampler::tick(uint64_t Now) {
 }
 
 void Sampler::beginJob(Ref Caller) {
-  uint64_t Now = readClock(), Weight = Now - LastTick;
-  if (Weight < 2 * LongestInterval)
+  uint64_t Now = readClock();
+  if (Now - LastTick < 2 * LongestInterval && HasVisitedAll)
     return;
   // A long interval must not end up in the next set, or in none. The caller has
   // moved on, so its share goes to where it was last seen asleep.
   Ref Charged = 0;
-  for (Watched *W = recording::isOn() ? first() : nullptr; W; W = W->Next)
+  for (Watched *W = recording::isOn() && !IsPaused ? first() : nullptr; W;
+       W = W->Next)
     if (arena::refOf(W->Of) == Caller && W->State && W->State != 'R') {
       Charged = Caller;
+      uint64_t Weight = Now - W->VisitedAt;
+      W->VisitedAt = Now;
       uint64_t Ran = W->Files.schedule().RanNs - W->Seen.RanNs;
       isStopped(W->State)
           ? chargeStop(*W, Weight)
           : charge(*W, Weight - smaller(Weight, Ran), false, true);
     }
-  Census Threads = sampleAll(Weight, 0, Charged);
+  Census Threads = sampleSome(Now, UINT64_MAX, Charged);
   LastTick = Now;
   schedule(Threads);
 }
@@ -180,7 +154,9 @@ void Sampler::schedule(Census Threads) {
           : smaller(larger((LastTick - Started) / AgeOverInterval,
                            ShortestInterval),
                     LongestInterval);
-  Interval = larger(Interval, Threads.Live * IntervalPerThread);
+  Interval =
+      larger(Interval, larger(smaller(Threads.Live, FewThreads), Threads.Busy) *
+                           IntervalPerThread);
   Interval = larger(Interval,
                     smaller(IdleNs / SleepOverInterval, LongestIdleInterval));
   if (Threads.IsCrowded)
@@ -195,29 +171,77 @@ void Sampler::schedule(Census Threads) {
 }
 
 Sampler::Watched *Sampler::first() {
-  return All.refresh(arena::roots().Threads);
+  Watched *Front = All.refresh(arena::roots().Threads);
+  for (Watched *W = Front; W != Newest; W = W->Next) {
+    W->VisitedAt = LastTick;
+    W->FrozenNs = FrozenNs;
+    noteBusy(*W);
+  }
+  return Newest = Front;
 }
 
-Sampler::Census Sampler::sampleAll(uint64_t Weight, uint64_t Frozen,
-                                   Ref Skipped) {
+void Sampler::noteBusy(Watched &W) {
+  W.NextBusy = FirstBusy;
+  FirstBusy = &W;
+}
+
+/// Visits the busy threads, and at most \p Others more.
+Sampler::Census Sampler::sampleSome(uint64_t Now, uint64_t Others,
+                                    Ref Skipped) {
   Census Threads;
   if (!CanSee)
     arena::noteLoss(file::NoSampler);
+  Watched *Front = first();
   if (!CanSee || !recording::isOn()) {
-    for (Watched *W = first(); W; W = W->Next) {
-      W->State = '\0';
-      W->OverheadNs = W->Of->OverheadNs;
-      W->CarriedNs = 0;
-    }
+    IsPaused = HasVisitedAll = true;
     return Threads;
   }
-  for (Watched *W = first(); W; W = W->Next) {
-    uint64_t Share = Weight;
-    if (arena::refOf(W->Of) != Skipped && follow(*W, Share) &&
-        leaveOutOverhead(*W, Share))
-      sample(*W, Share, smaller(Frozen, Share), Threads);
+  for (Watched *W = IsPaused ? Front : nullptr; W; W = W->Next) {
+    W->State = '\0';
+    W->OverheadNs = W->Of->OverheadNs;
+    W->CarriedNs = 0;
+    W->VisitedAt = LastTick;
+    W->FrozenNs = FrozenNs;
+  }
+  IsPaused = false;
+
+  Watched *WereBusy = FirstBusy;
+  FirstBusy = nullptr;
+  while (Watched *W = WereBusy) {
+    WereBusy = static_cast<Watched *>(W->NextBusy);
+    if (arena::refOf(W->Of) == Skipped)
+      noteBusy(*W);
+    else
+      visit(*W, Now, Threads);
+  }
+  Watched *Start = NextAtRest ? NextAtRest : Front;
+  HasVisitedAll = !Start;
+  for (uint64_t Work = 0; !HasVisitedAll && Work / EndedInVisit < Others;) {
+    Watched &W = *(NextAtRest ? NextAtRest : Front);
+    if (W.VisitedAt != Now)
+      Work += visit(W, Now, Threads) ? EndedInVisit : 1;
+    NextAtRest = W.Next ? W.Next : Front;
+    HasVisitedAll = NextAtRest == Start;
   }
   return Threads;
+}
+
+/// False if no thread is using the record.
+bool Sampler::visit(Watched &W, uint64_t Now, Census &Threads) {
+  uint64_t Weight = Now - W.VisitedAt, Frozen = FrozenNs - W.FrozenNs;
+  W.VisitedAt = Now;
+  W.FrozenNs = FrozenNs;
+  if (!follow(W, Weight))
+    return false;
+  uint64_t RanBefore = Threads.RanNs;
+  if (leaveOutOverhead(W, Weight)) {
+    sample(W, Weight, smaller(Frozen, Weight), Threads);
+    if (W.State != 'R' && (Threads.RanNs - RanBefore) * TimeOverWork < Weight)
+      return true;
+  }
+  ++Threads.Busy;
+  noteBusy(W);
+  return true;
 }
 
 /// False if no thread is using the record.
@@ -250,11 +274,30 @@ bool Sampler::leaveOutOverhead(Watched &W, uint64_t &Weight) {
   return Weight;
 }
 
-void Sampler::look(Watched &W) {
-  uint64_t Place = subject::read(W.CursorAddress);
-  // Or the word may have been another thread's, or nobody's.
-  W.LastSample =
-      W.Of->tenure() == W.Tenure ? arena::refOf(sampleFor(*W.Of, Place)) : 0;
+void Sampler::look(Watched &W, bool MaySkip) {
+  // A stack is lost if the keeper is held up while it reads that.
+  constexpr int MostTries = 3;
+  Ref Place = 0;
+  bool HasStack = false;
+  for (int Left = MostTries; Left && !HasStack; --Left) {
+    auto Seen = subject::read<Glimpse>(W.CursorAddress);
+    if (Seen.Cursor == addressOf(&Nowhere))
+      Seen.Cursor = addressOf(W.Of->Root);
+    // Or the words may have been another thread's, or nobody's.
+    if (W.Of->tenure() != W.Tenure || !arena::contains(Seen.Cursor) ||
+        Seen.Cursor % sizeof(Slot)) {
+      W.LastSample = 0;
+      return;
+    }
+    Place = arena::refOf(pointerTo<Slot>(Seen.Cursor));
+    HasStack = Stack.read(*W.Of, Place, Seen.NumLeases);
+  }
+  W.IsStandIn = MaySkip && HasStack && W.StandIn && skipsPath(Place, Stack);
+  Sample *Found = W.IsStandIn ? arena::at<Sample>(W.StandIn)
+                              : findSample(Place, HasStack ? &Stack : nullptr);
+  W.LastSample = arena::refOf(Found);
+  if (Found && Found->Above && !Found->Count && MaySkip)
+    W.StandIn = W.LastSample;
 }
 
 /// Only a look that \p IsNew counts as a sample: the count stands for
@@ -264,9 +307,10 @@ void Sampler::charge(const Watched &W, uint64_t Weight, bool Running,
   auto *S = arena::at<Sample>(W.LastSample);
   if (!S || !Weight)
     return;
+  keepPathTo(*S);
   bool Excluded = isExcluded(W.Files.tid(), *S, Running);
   (Excluded ? S->ExcludedNs : Running ? S->RunningNs : S->WaitingNs) += Weight;
-  S->Count += IsNew && !Excluded;
+  S->Count += IsNew && !Excluded && !(Running && W.IsStandIn);
 }
 
 /// Whether it is a wait or a stop shows only later.
@@ -280,7 +324,7 @@ void Sampler::chargeStop(Watched &W, uint64_t Weight) {
 }
 
 void Sampler::chargeRunning(Watched &W, uint64_t Weight, uint64_t NumLooks) {
-  for (Ref Seen = 0;; look(W)) {
+  for (Ref Seen = 0;; look(W, /*MaySkip=*/true)) {
     uint64_t Share = Weight / NumLooks;
     charge(W, Share, /*Running=*/true, /*IsNew=*/W.LastSample != Seen);
     Weight -= Share;
@@ -304,8 +348,11 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
   bool HasNewTurn = W.Seen.NumTurns != Before.Seen.NumTurns;
   if (!Before.State || Before.State == 'R' || Ran || HasNewTurn ||
       !W.Seen.NumTurns) {
-    look(W);
+    look(W, /*MaySkip=*/true);
     W.State = W.Files.state();
+    // One look can stand for all of a long wait.
+    if (W.IsStandIn && W.State != 'R')
+      look(W, /*MaySkip=*/false);
   }
   if (!W.State || W.State == 'Z' || W.State == 'X')
     return markEnded(*W.Of, W.Tenure);
@@ -315,7 +362,7 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
   exclude(Before.LastSample, Frozen);
   Weight -= Frozen;
   W.CreditNs = smaller<int64_t>(W.CreditNs + static_cast<int64_t>(Ran),
-                                LongestIdleInterval + LagNs);
+                                larger(LongestIdleInterval, Weight) + LagNs);
   if (isStopped(W.State))
     return chargeStop(W, Weight);
   const Ref Here = W.LastSample;
@@ -339,11 +386,14 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
   ++Threads.Running;
   Threads.IsCrowded |=
       Before.State && W.Seen.ReadyNs - Before.Seen.ReadyNs > Weight / 16;
-  // Only one that has kept its core is worth more looks.
+  // Only one that has kept its core is worth more looks. Reading a stack takes
+  // many of its cache lines, and the next look would find most of it the same.
   if (Running)
-    chargeRunning(
-        W, Running,
-        Before.State == 'R' && !HasNewTurn && Running == Weight ? Looks : 1);
+    chargeRunning(W, Running,
+                  Before.State == 'R' && !HasNewTurn && Running == Weight &&
+                          !Stack.depth()
+                      ? Looks
+                      : 1);
 }
 
 void Sampler::refreshSomeNames() {
@@ -356,14 +406,5 @@ void Sampler::refreshSomeNames() {
       ++Done;
     }
 }
-
-void clearSamples() {
-  arena::view().forEach<Sample>(image::Kind::Sample, [](Ref R, const Sample &) {
-    Sample &S = *arena::at<Sample>(R);
-    S.Count = S.RunningNs = S.WaitingNs = S.ExcludedNs = 0;
-  });
-}
-
-void resetSamples() { Samples = 0; }
 
 } // namespace footfall::rt

@@ -5,8 +5,8 @@
 #define FOOTFALL_RUNTIME_MEASURE_SAMPLER_H
 
 #include "arena/Mirror.h"
+#include "measure/Samples.h"
 #include "system/ProcFs.h"
-#include "tree/Threads.h"
 
 namespace footfall::rt {
 
@@ -35,6 +35,9 @@ private:
     char State = '\0';
     Schedule Seen;
     Ref LastSample = 0;
+    /// Its last new path, and whether the last look left one out for that.
+    Ref StandIn = 0;
+    bool IsStandIn = false;
     /// How much longer the kernel says it has run than it has been charged.
     int64_t CreditNs = 0;
     /// Its Thread::OverheadNs, as far as that has been taken off its time.
@@ -44,10 +47,16 @@ private:
     /// For how long it has been stopped, and how much of that is not charged.
     uint64_t StoppedNs = 0, UnchargedNs = 0;
   };
-  using Watched = Mirror<Thread, Notes>::Entry;
+  /// About the record itself.
+  struct Visits : Notes {
+    /// The time of the last one, and the sampler's FrozenNs then.
+    uint64_t VisitedAt = 0, FrozenNs = 0;
+    Visits *NextBusy = nullptr;
+  };
+  using Watched = Mirror<Thread, Visits>::Entry;
 
   struct Census {
-    uint64_t Live = 0, Running = 0;
+    uint64_t Live = 0, Busy = 0, Running = 0;
     /// What they have run since the last tick.
     uint64_t RanNs = 0;
     bool IsCrowded = false;
@@ -55,17 +64,25 @@ private:
 
   Watched *first();
   bool follow(Watched &W, uint64_t &Weight);
-  void look(Watched &W);
+  void noteBusy(Watched &W);
+  bool visit(Watched &W, uint64_t Now, Census &Threads);
+  void look(Watched &W, bool MaySkip);
   void charge(const Watched &W, uint64_t Weight, bool Running, bool IsNew);
   void chargeStop(Watched &W, uint64_t Weight);
   void chargeRunning(Watched &W, uint64_t Weight, uint64_t NumLooks);
   void sample(Watched &W, uint64_t Weight, uint64_t Frozen, Census &Threads);
-  Census sampleAll(uint64_t Weight, uint64_t Frozen, Ref Skipped);
+  Census sampleSome(uint64_t Now, uint64_t Others, Ref Skipped);
   static bool leaveOutOverhead(Watched &W, uint64_t &Weight);
   void schedule(Census Threads);
 
-  Mirror<Thread, Notes> All;
+  Mirror<Thread, Visits> All;
+  Watched *Newest = nullptr, *FirstBusy = nullptr, *NextAtRest = nullptr;
+  StackReader Stack;
   bool CanSee;
+  /// In the last tick.
+  bool HasVisitedAll = true, IsPaused = false;
+  /// For how long the keeper has been held up, in all.
+  uint64_t FrozenNs = 0;
   uint64_t NumCpus = 0;
   /// How far the kernel's figure for a running thread can lag.
   int64_t LagNs = 0;
@@ -77,11 +94,6 @@ private:
   uint64_t Looks = 1;
   Watched *NextToName = nullptr;
 };
-
-void clearSamples();
-
-/// In a new keeper.
-void resetSamples();
 
 } // namespace footfall::rt
 

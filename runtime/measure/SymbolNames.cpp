@@ -136,7 +136,7 @@ void nameFromRelocations(const image::Module &M) {
         (Type != R_X86_64_GLOB_DAT && Type != R_X86_64_JUMP_SLOT &&
          Type != R_X86_64_64))
       return;
-    Symbol *S = findSymbolAt(subject::read(M.Bias + Entry.r_offset));
+    Symbol *S = findSymbolAt(subject::read<uint64_t>(M.Bias + Entry.r_offset));
     if (!needsName(S) || S->Name)
       return;
     Elf64_Shdr Symbols = File.section(Table.sh_link);
@@ -149,9 +149,14 @@ void nameFromRelocations(const image::Module &M) {
 
 void nameSymbols() {
   Symbol *Newest = firstSymbol();
+  bool HasAny = false;
   for (Symbol *S = Newest; S; S = nextOf(S))
-    if (needsName(S))
+    if (needsName(S)) {
       indexSymbol(*S);
+      HasAny = true;
+    }
+  if (!HasAny)
+    return;
   subject::WithItsRights Rights(
       anyNeedsName([](const Symbol &) { return true; }));
   for (const image::Module *M = firstModule(); M; M = nextOf(M))

@@ -171,7 +171,12 @@ constexpr Option Table[] = {
      "one or two signals, such as SIGUSR1,SIGUSR2"},
     {"avoid-recording-system-calls", parseSystemCalls, ""},
     {"memory-budget",
-     [](Slice Value) { return parseSize(Value, Current.MemoryBudget); },
+     [](Slice Value) {
+       if (!parseSize(Value, Current.MemoryBudget))
+         return false;
+       Current.MemoryBudget = larger<uint64_t>(Current.MemoryBudget, 1);
+       return true;
+     },
      "a size, such as 64M"},
     {"keep-last", parseKeepLast, "a size, such as 16M"},
     {"save-if-slower", parseSlowCall,

@@ -13,7 +13,8 @@ constexpr uint64_t LongestFunctionName = 512;
 struct Options {
   /// Empty for the default.
   String<PATH_MAX> Output;
-  uint64_t MemoryBudget = uint64_t{256} << 20;
+  /// Zero for the default.
+  uint64_t MemoryBudget = 0;
   bool RecordData = true;
   bool RecordChildren = true;
   /// Zero for none.

@@ -16,6 +16,7 @@
 #include "system/OwnCode.h"
 #include "system/ProcFs.h"
 #include "timeline/Streams.h"
+#include "tree/Leases.h"
 #include "tree/MissCache.h"
 #include "tree/Modules.h"
 #include "tree/Threads.h"
@@ -120,6 +121,7 @@ void becomeChild(bool IsExpected) {
 
 void beforeFork() {
   checkForFork();
+  anchorLeases();
   if (expectsChild())
     __atomic_fetch_add(&Shared.ExpectedChildren, 1, __ATOMIC_RELEASE);
 }

@@ -7,9 +7,9 @@
 #include "process/Options.h"
 #include "system/ProcFs.h"
 #include "timeline/Clock.h"
+#include "tree/Budget.h"
 
 #include <sys/auxv.h>
-#include <sys/resource.h>
 #include <sys/utsname.h>
 
 namespace footfall::rt {
@@ -26,16 +26,6 @@ Slice executablePath() {
   return Found;
 }
 
-uint64_t memoryBudget() {
-  // A program that has a limit on address space keeps nearly all of it. Half of
-  // the arena is left for what comes after the budget.
-  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
-  systemCall(SYS_getrlimit, RLIMIT_AS, &Limit);
-  return smaller(
-      larger(options().MemoryBudget, PageSize),
-      smaller<uint64_t>(Limit.rlim_cur / 32, arena::LargestSize / 2));
-}
-
 uint32_t rankPlusOne() {
   static constexpr const char *Variables[] = {
       "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"};
@@ -50,7 +40,7 @@ uint32_t rankPlusOne() {
 void describeProcess() {
   image::Header &Header = arena::header();
   Header.StartNs = readClock(CLOCK_REALTIME);
-  Header.Budget = memoryBudget();
+  Header.Budget = budget::begin();
   Header.RankPlusOne = rankPlusOne();
   Header.Program = arena::addText(executablePath());
   Header.CommandLine = arena::addText(

@@ -51,9 +51,9 @@ void keep(uint64_t Frame, uint64_t Node) {
 
 extern "C" {
 
-Node *footfallArrive(const abi::Function *F, uint64_t Code,
-                     const uint64_t *Frame) {
-  Node *N = footfallEnter(F, Code, Frame);
+Node *footfallArrive(const abi::Function *F, const uint64_t *Frame,
+                     uint64_t Code) {
+  Node *N = footfallEnter(F, Frame, Code);
   if (N->Flags & abi::NodeRestoresCursor) {
     beginVisit(addressOf(Frame));
     // Even if it makes no calls: a copy of the stack finds visits by the table.
@@ -79,7 +79,8 @@ Node *footfallResume(const abi::Function *F, uint64_t IsFrame, uint64_t Place) {
   Node *N = findLostNode(*F, V && V->Saved ? abi::NodeRestoresCursor : 0,
                          /*FlagsAreKnown=*/IsFrame);
   // Another function has had this frame, so the stack was replaced unseen.
-  if (IsFrame && Kept && (N->Flags & file::Coarse))
+  if (IsFrame && Kept &&
+      (N->Flags & (file::Coarse | file::Leased)) == file::Coarse)
     arena::noteLoss(file::MixedPaths);
   if (Word && IsFrame)
     *Word = addressOf(N);

@@ -112,6 +112,13 @@ bool isReadable(uint64_t Address) {
                     sizeof(uint64_t)) == -EINVAL;
 }
 
+bool isKnownToDiffer(uint64_t Address, uint32_t Value) {
+  // This compares, and then wakes and moves nobody. Sandboxes allow futexes.
+  long Result = systemCall(SYS_futex, Address, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0,
+                           &Value, Value);
+  return Result == -EAGAIN || Result == -EFAULT;
+}
+
 long writeAt(long Fd, const void *Data, uint64_t Size, uint64_t Offset) {
   for (uint64_t Done = 0; Done != Size;) {
     long Written =

@@ -111,6 +111,9 @@ long mapShared(void *At, uint64_t Size, long Fd, uint64_t Offset);
 /// Whether the eight bytes at \p Address can be read just now.
 bool isReadable(uint64_t Address);
 
+/// Whether the word there is another, or is not mapped.
+bool isKnownToDiffer(uint64_t Address, uint32_t Value);
+
 /// Closes itself. Holds a negated error number when opening failed.
 class Descriptor {
 public:

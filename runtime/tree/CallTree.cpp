@@ -5,14 +5,6 @@
 // callback below the call that led to it, and a signal handler or a fiber below
 // the thread's root. Each fiber stack has an Entry of its own, so two threads
 // never count in one node, even when fibers move between them.
-//
-// A recursive call folds back to an ancestor, unless some function first
-// appears in between. The functions on the stack are then the same at both
-// ends, which keeps every function's total exact.
-//
-// Past the memory budget, a function gets one node for each outermost function
-// that reaches it. Calls are counted in their callers' slots either way, so
-// only the detail of the paths is lost.
 
 #include "tree/CallTree.h"
 #include "arena/SearchTree.h"
@@ -20,8 +12,11 @@
 #include "rewritten/Visits.h"
 #include "timeline/Streams.h"
 #include "tree/EntryKind.h"
+#include "tree/Leases.h"
 #include "tree/MissCache.h"
 #include "tree/Modules.h"
+#include "tree/Placing.h"
+#include "tree/TargetCache.h"
 #include "tree/TargetTables.h"
 
 using footfall::abi::NodeRestoresCursor;
@@ -41,17 +36,6 @@ Node *cached(const Slot *S, uint64_t Key) {
 
 void cache(const Slot *S, Node &N) {
   __atomic_store_n(&FootfallMissCache.entryFor(S, N.Key), &N, __ATOMIC_RELAXED);
-}
-
-Node *addNode(Thread &T, const Node &Shape) {
-  ++T.NumNodes;
-  return makeNode(T.Memory, Shape);
-}
-
-Node placeAt(Node Shape, const Node &Parent, const Slot &S) {
-  Shape.Parent = arena::refOf(&Parent);
-  Shape.ParentSlot = arena::refOf(&S);
-  return Shape;
 }
 
 /// Finds or adds a child that has no slot to itself.
@@ -85,16 +69,17 @@ void countEntry(Node &Entry, const abi::Function &F, const uint64_t *Return) {
 /// One entry into a function whose node the probe did not find.
 class Arrival {
 public:
-  Arrival(Thread &T, const abi::Function &F, Ref Unit)
-      : T(T), F(F), Shape{.Key = addressOf(&F),
-                          .Index = F.Index,
-                          .Owner = Unit,
-                          .NumSlots = F.NumSlots,
-                          .NumCounters = F.NumCounters,
-                          .Type = NodeKind::Function} {}
+  /// \p Return is null if the function's frame is not known.
+  Arrival(Thread &T, const abi::Function &F, Ref Unit, const uint64_t *Return)
+      : T(T), F(F), Return(Return), Shape{.Key = addressOf(&F),
+                                          .Index = F.Index,
+                                          .Owner = Unit,
+                                          .NumSlots = F.NumSlots,
+                                          .NumCounters = F.NumCounters,
+                                          .Type = NodeKind::Function} {}
 
   /// Null when memory has run out.
-  Node *resolve(Slot &S, uint64_t Code, const uint64_t *Return) {
+  Node *resolve(Slot &S, uint64_t Code) {
     Node &Caller = *ownerOf(&S);
     Node *Old = childIn(S);
     if (!needsOwnEvents(Caller, S) && isCalledBy(Caller, S, Code) &&
@@ -107,14 +92,20 @@ public:
 
     EntryKind Kind = classifyEntry(Caller, Return);
     Slot &From = Kind.AtRoot ? T.Root->Self : S;
-    Node *Entry =
-        entryAt(Kind.AtRoot ? *T.Root : Caller, From, Kind.Flags, Return);
+    Node *Entry = entryAt(Kind.AtRoot ? *T.Root : Caller, From, Kind.Flags);
     if (!Entry)
       return nullptr;
     if (!Kind.Flags)
       cache(&From, *Entry);
     countEntry(*Entry, F, Return);
-    return attach(*Entry, *Entry->slots(), 0);
+    return passThrough(*Entry);
+  }
+
+  Node *passThrough(Node &Entry) {
+    Slot &S = *Entry.slots();
+    return attach(Entry, S,
+                  childIn(S) || continuesTailChain(Entry) ? 0
+                                                          : NodeRestoresCursor);
   }
 
   /// Null unless the tail call in \p S calls this function, which then has to
@@ -135,7 +126,7 @@ public:
   /// The cursor is wherever the last callee left it, which is below the lost
   /// node, or below one with the same functions above it.
   Node *recover(Node *From, uint8_t Flags, bool FlagsAreKnown) {
-    for (Node *N = From; N; N = parentOf(*N))
+    for (Node *N : Callers(From))
       if (isThisFunction(*N) &&
           (!FlagsAreKnown || (N->Flags & NodeRestoresCursor) == Flags)) {
         N->Key = Shape.Key;
@@ -177,7 +168,9 @@ private:
 
   /// Code with and without probes may tail-call each other without end. Once
   /// such a chain comes round again, it must stay a chain of jumps.
-  bool continuesTailChain(const Node &Caller, const Slot &S) const {
+  bool continuesTailChain(const Node &Entry) const {
+    Node &Caller = *parentOf(Entry);
+    const Slot &S = *arena::at<Slot>(Entry.ParentSlot);
     uint32_t Word =
         Caller.Type == NodeKind::Target
             ? siteWord(*parentOf(Caller), *arena::at<Slot>(Caller.ParentSlot))
@@ -185,13 +178,12 @@ private:
     if (!(Word & abi::SiteIsTailCall) || (F.Flags & abi::Function::Rewritten))
       return false;
     for (const Node *N = &Caller; N; N = parentOf(*N))
-      if (isThisFunction(*N) || (N->Flags & file::Coarse))
+      if (isThisFunction(*N) || (N->Flags & (file::Coarse | file::Leased)))
         return true;
     return false;
   }
 
-  Node *entryAt(Node &Parent, const Slot &S, uint8_t Kind,
-                const uint64_t *Return) {
+  Node *entryAt(Node &Parent, const Slot &S, uint8_t Kind) {
     Node Wanted =
         placeAt({.Key = Kind == file::FiberEntry ? addressOf(Return) / PageSize
                                                  : Shape.Key,
@@ -201,52 +193,24 @@ private:
                  .Type = NodeKind::Entry,
                  .Flags = Kind},
                 Parent, S);
-    return findChild(Parent, Wanted, [&]() -> Node * {
-      Node *Entry = addNode(T, Wanted);
-      uint8_t Flags = continuesTailChain(Parent, S) ? 0 : NodeRestoresCursor;
-      return Entry && attach(*Entry, *Entry->slots(), Flags) ? Entry : nullptr;
-    });
+    return findChild(Parent, Wanted, [&] { return addNode(T, Wanted); });
   }
 
-  /// The function's node in \p S, which gets one if it has none.
   Node *attach(Node &Parent, Slot &S, uint8_t Flags) {
-    Node *N = childIn(S);
-    N = N ? N : chooseNode(Parent, S, Flags);
-    if (N) {
-      N->Key = Shape.Key;
-      setChild(S, *N);
-    }
-    return N;
-  }
-
-  Node *chooseNode(Node &Parent, const Slot &S, uint8_t Flags) {
-    bool MayFold = true, IsFirst = true;
-    for (Node *N = &Parent; N && IsFirst; N = parentOf(*N)) {
-      IsFirst = !isThisFunction(*N) || (N->Flags & NodeRestoresCursor) != Flags;
-      if (!IsFirst && MayFold)
-        return N;
-      MayFold &= !(N->Flags &
-                   (file::FirstOnPath | file::FiberEntry | file::SignalEntry));
-    }
-    // There is no budget until the runtime has started.
-    uint64_t Budget = arena::header().Budget;
-    if (Budget && nodeBytes() > Budget && outermostFunction(Parent)) {
-      arena::noteLoss(file::CoarseContexts);
-      return coarseNode(Parent, Flags);
-    }
-    Node Wanted = placeAt(Shape, Parent, S);
-    Wanted.Flags = Flags | (IsFirst ? file::FirstOnPath : 0);
-    return addNode(T, Wanted);
+    Node Wanted = Shape;
+    Wanted.Flags = Flags;
+    return nodeForCall(T, Wanted, Parent, S, Return);
   }
 
   static Node *outermostFunction(Node &From) {
     Node *Outermost = nullptr;
-    for (Node *N = &From; N; N = parentOf(*N))
+    for (Node *N : Callers(&From))
       if (N->Type == NodeKind::Function)
         Outermost = N;
     return Outermost;
   }
 
+  /// For a function whose caller is not known.
   Node *coarseNode(Node &Below, uint8_t Flags) {
     Node *Outermost = outermostFunction(Below);
     Node &Parent = Outermost ? *Outermost : Below;
@@ -257,6 +221,7 @@ private:
 
   Thread &T;
   const abi::Function &F;
+  const uint64_t *Return;
   const Node Shape;
 };
 
@@ -266,23 +231,24 @@ Node *scratchFor(const abi::Function &F) {
 }
 
 /// \p Find takes an Arrival and the thread. Null when memory has run out.
-template <typename Finder> Node *arrive(const abi::Function &F, Finder Find) {
+template <typename Finder>
+Node *arrive(const abi::Function &F, const uint64_t *Return, Finder Find) {
   reserveScratch(abi::Unit::of(F));
   Thread *T = currentThread(addressOf(&F));
   Ref Unit = T ? recordOf(abi::Unit::of(F)) : 0;
-  return Unit ? Find(Arrival(*T, F, Unit), *T) : nullptr;
+  return Unit ? Find(Arrival(*T, F, Unit, Return), *T) : nullptr;
 }
 
 [[gnu::noinline]] Node *enterSlowly(const abi::Function &F, uint64_t Code,
                                     const uint64_t *Return) {
-  Node *N = arrive(F, [&](Arrival Here, Thread &T) {
+  Node *N = arrive(F, Return, [&](Arrival Here, Thread &T) {
     const Slot *S = cursorOrRoot(T);
     if (arena::contains(addressOf(S)) && !ownerOf(S)) {
       arena::noteLoss(file::DroppedCalls);
       S = &T.Root->Self;
     }
     return arena::contains(addressOf(S))
-               ? Here.resolve(const_cast<Slot &>(*S), Code, Return)
+               ? Here.resolve(const_cast<Slot &>(*S), Code)
                : nullptr;
   });
   return N ? N : scratchFor(F);
@@ -295,12 +261,14 @@ Thread *currentThread(uint64_t Function) {
   return ThisThread ? ThisThread : attachThread(Function);
 }
 
-extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
-                               const uint64_t *Return) {
+extern "C" Node *footfallEnter(const abi::Function *F, const uint64_t *Return,
+                               uint64_t Code) {
+  if (Node *Lent = renewLease(*F, const_cast<Slot &>(*Cursor), Return))
+    return Lent;
   if (Visit *V = findVisit(addressOf(Return)); V && V->Tail) {
     Slot &Tail = *V->Tail;
     V->Tail = nullptr;
-    if (Node *N = arrive(*F, [&](Arrival Here, Thread &) {
+    if (Node *N = arrive(*F, Return, [&](Arrival Here, Thread &) {
           return Here.takeOver(Tail, Code);
         })) {
       if (F->Flags & abi::Function::HasTimeline)
@@ -315,15 +283,19 @@ extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
   Node *Entry = cached(S, addressOf(F));
   if (!Entry && ThisThread && isLost(S))
     Entry = cached(&ThisThread->Root->Self, addressOf(F));
-  if (Entry) {
-    countEntry(*Entry, *F, Return);
-    return childIn(*Entry->slots());
-  }
-  return enterSlowly(*F, Code, Return);
+  if (!Entry)
+    return enterSlowly(*F, Code, Return);
+  countEntry(*Entry, *F, Return);
+  Slot &Way = *Entry->slots();
+  Node *N = leaseIn(Way) ? renewLease(*F, Way, Return) : childIn(Way);
+  N = N ? N : arrive(*F, Return, [&](Arrival Here, Thread &) {
+    return Here.passThrough(*Entry);
+  });
+  return N ? N : scratchFor(*F);
 }
 
 Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown) {
-  Node *N = arrive(F, [&](Arrival Here, Thread &) {
+  Node *N = arrive(F, nullptr, [&](Arrival Here, Thread &) {
     const Slot *S = Cursor;
     return Here.recover(arena::contains(addressOf(S)) ? ownerOf(S) : nullptr,
                         Flags, FlagsAreKnown);
@@ -345,9 +317,14 @@ static Node *findTarget(Slot *S, uint64_t Address) {
                          .NumSlots = 1,
                          .Type = NodeKind::Target},
                         Caller, *S);
-  Node *Target = findChild(Caller, Wanted, [&] { return addNode(*T, Wanted); });
-  if (Target)
-    cache(S, *Target);
+  bool IsNew = false;
+  Node *Target = findChild(Caller, Wanted, [&] {
+    IsNew = true;
+    return addNode(*T, Wanted);
+  });
+  // Most targets are never missed again.
+  if (Target && !IsNew)
+    cacheTarget(*S, *Target);
   return Target;
 }
 
@@ -369,7 +346,7 @@ Node *findMeasure(Thread &T, Ref Metric) {
 extern "C" Node *footfallDispatch(Slot *S, uint64_t Address) {
   // No code is up there. The call is about to fault.
   Address = smaller(Address, NoKey - 1);
-  Node *Target = cached(S, Address);
+  Node *Target = findCachedTarget(*S, Address);
   Target = Target ? Target : findTarget(S, Address);
   if (!Target)
     return scratchNode(1);

@@ -13,8 +13,8 @@ namespace footfall::rt {
 Thread *currentThread(uint64_t Function);
 
 /// For a function, at \p Code, that has just been entered.
-extern "C" Node *footfallEnter(const abi::Function *F, uint64_t Code,
-                               const uint64_t *Return);
+extern "C" Node *footfallEnter(const abi::Function *F, const uint64_t *Return,
+                               uint64_t Code);
 
 /// For a rewritten function that is running, and has lost track of its node.
 /// \p Flags is NodeRestoresCursor or zero.

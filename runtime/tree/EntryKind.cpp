@@ -8,6 +8,7 @@
 
 #include "tree/EntryKind.h"
 #include "arena/SearchTree.h"
+#include "tree/Leases.h"
 #include "tree/Modules.h"
 #include "x86_64/Processor.h"
 
@@ -43,20 +44,13 @@ Origin originOf(uint64_t Address) {
   return static_cast<Origin>(Word & 3);
 }
 
-const Node *nearestOtherStack(const Node &From) {
-  const Node *N = &From;
-  while (N && !(N->Flags & (file::SignalEntry | file::FiberEntry)))
-    N = parentOf(*N);
-  return N;
-}
-
 } // namespace
 
 EntryKind classifyEntry(const Node &Current, const uint64_t *Return) {
   Origin From = originOf(*Return);
   if (From == Trampoline)
     return {true, file::FiberEntry};
-  const Node *Other = nearestOtherStack(Current);
+  const Node *Other = otherStackOf(Current);
   bool InHandler = Other && (Other->Flags & file::SignalEntry);
   // A handler that interrupts another must not count in the same nodes.
   if (From == Signal)

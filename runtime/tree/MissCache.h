@@ -1,6 +1,5 @@
-// The cache that makes a repeated miss cheap, in a callback or at a call site
-// whose target changes. Metrics.cpp shares it, and EventProbes.S reads its
-// epoch.
+// The cache that makes a repeated miss cheap, as in a callback. Metrics.cpp
+// shares it, and EventProbes.S reads its epoch.
 
 #ifndef FOOTFALL_RUNTIME_TREE_MISSCACHE_H
 #define FOOTFALL_RUNTIME_TREE_MISSCACHE_H
@@ -23,6 +22,8 @@ struct alignas(PageSize) MissCache {
   /// See Streams.cpp.
   uint32_t Epoch;
   bool SameProcess;
+  /// See TargetCache.cpp.
+  uint64_t Targets;
 
   Node *&entryFor(const Slot *S, uint64_t Key) {
     constexpr uint32_t Multiplier = 0x61c88647;

@@ -13,9 +13,6 @@ const Node NoChild = {.Key = NoKey};
 /// What a node's own slot points at. It tells that slot from the others.
 const Node StartOfNode = {.Key = NoKey};
 
-/// Relaxed: the budget need not be exact.
-uint64_t NodeBytes;
-
 /// Room for one node of each kind, with this many slots and as many counters.
 struct Scratch {
   uint64_t Capacity;
@@ -74,12 +71,8 @@ Node *makeNode(Allocator &From, const Node &Shape) {
   *N = Shape;
   emptySlots(*N, addressOf(N), N->NumSlots);
   arena::publish(N, image::Kind::Node, N->NumCounters);
-  uint64_t Bytes = arena::refOf(N) - headerOf(*N) + Size;
-  __atomic_fetch_add(&NodeBytes, Bytes, __ATOMIC_RELAXED);
   return N;
 }
-
-uint64_t nodeBytes() { return __atomic_load_n(&NodeBytes, __ATOMIC_RELAXED); }
 
 Node *scratchNode(uint32_t NumSlots, uint8_t Flags) {
   arena::noteLoss(file::DroppedCalls);
@@ -166,6 +159,10 @@ void forgetKeys(uint64_t Begin, uint64_t End) {
 void fillBlank(Node &To, Ref Home, const Node &Shape) {
   Node Blank = Shape;
   Blank.Links[0] = Blank.Links[1] = Blank.Children = Blank.Baseline = 0;
+  Blank.Flags &= ~(file::Leased | file::Promoted);
+  // See anchorLeases.
+  if ((Shape.Flags & file::Leased) && Shape.ParentSlot != Shape.Parent)
+    Blank.Flags = (Blank.Flags & ~file::Coarse) | file::FirstOnPath;
   __builtin_memcpy(&To.Key, &Blank.Key, sizeof(Node) - sizeof(Slot));
   emptySlots(To, addressOf(arena::base()) + Home, Shape.NumSlots);
 }

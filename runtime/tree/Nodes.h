@@ -22,8 +22,11 @@ constexpr uint64_t NoKey = (uint64_t{1} << 8 * abi::TableMaskOffset) - 1;
 /// \p Shape gives every field but the slots. Null when memory has run out.
 Node *makeNode(Allocator &From, const Node &Shape);
 
-/// The bytes in all nodes so far.
-uint64_t nodeBytes();
+/// What a node of that shape takes.
+inline uint64_t bytesIn(const Node &Shape) {
+  return image::RecordHeader{.NumCounters = Shape.NumCounters}.bodyOffset() +
+         sizeof(Node) + Shape.NumSlots * sizeof(Slot);
+}
 
 /// Memory that probes can use when no node can be had. Nobody reads it.
 /// \p Flags is NodeRestoresCursor or zero.

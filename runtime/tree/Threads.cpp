@@ -22,7 +22,7 @@ extern "C" [[gnu::weak]] void *__libc_stack_end;
 
 namespace footfall::rt {
 
-__thread abi::ThreadWords Words = {&Nowhere, &NoFrames};
+__thread OwnWords Words = {{&Nowhere, 0, &NoFrames}};
 [[gnu::alias(FOOTFALL_THREAD)]] extern __thread const Slot *Cursor;
 __thread Thread *ThisThread;
 
@@ -34,11 +34,6 @@ constexpr uint64_t MostKeptNodes = 16384;
 /// glibc stores the values of later keys in memory from malloc.
 constexpr pthread_key_t KeysWithoutMalloc = 32;
 constexpr uint64_t Megabyte = uint64_t{1} << 20;
-
-/// The calling thread's is at most Size deep, and at least KnownDepth.
-__thread struct {
-  uint64_t Top, Size, KnownDepth;
-} Stack;
 
 pthread_key_t EndKey = KeysWithoutMalloc;
 
@@ -99,23 +94,26 @@ void findStack(Thread &T) {
   systemCall(SYS_getrlimit, RLIMIT_STACK, &Limit);
   uint64_t Here = addressOf(__builtin_frame_address(0));
   // A library's resolver runs before the static runtime has been relocated.
-  Stack.Top = &__libc_stack_end && __libc_stack_end
-                  ? addressOf(__libc_stack_end)
-                  : roundUp(Here, PageSize);
-  Stack.Size = smaller<uint64_t>(Limit.rlim_cur, 4096 * Megabyte);
+  Words.Stack.Top = &__libc_stack_end && __libc_stack_end
+                        ? addressOf(__libc_stack_end)
+                        : roundUp(Here, PageSize);
+  Words.Stack.Size = smaller<uint64_t>(Limit.rlim_cur, 4096 * Megabyte);
   T.IsInitial = T.Tid == static_cast<uint32_t>(processId()) &&
-                Stack.Top - Here < Stack.Size;
-  Stack.KnownDepth = Stack.Size;
+                Words.Stack.Top - Here < Words.Stack.Size;
+  Words.Stack.KnownDepth = Words.Stack.Size;
   if (T.IsInitial)
     return;
   // Another thread's stack lies just below its thread-local storage.
-  Stack.Top = addressOf(&Cursor);
-  Stack.Size = 64 * Megabyte;
-  Stack.KnownDepth = 0;
+  Words.Stack.Top = addressOf(&Cursor);
+  Words.Stack.Size = 64 * Megabyte;
+  Words.Stack.KnownDepth = 0;
 }
 
 void goLive(Thread &T) {
   T.CursorAddress = addressOf(&Cursor);
+  // A fiber brings leases from another thread, whose stamps should not match.
+  Words.NumLeases = mixHash(T.Tid) >> 32;
+  Words.Log = arena::at<Way>(T.Log);
   readOwnName(T);
   // A sandbox has refused to say which thread this is.
   if (static_cast<int>(T.Tid) < 0)
@@ -154,21 +152,21 @@ void endThread() {
 }
 
 void forgetThread() {
-  Words = {&Nowhere, &NoFrames};
+  Words = {{&Nowhere, 0, &NoFrames}};
   ThisThread = nullptr;
 }
 
 bool isOnOwnStack(uint64_t Address) {
   // Go down, once, as far as that or the guard page.
-  uint64_t Depth = Stack.Top - Address;
-  while (Depth < Stack.Size && Depth > Stack.KnownDepth) {
-    uint64_t Next = smaller(Stack.KnownDepth + PageSize, Depth);
-    if (isReadable(Stack.Top - Next))
-      Stack.KnownDepth = Next;
+  uint64_t Depth = Words.Stack.Top - Address;
+  while (Depth < Words.Stack.Size && Depth > Words.Stack.KnownDepth) {
+    uint64_t Next = smaller(Words.Stack.KnownDepth + PageSize, Depth);
+    if (isReadable(Words.Stack.Top - Next))
+      Words.Stack.KnownDepth = Next;
     else
-      Stack.Size = Next;
+      Words.Stack.Size = Next;
   }
-  return Depth < Stack.Size;
+  return Depth < Words.Stack.Size;
 }
 
 void watchThreadEnds() {
@@ -229,6 +227,7 @@ void prepareEarlyCursor() {
 void resetThreadsInChild() {
   Thread *T = ThisThread;
   // The record has not come over if the child is to record nothing.
+  Words.Log = nullptr;
   if (!T || !T->Root) {
     ThisThread = nullptr;
     return;
@@ -236,7 +235,7 @@ void resetThreadsInChild() {
   T->Tid = threadId();
   T->NumThreads = 1;
   T->Memory = {};
-  T->Stream = 0;
+  T->Stream = T->Pools = T->Log = T->NumLeased = 0;
   T->IsInOverhead = false;
   T->OverheadNs = 0;
   prepend(arena::roots().Threads, *T);

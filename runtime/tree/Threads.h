@@ -39,20 +39,38 @@ struct Thread : image::Thread {
   bool IsInOverhead;
   /// Zero until it has a timeline.
   Ref Stream;
+  /// See Leases.h: a search tree, the log, and how many nodes are in the pools.
+  Ref Pools, Log;
+  uint32_t NumLeased;
 
   uint32_t tenure() const { return __atomic_load_n(&State, __ATOMIC_ACQUIRE); }
   static bool isLive(uint32_t Tenure) { return Tenure % NumStates == Live; }
 };
 
 extern FOOTFALL_EXPORT __thread const Slot *Cursor asm(FOOTFALL_CURSOR);
+struct Way;
+struct OwnWords : abi::ThreadWords {
+  /// The Thread's, if it has one.
+  Way *Log;
+  /// The thread's own stack is at most Size deep, and at least KnownDepth.
+  struct {
+    uint64_t Top, Size, KnownDepth;
+  } Stack;
+};
 /// Its first word is the cursor.
-extern FOOTFALL_EXPORT __thread abi::ThreadWords Words asm(FOOTFALL_THREAD);
+extern FOOTFALL_EXPORT __thread OwnWords Words asm(FOOTFALL_THREAD);
 extern __thread Thread *ThisThread;
 
 /// Where the calling thread, \p T, is now.
 inline const Slot *cursorOrRoot(const Thread &T) {
   const Slot *S = Cursor;
   return S == &Nowhere ? &T.Root->Self : S;
+}
+
+/// Null when memory has run out.
+inline Node *addNode(Thread &T, const Node &Shape) {
+  ++T.NumNodes;
+  return makeNode(T.Memory, Shape);
 }
 
 /// Gives the calling thread a tree. Null when memory has run out.

@@ -7,7 +7,31 @@
 
   .text
 
+// Returns the node in %r11, if a lease can be renewed at once. That function keeps
+// the other registers, and needs no aligned stack.
+.macro return_renewed
+  save %rax
+  save %rdi
+  save %rsi
+  save %r11
+  mov %r11, %rdi
+  mov %r10, %rsi
+  call footfallRenew
+  restore %r11
+  restore %rsi
+  restore %rdi
+  test %rax, %rax
+  jz 1f
+  mov %rax, %r11
+  restore %rax
+  ret
+1:
+  .cfi_def_cfa_offset 16
+  restore %rax
+.endm
+
 begin __footfall_enter_v2
+  return_renewed
   call_and_return footfallEnter
 finish __footfall_enter_v2
 
@@ -98,7 +122,12 @@ finish __footfall_\name\()_v2
 .endm
 
   helper aim, __footfall_dispatch_v2
-  slow_helper arrive, footfallArrive
+  helper arrive, .Lcall_arrive
+.Lcall_arrive:
+  .cfi_startproc
+  return_renewed
+  call_and_return footfallArrive
+  .cfi_endproc
   slow_helper keep, footfallKeep
   slow_helper resume, footfallResume
   slow_helper leave, footfallLeave

@@ -71,7 +71,8 @@ private:
               formatCount(Graph.AllArcs, "edge");
     if (P.LeftOut)
       Text += "\nFilters left out " + amount((*P.LeftOut)[Of]);
-    if (P.HasEstimatedTotals && Of != metric::Calls)
+    if (P.HasEstimatedTotals && Of != metric::Calls &&
+        (P.Metrics[Of].IsExact || !P.HasSampledPaths))
       Text += "\nTotals are estimated";
     if (!P.isComplete())
       Text += "\nThe profile is incomplete";

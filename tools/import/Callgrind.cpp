@@ -8,7 +8,6 @@
 
 #include "import/CallgrindFile.h"
 #include "import/Formats.h"
-#include "import/Graph.h"
 #include "import/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -118,7 +117,7 @@ public:
       stateArcs();
       stateTotals();
     }
-    unfold(std::move(G), Top, To);
+    To.addGraph(std::move(G), Top);
   }
 
 private:

@@ -9,9 +9,6 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 
-#include <cmath>
-#include <numeric>
-
 using namespace llvm;
 
 namespace footfall::imports {
@@ -30,23 +27,6 @@ void addTo(uint64_t &Sum, uint64_t More) { Sum = SaturatingAdd(Sum, More); }
 void addTo(Values &Sum, const Values &More) {
   for (MetricId Of = More.size(); Of--;)
     addTo(Sum.at(Of), More.raw(Of));
-}
-
-std::vector<uint64_t> apportion(uint64_t Amount, ArrayRef<double> Weights) {
-  // Keeps an error in the last digit from rounding a whole part up.
-  constexpr long double Slack = 1e-6;
-  long double Whole = std::accumulate(Weights.begin(), Weights.end(), 0.0L);
-  long double SoFar = 0;
-  std::vector<uint64_t> Parts(Weights.size());
-  for (uint64_t I = 0, Given = 0; I != Parts.size() && Given != Amount; ++I) {
-    SoFar += Whole > 0 ? Weights[I] : 1;
-    long double Due = Amount * (SoFar / (Whole > 0 ? Whole : Parts.size()));
-    uint64_t UpTo = I + 1 == Parts.size() || Due >= Amount
-                        ? Amount
-                        : static_cast<uint64_t>(std::ceil(Due - Slack));
-    Parts[I] = UpTo - std::exchange(Given, UpTo);
-  }
-  return Parts;
 }
 
 Draft::Draft(StringRef Format) {
@@ -142,9 +122,46 @@ Index Draft::addContext(Index Parent, Index Function, Position Site) {
   return Out.Contexts.size() - 1;
 }
 
-void Draft::addRecursion(const profile::Call &Back) {
-  spend(2 * sizeof(Back));
-  Recursions.push_back(Back);
+class Draft::GraphAdder : public profile::Unfolder {
+public:
+  GraphAdder(const Graph &G, Draft &To) : G(G), To(To) {}
+
+  Index descend(Index Parent, const Graph::Arc &A, uint64_t Calls) override {
+    Index New = To.addContext(Parent, G.Nodes[A.To].Function, A.Site);
+    To.add(New, {{metric::Calls, Calls}});
+    return New;
+  }
+
+  void recur(const profile::Call &Back) override {
+    To.spend(2 * sizeof(Back));
+    To.Recursions.push_back(Back);
+  }
+
+  void deal(Index Node, ArrayRef<Index> Contexts,
+            ArrayRef<double> Weights) override {
+    Values Self = G.Nodes[Node].Self;
+    Self.at(metric::Calls) = G.Nodes[Node].Calls;
+    for (MetricId Of = 0; Of != Self.size(); ++Of)
+      for (auto [Context, Part] :
+           zip_equal(Contexts, apportion(Self.raw(Of), Weights)))
+        To.add(Context, {{Of, Part}});
+  }
+
+private:
+  const Graph &G;
+  Draft &To;
+};
+
+void Draft::addGraph(Graph G, Index Top) {
+  Out.HasEstimatedPaths |= !G.Arcs.empty();
+  // The calls that no arc carries come from the top, or stay with their node.
+  for (const Graph::Arc &A : G.Arcs)
+    G.Nodes[A.To].Calls -= std::min(A.Count, G.Nodes[A.To].Calls);
+  for (auto [I, N] : enumerate(G.Nodes))
+    if (uint64_t Calls = Out.HasArcCounts ? std::exchange(N.Calls, 0) : 0)
+      G.Arcs.push_back({Graph::Top, static_cast<Index>(I), Calls,
+                        static_cast<double>(Calls)});
+  GraphAdder(G, *this).unfold(G, Out.Contexts, Top, Out.Contexts.size());
 }
 
 void Draft::add(Index Context, const Values &Self, Position Where) {

@@ -4,7 +4,7 @@
 #ifndef FOOTFALL_IMPORT_DRAFT_H
 #define FOOTFALL_IMPORT_DRAFT_H
 
-#include "profile/Profile.h"
+#include "profile/Graph.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
@@ -12,6 +12,8 @@
 namespace footfall::imports {
 
 namespace metric = profile::metric;
+using profile::apportion;
+using profile::Graph;
 using profile::Index;
 using profile::MetricId;
 using profile::None;
@@ -24,11 +26,6 @@ constexpr uint64_t LargestFigure = INT64_MAX;
 /// These stop at the largest number, so that a sum that is too large is seen.
 void addTo(uint64_t &Sum, uint64_t More);
 void addTo(Values &Sum, const Values &More);
-
-/// Splits \p Amount into whole parts that add up to it. The first parts are
-/// rounded up first. Weights that are all zero count as equal.
-std::vector<uint64_t> apportion(uint64_t Amount,
-                                llvm::ArrayRef<double> Weights);
 
 class Draft {
 public:
@@ -69,8 +66,8 @@ public:
   Index addContext(Index Parent, Index Function, Position Site = {});
   /// To a context's own values. \p Where is the line that has them, if known.
   void add(Index Context, const Values &Self, Position Where = {});
-  /// Calls that lead back up the tree.
-  void addRecursion(const profile::Call &Back);
+  /// Estimates a tree below the context \p Top.
+  void addGraph(Graph G, Index Top);
 
   /// For a format that does not know a line's context.
   void addToLine(Index Function, Position Where, const Values &Self);
@@ -91,6 +88,8 @@ public:
   llvm::Expected<profile::Profile> finish();
 
 private:
+  class GraphAdder;
+
   void nameFunctions();
   llvm::Error checkSums() const;
 

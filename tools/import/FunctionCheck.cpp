@@ -6,7 +6,6 @@
 // bars between its columns, and arcs with counts and names.
 
 #include "import/Formats.h"
-#include "import/Graph.h"
 #include "import/Text.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -54,7 +53,7 @@ public:
       G.Arcs.push_back(
           {Ends.first, Ends.second, Count.value_or(0),
            static_cast<double>(Count.value_or(InCallees[Ends.first]))});
-    unfold(std::move(G), Top, To);
+    To.addGraph(std::move(G), Top);
     return Error::success();
   }
 

@@ -4,7 +4,6 @@
 // callee.
 
 #include "import/Formats.h"
-#include "import/Graph.h"
 #include "import/Text.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -30,7 +29,7 @@ public:
     addArcs();
     if (To.Out.HasTotals)
       stateTotals();
-    unfold(std::move(G), Top, To);
+    To.addGraph(std::move(G), Top);
     return Error::success();
   }
 

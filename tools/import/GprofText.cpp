@@ -11,7 +11,6 @@
 // to callees. So most arcs are given twice.
 
 #include "import/Formats.h"
-#include "import/Graph.h"
 #include "import/Text.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -100,7 +99,7 @@ public:
       addArc(Items[Ends.first].Node, Items[Ends.second].Node, A);
     for (Graph::Node &N : drop_begin(G.Nodes))
       To.Out.Functions[N.Function].HasCalls |= N.Calls != 0;
-    unfold(std::move(G), Top, To);
+    To.addGraph(std::move(G), Top);
     return Error::success();
   }
 

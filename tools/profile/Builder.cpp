@@ -20,9 +20,10 @@ namespace {
 
 class FigureAdder {
 public:
-  FigureAdder(Placement &Nodes, Catalog &Program, Profile &Out, ValueTable &Own)
-      : Nodes(Nodes), File(Nodes.file()), Program(Program), Out(Out), Own(Own) {
-  }
+  FigureAdder(Placement &Nodes, Catalog &Program, Profile &Out, ValueTable &Own,
+              std::vector<SampledStep> &Steps)
+      : Nodes(Nodes), File(Nodes.file()), Program(Program), Out(Out), Own(Own),
+        Steps(Steps) {}
 
   void run() {
     for (const trace::Metric &M : File.Metrics)
@@ -32,6 +33,7 @@ public:
                            .IsExact = M.IsExact,
                            .IsLevel = M.Combines == file::Combining::Largest});
     Own.reserve(Out.Contexts.capacity(), Out.Metrics.size());
+    sumCallsToPromoted();
     Nodes.forEachPlaced([&](const Node &N) {
       addCalls(N);
       addFlow(N);
@@ -45,7 +47,7 @@ public:
 
 private:
   void addCalls(const Node &N) {
-    if (N.Kind == NodeKind::Function)
+    if (N.Kind == NodeKind::Function && Nodes.stateOf(N).Code->CountsEntries)
       addEntries(Nodes.stateOf(N).Context, Nodes.stateOf(N).Code, N.Entries);
     for (const trace::Slot &S : File.slotsOf(N)) {
       const Node *Child = Nodes.childIn(N, S.Number);
@@ -61,14 +63,48 @@ private:
         continue;
       Index Callee = HasChild ? Nodes.stateOf(*Child).Context
                               : Nodes.calleeAt(N, S.Number);
-      CallSite At = Nodes.siteOf(N, S.Number);
-      Out.Calls.push_back(
-          {Nodes.stateOf(N).Context, Callee, At.Where, S.Count, At.Inlined});
-      if (const Body *Code =
-              HasChild ? Nodes.stateOf(*Child).Code : Nodes.bodyAt(N, S.Number);
-          !Code || !Code->CountsEntries)
-        addEntries(Callee, Code, S.Count);
+      Body *Code =
+          HasChild ? Nodes.stateOf(*Child).Code : Nodes.bodyAt(N, S.Number);
+      uint64_t Early = HasChild ? callsBeforePromotion(N, S, *Child) : 0;
+      if (Early)
+        addCall(N, S.Number,
+                Nodes.coarseContext(Out.Contexts[Callee].Thread, *Code), Code,
+                Early);
+      if (S.Count != Early)
+        addCall(N, S.Number, Callee, Code, S.Count - Early);
     }
+  }
+
+  uint64_t callsBeforePromotion(const Node &Caller, const trace::Slot &S,
+                                const Node &Child) {
+    if (!(Child.Flags & file::Promoted) || Child.Parent != Caller.Self ||
+        Child.ParentSlot != S.Number)
+      return 0;
+    if (!Nodes.stateOf(Child).Code->CountsEntries)
+      return std::min(Child.Entries, S.Count);
+    uint64_t Made = CallsToPromoted.lookup(Child.Self);
+    return std::min(Made - std::min(Made, Child.Entries), S.Count);
+  }
+
+  /// Recursion leads back to a node too.
+  void sumCallsToPromoted() {
+    for (const Node &N : File.Nodes)
+      if (N.Flags & file::Promoted)
+        CallsToPromoted[N.Self] = 0;
+    if (!CallsToPromoted.empty())
+      for (const trace::Slot &S : File.Slots)
+        if (auto It = CallsToPromoted.find(S.Child);
+            It != CallsToPromoted.end())
+          It->second += S.Count;
+  }
+
+  void addCall(const Node &N, uint32_t Slot, Index Callee, const Body *Code,
+               uint64_t Count) {
+    CallSite At = Nodes.siteOf(N, Slot);
+    Out.Calls.push_back(
+        {Nodes.stateOf(N).Context, Callee, At.Where, Count, At.Inlined});
+    if (!Code || !Code->CountsEntries)
+      addEntries(Callee, Code, Count);
   }
 
   /// \p Code is null for a function without probes.
@@ -119,16 +155,38 @@ private:
     if (!Nodes.isPlaced(N))
       return;
     Index At = Nodes.calleeAt(*N, S.Slot);
+    Values Time{{metric::Time, S.RunningNs + S.WaitingNs},
+                {metric::Running, S.RunningNs},
+                {metric::Waiting, S.WaitingNs},
+                {metric::Samples, S.Count}};
     const Context &Where = Out.Contexts[At];
     Thread &Owner = Out.Threads[Where.Thread];
     Owner.ExcludedNs += S.ExcludedNs;
     if (Where.Function == None)
-      Owner.OutsideNs += S.RunningNs + S.WaitingNs;
+      Owner.OutsideNs += Time[metric::Time];
+    else if (Where.IsCoarse || Nodes.stateOf(*N).IsShared)
+      Steps[stepFor(S)].Time = Time;
     else
-      Own.add(At, Values{{metric::Time, S.RunningNs + S.WaitingNs},
-                         {metric::Running, S.RunningNs},
-                         {metric::Waiting, S.WaitingNs},
-                         {metric::Samples, S.Count}});
+      Own.add(At, Time);
+  }
+
+  /// Adds the steps above it first. A path ends where a record is missing.
+  Index stepFor(const trace::Sample &Last) {
+    SmallVector<const trace::Sample *> Missing;
+    const trace::Sample *S = &Last;
+    for (; S && Nodes.isPlaced(Nodes.findNode(S->Node)) &&
+           StepIds.try_emplace(S->Self, None).second;
+         S = trace::findRecord(File.Samples, S->Above))
+      Missing.push_back(S);
+    Index Above = S && StepIds.contains(S->Self) ? StepIds[S->Self] : None;
+    for (const trace::Sample *Each : reverse(Missing)) {
+      const Node &N = *Nodes.findNode(Each->Node);
+      Steps.push_back({Above, Nodes.stateOf(N).Context,
+                       Nodes.calleeAt(N, Each->Slot),
+                       Nodes.siteOf(N, Each->Slot)});
+      Above = StepIds[Each->Self] = Steps.size() - 1;
+    }
+    return Above;
   }
 
   void addMeasure(const trace::Measure &M) {
@@ -155,6 +213,9 @@ private:
   Catalog &Program;
   Profile &Out;
   ValueTable &Own;
+  std::vector<SampledStep> &Steps;
+  DenseMap<uint64_t, uint64_t> CallsToPromoted;
+  DenseMap<trace::Id, Index> StepIds;
   std::map<trace::Id, MetricId> Metrics;
 };
 
@@ -186,7 +247,7 @@ void Builder::add(const trace::Trace &File, StringRef Path) {
          {metric::Time, metric::Running, metric::Waiting, metric::Samples})
       Out.Metrics[Of].IsPresent = true;
   Placement Nodes(File, Out, Program);
-  FigureAdder(Nodes, Program, Out, Own).run();
+  FigureAdder(Nodes, Program, Out, Own, Steps).run();
   NumWithCycles += Nodes.hasGraphs();
   if (File.Timeline)
     addTimeline(Nodes, Out);
@@ -199,6 +260,7 @@ Profile Builder::finish() {
                               : std::launch::async | std::launch::deferred,
                           [&] { Program.finish(); });
   dropDivertedCalls(Out, Own);
+  spreadCoarseContexts(Out, Own, Steps);
   putInPreorder(Out, std::move(Own));
   Named.get();
   noteUnevenCycles(Out, NumWithCycles);

@@ -3,6 +3,7 @@
 #ifndef FOOTFALL_PROFILE_BUILDER_H
 #define FOOTFALL_PROFILE_BUILDER_H
 
+#include "profile/CoarseContexts.h"
 #include "profile/Placement.h"
 
 namespace footfall::profile {
@@ -18,6 +19,7 @@ public:
 private:
   Profile Out;
   ValueTable Own;
+  std::vector<SampledStep> Steps;
   Catalog Program;
   /// Of the sets.
   size_t NumWithCycles = 0;

@@ -1,20 +1,29 @@
-// A call graph, for the formats that know each function's callers but not its
-// paths.
+// A call graph, and the estimating of a tree from it. It is for imported
+// formats that know each function's callers but not its paths, and for coarse
+// nodes.
 
-#ifndef FOOTFALL_IMPORT_GRAPH_H
-#define FOOTFALL_IMPORT_GRAPH_H
+#ifndef FOOTFALL_PROFILE_GRAPH_H
+#define FOOTFALL_PROFILE_GRAPH_H
 
-#include "import/Draft.h"
+#include "profile/Profile.h"
 
-namespace footfall::imports {
+namespace footfall::profile {
 
 struct Graph {
+  /// A context that is known to be one of a node's.
+  struct Sighting {
+    Index Context;
+    /// The samples in it, and with those below it.
+    double Self = 0, Total = 0;
+  };
+
   /// A function, or the part of its work that the file keeps apart.
   struct Node {
     Index Function = None;
     Values Self;
     /// It is taken to be no less than the counts of the arcs into it.
     uint64_t Calls = 0;
+    std::vector<Sighting> Sightings;
   };
 
   struct Arc {
@@ -23,9 +32,12 @@ struct Graph {
     /// The arcs into a node share its cost in this proportion.
     double Weight = 0;
     Position Site;
+    Index InlinedSite = None;
+    /// For an arc from the top: its caller, if that is not the top's context.
+    Index Caller = None;
   };
 
-  /// The node that stands for whatever lies outside the profile.
+  /// The node that stands for whatever lies outside the graph.
   static constexpr Index Top = 0;
 
   std::vector<Node> Nodes = std::vector<Node>(1);
@@ -45,10 +57,30 @@ std::vector<Index> findComponents(const Graph &G);
 /// every node is reached from the top. Adds arcs from the top if it has to.
 std::vector<bool> breakCycles(Graph &G);
 
-/// Makes a tree below the context \p Top. Each function's calls and own cost,
-/// and each arc's count, stay exact.
-void unfold(Graph G, Index Top, Draft &To);
+/// Splits \p Amount into whole parts that add up to it. The first parts are
+/// rounded up first. Weights that are all zero count as equal.
+std::vector<uint64_t> apportion(uint64_t Amount,
+                                llvm::ArrayRef<double> Weights);
 
-} // namespace footfall::imports
+/// Makes a tree from a graph. Each function's calls and own cost, and each
+/// arc's count, stay exact. A subclass makes the contexts.
+class Unfolder {
+public:
+  virtual ~Unfolder() = default;
+
+  /// The tree hangs from \p Top. Its contexts are those from \p First on.
+  void unfold(Graph &G, const std::vector<Context> &Contexts, Index Top,
+              Index First);
+
+  /// The context to which \p Calls of an arc's calls lead from \p Parent.
+  virtual Index descend(Index Parent, const Graph::Arc &A, uint64_t Calls) = 0;
+  /// Calls that lead back up the tree.
+  virtual void recur(const Call &Back) = 0;
+  /// Divides a node's own cost among its contexts, which are heaviest first.
+  virtual void deal(Index Node, llvm::ArrayRef<Index> Contexts,
+                    llvm::ArrayRef<double> Weights) = 0;
+};
+
+} // namespace footfall::profile
 
 #endif

@@ -2,7 +2,7 @@
 // can tie hundreds of functions into a cycle. So arcs are taken heaviest first,
 // and only one that would close a cycle is left out.
 
-#include "import/Graph.h"
+#include "profile/Graph.h"
 
 #include "llvm/ADT/SCCIterator.h"
 
@@ -28,7 +28,7 @@ template <> struct llvm::GraphTraits<const Vertex *> {
 };
 // NOLINTEND(readability-identifier-naming)
 
-namespace footfall::imports {
+namespace footfall::profile {
 namespace {
 
 /// After this many steps of search, the lighter arcs of cycles are left out
@@ -148,4 +148,4 @@ std::vector<Index> findComponents(const Graph &G) {
 
 std::vector<bool> breakCycles(Graph &G) { return CycleBreaker(G).run(); }
 
-} // namespace footfall::imports
+} // namespace footfall::profile

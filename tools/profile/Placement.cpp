@@ -173,9 +173,12 @@ bool Placement::place(const Node &N, const Node *Parent) {
   State &S = stateOf(N);
   S.Context = stateOf(*Parent).Context;
   CallSite Site = siteOf(*Parent, N.ParentSlot);
+  S.IsOnFiber = stateOf(*Parent).IsOnFiber || (N.Flags & file::FiberEntry);
+  S.IsShared = stateOf(*Parent).IsShared || (N.Flags & file::Coarse);
   if (N.Kind == NodeKind::Function) {
-    S.Context = addContext(S.Context, S.Code->Function, Site, S.Code);
-    Out.Contexts.back().IsCoarse = N.Flags & file::Coarse;
+    S.Context = N.Flags & file::Coarse
+                    ? coarseContext(Out.Contexts[S.Context].Thread, *S.Code)
+                    : childOf(N, S.Context, S.Code->Function, Site, S.Code);
   } else if (N.Kind == NodeKind::Entry && (N.Flags & file::SignalEntry)) {
     S.Context = Roots[Out.Contexts[S.Context].Thread];
   } else if (N.Kind == NodeKind::Entry) {
@@ -186,6 +189,29 @@ bool Placement::place(const Node &N, const Node *Parent) {
   if (N.Kind == NodeKind::Target || S.IsRenamed)
     JointSites[N.Self] = Site;
   return true;
+}
+
+/// Fibers take turns with the nodes for one path, so a slot's count and its
+/// child's may belong to different ones. They add up in a context for them all,
+/// and so do those below a function's several coarse nodes.
+Index Placement::childOf(const Node &N, Index Parent, Index Function,
+                         CallSite Site, Body *Code) {
+  if (!stateOf(N).IsOnFiber && !stateOf(N).IsShared)
+    return addContext(Parent, Function, Site, Code);
+  auto [It, IsNew] = JoinedContexts.try_emplace(
+      {Parent, Function, Code, Site.Where.File, Site.Where.Line, Site.Inlined});
+  if (IsNew)
+    It->second = addContext(Parent, Function, Site, Code);
+  return It->second;
+}
+
+Index Placement::coarseContext(Index Thread, Body &Code) {
+  auto [It, IsNew] = CoarseContexts.try_emplace({Thread, &Code});
+  if (IsNew) {
+    It->second = addContext(Roots[Thread], Code.Function, {}, &Code);
+    Out.Contexts.back().IsCoarse = true;
+  }
+  return It->second;
 }
 
 bool Placement::placeRoot(const Node &N) {
@@ -311,8 +337,8 @@ Index Placement::calleeAt(const Node &N, uint32_t Number) {
     return Caller;
   auto [It, IsNew] = Leaves.try_emplace({N.Self, Number});
   if (IsNew)
-    It->second = addContext(Caller, leafFunction(N, Number), siteOf(N, Number),
-                            bodyAt(N, Number));
+    It->second = childOf(N, Caller, leafFunction(N, Number), siteOf(N, Number),
+                         bodyAt(N, Number));
   return It->second;
 }
 

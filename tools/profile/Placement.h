@@ -22,6 +22,9 @@ public:
     Progress Stage = Progress::Unseen;
     /// An Entry that is really a call under another name.
     bool IsRenamed = false;
+    bool IsOnFiber = false;
+    /// It is a coarse node, or below one.
+    bool IsShared = false;
     Index Context = None;
     Body *Code = nullptr;
   };
@@ -69,6 +72,8 @@ public:
   /// That context's function, without making the context. None for a slot that
   /// stands for no call.
   Index functionAt(const trace::Node &N, uint32_t Number);
+  /// The one context for all of a function's coarse nodes in a thread.
+  Index coarseContext(Index Thread, Body &Code);
   struct Charge {
     /// A thread's root, if no function with probes was running.
     Index Context;
@@ -105,6 +110,8 @@ private:
   void findCode(const trace::Node &N);
   bool fitsCode(const trace::Node &N);
   Index addContext(Index Parent, Index Function, CallSite Site, Body *Code);
+  Index childOf(const trace::Node &N, Index Parent, Index Function,
+                CallSite Site, Body *Code);
   bool isOtherNameFor(const trace::Node &N, uint32_t Number,
                       const Body &Callee);
   bool isCall(const trace::Node &N, uint32_t Number);
@@ -130,6 +137,11 @@ private:
   llvm::DenseMap<trace::Id, CallSite> JointSites;
   llvm::DenseMap<SlotKey, Index> Leaves;
   llvm::DenseSet<SlotKey> RenamedSlots;
+  llvm::DenseMap<std::pair<Index, const Body *>, Index> CoarseContexts;
+  /// By the parent, the function, its code and the site.
+  llvm::DenseMap<std::tuple<Index, Index, const Body *, Index, uint32_t, Index>,
+                 Index>
+      JoinedContexts;
   /// By context, from the file's first. Null without a flow graph.
   std::vector<Body *> Bodies;
   size_t FirstContext;

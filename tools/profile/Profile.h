@@ -102,7 +102,7 @@ struct Context {
   Index End = 0;
   /// Of the call that made it.
   Position Site;
-  /// Past the memory budget, so that its parent is only a distant caller.
+  /// It shared its counters with other contexts, so its counts are estimates.
   bool IsCoarse = false;
   /// If inlined code made the call: an index in InlinedSites.
   Index InlinedSite = None;
@@ -117,8 +117,7 @@ struct InlinedSite {
   Index Outer;
 };
 
-/// Most lead from a context to its child. A recursive one may lead back up, and
-/// one past the memory budget to a coarse context.
+/// Most lead from a context to its child. A recursive one may lead back up.
 struct Call {
   Index From, To;
   Position Site;
@@ -219,6 +218,12 @@ struct Description {
   /// Whether trees, and the totals of functions and arcs, were worked out on
   /// the assumption that a function costs the same wherever it is called from.
   bool HasEstimatedPaths = false, HasEstimatedTotals = false;
+  /// So were functions' own figures: they are of some of those paths, or of a
+  /// sample of a range.
+  bool HasEstimatedSelves = false;
+  /// Those estimates are only of what was counted in coarse contexts. Samples
+  /// have their true paths.
+  bool HasSampledPaths = false;
 
   bool has(MetricId Of) const { return Metrics[Of].IsPresent; }
   /// The one that views lead with.

@@ -165,6 +165,13 @@ void Sum::add(Profile Part) {
     Out.Chosen.reset();
   Out.HasTotals &= Part.HasTotals;
   Out.HasCallSites &= Part.HasCallSites;
+  Out.HasSampledPaths =
+      (Out.HasSampledPaths || Part.HasSampledPaths) &&
+      all_of(std::array<const Profile *, 2>{&Out, &Part}, [](const Profile *P) {
+        return P->HasSampledPaths ||
+               !(P->HasEstimatedPaths || P->HasEstimatedTotals);
+      });
+  Out.HasEstimatedSelves |= Part.HasEstimatedSelves;
   Out.HasEstimatedPaths |= Part.HasEstimatedPaths;
   Out.HasEstimatedTotals |= Part.HasEstimatedTotals;
 }

@@ -142,9 +142,7 @@ void ChunkDecoder::decodeFields(file::Record Kind, Cursor &In) {
   case file::Record::Node:
     return decodeNode(In);
   case file::Record::Sample:
-    return keep(Out.Samples, In,
-                {In.index(), In.index(), In.number(), In.number(), In.number(),
-                 In.number()});
+    return decodeSample(In);
   case file::Record::Annotation:
     return keep(Out.Annotations, In, In.string().str());
   case file::Record::Metric:
@@ -154,6 +152,14 @@ void ChunkDecoder::decodeFields(file::Record Kind, Cursor &In) {
                 {relativeId(In, LastId), In.index(), In.index(), In.number()});
   }
   In.fail();
+}
+
+void ChunkDecoder::decodeSample(Cursor &In) {
+  Sample S{LastId,      In.index(),  In.index(),  0,
+           In.number(), In.number(), In.number(), In.number()};
+  if ((Features & file::SharedNodes) && !In.atEnd())
+    S.Above = relativeId(In, LastId);
+  keep(Out.Samples, In, S);
 }
 
 void ChunkDecoder::decodeMetric(Cursor &In) {

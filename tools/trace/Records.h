@@ -28,6 +28,7 @@ private:
   void decodeRecord(Cursor &In);
   void decodeFields(file::Record Kind, Cursor &In);
   void decodeNode(Cursor &In);
+  void decodeSample(Cursor &In);
   void decodeMetric(Cursor &In);
 
   Trace &Out;

@@ -84,8 +84,10 @@ struct Node {
 };
 
 struct Sample {
-  Id Node;
+  Id Self, Node;
   uint32_t Slot;
+  /// The one for the slot by which the nearest coarse node was entered.
+  Id Above;
   uint64_t Count, RunningNs, WaitingNs, ExcludedNs;
 };
 

@@ -2,6 +2,7 @@
 // bottom.
 //
 // RUN: %program pass clang gcc pass+timeline gcc+timeline
+// RUN: %program pass+coarse
 // EXPECT: stdout frames 100000 bottoms 2
 // EXPECT: calls dive 100000
 // EXPECT: calls bottom 2

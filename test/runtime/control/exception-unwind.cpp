@@ -2,6 +2,7 @@
 // each catch.
 //
 // RUN: %program pass clang gcc pass+timeline gcc+timeline
+// RUN: %program pass+coarse
 // EXPECT: stdout cleanups 400 recoveries 100
 // EXPECT: calls attempt 400
 // EXPECT: calls outer 400

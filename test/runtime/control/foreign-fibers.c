@@ -3,6 +3,7 @@
 // then runs a task on the thread's own stack. No two stacks may share a context.
 //
 // RUN: %program pass clang gcc pass+timeline gcc+timeline
+// RUN: %program pass+coarse
 // BUILD: $PLAIN -DPLAIN -c $SRC -o plain.o
 // BUILD: $CC $CFLAGS -pthread $SRC plain.o -o prog
 // EXPECT: calls fiber 2

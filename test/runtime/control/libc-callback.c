@@ -2,6 +2,7 @@
 // exactly one comparison.
 //
 // RUN: %program pass clang gcc pass+timeline gcc+timeline
+// RUN: %program pass+coarse gcc+coarse
 // EXPECT: stdout comparisons 100 sorted 100
 // EXPECT: calls sort_pair 100
 // EXPECT: calls compare 100

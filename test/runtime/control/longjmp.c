@@ -2,6 +2,7 @@
 // returns normally.
 //
 // RUN: %program pass clang gcc pass+timeline gcc+timeline
+// RUN: %program pass+coarse gcc+coarse
 // EXPECT: stdout landings 2000
 // EXPECT: calls protect 2000
 // EXPECT: calls descend 12000

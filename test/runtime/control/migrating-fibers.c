@@ -2,6 +2,7 @@
 // fibers share their calling context, so they must not share its counters.
 //
 // RUN: %program pass clang gcc pass+timeline gcc+timeline
+// RUN: %program pass+coarse gcc+coarse
 // EXPECT: calls fiber_main 4
 // EXPECT: calls work 8000000
 // EXPECT: edge fiber_main work 8000000

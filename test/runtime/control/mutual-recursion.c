@@ -2,6 +2,7 @@
 // a recursion is charged with all that runs below it.
 //
 // RUN: %program pass clang gcc pass+timeline gcc+timeline
+// RUN: %program pass+coarse
 // START: ulimit -s 65536; ./prog
 // EXPECT: edge ping pong 100001
 // EXPECT: edge pong ping 100000

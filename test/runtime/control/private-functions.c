@@ -3,6 +3,7 @@
 // bitcode is optimised again, and with link-time optimisation.
 //
 // RUN: %program pass pass+timeline
+// RUN: %program pass+coarse
 // LEVELS: -O2
 // BUILD: $CC $CFLAGS $SRC -o prog
 // BUILD: $CC $CFLAGS -DSHALLOW -emit-llvm -c $SRC -o prog.bc

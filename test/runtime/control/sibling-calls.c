@@ -3,6 +3,7 @@
 // Any that became an ordinary call would overflow the stack.
 //
 // RUN: %program pass clang pass+timeline clang+timeline
+// RUN: %program pass+coarse
 // LEVELS: -O2
 // BUILD: $PLAIN -O2 -DPLAIN -c $SRC -o plain.o
 // BUILD: $CC $CFLAGS $SRC plain.o -o prog

@@ -2,6 +2,7 @@
 // one site. Reloading takes no more memory.
 //
 // RUN: %program pass clang gcc
+// RUN: %program pass+coarse
 // BUILD: $CC $CFLAGS -fPIC -shared -DSTEP=step_one $SRC -o one.so
 // BUILD: $CC $CFLAGS -fPIC -shared -DSTEP=step_two $SRC -o two.so -Wl,--build-id=none
 // BUILD: $CC $CFLAGS $SRC -o prog

@@ -2,7 +2,7 @@
 //
 // RUN: %program pass gcc
 // START: FOOTFALL_OPTIONS=memory-budget=64K ./prog
-// START: footfall report | grep -c 'The memory budget of 64 KiB was reached'
+// START: footfall report | grep -c 'within the memory budget of 64 KiB'
 // EXPECT: stdout 1
 // EXPECT: complete false
 // EXPECT: metric rows 37000

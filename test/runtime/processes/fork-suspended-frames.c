@@ -3,6 +3,7 @@
 // kept in odd places. Then it is killed, and its counts are all there.
 //
 // RUN: %program pass clang gcc pass+timeline
+// RUN: %program pass+coarse
 // START: sh $INPUTS/children-within.sh 4k ./prog
 // EXPECT: stdout too large: 0
 // EXPECT: edge suspend resumed 4

@@ -2,6 +2,7 @@
 // being interrupted.
 //
 // RUN: %program pass clang gcc pass+timeline gcc+timeline
+// RUN: %program pass+coarse gcc+coarse
 // EXPECT: stdout main 1000000 handler 2000
 // EXPECT: calls bump 1002000
 // EXPECT: edge main bump 1000000

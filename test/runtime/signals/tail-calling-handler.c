@@ -2,6 +2,7 @@
 // one that the program also calls itself.
 //
 // RUN: %program pass clang gcc pass+timeline gcc+timeline
+// RUN: %program pass+coarse
 // UNEVEN: a handler that lands as it is being called has no events
 // EXPECT: edge main bump 3000000
 // EXPECT: edge on_alarm bump 3000

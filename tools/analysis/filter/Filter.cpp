@@ -197,6 +197,8 @@ private:
       Out.Stated.clear();
       Out.HasEstimatedTotals = true;
     }
+    Out.HasEstimatedSelves |=
+        Wanted.cutsStacks() && P.HasEstimatedPaths && P.hasProbes();
 
     if (!Wanted.cutsStacks() && !Wanted.cutsThreads())
       return;

@@ -34,7 +34,7 @@ public:
     Outermost Outer(P.Functions.size());
     std::vector<bool> IsInner(P.Contexts.size());
     for (auto [I, C] : enumerate(P.Contexts)) {
-      if (C.Function == None || C.IsCoarse)
+      if (C.Function == None)
         continue;
       IsInner[I] = !Outer.visit(C.Function, I, C);
       HasCost[I] =

@@ -105,7 +105,7 @@ costLines(const Profile &P, const Flat &Functions, ArrayRef<Arc> Arcs,
   if (!P.InlinedSites.empty()) {
     Outermost Outer(P.Functions.size());
     for (auto [I, C] : enumerate(P.Contexts))
-      if (C.Function != None && !C.IsCoarse && Outer.visit(C.Function, I, C) &&
+      if (C.Function != None && Outer.visit(C.Function, I, C) &&
           C.InlinedSite != None)
         AddInlined(C.Parent, C.InlinedSite, I, costOfCall(P, I));
     for (const profile::Call &C : P.Calls)

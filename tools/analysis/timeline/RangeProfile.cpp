@@ -263,7 +263,8 @@ Profile profileOfRange(const Profile &P, TimeRange Range, uint64_t MostEvents) {
   Out.Notes.emplace_back(
       "These figures are from the timeline's events in the "
       "range: times are the clock's, less the probes' cost.");
-  Out.HasEstimatedTotals = IsSampled;
+  Out.HasEstimatedTotals = Out.HasEstimatedSelves = IsSampled;
+  Out.HasEstimatedPaths = Out.HasSampledPaths = false;
   for (profile::Function &F : Out.Functions)
     F.HasCycles = false;
   for (profile::Thread &T : Out.Threads)

@@ -19,7 +19,9 @@ static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
       Of.Function == None ? nullptr : &P.Functions[Of.Function];
   bool IsOwn = C.Over == Extent::Self;
   if (C.Of == metric::Calls && Of.Part == Owner::Arc)
-    return hasCallsTo(P, Of.Function) ? Figure::Measured : Figure::Unknown;
+    return !hasCallsTo(P, Of.Function) ? Figure::Unknown
+           : P.HasEstimatedSelves      ? Figure::Estimated
+                                       : Figure::Measured;
   if (!P.has(C.Of) || (IsOwn ? Of.Part == Owner::Arc : !P.HasTotals) ||
       (C.Of == metric::Calls && IsOwn && F && !F->HasCalls))
     return Figure::Unknown;
@@ -30,9 +32,13 @@ static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
     if (!F->HasCycles && !Row.Self[C.Of] && !Row[C] && Of.Part != Owner::Arc)
       return Figure::NotCounted;
   }
-  bool IsEstimate = (Of.Part == Owner::Path && P.HasEstimatedPaths) ||
-                    (P.HasEstimatedTotals && (!IsOwn || P.IsOfRange)) ||
-                    (F && F->IsInlined && !P.Metrics[C.Of].IsExact);
+  if (F && F->IsInlined && !P.Metrics[C.Of].IsExact)
+    return Figure::Estimated;
+  if (P.HasSampledPaths && !P.Metrics[C.Of].IsExact)
+    return Figure::Measured;
+  bool IsEstimate = (Of.Part == Owner::Path && P.HasEstimatedPaths &&
+                     (Of.IsCoarse || !P.HasSampledPaths)) ||
+                    (P.HasEstimatedTotals && !IsOwn) || P.HasEstimatedSelves;
   return IsEstimate ? Figure::Estimated : Figure::Measured;
 }
 

@@ -67,6 +67,8 @@ struct Owner {
   /// For an arc, the callee. None for a row of many functions.
   Index Function = None;
   Kind Part = Whole;
+  /// For a path.
+  bool IsCoarse = false;
 };
 
 struct Figure {

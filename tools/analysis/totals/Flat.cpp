@@ -43,7 +43,7 @@ Flat flatten(const Profile &P) {
     Row.Ran = true;
     Row.Self += P.self(I);
     if (!Outer.visit(C.Function, I, C))
-      Row.IsRecursive |= !C.IsCoarse;
+      Row.IsRecursive = true;
     else if (Stated.hasFunctionOf(C))
       Row.Total.at(metric::Calls) += P.total(I)[metric::Calls];
     else

@@ -75,8 +75,7 @@ void CallTree::forEachStep(Index At, Visitor Visit) const {
     const profile::Context &C = context(M.At);
     Index First = firstOfSide(M.At);
     if (Form == BottomUp && !IsRoot) {
-      // A coarse context's parent is not known to be its caller.
-      if (!C.IsCoarse && context(First + C.Parent).Function != None &&
+      if (context(First + C.Parent).Function != None &&
           !Visit(Member{M.Start, First + C.Parent}))
         return;
       continue;
@@ -169,7 +168,8 @@ Owner CallTree::ownerOf(Index At) const {
   if (Nodes[At].Parent == None)
     return {};
   return {context(membersOf(At).front().Start).Function,
-          Form == BottomUp && !Nodes[At].Parent ? Owner::Whole : Owner::Path};
+          Form == BottomUp && !Nodes[At].Parent ? Owner::Whole : Owner::Path,
+          Form == BottomUp || Nodes[At].IsCoarse};
 }
 
 bool CallTree::isRecursive(Index At) const {

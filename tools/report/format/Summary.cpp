@@ -197,12 +197,17 @@ std::vector<std::string> describeLosses(const Profile &P) {
     Note(S.Run.IsRunning, "The program is still running.");
     Note(!S.Run.IsRunning && S.wasCutOff(),
          "The program was killed. The counts are those up to that moment.");
-    Note(Losses & file::CoarseContexts,
-         formatv("The memory budget of {0} KiB was reached, so later contexts "
-                 "are coarse. Calls and self figures are exact, but totals "
-                 "may be too low. Raise it with "
-                 "FOOTFALL_OPTIONS=memory-budget=SIZE.",
-                 formatCount(S.Run.Budget / 1024)));
+    Note(
+        Losses & file::CoarseContexts,
+        formatv("Rarely entered contexts are coarse, to keep within the memory "
+                "budget of {0} KiB. Each function's calls and self figures are "
+                "exact. {1} Raise the budget with "
+                "FOOTFALL_OPTIONS=memory-budget=SIZE.",
+                formatCount(S.Run.Budget / 1024),
+                P.HasSampledPaths
+                    ? "Time is on its true paths, but other "
+                      "totals and coarse paths' counts are estimates."
+                    : "Totals and coarse paths are estimates."));
     Note(Losses & file::MixedPaths,
          "The program moved a stack in a way that could not be followed. Calls "
          "and self figures are exact, but some are on the wrong path.");

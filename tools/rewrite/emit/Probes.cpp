@@ -83,8 +83,8 @@ void ProbeWriter::enter(RegisterSet Live) {
     Out.store(Other, Slow.word(0));
     F.IsReaddressed ? Out.leaOut(F.entry(), Other)
                     : Out.lea(Operand::at(F.entry()), Other);
-    Out.store(Other, Slow.word(1));
-    Slow.passStackPointer();
+    Out.store(Other, Slow.word(2));
+    Slow.passStackPointer(1);
     Slow.call(Helper::Arrive);
     Out.load(Slow.word(0), Node);
     Slow.finish();

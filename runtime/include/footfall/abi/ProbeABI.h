@@ -17,9 +17,10 @@
 
 /// Thread-local, initial-exec: the address of a Slot.
 #define FOOTFALL_CURSOR FOOTFALL_ABI_SYMBOL(cursor)
-/// A callee's node was not in the slot. Takes its Function in %r11 and returns
-/// the node there. A public function also passes its address in %r10 and the
-/// address of its return address in %rax. Changes nothing else but the flags.
+/// A callee's node was not in the slot. Takes its Function in %r11 and the
+/// address of its return address in %r10, and returns the node in %r11. A
+/// public function also passes its own address in %rax. Changes nothing else
+/// but the flags.
 #define FOOTFALL_ENTER FOOTFALL_ABI_SYMBOL(enter)
 /// An indirect call has a new target. Takes the slot in %r11 and the target in
 /// %r10, and returns the target's node in %r11. Otherwise like FOOTFALL_ENTER.

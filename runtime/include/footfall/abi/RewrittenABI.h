@@ -17,7 +17,7 @@
 // return address, and leaves its result in the first. It changes no register
 // but the flags. A "frame" is the address of a function's return address.
 #define FOOTFALL_HELPERS(X)                                                    \
-  /* (Function, its old address, frame): its node. */                          \
+  /* (Function, frame, its old address): its node. */                          \
   X(Arrive, arrive)                                                            \
   /* (Slot, target): the target's node. */                                     \
   X(Aim, aim)                                                                  \
@@ -72,9 +72,11 @@ struct FrameWindow {
   uint64_t Distance;
 };
 
-struct ThreadWords {
+struct alignas(16) ThreadWords {
   /// The same word as FOOTFALL_CURSOR.
   const Slot *Cursor;
+  /// The runtime's own. The keeper reads it and the cursor at one instant.
+  uint32_t NumLeases;
   /// The one that it used last.
   const FrameWindow *Frames;
 };

@@ -17,8 +17,10 @@ constexpr uint32_t Version = 5;
 enum Feature : uint8_t {
   /// Each record has a length. Versions 1 to 4 lack this.
   SizedRecords = 1,
+  /// Nodes may be Leased or Promoted, and samples may have paths.
+  SharedNodes = 2,
 };
-constexpr uint64_t KnownFeatures = SizedRecords;
+constexpr uint64_t KnownFeatures = SizedRecords | SharedNodes;
 
 /// The values differ in every byte, so that damage cannot turn one into the
 /// other.
@@ -106,10 +108,16 @@ enum NodeFlag : uint8_t {
   // The lowest bit is abi::NodeRestoresCursor.
   /// The function is not on the path above this node.
   FirstOnPath = 2,
-  /// Made past the memory budget: stands for many contexts.
+  /// Stands for many contexts, so its parent says only which thread it is in.
   Coarse = 4,
   SignalEntry = 8,
   FiberEntry = 16,
+  /// One of a pool's, which several slots take turns with.
+  Leased = 32,
+  /// Its slot's first calls went to coarse nodes. If its function does not
+  /// count
+  /// its entries, those calls stand in their place.
+  Promoted = 64,
 };
 
 enum class Ending : uint32_t {

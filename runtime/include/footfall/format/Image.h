@@ -209,6 +209,24 @@ struct Sample {
   uint64_t Count, RunningNs, WaitingNs, ExcludedNs;
 };
 
+/// Follows each Sample, in an image with SharedNodes.
+struct SamplePath {
+  /// The Sample for the slot by which the nearest coarse node was entered.
+  Ref Above;
+  /// Nonzero if a sample in this set has it on its path.
+  uint32_t IsOnPath;
+};
+
+/// What a slot leads to in place of a Leased node. It is never published, and
+/// the rest of it is the runtime's own.
+struct Lease {
+  /// No address is this high.
+  static constexpr uint64_t Mark = ~uint64_t{0};
+  Ref Node;
+  /// The mark. Unlike a node's key, it is not aligned as a record is.
+  uint64_t Key;
+};
+
 static_assert(sizeof(Header) <= FirstBlock && sizeof(RecordHeader) == 8);
 static_assert(sizeof(Node) == abi::NodeSlotsOffset);
 static_assert(__builtin_offsetof(Node, Key) == abi::NodeKeyOffset);

@@ -187,7 +187,10 @@ private:
   }
 
   void encode(Ref R, const Sample &S) {
-    if (S.Count == 0 && S.ExcludedNs == 0)
+    const auto *Path = (Facts.Features & file::SharedNodes)
+                           ? Image.get<SamplePath>(R + sizeof(Sample))
+                           : nullptr;
+    if (S.Count == 0 && S.ExcludedNs == 0 && !(Path && Path->IsOnPath))
       return;
     begin(file::Record::Sample, R);
     id(S.Node);
@@ -196,6 +199,8 @@ private:
     number(S.RunningNs);
     number(S.WaitingNs);
     number(S.ExcludedNs);
+    if (Path && Path->Above)
+      relativeId(Path->Above, R);
     Seen.SampledNs += S.RunningNs + S.WaitingNs + S.ExcludedNs;
   }
 
@@ -226,7 +231,8 @@ private:
     number(static_cast<uint8_t>(N.Type));
     number(N.Flags);
     relativeId(N.Parent, R);
-    number(slotNumber(N.Parent, N.ParentSlot));
+    // A fork can be changing a coarse node's parent.
+    number((N.Flags & file::Coarse) ? 0 : slotNumber(N.Parent, N.ParentSlot));
     id(N.Owner);
     number(N.Index);
 

@@ -40,9 +40,11 @@ public:
   Ref childIn(const abi::Slot &S) const {
     // Acquire: pairs with the store that hands a finished node to the slot.
     uint64_t Distance = __atomic_load_n(&S.Child, __ATOMIC_ACQUIRE);
-    uint64_t Offset = reinterpret_cast<const char *>(&S) - Data + Distance -
-                      abi::NodeKeyOffset;
-    return Distance && Offset < Size ? static_cast<Ref>(Offset) : 0;
+    uint64_t Key = reinterpret_cast<const char *>(&S) - Data + Distance;
+    if (!Distance || Key >= Size || Key < FirstBlock)
+      return 0;
+    const auto *Lent = get<Lease>(Key - __builtin_offsetof(Lease, Key));
+    return Lent ? Lent->Node : static_cast<Ref>(Key - abi::NodeKeyOffset);
   }
 
   /// Calls Visit(Ref OfHeader, RecordHeader) for each record, Void ones too.

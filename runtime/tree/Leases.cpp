@@ -1,0 +1,335 @@
+// No probe says when a function returns, or is unwound. So a lease is over once
+// its frame is seen to have gone: it lies below a new frame on the same stack,
+// or its return address has been overwritten, or the lease above it is over. A
+// frame that is wrongly taken to be there only costs another node.
+
+#include "tree/Leases.h"
+#include "arena/SearchTree.h"
+#include "tree/Budget.h"
+
+namespace footfall::rt {
+namespace {
+
+/// Of a pool's leases, before it gets another.
+constexpr int MostTries = 4;
+/// Deeper recursion is folded, where that leaves the same functions on the
+/// stack.
+constexpr int MostLevels = 8;
+/// Of any walk along leases. One that is cut short takes the safe answer.
+constexpr int MostSteps = 256;
+/// A thread with fewer has no log. Any of its slots that is busy enough to need
+/// one soon has a node of its own.
+constexpr uint32_t FewLeases = 16;
+
+struct Position {
+  /// The nearest on the same stack. Either may be null.
+  Lease *Above;
+  const Node *Stack;
+};
+
+Position positionOf(const Node *N) {
+  for (; N; N = parentOf(*N)) {
+    if (N->Flags & (file::SignalEntry | file::FiberEntry))
+      return {nullptr, N};
+    if (Lease *L = leaseOf(*N))
+      return {L, arena::at<Node>(L->Stack)};
+  }
+  return {};
+}
+
+Node *callerOf(const Node &N) {
+  const Lease *L = leaseOf(N);
+  return L ? ownerOf(arena::at<Slot>(L->Entered.Slot)) : parentOf(N);
+}
+
+Lease *leaseAbove(const Lease &L) {
+  return positionOf(ownerOf(arena::at<Slot>(L.Entered.Slot))).Above;
+}
+
+/// Returns the way that is to replace \p Old.
+Way logChange(Way Old, const Slot &S) {
+  uint32_t Stamp = Words.NumLeases++;
+  if (Words.Log)
+    Words.Log[Stamp % LengthOfLog] = Old;
+  return {arena::refOf(&S), Stamp};
+}
+
+bool isSameFunction(const Node &A, const Node &B) {
+  return A.Type == B.Type && A.Owner == B.Owner && A.Index == B.Index;
+}
+
+/// A call that needs a node.
+class Borrower {
+public:
+  Borrower(Thread &T, Pool &From, Slot &S, const uint64_t *Frame)
+      : T(T), From(From), S(S), Frame(addressOf(Frame)),
+        IsOnOwnPool(From.Path == Pool::AnyOnOwnStack) {}
+
+  Node *borrow(const Node &Shape) {
+    Lease *Last = leaseIn(S);
+    if (Last && Last->Pool == arena::refOf(&From) && tryToTake(*Last, Shape))
+      return &nodeOf(*Last);
+    Lease *First = arena::at<Lease>(From.Hand), *L = First;
+    for (int Left = MostTries; L && Left; --Left) {
+      if (L != Last && tryToTake(*L, Shape))
+        return &nodeOf(*L);
+      From.Hand = L->Next;
+      L = L->Next == arena::refOf(First) ? nullptr : nextOf(L);
+    }
+    if (Lease *Outer = IsOnOwnPool && First ? findFold() : nullptr) {
+      link(*Outer, Shape);
+      return &nodeOf(*Outer);
+    }
+    L = addLease(Shape);
+    return L ? &nodeOf(*L) : nullptr;
+  }
+
+private:
+  const Position &here() {
+    if (!KnowsPosition)
+      Here = positionOf(ownerOf(&S));
+    KnowsPosition = true;
+    return Here;
+  }
+
+  bool isAboveThisCall(const Lease &L) {
+    const Lease *Each = here().Above;
+    for (int Left = MostSteps; Left && Each && Each != &L;
+         Each = leaseAbove(*Each), --Left)
+      if (Each->Frame > L.Frame)
+        return false;
+    return Each;
+  }
+
+  /// For a lease that was taken on this call's stack.
+  bool isHeldHere(const Lease &L) {
+    if (L.Frame < Frame)
+      return false;
+    // A tail call has its caller's frame, and leaves that on the path.
+    if (L.Frame == Frame)
+      return L.Return == *pointerTo<uint32_t>(Frame) &&
+             L.Entered.Slot != arena::refOf(&S) && isAboveThisCall(L);
+    return IsOnOwnPool && isOnOwnStack(Frame) && isOnOwnStack(L.Frame)
+               ? L.Return == *pointerTo<uint32_t>(L.Frame)
+               : isAboveThisCall(L);
+  }
+
+  /// That stack may be running on another thread, or be unmapped.
+  bool isHeldElsewhere(const Lease &L) const {
+    // This call has the node that the slot is in.
+    if (L.Entered.Slot == arena::refOf(&S))
+      return false;
+    const Lease *Each = &L;
+    for (int Left = MostSteps; Left && Each; --Left) {
+      const Lease *Above = arena::at<Lease>(Each->Above);
+      if ((Above && Above->Entered.Stamp != Each->AboveStamp) ||
+          isKnownToDiffer(Each->Frame, Each->Return))
+        return false;
+      Each = Above;
+    }
+    return true;
+  }
+
+  bool tryToTake(Lease &L, const Node &Shape) {
+    Way Old = L.Entered;
+    if (IsOnOwnPool || L.Stack == arena::refOf(here().Stack)
+            ? isHeldHere(L)
+            : isHeldElsewhere(L))
+      return false;
+    return take(L, Old, Shape);
+  }
+
+  /// False if a signal handler has been quicker.
+  bool take(Lease &L, Way Old, const Node &Shape) {
+    Way New = logChange(Old, S);
+    // Release: the keeper that finds the stamp finds the log's entry.
+    if (!__atomic_compare_exchange(&L.Entered, &Old, &New, false,
+                                   __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+      return false;
+    L.Frame = Frame;
+    L.Return = *pointerTo<uint32_t>(Frame);
+    if (!IsOnOwnPool) {
+      L.Stack = arena::refOf(here().Stack);
+      L.Above = arena::refOf(here().Above);
+      L.AboveStamp = L.Above ? here().Above->Entered.Stamp : 0;
+    }
+    link(L, Shape);
+    return true;
+  }
+
+  void link(Lease &L, const Node &Shape) {
+    // Its module may have been unloaded, and be back at another address.
+    nodeOf(L).Key = Shape.Key;
+    L.Price = IsOnOwnPool && !From.Flags ? budget::priceOf(bytesIn(Shape)) : 0;
+    // Release: the keeper may follow it.
+    __atomic_store_n(&S.Child, addressOf(&L.Key) - addressOf(&S),
+                     __ATOMIC_RELEASE);
+  }
+
+  /// The function's innermost lease on this stack, if it has many there, and
+  /// each function below that one is above it too.
+  Lease *findFold() {
+    Lease *Innermost = nullptr, *Each = here().Above;
+    for (int Left = MostSteps, Levels = 0; Levels != MostLevels;
+         Each = leaseAbove(*Each)) {
+      if (!Each || !Left--)
+        return nullptr;
+      if (Each->Pool == arena::refOf(&From) && !Levels++)
+        Innermost = Each;
+    }
+    Node *Top = &nodeOf(*Innermost);
+    for (const Node *N : Callers(ownerOf(&S))) {
+      if (N == Top)
+        return Innermost;
+      if (N->Type == NodeKind::Function && !isOnPath(*N, Top))
+        break;
+    }
+    return nullptr;
+  }
+
+  static bool isOnPath(const Node &Wanted, Node *Last) {
+    for (const Node *N : Callers(Last))
+      if (isSameFunction(*N, Wanted))
+        return true;
+    return false;
+  }
+
+  Lease *addLease(Node Shape) {
+    if (++T.NumLeased == FewLeases) {
+      Words.Log = static_cast<Way *>(
+          arena::allocate(T.Memory, LengthOfLog * sizeof(Way)));
+      T.Log = arena::refOf(Words.Log);
+    }
+    auto *L = static_cast<Lease *>(arena::allocate(T.Memory, sizeof(Lease)));
+    Shape.Flags = From.Flags | file::Leased;
+    Shape.Links[0] = arena::refOf(L);
+    arena::noteFeature(file::SharedNodes);
+    if (From.Path <= Pool::AnyOnOtherStacks) {
+      arena::noteLoss(file::CoarseContexts);
+      Shape.Flags |= file::Coarse;
+      Shape.Parent = Shape.ParentSlot = arena::refOf(T.Root);
+    }
+    Node *N = L ? addNode(T, Shape) : nullptr;
+    if (!N)
+      return nullptr;
+    L->Node = arena::refOf(N);
+    L->Key = image::Lease::Mark;
+    L->Pool = arena::refOf(&From);
+    Lease *Before = arena::at<Lease>(From.Hand);
+    L->Next = Before ? Before->Next : arena::refOf(L);
+    take(*L, {}, Shape);
+    (Before ? Before->Next : From.Hand) = arena::refOf(L);
+    return L;
+  }
+
+  Thread &T;
+  Pool &From;
+  Slot &S;
+  const uint64_t Frame;
+  const bool IsOnOwnPool;
+  bool KnowsPosition = false;
+  Position Here{};
+};
+
+} // namespace
+
+/// The commonest case of lend, which is most of a large program's cost.
+extern "C" [[clang::preserve_most]] Node *footfallRenew(uint64_t Key,
+                                                        const uint32_t *Frame) {
+  const Slot &S = *Words.Cursor;
+  Lease *L = leaseIn(S);
+  if (!L || S.Count >= L->Price || nodeOf(*L).Key != Key)
+    return nullptr;
+  if (uint64_t Top = Words.Stack.Top; L->Frame >= addressOf(Frame)) {
+    if (Top - addressOf(Frame) >= Words.Stack.KnownDepth || L->Frame >= Top)
+      return nullptr;
+    if (*pointerTo<uint32_t>(L->Frame) == L->Return &&
+        (L->Frame != addressOf(Frame) || L->Entered.Slot != arena::refOf(&S)))
+      return nullptr;
+  }
+  Way New = logChange(L->Entered, S);
+  // Release: the keeper that finds the stamp finds the log's entry.
+  __atomic_store(&L->Entered, &New, __ATOMIC_RELEASE);
+  L->Frame = addressOf(Frame);
+  L->Return = *Frame;
+  return &nodeOf(*L);
+}
+
+void Callers::operator++() {
+  // Brent's test for a cycle.
+  if (++NumSteps; (NumSteps & (NumSteps - 1)) == 0)
+    Marked = At;
+  At = callerOf(*At);
+  At = At == Marked ? nullptr : At;
+}
+
+const Node *otherStackOf(const Node &N) { return positionOf(&N).Stack; }
+
+Pool *findPool(Thread &T, const Node &Shape, uint64_t Path, bool Add) {
+  uint8_t Flags = Shape.Flags & abi::NodeRestoresCursor;
+  return findOrAdd<Pool>(
+      T.Pools, mixHash(uint64_t{Shape.Owner} << 32 | Shape.Index, Path),
+      [&](const Pool &P) {
+        return P.Path == Path && P.Unit == Shape.Owner &&
+               P.Index == Shape.Index && P.Flags == Flags;
+      },
+      [&]() -> Pool * {
+        auto *P = static_cast<Pool *>(
+            Add ? arena::allocate(T.Memory, sizeof(Pool)) : nullptr);
+        if (P)
+          *P = {.Path = Path,
+                .Unit = Shape.Owner,
+                .Index = Shape.Index,
+                .Thread = arena::refOf(&T),
+                .Flags = Flags};
+        return P;
+      });
+}
+
+Node *lend(Thread &T, Pool &From, const Node &Shape, Slot &S,
+           const uint64_t *Frame) {
+  return Borrower(T, From, S, Frame).borrow(Shape);
+}
+
+Node *lendAgain(Thread &T, const Lease &Last, Slot &S, const uint64_t *Frame) {
+  const Node &Like = nodeOf(Last);
+  Node Shape{.Key = Like.Key,
+             .Index = Like.Index,
+             .Owner = Like.Owner,
+             .Parent = Like.Parent,
+             .ParentSlot = Like.ParentSlot,
+             .NumSlots = Like.NumSlots,
+             .NumCounters = Like.NumCounters,
+             .Type = Like.Type,
+             .Flags = Like.Flags};
+  Pool *From = arena::at<Pool>(Last.Pool);
+  // A fiber has come from another thread.
+  if (From->Thread != arena::refOf(&T))
+    From = findPool(T, Shape, From->Path, /*Add=*/true);
+  return From ? lend(T, *From, Shape, S, Frame) : nullptr;
+}
+
+void anchorLeases() {
+  const Slot *S = Cursor;
+  if (!(arena::header().Losses & file::CoarseContexts) ||
+      !arena::contains(addressOf(S)))
+    return;
+  // Parents must never form a circle. So they all let go first, and none is
+  // given a caller that is below it.
+  for (Node *N : Callers(ownerOf(S)))
+    if (const Lease *L = N->Flags & file::Coarse ? leaseOf(*N) : nullptr)
+      N->Parent = N->ParentSlot = arena::refOf(
+          arena::at<Thread>(arena::at<Pool>(L->Pool)->Thread)->Root);
+  for (Node *N : Callers(ownerOf(S)))
+    if (const Lease *L = N->Flags & file::Coarse ? leaseOf(*N) : nullptr) {
+      const Node *Caller = callerOf(*N), *Above = Caller;
+      while (Above && Above != N)
+        Above = parentOf(*Above);
+      if (Caller && !Above) {
+        N->Parent = arena::refOf(Caller);
+        N->ParentSlot = L->Entered.Slot;
+      }
+    }
+}
+
+} // namespace footfall::rt
