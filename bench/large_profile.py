@@ -13,6 +13,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from large_trace import describe, measure
+from running import print_table
 from subjects import TOP
 
 SIZES = (10_000, 100_000)
@@ -212,9 +213,7 @@ def print_large_profiles(sizes: Sequence[int] = SIZES) -> None:
                  *(describe(measure(*command.split(), str(path), rounds=2)) for path in paths)]
                 for command in COMMANDS]
     titles = ["", *(f"{size:,} functions" for size in sizes)]
-    for row in [titles, ["---"] + ["--:"] * len(sizes), *rows]:
-        print("| " + " | ".join(row) + " |")
-    print(flush=True)
+    print_table(titles, rows)
 
 
 def main() -> None:

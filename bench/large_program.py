@@ -5,14 +5,13 @@ process. The sources are those of Debian's googletest package.
 """
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
+from running import Cost, measure, print_table
 from subjects import BIN, FOOTFALL, PLAIN, TOP, Tool
 
 GOOGLETEST = Path("/usr/src/googletest/googletest")
@@ -20,24 +19,6 @@ SOURCES = ("src/gtest-all.cc", "test/gtest_all_test.cc", "src/gtest_main.cc")
 # The suite checks its own name.
 PROGRAM = "gtest_all_test"
 ROUNDS = 7
-
-
-@dataclass(frozen=True, order=True)
-class Cost:
-    seconds: float
-    peak: int
-
-
-def measure(folder: Path, *words: str | Path) -> Cost:
-    # A child of Python would inherit Python's own peak.
-    peak = folder / "peak"
-    with subprocess.Popen(["/usr/bin/time", "-f", "%M", "-o", peak, *words], cwd=folder,
-                          env=os.environ | {"FOOTFALL_OPTIONS": "output=profiles/"},
-                          stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{' '.join(map(str, words))} failed")
-    return Cost(usage.ru_utime + usage.ru_stime, int(peak.read_text()) * 1024)
 
 
 def megabytes(size: int) -> str:
@@ -86,9 +67,7 @@ def print_large_program(level: str) -> None:
                    for tool in (PLAIN, *FOOTFALL)}
     rows = [[title, *(column.get(title, "") for column in columns.values())]
             for title in columns[FOOTFALL[0].name]]
-    for row in [[f"-O{level}", *columns], ["---", *["--:"] * len(columns)], *rows]:
-        print("| " + " | ".join(row) + " |")
-    print(flush=True)
+    print_table([f"-O{level}", *columns], rows)
 
 
 def main() -> None:

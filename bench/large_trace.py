@@ -13,6 +13,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from running import print_table
 from subjects import BIN, TOP, WORKLOADS_DIR
 
 SIZES = (100_000_000, 1_000_000_000)
@@ -65,9 +66,7 @@ def print_large_traces(sizes: Sequence[int] = SIZES) -> None:
                         WORKLOADS_DIR / "calls.c", "-o", program], check=True)
         titles = ["Events", "File", "Flat report", "10 ms window", "Full pass", "Events a second"]
         rows = [measure_size(program, size) for size in sizes]
-    for row in [titles, ["--:"] * len(titles), *rows]:
-        print("| " + " | ".join(row) + " |")
-    print(flush=True)
+    print_table(titles, rows)
 
 
 def main() -> None:

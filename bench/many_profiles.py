@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from large_trace import describe, measure
+from running import print_table
 from subjects import BIN, DUKTAPE, TOP
 
 COUNTS = (100, 1000)
@@ -45,9 +46,7 @@ def print_many_profiles(counts: Sequence[int] = COUNTS) -> None:
         runs = record(Path(scratch))
         rows = [measure_count(runs, count, Path(scratch)) for count in counts]
     titles = ["Profiles", "Their size", "Merged", "Merging", "Flat report"]
-    for row in [titles, ["--:"] * len(titles), *rows]:
-        print("| " + " | ".join(row) + " |")
-    print(flush=True)
+    print_table(titles, rows)
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
@@ -23,6 +23,7 @@ from large_profile import print_large_profiles
 from large_trace import print_large_traces
 from many_profiles import print_many_profiles
 from overlap import READERS, overlap
+from running import print_table
 from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, FORKS, IN_EXECUTABLE, IN_LIBRARIES,
                       ONE_THREAD, PEERS, PERF, PERF_AGAIN, PLAIN, PLAIN_AGAIN, PLAIN_GCC, REWRITER,
                       TIMELINES, TOP, TWO_THREADS, WORKLOADS, Tool, Workload)
@@ -130,12 +131,6 @@ def interleave(title: str, action: Callable[[Tool, Workload], float], tools: lis
                 if not tool.is_slow or number == 0:
                     times[tool, workload].append(action(tool, workload))
     return times
-
-
-def print_table(titles: list[str], rows: Iterable[list[str]]) -> None:
-    for row in [titles, ["---"] + ["--:"] * (len(titles) - 1), *rows]:
-        print("| " + " | ".join(row) + " |")
-    print(flush=True)
 
 
 def print_ratios(title: str, figures: Times, tools: list[Tool], workloads: list[Workload]) -> None:

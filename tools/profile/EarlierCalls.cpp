@@ -78,9 +78,9 @@ public:
   }
 
 private:
+  /// Or its caller is not known.
   static bool startsStack(const Node &N) {
-    return N.Kind == NodeKind::Entry &&
-           (N.Flags & (file::SignalEntry | file::FiberEntry));
+    return N.Flags & (file::SignalEntry | file::FiberEntry | file::Coarse);
   }
 
   bool hasTimeline(const Node &N) {

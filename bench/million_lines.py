@@ -1,0 +1,127 @@
+"""Profiles two programs of about a million lines, and prints Markdown tables.
+
+gcc's cc1plus goes through the rewriter, and LLVM's TableGen through the pass. A time is the best
+of its rounds, over the plain program's. Memory is the peak resident size. The totals are compared
+with perf's, from the plain program's stacks.
+"""
+import argparse
+import json
+import shutil
+import subprocess
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from running import Cost, measure, print_table
+from subjects import BIN, CLANG, SOURCES, TOP, WORKLOADS_DIR, WRAPPERS
+
+BUILT = TOP / "build" / "million-lines"
+LLVM = SOURCES / "llvm-toolchain-19" / "llvm"
+# Enough that each side's sampling error is well under a point.
+LEAST_SAMPLES = 10_000
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    plain: Path
+    profiled: Path
+    arguments: tuple[str, ...]
+
+
+def compiler_jobs() -> list[Job]:
+    plain = Path(subprocess.check_output(["g++", "-print-prog-name=cc1plus"], text=True).strip())
+    profiled = BUILT / "cc1plus"
+    subprocess.run([BIN / "footfall", "instrument", "--quiet", plain, "-o", profiled], check=True)
+    jobs = []
+    for source in "containers.cpp", "json.cpp":
+        expanded = BUILT / f"{source}.ii"
+        subprocess.run(["g++", "-E", WORKLOADS_DIR / source, "-o", expanded], check=True)
+        jobs.append(Job(f"cc1plus, {source}", plain, profiled,
+                        ("-quiet", "-O2", "-fpreprocessed", str(expanded), "-o", "output")))
+    return jobs
+
+
+def build_tablegen(name: str, compilers: tuple[str, str]) -> Path:
+    folder = BUILT / name
+    subprocess.run(["cmake", "-G", "Ninja", "-S", LLVM, "-B", folder, "-DCMAKE_BUILD_TYPE=Release",
+                    "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG", "-DLLVM_TARGETS_TO_BUILD=",
+                    f"-DCMAKE_C_COMPILER={compilers[0]}", f"-DCMAKE_CXX_COMPILER={compilers[1]}",
+                    *(f"-DLLVM_INCLUDE_{part}=OFF" for part in ("TESTS", "BENCHMARKS", "TOOLS"))],
+                   check=True, capture_output=True)
+    subprocess.run(["ninja", "-C", folder, "llvm-tblgen"], check=True, capture_output=True)
+    return folder / "bin" / "llvm-tblgen"
+
+
+def tablegen_jobs() -> list[Job]:
+    plain, profiled = build_tablegen("plain", CLANG), build_tablegen("profiled", WRAPPERS)
+    return [Job(f"TableGen, {target}", plain, profiled,
+                ("-gen-dag-isel", f"-I{LLVM}/include", f"-I{LLVM}/lib/Target/{target}",
+                 f"{LLVM}/lib/Target/{target}/{target}.td", "-o", "output"))
+            for target in ("PowerPC", "X86")]
+
+
+def run_once(job: Job, program: Path, folder: Path) -> tuple[Cost, bytes]:
+    cost = measure(folder, program, *job.arguments)
+    return cost, (folder / "output").read_bytes()
+
+
+def totals_by_perf(job: Job, folder: Path, runs: int) -> dict[str, float]:
+    """Each symbol's share of the stacks that perf could follow to their start."""
+    totals: Counter[str] = Counter()
+    whole = 0
+    for _ in range(runs):
+        subprocess.run(["perf", "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock",
+                        "-F", "999", "--call-graph", "dwarf,65528", "-m", "4096", job.plain,
+                        *job.arguments], cwd=folder, check=True)
+        text = subprocess.check_output(
+            ["perf", "script", "--no-demangle", "--no-inline", "--max-stack", "1000", "-F",
+             "ip,sym"], cwd=folder, text=True, stderr=subprocess.DEVNULL)
+        for sample in text.split("\n\n"):
+            stack = {line.split()[-1] for line in sample.splitlines() if line.strip()}
+            if "main" in stack:
+                totals.update(stack)
+                whole += 1
+    return {symbol: 100 * count / whole for symbol, count in totals.items()}
+
+
+def compare_totals(job: Job, folder: Path, seconds: float) -> str:
+    """A function that ends in a jump is on Footfall's paths, but not on perf's stacks. So the ten
+    are perf's largest."""
+    theirs = totals_by_perf(job, folder, round(LEAST_SAMPLES / 999 / seconds) + 1)
+    report = json.loads(subprocess.check_output([BIN / "footfall", "report", "--json", "profiles"],
+                                                cwd=folder))
+    ours = {f["symbol"]: 100 * f["total_ns"] / report["totals"]["time_ns"]
+            for f in report["functions"] if f["instrumented"]}
+    largest = sorted(theirs.keys() & ours.keys(), key=lambda symbol: -theirs[symbol])[:10]
+    return f"{max(abs(ours[symbol] - theirs[symbol]) for symbol in largest):.1f} points"
+
+
+def describe(job: Job, rounds: int) -> list[str]:
+    folder = BUILT / "scratch"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    plain, profiled = [], []
+    for _ in range(rounds):
+        before, expected = run_once(job, job.plain, folder)
+        after, found = run_once(job, job.profiled, folder)
+        if found != expected:
+            raise SystemExit(f"{job.name} wrote something else when it was profiled")
+        plain.append(before)
+        profiled.append(after)
+    seconds = min(cost.wall for cost in plain)
+    return [job.name, f"{seconds:.2f} s", f"{min(cost.wall for cost in profiled) / seconds:.2f}",
+            f"{(profiled[-1].peak - plain[-1].peak) / 2**20:.0f} MiB",
+            compare_totals(job, folder, seconds)]
+
+
+def print_million_lines(rounds: int) -> None:
+    BUILT.mkdir(exist_ok=True)
+    print_table(["", "Plain", "Run time", "More memory", "Ten largest totals, from perf's"],
+                [describe(job, rounds) for job in compiler_jobs() + tablegen_jobs()])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=5)
+    print_million_lines(parser.parse_args().rounds)
