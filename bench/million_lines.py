@@ -47,7 +47,7 @@ def build_tablegen(name: str, compilers: tuple[str, str]) -> Path:
     subprocess.run(["cmake", "-G", "Ninja", "-S", LLVM, "-B", folder, "-DCMAKE_BUILD_TYPE=Release",
                     "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG", "-DLLVM_TARGETS_TO_BUILD=",
                     f"-DCMAKE_C_COMPILER={compilers[0]}", f"-DCMAKE_CXX_COMPILER={compilers[1]}",
-                    *(f"-DLLVM_INCLUDE_{part}=OFF" for part in ("TESTS", "BENCHMARKS", "TOOLS"))],
+                    *(f"-DLLVM_INCLUDE_{part}=OFF" for part in ("TESTS", "BENCHMARKS"))],
                    check=True, capture_output=True)
     subprocess.run(["ninja", "-C", folder, "llvm-tblgen"], check=True, capture_output=True)
     return folder / "bin" / "llvm-tblgen"

@@ -16,6 +16,7 @@ add_library(footfall_pass MODULE
   unit/Metadata.cpp
   unit/Unit.cpp
   x86_64/EventProbes.cpp
+  x86_64/FrameProbes.cpp
   x86_64/LibraryStubs.cpp
   x86_64/ProbeBuilder.cpp
   x86_64/SlotParameters.cpp)

@@ -39,6 +39,9 @@ private:
       if (isa<PHINode>(I) || I->isDebugOrPseudoInst() ||
           I->isLifetimeStartOrEnd())
         continue;
+      // Unoptimised code moves every value through its frame.
+      if (Plan.F->hasOptNone() && staysInFrame(*I) && --Left >= 0)
+        continue;
       Left -= IsRare ? 1 : CommonCost;
       if (Left < 0 ||
           (isa<CallBase>(I) && !(IsRare && isa<IntrinsicInst>(I))) ||
@@ -49,6 +52,12 @@ private:
           return soonStores(&To->front(), Left);
         });
     }
+  }
+
+  static bool staysInFrame(const Instruction &I) {
+    return isa<GetElementPtrInst>(I) ||
+           (isa_and_nonnull<AllocaInst>(getLoadStorePointerOperand(&I)) &&
+            !I.isVolatile());
   }
 
   static bool canStall(const Instruction &I) {

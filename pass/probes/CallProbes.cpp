@@ -21,6 +21,7 @@
 #include "plan/Resumptions.h"
 #include "probes/EdgeProbes.h"
 #include "x86_64/EventProbes.h"
+#include "x86_64/FrameProbes.h"
 #include "x86_64/ProbeBuilder.h"
 
 #include "instrument/compat/LLVMVersions.h"
@@ -110,7 +111,8 @@ public:
     // Otherwise a breakpoint on the function would show its arguments unset.
     bool MarksPrologue = compat::PrologueEndsAtFirstBranch && F.hasOptNone() &&
                          F.getSubprogram();
-    while (MarksPrologue && !Start->getDebugLoc() && !Start->isTerminator() &&
+    while ((MarksPrologue || FrameProbes::suit(Plan)) &&
+           !Start->getDebugLoc() && !Start->isTerminator() &&
            !isa<CallBase>(Start))
       Start = Start->getNextNode();
     SetVector<Instruction *> Resumptions = findResumptions(Plan);
@@ -118,6 +120,10 @@ public:
     std::vector<Instruction *> CounterPlaces = placeCounters(Plan);
     SmallVector<Instruction *> Returns = findReturns();
 
+    // A tail call has to be able to return instead, which takes the long way.
+    if (FrameProbes::suit(Plan) &&
+        none_of(Plan.Sites, std::mem_fn(&CallSite::IsTail)))
+      return probeInFrame(Start, Resumptions, CounterPlaces, Returns);
     if (Plan.Sites.size() > MostSitesOfSmallFunction)
       Cursor = ProbeBuilder(Start).findCursorOnce();
     ProbeBuilder Entry(Start);
@@ -162,6 +168,35 @@ public:
   }
 
 private:
+  void probeInFrame(Instruction *Start,
+                    const SetVector<Instruction *> &Resumptions,
+                    ArrayRef<Instruction *> CounterPlaces,
+                    ArrayRef<Instruction *> Returns) {
+    F.addFnAttr(Attribute::NoRedZone);
+    FrameProbes Frame(Plan);
+    // Its caller's slot times a function as well as its own node does, unless
+    // it is a callback.
+    bool MovesCursor =
+        Plan.IsPublic &&
+        (HasOwnWork || (Plan.Sites.empty() && !F.hasLinkOnceLinkage()));
+    Frame.enter(Start, Descriptor, MovesCursor);
+    for (Instruction *Place : Resumptions)
+      Frame.resume(Place);
+    for (auto [Index, Place] : enumerate(CounterPlaces))
+      Frame.count(Place, abi::counterOffset(Index));
+    for (auto [Index, Site] : enumerate(Plan.Sites)) {
+      if (!Site.Target.empty()) {
+        Frame.call(Site.Call, abi::slotOffset(Index));
+        continue;
+      }
+      Node = Frame.node(Site.Call);
+      probeCall(Site, Index);
+    }
+    if (Plan.IsPublic && (MovesCursor || !Plan.Sites.empty()))
+      for (Instruction *Return : Returns)
+        Frame.leave(Return);
+  }
+
   /// A fixed-size alloca that left the entry block would become a dynamic one.
   /// Returns the first instruction after them all.
   Instruction *gatherAllocas() {
@@ -299,7 +334,7 @@ private:
   Value *Cursor;
   bool HasOwnWork = false;
   Value *CallerSlot = nullptr;
-  PHINode *Node = nullptr;
+  Value *Node = nullptr;
 };
 
 } // namespace
