@@ -20,6 +20,10 @@ void addCalls(LineCost &Line, Index Callee, const Values &Total) {
 
 } // namespace
 
+Figure LineCost::inCalls(const Profile &P, MetricId Of) const {
+  return figureOf(P, {{}, InCalls}, {Of, Extent::Total}, {None, Owner::Arc});
+}
+
 Figure LineCost::total(const Profile &P, MetricId Of) const {
   if (!P.has(Of))
     return {};
@@ -30,8 +34,7 @@ Figure LineCost::total(const Profile &P, MetricId Of) const {
                     {Starts.front()});
   if (!P.HasCallSites || (!Own.isKnown() && Callees.empty()))
     return {};
-  Figure Sum =
-      figureOf(P, {{}, InCalls}, {Of, Extent::Total}, {None, Owner::Arc});
+  Figure Sum = inCalls(P, Of);
   Sum.Value += Self[Of] + Inlined[Of];
   return Sum;
 }

@@ -21,6 +21,8 @@ struct LineCost : LineFigures {
   /// The functions whose code it became, the one that has most of it first.
   std::vector<Index> Hosts;
 
+  /// Of the calls that it made.
+  Figure inCalls(const Profile &P, MetricId Of) const;
   /// With the code that it inlines and calls. Of a metric that lines do not
   /// have, a function's first line has all of that function's.
   Figure total(const Profile &P, MetricId Of) const;

@@ -88,9 +88,7 @@ RankSpreads spreadOverRanks(const Profile &P, Column Of) {
     }
     Result.Functions.push_back(T.Over);
   }
-  sort(Result.Functions, [](const Spread &A, const Spread &B) {
-    return std::tie(B.Max, A.Function) < std::tie(A.Max, B.Function);
-  });
+  sortByRank(Result.Functions, [](const Spread &S) { return S.Max; });
   return Result;
 }
 

@@ -46,11 +46,8 @@ public:
     if (Changed.empty())
       return 0;
     size_t Count = std::min(Limit, Changed.size());
-    std::partial_sort(Changed.begin(), Changed.begin() + Count, Changed.end(),
-                      [&](const LineDiff *A, const LineDiff *B) {
-                        return std::pair(sizeOf(*A), B) >
-                               std::pair(sizeOf(*B), A);
-                      });
+    analysis::sortByRank(Changed,
+                         [&](const LineDiff *L) { return sizeOf(*L); });
     if (InSourceOrder)
       std::sort(Changed.begin(), Changed.begin() + Count);
 

@@ -139,8 +139,7 @@ Margins makeMargins(const Profile &P, const Flat &Figures,
       M.Figures.push_back(
           Line.Callees.empty()
               ? ""
-              : formatCost(P, {Line.InCalls[Main], Figure::Measured},
-                           Line.InCalls));
+              : formatCost(P, Line.inCalls(P, Main), Line.InCalls));
     M.Colour = heatOf(Value, Figures.Total[Of]);
     M.Note = describeFlow(P, {Lines.File, Number}, Line);
   }
