@@ -121,6 +121,10 @@ costLines(const Profile &P, const Flat &Functions, ArrayRef<Arc> Arcs,
   Column By{P.has(metric::Cycles) ? metric::Cycles : P.mainMetric(),
             Extent::Total};
   for (auto &[Where, Line] : Lines) {
+    // Inlined code that is shown as a function is among the line's calls.
+    if (any_of(Line.Callees,
+               [&](const Arc &A) { return P.Functions[A.Callee].IsInlined; }))
+      Line.Inlined = {};
     sortByRank(Line.Callees, [&](const Arc &A) {
       return std::pair(A.rank(P.mainMetric()), ~A.Callee);
     });
