@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
+#include <set>
 #include <unordered_map>
 
 using namespace llvm;
@@ -58,6 +59,11 @@ public:
       addSample(S);
       if (!Fault.empty() || To.isTooLarge())
         break;
+    }
+    for (MetricId Of : Negative) {
+      To.claim(Of, false);
+      To.note("The sample type " + To.Out.Metrics[Of].Name +
+              " is left out, since it has negative values.");
     }
     return Fault.empty() ? Error::success() : createStringError(Fault);
   }
@@ -266,10 +272,13 @@ private:
                   Twine(File.Types.size()) + " sample types");
     Values Self;
     for (auto [Place, Of, Scale] : Columns) {
-      if (S.Values[Place] > LargestFigure)
+      if (S.Values[Place] <= LargestFigure)
+        Self.at(Of) = SaturatingMultiply(S.Values[Place], Scale);
+      else if (Of >= metric::NumUsual && Of != To.Out.Chosen)
+        Negative.insert(Of);
+      else
         return fail("it has negative values, as a difference does; give the "
                     "two profiles to 'footfall diff'");
-      Self.at(Of) = SaturatingMultiply(S.Values[Place], Scale);
     }
     if (!Self.any())
       return;
@@ -299,6 +308,7 @@ private:
   Draft &To;
   std::string Fault;
   std::vector<Column> Columns;
+  std::set<MetricId> Negative;
   // A DenseMap reserves some keys, and an id can be any number.
   std::unordered_map<uint64_t, const PprofFile::Mapping *> Mappings;
   std::unordered_map<uint64_t, const PprofFile::Function *> Functions;

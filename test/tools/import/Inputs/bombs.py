@@ -1,16 +1,7 @@
 """Writes small files that stand for a great deal."""
 import gzip
 
-
-def number(value):
-    return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + number(value >> 7)
-
-
-def field(tag, value):
-    if isinstance(value, int):
-        return number(tag << 3) + number(value)
-    return number(tag << 3 | 2) + number(len(value)) + value
-
+from wire import field
 
 with open("bomb.gz", "wb") as file:
     file.write(gzip.compress(b"main;work 1\n" * 100_000) * 900)
