@@ -107,6 +107,11 @@ protected:
     for (const report::Sorting &S : report::sortings())
       if (S.Name == SortName)
         Options.By = S.in(P);
+    // Scripts know an import's leading metric as the cycles that stand for it.
+    if (Json && !wasGivenMetric() && Options.By.Of == P.Chosen &&
+        P.has(profile::metric::Cycles) &&
+        P.Metrics[profile::metric::Cycles].IsStandIn)
+      Options.By.Of = profile::metric::Cycles;
     if (Error E = checkOrder(P, SortName, Options.By.Of))
       return E;
     std::optional<analysis::Durations> Lengths;

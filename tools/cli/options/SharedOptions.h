@@ -38,6 +38,7 @@ protected:
   virtual bool showsLabels() const = 0;
   virtual llvm::Error show(const report::Page &To,
                            const profile::Profile &P) = 0;
+  bool wasGivenMetric() const { return !Inputs.Metric.empty(); }
 
 private:
   InputOptions Inputs;
