@@ -281,15 +281,18 @@ Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
   return createStringError(Message);
 }
 
+bool couldCount(const Profile &P, StringRef Name) {
+  return Name == P.Metrics[metric::Cycles].Name && P.hasProbes();
+}
+
 Expected<MetricId> findMetric(const Profile &P, StringRef Name) {
   if (std::optional<MetricId> Id = P.Metrics.find(Name))
     return *Id;
-  bool CanCount = Name == P.Metrics[metric::Cycles].Name && P.hasProbes();
   return createStringError(
       "the profile has no '" + Name + "'; it has only " + P.Metrics.names() +
-      (!CanCount     ? ""
-       : P.IsOfRange ? "; a range of time has no cycles"
-                     : "; for cycles, " + HowToCountCycles.str()));
+      (!couldCount(P, Name) ? ""
+       : P.IsOfRange        ? "; a range of time has no cycles"
+                            : "; for cycles, " + HowToCountCycles.str()));
 }
 
 Error noMatch(const Profile &P, StringRef Kind, StringRef Query) {

@@ -33,6 +33,10 @@ llvm::Expected<std::vector<Index>> findSomeFunctions(const Profile &P,
 llvm::Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
                                       llvm::StringRef Query);
 
+/// Whether \p Name is cycles, and \p P is of a program that Footfall could
+/// count them in.
+bool couldCount(const Profile &P, llvm::StringRef Name);
+
 /// The error says which ones the profile has.
 llvm::Expected<MetricId> findMetric(const Profile &P, llvm::StringRef Name);
 

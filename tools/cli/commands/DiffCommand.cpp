@@ -152,9 +152,8 @@ private:
       if (!Both[S]->Metrics.find(Name))
         return createStringError(
             nameOf(S) + " (" + Paths[S] + ") has no " + Name + "; " +
-            (Name == Both[S]->Metrics[metric::Cycles].Name
-                 ? "build with --footfall-granularity=block, or "
-                 : "") +
+            (couldCount(*Both[S], Name) ? HowToCountCycles.str() + ", or "
+                                        : "") +
             "choose a --metric that it has: " + Both[S]->Metrics.names());
     return *Loaded.New.Metrics.find(Name);
   }
