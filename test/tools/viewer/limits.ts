@@ -100,6 +100,20 @@ async function checkExport(): Promise<void> {
       /^The page shows samples, since .*'cycles'/,
     );
   });
+
+  await step("a file keeps the first metrics, and the one that was asked for", async () => {
+    const events = Array.from({ length: 40 }, (_, at) => `E${at}`);
+    writeFileSync("many.out", `events: ${events.join(" ")}\nfn=main\n1${" 7".repeat(40)}\n`);
+    const viewer = await Viewer.open(exportPage("many.html", "--metric", "E39", "many.out"));
+    assert.match(await viewer.main.innerText(), /only some of the profile's metrics/);
+    await viewer.go("view=functions&figure=E20");
+    assert.equal(only(await viewer.rows()).name, "main");
+    await viewer.go("view=functions&figure=E38");
+    assert.match(
+      await viewer.page.locator("header .notice").innerText(),
+      /^The page shows E39, since this file has no 'E38'/,
+    );
+  });
 }
 
 run(async () => {

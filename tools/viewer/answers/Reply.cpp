@@ -92,7 +92,11 @@ Tallies Reply::talliesOf(Index Id) const {
 }
 
 std::vector<MetricId> Reply::offered() const {
+  // Each one has answers of its own, and each answer has every metric.
+  constexpr size_t MostRecorded = 32;
   std::vector<MetricId> Metrics = Shown.metrics();
+  if (isRecorded())
+    Metrics.resize(std::min(Metrics.size(), MostRecorded));
   for (MetricId Extra : {chooseMetric(Of, Shown, ""), By})
     if (!is_contained(Metrics, Extra))
       Metrics.push_back(Extra);

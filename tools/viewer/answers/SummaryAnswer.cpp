@@ -109,6 +109,9 @@ std::vector<std::string> findNotes(Reply &R) {
     Notes.push_back(report::formatTime(Ns) +
                     " more was excluded, in system calls, in loading "
                     "libraries, or while the process was stopped.");
+  if (R.offered().size() < R.Shown.metrics().size())
+    Notes.emplace_back("This file has only some of the profile's metrics. For "
+                       "another, export it with --metric.");
   if (!R.Shown.compares() && R.Of.whole().compares())
     Notes.emplace_back(
         "A range is of the new profile's timeline, so nothing is "

@@ -43,8 +43,11 @@ public:
     Out.object([&] {
       Out.attributeObject("answers", [&] {
         record("summary ", "summary", {});
+        Query Usual{{{"recorded", "yes"}}};
+        std::vector<MetricId> Offered =
+            Reply(Of, Selected, Shown, Usual, Out).offered();
         for (auto [M, Kind] : enumerate(Shown.profile().Metrics))
-          if (is_contained(Shown.metrics(), M) || Kind.Name == Of.From.Metric)
+          if (is_contained(Offered, M))
             recordFigure(Kind.Name, Facts);
           else if (!Kind.IsPresent) // It says why there is no such figure.
             record("summary " + Kind.Name, "summary",
