@@ -17,14 +17,6 @@ namespace {
 
 constexpr size_t MostSteps = 8, LinesForEach = 6;
 
-std::string formatEachCall(const Metric &Of, double Value) {
-  return Of.Unit != profile::unit::Count && Value >= 100
-             ? formatValue(Of, static_cast<uint64_t>(Value))
-             : formatv("{0:F1}{1}", Value,
-                       Of.Unit == profile::unit::Count ? "" : " " + Of.Unit)
-                   .str();
-}
-
 /// Shows lines in the best figure that they have.
 class LinePrinter {
 public:
@@ -70,6 +62,8 @@ public:
           Ink::Faint);
     return Changed.size();
   }
+
+  bool showsCalls() const { return Shown == metric::Calls; }
 
   /// "grid.cpp:14 (was 12)"
   std::string placeOf(const LineDiff &L) const {
@@ -286,10 +280,11 @@ void printExplanations(DiffWriter &To, const DiffReport &Report,
 
 void printChangedLines(DiffWriter &To, const DiffReport &Report,
                        ArrayRef<Index> Ids) {
-  if (!LinePrinter(To, Report)
-           .print(compareLines(Report.Diff, Ids, &Report.Sources), Report.Limit,
-                  /*InSourceOrder=*/false))
-    To.paragraph({{Report.Diff.has(metric::Cycles)
+  LinePrinter Printer(To, Report);
+  if (!Printer.print(compareLines(Report.Diff, Ids, &Report.Sources),
+                     Report.Limit,
+                     /*InSourceOrder=*/false))
+    To.paragraph({{Report.Diff.has(metric::Cycles) || !Printer.showsCalls()
                        ? "No line changed."
                        : "No line's calls changed. Lines have other figures "
                          "only at block granularity."}});

@@ -3,6 +3,8 @@
 #include "report/format/Amounts.h"
 #include "report/format/Units.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace llvm;
 
 namespace footfall::report {
@@ -18,6 +20,14 @@ std::string formatFigure(const Profile &P, MetricId Of, uint64_t Value) {
     return "-";
   return Of == metric::Cycles ? formatRounded(Value)
                               : formatValue(P.Metrics[Of], Value);
+}
+
+std::string formatEachCall(const Metric &Of, double Value) {
+  return Of.Unit != profile::unit::Count && Value >= 100
+             ? formatValue(Of, static_cast<uint64_t>(Value))
+             : formatv("{0:F1}{1}", Value,
+                       Of.Unit == profile::unit::Count ? "" : " " + Of.Unit)
+                   .str();
 }
 
 std::string describeAmount(const Profile &P, MetricId Of, uint64_t Value) {

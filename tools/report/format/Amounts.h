@@ -23,6 +23,8 @@ using profile::Values;
 std::string formatValue(const Metric &Of, uint64_t Value);
 /// The same for a table, with cycles rounded, and "-" for zero.
 std::string formatFigure(const Profile &P, MetricId Of, uint64_t Value);
+/// A mean, which keeps a decimal where a whole number would say too little.
+std::string formatEachCall(const Metric &Of, double Value);
 /// "12.3 ms of cpu", "1,234 rows".
 std::string describeAmount(const Profile &P, MetricId Of, uint64_t Value);
 

@@ -68,8 +68,13 @@ Columns::Columns(const Profile &P, const Flat &Totals, Column By, Lead First)
   constexpr size_t FewOthers = 3;
   if (std::vector<MetricId> Others = P.Metrics.others();
       Others.size() <= FewOthers && P.hasProbes())
-    for (MetricId Of : Others)
-      Add(true, {P.Metrics[Of].Name, {Of, Leading}, false, true});
+    for (MetricId Of : Others) {
+      std::string Title = P.Metrics[Of].Name;
+      // A program may call its metric "total".
+      if (is_contained(map_range(Shown, std::mem_fn(&Entry::Title)), Title))
+        Title.insert(0, IsSelfFirst ? "self " : "total ");
+      Add(true, {Title, {Of, Leading}, false, true});
+    }
   std::string Title =
       By == Column{metric::Cycles} ? "self cycles" : nameOf(P, By);
   if (StringRef(Title).starts_with("total-"))
@@ -83,9 +88,9 @@ Table Columns::makeTable(StringRef NameTitle) const {
   for (const Entry &E : Shown)
     Titles.push_back(E.Title);
   Table List(Titles, NameTitle.str());
-  for (const Entry &E : reverse(Shown))
-    if (E.IsSpare)
-      List.offerColumn(E.Title);
+  for (size_t I = Shown.size(); I--;)
+    if (Shown[I].IsSpare)
+      List.offerColumn(I);
   return List;
 }
 
@@ -97,15 +102,20 @@ std::string Columns::format(const Entry &E, const analysis::Figures &Own,
     return "-";
   if (E.IsShare)
     return formatShare(F.Value, Totals.Total[Main]);
+  // A count may be well under one for each call.
+  constexpr uint64_t Few = 100;
+  bool IsFraction = Over == Extent::Mean && !P.Metrics[Of].isTime() &&
+                    Own.Total[Of] && F.Value < Few;
   // No samples are not no time, but no count is a count of zero.
-  if (!F.Value)
+  if (!F.Value && !IsFraction)
     return Of == metric::Calls || (P.Metrics[Of].IsExact && Of != Main &&
                                    Whose.Part != analysis::Owner::Arc)
                ? "0"
                : "-";
   if (Of == Main && Over != Extent::Mean)
     return formatCost(P, F, Over == Extent::Self ? Own.Self : Own.Total);
-  std::string Text = formatFigure(P, Of, F.Value);
+  std::string Text = IsFraction ? formatEachCall(P.Metrics[Of], Own.mean(Of))
+                                : formatFigure(P, Of, F.Value);
   return F.Is == Figure::Estimated ? markEstimate(Text) : Text;
 }
 

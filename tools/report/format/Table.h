@@ -46,6 +46,8 @@ public:
   void add(Row R) { Rows.push_back(std::move(R)); }
   /// Lets a column go when the names need its room. Earlier offers go first.
   void offerColumn(llvm::StringRef Title);
+  /// By its place, where a title is the user's and may be another's too.
+  void offerColumn(size_t Column) { Offered.push_back(Column); }
   void print(const Page &To) const;
 
   /// Whether any time in it says how many samples it rests on.

@@ -48,13 +48,9 @@ void printFigures(const Page &To, const Profile &P, const Flat &Figures,
     To.paragraph("self    " + describeCost(P, Self, Row.Self, Figures.Total));
   if (Figure Total = Of({Main, Extent::Total}); Total.Is != Figure::Unknown)
     To.paragraph("total   " + describeCost(P, Total, Row.Total, Figures.Total));
-  if (Figure Mean = Of({Main, Extent::Mean});
-      Mean.isKnown() && Row.Total[Main] &&
+  if (Of({Main, Extent::Mean}).isKnown() && Row.Total[Main] &&
       !(HasDurations && Main == metric::Time))
-    To.line("mean    " +
-            (P.Metrics[Main].Unit == profile::unit::Count
-                 ? formatv("{0:F1}", Row.mean(Main)).str()
-                 : formatValue(P.Metrics[Main], Mean.Value)) +
+    To.line("mean    " + formatEachCall(P.Metrics[Main], Row.mean(Main)) +
             " a call");
 
   std::vector<MetricId> Others = P.Metrics.others();

@@ -29,9 +29,9 @@ void printThreads(const Page &To, const Profile &P,
   for (MetricId Of : Others)
     Titles.push_back(P.Metrics[Of].Name);
   Table List(Titles, "thread");
-  for (MetricId Of : reverse(Others))
+  for (auto [FromEnd, Of] : enumerate(reverse(Others)))
     if (Of >= metric::NumUsual)
-      List.offerColumn(P.Metrics[Of].Name);
+      List.offerColumn(Titles.size() - 1 - FromEnd);
   std::vector<analysis::ThreadRow> Threads =
       analysis::sumThreads(P, Options.By);
   bool HasHosts = any_of(
