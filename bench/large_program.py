@@ -5,13 +5,12 @@ process. The sources are those of Debian's googletest package.
 """
 import argparse
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from running import Cost, measure, print_table
+from running import Cost, measure, measure_afresh, print_table
 from subjects import BIN, FOOTFALL, PLAIN, TOP, Tool
 
 GOOGLETEST = Path("/usr/src/googletest/googletest")
@@ -26,8 +25,7 @@ def megabytes(size: int) -> str:
 
 
 def run_suite(folder: Path, *options: str) -> Cost:
-    shutil.rmtree(folder / "profiles", ignore_errors=True)
-    return measure(folder, folder / PROGRAM, *options)
+    return measure_afresh(folder, folder / PROGRAM, *options)
 
 
 def describe_profiles(folder: Path) -> dict[str, str]:

@@ -12,7 +12,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from running import Cost, measure, print_table
+from running import Cost, measure_afresh, print_table
 from subjects import BIN, CLANG, SOURCES, TOP, WORKLOADS_DIR, WRAPPERS
 
 BUILT = TOP / "build" / "million-lines"
@@ -62,7 +62,7 @@ def tablegen_jobs() -> list[Job]:
 
 
 def run_once(job: Job, program: Path, folder: Path) -> tuple[Cost, bytes]:
-    cost = measure(folder, program, *job.arguments)
+    cost = measure_afresh(folder, program, *job.arguments)
     return cost, (folder / "output").read_bytes()
 
 

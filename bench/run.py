@@ -24,9 +24,10 @@ from large_trace import print_large_traces
 from many_profiles import print_many_profiles
 from overlap import READERS, overlap
 from running import print_table
+from scaling import print_scaling
 from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, FORKS, IN_EXECUTABLE, IN_LIBRARIES,
                       ONE_THREAD, PEERS, PERF, PERF_AGAIN, PLAIN, PLAIN_AGAIN, PLAIN_GCC, REWRITER,
-                      TIMELINES, TOP, TWO_THREADS, WORKLOADS, Tool, Workload)
+                      TIMELINES, TOP, TWO_THREADS, UNOPTIMISED, WORKLOADS, Tool, Workload)
 from viewer import print_viewer
 
 BUILT = TOP / "build" / "bench"
@@ -224,6 +225,9 @@ def main() -> None:
     start_up = interleave("starting", run, ours, [EMPTY], START_UP_RUNS)
     start_up |= interleave("forking", run, ours, [FORKS], FORKING_RUNS)
     print_ratios("Run time", runs, compiled + others, WORKLOADS)
+    interleave("compiling at -O0", build, ours, UNOPTIMISED, 1)
+    print_ratios("Run time at -O0", interleave("running at -O0", run, ours, UNOPTIMISED, 2),
+                 compiled, UNOPTIMISED)
     print_overlaps(run, [*compiled, *others, PERF_AGAIN])
     print_ratios("Compile time", builds, compiled, PROGRAMS)
     print_ratios("Code size", interleave("sizing", code_size, ours, PROGRAMS, 1), compiled,
@@ -240,6 +244,7 @@ def main() -> None:
         print_large_profiles()
         print_many_profiles()
         print_viewer()
+        print_scaling()
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Runs a command for its cost, and prints tables."""
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -30,6 +31,12 @@ def measure(folder: Path, *words: str | Path) -> Cost:
         sys.exit(f"{' '.join(map(str, words))} failed")
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start,
                 int(peak.read_text()) * 1024)
+
+
+def measure_afresh(folder: Path, *words: str | Path) -> Cost:
+    """The same, with no profile left from before."""
+    shutil.rmtree(folder / "profiles", ignore_errors=True)
+    return measure(folder, *words)
 
 
 def print_table(titles: list[str], rows: Iterable[list[str]]) -> None:

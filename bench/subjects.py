@@ -26,17 +26,18 @@ class Program:
     flags: tuple[str, ...] = ()
     libraries: tuple[Library, ...] = ()
     is_shared: bool = False
+    level: str = "-O2"
 
     @property
     def name(self) -> str:
-        return Path(self.source).stem + ("-shared" if self.is_shared else "")
+        return Path(self.source).stem + ("-shared" if self.is_shared else "") + self.level
 
     @property
     def modules(self) -> dict[str, list[str]]:
         """The compiler's arguments for each file to build, the executable last."""
         if not self.is_shared:
             return {"prog": [*(f for part in self.libraries for f in part.files), *self.arguments]}
-        shared = {f"{part.package}.so": ["-O2", "-shared", "-fPIC", *part.files, *self.flags]
+        shared = {f"{part.package}.so": [self.level, "-shared", "-fPIC", *part.files, *self.flags]
                   for part in self.libraries}
         return shared | {"prog": [*self.arguments, "-L.", *(f"-l:{name}" for name in shared),
                                   "-Wl,-rpath,$ORIGIN"]}
@@ -47,7 +48,7 @@ class Program:
 
     @property
     def arguments(self) -> list[str]:
-        return ["-O2", str(WORKLOADS_DIR / self.source), *self.flags]
+        return [self.level, str(WORKLOADS_DIR / self.source), *self.flags]
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,8 @@ WORKLOADS = [
     IN_EXECUTABLE,
     ONE_THREAD,
 ]
+UNOPTIMISED = [replace(w, program=replace(w.program, level="-O0"))
+               for w in WORKLOADS[:4]]
 
 PLAIN = Tool("plain")
 # Its distance from 1 is the noise of a run.

@@ -19,6 +19,9 @@ constexpr uint64_t Mebibyte = uint64_t{1} << 20;
 constexpr uint64_t DefaultBudget = 256 * Mebibyte;
 /// For each function in each thread, while the reserve is full.
 constexpr uint64_t Allowance = 2048;
+/// At first. A node of its own spares each call a few nanoseconds, but it has
+/// to be made, and then competes for the caches.
+constexpr uint64_t CallsForEachByte = 3;
 constexpr uint64_t FewFibers = 64, RoomForFibers = 8 * Mebibyte;
 
 /// Set before there are threads.
@@ -72,7 +75,9 @@ uint32_t priceOf(uint64_t Size) {
   uint64_t Scarcity = 16 * Reserve / (leftInReserve() + 1);
   return smaller<uint64_t>(Scarcity, UINT16_MAX) == UINT16_MAX
              ? UINT32_MAX
-             : smaller<uint64_t>(Size * Scarcity * Scarcity / 256, UINT32_MAX);
+             : smaller<uint64_t>(CallsForEachByte * Size * Scarcity * Scarcity /
+                                     256,
+                                 UINT32_MAX);
 }
 
 void noteEarned(uint64_t Size) { add(Spent, Size); }

@@ -18,6 +18,18 @@ using footfall::trace::Node;
 namespace footfall::profile {
 namespace {
 
+/// A program's "calls" becomes "calls-count", so its "calls-count" moves on
+/// too.
+std::string ownName(const trace::Metric &M) {
+  std::string Suffix = "-" + M.Unit;
+  StringRef Stem = M.Name;
+  while (Stem.consume_back(Suffix))
+    continue;
+  bool IsUsual = any_of(MetricList(),
+                        [&](const Metric &Each) { return Each.Name == Stem; });
+  return IsUsual ? M.Name + Suffix : M.Name;
+}
+
 class FigureAdder {
 public:
   FigureAdder(Placement &Nodes, Catalog &Program, Profile &Out, ValueTable &Own,
@@ -28,7 +40,7 @@ public:
   void run() {
     for (const trace::Metric &M : File.Metrics)
       Metrics[M.Self] =
-          Out.Metrics.add({.Name = M.Name,
+          Out.Metrics.add({.Name = ownName(M),
                            .Unit = M.Unit,
                            .IsExact = M.IsExact,
                            .IsLevel = M.Combines == file::Combining::Largest});

@@ -11,6 +11,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <map>
+
 #include <functional>
 
 using namespace llvm;
@@ -177,8 +179,8 @@ void Sum::add(Profile Part) {
 }
 
 /// A metric is shown if any part has it. One that divides another up is shown
-/// only if it divides all of that.
-void Sum::settleMetric(MetricId Of) {
+/// only if it divides all of that. Returns who lacks it, for a note.
+std::string Sum::settleMetric(MetricId Of) {
   Metric &M = Out.Metrics[Of];
   size_t NumWith = 0;
   SetVector<StringRef> Without;
@@ -195,14 +197,26 @@ void Sum::settleMetric(MetricId Of) {
   M.IsPresent = NumWith && (!M.PartOf || Without.empty());
   M.IsUneven |= NumWith != Out.Sets.size();
   if (!M.IsPresent || Without.empty())
-    return;
+    return "";
+  return formatv(
+      " from only {0} of the {1} profiles; the others ({2}) have none.",
+      NumWith, Out.Sets.size(), join(Without, ", "));
+}
+
+void Sum::settleMetrics() {
   constexpr StringLiteral Subjects[metric::NumUsual] = {
       "Time is", "", "", "Cycles are", "Samples are", "Calls are"};
-  Out.Notes.push_back(formatv(
-      "{0} from only {1} of the {2} profiles; the others ({3}) have "
-      "none.",
-      Of < metric::NumUsual ? Subjects[Of].str() : "'" + M.Name + "' is",
-      NumWith, Out.Sets.size(), join(Without, ", ")));
+  std::map<std::string, std::vector<std::string>> Others;
+  for (MetricId Of = 0; Of != Out.Metrics.size(); ++Of) {
+    std::string Lack = settleMetric(Of);
+    if (!Lack.empty() && Of < metric::NumUsual)
+      Out.Notes.push_back(Subjects[Of].str() + Lack);
+    else if (!Lack.empty())
+      Others[Lack].push_back("'" + Out.Metrics[Of].Name + "'");
+  }
+  for (const auto &[Lack, Names] : Others)
+    Out.Notes.push_back(join(Names, ", ") +
+                        (Names.size() == 1 ? " is" : " are") + Lack);
 }
 
 void Sum::noteGaps() {
@@ -226,8 +240,7 @@ Profile Sum::finish() {
   if (Parts.size() < 2)
     return std::move(Out);
   Out.Sums = RunningSums(std::move(Own), Out.Contexts.size());
-  for (MetricId Of = 0; Of != Out.Metrics.size(); ++Of)
-    settleMetric(Of);
+  settleMetrics();
   Out.HasArcCounts = all_of(Parts, [](const Abilities &A) {
     return A.ArcCounts || !A.has(metric::Calls);
   });

@@ -34,7 +34,8 @@ private:
   void remember(Index Function);
   Index findNamesake(const Function &F) const;
   std::vector<Index> addFunctions(std::vector<Function> &New);
-  void settleMetric(MetricId Of);
+  std::string settleMetric(MetricId Of);
+  void settleMetrics();
   void noteGaps();
 
   Profile Out;

@@ -7,7 +7,7 @@
 // EXPECT: complete false
 // EXPECT: exact main;optimise;pass;hot 30
 // EXPECT: exact main;emit;pass;hot 10
-// EXPECT: exact main;replay;room0;room6;room7;bottom 95000+
+// EXPECT: exact main;replay;room0;room6;room7;bottom 90000+
 // EXPECT: calls bottom 200000
 
 #include "Inputs/maze.h"

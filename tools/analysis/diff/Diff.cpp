@@ -96,10 +96,7 @@ Mark Diff::markOf(Index Function, const Tallies &T) const {
 
 std::optional<Cause> Diff::causeOf(Index Function, const Tallies &T) const {
   // A flat profile has no totals, but its own costs still divide by its calls.
-  auto IsEven = [&](Side S) {
-    const profile::MetricList &All = Both[S]->Metrics;
-    return T[S].calls() && !All[Of].IsUneven && !All[metric::Calls].IsUneven;
-  };
+  auto IsEven = [&](Side S) { return dividesByCalls(*Both[S], T[S], Of); };
   if (!hasCalls(Function) || !knows(T, {Of}, {Function}) ||
       !all_of(BothSides, IsEven))
     return std::nullopt;

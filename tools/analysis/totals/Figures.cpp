@@ -43,11 +43,9 @@ static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
 }
 
 Figure figureOf(const Profile &P, const Figures &Row, Column C, Owner Of) {
-  // One run's cost must not be spread over the calls of several.
   if (C.Over == Extent::Mean &&
-      (!Row.calls() ||
-       statusOf(P, Row, {metric::Calls}, Of) == Figure::Unknown ||
-       P.Metrics[C.Of].IsUneven || P.Metrics[metric::Calls].IsUneven))
+      (!dividesByCalls(P, Row, C.Of) ||
+       statusOf(P, Row, {metric::Calls}, Of) == Figure::Unknown))
     return {};
   return {Row[C], statusOf(P, Row, C, Of)};
 }

@@ -91,6 +91,12 @@ struct Figure {
 
 Figure figureOf(const Profile &P, const Figures &Row, Column C, Owner Of = {});
 
+/// One run's cost must not be spread over the calls of several.
+inline bool dividesByCalls(const Profile &P, const Figures &Row, MetricId Of) {
+  return Row.calls() && !P.Metrics[Of].IsUneven &&
+         !P.Metrics[metric::Calls].IsUneven;
+}
+
 /// Whether the arcs into \p Callee have counts.
 bool hasCallsTo(const Profile &P, Index Callee);
 

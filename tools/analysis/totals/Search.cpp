@@ -41,6 +41,7 @@ bool Search::matches(const profile::Function &F) const {
 
 std::vector<bool> Search::matchAll(const Profile &P) const {
   std::vector<bool> Found;
+  Found.reserve(P.Functions.size());
   for (const profile::Function &F : P.Functions)
     Found.push_back(Text.empty() || matches(F));
   return Found;

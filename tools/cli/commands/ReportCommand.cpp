@@ -112,7 +112,10 @@ protected:
         P.has(profile::metric::Cycles) &&
         P.Metrics[profile::metric::Cycles].IsStandIn)
       Options.By.Of = profile::metric::Cycles;
-    if (Error E = checkOrder(P, SortName, Options.By.Of))
+    bool LacksCalls =
+        Options.By.Over == Extent::Mean && !P.has(profile::metric::Calls);
+    if (Error E = checkOrder(
+            P, SortName, LacksCalls ? profile::metric::Calls : Options.By.Of))
       return E;
     std::optional<analysis::Durations> Lengths;
     if (bool IsAskedFor = Durations || ViewName == "durations";

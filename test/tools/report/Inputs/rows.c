@@ -39,4 +39,6 @@ int main(int Count, char **Arguments) {
   work(NULL);
   scan(7);
   footfall_count("unused", 0);
+  if (Count > 2)
+    footfall_count(Arguments[2], 9);
 }
