@@ -87,12 +87,13 @@ std::vector<Option> ProfileCommand::options() {
 
 Error ProfileCommand::run() {
   Inputs.ReadsLines = readsLines();
-  if (!From.empty() || !To.empty())
+  if (!From.empty() || !To.empty()) {
     if (Inputs.SplitsInlined)
       return createStringError("--inlined cannot go with --from or --to, since "
                                "a timeline has no inlined calls");
-  if (Error E = readRange(From, To).moveInto(Inputs.Filters.Range))
-    return E;
+    if (Error E = readRange(From, To).moveInto(Inputs.Filters.Range))
+      return E;
+  }
   Expected<profile::Profile> Loaded = Inputs.load();
   if (!Loaded)
     return Loaded.takeError();
