@@ -34,6 +34,9 @@ private:
     for (;; I = I->getNextNode()) {
       if (Calls.contains(I) || isa<UnreachableInst>(I))
         return true;
+      // An unwinder without probes may call the last destructor again.
+      if (isa<ResumeInst>(I) && Plan.F->hasOptNone())
+        return false;
       if (isa<ReturnInst, ResumeInst>(I))
         return MayReturn;
       if (isa<PHINode>(I) || I->isDebugOrPseudoInst() ||

@@ -185,7 +185,7 @@ private:
     for (auto [Index, Place] : enumerate(CounterPlaces))
       Frame.count(Place, abi::counterOffset(Index));
     for (auto [Index, Site] : enumerate(Plan.Sites)) {
-      if (!Site.Target.empty()) {
+      if (!Site.Target.empty() && !Site.PassesSlot) {
         Frame.call(Site.Call, abi::slotOffset(Index));
         continue;
       }

@@ -5,6 +5,7 @@
 #include "x86_64/FrameProbes.h"
 #include "x86_64/ProbeBuilder.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 
 using namespace llvm;
@@ -61,13 +62,19 @@ FrameProbes::FrameProbes(const FunctionPlan &Plan) : Plan(Plan) {
 
 void FrameProbes::enter(Instruction *Before, Constant *Descriptor,
                         bool MovesCursor) const {
+  // In code that is not position-independent, "Ws" loses a symbol's offset.
+  int64_t Offset = 0;
+  Value *Unit = GetPointerBaseWithConstantOffset(
+      Descriptor, Offset, Plan.F->getParent()->getDataLayout());
   bool IsBusy = !Plan.Sites.empty() || Plan.NumCounters;
   std::string Text = FindCursor;
   Text += "mov %fs:(%r10), %r11\n";
   if (Plan.IsPublic && (MovesCursor || !Plan.Sites.empty()))
     Text += "mov %r11, $1\n";
   Text += "add (%r11), %r11\n"
-          "lea ${3:p}(%rip), %rax\n"
+          "lea ${3:p}+" +
+          std::to_string(Offset) +
+          "(%rip), %rax\n"
           "cmp %rax, (%r11)\n"
           "lea " +
           std::to_string(-abi::NodeKeyOffset) +
@@ -84,8 +91,8 @@ void FrameProbes::enter(Instruction *Before, Constant *Descriptor,
   Text += MovesCursor ? MoveCursor : "";
   Text += Plan.IsPublic ? increment(abi::SlotCountOffset) : "";
   Value *Operands[] = {Node, CallerSlot,
-                       ProbeBuilder(Before).addressOfReturnAddress(),
-                       Descriptor, Plan.F};
+                       ProbeBuilder(Before).addressOfReturnAddress(), Unit,
+                       Plan.F};
   insert(Before, Text,
          Plan.IsPublic ? "=*m,=*m,*m,^Ws,^Ws,~{rax}" : "=*m,=*m,*m,^Ws,~{rax}",
          ArrayRef(Operands).drop_back(!Plan.IsPublic), 3);

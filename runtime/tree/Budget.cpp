@@ -51,8 +51,8 @@ uint64_t begin() {
       smaller(Asked ? Asked : DefaultBudget,
               smaller<uint64_t>(Limit.rlim_cur / 32, arena::LargestSize / 2));
   // Whoever sets a budget wants exact contexts more than speed.
-  ForAllComers = Asked ? Whole / 4 * 3 : smaller(Whole / 2, DefaultBudget / 8);
-  Reserve = (Whole - ForAllComers) / 2 + 1;
+  ForAllComers = Asked ? Whole / 4 * 3 : smaller(Whole / 2, DefaultBudget / 4);
+  Reserve = smaller(Whole - ForAllComers, Whole / 4) + 1;
   return Whole;
 }
 

@@ -39,7 +39,7 @@ define internal void @unoptimised() noinline optnone {
 ; CHECK-NEXT: [[CHILD:%.*]] = getelementptr i8, ptr [[KEY]], i64 -16
 ; CHECK-NEXT: load ptr, ptr [[KEY]]
 ; CHECK: icmp ne ptr {{.*}}@__footfall_unit
-; CHECK: asm sideeffect "call *__footfall_enter_v2@GOTPCREL(%rip)", "={r11},0,~
+; CHECK: asm sideeffect "call *__footfall_enter_v2@GOTPCREL(%rip)", "={r11},0,{r10},~
 ; CHECK: %footfall.node = phi ptr [ [[CHILD]],
 ; CHECK-NEXT: [[SITE:%.*]] = call ptr asm sideeffect "lea 64($1), $0", "=r,r"(ptr %footfall.node)
 ; CHECK-NEXT: store volatile ptr [[SITE]], ptr @__footfall_cursor_v2
@@ -66,7 +66,7 @@ done:
 ; CHECK-NEXT: %early = alloca
 ; CHECK-NEXT: %late = alloca
 ; CHECK-NEXT: [[SLOT:%.*]] = load volatile ptr, ptr @__footfall_cursor_v2
-; CHECK: asm sideeffect "call *__footfall_enter_v2{{.*}} ptr @public,
+; CHECK: asm sideeffect "call *__footfall_enter_v2{{.*}} ptr @public)
 ; CHECK: getelementptr i8, ptr %footfall.node, i64 8
 ; CHECK: call void @private(ptr %early,
 ; CHECK-NEXT: "lea 80($1), $0"
