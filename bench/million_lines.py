@@ -58,7 +58,7 @@ def tablegen_jobs() -> list[Job]:
     return [Job(f"TableGen, {target}", plain, profiled,
                 ("-gen-dag-isel", f"-I{LLVM}/include", f"-I{LLVM}/lib/Target/{target}",
                  f"{LLVM}/lib/Target/{target}/{target}.td", "-o", "output"))
-            for target in ("PowerPC", "X86")]
+            for target in ("Mips", "X86")]
 
 
 def run_once(job: Job, program: Path, folder: Path) -> tuple[Cost, bytes]:
@@ -66,35 +66,43 @@ def run_once(job: Job, program: Path, folder: Path) -> tuple[Cost, bytes]:
     return cost, (folder / "output").read_bytes()
 
 
-def totals_by_perf(job: Job, folder: Path, runs: int) -> dict[str, float]:
-    """Each symbol's share of the stacks that perf could follow to their start."""
-    totals: Counter[str] = Counter()
-    whole = 0
+def stacks_by_perf(job: Job, folder: Path, runs: int) -> list[set[str]]:
+    """The symbols on each stack that perf could follow to its start."""
+    # The user's own cache may have a rewritten copy under the program's build id.
+    perf = ["perf", "--buildid-dir", str(folder / "no-cache")]
+    stacks = []
     for _ in range(runs):
-        subprocess.run(["perf", "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock",
+        subprocess.run([*perf, "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock",
                         "-F", "999", "--call-graph", "dwarf,65528", "-m", "4096", job.plain,
                         *job.arguments], cwd=folder, check=True)
         text = subprocess.check_output(
-            ["perf", "script", "--no-demangle", "--no-inline", "--max-stack", "1000", "-F",
+            [*perf, "script", "--no-demangle", "--no-inline", "--max-stack", "1000", "-F",
              "ip,sym"], cwd=folder, text=True, stderr=subprocess.DEVNULL)
-        for sample in text.split("\n\n"):
-            stack = {line.split()[-1] for line in sample.splitlines() if line.strip()}
-            if "main" in stack:
-                totals.update(stack)
-                whole += 1
-    return {symbol: 100 * count / whole for symbol, count in totals.items()}
+        stacks += [{line.split()[-1] for line in sample.splitlines() if line.strip()}
+                   for sample in text.split("\n\n")]
+    return [stack for stack in stacks if "main" in stack]
 
 
 def compare_totals(job: Job, folder: Path, seconds: float) -> str:
-    """A function that ends in a jump is on Footfall's paths, but not on perf's stacks. So the ten
-    are perf's largest."""
-    theirs = totals_by_perf(job, folder, round(LEAST_SAMPLES / 999 / seconds) + 1)
-    report = json.loads(subprocess.check_output([BIN / "footfall", "report", "--json", "profiles"],
-                                                cwd=folder))
-    ours = {f["symbol"]: 100 * f["total_ns"] / report["totals"]["time_ns"]
-            for f in report["functions"] if f["instrumented"]}
-    largest = sorted(theirs.keys() & ours.keys(), key=lambda symbol: -theirs[symbol])[:10]
-    return f"{max(abs(ours[symbol] - theirs[symbol]) for symbol in largest):.1f} points"
+    """A function that ends in a jump stays on Footfall's paths, but leaves perf's stacks. So a
+    callee that perf sees, but never with its caller, is taken off that caller's total."""
+    stacks = stacks_by_perf(job, folder, round(LEAST_SAMPLES / 999 / seconds) + 1)
+    theirs = Counter(symbol for stack in stacks for symbol in stack)
+    report = json.loads(subprocess.check_output(
+        [BIN / "footfall", "report", "--json", "--view", "graph", "profiles"], cwd=folder))
+    symbols = [f["symbol"] for f in report["functions"]]
+    ours = {f["symbol"]: f for f in report["functions"] if f["instrumented"]}
+
+    def distance(symbol: str) -> float:
+        met = set().union(*(stack for stack in stacks if symbol in stack))
+        jumped = sum(edge["total_ns"] for edge in report["edges"]
+                     if edge["caller"] == ours[symbol]["id"]
+                     and symbols[edge["callee"]] in theirs.keys() - met)
+        share: float = (ours[symbol]["total_ns"] - jumped) / report["totals"]["time_ns"]
+        return abs(share - theirs[symbol] / len(stacks))
+
+    largest = [symbol for symbol, _ in theirs.most_common() if symbol in ours][:10]
+    return f"{100 * max(map(distance, largest)):.1f} points"
 
 
 def describe(job: Job, rounds: int) -> list[str]:

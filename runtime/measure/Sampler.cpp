@@ -281,6 +281,7 @@ void Sampler::look(Watched &W, bool MaySkip) {
   bool HasStack = false;
   for (int Left = MostTries; Left && !HasStack; --Left) {
     auto Seen = subject::read<Glimpse>(W.CursorAddress);
+    W.IsAtTreeWork = Seen.isBusy();
     if (Seen.Cursor == addressOf(&Nowhere))
       Seen.Cursor = addressOf(W.Of->Root);
     // Or the words may have been another thread's, or nobody's.
@@ -296,7 +297,7 @@ void Sampler::look(Watched &W, bool MaySkip) {
   Sample *Found = W.IsStandIn ? arena::at<Sample>(W.StandIn)
                               : findSample(Place, HasStack ? &Stack : nullptr);
   W.LastSample = arena::refOf(Found);
-  if (Found && Found->Above && !Found->Count && MaySkip)
+  if (Found && Found->Above && !Found->Count && MaySkip && !W.IsAtTreeWork)
     W.StandIn = W.LastSample;
 }
 
@@ -305,7 +306,7 @@ void Sampler::look(Watched &W, bool MaySkip) {
 void Sampler::charge(const Watched &W, uint64_t Weight, bool Running,
                      bool IsNew) {
   auto *S = arena::at<Sample>(W.LastSample);
-  if (!S || !Weight)
+  if (!S || !Weight || (Running && W.IsAtTreeWork))
     return;
   keepPathTo(*S);
   bool Excluded = isExcluded(W.Files.tid(), *S, Running);
@@ -379,7 +380,9 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
   // One that has just woken did its waiting where it slept.
   if (W.State != 'R' || !Before.State || Before.State == 'R')
     W.LastSample = Here;
-  charge(W, Weight - Running, /*Running=*/false, /*IsNew=*/!Running);
+  // It may wait for a core or a page there. Only a signal handler sleeps.
+  if (!W.IsAtTreeWork || Before.State != 'R' || W.State == 'S')
+    charge(W, Weight - Running, /*Running=*/false, /*IsNew=*/!Running);
   W.LastSample = Here;
   if (W.State != 'R')
     return;

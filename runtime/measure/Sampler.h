@@ -38,6 +38,7 @@ private:
     /// Its last new path, and whether the last look left one out for that.
     Ref StandIn = 0;
     bool IsStandIn = false;
+    bool IsAtTreeWork = false;
     /// How much longer the kernel says it has run than it has been charged.
     int64_t CreditNs = 0;
     /// Its Thread::OverheadNs, as far as that has been taken off its time.

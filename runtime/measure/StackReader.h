@@ -11,7 +11,10 @@ namespace footfall::rt {
 /// A thread's words at one instant.
 struct Glimpse {
   uint64_t Cursor;
-  uint32_t NumLeases;
+  uint32_t NumLeases, BusyAt;
+
+  /// See TreeWork.
+  bool isBusy() const { return BusyAt == static_cast<uint32_t>(Cursor); }
 };
 
 class StackReader {

@@ -233,6 +233,7 @@ Node *scratchFor(const abi::Function &F) {
 /// \p Find takes an Arrival and the thread. Null when memory has run out.
 template <typename Finder>
 Node *arrive(const abi::Function &F, const uint64_t *Return, Finder Find) {
+  TreeWork Busy;
   reserveScratch(abi::Unit::of(F));
   Thread *T = currentThread(addressOf(&F));
   Ref Unit = T ? recordOf(abi::Unit::of(F)) : 0;
@@ -305,6 +306,7 @@ Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown) {
 
 /// Null when memory has run out.
 static Node *findTarget(Slot *S, uint64_t Address) {
+  TreeWork Busy;
   Thread *T = currentThread(Address);
   image::Symbol *Callee = T && arena::contains(addressOf(S)) && ownerOf(S)
                               ? symbolAt(Address)

@@ -236,6 +236,7 @@ private:
 /// The commonest case of lend, which is most of a large program's cost.
 extern "C" [[clang::preserve_most]] Node *footfallRenew(uint64_t Key,
                                                         const uint32_t *Frame) {
+  TreeWork Busy;
   const Slot &S = *Words.Cursor;
   Lease *L = leaseIn(S);
   if (!L || S.Count >= L->Price || nodeOf(*L).Key != Key)
@@ -292,6 +293,7 @@ Node *lend(Thread &T, Pool &From, const Node &Shape, Slot &S,
 }
 
 Node *lendAgain(Thread &T, const Lease &Last, Slot &S, const uint64_t *Frame) {
+  TreeWork Busy;
   const Node &Like = nodeOf(Last);
   Node Shape{.Key = Like.Key,
              .Index = Like.Index,

@@ -78,12 +78,13 @@ Node *promote(Thread &T, Node Wanted, const Lease &Last, Slot &S) {
 
 Node *placeFirstCall(Thread &T, const Node &Wanted, const Node &Parent, Slot &S,
                      const uint64_t *Frame) {
-  Path Above = pathTo(Wanted);
-  if (Above.IsExact && !Above.HasFunction) {
-    if (Above.IsOnFiber)
-      budget::noteFiber();
+  if ((Parent.Flags & file::FiberEntry) && !parentOf(Parent)->Parent)
+    budget::noteFiber();
+  if (!budget::hasCrowdOfFibers() && budget::admit(bytesIn(Wanted)))
     return adopt(S, addNode(T, Wanted));
-  }
+  Path Above = pathTo(Wanted);
+  if (Above.IsExact && !Above.HasFunction)
+    return adopt(S, addNode(T, Wanted));
   bool IsInCrowd =
       Above.IsExact && Above.IsOnFiber && budget::hasCrowdOfFibers();
   // No hash is one of the two special values.

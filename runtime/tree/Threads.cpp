@@ -22,7 +22,7 @@ extern "C" [[gnu::weak]] void *__libc_stack_end;
 
 namespace footfall::rt {
 
-__thread OwnWords Words = {{&Nowhere, 0, &NoFrames}};
+__thread OwnWords Words = {{&Nowhere, 0, 0, &NoFrames}};
 [[gnu::alias(FOOTFALL_THREAD)]] extern __thread const Slot *Cursor;
 __thread Thread *ThisThread;
 
@@ -152,7 +152,7 @@ void endThread() {
 }
 
 void forgetThread() {
-  Words = {{&Nowhere, 0, &NoFrames}};
+  Words = {{&Nowhere, 0, 0, &NoFrames}};
   ThisThread = nullptr;
 }
 

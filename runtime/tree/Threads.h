@@ -61,6 +61,22 @@ struct OwnWords : abi::ThreadWords {
 extern FOOTFALL_EXPORT __thread OwnWords Words asm(FOOTFALL_THREAD);
 extern __thread Thread *ThisThread;
 
+/// While it lasts, the thread is making or borrowing a node, and its time is
+/// not the program's. It holds only at one slot, since a signal handler may
+/// jump out.
+struct TreeWork {
+  TreeWork() { set(addressOf(Words.Cursor)); }
+  TreeWork(const TreeWork &) = delete;
+  TreeWork &operator=(const TreeWork &) = delete;
+  ~TreeWork() { set(0); }
+
+private:
+  /// Relaxed: it publishes nothing.
+  static void set(uint32_t Place) {
+    __atomic_store_n(&Words.BusyAt, Place, __ATOMIC_RELAXED);
+  }
+};
+
 /// Where the calling thread, \p T, is now.
 inline const Slot *cursorOrRoot(const Thread &T) {
   const Slot *S = Cursor;

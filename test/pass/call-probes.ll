@@ -86,7 +86,7 @@ define dso_local void @public() {
 ; A public leaf does the same, although it could not be a handler.
 ; CHECK-LABEL: define dso_local void @method(
 ; CHECK-NEXT: [[SLOT:%.*]] = load volatile ptr, ptr @__footfall_cursor_v2
-; CHECK: asm sideeffect "call *__footfall_enter_v2{{.*}} ptr @method,
+; CHECK: asm sideeffect "call *__footfall_enter_v2{{.*}} ptr @method)
 ; CHECK: %footfall.node = phi ptr
 ; CHECK-NEXT: store volatile ptr %footfall.node, ptr @__footfall_cursor_v2
 ; CHECK-NEXT: [[COUNT:%.*]] = getelementptr i8, ptr %footfall.node, i64 8

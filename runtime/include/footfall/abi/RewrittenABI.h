@@ -75,8 +75,8 @@ struct FrameWindow {
 struct alignas(16) ThreadWords {
   /// The same word as FOOTFALL_CURSOR.
   const Slot *Cursor;
-  /// The runtime's own. The keeper reads it and the cursor at one instant.
-  uint32_t NumLeases;
+  /// The runtime's own. The keeper reads them and the cursor at one instant.
+  uint32_t NumLeases, BusyAt;
   /// The one that it used last.
   const FrameWindow *Frames;
 };
