@@ -58,7 +58,7 @@ def cost_of_a_plugin(host: Path, count: int) -> str:
     shutil.rmtree(BUILT / "cache", ignore_errors=True)
     (BUILT / "plugins").mkdir(exist_ok=True)
     subprocess.run([CLANG[0], "-O2", "-shared", "-xc", "-", "-o", BUILT / "plugin.so"], check=True,
-                   input=b"volatile int sink; void start(void) { sink++; }")
+                   input=b"static volatile int sink; void start(void) { sink++; }")
     for i in range(count):
         (BUILT / "plugins" / f"{i}.so").write_bytes((BUILT / "plugin.so").read_bytes() + b"%d" % i)
     cost = measure_afresh(BUILT, "env", f"FOOTFALL_CACHE={BUILT}/cache", BIN / "footfall",

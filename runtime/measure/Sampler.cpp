@@ -45,6 +45,8 @@ constexpr uint64_t EndedInVisit = 16;
 constexpr uint64_t TimeOverWork = 64;
 /// For all threads together.
 constexpr uint64_t LooksInTick = 8;
+/// Reading this many leases holds the thread up as much as another look.
+constexpr uint64_t LeasesInLook = 6;
 /// A look takes the cursor's cache line away. The thread has to get over that.
 constexpr uint64_t BetweenLooks = Microsecond;
 /// A limit on a group's processor time holds it up for less than this. Job
@@ -389,14 +391,14 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
   ++Threads.Running;
   Threads.IsCrowded |=
       Before.State && W.Seen.ReadyNs - Before.Seen.ReadyNs > Weight / 16;
-  // Only one that has kept its core is worth more looks. Reading a stack takes
-  // many of its cache lines, and the next look would find most of it the same.
+  // Only one that has kept its core is worth more looks.
+  bool IsSteady = Before.State == 'R' && !HasNewTurn && Running == Weight;
   if (Running)
-    chargeRunning(W, Running,
-                  Before.State == 'R' && !HasNewTurn && Running == Weight &&
-                          !Stack.depth()
-                      ? Looks
-                      : 1);
+    chargeRunning(
+        W, Running,
+        IsSteady ? larger<uint64_t>(
+                       Looks * LeasesInLook / (LeasesInLook + Stack.depth()), 1)
+                 : 1);
 }
 
 void Sampler::refreshSomeNames() {

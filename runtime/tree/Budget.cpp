@@ -25,7 +25,7 @@ constexpr uint64_t CallsForEachByte = 3;
 constexpr uint64_t FewFibers = 64, RoomForFibers = 8 * Mebibyte;
 
 /// Set before there are threads.
-uint64_t ForAllComers = UINT64_MAX, Reserve = 1;
+uint64_t ForAllComers = UINT64_MAX, Reserve = 1, WeightOfRecursion = 1;
 /// All relaxed: the budget need not be exact.
 uint64_t Admitted, Spent, NumFibers;
 
@@ -52,14 +52,17 @@ uint64_t begin() {
               smaller<uint64_t>(Limit.rlim_cur / 32, arena::LargestSize / 2));
   // Whoever sets a budget wants exact contexts more than speed.
   ForAllComers = Asked ? Whole / 4 * 3 : smaller(Whole / 2, DefaultBudget / 4);
+  // Recursion that does not fold multiplies contexts without end, so the sooner
+  // that they are shared, the less is spent in vain.
+  WeightOfRecursion = Asked ? 1 : 16;
   Reserve = smaller(Whole - ForAllComers, Whole / 4) + 1;
   return Whole;
 }
 
-bool admit(uint64_t Size) {
+bool admit(uint64_t Size, bool IsRecursive) {
   if (read(Admitted) >= ForAllComers)
     return false;
-  add(Admitted, Size);
+  add(Admitted, IsRecursive ? WeightOfRecursion * Size : Size);
   return true;
 }
 

@@ -12,7 +12,7 @@ namespace footfall::rt::budget {
 uint64_t begin();
 
 /// Takes room for a new context, while the part that goes to all comers lasts.
-bool admit(uint64_t Size);
+bool admit(uint64_t Size, bool IsRecursive);
 
 /// After that, takes room if the context's function has had little. \p Granted
 /// is what it has had.

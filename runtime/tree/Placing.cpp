@@ -78,9 +78,12 @@ Node *promote(Thread &T, Node Wanted, const Lease &Last, Slot &S) {
 
 Node *placeFirstCall(Thread &T, const Node &Wanted, const Node &Parent, Slot &S,
                      const uint64_t *Frame) {
+  auto IsAdmitted = [&] {
+    return budget::admit(bytesIn(Wanted), !(Wanted.Flags & file::FirstOnPath));
+  };
   if ((Parent.Flags & file::FiberEntry) && !parentOf(Parent)->Parent)
     budget::noteFiber();
-  if (!budget::hasCrowdOfFibers() && budget::admit(bytesIn(Wanted)))
+  if (!budget::hasCrowdOfFibers() && IsAdmitted())
     return adopt(S, addNode(T, Wanted));
   Path Above = pathTo(Wanted);
   if (Above.IsExact && !Above.HasFunction)
@@ -92,7 +95,7 @@ Node *placeFirstCall(Thread &T, const Node &Wanted, const Node &Parent, Slot &S,
   if (Pool *Same = IsInCrowd ? findPool(T, Wanted, Hash, false) : nullptr)
     return lend(T, *Same, Wanted, S, Frame);
 
-  if (!Above.IsExact || !budget::admit(bytesIn(Wanted))) {
+  if (!Above.IsExact || !IsAdmitted()) {
     Pool *Any = findPool(T, Wanted,
                          otherStackOf(Parent) ? Pool::AnyOnOtherStacks
                                               : Pool::AnyOnOwnStack,
