@@ -4,8 +4,8 @@
 
 The ways are both granularities at -O0 and -O2, by each route: "pass", which is the default, or the
 rewriter on the code of "clang" or "gcc". A route that ends in "+timeline" records one. One that
-ends in "+coarse" has no memory budget to speak of, and no facts about paths. Both leave out function
-granularity at -O0. Comments in SOURCE say what to do:
+ends in "+coarse" has no memory budget to speak of, and no facts about paths. Both leave out
+function granularity at -O0. Comments in SOURCE say what to do:
 
     // BUILD: COMMAND    with $CC, $CXX, $PLAIN, $CFLAGS, $SRC and $INPUTS; the default makes prog
     // START: COMMAND    the default is ./prog

@@ -15,10 +15,6 @@ static inline unsigned roll(void) {
 }
 
 #define DECLARE(n) NOINLINE static void room##n(int depth, Exit *leave);
-DECLARE(0)
-DECLARE(1)
-DECLARE(2)
-DECLARE(3) DECLARE(4) DECLARE(5) DECLARE(6) DECLARE(7)
 
 /// It calls \p leave at the bottom.
 #define ROOM(n, a, b, c)                                                       \
@@ -34,7 +30,12 @@ DECLARE(3) DECLARE(4) DECLARE(5) DECLARE(6) DECLARE(7)
       room##c(depth - 1, leave);                                               \
     sink += (n) + 1;                                                           \
   }
-    ROOM(0, 1, 4, 6) ROOM(1, 2, 5, 7) ROOM(2, 3, 6, 0) ROOM(3, 4, 7, 1)
-        ROOM(4, 5, 0, 2) ROOM(5, 6, 1, 3) ROOM(6, 7, 2, 4) ROOM(7, 0, 3, 5)
+
+// clang-format off
+DECLARE(0) DECLARE(1) DECLARE(2) DECLARE(3)
+DECLARE(4) DECLARE(5) DECLARE(6) DECLARE(7)
+ROOM(0, 1, 4, 6) ROOM(1, 2, 5, 7) ROOM(2, 3, 6, 0) ROOM(3, 4, 7, 1)
+ROOM(4, 5, 0, 2) ROOM(5, 6, 1, 3) ROOM(6, 7, 2, 4) ROOM(7, 0, 3, 5)
+// clang-format on
 
 #endif
