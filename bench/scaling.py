@@ -31,7 +31,7 @@ def slowdown(programs: tuple[Path, Path], *arguments: int) -> str:
     words = list(map(str, arguments))
     rounds = [[measure_afresh(BUILT, program, *words).wall for program in programs]
               for _ in range(ROUNDS)]
-    plain, profiled = map(min, zip(*rounds))
+    plain, profiled = (min(times[side] for times in rounds) for side in (0, 1))
     return f"{profiled / plain:.2f}"
 
 
