@@ -43,6 +43,9 @@ struct Roots {
   /// Of ended threads. All relaxed: they steer a policy, and guard no data.
   uint32_t NumKept, NumSpare;
   uint64_t KeptNodes;
+  /// How often a thread has begun or ended. Release: the sampler that sees it
+  /// grow sees the thread's new state.
+  uint64_t NumThreadChanges;
 };
 constexpr uint64_t RootsOffset = image::FirstBlock - sizeof(Roots);
 static_assert(sizeof(image::Header) <= RootsOffset);

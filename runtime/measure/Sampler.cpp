@@ -10,8 +10,9 @@
 // A thread that could run may have no core. So it is charged as running for no
 // longer than the kernel says that it ran.
 //
-// A tick visits each thread that has run lately, and a few of the others in
-// turn. So thousands that sleep take no samples from one that works.
+// A tick visits each thread that has run lately, begun or ended, and a few of
+// the others in turn. So thousands that sleep take no samples from one that
+// works.
 
 #include "measure/Sampler.h"
 #include "arena/SearchTree.h"
@@ -216,6 +217,7 @@ Sampler::Census Sampler::sampleSome(uint64_t Now, uint64_t Others,
     else
       visit(*W, Now, Threads);
   }
+  visitChanged(Now, Threads);
   Watched *Start = NextAtRest ? NextAtRest : Front;
   HasVisitedAll = !Start;
   for (uint64_t Work = 0; !HasVisitedAll && Work / EndedInVisit < Others;) {
@@ -228,11 +230,27 @@ Sampler::Census Sampler::sampleSome(uint64_t Now, uint64_t Others,
   return Threads;
 }
 
+/// A thread can begin and end between two of its record's turns.
+void Sampler::visitChanged(uint64_t Now, Census &Threads) {
+  uint64_t Before = NumThreadChanges;
+  NumThreadChanges =
+      __atomic_load_n(&arena::roots().NumThreadChanges, __ATOMIC_ACQUIRE);
+  for (Watched *W = NumThreadChanges != Before ? Newest : nullptr; W;
+       W = W->Next)
+    if (W->VisitedAt != Now && W->Of->tenure() != W->Tenure)
+      visit(*W, Now, Threads);
+}
+
 /// False if no thread is using the record.
 bool Sampler::visit(Watched &W, uint64_t Now, Census &Threads) {
   uint64_t Weight = Now - W.VisitedAt, Frozen = FrozenNs - W.FrozenNs;
   W.VisitedAt = Now;
   W.FrozenNs = FrozenNs;
+  // One that has ended was still asleep in the ticks that passed it over.
+  if (W.Of->tenure() != W.Tenure && W.State && W.State != 'R' &&
+      !isStopped(W.State))
+    charge(W, Weight - smaller(Weight, Now - LastTick + Frozen),
+           /*Running=*/false, /*IsNew=*/true);
   if (!follow(W, Weight))
     return false;
   uint64_t RanBefore = Threads.RanNs;

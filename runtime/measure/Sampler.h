@@ -66,6 +66,7 @@ private:
   Watched *first();
   bool follow(Watched &W, uint64_t &Weight);
   void noteBusy(Watched &W);
+  void visitChanged(uint64_t Now, Census &Threads);
   bool visit(Watched &W, uint64_t Now, Census &Threads);
   void look(Watched &W, bool MaySkip);
   void charge(const Watched &W, uint64_t Weight, bool Running, bool IsNew);
@@ -84,6 +85,8 @@ private:
   bool HasVisitedAll = true, IsPaused = false;
   /// For how long the keeper has been held up, in all.
   uint64_t FrozenNs = 0;
+  /// The roots' figure, as of the last visitChanged.
+  uint64_t NumThreadChanges = 0;
   uint64_t NumCpus = 0;
   /// How far the kernel's figure for a running thread can lag.
   int64_t LagNs = 0;

@@ -39,6 +39,10 @@ pthread_key_t EndKey = KeysWithoutMalloc;
 
 void readOwnName(Thread &T) { systemCall(SYS_prctl, PR_GET_NAME, T.Name); }
 
+void tellSampler() {
+  __atomic_fetch_add(&arena::roots().NumThreadChanges, 1, __ATOMIC_RELEASE);
+}
+
 bool changeState(Thread &T, uint32_t From, uint32_t To) {
   // Acquire and release: the tree passes from one thread to the next.
   return __atomic_compare_exchange_n(&T.State, &From, To, false,
@@ -120,6 +124,7 @@ void goLive(Thread &T) {
     arena::noteLoss(file::NoSampler);
   __atomic_store_n(&T.State, roundUp(T.State, Thread::NumStates) + Thread::Live,
                    __ATOMIC_RELEASE);
+  tellSampler();
 }
 
 } // namespace
@@ -196,6 +201,7 @@ void markEnded(Thread &T, uint32_t Tenure) {
                    Tenure - Thread::Live +
                        (Keep ? Thread::Kept : Thread::Spare)))
     return;
+  tellSampler();
   __atomic_fetch_add(Keep ? &All.NumKept : &All.NumSpare, 1, __ATOMIC_RELAXED);
   if (Keep)
     __atomic_fetch_add(&All.KeptNodes, T.NumNodes, __ATOMIC_RELAXED);
