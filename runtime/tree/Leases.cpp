@@ -15,7 +15,10 @@ constexpr int MostTries = 4;
 /// Deeper recursion is folded, where that leaves the same functions on the
 /// stack.
 constexpr int MostLevels = 8;
-/// Of any walk along leases. One that is cut short takes the safe answer.
+/// A longer chain of tail calls loses its loops. It takes no stack, so nothing
+/// else would limit it.
+constexpr int LongestChain = 32;
+/// Of a walk up the stack. One that is cut short takes the safe answer.
 constexpr int MostSteps = 256;
 /// A thread with fewer has no log. Any of its slots that is busy enough to need
 /// one soon has a node of its own.
@@ -69,6 +72,9 @@ public:
     Lease *Last = leaseIn(S);
     if (Last && Last->Pool == arena::refOf(&From) && tryToTake(*Last, Shape))
       return &nodeOf(*Last);
+    // A chain of tail calls comes back to where it folded.
+    if (Last && Last->Frame == Frame && Last == findLoop())
+      return foldTo(*Last, Shape);
     Lease *First = arena::at<Lease>(From.Hand), *L = First;
     for (int Left = MostTries; L && Left; --Left) {
       if (L != Last && tryToTake(*L, Shape))
@@ -76,10 +82,11 @@ public:
       From.Hand = L->Next;
       L = L->Next == arena::refOf(First) ? nullptr : nextOf(L);
     }
-    if (Lease *Outer = IsOnOwnPool && First ? findFold() : nullptr) {
-      link(*Outer, Shape);
-      return &nodeOf(*Outer);
-    }
+    Lease *Outer = First ? findLoop() : nullptr;
+    if (!Outer && First && IsOnOwnPool)
+      Outer = findFold();
+    if (Outer)
+      return foldTo(*Outer, Shape);
     L = addLease(Shape);
     return L ? &nodeOf(*L) : nullptr;
   }
@@ -101,6 +108,14 @@ private:
     return Each;
   }
 
+  /// Among the leases of those that led here by tail calls, innermost first.
+  template <typename Predicate> bool anyTailCaller(Predicate Matches) const {
+    for (const Node *N : Callers(ownerOf(&S)))
+      if (Lease *L = leaseOf(*N); L && (L->Frame != Frame || Matches(*L)))
+        return L->Frame == Frame;
+    return false;
+  }
+
   /// For a lease that was taken on this call's stack.
   bool isHeldHere(const Lease &L) {
     if (L.Frame < Frame)
@@ -108,7 +123,8 @@ private:
     // A tail call has its caller's frame, and leaves that on the path.
     if (L.Frame == Frame)
       return L.Return == *pointerTo<uint32_t>(Frame) &&
-             L.Entered.Slot != arena::refOf(&S) && isAboveThisCall(L);
+             L.Entered.Slot != arena::refOf(&S) &&
+             anyTailCaller([&](const Lease &Each) { return &Each == &L; });
     return IsOnOwnPool && isOnOwnStack(Frame) && isOnOwnStack(L.Frame)
                ? L.Return == *pointerTo<uint32_t>(L.Frame)
                : isAboveThisCall(L);
@@ -122,8 +138,10 @@ private:
     const Lease *Each = &L;
     for (int Left = MostSteps; Left && Each; --Left) {
       const Lease *Above = arena::at<Lease>(Each->Above);
+      // One system call serves a chain of tail calls.
+      bool IsLastInFrame = !Above || Above->Frame != Each->Frame;
       if ((Above && Above->Entered.Stamp != Each->AboveStamp) ||
-          isKnownToDiffer(Each->Frame, Each->Return))
+          (IsLastInFrame && isKnownToDiffer(Each->Frame, Each->Return)))
         return false;
       Each = Above;
     }
@@ -164,6 +182,23 @@ private:
     // Release: the keeper may follow it.
     __atomic_store_n(&S.Child, addressOf(&L.Key) - addressOf(&S),
                      __ATOMIC_RELEASE);
+  }
+
+  Node *foldTo(Lease &Outer, const Node &Shape) {
+    link(Outer, Shape);
+    return &nodeOf(Outer);
+  }
+
+  /// The function's innermost lease in a long chain of tail calls.
+  Lease *findLoop() const {
+    Lease *Innermost = nullptr;
+    int Length = 0;
+    bool Found = anyTailCaller([&](Lease &Each) {
+      if (!Innermost && Each.Pool == arena::refOf(&From))
+        Innermost = &Each;
+      return ++Length >= LongestChain && Innermost;
+    });
+    return Found ? Innermost : nullptr;
   }
 
   /// The function's innermost lease on this stack, if it has many there, and

@@ -17,10 +17,14 @@
 namespace footfall::rt {
 namespace {
 
+/// Recursion cannot fold back through a node that fibers share. So a path with
+/// more of those goes on in coarse nodes.
+constexpr uint32_t MostShared = 256;
+
 /// What is known of the way down to a node.
 struct Path {
   bool HasFunction = false, IsOnFiber = false;
-  /// No node on it is coarse.
+  /// No node on it is coarse, and the next need not be.
   bool IsExact = true;
   /// The same for each fiber that one thread starts.
   uint64_t Hash = 0;
@@ -28,10 +32,12 @@ struct Path {
 
 Path pathTo(const Node &Last) {
   Path Found;
+  uint32_t NumShared = 0;
   for (const Node *N = &Last; N && Found.IsExact; N = parentOf(*N)) {
     Found.HasFunction |= N != &Last && N->Type == NodeKind::Function;
     Found.IsOnFiber |= (N->Flags & file::FiberEntry) != 0;
-    Found.IsExact = !(N->Flags & file::Coarse);
+    NumShared += (N->Flags & file::Leased) != 0;
+    Found.IsExact = !(N->Flags & file::Coarse) && NumShared < MostShared;
     Found.Hash = mixHash(mixHash(Found.Hash, N->ParentSlot - N->Parent),
                          uint64_t{N->Owner} << 32 | N->Index);
   }
