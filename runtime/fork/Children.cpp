@@ -94,12 +94,13 @@ long apply(long Outside) {
                          0, Ends) != 0)
     return -1;
   Descriptor Near(Ends[0]), Far(Ends[1]);
+  bool IsCursorEnough =
+      arena::contains(addressOf(Cursor)) && !inherit::hasStack();
   Application Asked{Secrets.OfChild,
                     false,
                     processId(),
                     ThisThread ? arena::refOf(ThisThread->Root) : 0,
-                    arena::contains(addressOf(Cursor)) ? arena::refOf(Cursor)
-                                                       : 0,
+                    IsCursorEnough ? arena::refOf(Cursor) : 0,
                     newestModule(),
                     recording::isOn(),
                     options().RecordSystemCalls,

@@ -11,6 +11,8 @@
 #include "fork/Inheritance.h"
 #include "arena/Extents.h"
 #include "arena/SearchTree.h"
+#include "keeper/Keeper.h"
+#include "tree/Leases.h"
 #include "tree/Modules.h"
 #include "tree/Threads.h"
 
@@ -66,6 +68,30 @@ RecordSet Headers;
 /// The nodes that are about to be copied, innermost first.
 Buffer Pending;
 long StoreOfHome = -1;
+
+/// A node on the stack of a thread that forks, and where it was called from.
+struct Link {
+  Ref Callee, Caller, Slot;
+};
+/// Innermost first.
+__thread Buffer Links;
+__thread uint64_t NumLinks;
+
+/// Into the blank nodes of the arena at \p Base, where shapeOf finds them. The
+/// keeper may bring one over at any moment, so its callers come first.
+void writeLinks(char *Base) {
+  for (uint64_t I = NumLinks; I--;) {
+    const Link &Each = reinterpret_cast<const Link *>(Links.data())[I];
+    auto &Blank = *reinterpret_cast<Node *>(Base + Each.Callee);
+    uint64_t Both = uint64_t{Each.Slot} << 32 | Each.Caller;
+    if (!__atomic_load_n(&Blank.Self.Child, __ATOMIC_RELAXED))
+      __atomic_store_n(reinterpret_cast<uint64_t *>(&Blank.Parent), Both,
+                       __ATOMIC_RELEASE);
+  }
+}
+static_assert(__builtin_offsetof(Node, Parent) % 8 == 0 &&
+              __builtin_offsetof(Node, ParentSlot) ==
+                  __builtin_offsetof(Node, Parent) + 4);
 
 template <typename T> T &at(uint64_t Offset) {
   return *reinterpret_cast<T *>(Home + Offset);
@@ -163,9 +189,19 @@ bool copyOwner(const Ancestor &From, const Node &N) {
       });
 }
 
+/// The ancestor's node, below the caller that it had at the fork.
+Node shapeOf(const Ancestor &From, Ref Body) {
+  Node Shape = *From.view().get<Node>(Body);
+  if (Ref Caller = __atomic_load_n(&at<Node>(Body).Parent, __ATOMIC_ACQUIRE)) {
+    Shape.Parent = Caller;
+    Shape.ParentSlot = at<Node>(Body).ParentSlot;
+  }
+  return Shape;
+}
+
 /// Its parent is there.
 bool copyNode(const Ancestor &From, Ref Body) {
-  Node Shape = *From.view().get<Node>(Body);
+  Node Shape = shapeOf(From, Body);
   const RecordHeader *Header =
       From.recordOf(Body, Kind::Node, Shape.NumCounters);
   if (!Header || !copyOwner(From, Shape) ||
@@ -186,9 +222,10 @@ bool copyPathTo(Ref Last) {
   for (Ref R = Last; R && !isHome(R);) {
     const Ancestor &From = *makerOf(R);
     const Node *N = From.nodeAt(R);
-    Ref Above = N ? N->Parent : 0;
+    Ref Above = N ? shapeOf(From, R).Parent : 0;
     Path = Pending.reserve<Ref>(Depth + 1);
-    if (!N || !Path || Above >= From.End || Depth > From.End / sizeof(Node))
+    if (!N || !Path || Above >= parent().End ||
+        Depth > parent().End / sizeof(Node))
       return false;
     Path[Depth++] = R;
     R = Above;
@@ -269,6 +306,51 @@ void copyModules(Ref Newest) {
 
 } // namespace
 
+void noteStack() {
+  const Slot *S = Cursor;
+  if (!(arena::header().Features & file::SharedNodes) ||
+      !arena::contains(addressOf(S)))
+    return;
+  SignalBlock Blocked;
+  NumLinks = 0;
+  const Node *Last = nullptr;
+  for (const Node *N : Callers(ownerOf(S))) {
+    Last = N;
+    const Lease *L = N->Flags & file::Coarse ? leaseOf(*N) : nullptr;
+    // A grandchild copies a node from its maker, who knows of no fork.
+    if (!L && (!N->Parent || arena::refOf(N) >= arena::inherited()))
+      continue;
+    Link *All = Links.reserve<Link>(NumLinks + 1);
+    if (!All)
+      break;
+    Ref From = L ? L->Entered.Slot : N->ParentSlot;
+    All[NumLinks++] = {
+        arena::refOf(N),
+        L ? arena::refOf(ownerOf(arena::at<Slot>(From))) : N->Parent, From};
+  }
+  // Parents must never form a circle, as leases can.
+  if (!Last || Last->Type != NodeKind::Root)
+    NumLinks = 0;
+}
+
+bool hasStack() { return NumLinks; }
+
+void handOverStack() {
+  if (!NumLinks)
+    return;
+  writeLinks(arena::base());
+  if (arena::contains(addressOf(Cursor)))
+    keeper::ask(Job::InheritNode, arena::refOf(Cursor));
+}
+
+void forgetStack() {
+  if (!Links.data())
+    return;
+  SignalBlock Blocked;
+  NumLinks = 0;
+  Links.release();
+}
+
 bool beginArena(const char *Parent, uint64_t Used) {
   if (uint64_t Kept = roundUp(Used, PageSize); Kept < arena::committed())
     systemCall(SYS_munmap, Parent + Kept, arena::committed() - Kept);
@@ -346,6 +428,7 @@ bool everything() {
   bool Succeeded = Copy && begin(Copy, arena::base(), Used);
   if (Succeeded) {
     copyModules(newestModule());
+    writeLinks(Copy);
     copyAllNodes();
     Succeeded = systemCall(SYS_mremap, Copy, arena::mapped(), arena::mapped(),
                            MREMAP_MAYMOVE | MREMAP_FIXED, arena::base()) > 0;

@@ -7,6 +7,18 @@
 
 namespace footfall::rt::inherit {
 
+// In the thread that forks.
+
+/// Before the fork. Only leases say who called a coarse node, and the parent
+/// goes on to change them. So they are noted in memory that the child will have
+/// to itself.
+void noteStack();
+bool hasStack();
+/// In a child that has a keeper, which then brings over the cursor's path.
+void handOverStack();
+/// After the fork, on both sides.
+void forgetStack();
+
 // In a child's keeper.
 
 /// Makes a blank arena, in ordinary memory, whose own records come after the

@@ -16,7 +16,6 @@
 #include "system/OwnCode.h"
 #include "system/ProcFs.h"
 #include "timeline/Streams.h"
-#include "tree/Leases.h"
 #include "tree/MissCache.h"
 #include "tree/Modules.h"
 #include "tree/Threads.h"
@@ -111,6 +110,8 @@ void becomeChild(bool IsExpected) {
       arena::noteLoss(file::LostChild);
     return recordNothing();
   }
+  if (IsKept)
+    inherit::handOverStack();
   resetInChild();
   if (IsKept)
     rememberNameFacts(/*IsChild=*/true);
@@ -121,7 +122,8 @@ void becomeChild(bool IsExpected) {
 
 void beforeFork() {
   checkForFork();
-  anchorLeases();
+  if (ChildrenGetProfiles)
+    inherit::noteStack();
   if (expectsChild())
     __atomic_fetch_add(&Shared.ExpectedChildren, 1, __ATOMIC_RELEASE);
 }
@@ -130,6 +132,7 @@ void afterFork() {
   if (!KernelWipesCache)
     __builtin_memset(&FootfallMissCache, 0, sizeof(FootfallMissCache));
   becomeChild(/*IsExpected=*/true);
+  inherit::forgetStack();
 }
 
 /// Writes the last set. Probes that run later count in memory only.
@@ -173,7 +176,7 @@ void start() {
     keeper::start();
     beginProfile();
   }
-  pthread_atfork(beforeFork, nullptr, afterFork);
+  pthread_atfork(beforeFork, inherit::forgetStack, afterFork);
   at_quick_exit([] { finishProfile(Ending::Exit, file::NoStatus); });
   installSignalHandlers();
   errno = SavedErrno;

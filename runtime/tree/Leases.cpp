@@ -346,27 +346,4 @@ Node *lendAgain(Thread &T, const Lease &Last, Slot &S, const uint64_t *Frame) {
   return From ? lend(T, *From, Shape, S, Frame) : nullptr;
 }
 
-void anchorLeases() {
-  const Slot *S = Cursor;
-  if (!(arena::header().Losses & file::CoarseContexts) ||
-      !arena::contains(addressOf(S)))
-    return;
-  // Parents must never form a circle. So they all let go first, and none is
-  // given a caller that is below it.
-  for (Node *N : Callers(ownerOf(S)))
-    if (const Lease *L = N->Flags & file::Coarse ? leaseOf(*N) : nullptr)
-      N->Parent = N->ParentSlot = arena::refOf(
-          arena::at<Thread>(arena::at<Pool>(L->Pool)->Thread)->Root);
-  for (Node *N : Callers(ownerOf(S)))
-    if (const Lease *L = N->Flags & file::Coarse ? leaseOf(*N) : nullptr) {
-      const Node *Caller = callerOf(*N), *Above = Caller;
-      while (Above && Above != N)
-        Above = parentOf(*Above);
-      if (Caller && !Above) {
-        N->Parent = arena::refOf(Caller);
-        N->ParentSlot = L->Entered.Slot;
-      }
-    }
-}
-
 } // namespace footfall::rt

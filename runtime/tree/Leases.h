@@ -107,10 +107,6 @@ Node *lend(Thread &T, Pool &From, const Node &Shape, Slot &S,
 /// The same, where \p S leads to \p Last already.
 Node *lendAgain(Thread &T, const Lease &Last, Slot &S, const uint64_t *Frame);
 
-/// Before a fork: makes the calling thread's stack that of the nodes' parents,
-/// which is all that the child will get.
-void anchorLeases();
-
 } // namespace footfall::rt
 
 #endif

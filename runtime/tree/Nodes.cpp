@@ -160,7 +160,7 @@ void fillBlank(Node &To, Ref Home, const Node &Shape) {
   Node Blank = Shape;
   Blank.Links[0] = Blank.Links[1] = Blank.Children = Blank.Baseline = 0;
   Blank.Flags &= ~(file::Leased | file::Promoted);
-  // See anchorLeases.
+  // It has been given its caller; see inherit::noteStack.
   if ((Shape.Flags & file::Leased) && Shape.ParentSlot != Shape.Parent)
     Blank.Flags = (Blank.Flags & ~file::Coarse) | file::FirstOnPath;
   __builtin_memcpy(&To.Key, &Blank.Key, sizeof(Node) - sizeof(Slot));

@@ -231,8 +231,7 @@ private:
     number(static_cast<uint8_t>(N.Type));
     number(N.Flags);
     relativeId(N.Parent, R);
-    // A fork can be changing a coarse node's parent.
-    number((N.Flags & file::Coarse) ? 0 : slotNumber(N.Parent, N.ParentSlot));
+    number(slotNumber(N.Parent, N.ParentSlot));
     id(N.Owner);
     number(N.Index);
 
