@@ -1,6 +1,9 @@
 // A figure that rests on n samples of weight w has a variance of n w². One that
 // has no samples may still be as large as one of them, so that is the least.
 //
+// Counts in coarse contexts are dealt out by the samples, so a total of them is
+// as uncertain as if it had been sampled.
+//
 // A comparison has hundreds of rows. At two standard deviations one in twenty
 // would be marked as changed by chance, so the error is three.
 
@@ -26,6 +29,15 @@ uint64_t errorOf(double Variance) {
 
 double ratioOf(uint64_t A, uint64_t B) {
   return static_cast<double>(A) / static_cast<double>(B);
+}
+
+double varianceOfDealing(const Profile &P, const Figures &Row, Column C) {
+  if (C.Over == Extent::Self || !P.HasEstimatedPaths || !P.hasProbes() ||
+      !P.Metrics[C.Of].IsExact)
+    return 0;
+  auto Total = static_cast<double>(Row.Total[C.Of]);
+  return Total * ratioOf(Row.Total[C.Of],
+                         std::max<uint64_t>(Row.Total[metric::Samples], 1));
 }
 
 } // namespace
@@ -69,7 +81,8 @@ Change Diff::change(const Tallies &T, Column C) const {
   for (Side S : BothSides) {
     double Calls = C.Over == Extent::Mean ? std::max(1UL, T[S].calls()) : 1;
     Variance +=
-        varianceOf(S, C.Over == Extent::Self ? T[S].Self : T[S].Total, C.Of) /
+        (varianceOf(S, C.Over == Extent::Self ? T[S].Self : T[S].Total, C.Of) +
+         varianceOfDealing(*Both[S], T[S], C)) /
         (Calls * Calls);
   }
   return {{T.Old[C], T.New[C]}, errorOf(Variance)};

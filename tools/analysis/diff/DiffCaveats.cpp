@@ -100,12 +100,22 @@ private:
   void checkCompleteness() {
     for (Side S : BothSides) {
       std::vector<std::string> Paths;
-      for (const profile::Set &Set : D.Both[S]->Sets)
-        if (Set.IsSelected && !Set.isComplete() && Paths.size() != MostExamples)
+      bool IsOnlyCoarse = true;
+      for (const profile::Set &Set : D.Both[S]->Sets) {
+        if (!Set.IsSelected || Set.isComplete())
+          continue;
+        IsOnlyCoarse &= Set.Run.Losses == file::CoarseContexts &&
+                        Set.damage().empty() && !Set.wasCutOff();
+        if (Paths.size() != MostExamples)
           Paths.push_back(Set.Path);
+      }
       if (!Paths.empty())
         add("incomplete",
-            nameOf(S) + " is incomplete, so its figures may be too low", Paths);
+            nameOf(S) + (IsOnlyCoarse
+                             ? " has coarse contexts, so the counts in its "
+                               "totals and on its paths are estimates"
+                             : " is incomplete, so its figures may be too low"),
+            Paths);
     }
   }
 

@@ -197,8 +197,10 @@ private:
       Out.Stated.clear();
       Out.HasEstimatedTotals = true;
     }
-    Out.HasEstimatedSelves |=
-        Wanted.cutsStacks() && P.HasEstimatedPaths && P.hasProbes();
+    if (Wanted.cutsStacks() && P.HasEstimatedPaths && P.hasProbes() &&
+        !std::exchange(Out.HasEstimatedSelves, true))
+      Out.Notes.emplace_back("The filters cut through coarse contexts, so all "
+                             "counts are estimates.");
 
     if (!Wanted.cutsStacks() && !Wanted.cutsThreads())
       return;

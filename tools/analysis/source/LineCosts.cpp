@@ -35,6 +35,9 @@ Figure LineCost::total(const Profile &P, MetricId Of) const {
   if (!P.HasCallSites || (!Own.isKnown() && Callees.empty()))
     return {};
   Figure Sum = inCalls(P, Of);
+  // A line that calls nothing has only what was counted on it.
+  if (Callees.empty() && Sum.isKnown())
+    Sum.Is = Own.Is;
   Sum.Value += Self[Of] + Inlined[Of];
   return Sum;
 }

@@ -216,7 +216,9 @@ Figure LineFigures::self(const Profile &P, MetricId Of) const {
   // Code at function granularity can stand beside code that has a flow graph.
   bool IsCounted = Of != metric::Cycles || Count || Self[Of] || !P.Graphs ||
                    P.Graphs->Bodies.empty();
-  return {Self[Of], IsCounted ? Figure::Measured : Figure::NotCounted};
+  return {Self[Of], !IsCounted             ? Figure::NotCounted
+                    : P.HasEstimatedSelves ? Figure::Estimated
+                                           : Figure::Measured};
 }
 
 LineSums::LineSums(const Profile &P, bool KeepsFunctions) {

@@ -35,7 +35,8 @@ static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
   if (F && F->IsInlined && !P.Metrics[C.Of].IsExact)
     return Figure::Estimated;
   if (P.HasSampledPaths && !P.Metrics[C.Of].IsExact)
-    return Figure::Measured;
+    return C.Over == Extent::Mean ? statusOf(P, Row, {metric::Calls}, Of)
+                                  : Figure::Measured;
   bool IsEstimate = (Of.Part == Owner::Path && P.HasEstimatedPaths &&
                      (Of.IsCoarse || !P.HasSampledPaths)) ||
                     (P.HasEstimatedTotals && !IsOwn) || P.HasEstimatedSelves;

@@ -288,7 +288,9 @@ private:
           !Chosen[I] && (Diff::ran(T.Old) || Diff::ran(T.New)))
         Rest.add(D.markOf(Tree[I].Function, T), D.self(T));
     printOmitted("path", Rest);
-    if (D.Both.Old->HasEstimatedPaths || D.Both.New->HasEstimatedPaths)
+    if (any_of(BothSides, [&](Side S) {
+          return D.Both[S]->HasEstimatedPaths && !D.Both[S]->hasProbes();
+        }))
       To.paragraph({{"The paths are estimated from a call graph."}},
                    Ink::Faint);
   }

@@ -39,6 +39,12 @@ std::string describeAmount(const Profile &P, MetricId Of, uint64_t Value) {
   return Text + (ShowsUnit ? "" : " " + M.Unit) + " of " + M.Name;
 }
 
+std::string markIfEstimate(Figure Of, std::string Text) {
+  return Of.Is == Figure::Estimated && Text != "-"
+             ? markEstimate(std::move(Text))
+             : Text;
+}
+
 std::string formatCost(const Profile &P, Figure Cost, const Values &Sampled) {
   MetricId Main = P.mainMetric();
   if (!Cost.isKnown() || !Cost.Value)
@@ -47,7 +53,7 @@ std::string formatCost(const Profile &P, Figure Cost, const Values &Sampled) {
       P.Metrics[Main].isTime() && Sampled[metric::Samples]
           ? formatSampledTime(Cost.Value, Sampled[metric::Samples])
           : formatFigure(P, Main, Cost.Value);
-  return Cost.Is == Figure::Estimated ? markEstimate(Text) : Text;
+  return markIfEstimate(Cost, Text);
 }
 
 std::string describeShare(const Profile &P, uint64_t Part, uint64_t Whole) {

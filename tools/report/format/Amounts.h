@@ -28,6 +28,9 @@ std::string formatEachCall(const Metric &Of, double Value);
 /// "12.3 ms of cpu", "1,234 rows".
 std::string describeAmount(const Profile &P, MetricId Of, uint64_t Value);
 
+/// \p Text, which shows \p Of, with a "~" if that is an estimate.
+std::string markIfEstimate(Figure Of, std::string Text);
+
 /// In the profile's main metric. A time that rests on few of \p Sampled's
 /// samples says so, an estimate has a "~", and what is not known is "-".
 std::string formatCost(const Profile &P, Figure Cost, const Values &Sampled);

@@ -116,7 +116,7 @@ std::string Columns::format(const Entry &E, const analysis::Figures &Own,
     return formatCost(P, F, Over == Extent::Self ? Own.Self : Own.Total);
   std::string Text = IsFraction ? formatEachCall(P.Metrics[Of], Own.mean(Of))
                                 : formatFigure(P, Of, F.Value);
-  return F.Is == Figure::Estimated ? markEstimate(Text) : Text;
+  return markIfEstimate(F, Text);
 }
 
 void Columns::fill(Table::Row &Row, const analysis::Figures &Own,
@@ -137,8 +137,10 @@ void Columns::fillArc(Table::Row &Row, const analysis::Arc &A,
     else if (!A.calls() || !analysis::hasCallsTo(P, A.Callee))
       Row.Figures.emplace_back("-");
     else
-      Row.Figures.push_back(formatCount(A.calls()) +
-                            (OutOf ? "/" + formatCount(OutOf) : ""));
+      Row.Figures.push_back(
+          markIfEstimate(figureOf(P, A.figures(), E.Shows, A.owner()),
+                         formatCount(A.calls())) +
+          (OutOf ? "/" + formatCount(OutOf) : ""));
 }
 
 void Columns::sayNotShown(const Page &To, size_t Count, StringRef Noun,

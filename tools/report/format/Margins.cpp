@@ -84,7 +84,7 @@ std::string describeFlow(const Profile &P, Position Where,
 }
 
 std::string formatKnown(const Profile &P, MetricId Of, Figure F) {
-  return formatFigure(P, Of, F.known().value_or(0));
+  return markIfEstimate(F, formatFigure(P, Of, F.known().value_or(0)));
 }
 
 } // namespace
@@ -125,10 +125,13 @@ Margins makeMargins(const Profile &P, const Flat &Figures,
     }
     if (HasCounts)
       M.Figures.push_back(!Line.Count ? ""
-                                      : formatCount(*Line.Count) +
+                                      : (P.HasEstimatedSelves ? "~" : "") +
+                                            formatCount(*Line.Count) +
                                             (Line.IsPartial ? "*" : " "));
     if (Figure Calls = Line.total(P, metric::Calls); HasCalls)
-      M.Figures.push_back(Calls.isKnown() ? formatCount(Calls.Value) : "-");
+      M.Figures.push_back(Calls.isKnown()
+                              ? markIfEstimate(Calls, formatCount(Calls.Value))
+                              : "-");
     uint64_t Value = First.known().value_or(0);
     M.Figures.push_back(HasOwn ? formatKnown(P, Of, First)
                                : formatCost(P, First, Line.sampled()));

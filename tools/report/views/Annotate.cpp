@@ -109,7 +109,8 @@ Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
       analysis::findListings(P, Figures, Query);
   if (!Listings)
     return Listings.takeError();
-  bool HasFewSamples = false, HasTotals = false, HasCounts = false;
+  bool HasFewSamples = false, HasEstimates = false, HasTotals = false,
+       HasCounts = false;
   for (const Listing &L : *Listings) {
     To.line((L.Of == Listing::Kind::Inlined ? "Inlined from " : "") +
                 P.Files[L.File].Name,
@@ -125,8 +126,11 @@ Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
     printLines(To, L, Beside, Text);
     HasTotals |= Beside.HasTotals;
     HasCounts |= Beside.HasCounts;
-    for (const Margin &M : make_second_range(Beside.Lines))
+    for (const Margin &M : make_second_range(Beside.Lines)) {
       HasFewSamples |= any_of(M.Figures, showsSampleCount);
+      HasEstimates |=
+          any_of(M.Figures, [](StringRef F) { return F.contains('~'); });
+    }
     for (const analysis::LineCost &Line : make_second_range(L.Lines))
       for (Index F : Line.Starts)
         To.paragraph(describeActivity(P, F, Figures.Rows[F]), Ink::Warm);
@@ -140,6 +144,8 @@ Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
   if (HasCounts)
     Legend.emplace_back(
         "#####: never ran. *: some of the line's code never ran.");
+  if (HasEstimates)
+    Legend.emplace_back("~: an estimate.");
   To.paragraph(join(Legend, " "), Ink::Faint);
   if (!HasTotals && none_of(*Listings, std::mem_fn(&Listing::hasCode)))
     To.paragraph(analysis::explainMissingLines(P), Ink::Warm);

@@ -16,6 +16,10 @@ using footfall::analysis::Arc;
 namespace footfall::report {
 namespace {
 
+std::string about(Figure Of) {
+  return Of.Is == Figure::Estimated ? "about " : "";
+}
+
 std::string describeCost(const Profile &P, Figure Cost, const Values &Sum,
                          const Values &Whole) {
   MetricId Main = P.mainMetric();
@@ -23,7 +27,7 @@ std::string describeCost(const Profile &P, Figure Cost, const Values &Sum,
     return P.has(metric::Samples) && !P.Metrics[Main].IsExact ? "no samples"
                                                               : "none";
   std::string Text =
-      (Cost.Is == Figure::Estimated ? "about " : "") +
+      about(Cost) +
       (Main == metric::Time ? formatTime(Cost.Value)
                             : describeAmount(P, Main, Cost.Value)) +
       ", " + formatShare(Cost.Value, Whole[Main]) + " of the profile";
@@ -41,17 +45,18 @@ void printFigures(const Page &To, const Profile &P, const Flat &Figures,
   const analysis::FlatRow &Row = Figures.Rows[Function];
   MetricId Main = P.mainMetric();
   auto Of = [&](Column C) { return figureOf(P, Row, C, {Function}); };
-  if (Of({metric::Calls}).isKnown())
-    To.line("calls   " + formatCount(Row.calls()));
+  if (Figure Calls = Of({metric::Calls}); Calls.isKnown())
+    To.line("calls   " + about(Calls) + formatCount(Row.calls()));
   if (Figure Self = Of({Main});
       Self.Is != Figure::Unknown && Main != metric::Calls)
     To.paragraph("self    " + describeCost(P, Self, Row.Self, Figures.Total));
   if (Figure Total = Of({Main, Extent::Total}); Total.Is != Figure::Unknown)
     To.paragraph("total   " + describeCost(P, Total, Row.Total, Figures.Total));
-  if (Of({Main, Extent::Mean}).isKnown() && Row.Total[Main] &&
+  if (Figure Mean = Of({Main, Extent::Mean});
+      Mean.isKnown() && Row.Total[Main] &&
       !(HasDurations && Main == metric::Time))
-    To.line("mean    " + formatEachCall(P.Metrics[Main], Row.mean(Main)) +
-            " a call");
+    To.line("mean    " + about(Mean) +
+            formatEachCall(P.Metrics[Main], Row.mean(Main)) + " a call");
 
   std::vector<MetricId> Others = P.Metrics.others();
   erase(Others, Main);
@@ -62,9 +67,11 @@ void printFigures(const Page &To, const Profile &P, const Flat &Figures,
     Figure Self = Of({Other}), Total = Of({Other, Extent::Total});
     if (Self.isKnown() &&
         (Other == metric::Cycles || Self.Value || Total.Value))
-      To.line(formatv("{0,-7} {1} self{2}", M.Name, formatValue(M, Self.Value),
+      To.line(formatv("{0,-7} {1} self{2}", M.Name,
+                      about(Self) + formatValue(M, Self.Value),
                       Total.isKnown()
-                          ? ", " + formatValue(M, Total.Value) + " total"
+                          ? ", " + about(Total) + formatValue(M, Total.Value) +
+                                " total"
                           : ""));
   }
   To.paragraph(describeActivity(P, Function, Row), Ink::Warm);
@@ -120,10 +127,12 @@ Table tabulate(const Profile &P, std::vector<Arc> Arcs, Index Arc::*Other,
       return figureOf(P, A.figures(), {M, Extent::Total}, A.owner());
     };
     uint64_t Value = Of(Main).known().value_or(0);
-    Row.Figures = {formatShare(Value, Whole), formatCost(P, Of(Main), A.Total),
-                   Of(metric::Calls).isKnown() ? formatCount(A.calls()) : "-",
-                   formatFigure(P, metric::Cycles,
-                                Of(metric::Cycles).known().value_or(0))};
+    Figure Calls = Of(metric::Calls), Cycles = Of(metric::Cycles);
+    Row.Figures = {
+        formatShare(Value, Whole), formatCost(P, Of(Main), A.Total),
+        Calls.isKnown() ? markIfEstimate(Calls, formatCount(A.calls())) : "-",
+        markIfEstimate(Cycles, formatFigure(P, metric::Cycles,
+                                            Cycles.known().value_or(0)))};
     // The site tells rows apart, so it is never left out.
     Row.Place.clear();
     if (A.Site.File != None)

@@ -96,7 +96,8 @@ std::vector<std::string> findWarnings(Reply &R) {
 std::vector<std::string> findNotes(Reply &R) {
   const Profile &P = R.Shown.profile();
   std::vector<std::string> Notes = P.Notes;
-  if (P.HasEstimatedPaths)
+  // Coarse contexts have a warning of their own.
+  if (P.HasEstimatedPaths && !P.hasProbes())
     Notes.push_back(
         (P.HasEstimatedTotals ? "The totals, the trees" : "The trees") +
         std::string(" and the flame graph are estimated from a call graph."));
