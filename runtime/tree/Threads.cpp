@@ -92,6 +92,22 @@ Thread *makeThread(uint64_t FirstFunction) {
   return T;
 }
 
+/// Of the calling thread's stack, or zero if that is not known. glibc keeps it
+/// and the size side by side in the thread's descriptor, which is at the top of
+/// that stack. Their place there differs between versions.
+uint64_t findStackBottom() {
+  constexpr uint64_t Searched = 2048, MostAbove = 16 * PageSize;
+  uint64_t Self = addressOf(&Cursor) - offsetOfCursor();
+  if (!isReadable(Self + Searched - 1))
+    return 0;
+  const uint64_t *Word = pointerTo<uint64_t>(Self);
+  for (; addressOf(Word + 1) != Self + Searched; ++Word)
+    if (Word[0] < addressOf(&Cursor) && Word[1] < Word[0] &&
+        Word[0] + Word[1] - Self < MostAbove)
+      return Word[0];
+  return 0;
+}
+
 /// A bound, since the C library would call malloc to give the truth.
 void findStack(Thread &T) {
   rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
@@ -109,7 +125,9 @@ void findStack(Thread &T) {
     return;
   // Another thread's stack lies just below its thread-local storage.
   Words.Stack.Top = addressOf(&Cursor);
-  Words.Stack.Size = 64 * Megabyte;
+  // It may have no guard page, and fibers' stacks below it that get unmapped.
+  Words.Stack.Size =
+      smaller(Words.Stack.Top - findStackBottom(), 64 * Megabyte);
   Words.Stack.KnownDepth = 0;
 }
 
