@@ -76,7 +76,7 @@ bool grant(uint32_t &Granted, uint64_t Size) {
 
 uint32_t priceOf(uint64_t Size) {
   uint64_t Scarcity = 16 * Reserve / (leftInReserve() + 1);
-  return smaller<uint64_t>(Scarcity, UINT16_MAX) == UINT16_MAX
+  return Scarcity >= UINT16_MAX || !leftInReserve()
              ? UINT32_MAX
              : smaller<uint64_t>(CallsForEachByte * Size * Scarcity * Scarcity /
                                      256,
