@@ -16,8 +16,8 @@ struct Sample : image::Sample, image::SamplePath {
   bool LoadsLibraries;
 };
 
-/// The record for \p Place, at the end of the path in \p Stack. That is null if
-/// the path is not known. Null when memory has run out.
+/// The record for \p Place at the end of the path in \p Stack, or on no path if
+/// \p Stack is null. Returns null when memory has run out.
 Sample *findSample(Ref Place, const StackReader *Stack);
 
 /// Whether to leave this path out, and let an earlier one stand in for it. As

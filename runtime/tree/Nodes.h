@@ -71,8 +71,7 @@ uint32_t siteWord(const Node &Owner, const Slot &S);
 void forgetKeys(uint64_t Begin, uint64_t End);
 
 /// Makes \p To, which will lie at \p Home, a node in the same place in the tree
-/// as
-/// \p Shape, with no children. Probes may be counting in it already.
+/// as \p Shape, with no children. Probes may be counting in it already.
 void fillBlank(Node &To, Ref Home, const Node &Shape);
 
 } // namespace footfall::rt

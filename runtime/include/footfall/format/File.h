@@ -115,8 +115,7 @@ enum NodeFlag : uint8_t {
   /// One of a pool's, which several slots take turns with.
   Leased = 32,
   /// Its slot's first calls went to coarse nodes. If its function does not
-  /// count
-  /// its entries, those calls stand in their place.
+  /// count its entries, those calls stand in their place.
   Promoted = 64,
 };
 
