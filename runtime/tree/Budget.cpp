@@ -22,6 +22,8 @@ constexpr uint64_t Allowance = 2048;
 /// At first. A node of its own spares each call a few nanoseconds, but it has
 /// to be made, and then competes for the caches.
 constexpr uint64_t CallsForEachByte = 3;
+/// Nobody chooses to make a joint, so each takes no more of what is left.
+constexpr uint64_t ShareForJoint = 1 << 16;
 constexpr uint64_t FewFibers = 64, RoomForFibers = 8 * Mebibyte;
 
 /// Set before there are threads.
@@ -84,6 +86,11 @@ uint32_t priceOf(uint64_t Size) {
 }
 
 void noteEarned(uint64_t Size) { add(Spent, Size); }
+
+void noteJoint(uint64_t Size) {
+  if (!admit(Size, /*IsRecursive=*/false))
+    noteEarned(smaller(Size, leftInReserve() / ShareForJoint));
+}
 
 void noteFiber() { add(NumFibers, 1); }
 

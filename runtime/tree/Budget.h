@@ -22,6 +22,9 @@ bool grant(uint32_t &Granted, uint64_t Size);
 uint32_t priceOf(uint64_t Size);
 void noteEarned(uint64_t Size);
 
+/// For a node that has to be made below one that the budget has paid for.
+void noteJoint(uint64_t Size);
+
 void noteFiber();
 /// Whether there are so many fibers that they should share their nodes.
 bool hasCrowdOfFibers();

@@ -11,6 +11,7 @@
 #include "process/Process.h"
 #include "rewritten/Visits.h"
 #include "timeline/Streams.h"
+#include "tree/Budget.h"
 #include "tree/EntryKind.h"
 #include "tree/Leases.h"
 #include "tree/MissCache.h"
@@ -171,11 +172,7 @@ private:
   bool continuesTailChain(const Node &Entry) const {
     Node &Caller = *parentOf(Entry);
     const Slot &S = *arena::at<Slot>(Entry.ParentSlot);
-    uint32_t Word =
-        Caller.Type == NodeKind::Target
-            ? siteWord(*parentOf(Caller), *arena::at<Slot>(Caller.ParentSlot))
-            : siteWord(Caller, S);
-    if (!(Word & abi::SiteIsTailCall) || (F.Flags & abi::Function::Rewritten))
+    if (!isTailCall(Caller, S) || (F.Flags & abi::Function::Rewritten))
       return false;
     for (const Node *N = &Caller; N; N = parentOf(*N))
       if (isThisFunction(*N) || (N->Flags & (file::Coarse | file::Leased)))
@@ -322,6 +319,8 @@ static Node *findTarget(Slot *S, uint64_t Address) {
   bool IsNew = false;
   Node *Target = findChild(Caller, Wanted, [&] {
     IsNew = true;
+    if (!(Caller.Flags & file::Leased))
+      budget::noteJoint(bytesIn(Wanted));
     return addNode(*T, Wanted);
   });
   // Most targets are never missed again.

@@ -2,6 +2,10 @@
 // its frame is seen to have gone: it lies below a new frame on the same stack,
 // or its return address has been overwritten, or the lease above it is over. A
 // frame that is wrongly taken to be there only costs another node.
+//
+// An interpreter may make nothing but tail calls. The lease for the rest of a
+// long chain has a node for every function, and their slots lead straight to
+// each other. Its path leaves out the functions that have jumped away.
 
 #include "tree/Leases.h"
 #include "arena/SearchTree.h"
@@ -15,9 +19,9 @@ constexpr int MostTries = 4;
 /// Deeper recursion is folded, where that leaves the same functions on the
 /// stack.
 constexpr int MostLevels = 8;
-/// A longer chain of tail calls loses its loops. It takes no stack, so nothing
-/// else would limit it.
-constexpr int LongestChain = 32;
+/// A longer chain of tail calls goes on under one lease. It takes no stack, so
+/// nothing else would limit it.
+constexpr int LongestChain = 6;
 /// Of a walk up the stack. One that is cut short takes the safe answer.
 constexpr int MostSteps = 256;
 /// A thread with fewer has no log. Any of its slots that is busy enough to need
@@ -61,6 +65,29 @@ bool isSameFunction(const Node &A, const Node &B) {
   return A.Type == B.Type && A.Owner == B.Owner && A.Index == B.Index;
 }
 
+Node *addLeased(Thread &T, const Lease &L, Node Shape, bool IsCoarse) {
+  Shape.Flags = (Shape.Flags & abi::NodeRestoresCursor) | file::Leased;
+  Shape.Links[0] = arena::refOf(&L);
+  arena::noteFeature(file::SharedNodes);
+  if (IsCoarse) {
+    arena::noteLoss(file::CoarseContexts);
+    Shape.Flags |= file::Coarse;
+    Shape.Parent = Shape.ParentSlot = arena::refOf(T.Root);
+  }
+  return addNode(T, Shape);
+}
+
+/// A chain's node for one function.
+Node *memberOf(Thread &T, const Lease &Chain, const Node &Shape) {
+  Pool *Place = findPool(T, Shape, arena::refOf(&Chain), /*Add=*/true);
+  if (Place && !Place->Hand)
+    Place->Hand = arena::refOf(addLeased(T, Chain, Shape, /*IsCoarse=*/true));
+  Node *Member = Place ? arena::at<Node>(Place->Hand) : nullptr;
+  if (Member)
+    Member->Key = Shape.Key;
+  return Member;
+}
+
 /// A call that needs a node.
 class Borrower {
 public:
@@ -69,29 +96,54 @@ public:
         IsOnOwnPool(From.Path == Pool::AnyOnOwnStack) {}
 
   Node *borrow(const Node &Shape) {
-    Lease *Last = leaseIn(S);
-    if (Last && Last->Pool == arena::refOf(&From) && tryToTake(*Last, Shape))
-      return &nodeOf(*Last);
-    // A chain of tail calls comes back to where it folded.
-    if (Last && Last->Frame == Frame && Last == findLoop())
-      return foldTo(*Last, Shape);
-    Lease *First = arena::at<Lease>(From.Hand), *L = First;
-    for (int Left = MostTries; L && Left; --Left) {
-      if (L != Last && tryToTake(*L, Shape))
-        return &nodeOf(*L);
-      From.Hand = L->Next;
-      L = L->Next == arena::refOf(First) ? nullptr : nextOf(L);
+    Lease *Last = leaseIn(S), *Any = arena::at<Lease>(From.Hand);
+    Last = Last && Last->Pool == arena::refOf(&From) ? Last : nullptr;
+    bool IsFree = Last && Last->Frame != Frame && tryToTake(*Last);
+    if (!IsFree && Any && From.isCoarse() && isInLongChain()) {
+      // The slot has to say which function it calls.
+      link(Last ? *Last : *Any, Shape);
+      return joinChain(Shape);
     }
-    Lease *Outer = First ? findLoop() : nullptr;
-    if (!Outer && First && IsOnOwnPool)
-      Outer = findFold();
-    if (Outer)
-      return foldTo(*Outer, Shape);
-    L = addLease(Shape);
-    return L ? &nodeOf(*L) : nullptr;
+    Lease *L = IsFree || (Last && Last->Frame == Frame && tryToTake(*Last))
+                   ? Last
+                   : findOther(Last);
+    if (!L)
+      L = addLease(&Shape);
+    if (!L)
+      return nullptr;
+    link(*L, Shape);
+    return &nodeOf(*L);
   }
 
 private:
+  /// Takes a free one, or else folds.
+  Lease *findOther(const Lease *Tried) {
+    Lease *First = arena::at<Lease>(From.Hand), *L = First;
+    for (int Left = MostTries; L && Left; --Left) {
+      if (L != Tried && tryToTake(*L))
+        return L;
+      From.Hand = L->Next;
+      L = L->Next == arena::refOf(First) ? nullptr : nextOf(L);
+    }
+    return First && IsOnOwnPool ? findFold() : nullptr;
+  }
+
+  bool isInLongChain() const {
+    int Length = 0;
+    return anyTailCaller(
+        [&](const Lease &) { return ++Length == LongestChain; });
+  }
+
+  Node *joinChain(const Node &Shape) {
+    Pool *Chains = findPool(T, Node{}, From.Path, /*Add=*/true);
+    if (!Chains)
+      return nullptr;
+    Borrower Rest(T, *Chains, S, pointerTo<uint64_t>(Frame));
+    Lease *L = Rest.findOther(nullptr);
+    L = L ? L : Rest.addLease(nullptr);
+    return L ? memberOf(T, *L, Shape) : nullptr;
+  }
+
   const Position &here() {
     if (!KnowsPosition)
       Here = positionOf(ownerOf(&S));
@@ -148,17 +200,17 @@ private:
     return true;
   }
 
-  bool tryToTake(Lease &L, const Node &Shape) {
+  bool tryToTake(Lease &L) {
     Way Old = L.Entered;
     if (IsOnOwnPool || L.Stack == arena::refOf(here().Stack)
             ? isHeldHere(L)
             : isHeldElsewhere(L))
       return false;
-    return take(L, Old, Shape);
+    return take(L, Old);
   }
 
   /// False if a signal handler has been quicker.
-  bool take(Lease &L, Way Old, const Node &Shape) {
+  bool take(Lease &L, Way Old) {
     Way New = logChange(Old, S);
     // Release: the keeper that finds the stamp finds the log's entry.
     if (!__atomic_compare_exchange(&L.Entered, &Old, &New, false,
@@ -171,7 +223,6 @@ private:
       L.Above = arena::refOf(here().Above);
       L.AboveStamp = L.Above ? here().Above->Entered.Stamp : 0;
     }
-    link(L, Shape);
     return true;
   }
 
@@ -182,23 +233,6 @@ private:
     // Release: the keeper may follow it.
     __atomic_store_n(&S.Child, addressOf(&L.Key) - addressOf(&S),
                      __ATOMIC_RELEASE);
-  }
-
-  Node *foldTo(Lease &Outer, const Node &Shape) {
-    link(Outer, Shape);
-    return &nodeOf(Outer);
-  }
-
-  /// The function's innermost lease in a long chain of tail calls.
-  Lease *findLoop() const {
-    Lease *Innermost = nullptr;
-    int Length = 0;
-    bool Found = anyTailCaller([&](Lease &Each) {
-      if (!Innermost && Each.Pool == arena::refOf(&From))
-        Innermost = &Each;
-      return ++Length >= LongestChain && Innermost;
-    });
-    return Found ? Innermost : nullptr;
   }
 
   /// The function's innermost lease on this stack, if it has many there, and
@@ -212,6 +246,8 @@ private:
       if (Each->Pool == arena::refOf(&From) && !Levels++)
         Innermost = Each;
     }
+    if (!Innermost->Node)
+      return Innermost;
     Node *Top = &nodeOf(*Innermost);
     for (const Node *N : Callers(ownerOf(&S))) {
       if (N == Top)
@@ -229,30 +265,23 @@ private:
     return false;
   }
 
-  Lease *addLease(Node Shape) {
+  /// \p Shape is null for a chain's.
+  Lease *addLease(const Node *Shape) {
     if (++T.NumLeased == FewLeases) {
       Words.Log = static_cast<Way *>(
           arena::allocate(T.Memory, LengthOfLog * sizeof(Way)));
       T.Log = arena::refOf(Words.Log);
     }
     auto *L = static_cast<Lease *>(arena::allocate(T.Memory, sizeof(Lease)));
-    Shape.Flags = From.Flags | file::Leased;
-    Shape.Links[0] = arena::refOf(L);
-    arena::noteFeature(file::SharedNodes);
-    if (From.Path <= Pool::AnyOnOtherStacks) {
-      arena::noteLoss(file::CoarseContexts);
-      Shape.Flags |= file::Coarse;
-      Shape.Parent = Shape.ParentSlot = arena::refOf(T.Root);
-    }
-    Node *N = L ? addNode(T, Shape) : nullptr;
-    if (!N)
+    Node *N = L && Shape ? addLeased(T, *L, *Shape, From.isCoarse()) : nullptr;
+    if (!L || (Shape && !N))
       return nullptr;
     L->Node = arena::refOf(N);
     L->Key = image::Lease::Mark;
     L->Pool = arena::refOf(&From);
     Lease *Before = arena::at<Lease>(From.Hand);
     L->Next = Before ? Before->Next : arena::refOf(L);
-    take(*L, {}, Shape);
+    take(*L, {});
     (Before ? Before->Next : From.Hand) = arena::refOf(L);
     return L;
   }
@@ -320,6 +349,14 @@ Pool *findPool(Thread &T, const Node &Shape, uint64_t Path, bool Add) {
                 .Flags = Flags};
         return P;
       });
+}
+
+Node *continueChain(Thread &T, const Node &Shape, const Node &Parent,
+                    const Slot &S) {
+  const Lease *L =
+      leaseOf(Parent.Type == NodeKind::Target ? *parentOf(Parent) : Parent);
+  return L && !L->Node && isTailCall(Parent, S) ? memberOf(T, *L, Shape)
+                                                : nullptr;
 }
 
 Node *lend(Thread &T, Pool &From, const Node &Shape, Slot &S,

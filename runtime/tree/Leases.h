@@ -41,7 +41,9 @@ struct Lease : image::Lease {
   uint32_t AboveStamp;
 };
 
-/// One thread's nodes for one function, which can stand in for each other.
+/// One thread's nodes for one function, which can stand in for each other. One
+/// with no function has the leases for long chains of tail calls. And one whose
+/// path is such a lease has only its hand, which is that lease's node.
 struct Pool {
   /// The contexts that it is for. Any other value is the hash of one path,
   /// which fibers share without loss.
@@ -58,6 +60,8 @@ struct Pool {
   uint32_t Granted;
   /// NodeRestoresCursor or zero.
   uint8_t Flags;
+
+  bool isCoarse() const { return Path <= AnyOnOtherStacks; }
 };
 
 /// Null unless \p S leads to one.
@@ -98,6 +102,10 @@ const Node *otherStackOf(const Node &N);
 /// For the function that \p Shape describes. Null if it is missing, and is not
 /// to be added or cannot be.
 Pool *findPool(Thread &T, const Node &Shape, uint64_t Path, bool Add);
+
+/// Null unless \p S, a slot of \p Parent, is a tail call in a long chain.
+Node *continueChain(Thread &T, const Node &Shape, const Node &Parent,
+                    const Slot &S);
 
 /// Lends a node to the function that \p S has just called. A new one is like
 /// \p Shape. Null when memory has run out.

@@ -67,6 +67,14 @@ const abi::Function &descriptorOf(const Node &N);
 /// The word that describes the call site; zero if \p S is not one.
 uint32_t siteWord(const Node &Owner, const Slot &S);
 
+/// \p Owner may also be the Target of an indirect call.
+inline bool isTailCall(const Node &Owner, const Slot &S) {
+  return abi::SiteIsTailCall &
+         (Owner.Type == NodeKind::Target
+              ? siteWord(*parentOf(Owner), *arena::at<Slot>(Owner.ParentSlot))
+              : siteWord(Owner, S));
+}
+
 /// Makes probes miss every node whose key is in a module that has gone.
 void forgetKeys(uint64_t Begin, uint64_t End);
 

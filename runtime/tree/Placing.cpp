@@ -84,6 +84,8 @@ Node *promote(Thread &T, Node Wanted, const Lease &Last, Slot &S) {
 
 Node *placeFirstCall(Thread &T, const Node &Wanted, const Node &Parent, Slot &S,
                      const uint64_t *Frame) {
+  if (Node *Next = continueChain(T, Wanted, Parent, S))
+    return adopt(S, Next);
   auto IsAdmitted = [&] {
     return budget::admit(bytesIn(Wanted), !(Wanted.Flags & file::FirstOnPath));
   };
