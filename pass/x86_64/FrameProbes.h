@@ -5,6 +5,8 @@
 
 #include "plan/Plan.h"
 
+#include "llvm/IR/Instructions.h"
+
 namespace footfall::pass {
 
 /// Each goes before the instruction that it is given.

@@ -4,6 +4,7 @@
 
 #include "measure/StackReader.h"
 #include "arena/SearchTree.h"
+#include "keeper/Subject.h"
 
 namespace footfall::rt {
 namespace {
@@ -17,14 +18,15 @@ Way load(const Way &From) {
   return Copy;
 }
 
-/// Its slot is zero if the log has moved on too far.
-Way wayAt(const Lease &L, const Way *Log, uint32_t NumLeases) {
+/// Its slot is zero if there is no log, or that has moved on too far.
+Way wayAt(const Lease &L, const Way *Log, uint32_t NumLeases, bool &UsedLog) {
   // Stamps wrap round, and another thread's are anywhere.
   constexpr uint32_t Recent = 1 << 24;
   Way Found = load(L.Entered);
-  for (uint32_t Limit = LengthOfLog; Log && Found.Stamp - NumLeases < Recent;) {
-    if (Found.Stamp - NumLeases >= Limit)
+  for (uint32_t Limit = LengthOfLog; Found.Stamp - NumLeases < Recent;) {
+    if (!Log || Found.Stamp - NumLeases >= Limit)
       return {};
+    UsedLog = true;
     Limit = Found.Stamp - NumLeases;
     Found = load(Log[Found.Stamp % LengthOfLog]);
   }
@@ -60,16 +62,20 @@ bool StackReader::read(const Thread &T, Ref Place, uint32_t NumLeases) {
   }
   image::View Image = arena::view();
   const auto *Log = Image.get<Way>(T.Log, LengthOfLog * sizeof(Way));
+  bool UsedLog = false;
   while (const auto *Coarse = Image.get<Node>(coarseNodeAbove(Place))) {
     const auto *L = (Coarse->Flags & file::Leased)
                         ? Image.get<Lease>(Coarse->Links[0])
                         : nullptr;
-    Place = L ? wayAt(*L, Log, NumLeases).Slot : 0;
+    Place = L ? wayAt(*L, Log, NumLeases, UsedLog).Slot : 0;
     if (!Image.get<Slot>(Place) || Depth == Deepest)
       return false;
     Slots[Depth++] = Place;
   }
-  return true;
+  // Or what was read there may have been overwritten already.
+  return !UsedLog ||
+         subject::read<Glimpse>(T.CursorAddress).NumLeases - NumLeases <
+             LengthOfLog;
 }
 
 } // namespace footfall::rt

@@ -24,9 +24,8 @@ constexpr int MostLevels = 8;
 constexpr int LongestChain = 6;
 /// Of a walk up the stack. One that is cut short takes the safe answer.
 constexpr int MostSteps = 256;
-/// A thread with fewer has no log. Any of its slots that is busy enough to need
-/// one soon has a node of its own.
-constexpr uint32_t FewLeases = 16;
+/// A thread takes this many the long way, and then gets a log.
+constexpr uint32_t FewLeases = 256;
 
 struct Position {
   /// The nearest on the same stack. Either may be null.
@@ -229,7 +228,9 @@ private:
   void link(Lease &L, const Node &Shape) {
     // Its module may have been unloaded, and be back at another address.
     nodeOf(L).Key = Shape.Key;
-    L.Price = IsOnOwnPool && !From.Flags ? budget::priceOf(bytesIn(Shape)) : 0;
+    L.Price = IsOnOwnPool && !From.Flags && T.Log
+                  ? budget::priceOf(bytesIn(Shape))
+                  : 0;
     // Release: the keeper may follow it.
     __atomic_store_n(&S.Child, addressOf(&L.Key) - addressOf(&S),
                      __ATOMIC_RELEASE);
@@ -267,11 +268,6 @@ private:
 
   /// \p Shape is null for a chain's.
   Lease *addLease(const Node *Shape) {
-    if (++T.NumLeased == FewLeases) {
-      Words.Log = static_cast<Way *>(
-          arena::allocate(T.Memory, LengthOfLog * sizeof(Way)));
-      T.Log = arena::refOf(Words.Log);
-    }
     auto *L = static_cast<Lease *>(arena::allocate(T.Memory, sizeof(Lease)));
     Node *N = L && Shape ? addLeased(T, *L, *Shape, From.isCoarse()) : nullptr;
     if (!L || (Shape && !N))
@@ -361,6 +357,11 @@ Node *continueChain(Thread &T, const Node &Shape, const Node &Parent,
 
 Node *lend(Thread &T, Pool &From, const Node &Shape, Slot &S,
            const uint64_t *Frame) {
+  if (!T.Log && ++T.NumLent == FewLeases) {
+    Words.Log = static_cast<Way *>(
+        arena::allocate(T.Memory, LengthOfLog * sizeof(Way)));
+    T.Log = arena::refOf(Words.Log);
+  }
   return Borrower(T, From, S, Frame).borrow(Shape);
 }
 

@@ -259,7 +259,7 @@ void resetThreadsInChild() {
   T->Tid = threadId();
   T->NumThreads = 1;
   T->Memory = {};
-  T->Stream = T->Pools = T->Log = T->NumLeased = 0;
+  T->Stream = T->Pools = T->Log = T->NumLent = 0;
   T->IsInOverhead = false;
   T->OverheadNs = 0;
   prepend(arena::roots().Threads, *T);

@@ -39,9 +39,9 @@ struct Thread : image::Thread {
   bool IsInOverhead;
   /// Zero until it has a timeline.
   Ref Stream;
-  /// See Leases.h: a search tree, the log, and how many nodes are in the pools.
+  /// See Leases.h: a search tree, the log, and the leases taken before it.
   Ref Pools, Log;
-  uint32_t NumLeased;
+  uint32_t NumLent;
 
   uint32_t tenure() const { return __atomic_load_n(&State, __ATOMIC_ACQUIRE); }
   static bool isLive(uint32_t Tenure) { return Tenure % NumStates == Live; }
