@@ -43,7 +43,7 @@ NOINLINE void run(void) {
 }
 
 NOINLINE void body(void) { run(), sink++; }
-NOINLINE void handle(int number) { run(), sink++; }
+NOINLINE void handle(int number) { run(), sink += number; }
 
 NOINLINE void in_fiber(void) {
   static ucontext_t outside, inside;
@@ -61,7 +61,7 @@ static long peak_kib(void) {
 }
 
 int main(int argc, char **argv) {
-  for (int left = atoi(argv[1]); left; left--)
+  for (int left = atoi(argv[argc - 1]); left; left--)
     in_fiber();
   long before = peak_kib();
   rounds = 2200;
