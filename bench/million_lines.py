@@ -73,11 +73,11 @@ def stacks_by_perf(job: Job, folder: Path, runs: int) -> list[set[str]]:
     stacks = []
     for _ in range(runs):
         subprocess.run([*perf, "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock",
-                        "-F", "999", "--call-graph", "dwarf,65528", "-m", "4096", job.plain,
-                        *job.arguments], cwd=folder, check=True)
+                        "-F", "999", "--call-graph", "dwarf,65528", "-m", "4096",
+                        "-o", "perf.data", job.plain, *job.arguments], cwd=folder, check=True)
         text = subprocess.check_output(
-            [*perf, "script", "--no-demangle", "--no-inline", "--max-stack", "1000", "-F",
-             "ip,sym"], cwd=folder, text=True, stderr=subprocess.DEVNULL)
+            [*perf, "script", "-i", "perf.data", "--no-demangle", "--no-inline", "--max-stack",
+             "1000", "-F", "ip,sym"], cwd=folder, text=True, stderr=subprocess.DEVNULL)
         stacks += [{line.split()[-1] for line in sample.splitlines() if line.strip()}
                    for sample in text.split("\n\n")]
     return [stack for stack in stacks if "main" in stack]
