@@ -48,8 +48,7 @@ Node *findChild(Node &Parent, const Node &Shape, Factory Make) {
       mixHash(uint64_t{Shape.Owner} << 32 | Shape.Index,
               Shape.ParentSlot + Stack),
       [&](const Node &N) {
-        return N.ParentSlot == Shape.ParentSlot && N.Owner == Shape.Owner &&
-               N.Index == Shape.Index && N.Type == Shape.Type &&
+        return N.ParentSlot == Shape.ParentSlot && isSameFunction(N, Shape) &&
                N.Flags == Shape.Flags && (!Stack || N.Key == Stack);
       },
       Make);
@@ -84,7 +83,7 @@ public:
     Node &Caller = *ownerOf(&S);
     Node *Old = childIn(S);
     if (!needsOwnEvents(Caller, S) && isCalledBy(Caller, S, Code) &&
-        (!Old || isThisFunction(*Old)))
+        (!Old || isSameFunction(*Old, Shape)))
       return attach(Caller, S, /*Flags=*/0);
     // Only a process that shares its parent's cursor gets here with a private
     // function. Its caller has counted the call.
@@ -116,7 +115,7 @@ public:
       return nullptr;
     Node &Caller = *ownerOf(&S);
     Node *Old = childIn(S);
-    if (!isCalledBy(Caller, S, Code) || (Old && !isThisFunction(*Old)))
+    if (!isCalledBy(Caller, S, Code) || (Old && !isSameFunction(*Old, Shape)))
       return nullptr;
     Node *N = attach(Caller, S, NodeRestoresCursor);
     return N && !(N->Flags & NodeRestoresCursor)
@@ -128,7 +127,7 @@ public:
   /// node, or below one with the same functions above it.
   Node *recover(Node *From, uint8_t Flags, bool FlagsAreKnown) {
     for (Node *N : Callers(From))
-      if (isThisFunction(*N) &&
+      if (isSameFunction(*N, Shape) &&
           (!FlagsAreKnown || (N->Flags & NodeRestoresCursor) == Flags)) {
         N->Key = Shape.Key;
         return N;
@@ -137,11 +136,6 @@ public:
   }
 
 private:
-  bool isThisFunction(const Node &N) const {
-    return N.Type == NodeKind::Function && N.Owner == Shape.Owner &&
-           N.Index == Shape.Index;
-  }
-
   bool isCalledBy(const Node &Caller, const Slot &S, uint64_t Code) const {
     if (Caller.Type == NodeKind::Target) {
       if (Caller.Key != Code || !(F.Flags & abi::Function::Public))
@@ -175,7 +169,8 @@ private:
     if (!isTailCall(Caller, S) || (F.Flags & abi::Function::Rewritten))
       return false;
     for (const Node *N = &Caller; N; N = parentOf(*N))
-      if (isThisFunction(*N) || (N->Flags & (file::Coarse | file::Leased)))
+      if (isSameFunction(*N, Shape) ||
+          (N->Flags & (file::Coarse | file::Leased)))
         return true;
     return false;
   }

@@ -60,10 +60,6 @@ Way logChange(Way Old, const Slot &S) {
   return {arena::refOf(&S), Stamp};
 }
 
-bool isSameFunction(const Node &A, const Node &B) {
-  return A.Type == B.Type && A.Owner == B.Owner && A.Index == B.Index;
-}
-
 Node *addLeased(Thread &T, const Lease &L, Node Shape, bool IsCoarse) {
   Shape.Flags = (Shape.Flags & abi::NodeRestoresCursor) | file::Leased;
   Shape.Links[0] = arena::refOf(&L);

@@ -57,6 +57,10 @@ bool hasCounted(const Node &N);
 
 inline Node *parentOf(const Node &N) { return arena::at<Node>(N.Parent); }
 
+inline bool isSameFunction(const Node &A, const Node &B) {
+  return A.Type == B.Type && A.Owner == B.Owner && A.Index == B.Index;
+}
+
 /// Null for an unused slot.
 Node *childIn(const Slot &S);
 void setChild(Slot &S, const Node &Child);

@@ -49,8 +49,7 @@ Path pathTo(const Node &Last) {
 Node *findAncestor(const Node &Shape, Node &Parent, bool &IsFirst) {
   bool MayFold = true;
   for (Node *N = &Parent; N; N = leaseOf(*N) ? nullptr : parentOf(*N)) {
-    if (N->Type == NodeKind::Function && N->Owner == Shape.Owner &&
-        N->Index == Shape.Index &&
+    if (isSameFunction(*N, Shape) &&
         (N->Flags & abi::NodeRestoresCursor) == Shape.Flags) {
       IsFirst = false;
       return MayFold ? N : nullptr;
