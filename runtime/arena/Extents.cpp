@@ -6,8 +6,6 @@
 #include "arena/Arena.h"
 #include "keeper/Control.h"
 
-#include <sys/resource.h>
-
 namespace footfall::rt::extents {
 namespace {
 
@@ -57,14 +55,12 @@ bool map(const Extent &Next) {
 /// Its size is fixed, and costs nothing until it is used: unless addresses are
 /// limited, or the kernel never overcommits.
 uint64_t affordableSpill() {
-  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
-  systemCall(SYS_getrlimit, RLIMIT_AS, &Limit);
+  uint64_t Limit = limitOn(RLIMIT_AS);
   char Policy[4];
   readSmallFile("/proc/sys/vm/overcommit_memory", Policy, sizeof(Policy));
   constexpr uint64_t Modest = uint64_t{64} << 20;
-  return smaller<uint64_t>(Limit.rlim_cur / 4, Policy[0] == '2'
-                                                   ? Modest + arena::committed()
-                                                   : LargestSpill);
+  return smaller(Limit / 4,
+                 Policy[0] == '2' ? Modest + arena::committed() : LargestSpill);
 }
 
 } // namespace
@@ -100,10 +96,8 @@ bool createSpill() {
 
 long createSpillFile(uint64_t Least) {
   Descriptor File(systemCall(SYS_memfd_create, "footfall", MFD_ALLOW_SEALING));
-  rlimit Limit{};
-  systemCall(SYS_getrlimit, RLIMIT_FSIZE, &Limit);
-  SpillSize =
-      smaller<uint64_t>(LargestSpill, Limit.rlim_cur / PageSize * PageSize);
+  uint64_t Limit = limitOn(RLIMIT_FSIZE, /*IfUnknown=*/0);
+  SpillSize = smaller<uint64_t>(LargestSpill, Limit / PageSize * PageSize);
   if (SpillSize < smaller(Least, LargestSpill) ||
       systemCall(SYS_ftruncate, File.get(), SpillSize) != 0 ||
       systemCall(SYS_fcntl, File.get(), F_ADD_SEALS, F_SEAL_SHRINK) != 0 ||

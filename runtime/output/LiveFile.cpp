@@ -15,7 +15,6 @@
 
 #include <linux/fs.h>
 #include <linux/magic.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 
@@ -131,13 +130,11 @@ long setAside(long Fd, uint64_t Size) {
       Size + smaller(larger(sizeOfImage(), Megabyte), 64 * Megabyte);
   if (Needed <= File.SetAside)
     return 0;
-  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
-  systemCall(SYS_getrlimit, RLIMIT_FSIZE, &Limit);
+  uint64_t Limit = limitOn(RLIMIT_FSIZE);
   uint64_t From = larger(File.SetAside, File.End), To = Needed + Megabyte;
-  long Result =
-      To > Limit.rlim_cur
-          ? -EFBIG
-          : systemCall(SYS_fallocate, Fd, FALLOC_FL_KEEP_SIZE, From, To - From);
+  long Result = To > Limit ? -EFBIG
+                           : systemCall(SYS_fallocate, Fd, FALLOC_FL_KEEP_SIZE,
+                                        From, To - From);
   if (Result && Result != -EOPNOTSUPP)
     return Result;
   File.SetAside = To;

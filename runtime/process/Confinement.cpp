@@ -16,7 +16,6 @@
 #include <linux/prctl.h>
 #include <linux/sched.h>
 #include <linux/seccomp.h>
-#include <sys/resource.h>
 
 namespace footfall::rt {
 namespace {
@@ -27,8 +26,15 @@ struct Call {
   long make() const { return rawSystemCall(Number, Arguments); }
 };
 
-/// The arena grows by mremap, so take its addresses while that is allowed.
+/// The arena grows by mremap, and the tables beside it by mmap. So take their
+/// addresses while that is allowed.
 void prepareFor(const seccomp::Filter &New) {
+  // Rewritten code needs as much as its stacks use, which is mostly 8 MiB.
+  constexpr uint64_t RoomForTables = uint64_t{16} << 20;
+  const long Map[6] = {0, PageSize, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1};
+  if (!seccomp::permits(New, SYS_mmap, Map))
+    stockMemory(smaller(RoomForTables, limitOn(RLIMIT_AS) / 64));
   const long Stretch[6] = {static_cast<long>(addressOf(arena::base())),
                            PageSize, 2 * PageSize};
   const long Move[6] = {Stretch[0], 0, PageSize, MREMAP_MAYMOVE};
@@ -79,9 +85,8 @@ long lockProgramOnly(long Flags) {
     if (!isRuntimes(Place.Begin))
       *static_cast<uint64_t *>(Sum) += Place.End - Place.Begin;
   };
-  rlimit Limit{};
-  systemCall(SYS_getrlimit, RLIMIT_MEMLOCK, &Limit);
-  if (!forEachMapping(Add, &Total) || Total > Limit.rlim_cur)
+  uint64_t Limit = limitOn(RLIMIT_MEMLOCK, /*IfUnknown=*/0);
+  if (!forEachMapping(Add, &Total) || Total > Limit)
     return -ENOMEM;
   struct Attempt {
     bool IsOnFault;

@@ -3,7 +3,6 @@
 #include "system/ProcFs.h"
 
 #include <dirent.h>
-#include <sys/resource.h>
 
 namespace footfall::rt {
 namespace {
@@ -87,10 +86,9 @@ uint64_t findThread(uint64_t Pid, Predicate Matches) {
 /// Leaves some for the profile's files.
 long openIfSpare(const String<64> &File) {
   constexpr uint64_t Reserve = 32;
-  rlimit Limit{};
-  systemCall(SYS_getrlimit, RLIMIT_NOFILE, &Limit);
+  uint64_t Limit = limitOn(RLIMIT_NOFILE, /*IfUnknown=*/0);
   Descriptor Opened(File.chars(), O_RDONLY);
-  return Opened.get() + Reserve < Limit.rlim_cur ? Opened.release() : -1;
+  return Opened.get() + Reserve < Limit ? Opened.release() : -1;
 }
 
 } // namespace

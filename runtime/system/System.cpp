@@ -4,7 +4,6 @@
 
 #include <linux/futex.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 namespace footfall::rt {
@@ -38,6 +37,34 @@ void exitAtOnce() {
     rawSystemCall(SYS_exit_group, Arguments);
 }
 
+/// The part that is left. Relaxed, since the memory is all zeroes; but acquire
+/// and release for the end, which is set once and last.
+static uint64_t Stock, EndOfStock;
+
+static char *takeFromStock(uint64_t Size) {
+  Size = roundUp(Size, PageSize);
+  uint64_t End = __atomic_load_n(&EndOfStock, __ATOMIC_ACQUIRE);
+  for (uint64_t At = __atomic_load_n(&Stock, __ATOMIC_RELAXED);
+       At + Size <= End;)
+    if (__atomic_compare_exchange_n(&Stock, &At, At + Size, true,
+                                    __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+      return pointerTo<char>(At);
+  return nullptr;
+}
+
+void stockMemory(uint64_t Size) {
+  if (char *Start = EndOfStock ? nullptr : mapMemory(Size)) {
+    __atomic_store_n(&Stock, addressOf(Start), __ATOMIC_RELAXED);
+    __atomic_store_n(&EndOfStock, addressOf(Start) + Size, __ATOMIC_RELEASE);
+  }
+}
+
+uint64_t limitOn(int Resource, uint64_t IfUnknown) {
+  rlimit Limit{IfUnknown, IfUnknown};
+  systemCall(SYS_getrlimit, Resource, &Limit);
+  return Limit.rlim_cur;
+}
+
 char *mapMemory(uint64_t Size) {
   constexpr int Flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
   // A mapping that is lengthened stays as it was: unlocked.
@@ -51,7 +78,7 @@ char *mapMemory(uint64_t Size) {
       systemCall(SYS_munmap, First, AtFirst);
   }
   if (Result < 0)
-    return nullptr;
+    return takeFromStock(Size);
   // Even small ones, which the kernel joins to their neighbours.
   systemCall(SYS_madvise, Result, Size, MADV_NOHUGEPAGE);
   return pointerTo<char>(Result);
@@ -78,15 +105,13 @@ long cloneAndCall(long Flags, char *StackTop, void (*Function)()) {
 }
 
 void closeAllBut(TwoDescriptors Kept) {
-  rlimit Limit{};
-  systemCall(SYS_getrlimit, RLIMIT_NOFILE, &Limit);
+  uint64_t Limit = limitOn(RLIMIT_NOFILE, /*IfUnknown=*/0);
   long From = 0;
   const long Stops[] = {smaller(Kept.First, Kept.Second),
                         larger(Kept.First, Kept.Second), INT32_MAX};
   for (long Next : Stops) {
     if (From < Next && systemCall(SYS_close_range, From, Next - 1, 0) != 0)
-      for (;
-           From < smaller<long>(Next, smaller<rlim_t>(Limit.rlim_cur, 1 << 20));
+      for (; From < smaller<long>(Next, smaller<rlim_t>(Limit, 1 << 20));
            ++From)
         systemCall(SYS_close, From);
     From = larger(From, Next + 1);

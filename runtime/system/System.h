@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <stdint.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 
@@ -102,6 +103,12 @@ inline bool LocksNewMemory;
 /// Zeroed, private memory in small pages, which takes nothing of the program's
 /// allowance of locked memory. Null if there is none.
 char *mapMemory(uint64_t Size);
+
+/// Maps some now, for mapMemory to hand out once it is refused more.
+void stockMemory(uint64_t Size);
+
+/// The soft one. A seccomp filter can keep it from being known.
+uint64_t limitOn(int Resource, uint64_t IfUnknown = RLIM_INFINITY);
 
 /// In the place of whatever is there. Both return zero, or the negated error
 /// number.

@@ -10,8 +10,6 @@
 #include "arena/Arena.h"
 #include "process/Options.h"
 
-#include <sys/resource.h>
-
 namespace footfall::rt::budget {
 namespace {
 
@@ -46,12 +44,10 @@ uint64_t leftInReserve() { return Reserve - smaller(Reserve, read(Spent)); }
 uint64_t begin() {
   // A program that has a limit on address space keeps nearly all of it. Half of
   // the arena is left for what has to be made whatever the budget.
-  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
-  systemCall(SYS_getrlimit, RLIMIT_AS, &Limit);
+  uint64_t Limit = limitOn(RLIMIT_AS);
   uint64_t Asked = options().MemoryBudget;
-  uint64_t Whole =
-      smaller(Asked ? Asked : DefaultBudget,
-              smaller<uint64_t>(Limit.rlim_cur / 32, arena::LargestSize / 2));
+  uint64_t Whole = smaller(Asked ? Asked : DefaultBudget,
+                           smaller(Limit / 32, arena::LargestSize / 2));
   // Whoever sets a budget wants exact contexts more than speed.
   ForAllComers = Asked ? Whole / 4 * 3 : smaller(Whole / 2, DefaultBudget / 4);
   // Recursion that does not fold multiplies contexts without end, so the sooner

@@ -15,7 +15,6 @@
 
 #include <pthread.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" [[gnu::weak]] void *__libc_stack_end;
@@ -110,14 +109,13 @@ uint64_t findStackBottom() {
 
 /// A bound, since the C library would call malloc to give the truth.
 void findStack(Thread &T) {
-  rlimit Limit{RLIM_INFINITY, RLIM_INFINITY};
-  systemCall(SYS_getrlimit, RLIMIT_STACK, &Limit);
+  uint64_t Limit = limitOn(RLIMIT_STACK);
   uint64_t Here = addressOf(__builtin_frame_address(0));
   // A library's resolver runs before the static runtime has been relocated.
   Words.Stack.Top = &__libc_stack_end && __libc_stack_end
                         ? addressOf(__libc_stack_end)
                         : roundUp(Here, PageSize);
-  Words.Stack.Size = smaller<uint64_t>(Limit.rlim_cur, 4096 * Megabyte);
+  Words.Stack.Size = smaller<uint64_t>(Limit, 4096 * Megabyte);
   T.IsInitial = T.Tid == static_cast<uint32_t>(processId()) &&
                 Words.Stack.Top - Here < Words.Stack.Size;
   Words.Stack.KnownDepth = Words.Stack.Size;
