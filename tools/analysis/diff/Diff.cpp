@@ -1,8 +1,9 @@
 // A figure that rests on n samples of weight w has a variance of n w². One that
 // has no samples may still be as large as one of them, so that is the least.
 //
-// Counts in coarse contexts are dealt out by the samples, so a total of them is
-// as uncertain as if it had been sampled.
+// Counts in coarse contexts are dealt out by time, which need not follow them.
+// No number of samples bounds that error, so such a change is never certain. A
+// real one also shows in some function's own figures, which are exact.
 //
 // A comparison has hundreds of rows. At two standard deviations one in twenty
 // would be marked as changed by chance, so the error is three.
@@ -31,15 +32,6 @@ double ratioOf(uint64_t A, uint64_t B) {
   return static_cast<double>(A) / static_cast<double>(B);
 }
 
-double varianceOfDealing(const Profile &P, const Figures &Row, Column C) {
-  if (C.Over == Extent::Self || !P.HasEstimatedPaths || !P.hasProbes() ||
-      !P.Metrics[C.Of].IsExact)
-    return 0;
-  auto Total = static_cast<double>(Row.Total[C.Of]);
-  return Total * ratioOf(Row.Total[C.Of],
-                         std::max<uint64_t>(Row.Total[metric::Samples], 1));
-}
-
 } // namespace
 
 std::optional<MetricId> commonMetric(Profiles Both) {
@@ -60,6 +52,17 @@ bool Diff::knows(const Tallies &T, Column C, Owner Whose) const {
   });
 }
 
+bool Diff::isDealtOut(const Tallies &T, Column C) const {
+  // A gate's sum is judged as it stands.
+  if (C.Over == Extent::Self && T.Whose.Function == None)
+    return false;
+  return any_of(BothSides, [&](Side S) {
+    const Profile &P = *Both[S];
+    return P.HasEstimatedPaths && P.hasProbes() && P.Metrics[C.Of].IsExact &&
+           figureOf(P, T[S], C, T.Whose).Is == Figure::Estimated;
+  });
+}
+
 double Diff::varianceOf(Side S, const Values &Part, MetricId M) const {
   const Metric &Kind = Both[S]->Metrics[M];
   if (M != metric::Samples && !(Kind.isTime() && Both[S]->has(metric::Samples)))
@@ -77,19 +80,20 @@ double Diff::varianceOf(Side S, const Values &Part, MetricId M) const {
 }
 
 Change Diff::change(const Tallies &T, Column C) const {
+  if (isDealtOut(T, C))
+    return {{T.Old[C], T.New[C]}, std::max(T.Old[C], T.New[C])};
   double Variance = 0;
   for (Side S : BothSides) {
     double Calls = C.Over == Extent::Mean ? std::max(1UL, T[S].calls()) : 1;
     Variance +=
-        (varianceOf(S, C.Over == Extent::Self ? T[S].Self : T[S].Total, C.Of) +
-         varianceOfDealing(*Both[S], T[S], C)) /
+        varianceOf(S, C.Over == Extent::Self ? T[S].Self : T[S].Total, C.Of) /
         (Calls * Calls);
   }
   return {{T.Old[C], T.New[C]}, errorOf(Variance)};
 }
 
 Mark Diff::markOf(Index Function, const Tallies &T) const {
-  bool IsCounted = hasCalls(Function);
+  bool IsCounted = hasCalls(Function) && !isDealtOut(T, {metric::Calls});
   auto IfKnown = [&](Column C) {
     return knows(T, C, {Function}) ? change(T, C) : Change();
   };
@@ -104,14 +108,16 @@ Mark Diff::markOf(Index Function, const Tallies &T) const {
                                     : Mark::New;
   if (IsCertain)
     return Mark::Changed;
-  return Own.size() || All.size() ? Mark::WithinError : Mark::Same;
+  return Own.size() || All.size() || (hasCalls(Function) && calls(T).size())
+             ? Mark::WithinError
+             : Mark::Same;
 }
 
 std::optional<Cause> Diff::causeOf(Index Function, const Tallies &T) const {
   // A flat profile has no totals, but its own costs still divide by its calls.
   auto IsEven = [&](Side S) { return dividesByCalls(*Both[S], T[S], Of); };
   if (!hasCalls(Function) || !knows(T, {Of}, {Function}) ||
-      !all_of(BothSides, IsEven))
+      isDealtOut(T, {metric::Calls}) || !all_of(BothSides, IsEven))
     return std::nullopt;
   Change Own = self(T), Calls = calls(T);
   Cause Result{
@@ -136,13 +142,13 @@ std::optional<Cause> Diff::causeOf(Index Function, const Tallies &T) const {
 Rank Diff::rankOf(const Tallies &T, DiffOrder Order) const {
   Change First = has(Order.By.Of) ? change(T, Order.By) : Change();
   Change Own = self(T), All = total(T);
-  Change Calls = has(metric::Calls) ? calls(T) : Change();
+  Change Calls = has(metric::Calls) ? change(T, {metric::Calls}) : Change();
   auto Size = static_cast<double>(First.size());
   if (Order.IsByRatio && First.size())
     Size =
         First.Old && First.New ? std::abs(std::log(*First.ratio())) : HUGE_VAL;
   return {First.isSignificant(),
-          Own.isSignificant() || All.isSignificant() || Calls.size(),
+          Own.isSignificant() || All.isSignificant() || Calls.isSignificant(),
           std::bit_cast<uint64_t>(Size),
           Own.size(),
           All.size(),

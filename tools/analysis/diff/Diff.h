@@ -12,8 +12,8 @@ namespace footfall::analysis {
 
 /// One figure, before and after.
 struct Change : Sides<uint64_t> {
-  /// The largest difference that sampling alone would explain. Zero if both are
-  /// exact.
+  /// The largest difference that sampling or an estimate alone would explain.
+  /// Zero if both are exact.
   uint64_t Error = 0;
 
   bool grew() const { return New > Old; }
@@ -77,7 +77,7 @@ public:
 
   size_t numFunctions() const { return Both.New->Functions.size(); }
   Tallies talliesOf(Index Function) const {
-    return {Flats.Old->Rows[Function], Flats.New->Rows[Function]};
+    return {{Flats.Old->Rows[Function], Flats.New->Rows[Function]}, {Function}};
   }
   /// A context stays in the tree when its figures are cleared or filtered out.
   static bool ran(const Figures &F) { return F.Total.any() || F.Self.any(); }
@@ -88,7 +88,7 @@ public:
   /// In any metric that both have.
   Change change(const Tallies &T, Column C) const;
   Change whole(MetricId M) const {
-    return change({Flats.Old->whole(), Flats.New->whole()}, {M});
+    return change({{Flats.Old->whole(), Flats.New->whole()}}, {M});
   }
   Change self(const Tallies &T) const { return change(T, {Of}); }
   Change total(const Tallies &T) const {
@@ -121,6 +121,8 @@ public:
   }
 
 private:
+  /// Whether either side's figure is a count from coarse contexts.
+  bool isDealtOut(const Tallies &T, Column C) const;
   /// Zero if the metric is exact.
   double varianceOf(Side S, const Values &Part, MetricId M) const;
 };

@@ -101,13 +101,14 @@ iota_range<Index> CallTree::children(Index At) {
   SmallVector<std::pair<Index, Member>, 16> Steps;
   forEachStep(At, [&](Member M) {
     const profile::Context &C = context(M.At);
-    Index &Child = Newest[C.Function][Form == TopDown && C.IsCoarse];
+    Index &Child = Newest[C.Function][Form == TopDown && !Of.Old && C.IsCoarse];
     if (Child < First) {
       Child = Nodes.size();
       Nodes.emplace_back().Function = C.Function;
       Nodes.back().Parent = At;
     }
-    Nodes[Child].IsCoarse |= C.IsCoarse;
+    // A path can be missing below an estimate.
+    Nodes[Child].IsCoarse |= C.IsCoarse || (Of.Old && Nodes[At].IsCoarse);
     ++Nodes[Child].EndMember;
     Steps.emplace_back(Child, M);
     return true;

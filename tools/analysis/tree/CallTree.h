@@ -13,12 +13,15 @@
 
 namespace footfall::analysis {
 
-/// A node's figures on each side. They are empty on a side that lacks it.
-using Tallies = Sides<Figures>;
+/// A row's figures on each side. They are empty on a side that lacks it.
+struct Tallies : Sides<Figures> {
+  Owner Whose;
+};
 
 class CallTree {
 public:
   enum Shape : uint8_t {
+    /// One profile's coarse contexts are apart from its exact ones.
     TopDown,
     /// The same, with coarse contexts among the exact ones.
     Stacks,
@@ -65,7 +68,7 @@ public:
 
   Figures figuresOf(Index At, Side S = Side::New) const;
   Tallies talliesOf(Index At) const {
-    return {figuresOf(At, Side::Old), figuresOf(At, Side::New)};
+    return {{figuresOf(At, Side::Old), figuresOf(At, Side::New)}, ownerOf(At)};
   }
   /// For figureOf.
   Owner ownerOf(Index At) const;

@@ -83,7 +83,7 @@ private:
     analysis::sortByRank(Sites, [&](const Arc &A) { return A.rank(R.By); });
     R.objects(
         "sites", ArrayRef(Sites).take_front(MostSites), [&](const Arc &A) {
-          Tallies Both{{}, A.figures()};
+          Tallies Both{{{}, A.figures()}};
           if (auto Partner = OldSites.find(A.Site); Partner != OldSites.end())
             for (const Arc &Old : N.Sites.Old)
               if (Old.Site == Partner->second)

@@ -125,7 +125,7 @@ Expected<Layout> place(Reply &R, const Drawing &Graph,
 }
 
 Tallies talliesOf(Reply &R, const DrawnArc &A) {
-  Tallies Both{{}, A.figures()};
+  Tallies Both{{{}, A.figures()}};
   if (!R.Shown.compares())
     return Both;
   // A path through skipped functions has the figures of one of its arcs.

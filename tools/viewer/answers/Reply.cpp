@@ -85,7 +85,7 @@ Expected<Index> Reply::function() const {
 }
 
 Tallies Reply::talliesOf(Index Id) const {
-  Tallies Both;
+  Tallies Both{{}, {Id}};
   for (Side S : Shown.sides())
     Both[S] = Shown.Slices[S]->flat().Rows[Id];
   return Both;

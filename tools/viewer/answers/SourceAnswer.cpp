@@ -67,7 +67,7 @@ void writeCallees(Reply &R, const LineCost &Line, const LineCost *Old) {
                        [&](const analysis::Arc &A) { return A.rank(R.By); });
   R.objects("callees", ArrayRef(Callees).take_front(MostCallees),
             [&](const analysis::Arc &A) {
-              Tallies Both{{}, A.figures()};
+              Tallies Both{{{}, A.figures()}};
               for (size_t I = 0; Old && I != Old->Callees.size(); ++I)
                 if (Old->Callees[I].Callee == A.Callee)
                   Both.Old = Old->Callees[I].figures();
@@ -180,7 +180,7 @@ Error answerSource(Reply &R) {
     const LineCost &Line = *Pair.Cost.New, *Before = Pair.Cost.Old;
     R.Out.attribute("line", Pair.Number);
     writeCosts(R, Side::New, Line);
-    Tallies Sampled{{}, {Line.Self, Line.sampled()}};
+    Tallies Sampled{{{}, {Line.Self, Line.sampled()}}};
     if (Before) {
       writeCosts(R, Side::Old, *Before);
       Sampled.Old = {Before->Self, Before->sampled()};
