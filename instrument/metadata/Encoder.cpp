@@ -56,6 +56,8 @@ private:
   void function(const FunctionInfo &F) {
     name(F.Symbol);
     number(F.Flags);
+    if (F.Flags & file::DefinedElsewhere)
+      name(F.Source);
     name(F.File);
     number(F.Line);
     list(F.Aliases, [&](StringRef Name) { name(Name); });

@@ -49,6 +49,8 @@ struct FunctionInfo {
   llvm::StringRef Symbol, File;
   uint32_t Line = 0;
   uint8_t Flags = 0;
+  /// If it is DefinedElsewhere: the main source file there.
+  llvm::StringRef Source;
   std::vector<llvm::StringRef> Aliases;
   std::vector<Location> Locations;
   std::vector<Site> Sites;

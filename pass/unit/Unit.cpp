@@ -30,7 +30,8 @@ std::string layOut(const Module &M, ArrayRef<FunctionPlan> Plans) {
     ArrayRef<StringRef> Others = Described.Aliases;
     Parts.Descriptors.push_back(
         {static_cast<uint32_t>(Index),
-         (Plan.IsPublic ? abi::Function::Public : 0U) |
+         (Plan.IsPublic ? abi::Function::Public | abi::Function::CountsEntries
+                        : 0U) |
              (Plan.HasTimeline ? abi::Function::HasTimeline : 0U),
          hashOf(Plan.F->getName()),
          hashOf(Others.empty() ? Plan.F->getName() : Others.front()),

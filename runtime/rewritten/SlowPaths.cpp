@@ -51,15 +51,24 @@ void keep(uint64_t Frame, uint64_t Node) {
 
 extern "C" {
 
-Node *footfallArrive(const abi::Function *F, const uint64_t *Frame,
-                     uint64_t Code) {
-  Node *N = footfallEnter(F, Frame, Code);
+Node *footfallArrive(uint64_t Key, const uint64_t *Frame, uint64_t Code) {
+  const auto *F = pointerTo<abi::Function>(Key & ~abi::ShortcutKeyOffset);
+  Node *N = Key == addressOf(F) ? footfallEnter(F, Frame, Code)
+                                : enterByShortcut(*F, Frame);
   if (N->Flags & abi::NodeRestoresCursor) {
     beginVisit(addressOf(Frame));
     // Even if it makes no calls: a copy of the stack finds visits by the table.
     keep(addressOf(Frame), addressOf(N));
   }
   return N;
+}
+
+/// It becomes an indirect call, which the tools take off the slot's count.
+void footfallDivert(uint64_t, uint64_t, uint64_t Address) {
+  Node *Target = findTarget(*Cursor, Address);
+  Slot *Call = (Target ? Target : scratchNode(1))->slots();
+  ++Call->Count;
+  Cursor = Call;
 }
 
 void footfallKeep(uint64_t, uint64_t, uint64_t Frame) {
@@ -72,7 +81,7 @@ Node *footfallResume(const abi::Function *F, uint64_t IsFrame, uint64_t Place) {
   // A forked child gets an inherited node only when it asks.
   if (arena::contains(addressOf(Kept)) && !Kept->Key)
     Kept = ownerOf(&Kept->Self);
-  if (Kept && Kept->Key == addressOf(F))
+  if (Kept && Kept->Key - addressOf(F) <= abi::ShortcutKeyOffset)
     return Kept;
 
   const Visit *V = IsFrame ? findVisit(Place) : nullptr;

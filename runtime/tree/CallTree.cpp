@@ -79,8 +79,7 @@ public:
                                           .Type = NodeKind::Function} {}
 
   /// Null when memory has run out.
-  Node *resolve(Slot &S, uint64_t Code) {
-    Node &Caller = *ownerOf(&S);
+  Node *resolve(Node &Caller, Slot &S, uint64_t Code) {
     Node *Old = childIn(S);
     if (!needsOwnEvents(Caller, S) && isCalledBy(Caller, S, Code) &&
         (!Old || isSameFunction(*Old, Shape)))
@@ -101,6 +100,15 @@ public:
     return passThrough(*Entry);
   }
 
+  /// Only a process that shares its parent's cursor finds another's slot. The
+  /// caller has counted the call.
+  Node *leaveShortcut(Node &Caller, Slot &S) {
+    return (siteWord(Caller, S) & abi::SiteHashMask) ==
+                   abi::shortcutHash(F.NameHash)
+               ? attach(Caller, S, file::ByShortcut)
+               : coarseNode(Caller, 0);
+  }
+
   Node *passThrough(Node &Entry) {
     Slot &S = *Entry.slots();
     return attach(Entry, S,
@@ -111,15 +119,13 @@ public:
   /// Null unless the tail call in \p S calls this function, which then has to
   /// put the cursor back in its caller's place.
   Node *takeOver(Slot &S, uint64_t Code) {
-    if (!ownerOf(&S))
+    Node *Caller = ownerOf(&S), *Old = childIn(S);
+    if (!Caller || !isCalledBy(*Caller, S, Code) ||
+        (Old && !isSameFunction(*Old, Shape)))
       return nullptr;
-    Node &Caller = *ownerOf(&S);
-    Node *Old = childIn(S);
-    if (!isCalledBy(Caller, S, Code) || (Old && !isSameFunction(*Old, Shape)))
-      return nullptr;
-    Node *N = attach(Caller, S, NodeRestoresCursor);
+    Node *N = attach(*Caller, S, NodeRestoresCursor);
     return N && !(N->Flags & NodeRestoresCursor)
-               ? coarseNode(Caller, NodeRestoresCursor)
+               ? coarseNode(*Caller, NodeRestoresCursor)
                : N;
   }
 
@@ -129,13 +135,17 @@ public:
     for (Node *N : Callers(From))
       if (isSameFunction(*N, Shape) &&
           (!FlagsAreKnown || (N->Flags & NodeRestoresCursor) == Flags)) {
-        N->Key = Shape.Key;
+        N->Key = keyFor(N->Flags);
         return N;
       }
     return coarseNode(*T.Root, Flags);
   }
 
 private:
+  uint64_t keyFor(uint8_t Flags) const {
+    return Shape.Key + (Flags & file::ByShortcut ? abi::ShortcutKeyOffset : 0);
+  }
+
   bool isCalledBy(const Node &Caller, const Slot &S, uint64_t Code) const {
     if (Caller.Type == NodeKind::Target) {
       if (Caller.Key != Code || !(F.Flags & abi::Function::Public))
@@ -190,6 +200,7 @@ private:
 
   Node *attach(Node &Parent, Slot &S, uint8_t Flags) {
     Node Wanted = Shape;
+    Wanted.Key = keyFor(Flags);
     Wanted.Flags = Flags;
     return nodeForCall(T, Wanted, Parent, S, Return);
   }
@@ -232,17 +243,18 @@ Node *arrive(const abi::Function &F, const uint64_t *Return, Finder Find) {
   return Unit ? Find(Arrival(*T, F, Unit, Return), *T) : nullptr;
 }
 
-[[gnu::noinline]] Node *enterSlowly(const abi::Function &F, uint64_t Code,
-                                    const uint64_t *Return) {
+/// \p Find takes an Arrival, and the cursor's node and slot.
+template <typename Finder>
+[[gnu::noinline]] Node *enterSlowly(const abi::Function &F,
+                                    const uint64_t *Return, Finder Find) {
   Node *N = arrive(F, Return, [&](Arrival Here, Thread &T) {
     const Slot *S = cursorOrRoot(T);
-    if (arena::contains(addressOf(S)) && !ownerOf(S)) {
-      arena::noteLoss(file::DroppedCalls);
-      S = &T.Root->Self;
-    }
-    return arena::contains(addressOf(S))
-               ? Here.resolve(const_cast<Slot &>(*S), Code)
-               : nullptr;
+    if (!arena::contains(addressOf(S)))
+      return static_cast<Node *>(nullptr);
+    if (Node *Caller = ownerOf(S))
+      return Find(Here, *Caller, const_cast<Slot &>(*S));
+    arena::noteLoss(file::DroppedCalls);
+    return Find(Here, *T.Root, T.Root->Self);
   });
   return N ? N : scratchFor(F);
 }
@@ -256,7 +268,8 @@ Thread *currentThread(uint64_t Function) {
 
 extern "C" Node *footfallEnter(const abi::Function *F, const uint64_t *Return,
                                uint64_t Code) {
-  if (Node *Lent = renewLease(*F, const_cast<Slot &>(*Cursor), Return))
+  if (Node *Lent =
+          renewLease(addressOf(F), const_cast<Slot &>(*Cursor), Return))
     return Lent;
   if (Visit *V = findVisit(addressOf(Return)); V && V->Tail) {
     Slot &Tail = *V->Tail;
@@ -277,14 +290,27 @@ extern "C" Node *footfallEnter(const abi::Function *F, const uint64_t *Return,
   if (!Entry && ThisThread && isLost(S))
     Entry = cached(&ThisThread->Root->Self, addressOf(F));
   if (!Entry)
-    return enterSlowly(*F, Code, Return);
+    return enterSlowly(*F, Return,
+                       [Code](Arrival &Here, Node &Caller, Slot &At) {
+                         return Here.resolve(Caller, At, Code);
+                       });
   countEntry(*Entry, *F, Return);
   Slot &Way = *Entry->slots();
-  Node *N = leaseIn(Way) ? renewLease(*F, Way, Return) : childIn(Way);
+  Node *N = leaseIn(Way) ? renewLease(addressOf(F), Way, Return) : childIn(Way);
   N = N ? N : arrive(*F, Return, [&](Arrival Here, Thread &) {
     return Here.passThrough(*Entry);
   });
   return N ? N : scratchFor(*F);
+}
+
+Node *enterByShortcut(const abi::Function &F, const uint64_t *Return) {
+  Node *Lent = renewLease(addressOf(&F) + abi::ShortcutKeyOffset,
+                          const_cast<Slot &>(*Cursor), Return);
+  return Lent ? Lent
+              : enterSlowly(F, Return,
+                            [](Arrival &Here, Node &Caller, Slot &At) {
+                              return Here.leaveShortcut(Caller, At);
+                            });
 }
 
 Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown) {
@@ -296,21 +322,21 @@ Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown) {
   return N ? N : scratchFor(F);
 }
 
-/// Null when memory has run out.
-static Node *findTarget(Slot *S, uint64_t Address) {
+Node *findTarget(const Slot &S, uint64_t Address) {
+  if (Node *Cached = findCachedTarget(S, Address))
+    return Cached;
   TreeWork Busy;
   Thread *T = currentThread(Address);
-  image::Symbol *Callee = T && arena::contains(addressOf(S)) && ownerOf(S)
-                              ? symbolAt(Address)
-                              : nullptr;
+  Node *Owner = T && arena::contains(addressOf(&S)) ? ownerOf(&S) : nullptr;
+  image::Symbol *Callee = Owner ? symbolAt(Address) : nullptr;
   if (!Callee)
     return nullptr;
-  Node &Caller = *ownerOf(S);
+  Node &Caller = *Owner;
   Node Wanted = placeAt({.Key = Address,
                          .Owner = arena::refOf(Callee),
                          .NumSlots = 1,
                          .Type = NodeKind::Target},
-                        Caller, *S);
+                        Caller, S);
   bool IsNew = false;
   Node *Target = findChild(Caller, Wanted, [&] {
     IsNew = true;
@@ -320,7 +346,7 @@ static Node *findTarget(Slot *S, uint64_t Address) {
   });
   // Most targets are never missed again.
   if (Target && !IsNew)
-    cacheTarget(*S, *Target);
+    cacheTarget(S, *Target);
   return Target;
 }
 
@@ -341,9 +367,7 @@ Node *findMeasure(Thread &T, Ref Metric) {
 
 extern "C" Node *footfallDispatch(Slot *S, uint64_t Address) {
   // No code is up there. The call is about to fault.
-  Address = smaller(Address, NoKey - 1);
-  Node *Target = findCachedTarget(*S, Address);
-  Target = Target ? Target : findTarget(S, Address);
+  Node *Target = findTarget(*S, smaller(Address, NoKey - 1));
   if (!Target)
     return scratchNode(1);
   addToTable(*S, *Target);

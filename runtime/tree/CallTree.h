@@ -16,6 +16,13 @@ Thread *currentThread(uint64_t Function);
 extern "C" Node *footfallEnter(const abi::Function *F, const uint64_t *Return,
                                uint64_t Code);
 
+/// For a rewritten function that is about to leave its shortcut.
+Node *enterByShortcut(const abi::Function &F, const uint64_t *Return);
+
+/// The node for a call from \p S to \p Address. The slot does not lead to it.
+/// Null when memory has run out.
+Node *findTarget(const Slot &S, uint64_t Address);
+
 /// For a rewritten function that is running, and has lost track of its node.
 /// \p Flags is NodeRestoresCursor or zero.
 Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown);

@@ -61,7 +61,7 @@ Way logChange(Way Old, const Slot &S) {
 }
 
 Node *addLeased(Thread &T, const Lease &L, Node Shape, bool IsCoarse) {
-  Shape.Flags = (Shape.Flags & abi::NodeRestoresCursor) | file::Leased;
+  Shape.Flags = (Shape.Flags & WayIn) | file::Leased;
   Shape.Links[0] = arena::refOf(&L);
   arena::noteFeature(file::SharedNodes);
   if (IsCoarse) {
@@ -224,7 +224,7 @@ private:
   void link(Lease &L, const Node &Shape) {
     // Its module may have been unloaded, and be back at another address.
     nodeOf(L).Key = Shape.Key;
-    L.Price = IsOnOwnPool && !From.Flags && T.Log
+    L.Price = IsOnOwnPool && !(From.Flags & abi::NodeRestoresCursor) && T.Log
                   ? budget::priceOf(bytesIn(Shape))
                   : 0;
     // Release: the keeper may follow it.
@@ -323,7 +323,7 @@ void Callers::operator++() {
 const Node *otherStackOf(const Node &N) { return positionOf(&N).Stack; }
 
 Pool *findPool(Thread &T, const Node &Shape, uint64_t Path, bool Add) {
-  uint8_t Flags = Shape.Flags & abi::NodeRestoresCursor;
+  uint8_t Flags = Shape.Flags & WayIn;
   return findOrAdd<Pool>(
       T.Pools, mixHash(uint64_t{Shape.Owner} << 32 | Shape.Index, Path),
       [&](const Pool &P) {

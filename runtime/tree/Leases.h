@@ -58,7 +58,7 @@ struct Pool {
   Ref Hand;
   /// See budget::grant.
   uint32_t Granted;
-  /// NodeRestoresCursor or zero.
+  /// Those of WayIn.
   uint8_t Flags;
 
   bool isCoarse() const { return Path <= AnyOnOtherStacks; }

@@ -15,6 +15,9 @@ using image::Node;
 /// those above are a table's mask.
 constexpr uint64_t NoKey = (uint64_t{1} << 8 * abi::TableMaskOffset) - 1;
 
+/// The flags that tell apart a function's nodes for one path.
+constexpr uint8_t WayIn = abi::NodeRestoresCursor | file::ByShortcut;
+
 /// Where a cursor is while no instrumented function is on its thread's stack.
 /// Hidden, for a resolver that runs before the static runtime is relocated.
 [[gnu::visibility("hidden")]] extern const Slot Nowhere;

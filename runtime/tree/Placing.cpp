@@ -49,8 +49,7 @@ Path pathTo(const Node &Last) {
 Node *findAncestor(const Node &Shape, Node &Parent, bool &IsFirst) {
   bool MayFold = true;
   for (Node *N = &Parent; N; N = leaseOf(*N) ? nullptr : parentOf(*N)) {
-    if (isSameFunction(*N, Shape) &&
-        (N->Flags & abi::NodeRestoresCursor) == Shape.Flags) {
+    if (isSameFunction(*N, Shape) && (N->Flags & WayIn) == Shape.Flags) {
       IsFirst = false;
       return MayFold ? N : nullptr;
     }
@@ -75,7 +74,8 @@ Node *promote(Thread &T, Node Wanted, const Lease &Last, Slot &S) {
   budget::noteEarned(bytesIn(Wanted));
   if (nodeOf(Last).Flags & file::Coarse) {
     Wanted.Flags |= file::Promoted;
-    if (!(descriptorOf(Wanted).Flags & abi::Function::Public))
+    if ((Wanted.Flags & file::ByShortcut) ||
+        !(descriptorOf(Wanted).Flags & abi::Function::CountsEntries))
       Wanted.Self.Count = S.Count - 1;
   }
   return adopt(S, addNode(T, Wanted));
@@ -132,7 +132,7 @@ Node *nodeForCall(Thread &T, const Node &Shape, Node &Parent, Slot &S,
 
   Node Wanted = placeAt(Shape, Parent, S);
   if (Last)
-    Wanted.Flags = Old->Flags & abi::NodeRestoresCursor;
+    Wanted.Flags = Old->Flags & WayIn;
   bool IsFirst = true;
   if (Node *Ancestor = findAncestor(Wanted, Parent, IsFirst)) {
     Ancestor->Key = Shape.Key;
@@ -143,9 +143,9 @@ Node *nodeForCall(Thread &T, const Node &Shape, Node &Parent, Slot &S,
               : placeFirstCall(T, Wanted, Parent, S, Frame);
 }
 
-Node *renewLease(const abi::Function &F, Slot &S, const uint64_t *Frame) {
+Node *renewLease(uint64_t Key, Slot &S, const uint64_t *Frame) {
   const Lease *Last = leaseIn(S);
-  return Last && ThisThread && nodeOf(*Last).Key == addressOf(&F) &&
+  return Last && ThisThread && nodeOf(*Last).Key == Key &&
                  !hasEarnedNode(S, nodeOf(*Last))
              ? lendAgain(*ThisThread, *Last, S, Frame)
              : nullptr;

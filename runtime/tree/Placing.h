@@ -15,14 +15,14 @@ inline Node placeAt(Node Shape, const Node &Parent, const Slot &S) {
 }
 
 /// The node for the function that \p S, a slot of \p Parent, has just called.
-/// The flags of \p Shape are NodeRestoresCursor or zero. Null when memory has
+/// The flags of \p Shape are those of WayIn. Null when memory has
 /// run out.
 Node *nodeForCall(Thread &T, const Node &Shape, Node &Parent, Slot &S,
                   const uint64_t *Frame);
 
-/// The same, quickly, if \p S is to go on using leases for \p F. Otherwise
+/// The same, quickly, if \p S is to go on using leases for \p Key. Otherwise
 /// null.
-Node *renewLease(const abi::Function &F, Slot &S, const uint64_t *Frame);
+Node *renewLease(uint64_t Key, Slot &S, const uint64_t *Frame);
 
 } // namespace footfall::rt
 

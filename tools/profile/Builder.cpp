@@ -46,6 +46,7 @@ public:
                            .IsLevel = M.Combines == file::Combining::Largest});
     Own.reserve(Out.Contexts.capacity(), Out.Metrics.size());
     sumCallsToPromoted();
+    sumDivertedCalls();
     Nodes.forEachPlaced([&](const Node &N) {
       addCalls(N);
       addFlow(N);
@@ -58,10 +59,18 @@ public:
   }
 
 private:
+  bool countsEntries(const Node &N) {
+    return N.Kind == NodeKind::Function &&
+           Nodes.stateOf(N).Code->CountsEntries &&
+           !(N.Flags & file::ByShortcut);
+  }
+
   void addCalls(const Node &N) {
-    if (N.Kind == NodeKind::Function && Nodes.stateOf(N).Code->CountsEntries)
+    if (countsEntries(N))
       addEntries(Nodes.stateOf(N).Context, Nodes.stateOf(N).Code, N.Entries);
-    for (const trace::Slot &S : File.slotsOf(N)) {
+    for (trace::Slot S : File.slotsOf(N)) {
+      if (!Diverted.empty())
+        S.Count -= std::min(S.Count, Diverted.lookup({N.Self, S.Number}));
       const Node *Child = Nodes.childIn(N, S.Number);
       const Gauge *Site = Nodes.findSite(N, S.Number);
       bool HasChild = Nodes.isPlaced(Child);
@@ -92,7 +101,7 @@ private:
     if (!(Child.Flags & file::Promoted) || Child.Parent != Caller.Self ||
         Child.ParentSlot != S.Number)
       return 0;
-    if (!Nodes.stateOf(Child).Code->CountsEntries)
+    if (!countsEntries(Child))
       return std::min(Child.Entries, S.Count);
     uint64_t Made = CallsToPromoted.lookup(Child.Self);
     return std::min(Made - std::min(Made, Child.Entries), S.Count);
@@ -110,12 +119,19 @@ private:
           It->second += S.Count;
   }
 
+  void sumDivertedCalls() {
+    for (const Node &N : File.Nodes)
+      if (N.Kind == NodeKind::Target && Nodes.isPlaced(&N) &&
+          Nodes.divertedFrom(N))
+        Diverted[{N.Parent, N.ParentSlot}] += Nodes.slotIn(N, 1).Count;
+  }
+
   void addCall(const Node &N, uint32_t Slot, Index Callee, const Body *Code,
                uint64_t Count) {
     CallSite At = Nodes.siteOf(N, Slot);
     Out.Calls.push_back(
         {Nodes.stateOf(N).Context, Callee, At.Where, Count, At.Inlined});
-    if (!Code || !Code->CountsEntries)
+    if (!Code || !Code->CountsEntries || Nodes.privateCallee(N, Slot))
       addEntries(Callee, Code, Count);
   }
 
@@ -227,6 +243,8 @@ private:
   ValueTable &Own;
   std::vector<SampledStep> &Steps;
   DenseMap<uint64_t, uint64_t> CallsToPromoted;
+  /// By node and slot.
+  DenseMap<std::pair<trace::Id, uint32_t>, uint64_t> Diverted;
   DenseMap<trace::Id, Index> StepIds;
   std::map<trace::Id, MetricId> Metrics;
 };

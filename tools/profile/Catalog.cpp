@@ -113,9 +113,11 @@ std::string Catalog::nameOf(StringRef Symbol) const {
 
 void Catalog::addFunction(Body &B, const trace::FunctionInfo &Info) {
   const Unit &From = *B.InUnit;
+  StringRef Source =
+      Info.Flags & file::DefinedElsewhere ? Info.Source : From.Info.Source;
   auto [First, IsNew] = FirstBodies.try_emplace(
       keyFor(From.Module, Info.Symbol,
-             (Info.Flags & file::LocalName) ? From.Info.Source : ""),
+             (Info.Flags & file::LocalName) ? Source : ""),
       &B);
   B.Function = IsNew ? Out.Functions.size() : First->second->Function;
   if (IsNew)

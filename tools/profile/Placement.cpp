@@ -268,6 +268,13 @@ const Gauge *Placement::findSite(const Node &N, uint32_t Number) {
   return &stateOf(N).Code->Gauges[Number - 1];
 }
 
+Body *Placement::privateCallee(const Node &N, uint32_t Number) {
+  const Gauge *Site = findSite(N, Number);
+  return Site && Site->Kind == SiteKind::Private
+             ? &stateOf(N).Code->InUnit->Bodies[Site->Callee]
+             : nullptr;
+}
+
 CallSite Placement::siteOf(const Node &N, uint32_t Number) {
   if (N.Kind != NodeKind::Function)
     return JointSites.lookup(N.Self);
@@ -293,6 +300,9 @@ bool Placement::isOtherNameFor(const Node &N, uint32_t Number,
 }
 
 Index Placement::targetOf(const Node &N) {
+  if (const Body *Replaced = divertedFrom(N))
+    return Program.addTarget(
+        std::string(Out.Functions[Replaced->Function].Symbol), None);
   const trace::Symbol *Target = findRecord(File.Symbols, N.Owner);
   Index Module = Target ? moduleFor(Target->Module) : None;
   if (Module == None)
@@ -307,11 +317,10 @@ Index Placement::targetOf(const Node &N) {
 Body *Placement::bodyAt(const Node &N, uint32_t Number) {
   if (const Node *Child = childIn(N, Number); isPlaced(Child))
     return stateOf(*Child).Code;
-  const Gauge *Site = findSite(N, Number);
-  if (Site && Site->Kind == SiteKind::Private)
-    return &stateOf(N).Code->InUnit->Bodies[Site->Callee];
+  if (Body *Callee = privateCallee(N, Number))
+    return Callee;
   // A save or a kill can come between a first call and its callee's probe.
-  return Site && slotIn(N, Number).Count <= 1
+  return findSite(N, Number) && slotIn(N, Number).Count <= 1
              ? Program.findBody(*stateOf(N).Code->InUnit, nameAt(N, Number))
              : nullptr;
 }

@@ -62,6 +62,13 @@ public:
   const trace::Node *childIn(const trace::Node &N, uint32_t Number) const;
   /// Null unless the slot is one of a function's call sites.
   const Gauge *findSite(const trace::Node &N, uint32_t Number);
+  /// Null unless the slot is a private site.
+  Body *privateCallee(const trace::Node &N, uint32_t Number);
+  /// For a Target: the function whose shortcut its calls were counted for, and
+  /// did not take. Null for an indirect call's.
+  Body *divertedFrom(const trace::Node &N) {
+    return privateCallee(*findNode(N.Parent), N.ParentSlot);
+  }
   CallSite siteOf(const trace::Node &N, uint32_t Number);
   /// The name that a slot calls; empty if it has none.
   llvm::StringRef nameAt(const trace::Node &N, uint32_t Number);

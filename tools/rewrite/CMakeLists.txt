@@ -20,6 +20,7 @@ add_layer(rewrite
     analyse/Module.cpp
     analyse/Patches.cpp
     analyse/PublicFunctions.cpp
+    analyse/Shortcuts.cpp
     analyse/StackCopies.cpp
     decode/Cycles.cpp
     decode/Instruction.cpp
@@ -35,6 +36,7 @@ add_layer(rewrite
     emit/IndirectJumps.cpp
     emit/MoveFunction.cpp
     emit/Probes.cpp
+    emit/Shortcuts.cpp
     emit/Text.cpp
     unwind/CallFrames.cpp
     unwind/Handlers.cpp

@@ -62,6 +62,8 @@ public:
                             makeJumpMap(*P.F, Around.JumpMap, Moved.NewPlaces));
         Around.JumpMap += Size;
       }
+      if (Moved.Shortcut)
+        Parts.push_back(std::move(*Moved.Shortcut));
       for (MovedPart &Part : Moved.Parts)
         Parts.push_back(std::move(Part));
     }

@@ -113,6 +113,8 @@ Expected<Outcome> instrument(StringRef Input, StringRef Path,
   }
   if (Opts.Timeline)
     planEvents(Plans, Opts.UntimedBelow);
+  else if (!Opts.CountBlocks)
+    planShortcuts(M, Plans);
   Result.NumInstrumented = Plans.size();
 
   Output Out(*File);

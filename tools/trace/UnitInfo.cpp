@@ -46,6 +46,8 @@ public:
   void parseFunction(FunctionInfo &F) {
     F.Symbol = string();
     F.Flags = In.index(UINT8_MAX + 1);
+    if (F.Flags & file::DefinedElsewhere)
+      F.Source = string();
     F.File = string();
     F.Line = In.index();
     list(F.Aliases, [&] { return string(); });

@@ -14,7 +14,8 @@ enum { SIZE = 256 * 1024 };
 static volatile long sink;
 static char *stacks;
 
-NOINLINE void inner(void) { sink++; }
+NOINLINE void leaf(void) { sink++; }
+NOINLINE void inner(void) { leaf(), sink++; }
 NOINLINE void outer(void) { inner(), sink++; }
 
 void call_on(char *top, void (*function)(void));

@@ -7,6 +7,7 @@
 #include "rewrite/analyse/Callees.h"
 #include "rewrite/analyse/Liveness.h"
 
+#include "footfall/abi/RewrittenABI.h"
 #include "footfall/abi/TimelineABI.h"
 #include "footfall/format/File.h"
 
@@ -19,10 +20,14 @@ struct CallSite {
   Callee To;
   bool IsTail;
   Stamp Before = Stamp::None, After = Stamp::None;
+  bool TakesShortcut = false;
+  /// The callee is sure to leave the cursor on this site's slot.
+  bool KeepsCursor = false;
 
   /// What the runtime is told of it. See ProbeABI.h.
   uint32_t word() const {
-    return abi::hashName(To.Name.data(), To.Name.size()) |
+    uint32_t Hash = abi::hashName(To.Name.data(), To.Name.size());
+    return (TakesShortcut ? abi::shortcutHash(Hash) : Hash) |
            (IsTail ? abi::SiteIsTailCall : 0) |
            (To.Kind == Callee::Local ? abi::SiteIsInUnit : 0);
   }
@@ -41,6 +46,12 @@ struct FlowEdge {
   Index First = 0, End = 0;
 };
 
+/// A block that a shortcut reaches. Its instructions are copied up to End. If
+/// there are more, the function finds its node and goes on in its full copy.
+struct Stretch {
+  Index Block, End;
+};
+
 struct Plan {
   const Function *F;
   /// In the order of the code.
@@ -48,6 +59,8 @@ struct Plan {
   /// Both are empty at function granularity.
   std::vector<FlowEdge> Edges;
   std::vector<Counter> Counters;
+  /// In the order of the code. Empty if it has none.
+  std::vector<Stretch> Shortcut;
   bool HasTimeline = false;
 
   /// Null unless the instruction is one.
@@ -60,6 +73,9 @@ Plan planCalls(const Module &M, const Function &F);
 /// Builds the flow graph and picks its counters. A function that would need too
 /// many gets neither.
 void planEdges(const Module &M, Plan &Out);
+
+/// Only for plans that count nothing but calls.
+void planShortcuts(const Module &M, llvm::MutableArrayRef<Plan> Plans);
 
 /// Calls to loop-free functions of fewer than \p UntimedBelow instructions get
 /// no events.

@@ -194,6 +194,9 @@ std::optional<Instruction> decode(StringRef Bytes, Address At) {
       I.Kills |= flagsIn(Flags->modified | Flags->set_0 | Flags->set_1 |
                          Flags->undefined);
   }
+  I.IsDisruptive = D.meta.category == ZYDIS_CATEGORY_SYSCALL ||
+                   D.meta.category == ZYDIS_CATEGORY_INTERRUPT ||
+                   D.mnemonic == ZYDIS_MNEMONIC_STD;
   // The kernel or a hypervisor reads registers that the instruction never
   // names.
   if (D.meta.category == ZYDIS_CATEGORY_SYSCALL ||

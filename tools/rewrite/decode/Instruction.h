@@ -70,6 +70,9 @@ struct Instruction {
   bool ReachesBelowStack : 1;
   /// It could reach below the stack pointer in a way that cannot be followed.
   bool CopiesStack : 1;
+  /// It enters the kernel, which may start a task that shares the cursor. Or it
+  /// sets the direction flag, with which the runtime cannot run.
+  bool IsDisruptive : 1;
 
   /// loop, jrcxz and their kin, which have only a short form.
   static constexpr uint8_t CountBranch = 16;

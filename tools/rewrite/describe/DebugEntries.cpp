@@ -6,6 +6,7 @@
 
 #include "rewrite/describe/DebugEntries.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Object/Decompressor.h"
 
 using namespace llvm;
@@ -110,31 +111,41 @@ void DebugEntries::add(const Function &F, const Origin &From,
     return;
   if (!Unit) {
     Unit = &From;
-    Begin = LastAddress = Moved.Parts.front().Begin;
+    Begin = LastAddress =
+        (Moved.Shortcut ? *Moved.Shortcut : Moved.Parts.front()).Begin;
     LastFile = 0;
     LastLine = 1;
     Program.append({"\0\x09\x02", 3}); // DW_LNE_set_address
     Program.append(bytesOf(Begin));
   }
   End = Moved.Parts.back().End;
-  Functions.byte(From.Entry ? ForCopy : ForName);
-  From.Entry ? Functions.word(From.Entry) : addString(Functions, F.symbol());
-  addRange(Functions, Moved.Parts.front().Begin, End);
-
-  Debug.beginFunction(F.entry());
-  for (const MovedPart &P : Moved.Parts) {
+  auto AddEntry = [&](Address First, Address Last) {
+    Functions.byte(From.Entry ? ForCopy : ForName);
+    From.Entry ? Functions.word(From.Entry) : addString(Functions, F.symbol());
+    addRange(Functions, First, Last);
+  };
+  auto AddRows = [&](const MovedPart &P, auto Places) {
     addRow(P.Begin, {From.File, From.Line}, false);
-    for (Index I = P.Old->First; I != P.Old->Last; ++I) {
-      uint32_t Number = Moved.NewPlaces[I] ? Debug.locationOf(F.Code[I].At) : 0;
+    for (auto [I, At] : Places) {
+      uint32_t Number = At ? Debug.locationOf(F.Code[I].At) : 0;
       while (Number && Debug.locations()[Number - 1].InlinedAt)
         Number = Debug.locations()[Number - 1].InlinedAt;
       if (Number)
-        addRow(Moved.NewPlaces[I], Debug.locations()[Number - 1],
-               F.Code[I].At == From.Body);
+        addRow(At, Debug.locations()[Number - 1], F.Code[I].At == From.Body);
     }
     // Slow paths belong to no line.
     addRow(P.BodyEnd, {From.File, 0}, false);
+  };
+
+  Debug.beginFunction(F.entry());
+  if (Moved.Shortcut) {
+    AddEntry(Moved.Shortcut->Begin, Moved.Shortcut->End);
+    AddRows(*Moved.Shortcut, ArrayRef(Moved.ShortcutPlaces));
   }
+  AddEntry(Moved.Parts.front().Begin, End);
+  for (const MovedPart &P : Moved.Parts)
+    AddRows(P, zip_first(seq(P.Old->First, P.Old->Last),
+                         drop_begin(Moved.NewPlaces, P.Old->First)));
 }
 
 void DebugEntries::endUnit() {

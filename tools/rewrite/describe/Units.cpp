@@ -26,26 +26,48 @@ public:
   UnitBuilder(const Module &M, const Identities &Known, Sources &Debug)
       : M(M), Known(Known), Debug(Debug) {}
 
+  std::string run(ArrayRef<const Plan *> Members) {
+    for (const Plan *P : Members)
+      Listed.insert({P->F, Listed.size()});
+    for (const Plan *P : Members)
+      add(*P);
+    // A callee that never needs a node never has its own unit copied.
+    for (const auto &[F, Number] : drop_begin(Listed, Members.size())) {
+      metadata::FunctionInfo &Out = introduce(*F);
+      Out.Flags |= file::DefinedElsewhere;
+      Out.Source = Known.originOf(*F).MainFile;
+    }
+    return packUnit(Parts, Info, CompressionLevel);
+  }
+
+private:
+  metadata::FunctionInfo &introduce(const Function &F) {
+    metadata::FunctionInfo &Out = Info.Functions.emplace_back();
+    Out.Symbol = F.symbol();
+    Out.File = Known.originOf(F).File;
+    Out.Line = Known.originOf(F).Line;
+    Out.Flags =
+        (!F.Symbols.empty() && F.Symbols[0]->IsLocal ? file::LocalName : 0) |
+        (F.IsPublic ? file::CountsEntries : 0);
+    addName(F.symbol(), [&] { return Known.nameOf(F); });
+    addDigest(Out.File);
+    return Out;
+  }
+
   void add(const Plan &P) {
     const Function &F = *P.F;
     const Origin &From = Known.originOf(F);
     Info.Source = From.MainFile;
     Info.Directory = From.Directory;
-    metadata::FunctionInfo &Out = Info.Functions.emplace_back();
-    Out.Symbol = F.symbol();
-    Out.File = From.File;
-    Out.Line = From.Line;
-    Out.Flags =
-        (!F.Symbols.empty() && F.Symbols[0]->IsLocal ? file::LocalName : 0) |
-        (F.IsPublic ? file::CountsEntries : 0) |
-        (P.HasTimeline ? file::HasTimeline : 0) |
-        (P.Edges.empty() ? 0 : file::HasFlowGraph);
+    metadata::FunctionInfo &Out = introduce(F);
+    Out.Flags |= (P.HasTimeline ? file::HasTimeline : 0) |
+                 (P.Edges.empty() ? 0 : file::HasFlowGraph);
     addAliases(F, Out);
-    addName(F.symbol(), [&] { return Known.nameOf(F); });
 
     Parts.Descriptors.push_back(
         {static_cast<uint32_t>(Parts.Descriptors.size()),
          abi::Function::Public | abi::Function::Rewritten |
+             (F.IsPublic ? abi::Function::CountsEntries : 0U) |
              (P.HasTimeline ? abi::Function::HasTimeline : 0U),
          hashOf(Out.Symbol),
          hashOf(Out.Aliases.empty() ? Out.Symbol : Out.Aliases[0]),
@@ -61,14 +83,10 @@ public:
       addEdges(P, Out);
     if (!Out.Edges.empty() && !Out.Locations.empty())
       Parts.Flags |= abi::Unit::HasBlocks;
-    addDigest(Out.File);
     for (const metadata::Location &L : Out.Locations)
       addDigest(L.File);
   }
 
-  std::string finish() { return packUnit(Parts, Info, CompressionLevel); }
-
-private:
   /// Only exported names can be called by.
   void addAliases(const Function &F, metadata::FunctionInfo &Out) {
     for (const Symbol *S : F.Symbols)
@@ -100,6 +118,11 @@ private:
                                                      : file::SiteKind::Named,
                          Debug.locationOf(F.Code[Site.Instruction].At),
                          To.Name});
+    if (Site.TakesShortcut) {
+      Out.Sites.back().Kind = file::SiteKind::Private;
+      Out.Sites.back().Callee =
+          Listed.insert({To.Known, Listed.size()}).first->second;
+    }
     Parts.SiteWords.push_back(Site.word());
     addName(To.Name, [&] {
       return To.Known ? Known.nameOf(*To.Known) : Known.nameOf(To.Name);
@@ -121,6 +144,8 @@ private:
   const Identities &Known;
   Sources &Debug;
   metadata::UnitInfo Info;
+  /// Its own functions, and then those that it only calls.
+  MapVector<const Function *, uint32_t> Listed;
   DenseSet<StringRef> Named;
   /// Sources gives each path one address.
   DenseSet<const char *> Digested;
@@ -138,16 +163,16 @@ Units::Units(const Module &M, const Identities &Known, Sources &Debug,
   for (const auto &[File, Members] : ByFile)
     for (size_t First = 0; First < Members.size();
          First += MostFunctionsInUnit) {
-      UnitBuilder Unit(M, Known, Debug);
+      std::vector<const Plan *> InUnit;
       for (auto [Rank, Number] :
            enumerate(ArrayRef(Members).drop_front(First).take_front(
                MostFunctionsInUnit))) {
         Descriptors[Number] =
             Bytes.size() + sizeof(abi::Unit) + Rank * sizeof(abi::Function);
-        Unit.add(Plans[Number]);
+        InUnit.push_back(&Plans[Number]);
       }
       Starts.push_back(Bytes.size());
-      Bytes += Unit.finish();
+      Bytes += UnitBuilder(M, Known, Debug).run(InUnit);
     }
 }
 

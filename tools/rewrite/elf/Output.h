@@ -53,6 +53,10 @@ public:
   uint32_t finalIndex(uint32_t Index) const;
   /// Overwrites loaded bytes of the input.
   void patch(Address At, llvm::StringRef Bytes);
+  /// The loaded bytes from there on, with their patches.
+  llvm::StringRef patchedFrom(Address At) const {
+    return llvm::StringRef(Image).substr(offsetOf(At));
+  }
   void setEntryPoint(Address At) { EntryPoint = At; }
 
   /// Whether the longer table of program headers will need its place.

@@ -73,22 +73,22 @@ uint32_t extendDynamicSymbols(Output &Out, ArrayRef<Copy> Copies, uint32_t Text,
   Versions.resize(NumOld);
   Versions.resize(Symbols.size(), VER_NDX_GLOBAL);
 
-  DenseMap<Address, const Copy *> ByOld;
+  DenseMap<Address, SmallVector<const Copy *, 2>> ByOld;
   for (const Copy &C : Copies)
-    ByOld[C.Old] = &C;
+    ByOld[C.Old].push_back(&C);
   for (size_t I = 0; I != NumOld; ++I) {
     Elf64_Sym S = Symbols[I];
     if (S.getType() != STT_FUNC || S.st_shndx == SHN_UNDEF ||
         !In.sectionAt(S.st_value))
       continue;
-    if (const Copy *C = ByOld.lookup(S.st_value); C && C->Replaces) {
-      Symbols[I] = symbolFor(*C, S.st_name, S.getBinding(), Text);
-      Symbols[I].st_other = S.st_other;
-    } else if (C) {
-      Symbols.push_back(symbolFor(*C, S.st_name, STB_WEAK, Text));
-
-      Versions.push_back(Versions[I]);
-    }
+    for (const Copy *C : ByOld.lookup(S.st_value))
+      if (C->Replaces) {
+        Symbols[I] = symbolFor(*C, S.st_name, S.getBinding(), Text);
+        Symbols[I].st_other = S.st_other;
+      } else {
+        Symbols.push_back(symbolFor(*C, S.st_name, STB_WEAK, Text));
+        Versions.push_back(Versions[I]);
+      }
   }
   size_t NumShown =
       In.findSegment(PT_INTERP) ? Symbols.size() : NumOld + Imports.size();

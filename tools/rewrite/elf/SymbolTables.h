@@ -9,7 +9,6 @@ namespace footfall::rewrite {
 
 /// The copy of the code that starts at Old.
 struct Copy {
-
   llvm::StringRef Name;
   Address Old, Begin, End;
   /// Pointers to the function have to lead here.
@@ -38,8 +37,8 @@ private:
 };
 
 /// Writes the dynamic symbols again, with their versions and hash tables. Each
-/// exported function gets a second symbol, for its copy, that no lookup finds.
-/// Returns the index of the first of \p Imports, which are added too.
+/// exported function gets a further symbol, for each copy, that no lookup
+/// finds. Returns the index of the first of \p Imports, which are added too.
 uint32_t extendDynamicSymbols(Output &Out, llvm::ArrayRef<Copy> Copies,
                               uint32_t Text,
                               llvm::ArrayRef<llvm::ELF::Elf64_Sym> Imports);

@@ -114,19 +114,25 @@ void Assembler::call(Label To) {
   displacement({Fixup::Far, 0, 0, To});
 }
 
-void Assembler::jumpOut(Address To) {
+void Assembler::jumpOut(Address To, Transfer::Kind Way) {
   Bytes += NearJump;
-  displacement({Fixup::Out, 0, 0, To});
+  displacement({Fixup::Out, 0, 0, To, Always, Way});
 }
 
-void Assembler::callOut(Address To) {
+void Assembler::callOut(Address To, Transfer::Kind Way) {
   Bytes += NearCall;
-  displacement({Fixup::Out, 0, 0, To});
+  displacement({Fixup::Out, 0, 0, To, Always, Way});
 }
 
 void Assembler::leaOut(Address Of, Register To) {
   lea(Operand::at(Of), To);
   Fixups.back().Kind = Fixup::Out;
+}
+
+void Assembler::testUnchanged(Address Code) {
+  encode(false, 0x81, 7, Operand::at(Code));
+  Fixups.back().Trailing = FieldSize;
+  displacement({Fixup::Out, 0, 0, Code, Always, Transfer::OfBytes});
 }
 
 void Assembler::copy(StringRef Original, unsigned Field, Address Target) {
@@ -167,7 +173,7 @@ std::string Assembler::finish(Address At, std::vector<Transfer> &Transfers) {
     } else {
       Code.append(Bytes, Done, F.Field - Done);
       if (F.Kind == Fixup::Out)
-        Transfers.push_back({Base + Code.size(), F.Target});
+        Transfers.push_back({Base + Code.size(), F.Target, F.Way});
       Code += bytesOf(Distance).take_front(FieldSize);
     }
     Done = End;

@@ -16,11 +16,19 @@ enum Condition : uint8_t {
   Always = 16
 };
 
-/// A reference to an old address, which may yet get a new one.
+/// A reference to an old address, which is settled once all the code is known.
 struct Transfer {
-  /// Of its 32-bit displacement, which ends the instruction.
+  enum Kind : uint8_t {
+    /// The distance to it, or to its new place if it gets one.
+    ToEntry,
+    ToShortcut,
+    /// The bytes that are there once it has been patched.
+    OfBytes,
+  };
+  /// Of its 32 bits, which end the instruction.
   Address Field;
   Address Target;
+  Kind Is;
 };
 
 /// Operands are in AT&T order, and are 64 bits wide unless the name says not.
@@ -62,9 +70,12 @@ public:
   /// For loop and jrcxz, which reach only a short way.
   void countBranch(llvm::StringRef Original, Label To);
   void call(Label To);
-  void jumpOut(Address To);
-  void callOut(Address To);
+  void jumpOut(Address To, Transfer::Kind Way = Transfer::ToEntry);
+  void callOut(Address To, Transfer::Kind Way = Transfer::ToEntry);
   void leaOut(Address Of, Register To);
+  /// Clears the zero flag if four bytes of the old code are not as the new file
+  /// has them.
+  void testUnchanged(Address Code);
 
   void raw(llvm::StringRef More) { Bytes += More; }
   /// An instruction whose displacement at \p Field has to reach \p Target.
@@ -85,6 +96,8 @@ private:
     uint64_t Target;
     /// For a Near one, which may yet become short.
     uint8_t When = Always;
+    /// For an Out one.
+    Transfer::Kind Way = Transfer::ToEntry;
   };
 
   void encode(bool IsWide, uint8_t Opcode, uint8_t Field, Operand O,

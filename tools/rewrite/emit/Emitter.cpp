@@ -86,9 +86,9 @@ HelperCall::HelperCall(Emitter &Out) : Out(Out) {
   Out.lowerStack(RedZone + NumHelperWords * WordSize);
 }
 
-void HelperCall::passStackPointer(int32_t Number) {
-  Out.store(Rsp, word(Number));
-  Out.addNumber(Out.adjusted({Rsp}).Offset, word(Number));
+void HelperCall::passStackPointer() {
+  Out.store(Rsp, word(2));
+  Out.addNumber(Out.adjusted({Rsp}).Offset, word(2));
 }
 
 void HelperCall::finish() {

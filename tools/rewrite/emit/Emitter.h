@@ -110,7 +110,7 @@ public:
   /// The first holds the result.
   static Operand word(unsigned I) { return {Rsp, int64_t{8} * I}; }
   /// Passes the original stack pointer as the frame.
-  void passStackPointer(int32_t Number = 2);
+  void passStackPointer();
   void call(abi::Helper H) { Out.call(Out.Runtime.helper(H)); }
   /// It keeps the flags.
   void finish();

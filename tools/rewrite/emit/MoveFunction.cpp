@@ -8,7 +8,7 @@
 #include "rewrite/emit/MoveFunction.h"
 #include "rewrite/analyse/StackCopies.h"
 #include "rewrite/emit/IndirectJumps.h"
-#include "rewrite/emit/Probes.h"
+#include "rewrite/emit/Shortcuts.h"
 
 #include "llvm/Support/Endian.h"
 
@@ -23,7 +23,7 @@ class Mover {
 public:
   Mover(const Module &M, const Plan &P, const Surroundings &Around)
       : M(M), P(P), F(*P.F), Around(Around), Live(livenessIn(M, F)),
-        Out(Around.Runtime), Probe(Out, P, Around.Descriptor),
+        Out(Around.Runtime), Probe(Out, P, Around.Descriptor, Live),
         IsKept(F.Code.size()) {
     // An instruction's label is its index.
     for (size_t I = 0; I != F.Code.size(); ++I)
@@ -36,9 +36,17 @@ public:
   }
 
   MovedFunction run(Address To, std::vector<Transfer> &Transfers) {
+    Draft Short;
+    std::vector<std::pair<Index, Label>> InShortcut;
+    if (!P.Shortcut.empty())
+      InShortcut = addShortcut(Short);
     for (auto [Old, New] : zip_equal(F.Parts, Drafts))
       writePart(Old, New);
     MovedFunction Result{Out.finish(To, Transfers)};
+    if (!P.Shortcut.empty())
+      Result.Shortcut = describeShortcut(Short);
+    for (auto [I, L] : InShortcut)
+      Result.ShortcutPlaces.emplace_back(I, Out.addressOf(L));
     for (auto [Old, New] : zip_equal(F.Parts, Drafts))
       Result.Parts.push_back(describe(Old, New));
     for (Index I = 0; I != F.Code.size(); ++I)
@@ -60,6 +68,24 @@ private:
   void useRowAt(Address At) {
     const std::vector<Row> &Rows = Drafts[F.partAt(At) - F.Parts.data()].Rows;
     Out.setRow(Rows.empty() ? nullptr : &rowAt(Rows, At));
+  }
+
+  std::vector<std::pair<Index, Label>> addShortcut(Draft &New) {
+    New.Begin = Out.here();
+    useRowAt(F.entry());
+    auto Places =
+        writeShortcut(Out, Probe, M, P,
+                      {Live, [this](Address At) { useRowAt(At); },
+                       [this](const Instruction &I) { writePlain(I); }});
+    New.BodyEnd = Out.here();
+    endDraft(New);
+    return Places;
+  }
+
+  void endDraft(Draft &New) {
+    Out.writeStubs();
+    New.End = Out.here();
+    New.Changes = Out.takeRowChanges();
   }
 
   void writePart(const Part &Old, Draft &New) {
@@ -90,9 +116,7 @@ private:
     for (Index I : F.Labels)
       if (I >= Old.First && I < Old.Last)
         Labels.push_back(wayBackTo(I));
-    Out.writeStubs();
-    New.End = Out.here();
-    New.Changes = Out.takeRowChanges();
+    endDraft(New);
   }
 
   Label wayBackTo(Index I) {
@@ -138,15 +162,20 @@ private:
     Out.copy(Bytes, I.RelativeField, Target);
   }
 
+  void writePlain(const Instruction &I) {
+    if (uint8_t Size = M.SwitchesStacks ? stringCopySize(M.bytesOf(I)) : 0)
+      Probe.announceStringCopy(Size);
+    // A nop costs no cycles, and aligns nothing any more.
+    if (!I.IsFiller || I.Cycles)
+      copy(I);
+  }
+
   void writeInstruction(Index At, const Block &B) {
     const Instruction &I = F.Code[At];
     switch (I.Kind) {
     case Flow::Next:
     case Flow::Stop:
-      if (uint8_t Size = M.SwitchesStacks ? stringCopySize(M.bytesOf(I)) : 0)
-        Probe.announceStringCopy(Size);
-      // A nop costs no cycles, and aligns nothing any more.
-      return I.IsFiller && !I.Cycles ? void() : copy(I);
+      return writePlain(I);
     case Flow::Call:
     case Flow::IndirectCall:
       return writeCall(At, B);
@@ -186,8 +215,8 @@ private:
         copy(F.Code[At]);
     };
     if (To.Kind == Callee::Indirect && F.HasTables)
-      translateJump(Out, F, Around.JumpMap, To.Pointer, Live.Before[At],
-                    Live.InTables, Leave);
+      translateJump(Out, F, Around.JumpMap, To.Pointer,
+                    Live.Before[At] | Probe.held(), Live.InTables, Leave);
     else
       Leave();
   }
@@ -198,7 +227,7 @@ private:
     if (Site && M.SwitchesStacks && copiesMemory(Site->To))
       Probe.announceCopyCall();
     if (Site)
-      Probe.beforeCall(Site - P.Sites.data(), *Site, Live.Before[At]);
+      Probe.beforeCall(*Site, Live.Before[At]);
     // Any other tail call may yet be handed over, and its event with it.
     if (Site && (!Site->IsTail || Site->To.Around))
       Probe.recordCall(*Site);
@@ -221,15 +250,23 @@ private:
     return false;
   }
 
+  static Transfer::Kind wayOf(const CallSite *Site) {
+    return Site && Site->TakesShortcut ? Transfer::ToShortcut
+                                       : Transfer::ToEntry;
+  }
+
   void writeCall(Index At, const Block &B) {
     const Instruction &I = F.Code[At];
     const CallSite *Site = probeSite(At);
-    I.Kind == Flow::Call ? Out.callOut(I.Target) : copy(I);
+    I.Kind == Flow::Call ? Out.callOut(I.Target, wayOf(Site)) : copy(I);
     if (Site && Site->To.Around)
       Probe.announceReturn();
+    if (!Site)
+      Probe.reload();
     if (Site && (needsNodeAfter(At, B) ||
                  (Site->After != Stamp::None && F.partAt(I.end())))) {
-      Probe.resume(Live.After[At]);
+      Site->KeepsCursor ? Probe.stepBack(*Site, Live.After[At])
+                        : Probe.resume(Live.After[At]);
       Probe.recordReturn(*Site);
     }
   }
@@ -261,6 +298,8 @@ private:
       if (Site) {
         Probe.announceReturn();
         Probe.resume(AllRegisters);
+      } else {
+        Probe.reload();
       }
       return writeReturn(AllRegisters, [this] { Out.ret(); });
     }
@@ -268,8 +307,14 @@ private:
     Label Jump = Out.newLabel();
     if (F.IsPublic)
       Out.jump(Out.stub([=, this, &I] {
+        // Only the ordinary entry can take a visit over.
+        Label Ordinary = Jump;
+        if (Site->TakesShortcut) {
+          Probe.divert(*Site->To.Known, Live.Before[At]);
+          Ordinary = Out.stub([this, &I] { Out.jumpOut(I.Target); });
+        }
         Probe.handOver(*Site);
-        Out.jump(Jump, Equal);
+        Out.jump(Ordinary, Equal);
         Out.lowerStack(8);
         callInstead(I, 8);
         Probe.leave();
@@ -278,7 +323,7 @@ private:
                NotEqual);
     Probe.recordCall(*Site);
     Out.bind(Jump);
-    I.Kind == Flow::IndirectJump ? copy(I) : Out.jumpOut(I.Target);
+    I.Kind == Flow::IndirectJump ? copy(I) : Out.jumpOut(I.Target, wayOf(Site));
   }
 
   void writeReturn(RegisterSet Needed, function_ref<void()> Return) {
@@ -295,16 +340,30 @@ private:
     Return();
   }
 
-  MovedPart describe(const Part &Old, const Draft &New) const {
+  MovedPart describeFrames(const Part &Old, const Draft &New) const {
     MovedPart Result{&Old, Out.addressOf(New.Begin), Out.addressOf(New.BodyEnd),
                      Out.addressOf(New.End)};
     if (Old.Unwind) {
-      RowWriter Rows(*Old.Unwind->Common, New.Rows.front(), Result.Begin);
+      RowWriter Rows(*Old.Unwind->Common,
+                     Drafts[&Old - F.Parts.data()].Rows.front(), Result.Begin);
       for (auto [From, Holds, Shift] : New.Changes)
         if (Address At = Out.addressOf(From); Holds && At != Result.End)
           Rows.add(At, *Holds, Shift);
       Result.UnwindProgram = Rows.program();
     }
+    return Result;
+  }
+
+  MovedPart describeShortcut(const Draft &New) const {
+    MovedPart Result = describeFrames(F.Parts[0], New);
+    if (const std::optional<Handlers> &Guards = F.Parts[0].Guards)
+      Result.Handlers =
+          Guards->write(Result.Begin, {{Result.Begin, Result.End, 0, 0}});
+    return Result;
+  }
+
+  MovedPart describe(const Part &Old, const Draft &New) const {
+    MovedPart Result = describeFrames(Old, New);
     if (!Old.Guards)
       return Result;
     auto Place = [&](Address At) {

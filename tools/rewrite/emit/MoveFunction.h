@@ -28,6 +28,9 @@ struct MovedPart {
 struct MovedFunction {
   std::string Code;
   std::vector<MovedPart> Parts;
+  /// It comes before them, and has its instructions' places in order.
+  std::optional<MovedPart> Shortcut;
+  std::vector<std::pair<Index, Address>> ShortcutPlaces;
   /// By instruction, with the probes before it. Zero for one that was left out.
   std::vector<Address> NewPlaces;
   /// For each of the function's Labels, where a jump from outside has to go.

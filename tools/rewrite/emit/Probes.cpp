@@ -1,5 +1,5 @@
 // They build the same tree as the pass's probes do. But while the function's
-// own code runs, its node is in the cursor and nowhere else:
+// own code runs, its node is in the cursor:
 //
 //   entry        Node = cursor->Child;  if (Node->Key != Descriptor) arrive
 //                cursor = Node;  table[frame] = Node
@@ -9,6 +9,9 @@
 //   and landing  Node = table[frame];  if (Node->Key != Descriptor) resume
 //                cursor = Node
 //   return       if (cursor->Flags & NodeRestoresCursor) leave
+//
+// Most functions have no use for %r11 and %r10. Then those hold the cursor's
+// offset and the node, from the entry or a call to the next call.
 //
 // As there, whichever frame carries on puts its own node back, so exceptions,
 // longjmp and fibers need no repair, and no return address is touched.
@@ -24,6 +27,34 @@ namespace footfall::rewrite {
 static Operand threadWord(Register Thread, int32_t Offset = 0) {
   constexpr uint8_t Fs = 0x64;
   return {.Base = Thread, .Offset = Offset, .SegmentPrefix = Fs};
+}
+
+ProbeWriter::ProbeWriter(Emitter &Out, const Plan &P, Address Descriptor,
+                         const Liveness &Live)
+    : Out(Out), P(P), F(*P.F), Descriptor(Descriptor) {
+  static_assert(ScratchOrder[0] == R11 && ScratchOrder[1] == R10);
+  constexpr RegisterSet Wanted = setOf(R11) | setOf(R10);
+  RegisterSet InUse = F.Changes | F.Output;
+  for (const Block &B : F.Blocks)
+    for (Index I = B.First; I != B.End; ++I)
+      InUse |= Live.Before[I];
+  Held = InUse & Wanted ? 0 : Wanted;
+}
+
+void ProbeWriter::loadCursor(Register Thread, Register Node) {
+  Out.load(Out.Runtime.threadOffset(), Thread);
+  Out.load(threadWord(Thread), Node);
+}
+
+/// In the first two registers of a probe.
+void ProbeWriter::provideNode(Register Thread, Register Node) {
+  if (!Held)
+    loadCursor(Thread, Node);
+}
+
+void ProbeWriter::reload() {
+  if (Held)
+    loadCursor(R11, R10);
 }
 
 std::optional<Operand> ProbeWriter::frame() const {
@@ -44,47 +75,60 @@ Operand ProbeWriter::findWindow(Register Place, Register Thread,
   return {Thread, offsetof(abi::FrameWindow, Distance)};
 }
 
-/// In the word for the stack pointer. \p Node is also in the cursor. It
-/// overwrites \p Thread.
-void ProbeWriter::saveNode(Register Thread, Register Node) {
-  auto Keep = [this] {
-    HelperCall Slow(Out);
-    Slow.passStackPointer();
-    Slow.call(Helper::Keep);
-    Slow.finish();
-  };
-  // The probe has had to move the stack pointer, which is very rare.
-  if (Out.adjusted({Rsp}).Offset)
-    return Keep();
-  Assembler::Label Done = Out.newLabel();
-  Assembler::Label Outside = Out.stub([=, this] {
-    Keep();
-    Out.jump(Done);
-  });
-  Out.load(findWindow(Rsp, Thread, Outside), Thread);
-  Out.store(Node, {Rsp, 0, Thread});
-  Out.bind(Done);
+void ProbeWriter::passAddress(Operand Place, Register Spare, unsigned Number) {
+  Out.lea(Out.adjusted(Place), Spare);
+  Out.store(Spare, HelperCall::word(Number));
 }
 
-void ProbeWriter::enter(RegisterSet Live) {
+/// In the word for \p Place, on the stack. \p Node is also in the cursor. It
+/// overwrites both registers, unless they are held.
+void ProbeWriter::saveNode(Operand Place, Register Thread, Register Node) {
+  Assembler::Label Done = Out.newLabel();
+  Assembler::Label Outside = Out.stub([=, this] {
+    HelperCall Slow(Out);
+    passAddress(Place, Thread, 2);
+    Slow.call(Helper::Keep);
+    Slow.finish();
+    Out.jump(Done);
+  });
+  if (Operand Now = Out.adjusted(Place); Now.Base == Rsp && !Now.Offset) {
+    Out.load(findWindow(Rsp, Thread, Outside), Thread);
+    Out.store(Node, {Rsp, 0, Thread});
+    Out.bind(Done);
+    if (Held)
+      Out.load(Out.Runtime.threadOffset(), Thread);
+  } else {
+    Out.lea(Now, Node);
+    Out.add(findWindow(Node, Thread, Outside), Node);
+    loadCursor(Thread, Thread);
+    Out.store(Thread, {Node});
+    Out.bind(Done);
+    reload();
+  }
+}
+
+void ProbeWriter::findNode(RegisterSet Live, bool ByShortcut) {
   if (F.IsResolver)
     announce({abi::Event::Resolver});
+  Operand Frame = ByShortcut ? frame().value_or(Operand{Rsp}) : Operand{Rsp};
   Scratch S = borrow(Live, {2});
   Register Other = S[0], Node = S[1];
-  Out.load(Out.Runtime.threadOffset(), Other);
-  Out.load(threadWord(Other), Node);
+  loadCursor(Other, Node);
   Out.add({Node}, Node);
-  Out.lea(Operand::at(Descriptor), Other);
+  Out.lea(Operand::at(Descriptor + (ByShortcut ? abi::ShortcutKeyOffset : 0)),
+          Other);
   Out.compare(Other, {Node});
   Out.lea({Node, -abi::NodeKeyOffset}, Node);
   Assembler::Label Found = Out.newLabel();
   Out.jump(Out.stub([=, this] {
     HelperCall Slow(Out);
     Out.store(Other, Slow.word(0));
-    F.IsReaddressed ? Out.leaOut(F.entry(), Other)
-                    : Out.lea(Operand::at(F.entry()), Other);
-    Out.store(Other, Slow.word(2));
-    Slow.passStackPointer(1);
+    passAddress(Frame, Other, 1);
+    if (!ByShortcut) {
+      F.IsReaddressed ? Out.leaOut(F.entry(), Other)
+                      : Out.lea(Operand::at(F.entry()), Other);
+      Out.store(Other, Slow.word(2));
+    }
     Slow.call(Helper::Arrive);
     Out.load(Slow.word(0), Node);
     Slow.finish();
@@ -96,44 +140,52 @@ void ProbeWriter::enter(RegisterSet Live) {
   Out.store(Node, threadWord(Other));
   // A signal handler can find its node in the slot of a call that is on its
   // way.
-  if (F.IsPublic)
+  if (F.IsPublic && !ByShortcut)
     Out.increment({Node, abi::SlotCountOffset});
   if (F.HasCalls)
-    saveNode(Other, Node);
+    saveNode(Frame, Other, Node);
+  S.release();
+}
+
+void ProbeWriter::divert(const Function &Callee, RegisterSet Live) {
+  Scratch S = borrow(Live, {1});
+  HelperCall Slow(Out);
+  passAddress(Operand::at(Callee.entry()), S[0], 2);
+  Slow.call(Helper::Divert);
+  Slow.finish();
   S.release();
 }
 
 void ProbeWriter::count(uint32_t Counter, RegisterSet Live) {
   bool KeepsFlags = Live & AllFlags & ~CarryFlag;
-  Scratch S = borrow(Live, {KeepsFlags ? 2U : 1U});
-  Operand Place{S[0], abi::counterOffset(Counter)};
-  Out.load(Out.Runtime.threadOffset(), S[0]);
-  Out.load(threadWord(S[0]), S[0]);
+  Scratch S = borrow(Live, {KeepsFlags || Held ? 2U : 1U});
+  Register Spare = S[0], Node = S[KeepsFlags || Held];
+  Operand Place{Node, abi::counterOffset(Counter)};
+  provideNode(Spare, Node);
   if (KeepsFlags) {
-    Out.load(Place, S[1]);
-    Out.lea({S[1], 1}, S[1]);
-    Out.store(S[1], Place);
+    Out.load(Place, Spare);
+    Out.lea({Spare, 1}, Spare);
+    Out.store(Spare, Place);
+    if (Held)
+      Out.load(Out.Runtime.threadOffset(), Spare);
   } else {
     Out.increment(Place);
   }
   S.release();
 }
 
-void ProbeWriter::beforeCall(uint32_t Number, const CallSite &Site,
-                             RegisterSet Live) {
+void ProbeWriter::beforeCall(const CallSite &Site, RegisterSet Live) {
   bool IsIndirect = Site.To.Kind == Callee::Indirect;
   Operand Pointer = Site.To.Pointer;
   Scratch S = borrow(Live, {IsIndirect ? 3U : 2U, Pointer.registers()});
   Register Thread = S[0], Node = S[1], Slot = IsIndirect ? S[2] : Node;
-  int32_t Offset = abi::slotOffset(Number);
+  int32_t Offset = offsetOf(Site);
   // Without a frame to go by, the stack pointer at the call will do.
   if (!Site.IsTail && !frame()) {
-    Out.load(Out.Runtime.threadOffset(), Thread);
-    Out.load(threadWord(Thread), Node);
-    saveNode(Thread, Node);
+    provideNode(Thread, Node);
+    saveNode({Rsp}, Thread, Node);
   }
-  Out.load(Out.Runtime.threadOffset(), Thread);
-  Out.load(threadWord(Thread), Node);
+  provideNode(Thread, Node);
 
   if (IsIndirect) {
     Register Target = Pointer.IsRegister ? Pointer.Base : Thread;
@@ -179,8 +231,7 @@ void ProbeWriter::restoreNode(std::optional<Operand> Frame, int32_t Pushed,
     Out.lea(Operand::at(Descriptor), Other);
     Out.store(Other, Slow.word(0));
     Out.storeNumber(Frame.has_value(), Slow.word(1));
-    Out.lea(Out.adjusted(Key), Other);
-    Out.store(Other, Slow.word(2));
+    passAddress(Key, Other, 2);
     Slow.call(Helper::Resume);
     Out.load(Slow.word(0), Node);
     Slow.finish();
@@ -192,9 +243,15 @@ void ProbeWriter::restoreNode(std::optional<Operand> Frame, int32_t Pushed,
   Out.load({Node}, Node);
   Out.test(Node);
   Out.jump(Lost, Equal);
-  Out.lea(Operand::at(Descriptor), Other);
-  Out.compare(Other, {Node, abi::NodeKeyOffset});
-  Out.jump(Lost, NotEqual);
+  if (P.Shortcut.empty()) {
+    Out.lea(Operand::at(Descriptor), Other);
+    Out.compare(Other, {Node, abi::NodeKeyOffset});
+  } else {
+    Out.lea(Operand::at(Descriptor + abi::ShortcutKeyOffset), Other);
+    Out.subtract({Node, abi::NodeKeyOffset}, Other);
+    Out.compareNumber(abi::ShortcutKeyOffset, Operand::of(Other));
+  }
+  Out.jump(Lost, P.Shortcut.empty() ? NotEqual : Above);
   Out.bind(Found);
   Out.load(Out.Runtime.threadOffset(), Other);
   Out.store(Node, threadWord(Other));
@@ -206,7 +263,7 @@ void ProbeWriter::restoreNode(std::optional<Operand> Frame, int32_t Pushed,
 void ProbeWriter::resume(RegisterSet Live) {
   std::optional<Operand> Frame = frame();
   Live |= AllRegisters & ~setOf(R10) & ~setOf(R11);
-  Live &= AllRegisters;
+  Live &= AllRegisters & ~Held;
   auto [Routine, IsNew] = Resumers.try_emplace(
       {Frame ? Frame->Base : NoRegister, Frame ? Frame->Offset : 0, Live});
   if (IsNew)
@@ -220,11 +277,24 @@ void ProbeWriter::resume(RegisterSet Live) {
   Out.call(Routine->second);
 }
 
-void ProbeWriter::testForVisit(RegisterSet Live) {
+void ProbeWriter::stepBack(const CallSite &Site, RegisterSet Live) {
+  if (Held) {
+    if (Site.To.Known->Changes & Held)
+      reload();
+    Out.addNumber(-offsetOf(Site), Operand::of(R10));
+    return Out.store(R10, threadWord(R11));
+  }
   Scratch S = borrow(Live, {1});
   Out.load(Out.Runtime.threadOffset(), S[0]);
-  Out.load(threadWord(S[0]), S[0]);
-  Out.testByte(abi::NodeRestoresCursor, {S[0], abi::NodeFlagsOffset});
+  Out.addNumber(-offsetOf(Site), threadWord(S[0]));
+  S.release();
+}
+
+void ProbeWriter::testForVisit(RegisterSet Live) {
+  Scratch S = borrow(Live, {1});
+  Register Node = Held ? R10 : S[0];
+  provideNode(Node, Node);
+  Out.testByte(abi::NodeRestoresCursor, {Node, abi::NodeFlagsOffset});
   S.release();
 }
 
@@ -272,8 +342,7 @@ void ProbeWriter::recordReturn(const CallSite &Site) {
   if (Site.After == Stamp::SameAsCall || Site.After == Stamp::Landing)
     record(Site.After, abi::EventKind::Landing);
   else
-    record(Site.After, abi::EventKind::Return,
-           abi::slotOffset(&Site - P.Sites.data()));
+    record(Site.After, abi::EventKind::Return, offsetOf(Site));
 }
 
 void ProbeWriter::recordLanding() {

@@ -13,16 +13,27 @@ namespace footfall::rewrite {
 
 class ProbeWriter {
 public:
-  ProbeWriter(Emitter &Out, const Plan &P, Address Descriptor)
-      : Out(Out), P(P), F(*P.F), Descriptor(Descriptor) {}
+  ProbeWriter(Emitter &Out, const Plan &P, Address Descriptor,
+              const Liveness &Live);
 
-  void enter(RegisterSet Live);
+  /// The registers that other code has to keep for the probes.
+  RegisterSet held() const { return Held; }
+  /// After a call that has left the cursor alone.
+  void reload();
+
+  void enter(RegisterSet Live) { findNode(Live, /*ByShortcut=*/false); }
+  /// Anywhere that the frame is known.
+  void leaveShortcut(RegisterSet Live) { findNode(Live, /*ByShortcut=*/true); }
+  /// The call that was counted for \p Callee's shortcut goes to its old entry.
+  void divert(const Function &Callee, RegisterSet Live);
   /// The only one that keeps the flags.
   void count(uint32_t Counter, RegisterSet Live);
   /// Before a tail call it also does what testForVisit does.
-  void beforeCall(uint32_t Number, const CallSite &Site, RegisterSet Live);
+  void beforeCall(const CallSite &Site, RegisterSet Live);
   /// Points the cursor at the function's node again.
   void resume(RegisterSet Live);
+  /// The same, while the cursor is still on the site's slot.
+  void stepBack(const CallSite &Site, RegisterSet Live);
 
   /// Clears the zero flag if code without probes entered the function.
   void testForVisit(RegisterSet Live);
@@ -44,13 +55,20 @@ public:
 
 private:
   Scratch borrow(RegisterSet Live, Scratch::Needs Wanted) {
-    return {Out, Live, F.UsesRedZone, Wanted};
+    return {Out, Live & ~Held, F.UsesRedZone, Wanted};
   }
+  int32_t offsetOf(const CallSite &Site) const {
+    return abi::slotOffset(&Site - P.Sites.data());
+  }
+  void loadCursor(Register Thread, Register Node);
+  void provideNode(Register Thread, Register Node);
   void record(Stamp How, abi::EventKind What, int32_t FromCursor = 0);
   /// Where the return address is, if the unwind table says so simply.
   std::optional<Operand> frame() const;
   Operand findWindow(Register Place, Register Thread, Assembler::Label Outside);
-  void saveNode(Register Thread, Register Node);
+  void findNode(RegisterSet Live, bool ByShortcut);
+  void passAddress(Operand Place, Register Spare, unsigned Number);
+  void saveNode(Operand Place, Register Thread, Register Node);
   void callCopyHelper(Register Count, uint8_t Scale);
   void restoreNode(std::optional<Operand> Frame, int32_t Pushed,
                    const Scratch &S);
@@ -59,6 +77,8 @@ private:
   const Plan &P;
   const Function &F;
   Address Descriptor;
+  /// %r11 and %r10, or none.
+  RegisterSet Held;
   /// The routines that resume calls, by frame and by live registers.
   std::map<std::tuple<Register, int64_t, RegisterSet>, Assembler::Label>
       Resumers;

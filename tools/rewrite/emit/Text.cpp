@@ -1,6 +1,7 @@
 // The old code stays, apart from one jump at each way in. Direct calls go
 // straight to the new code, unless the program may hook the callee. Then they
-// take that jump too, or whatever has been written over it.
+// take that jump too, or whatever has been written over it, unless they take a
+// shortcut.
 
 #include "rewrite/emit/Text.h"
 
@@ -27,8 +28,10 @@ Address Text::align() {
 
 MovedFunction Text::add(const Plan &P, const Surroundings &Around) {
   const Function &F = *P.F;
-  Address At = Entries[F.entry()] = align();
-  MovedFunction Moved = moveFunction(M, P, Around, At, Transfers);
+  MovedFunction Moved = moveFunction(M, P, Around, align(), Transfers);
+  Entries[F.entry()] = Moved.Parts.front().Begin;
+  if (Moved.Shortcut)
+    Shortcuts[F.entry()] = Moved.Shortcut->Begin;
   Code += std::exchange(Moved.Code, {});
   for (auto [I, To] : zip_equal(F.Labels, Moved.Labels))
     Labels[F.Code[I].At] = To;
@@ -61,22 +64,31 @@ std::string Text::finish(Output &Out) {
         if (To == &F)
           Out.patch(P.end(), std::string(restOfInstruction(F, P.end()), Nop));
       }
-  for (auto [Field, Target] : Transfers)
-    if (auto Moved = Entries.find(Target);
-        Moved != Entries.end() && !Hookable.contains(Target)) {
-      auto Distance = static_cast<int32_t>(Moved->second - (Field + 4));
-      Code.replace(Field - Base, sizeof(Distance), bytesOf(Distance));
-    }
   for (const Function &F : M.Functions)
     for (auto [Begin, Jump, For, IsIsland] : F.Patches) {
       Assembler Patch;
       Patch.raw(std::string(Jump - Begin, Nop));
       Patch.jumpOut((Entries.contains(For) ? Entries : Labels).at(For));
-      Out.patch(Begin, Patch.finish(Begin, Transfers));
+      std::vector<Transfer> Settled;
+      Out.patch(Begin, Patch.finish(Begin, Settled));
       if (IsIsland)
         Out.patch(For,
                   std::string{ShortJump, static_cast<char>(Begin - For - 2)});
     }
+  for (auto [Field, Target, Is] : Transfers) {
+    constexpr size_t Size = sizeof(int32_t);
+    auto LeadTo = [&](Address New) {
+      auto Distance = static_cast<int32_t>(New - (Field + Size));
+      Code.replace(Field - Base, Size, bytesOf(Distance));
+    };
+    if (Is == Transfer::OfBytes)
+      copy(Out.patchedFrom(Target).take_front(Size), &Code[Field - Base]);
+    else if (Is == Transfer::ToShortcut)
+      LeadTo(Shortcuts.at(Target));
+    else if (auto Moved = Entries.find(Target);
+             Moved != Entries.end() && !Hookable.contains(Target))
+      LeadTo(Moved->second);
+  }
   return std::move(Code);
 }
 

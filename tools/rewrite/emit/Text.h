@@ -33,7 +33,7 @@ private:
   std::string Code;
   std::vector<Transfer> Transfers;
   /// From old addresses to new.
-  std::map<Address, Address> Entries, Labels;
+  std::map<Address, Address> Entries, Shortcuts, Labels;
 };
 
 /// The old code's unwind table, corrected for its patches. Nothing if it is

@@ -95,6 +95,8 @@ struct Function {
     Rewritten = 2,
     /// See TimelineABI.h.
     HasTimeline = 4,
+    /// Its node's own slot counts how often it was entered.
+    CountsEntries = 8,
   };
   uint32_t Index;
   uint32_t Flags;

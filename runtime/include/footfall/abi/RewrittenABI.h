@@ -4,6 +4,10 @@
 // node. So the cursor holds the node while the function's own code runs, and a
 // table with a word for each word of the stack holds it across calls. Whoever
 // reads that word checks the node's key, since a fork takes the nodes away.
+//
+// A direct call may enter by a shortcut, which looks for a node only on the way
+// to a call of its own. Such a node has another key, and its call site another
+// hash, so that neither is ever taken for an ordinary entry's.
 
 #ifndef FOOTFALL_ABI_REWRITTENABI_H
 #define FOOTFALL_ABI_REWRITTENABI_H
@@ -17,10 +21,12 @@
 // return address, and leaves its result in the first. It changes no register
 // but the flags. A "frame" is the address of a function's return address.
 #define FOOTFALL_HELPERS(X)                                                    \
-  /* (Function, frame, its old address): its node. */                          \
+  /* (key, frame, the function's old address): its node. */                    \
   X(Arrive, arrive)                                                            \
   /* (Slot, target): the target's node. */                                     \
   X(Aim, aim)                                                                  \
+  /* (-, -, address): the call that was counted for a shortcut goes there. */  \
+  X(Divert, divert)                                                            \
   /* (-, -, place): puts the cursor in a word outside the thread's window. */  \
   X(Keep, keep)                                                                \
   /* (Function, whether the place is its frame, place): its node, when the     \
@@ -51,6 +57,12 @@ enum class Helper : uint32_t {
   FOOTFALL_HELPERS(FOOTFALL_ENUMERATE)
 #undef FOOTFALL_ENUMERATE
 };
+
+/// Added to a Function's address, to make the key.
+constexpr uint64_t ShortcutKeyOffset = 1;
+constexpr uint32_t shortcutHash(uint32_t NameHash) {
+  return NameHash ^ SiteHashMask;
+}
 
 /// What a helper has to add to the timeline.
 enum Records : uint32_t { RecordsDeparture = 1, RecordsTailCall = 2 };

@@ -117,6 +117,8 @@ enum NodeFlag : uint8_t {
   /// Its slot's first calls went to coarse nodes. If its function does not
   /// count its entries, those calls stand in their place.
   Promoted = 64,
+  /// It is reached through its function's shortcut, which counts no entries.
+  ByShortcut = 128,
 };
 
 enum class Ending : uint32_t {
@@ -192,12 +194,15 @@ enum FunctionFlag : uint8_t {
   HasFlowGraph = 4,
   /// Its calls are in the timeline, apart from trivial and untimed ones.
   HasTimeline = 8,
+  /// It is only called here. The main source file of its own unit follows.
+  DefinedElsewhere = 16,
 };
 
 enum class SiteKind : uint8_t {
   /// Calls a symbol, which may or may not have probes.
   Named = 0,
-  /// Calls an instrumented function of this unit that only this unit can call.
+  /// Calls a function that this unit lists, which leaves the counting to the
+  /// slot and may do without a node.
   Private = 1,
   Indirect = 2,
 };
