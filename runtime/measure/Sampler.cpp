@@ -12,7 +12,9 @@
 //
 // A tick visits each thread that has run lately, begun or ended, and a few of
 // the others in turn. So thousands that sleep take no samples from one that
-// works.
+// works. A brief job can then fall between two of its thread's turns. The turn
+// that does find one running stands for those, as far as the kernel says that
+// there were any.
 
 #include "measure/Sampler.h"
 #include "arena/SearchTree.h"
@@ -37,6 +39,8 @@ constexpr uint64_t SleepOverInterval = 256,
 constexpr uint64_t SleepOverRun = 1024;
 /// Keeps the keeper to a few percent of a core when there are many threads.
 constexpr uint64_t IntervalPerThread = 25 * Microsecond;
+/// While jobs are being missed and there is a core to spare.
+constexpr uint64_t HurriedIntervalPerThread = 5 * Microsecond;
 /// Up to this many are all visited in each tick.
 constexpr uint64_t FewThreads = LongestInterval / IntervalPerThread;
 /// Passing over the record of an ended thread is this much quicker than a
@@ -109,8 +113,12 @@ void Sampler::tick(uint64_t Now) {
   // A frozen group or a paused machine holds the keeper up too.
   uint64_t Late = Now - smaller(Now, NextTick);
   FrozenNs += Late < ShortestStop ? 0 : Late;
-  Census Threads = sampleSome(
-      Now, larger((Now - LastTick) / IntervalPerThread, FewThreads), 0);
+  uint64_t ForEach = HurryNs && NumCpus > 1 && Looks > 1
+                         ? HurriedIntervalPerThread
+                         : IntervalPerThread;
+  HurryNs -= smaller(HurryNs, Now - LastTick);
+  Census Threads =
+      sampleSome(Now, larger((Now - LastTick) / ForEach, FewThreads), 0);
   IdleNs =
       smaller(IdleNs + Now - LastTick, SleepOverInterval * LongestIdleInterval);
   IdleNs -=
@@ -206,6 +214,7 @@ Sampler::Census Sampler::sampleSome(uint64_t Now, uint64_t Others,
     W->VisitedAt = LastTick;
     W->FrozenNs = FrozenNs;
   }
+  UnseenNs = IsPaused ? 0 : UnseenNs;
   IsPaused = false;
 
   Watched *WereBusy = FirstBusy;
@@ -246,11 +255,9 @@ bool Sampler::visit(Watched &W, uint64_t Now, Census &Threads) {
   uint64_t Weight = Now - W.VisitedAt, Frozen = FrozenNs - W.FrozenNs;
   W.VisitedAt = Now;
   W.FrozenNs = FrozenNs;
-  // One that has ended was still asleep in the ticks that passed it over.
   if (W.Of->tenure() != W.Tenure && W.State && W.State != 'R' &&
       !isStopped(W.State))
-    charge(W, Weight - smaller(Weight, Now - LastTick + Frozen),
-           /*Running=*/false, /*IsNew=*/true);
+    chargeLastSleep(W, Weight - smaller(Weight, Now - LastTick + Frozen));
   if (!follow(W, Weight))
     return false;
   uint64_t RanBefore = Threads.RanNs;
@@ -334,6 +341,43 @@ void Sampler::charge(const Watched &W, uint64_t Weight, bool Running,
   S->Count += IsNew && !Excluded && !(Running && W.IsStandIn);
 }
 
+/// One that has ended was still asleep in the ticks that passed it over, but
+/// for what it ran.
+void Sampler::chargeLastSleep(Watched &W, uint64_t Weight) {
+  uint64_t AtEnd = W.Of->RanNsAtEnd;
+  noteUnseen(smaller(AtEnd - smaller(AtEnd, W.Seen.RanNs), Weight));
+  charge(W, Weight, /*Running=*/false, /*IsNew=*/true);
+}
+
+void Sampler::noteUnseen(uint64_t RanNs) {
+  UnseenNs += RanNs;
+  HurryNs = smaller(HurryNs + 2 * RanNs, Second);
+}
+
+uint64_t Sampler::runningPartOf(Watched &W, uint64_t Weight, uint64_t Ran,
+                                bool WasPassedOver) {
+  if (W.State != 'R') {
+    if (WasPassedOver && W.CreditNs > 0) {
+      noteUnseen(W.CreditNs);
+      W.CreditNs = 0;
+    }
+    return 0;
+  }
+  // Among thousands of threads, an allowance for each would add up.
+  int64_t Allowed = W.CreditNs + (WasPassedOver ? 0 : LagNs);
+  uint64_t Own = W.Seen.NumTurns
+                     ? smaller<uint64_t>(Weight, larger<int64_t>(Allowed, 0))
+                     : Weight;
+  W.CreditNs -= static_cast<int64_t>(Own);
+  // The rest of this job will be followed. That favours a job's later parts,
+  // and taking off its age here makes up for it.
+  uint64_t Others = WasPassedOver
+                        ? smaller(UnseenNs, Weight - smaller(Weight, Ran + Own))
+                        : 0;
+  UnseenNs -= Others;
+  return Own + Others;
+}
+
 /// Whether it is a wait or a stop shows only later.
 void Sampler::chargeStop(Watched &W, uint64_t Weight) {
   W.StoppedNs += Weight;
@@ -362,6 +406,8 @@ void Sampler::chargeRunning(Watched &W, uint64_t Weight, uint64_t NumLooks) {
 void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
                      Census &Threads) {
   const Notes Before = W;
+  bool WasPassedOver =
+      Before.State && Before.State != 'R' && Weight > W.VisitedAt - LastTick;
   W.Seen = W.Files.schedule();
   uint64_t Ran = W.Seen.RanNs -
                  (Before.State ? Before.Seen.RanNs
@@ -391,12 +437,10 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
   charge(W, W.UnchargedNs, /*Running=*/false, /*IsNew=*/true);
   W.StoppedNs = W.UnchargedNs = 0;
 
+  bool IsOnlyWoken = Before.State && Before.State != 'R' && W.Seen.NumTurns &&
+                     !HasNewTurn && !Ran;
   uint64_t Running =
-      W.State != 'R' ? 0
-      : W.Seen.NumTurns
-          ? smaller<uint64_t>(Weight, larger<int64_t>(W.CreditNs + LagNs, 0))
-          : Weight;
-  W.CreditNs -= static_cast<int64_t>(Running);
+      IsOnlyWoken ? 0 : runningPartOf(W, Weight, Ran, WasPassedOver);
   // One that has just woken did its waiting where it slept.
   if (W.State != 'R' || !Before.State || Before.State == 'R')
     W.LastSample = Here;

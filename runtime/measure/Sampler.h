@@ -70,6 +70,10 @@ private:
   bool visit(Watched &W, uint64_t Now, Census &Threads);
   void look(Watched &W, bool MaySkip);
   void charge(const Watched &W, uint64_t Weight, bool Running, bool IsNew);
+  void chargeLastSleep(Watched &W, uint64_t Weight);
+  void noteUnseen(uint64_t RanNs);
+  uint64_t runningPartOf(Watched &W, uint64_t Weight, uint64_t Ran,
+                         bool WasPassedOver);
   void chargeStop(Watched &W, uint64_t Weight);
   void chargeRunning(Watched &W, uint64_t Weight, uint64_t NumLooks);
   void sample(Watched &W, uint64_t Weight, uint64_t Frozen, Census &Threads);
@@ -93,6 +97,10 @@ private:
   uint64_t Started, LastTick, NextTick = 0;
   /// For how long the process has done next to nothing.
   uint64_t IdleNs = 0;
+  /// What threads have run between their turns, and nobody has been charged.
+  uint64_t UnseenNs = 0;
+  /// For how much longer the turns are to come round faster.
+  uint64_t HurryNs = 0;
   uint64_t Random;
   /// At each running thread, in the next tick.
   uint64_t Looks = 1;

@@ -169,6 +169,7 @@ void endThread() {
     return;
   timeline::noteThreadEnd();
   readOwnName(*ThisThread);
+  ThisThread->RanNsAtEnd = readClock(CLOCK_THREAD_CPUTIME_ID);
   markEnded(*ThisThread, ThisThread->tenure());
 }
 
