@@ -2,6 +2,9 @@
 // counts and times them, so they need no node, and in a large program a node is
 // a miss in every cache. So direct calls enter by a shortcut: a second copy,
 // without probes, of the paths on which the function can return that way.
+//
+// One that may be hooked has a shortcut even with no such path, since that
+// spares its callers the jump through its old entry.
 
 #include "rewrite/analyse/Plan.h"
 
@@ -26,7 +29,7 @@ public:
       for (Stop = B.First; Stop != B.End && isQuiet(Stop, B);)
         ++Stop;
     findWaysToReturn();
-    if (!CanReturn[0])
+    if (!CanReturn[0] && !F.MayBeHooked)
       return {};
 
     // Nearest first, in case there are too many.
@@ -54,7 +57,7 @@ public:
         }
     }
     sort(Found, [](Stretch A, Stretch B) { return A.Block < B.Block; });
-    return Returns ? Found : std::vector<Stretch>();
+    return Returns || F.MayBeHooked ? Found : std::vector<Stretch>();
   }
 
 private:
