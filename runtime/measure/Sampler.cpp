@@ -41,6 +41,8 @@ constexpr uint64_t SleepOverRun = 1024;
 constexpr uint64_t IntervalPerThread = 25 * Microsecond;
 /// While jobs are being missed and there is a core to spare.
 constexpr uint64_t HurriedIntervalPerThread = 5 * Microsecond;
+/// Missed jobs fade over this long, since later ones may be of another kind.
+constexpr uint64_t MemoryOfUnseen = 4 * Second;
 /// Up to this many are all visited in each tick.
 constexpr uint64_t FewThreads = LongestInterval / IntervalPerThread;
 /// Passing over the record of an ended thread is this much quicker than a
@@ -117,6 +119,8 @@ void Sampler::tick(uint64_t Now) {
                          ? HurriedIntervalPerThread
                          : IntervalPerThread;
   HurryNs -= smaller(HurryNs, Now - LastTick);
+  UnseenNs -=
+      UnseenNs / larger<uint64_t>(MemoryOfUnseen / (Now - LastTick + 1), 1);
   Census Threads =
       sampleSome(Now, larger((Now - LastTick) / ForEach, FewThreads), 0);
   IdleNs =
@@ -341,8 +345,8 @@ void Sampler::charge(const Watched &W, uint64_t Weight, bool Running,
   S->Count += IsNew && !Excluded && !(Running && W.IsStandIn);
 }
 
-/// One that has ended was still asleep in the ticks that passed it over, but
-/// for what it ran.
+/// One that has ended is charged as asleep for the ticks that passed it over.
+/// What it ran in them is left for the jobs that are found.
 void Sampler::chargeLastSleep(Watched &W, uint64_t Weight) {
   uint64_t AtEnd = W.Of->RanNsAtEnd;
   noteUnseen(smaller(AtEnd - smaller(AtEnd, W.Seen.RanNs), Weight));

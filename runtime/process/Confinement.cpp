@@ -73,7 +73,7 @@ long installFilter(const Call &Wanted, const sock_fprog *Program) {
 
 bool isRuntimes(uint64_t Address) {
   return Address - addressOf(arena::base()) < arena::mapped() ||
-         (isOwnLibrary() && ownCode().contains(Address));
+         isInStock(Address) || (isOwnLibrary() && ownCode().contains(Address));
 }
 
 /// The kernel refuses if all of the process's addresses exceed the limit, and

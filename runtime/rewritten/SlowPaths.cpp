@@ -64,7 +64,7 @@ Node *footfallArrive(uint64_t Key, const uint64_t *Frame, uint64_t Code) {
 }
 
 /// It becomes an indirect call, which the tools take off the slot's count.
-void footfallDivert(uint64_t, uint64_t, uint64_t Address) {
+void footfallRedirect(uint64_t, uint64_t, uint64_t Address) {
   Node *Target = findTarget(*Cursor, Address);
   Slot *Call = (Target ? Target : scratchNode(1))->slots();
   ++Call->Count;
@@ -104,7 +104,7 @@ void footfallLeave(uint64_t Records, uint64_t, uint64_t Frame) {
 
 /// The callee may have no probes, and then nobody would put the cursor back. So
 /// do it now. A callee that has probes finds its call site in the visit.
-uint64_t footfallHandOver(uint64_t Records, uint64_t, uint64_t Frame) {
+uint64_t footfallHandOver(uint64_t Records, uint64_t Address, uint64_t Frame) {
   Visit *V = findVisit(Frame);
   if (V && V->Saved &&
       ((Records & abi::CalleeReadsCursor) || hasOnlyRegisterArguments(*V))) {
@@ -112,6 +112,8 @@ uint64_t footfallHandOver(uint64_t Records, uint64_t, uint64_t Frame) {
       timeline::record(abi::EventKind::TailCall, Cursor, Frame);
     return true;
   }
+  if (Address)
+    footfallRedirect(0, 0, Address);
   if (V && V->Saved && arena::contains(addressOf(Cursor)))
     V->Tail = const_cast<Slot *>(Cursor);
   footfallLeave(Records, 0, Frame);

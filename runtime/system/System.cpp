@@ -39,7 +39,7 @@ void exitAtOnce() {
 
 /// The part that is left. Relaxed, since the memory is all zeroes; but acquire
 /// and release for the end, which is set once and last.
-static uint64_t Stock, EndOfStock;
+static uint64_t Stock, EndOfStock, StartOfStock;
 
 static char *takeFromStock(uint64_t Size) {
   Size = roundUp(Size, PageSize);
@@ -54,9 +54,15 @@ static char *takeFromStock(uint64_t Size) {
 
 void stockMemory(uint64_t Size) {
   if (char *Start = EndOfStock ? nullptr : mapMemory(Size)) {
+    StartOfStock = addressOf(Start);
     __atomic_store_n(&Stock, addressOf(Start), __ATOMIC_RELAXED);
     __atomic_store_n(&EndOfStock, addressOf(Start) + Size, __ATOMIC_RELEASE);
   }
+}
+
+bool isInStock(uint64_t Address) {
+  return Address < __atomic_load_n(&EndOfStock, __ATOMIC_ACQUIRE) &&
+         Address >= StartOfStock;
 }
 
 uint64_t limitOn(int Resource, uint64_t IfUnknown) {

@@ -106,6 +106,7 @@ char *mapMemory(uint64_t Size);
 
 /// Maps some now, for mapMemory to hand out once it is refused more.
 void stockMemory(uint64_t Size);
+bool isInStock(uint64_t Address);
 
 /// The soft one. A seccomp filter can keep it from being known.
 uint64_t limitOn(int Resource, uint64_t IfUnknown = RLIM_INFINITY);

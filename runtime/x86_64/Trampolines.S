@@ -128,7 +128,7 @@ finish __footfall_\name\()_v2
   return_renewed
   call_and_return footfallArrive
   .cfi_endproc
-  slow_helper divert, footfallDivert
+  slow_helper redirect, footfallRedirect
   slow_helper keep, footfallKeep
   slow_helper resume, footfallResume
   slow_helper leave, footfallLeave

@@ -46,7 +46,7 @@ public:
                            .IsLevel = M.Combines == file::Combining::Largest});
     Own.reserve(Out.Contexts.capacity(), Out.Metrics.size());
     sumCallsToPromoted();
-    sumDivertedCalls();
+    sumRedirectedCalls();
     Nodes.forEachPlaced([&](const Node &N) {
       addCalls(N);
       addFlow(N);
@@ -69,8 +69,8 @@ private:
     if (countsEntries(N))
       addEntries(Nodes.stateOf(N).Context, Nodes.stateOf(N).Code, N.Entries);
     for (trace::Slot S : File.slotsOf(N)) {
-      if (!Diverted.empty())
-        S.Count -= std::min(S.Count, Diverted.lookup({N.Self, S.Number}));
+      if (!Redirected.empty())
+        S.Count -= std::min(S.Count, Redirected.lookup({N.Self, S.Number}));
       const Node *Child = Nodes.childIn(N, S.Number);
       const Gauge *Site = Nodes.findSite(N, S.Number);
       bool HasChild = Nodes.isPlaced(Child);
@@ -119,11 +119,11 @@ private:
           It->second += S.Count;
   }
 
-  void sumDivertedCalls() {
+  void sumRedirectedCalls() {
     for (const Node &N : File.Nodes)
       if (N.Kind == NodeKind::Target && Nodes.isPlaced(&N) &&
-          Nodes.divertedFrom(N))
-        Diverted[{N.Parent, N.ParentSlot}] += Nodes.slotIn(N, 1).Count;
+          Nodes.redirectedFrom(N))
+        Redirected[{N.Parent, N.ParentSlot}] += Nodes.slotIn(N, 1).Count;
   }
 
   void addCall(const Node &N, uint32_t Slot, Index Callee, const Body *Code,
@@ -244,7 +244,7 @@ private:
   std::vector<SampledStep> &Steps;
   DenseMap<uint64_t, uint64_t> CallsToPromoted;
   /// By node and slot.
-  DenseMap<std::pair<trace::Id, uint32_t>, uint64_t> Diverted;
+  DenseMap<std::pair<trace::Id, uint32_t>, uint64_t> Redirected;
   DenseMap<trace::Id, Index> StepIds;
   std::map<trace::Id, MetricId> Metrics;
 };

@@ -300,7 +300,7 @@ bool Placement::isOtherNameFor(const Node &N, uint32_t Number,
 }
 
 Index Placement::targetOf(const Node &N) {
-  if (const Body *Replaced = divertedFrom(N))
+  if (const Body *Replaced = redirectedFrom(N))
     return Program.addTarget(
         std::string(Out.Functions[Replaced->Function].Symbol), None);
   const trace::Symbol *Target = findRecord(File.Symbols, N.Owner);

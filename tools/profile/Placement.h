@@ -66,7 +66,7 @@ public:
   Body *privateCallee(const trace::Node &N, uint32_t Number);
   /// For a Target: the function whose shortcut its calls were counted for, and
   /// did not take. Null for an indirect call's.
-  Body *divertedFrom(const trace::Node &N) {
+  Body *redirectedFrom(const trace::Node &N) {
     return privateCallee(*findNode(N.Parent), N.ParentSlot);
   }
   CallSite siteOf(const trace::Node &N, uint32_t Number);

@@ -2,7 +2,7 @@
 // It is counted once all the same, beside the other ways into the function.
 //
 // RUN: %program clang gcc gcc+coarse
-// BUILD: $CC $CFLAGS -rdynamic -Wa,-I$INPUTS $SRC $INPUTS/elsewhere.c $INPUTS/shortcuts.s -o prog
+// BUILD: $CC $CFLAGS -Wa,-I$INPUTS $SRC $INPUTS/elsewhere.c $INPUTS/shortcuts.s -o prog
 // EXPECT: calls sometimes 30
 // EXPECT: edge main sometimes 30
 // EXPECT: edge sometimes rare 3
@@ -18,6 +18,7 @@
 // EXPECT: top calls handler
 // EXPECT: edge sign_or_call rare 1
 // EXPECT: edge backwards rare 1
+// EXPECT: edge main caught 10
 // EXPECT: edge loops_then_calls rare 2
 
 #include <assert.h>
@@ -29,6 +30,8 @@
 
 int hidden_leaf(int), through(int), sign_or_call(int), backwards(int);
 long loops_then_calls(long);
+__attribute__((returns_twice)) int save(long *);
+void restore(long *);
 static volatile int sink, ten = 10;
 
 NOINLINE void rare(void) { sink++; }
@@ -65,6 +68,8 @@ NOINLINE void handler(int signal) {
                  : "rcx", "r11", "memory");
 }
 
+NOINLINE void caught(void) { sink++; }
+
 int main(void) {
   void (*volatile pointers[])(int) = {sometimes, descend, handler};
   for (int i = 0; i < 2 * ten; i++)
@@ -90,4 +95,8 @@ int main(void) {
   assert(sign_or_call(-5) == -1 && sign_or_call(0) == 0);
   assert(sign_or_call(5) == 1 && backwards(0) == 0 && backwards(1) == 1);
   assert(loops_then_calls(3) == 6 && loops_then_calls(250) == 31375);
+
+  long saved[3];
+  for (volatile int i = 0; i < ten; i++)
+    save(saved) ? caught() : restore(saved);
 }

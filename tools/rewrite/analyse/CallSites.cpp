@@ -14,14 +14,11 @@ const CallSite *Plan::siteAt(Index Instruction) const {
 }
 
 Plan planCalls(const Module &M, const Function &F) {
-  SmallVector<std::vector<Row>, 1> Rows(F.Parts.size());
+  FunctionRows Rows(F);
   // With a frame still on the stack, it is a switch or a jump like longjmp's.
   auto MayBeTailCall = [&](const Instruction &Jump) {
-    const Part *P = F.partAt(Jump.At);
-    std::vector<Row> &Own = Rows[P - F.Parts.data()];
-    if (P->Unwind && Own.empty())
-      Own = rowsOf(*P->Unwind);
-    return Own.empty() || rowAt(Own, Jump.At).isAsAtEntry();
+    const Row *R = Rows.at(Jump.At);
+    return !R || R->isAsAtEntry();
   };
 
   Plan Result{&F};

@@ -69,6 +69,18 @@ bool Module::isInPlt(Address At) const {
   return Name.starts_with(".plt") || Name == ".iplt";
 }
 
+ArrayRef<Row> FunctionRows::of(const Part &P) {
+  std::vector<Row> &Rows = ByPart[&P - F.Parts.data()];
+  if (P.Unwind && Rows.empty())
+    Rows = rowsOf(*P.Unwind);
+  return Rows;
+}
+
+const Row *FunctionRows::at(Address At) {
+  ArrayRef<Row> Rows = of(*F.partAt(At));
+  return Rows.empty() ? nullptr : &rowAt(Rows, At);
+}
+
 StringRef Module::nameFor(Address At) const {
   return save(sys::path::filename(File.path()) + "+0x" +
               utohexstr(At, /*LowerCase=*/true));

@@ -111,6 +111,22 @@ struct Function {
   }
 };
 
+/// A function's unwind rows, worked out for each part when they are first
+/// needed.
+class FunctionRows {
+public:
+  explicit FunctionRows(const Function &F) : F(F), ByPart(F.Parts.size()) {}
+
+  /// Empty if it has no table.
+  llvm::ArrayRef<Row> of(const Part &P);
+  /// Null where there is none.
+  const Row *at(Address At);
+
+private:
+  const Function &F;
+  llvm::SmallVector<std::vector<Row>, 1> ByPart;
+};
+
 struct Module {
   explicit Module(const ElfFile &File) : File(File) {}
 

@@ -22,7 +22,8 @@ constexpr size_t MostInstructions = 256;
 class ShortcutFinder {
 public:
   ShortcutFinder(const Module &M, const Function &F)
-      : M(M), F(F), Stops(F.Blocks.size()), CanReturn(F.Blocks.size()) {}
+      : M(M), F(F), Stops(F.Blocks.size()), CanReturn(F.Blocks.size()),
+        Rows(F) {}
 
   std::vector<Stretch> run() {
     for (auto [Stop, B] : zip_equal(Stops, F.Blocks))
@@ -74,12 +75,9 @@ private:
 
   /// In Ada, any instruction can raise an exception.
   bool hasLandingPad(const Instruction &I) const {
-    if (!F.Parts[0].Guards)
-      return false;
-    ArrayRef<GuardedRange> Ranges = F.Parts[0].Guards->ranges();
-    const GuardedRange *R = partition_point(
-        Ranges, [&](const GuardedRange &Each) { return Each.End <= I.At; });
-    return R != Ranges.end() && R->Begin <= I.At && R->LandingPad;
+    const std::optional<Handlers> &Guards = F.Parts[0].Guards;
+    const GuardedRange *R = Guards ? Guards->rangeAt(I.At) : nullptr;
+    return R && R->LandingPad;
   }
 
   void findWaysToReturn() {
@@ -98,17 +96,11 @@ private:
 
   bool canLeaveAt(Index At, const Block &B) {
     const Instruction &I = F.Code[At];
-    const Part *P = F.partAt(I.At);
     bool AreFlagsDead = At == B.First ? !(B.LiveIn & AllFlags)
                                       : I.isCall() || (I.Kind == Flow::Jump &&
                                                        !F.holdsTargetOf(I));
-    if (!AreFlagsDead || !P->Unwind)
-      return false;
-    auto [Known, IsNew] = Rows.try_emplace(P);
-    if (IsNew)
-      Known->second = rowsOf(*P->Unwind);
-    const Row &R = rowAt(Known->second, I.At);
-    return R.isBasedOn(Rsp) || R.isBasedOn(Rbp);
+    const Row *R = AreFlagsDead ? Rows.at(I.At) : nullptr;
+    return R && (R->isBasedOn(Rsp) || R->isBasedOn(Rbp));
   }
 
   const Module &M;
@@ -116,13 +108,19 @@ private:
   /// By block: its first instruction that is not quiet, or its end.
   std::vector<Index> Stops;
   std::vector<bool> CanReturn;
-  SmallDenseMap<const Part *, std::vector<Row>> Rows;
+  FunctionRows Rows;
 };
 
-bool neverLeavesShortcut(const Plan &P) {
-  return !P.F->MayBeHooked && all_of(P.Shortcut, [&](Stretch S) {
-    return S.End == P.F->Blocks[S.Block].End;
-  });
+/// One that looks at the stack may keep its return address, as setjmp does, and
+/// return again with the cursor anywhere.
+bool keepsCursor(const Plan &P) {
+  const Function &F = *P.F;
+  auto UsesStack = [](const Instruction &I) {
+    return I.Kind != Flow::Return && ((I.Reads | I.Changes) & setOf(Rsp));
+  };
+  return !F.MayBeHooked && none_of(F.Code, UsesStack) &&
+         all_of(P.Shortcut,
+                [&](Stretch S) { return S.End == F.Blocks[S.Block].End; });
 }
 
 } // namespace
@@ -139,7 +137,7 @@ void planShortcuts(const Module &M, MutableArrayRef<Plan> Plans) {
         F.Labels.empty())
       P.Shortcut = ShortcutFinder(M, F).run();
     if (!P.Shortcut.empty())
-      KeepsCursor[&F] = neverLeavesShortcut(P);
+      KeepsCursor[&F] = keepsCursor(P);
   }
   for (Plan &P : Plans)
     for (CallSite &Site : P.Sites) {

@@ -1,6 +1,6 @@
 // An entry is a 32-bit offset from the map. Every instruction has its own,
-// since probes keep nothing from one instruction to the next. Any other byte
-// leads to the old code, which still works.
+// since probes keep the same in every one, and the jump leaves that alone. Any
+// other byte leads to the old code, which still works.
 
 #include "rewrite/emit/IndirectJumps.h"
 

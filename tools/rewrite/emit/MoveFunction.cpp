@@ -23,16 +23,13 @@ class Mover {
 public:
   Mover(const Module &M, const Plan &P, const Surroundings &Around)
       : M(M), P(P), F(*P.F), Around(Around), Live(livenessIn(M, F)),
-        Out(Around.Runtime), Probe(Out, P, Around.Descriptor, Live),
-        IsKept(F.Code.size()) {
+        Out(Around.Runtime), Probe(Out, P, Around.Descriptor, Live), Rows(F),
+        IsKept(F.Code.size()), Drafts(F.Parts.size()) {
     // An instruction's label is its index.
     for (size_t I = 0; I != F.Code.size(); ++I)
       Out.newLabel();
     for (auto [Number, C] : enumerate(P.Counters))
       Counters[{C.Instruction, C.Where}].push_back(Number);
-    for (const Part &Each : F.Parts)
-      Drafts.push_back(
-          {Each.Unwind ? rowsOf(*Each.Unwind) : std::vector<Row>()});
   }
 
   MovedFunction run(Address To, std::vector<Transfer> &Transfers) {
@@ -43,10 +40,10 @@ public:
     for (auto [Old, New] : zip_equal(F.Parts, Drafts))
       writePart(Old, New);
     MovedFunction Result{Out.finish(To, Transfers)};
-    if (!P.Shortcut.empty())
-      Result.Shortcut = describeShortcut(Short);
     for (auto [I, L] : InShortcut)
       Result.ShortcutPlaces.emplace_back(I, Out.addressOf(L));
+    if (!P.Shortcut.empty())
+      Result.Shortcut = describeShortcut(Short, Result.ShortcutPlaces);
     for (auto [Old, New] : zip_equal(F.Parts, Drafts))
       Result.Parts.push_back(describe(Old, New));
     for (Index I = 0; I != F.Code.size(); ++I)
@@ -58,17 +55,13 @@ public:
 
 private:
   struct Draft {
-    std::vector<Row> Rows;
     Label Begin, BodyEnd, End;
     std::vector<Emitter::RowChange> Changes;
     /// By old address.
     std::map<Address, Label> LandingPads;
   };
 
-  void useRowAt(Address At) {
-    const std::vector<Row> &Rows = Drafts[F.partAt(At) - F.Parts.data()].Rows;
-    Out.setRow(Rows.empty() ? nullptr : &rowAt(Rows, At));
-  }
+  void useRowAt(Address At) { Out.setRow(Rows.at(At)); }
 
   std::vector<std::pair<Index, Label>> addShortcut(Draft &New) {
     New.Begin = Out.here();
@@ -273,11 +266,11 @@ private:
 
   /// Calls what the jump \p I leads to. \p Pushed bytes have realigned the
   /// stack.
-  void callInstead(const Instruction &I, int32_t Pushed) {
+  void callInstead(const Instruction &I, const CallSite *Site, int32_t Pushed) {
     if (I.Kind == Flow::IndirectJump)
       Out.call(Out.adjusted(targetOperand(M.bytesOf(I), I.At)));
     else
-      Out.callOut(I.Target);
+      Out.callOut(I.Target, wayOf(Site));
     Out.lowerStack(-Pushed);
   }
 
@@ -294,7 +287,7 @@ private:
         Out.push({Rsp, Copied});
         Out.noteLowered(8);
       }
-      callInstead(I, Copied);
+      callInstead(I, Site, Copied);
       if (Site) {
         Probe.announceReturn();
         Probe.resume(AllRegisters);
@@ -307,16 +300,14 @@ private:
     Label Jump = Out.newLabel();
     if (F.IsPublic)
       Out.jump(Out.stub([=, this, &I] {
-        // Only the ordinary entry can take a visit over.
-        Label Ordinary = Jump;
-        if (Site->TakesShortcut) {
-          Probe.divert(*Site->To.Known, Live.Before[At]);
-          Ordinary = Out.stub([this, &I] { Out.jumpOut(I.Target); });
-        }
         Probe.handOver(*Site);
-        Out.jump(Ordinary, Equal);
+        // Only the ordinary entry can take a visit over.
+        Out.jump(Site->TakesShortcut
+                     ? Out.stub([this, &I] { Out.jumpOut(I.Target); })
+                     : Jump,
+                 Equal);
         Out.lowerStack(8);
-        callInstead(I, 8);
+        callInstead(I, Site, 8);
         Probe.leave();
         Out.ret();
       }),
@@ -340,29 +331,39 @@ private:
     Return();
   }
 
-  MovedPart describeFrames(const Part &Old, const Draft &New) const {
+  MovedPart describeFrames(const Part &Old, const Draft &New) {
     MovedPart Result{&Old, Out.addressOf(New.Begin), Out.addressOf(New.BodyEnd),
                      Out.addressOf(New.End)};
     if (Old.Unwind) {
-      RowWriter Rows(*Old.Unwind->Common,
-                     Drafts[&Old - F.Parts.data()].Rows.front(), Result.Begin);
+      RowWriter Table(*Old.Unwind->Common, Rows.of(Old).front(), Result.Begin);
       for (auto [From, Holds, Shift] : New.Changes)
         if (Address At = Out.addressOf(From); Holds && At != Result.End)
-          Rows.add(At, *Holds, Shift);
-      Result.UnwindProgram = Rows.program();
+          Table.add(At, *Holds, Shift);
+      Result.UnwindProgram = Table.program();
     }
     return Result;
   }
 
-  MovedPart describeShortcut(const Draft &New) const {
+  MovedPart describeShortcut(const Draft &New,
+                             ArrayRef<std::pair<Index, Address>> Places) {
     MovedPart Result = describeFrames(F.Parts[0], New);
-    if (const std::optional<Handlers> &Guards = F.Parts[0].Guards)
-      Result.Handlers =
-          Guards->write(Result.Begin, {{Result.Begin, Result.End, 0, 0}});
+    const std::optional<Handlers> &Guards = F.Parts[0].Guards;
+    if (!Guards)
+      return Result;
+    // It has no landing pads, but the gaps between ranges stop exceptions.
+    std::vector<GuardedRange> Ranges;
+    for (auto [I, At] : Places) {
+      bool IsOpen = !Ranges.empty() && Ranges.back().End == Result.End;
+      if (bool Passes = Guards->rangeAt(F.Code[I].At); Passes && !IsOpen)
+        Ranges.push_back({At, Result.End, 0, 0});
+      else if (!Passes && IsOpen)
+        Ranges.back().End = At;
+    }
+    Result.Handlers = Guards->write(Result.Begin, Ranges);
     return Result;
   }
 
-  MovedPart describe(const Part &Old, const Draft &New) const {
+  MovedPart describe(const Part &Old, const Draft &New) {
     MovedPart Result = describeFrames(Old, New);
     if (!Old.Guards)
       return Result;
@@ -388,6 +389,7 @@ private:
   const Liveness Live;
   Emitter Out;
   ProbeWriter Probe;
+  FunctionRows Rows;
   std::vector<bool> IsKept;
   DenseMap<std::pair<Index, uint8_t>, SmallVector<uint32_t, 1>> Counters;
   /// By part.

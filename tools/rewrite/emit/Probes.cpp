@@ -14,7 +14,8 @@
 // offset and the node, from the entry or a call to the next call.
 //
 // As there, whichever frame carries on puts its own node back, so exceptions,
-// longjmp and fibers need no repair, and no return address is touched.
+// longjmp and fibers need no repair, and no return address is touched. Only
+// after a leaf that cannot move the cursor is that just "cursor -= slot I".
 
 #include "rewrite/emit/Probes.h"
 
@@ -107,10 +108,9 @@ void ProbeWriter::saveNode(Operand Place, Register Thread, Register Node) {
   }
 }
 
-void ProbeWriter::findNode(RegisterSet Live, bool ByShortcut) {
+void ProbeWriter::findNode(Operand Frame, RegisterSet Live, bool ByShortcut) {
   if (F.IsResolver)
     announce({abi::Event::Resolver});
-  Operand Frame = ByShortcut ? frame().value_or(Operand{Rsp}) : Operand{Rsp};
   Scratch S = borrow(Live, {2});
   Register Other = S[0], Node = S[1];
   loadCursor(Other, Node);
@@ -147,11 +147,18 @@ void ProbeWriter::findNode(RegisterSet Live, bool ByShortcut) {
   S.release();
 }
 
-void ProbeWriter::divert(const Function &Callee, RegisterSet Live) {
+void ProbeWriter::leaveShortcut(RegisterSet Live) {
+  std::optional<Operand> Frame = frame();
+  if (!Frame)
+    report_fatal_error("a shortcut was planned to end in an unknown frame");
+  findNode(*Frame, Live, /*ByShortcut=*/true);
+}
+
+void ProbeWriter::redirect(RegisterSet Live) {
   Scratch S = borrow(Live, {1});
   HelperCall Slow(Out);
-  passAddress(Operand::at(Callee.entry()), S[0], 2);
-  Slow.call(Helper::Divert);
+  passAddress(Operand::at(F.entry()), S[0], 2);
+  Slow.call(Helper::Redirect);
   Slow.finish();
   S.release();
 }
@@ -313,6 +320,13 @@ void ProbeWriter::handOver(const CallSite &Site) {
           (Site.Before == Stamp::None ? 0 : abi::RecordsTailCall) |
           (Site.To.Name == FOOTFALL_COUNT ? abi::CalleeReadsCursor : 0),
       Slow.word(0));
+  if (Site.TakesShortcut) {
+    Out.store(Rax, Slow.word(2));
+    passAddress(Operand::at(Site.To.Known->entry()), Rax, 1);
+    Out.load(Slow.word(2), Rax);
+  } else {
+    Out.storeNumber(0, Slow.word(1));
+  }
   Slow.passStackPointer();
   Slow.call(Helper::HandOver);
   Out.compareNumber(0, Slow.word(0));

@@ -21,11 +21,11 @@ public:
   /// After a call that has left the cursor alone.
   void reload();
 
-  void enter(RegisterSet Live) { findNode(Live, /*ByShortcut=*/false); }
+  void enter(RegisterSet Live) { findNode({Rsp}, Live, /*ByShortcut=*/false); }
   /// Anywhere that the frame is known.
-  void leaveShortcut(RegisterSet Live) { findNode(Live, /*ByShortcut=*/true); }
-  /// The call that was counted for \p Callee's shortcut goes to its old entry.
-  void divert(const Function &Callee, RegisterSet Live);
+  void leaveShortcut(RegisterSet Live);
+  /// The call that was counted for the shortcut goes to the old entry.
+  void redirect(RegisterSet Live);
   /// The only one that keeps the flags.
   void count(uint32_t Counter, RegisterSet Live);
   /// Before a tail call it also does what testForVisit does.
@@ -66,7 +66,7 @@ private:
   /// Where the return address is, if the unwind table says so simply.
   std::optional<Operand> frame() const;
   Operand findWindow(Register Place, Register Thread, Assembler::Label Outside);
-  void findNode(RegisterSet Live, bool ByShortcut);
+  void findNode(Operand Frame, RegisterSet Live, bool ByShortcut);
   void passAddress(Operand Place, Register Spare, unsigned Number);
   void saveNode(Operand Place, Register Thread, Register Node);
   void callCopyHelper(Register Count, uint8_t Scale);

@@ -14,7 +14,7 @@ static void obeyHooks(Emitter &Out, ProbeWriter &Probe, const Function &F,
                       RegisterSet Live) {
   constexpr Address Step = sizeof(uint32_t);
   Assembler::Label Hooked = Out.stub([=, &Out, &Probe, &F] {
-    Probe.divert(F, Live);
+    Probe.redirect(Live);
     Out.jumpOut(F.entry());
   });
   Address End = F.Patches.empty() ? F.entry() + Step : F.Patches[0].end();

@@ -25,6 +25,12 @@ public:
                                       bool IsPositionIndependent);
 
   llvm::ArrayRef<GuardedRange> ranges() const { return Ranges; }
+  /// Null outside them all.
+  const GuardedRange *rangeAt(Address At) const {
+    const GuardedRange *R = llvm::partition_point(
+        ranges(), [&](const GuardedRange &Each) { return Each.End <= At; });
+    return R != ranges().end() && R->Begin <= At ? R : nullptr;
+  }
 
   /// The same actions and types, for code that starts at \p Begin. The ranges
   /// are in order, and their landing pads lie after \p Begin.

@@ -26,7 +26,7 @@
   /* (Slot, target): the target's node. */                                     \
   X(Aim, aim)                                                                  \
   /* (-, -, address): the call that was counted for a shortcut goes there. */  \
-  X(Divert, divert)                                                            \
+  X(Redirect, redirect)                                                        \
   /* (-, -, place): puts the cursor in a word outside the thread's window. */  \
   X(Keep, keep)                                                                \
   /* (Function, whether the place is its frame, place): its node, when the     \
@@ -34,8 +34,9 @@
   X(Resume, resume)                                                            \
   /* (Records, -, frame): a NodeRestoresCursor function returns. */            \
   X(Leave, leave)                                                              \
-  /* (Records, -, frame): it is about to make a tail call. Nonzero if it has   \
-     to make an ordinary call instead, and then Leave. */                      \
+  /* (Records, address, frame): it is about to make a tail call. Nonzero if it \
+     has to make an ordinary call instead, and then Leave. Otherwise a call    \
+     that was counted for a shortcut goes to that address. */                  \
   X(HandOver, hand_over)                                                       \
   /* (to, from, size): these bytes are about to be copied. */                  \
   X(Copy, copy)                                                                \

@@ -66,3 +66,22 @@ begin loops_then_calls
         mov     %r10, %rax
         ret
 end loops_then_calls
+
+# A leaf that returns twice. Its caller has to leave the other registers alone.
+begin save
+        mov     (%rsp), %rax
+        mov     %rax, (%rdi)
+        mov     %rsp, 8(%rdi)
+        mov     %rbp, 16(%rdi)
+        xor     %eax, %eax
+        ret
+end save
+
+begin restore
+        mov     8(%rdi), %rsp
+        mov     16(%rdi), %rbp
+        add     $8, %rsp
+        mov     $1, %eax
+        mov     (%rdi), %r11
+        jmp     *%r11
+end restore
