@@ -44,6 +44,8 @@ if works("unshare --map-root-user --mount mount -t tmpfs none /tmp"):
     config.available_features.add("namespaces")
 if works("gdb -nx -batch -ex run /bin/true | grep 'exited normally'"):
     config.available_features.add("gdb")
+if works("perf stat -e cpu-clock:k true"):
+    config.available_features.add("perf")
 # Only then does a pidfd tell how a process ended, once it has been waited for.
 if tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (6, 15):
     config.available_features.add("exit-status")

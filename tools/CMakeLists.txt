@@ -24,7 +24,7 @@ add_layer(trace
     UnitInfo.cpp
   USES footfall_metadata footfall_llvm_support zstd::libzstd_shared)
 add_layer(object
-  SOURCES DebugFile.cpp ElfFile.cpp Sources.cpp
+  SOURCES DebugFile.cpp ElfFile.cpp Program.cpp Sources.cpp
   USES footfall_metadata footfall_names LLVMDebugInfoDWARF LLVMObject)
 add_subdirectory(rewrite)
 add_layer(profile
@@ -63,10 +63,13 @@ add_layer(import
     Gzip.cpp
     Import.cpp
     PalmEmulator.cpp
+    Perf.cpp
+    PerfSamples.cpp
+    PerfScript.cpp
     Pprof.cpp
     PprofFile.cpp
     Text.cpp
-  USES footfall_profile ZLIB::ZLIB)
+  USES footfall_object footfall_profile ZLIB::ZLIB)
 target_include_directories(footfall_import SYSTEM PRIVATE
   ${PROTOZERO_INCLUDE_DIR})
 add_layer(analysis
@@ -118,7 +121,13 @@ add_layer(input
     Members.cpp
     Merge.cpp
     SourceCopies.cpp
-  USES footfall_analysis footfall_import footfall_object)
+    perf/Binaries.cpp
+    perf/PerfData.cpp
+    perf/PerfFile.cpp
+    perf/Samples.cpp
+    perf/SymbolLists.cpp
+    perf/Unwinder.cpp
+  USES footfall_analysis footfall_import footfall_rewrite)
 add_layer(report
   SOURCES
     diff/DiffDetail.cpp

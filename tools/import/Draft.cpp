@@ -16,7 +16,10 @@ namespace {
 
 constexpr uint64_t MostGibibytes = 2;
 
-std::pair<uint64_t, uint64_t> keyFor(Index A, Index B, Position Where) {
+/// An inlined site has only one line in its host.
+std::pair<uint64_t, uint64_t> keyFor(Index A, Index B, Position Where,
+                                     Index Inlined = None) {
+  Where = Inlined == None ? Where : Position{None, Inlined + 1};
   return {uint64_t{A} << 32 | B, uint64_t{Where.File} << 32 | Where.Line};
 }
 
@@ -107,10 +110,30 @@ Index Draft::addThread(uint32_t Tid, StringRef Name) {
   return Out.Contexts.size() - 1;
 }
 
-Index Draft::contextFor(Index Parent, Index Function, Position Site) {
-  auto [It, IsNew] = Children.try_emplace(keyFor(Parent, Function, Site));
-  if (IsNew)
+Index Draft::contextFor(Index Parent, Index Function, Position Site, Index Inlined) {
+  auto [It, IsNew] = Children.try_emplace(keyFor(Parent, Function, Site, Inlined));
+  if (IsNew) {
     It->second = addContext(Parent, Function, Site);
+    Out.Contexts.back().InlinedSite = Inlined;
+  }
+  return It->second;
+}
+
+Index Draft::inlinedSite(StringRef Name, Position Where, Index Outer,
+                         Position InHost) {
+  auto [Named, IsNewName] =
+      InlinedNames.try_emplace(Name, Out.InlinedNames.size());
+  if (IsNewName) {
+    spend(2 * sizeof(std::string) + 3 * Name.size());
+    Out.InlinedNames.push_back(names::sourceName(Name));
+  }
+  auto [It, IsNew] = InlinedSites.try_emplace(
+      {keyFor(Named->second, Outer, Where), keyFor(0, 0, InHost)},
+      Out.InlinedSites.size());
+  if (IsNew) {
+    spend(6 * sizeof(profile::InlinedSite));
+    Out.InlinedSites.push_back({Where, Named->second, Outer});
+  }
   return It->second;
 }
 
@@ -164,19 +187,20 @@ void Draft::addGraph(Graph G, Index Top) {
   GraphAdder(G, *this).unfold(G, Out.Contexts, Top, Out.Contexts.size());
 }
 
-void Draft::add(Index Context, const Values &Self, Position Where) {
+void Draft::add(Index Context, const Values &Self, Position Where, Index Inlined) {
+  bool HasLine = Where.File != None && Where.Line;
   for (MetricId Of = Self.size(); Of--;) {
     if (!Self.raw(Of))
       continue;
     addTo(Own.at(Context, Of), Self.raw(Of));
-    if (Where.File == None || !Where.Line || Of == metric::Calls)
+    if ((!HasLine && Inlined == None) || Of == metric::Calls)
       continue;
     auto [It, IsNew] =
-        Spots.try_emplace(keyFor(Context, Of, Where), Out.Spots.size());
+        Spots.try_emplace(keyFor(Context, Of, Where, Inlined), Out.Spots.size());
     if (IsNew) {
       spend(4 * sizeof(profile::Spot));
-      Out.Spots.push_back({Context, Where, None, Of, 0});
-      Out.Metrics[Of].HasLines = true;
+      Out.Spots.push_back({Context, Where, Inlined, Of, 0});
+      Out.Metrics[Of].HasLines |= HasLine;
     }
     Out.Spots[It->second].Value += Self.raw(Of);
   }
@@ -251,7 +275,7 @@ Expected<profile::Profile> Draft::finish() {
   for (auto [I, C] : enumerate(Out.Contexts))
     if (C.Parent != None)
       Out.Calls.push_back({C.Parent, static_cast<Index>(I), C.Site,
-                           Out.HasArcCounts ? Own.raw(I, metric::Calls) : 0});
+                           Out.HasArcCounts ? Own.raw(I, metric::Calls) : 0, C.InlinedSite});
   for (const profile::Call &Back : Recursions) {
     Out.Calls.push_back(Back);
     addTo(Own.at(Back.To, metric::Calls), Back.Count);

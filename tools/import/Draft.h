@@ -62,10 +62,16 @@ public:
 
   /// In the newest set. Returns the context at the top of its tree.
   Index addThread(uint32_t Tid = 0, llvm::StringRef Name = {});
-  Index contextFor(Index Parent, Index Function, Position Site = {});
+  /// \p Inlined is from inlinedSite, if inlined code made the call.
+  Index contextFor(Index Parent, Index Function, Position Site = {},
+                   Index Inlined = None);
   Index addContext(Index Parent, Index Function, Position Site = {});
   /// To a context's own values. \p Where is the line that has them, if known.
-  void add(Index Context, const Values &Self, Position Where = {});
+  void add(Index Context, const Values &Self, Position Where = {}, Index Inlined = None);
+  /// \p Where in the function \p Name, which was inlined at \p Outer, or else
+  /// straight into its host. That leads to the line \p InHost.
+  Index inlinedSite(llvm::StringRef Name, Position Where, Index Outer,
+                    Position InHost);
   /// Estimates a tree below the context \p Top.
   void addGraph(Graph G, Index Top);
 
@@ -94,9 +100,10 @@ private:
   llvm::Error checkSums() const;
 
   using Key = std::pair<uint64_t, uint64_t>;
-  llvm::StringMap<Index> Modules, Files, Functions;
+  llvm::StringMap<Index> Modules, Files, Functions, InlinedNames;
   llvm::DenseMap<Key, Index> Children, Lines;
   llvm::DenseMap<Key, Index> Spots;
+  llvm::DenseMap<std::pair<Key, Key>, Index> InlinedSites;
   std::vector<profile::Call> Recursions;
   profile::ValueTable Own;
   uint64_t Spent = 0;

@@ -35,6 +35,12 @@ bool isPalmEmulator(llvm::StringRef Start);
 llvm::Error readPalmEmulator(llvm::StringRef Text, const Hints &Given,
                              Draft &To);
 
+/// \p Bytes are from PerfSamples::encode.
+llvm::Error readPerfData(llvm::StringRef Bytes, const Hints &Given, Draft &To);
+
+bool isPerfScript(llvm::StringRef Start);
+llvm::Error readPerfScript(llvm::StringRef Text, const Hints &Given, Draft &To);
+
 llvm::Error readPprof(llvm::StringRef Bytes, const Hints &Given, Draft &To);
 
 } // namespace footfall::imports

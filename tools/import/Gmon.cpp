@@ -5,6 +5,7 @@
 
 #include "import/Formats.h"
 #include "import/Text.h"
+#include "object/Program.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -109,8 +110,8 @@ private:
   void addArcs() {
     MapVector<std::pair<Index, Index>, uint64_t> Counts;
     for (const GmonFile::Arc &A : File.Arcs) {
-      const auto *Caller = containing(Table.Functions, A.From);
-      const auto *Callee = containing(Table.Functions, A.To);
+      const auto *Caller = objects::containing(Table.Functions, A.From);
+      const auto *Callee = objects::containing(Table.Functions, A.To);
       Index From = Caller ? nodeFor(&Caller->second) : Graph::Top;
       Counts[{From, nodeFor(Callee ? &Callee->second : nullptr)}] += A.Count;
     }

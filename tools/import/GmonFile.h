@@ -76,14 +76,6 @@ template <typename Map> auto overlapping(Map &ByStart, GmonFile::Bin Bin) {
   return llvm::make_range(First, ByStart.lower_bound(Bin.End));
 }
 
-/// Null if \p Address is in none of them.
-template <typename Map> auto *containing(Map &ByStart, uint64_t Address) {
-  auto Next = ByStart.upper_bound(Address);
-  return Next == ByStart.begin() || std::prev(Next)->second.End <= Address
-             ? nullptr
-             : &*std::prev(Next);
-}
-
 /// As a merged file stores them.
 std::string encodeSymbols(const Symbols &Table);
 std::optional<Symbols> decodeSymbols(llvm::StringRef Bytes);

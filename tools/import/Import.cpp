@@ -2,6 +2,7 @@
 
 #include "import/Formats.h"
 #include "import/Gzip.h"
+#include "import/PerfSamples.h"
 #include "import/Text.h"
 #include "trace/Limits.h"
 
@@ -23,6 +24,7 @@ struct Format {
 /// Those that have no mark of their own come last.
 constexpr Format Formats[] = {
     {"gmon.out", false, Likeness::Strong, isGmon, readGmon},
+    {"perf.data", false, Likeness::Strong, isPerfData, readPerfData},
     {"pprof", false, Likeness::Strong, isPprof, readPprof},
     {"callgrind", true, Likeness::Strong, isCallgrind, readCallgrind},
     {"Palm OS Emulator", true, Likeness::Strong, isPalmEmulator,
@@ -30,6 +32,7 @@ constexpr Format Formats[] = {
     {"FunctionCheck", true, Likeness::Strong, isFunctionCheck,
      readFunctionCheck},
     {"gprof", true, Likeness::Strong, isGprofText, readGprofText},
+    {"perf script", true, Likeness::Strong, isPerfScript, readPerfScript},
     {"folded", true, Likeness::Weak, isFolded, readFolded}};
 
 const Format *findFormat(StringRef Bytes) {
@@ -60,12 +63,9 @@ Error unknownFormat(StringRef Start) {
     return createStringError("it is compressed with gzip; run gunzip on it");
   if (hasUTF16ByteOrderMark({Start.data(), Start.size()}))
     return createStringError(NotUtf8);
-  if (Start.starts_with("PERFILE2"))
-    return createStringError("it is perf's own file; turn it into folded "
-                             "stacks with 'perf script report stackcollapse'");
   return createStringError(
       "not a Footfall profile; name the .footfall file that a program built "
-      "with footfall-cc wrote, or a file of gprof, callgrind, pprof, "
+      "with footfall-cc wrote, or a file of perf, gprof, callgrind, pprof, "
       "FunctionCheck, Palm OS Emulator or folded stacks");
 }
 

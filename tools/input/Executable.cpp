@@ -30,78 +30,29 @@ Expected<std::unique_ptr<Executable>> Executable::open(StringRef Path) {
     return createStringError(Path + " is not for x86-64; save the text that "
                                     "its own gprof prints, and name that");
   }
-  Expected<std::optional<ElfFile>> DebugFile =
-      objects::openDebugFile(*File, "");
-  if (!DebugFile)
-    return DebugFile.takeError();
-  if (!File->findSection(ELF::SHT_SYMTAB) && !*DebugFile)
+  std::unique_ptr<Executable> New(new Executable(std::move(*File)));
+  if (!New->File.findSection(ELF::SHT_SYMTAB) && !New->DebugFile)
     return createStringError(
         Path + " is stripped; name the program as it was before strip");
-  return std::unique_ptr<Executable>(
-      new Executable(std::move(*File), std::move(*DebugFile)));
+  return New;
 }
 
-Executable::Executable(ElfFile Program, std::optional<ElfFile> Separate)
-    : File(std::move(Program)), DebugFile(std::move(Separate)),
-      Debug(DebugFile ? *DebugFile : File), Symbols(File.symbols()) {
-  if (DebugFile && !File.findSection(ELF::SHT_SYMTAB))
-    append_range(Symbols, DebugFile->symbols());
+Executable::Executable(ElfFile Linked) : Program(std::move(Linked)) {
   for (const objects::Section &S : File.sections())
     if (S.sh_flags & ELF::SHF_EXECINSTR)
       TextEnd = std::max(TextEnd, S.sh_addr + S.sh_size);
-  for (const Symbol &S : Symbols) {
-    Ada.add(S.Name);
-    Ada.add(S.File);
+  for (const Symbol &S : symbols())
     if (S.Name == "__executable_start")
       ImageStart = S.Value;
     else if (S.Name == "etext")
       TextEnd = S.Value;
-  }
-  findFunctions();
-  joinColdParts();
-}
-
-void Executable::findFunctions() {
-  // Of several names for one address, the one that a programmer would use.
-  auto Rank = [](const Symbol &S) {
-    return std::tuple(!S.Size, S.IsLocal, S.Name.find_first_not_of('_'),
-                      S.Name);
-  };
-  for (const Symbol &S : Symbols) {
-    const objects::Section *In = File.sectionAt(S.Value);
-    if (!In || (S.Type != ELF::STT_FUNC && S.Type != ELF::STT_GNU_IFUNC))
-      continue;
-    uint64_t Room = In->sh_addr + In->sh_size - S.Value;
-    Code New{S.Value + (S.Size ? std::min(S.Size, Room) : Room), &S, &S};
-    if (Code &Known = Functions.try_emplace(S.Value, New).first->second;
-        Rank(S) < Rank(*Known.Symbol))
-      Known = New;
-  }
-  for (auto [Own, Next] : zip(Functions, drop_begin(Functions)))
-    Own.second.End = std::min(Own.second.End, Next.first);
-}
-
-void Executable::joinColdParts() {
-  std::map<std::pair<StringRef, uint32_t>, const Symbol *> ByName;
-  for (const Symbol &S : Symbols)
-    if (auto It = Functions.find(S.Value); It != Functions.end())
-      ByName.try_emplace({S.Name, S.Object}, It->second.Symbol);
-  for (Code &Part : make_second_range(Functions)) {
-    StringRef Name = Part.Symbol->Name;
-    if (!Name.consume_back(".cold"))
-      continue;
-    // The part is local, even where its function is not.
-    for (uint32_t Object : {0U, Part.Symbol->Object})
-      if (auto It = ByName.find({Name, Object}); It != ByName.end())
-        Part.Owner = It->second;
-  }
 }
 
 /// Before version 2.26, glibc wrote the addresses at which a
 /// position-independent program happened to be loaded.
 uint64_t Executable::biasOf(const GmonFile &Gmon) const {
-  bool IsAbove = Gmon.NumHistograms == 1 && !Functions.empty() &&
-                 Gmon.Low >= Functions.rbegin()->second.End;
+  bool IsAbove = Gmon.NumHistograms == 1 && !functions().empty() &&
+                 Gmon.Low >= functions().rbegin()->second.End;
   return File.isPositionIndependent() && IsAbove ? Gmon.Low - ImageStart : 0;
 }
 
@@ -114,7 +65,7 @@ bool Executable::fits(const GmonFile &Gmon, uint64_t Bias) const {
   if (IsFromGlibc && alignTo(TextEnd, BytesInBin) != Gmon.High - Bias)
     return false;
   size_t NumKnown = count_if(Gmon.Arcs, [&](const GmonFile::Arc &A) {
-    return imports::containing(Functions, A.To - Bias);
+    return objects::containing(functions(), A.To - Bias);
   });
   return 2 * NumKnown >= Gmon.Arcs.size();
 }
@@ -122,15 +73,10 @@ bool Executable::fits(const GmonFile &Gmon, uint64_t Bias) const {
 imports::Symbols::Code Executable::describe(const Code &Part, uint64_t Bias) {
   const Symbol &S = *Part.Owner;
   objects::Origin From = Debug.originOf(S.Value);
-  names::Language Of = From.Language;
-  if (Of == names::Language::Unknown)
-    Of = names::languageOfFile(S.File);
-  if (Of == names::Language::Unknown)
-    Of = Ada.languageOf(S.Name);
   return {Part.End + Bias,
           S.Value + Bias,
           S.Name.str(),
-          names::sourceName(S.Name, Of),
+          nameOf(Part, From),
           {From.File.str(), From.Line}};
 }
 
@@ -149,13 +95,13 @@ std::optional<imports::Symbols> Executable::explain(const GmonFile &Gmon) {
 
   for (const GmonFile::Arc &A : Gmon.Arcs)
     for (uint64_t Address : {A.From, A.To})
-      if (const auto *Found = imports::containing(Functions, Address - Bias))
+      if (const auto *Found = objects::containing(functions(), Address - Bias))
         Add(Found->first, Found->second);
   for (GmonFile::Bin Bin : Gmon.Bins) {
     Bin = {Bin.Start - Bias, Bin.End - Bias};
     if (Bin.Start >= Bin.End)
       continue;
-    for (const auto &[Start, Part] : imports::overlapping(Functions, Bin)) {
+    for (const auto &[Start, Part] : imports::overlapping(functions(), Bin)) {
       Add(Start, Part);
       uint64_t First = std::max(Start, Bin.Start);
       Debug.beginFunction(Start);

@@ -5,6 +5,7 @@
 #include "import/Import.h"
 #include "input/Executable.h"
 #include "input/Inputs.h"
+#include "input/perf/PerfData.h"
 #include "trace/FieldWriter.h"
 #include "trace/Limits.h"
 #include "trace/MergedReader.h"
@@ -174,22 +175,38 @@ private:
     std::string Start = readStart(File, imports::TellingBytes);
     if (imports::recognise(Start) == imports::Likeness::None)
       return imports::unknownFormat(Start);
+    Member M;
+    std::optional<sys::TimePoint<>> Written;
+    if (sys::fs::file_status Status;
+        !sys::fs::status(Path, Status) && sys::fs::is_regular_file(Status)) {
+      Written = Status.getLastModificationTime();
+      M.ModifiedNs = Written->time_since_epoch().count();
+    }
+    auto NameSamples = [&](const trace::Source &From) -> Expected<Member> {
+      Expected<imports::PerfSamples> All = perf::readSamples(From, Written);
+      if (!All)
+        return All.takeError();
+      M.Bytes = All->encode();
+      return std::move(M);
+    };
+    if (imports::isPerfData(Start) && !imports::isEncodedPerfData(Start))
+      return NameSamples(File);
     if (File.size() > trace::LargestImport)
       return createStringError("it is larger than the limit of " +
                                Twine(trace::LargestImportInWords) +
                                " for an imported file");
-    Member M{.Bytes = readStart(File, trace::LargestImport)};
-    if (sys::fs::file_status Status;
-        !sys::fs::status(Path, Status) && sys::fs::is_regular_file(Status))
-      M.ModifiedNs =
-          Status.getLastModificationTime().time_since_epoch().count();
+    M.Bytes = readStart(File, trace::LargestImport);
     // The importer refuses one that expands too far, or is cut.
-    std::string Expanded;
-    if (imports::isGzip(Start) &&
-        imports::isGmon(imports::gunzip(Start, imports::TellingBytes).Bytes) &&
-        !imports::gunzippedSizeExceeds(M.Bytes, trace::LargestImport))
-      Expanded = imports::gunzip(M.Bytes, trace::LargestImport).Bytes;
-    if (StringRef Plain = Expanded.empty() ? M.Bytes : Expanded;
+    imports::Gunzipped Inner;
+    if (imports::isGzip(Start))
+      if (Inner = imports::gunzip(Start, imports::TellingBytes);
+          (imports::isGmon(Inner.Bytes) || imports::isPerfData(Inner.Bytes)) &&
+          !imports::gunzippedSizeExceeds(M.Bytes, trace::LargestImport))
+        Inner = imports::gunzip(M.Bytes, trace::LargestImport);
+    StringRef Expanded = Inner.IsWhole ? StringRef(Inner.Bytes) : "";
+    if (imports::isPerfData(Expanded))
+      return NameSamples(trace::Source(Expanded));
+    if (StringRef Plain = Expanded.empty() ? StringRef(M.Bytes) : Expanded;
         imports::isGmon(Plain))
       if (Error E = findSymbols(Plain, Path).moveInto(M.Symbols))
         return E;

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CRC.h"
+#include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -54,12 +55,28 @@ std::vector<std::string> usualPlaces(const ElfFile &Program) {
 
 } // namespace
 
+std::string buildIdInNotes(StringRef Notes) {
+  DataExtractor In(Notes, /*IsLittleEndian=*/true, sizeof(Address));
+  DataExtractor::Cursor At(0);
+  StringRef Id;
+  while (At && Id.empty()) {
+    uint32_t NameSize = In.getU32(At), Size = In.getU32(At),
+             Type = In.getU32(At);
+    StringRef Name = In.getBytes(At, alignTo(NameSize, 4)).rtrim('\0');
+    StringRef Value = In.getBytes(At, Size);
+    In.skip(At, alignTo(Size, 4) - Size);
+    Id = Name == "GNU" && Type == ELF::NT_GNU_BUILD_ID ? Value : "";
+  }
+  consumeError(At.takeError());
+  return toHex(Id, /*LowerCase=*/true);
+}
+
 std::string buildIdOf(const ElfFile &File) {
-  // The header, and "GNU" with its zero.
-  constexpr size_t IdOffset = sizeof(ELF::Elf64_Nhdr) + 4;
-  const Section *Note = File.findSection(".note.gnu.build-id");
-  return Note ? toHex(File.contents(*Note).substr(IdOffset), /*LowerCase=*/true)
-              : "";
+  for (const Section &S : File.sections())
+    if (S.sh_type == ELF::SHT_NOTE)
+      if (std::string Id = buildIdInNotes(File.contents(S)); !Id.empty())
+        return Id;
+  return "";
 }
 
 Expected<std::optional<ElfFile>> openDebugFile(const ElfFile &Program,

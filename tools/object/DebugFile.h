@@ -11,6 +11,7 @@ namespace footfall::objects {
 
 /// In hexadecimal; empty if it has none.
 std::string buildIdOf(const ElfFile &File);
+std::string buildIdInNotes(llvm::StringRef Notes);
 
 /// The one at \p Given, which must match, or else the one that a debugger would
 /// use. Nothing if there is none, or if \p Program has its own information.

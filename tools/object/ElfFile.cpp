@@ -5,8 +5,10 @@
 #include "object/ElfFile.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELF.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace llvm::ELF;
@@ -44,8 +46,12 @@ Expected<ElfFile> ElfFile::open(StringRef Path) {
                                       /*RequiresNullTerminator=*/false);
   if (!Buffer)
     return createStringError(Path + ": " + Buffer.getError().message());
+  return open(std::move(*Buffer));
+}
+
+Expected<ElfFile> ElfFile::open(std::unique_ptr<MemoryBuffer> Bytes) {
   ElfFile File;
-  File.Buffer = std::move(*Buffer);
+  File.Buffer = std::move(Bytes);
   if (Error E = File.checkKind())
     return E;
   if (Error E = File.readTables())
@@ -298,6 +304,11 @@ std::vector<Symbol> ElfFile::symbols() const {
     }
   }
   return Defined;
+}
+
+std::string nameForAddress(StringRef Path, Address At) {
+  return sys::path::filename(Path).str() + "+0x" +
+         utohexstr(At, /*LowerCase=*/true);
 }
 
 } // namespace footfall::objects

@@ -52,10 +52,15 @@ struct Relocation {
   Address Addend;
 };
 
+/// For code that has no symbol in the file at \p Path, such as "prog+0x1a40".
+std::string nameForAddress(llvm::StringRef Path, Address At);
+
 class ElfFile {
 public:
   /// Any x86-64 ELF file with sections, such as a separate debug file.
   static llvm::Expected<ElfFile> open(llvm::StringRef Path);
+  static llvm::Expected<ElfFile>
+  open(std::unique_ptr<llvm::MemoryBuffer> Bytes);
 
   /// Only one that the loader can load and that the rewriter can extend.
   static llvm::Expected<ElfFile> openLinked(llvm::StringRef Path);

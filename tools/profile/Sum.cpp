@@ -132,21 +132,30 @@ void Sum::add(Profile Part) {
   }
   renumberFunctions(Part, addFunctions(Part.Functions));
 
+  auto Shift = [](Index &I, size_t By) { I += I == None ? 0 : By; };
+  auto MoveSite = [&](Position &Site, Index &Inlined) {
+    renumber(Site.File, NewFiles);
+    Shift(Inlined, Out.InlinedSites.size());
+  };
+  for (InlinedSite &S : Part.InlinedSites) {
+    MoveSite(S.Where, S.Outer);
+    Shift(S.InlinedFrom, Out.InlinedNames.size());
+  }
   Index FirstThread = Out.Threads.size(), FirstContext = Out.Contexts.size();
   for (Thread &T : Part.Threads)
     T.Set += Out.Sets.size();
   for (auto [I, C] : enumerate(Part.Contexts)) {
     Own.add(FirstContext + I, Part.self(I));
-    C.Parent += C.Parent == None ? 0 : FirstContext;
+    Shift(C.Parent, FirstContext);
     C.End += FirstContext;
     C.Thread += FirstThread;
-    renumber(C.Site.File, NewFiles);
+    MoveSite(C.Site, C.InlinedSite);
   }
   Part.forEachContextReference([&](Index &I) { I += FirstContext; });
   for (Call &C : Part.Calls)
-    renumber(C.Site.File, NewFiles);
+    MoveSite(C.Site, C.InlinedSite);
   for (Spot &S : Part.Spots)
-    renumber(S.Site.File, NewFiles);
+    MoveSite(S.Site, S.InlinedSite);
   for (Line &L : Part.Lines)
     renumber(L.Where.File, NewFiles);
   for (StatedTotal &S : Part.Stated) {
@@ -158,6 +167,8 @@ void Sum::add(Profile Part) {
   moveAll(Part.Contexts, Out.Contexts);
   moveAll(Part.Calls, Out.Calls);
   moveAll(Part.Spots, Out.Spots);
+  moveAll(Part.InlinedSites, Out.InlinedSites);
+  moveAll(Part.InlinedNames, Out.InlinedNames);
   moveAll(Part.Lines, Out.Lines);
   moveAll(Part.Stated, Out.Stated);
   for (std::string &Note : Part.Notes)

@@ -65,7 +65,7 @@ bool Diff::isDealtOut(const Tallies &T, Column C) const {
 
 double Diff::varianceOf(Side S, const Values &Part, MetricId M) const {
   const Metric &Kind = Both[S]->Metrics[M];
-  if (M != metric::Samples && !(Kind.isTime() && Both[S]->has(metric::Samples)))
+  if (M != metric::Samples && (Kind.IsExact || !Both[S]->has(metric::Samples)))
     return 0;
   // What one sample stands for.
   auto StepIn = [&](const Values &Sum, double Otherwise) {

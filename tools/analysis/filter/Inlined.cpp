@@ -1,6 +1,6 @@
 // Each context's flow graph is solved on its own, and the cycles of each
 // location go to a child context for the chain of functions that were inlined
-// there. Calls that inlined code made then move below those children.
+// there. So does what was measured at a spot. Calls that inlined code made then move below those children.
 
 #include "analysis/filter/Inlined.h"
 #include "profile/Code.h"
@@ -51,7 +51,7 @@ public:
       Own.at(S.Context, S.Of) += S.Value;
     }
     profile::putInPreorder(Out, std::move(Own));
-    if (Out.Functions.size() != P.Functions.size() && P.has(metric::Time))
+    if (Out.Functions.size() != P.Functions.size() && P.has(metric::Time) && !P.Flows.empty())
       Out.Notes.emplace_back("Time is shared out between a function and those "
                              "inlined into it by their cycles, so it is an "
                              "estimate.");
@@ -61,7 +61,7 @@ public:
 private:
   /// Names without scopes can be the same for different functions.
   Index functionFor(Index Host, const profile::Place &At) {
-    auto [It, IsNew] = Functions.try_emplace({At.InlinedFrom, At.Where.File},
+    auto [It, IsNew] = Functions.try_emplace({P.InlinedNames[At.InlinedFrom], At.Where.File},
                                              Out.Functions.size());
     if (IsNew)
       Out.Functions.push_back({.Symbol = P.InlinedNames[At.InlinedFrom],
@@ -69,7 +69,7 @@ private:
                                .Module = Out.Functions[Host].Module,
                                .Start = At.Where,
                                .IsInstrumented = true,
-                               .HasCycles = true,
+                               .HasCycles = Out.Functions[Host].HasCycles,
                                .HasCalls = false,
                                .IsInlined = true});
     uint32_t &Line = Out.Functions[It->second].Start.Line;
@@ -160,7 +160,7 @@ private:
   Profile Out;
   profile::ValueTable Own;
   std::vector<Index> NewIndex;
-  DenseMap<std::pair<Index, Index>, Index> Functions;
+  DenseMap<std::pair<StringRef, Index>, Index> Functions;
   DenseMap<std::tuple<Index, Index, uint32_t>, Index> Frames;
   DenseMap<const profile::Body *,
            std::pair<trace::FunctionInfo, std::optional<profile::FlowSolver>>>
@@ -170,7 +170,8 @@ private:
 } // namespace
 
 Expected<Profile> splitInlined(const Profile &P) {
-  if (!P.Graphs || !P.Graphs->HasFlows || P.Graphs->Bodies.empty())
+  if ((!P.Graphs || !P.Graphs->HasFlows || P.Graphs->Bodies.empty()) &&
+      P.InlinedSites.empty())
     return createStringError("--inlined needs counted cycles; " +
                              HowToCountCycles);
   return Splitter(P).run();

@@ -32,7 +32,8 @@ static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
     if (!F->HasCycles && !Row.Self[C.Of] && !Row[C] && Of.Part != Owner::Arc)
       return Figure::NotCounted;
   }
-  if (F && F->IsInlined && !P.Metrics[C.Of].IsExact)
+  // Its host's samples were shared out by cycles.
+  if (F && F->IsInlined && F->HasCycles && !P.Metrics[C.Of].IsExact)
     return Figure::Estimated;
   if (P.HasSampledPaths && !P.Metrics[C.Of].IsExact)
     return C.Over == Extent::Mean ? statusOf(P, Row, {metric::Calls}, Of)

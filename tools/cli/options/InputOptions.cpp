@@ -18,9 +18,10 @@ void InputOptions::declarePaths(std::vector<Option> &Options) {
   Options.push_back({"--executable",
                      "The program that goes with gmon.out; repeatable",
                      &Files.Executables, "PROGRAM"});
-  Options.push_back({"--event",
-                     "The callgrind event or pprof sample type to lead with",
-                     &Files.Event, "NAME"});
+  Options.push_back(
+      {"--event",
+       "The event of perf or callgrind, or the pprof sample type, to lead with",
+       &Files.Event, "NAME"});
 }
 
 void InputOptions::declareFilters(std::vector<Option> &Options) {

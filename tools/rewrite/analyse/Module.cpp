@@ -2,9 +2,6 @@
 
 #include "rewrite/analyse/Module.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
-
 using namespace llvm;
 
 namespace footfall::rewrite {
@@ -82,8 +79,7 @@ const Row *FunctionRows::at(Address At) {
 }
 
 StringRef Module::nameFor(Address At) const {
-  return save(sys::path::filename(File.path()) + "+0x" +
-              utohexstr(At, /*LowerCase=*/true));
+  return save(objects::nameForAddress(File.path(), At));
 }
 
 ArrayRef<Address> within(ArrayRef<Address> Sorted, Address Begin, Address End) {

@@ -169,6 +169,12 @@ bool Row::hasCaller() const {
   return !Rule.empty() && Rule[0] != DW_CFA_undefined;
 }
 
+Register registerNumbered(uint64_t Number) {
+  return Number < std::size(Numbered) ? Numbered[Number]
+         : Number == ReturnAddress    ? Rip
+                                      : NoRegister;
+}
+
 std::vector<Row> rowsOf(const Fde &F) { return Interpreter(F).run(); }
 
 const Row &rowAt(ArrayRef<Row> Rows, Address At) {

@@ -28,6 +28,9 @@ struct Row {
   bool hasCaller() const;
 };
 
+/// By its number in DWARF. The return address is Rip.
+Register registerNumbered(uint64_t Number);
+
 /// In order; the first is the CIE's alone. Empty if the program has something
 /// that cannot be rewritten.
 std::vector<Row> rowsOf(const Fde &F);

@@ -1,0 +1,140 @@
+// A file of another build would give wrong names, so none are given then. perf
+// keeps a copy of each by its build id, which outlasts a rebuild.
+
+#include "input/perf/Binaries.h"
+#include "instrument/metadata/Digest.h"
+#include "object/DebugFile.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <sys/auxv.h>
+
+using namespace llvm;
+using footfall::imports::PerfSamples;
+using footfall::objects::Address;
+using footfall::objects::containing;
+using footfall::objects::ElfFile;
+
+namespace footfall::input::perf {
+
+static std::optional<ElfFile> openOwnVdso() {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  auto *Start = reinterpret_cast<const char *>(getauxval(AT_SYSINFO_EHDR));
+  if (!Start)
+    return std::nullopt;
+  // Its section headers come last.
+  const auto &Header = *reinterpret_cast<const ELF::Elf64_Ehdr *>(Start);
+  size_t Size = Header.e_shoff + size_t{Header.e_shnum} * Header.e_shentsize;
+  return expectedToOptional(
+      ElfFile::open(MemoryBuffer::getMemBufferCopy({Start, Size}, Vdso)));
+}
+
+static std::optional<ElfFile> openElf(StringRef Path) {
+  if (Path == Vdso)
+    return openOwnVdso();
+  return sys::fs::is_regular_file(Path)
+             ? expectedToOptional(ElfFile::open(Path))
+             : std::nullopt;
+}
+
+static std::optional<ElfFile>
+findBuild(StringRef Path, StringRef BuildId,
+          std::optional<sys::TimePoint<>> Recorded) {
+  if (BuildId.empty())
+    return Path == Vdso ||
+                   (Recorded && metadata::modificationTime(Path) > *Recorded)
+               ? std::nullopt
+               : openElf(Path);
+  SmallString<256> Copy;
+  sys::path::home_directory(Copy);
+  sys::path::append(Copy, ".debug/.build-id", BuildId.take_front(2),
+                    BuildId.drop_front(2), Path == Vdso ? "vdso" : "elf");
+  // Older versions of perf pad a short id with zeroes.
+  for (StringRef Each : {Path, Copy.str()})
+    if (std::optional<ElfFile> File = openElf(Each);
+        File && StringRef(objects::buildIdOf(*File))
+                        .take_front(BuildId.size())
+                        .rtrim('0') == BuildId.rtrim('0'))
+      return File;
+  return std::nullopt;
+}
+
+Binary::Binary(StringRef Path, StringRef BuildId,
+               std::optional<sys::TimePoint<>> Recorded)
+    : Path(Path) {
+  std::optional<ElfFile> File = findBuild(Path, BuildId, Recorded);
+  if (!File)
+    return;
+  const ElfFile &In = Code.emplace(std::move(*File)).File;
+  if (const objects::Section *S = In.findSection(".eh_frame"))
+    Frames = rewrite::CallFrames::read(In.contents(*S), S->sh_addr);
+  if (Frames)
+    for (const rewrite::Fde &Entry : Frames->entries())
+      Entries[Entry.Begin] = {Entry.End, &Entry};
+}
+
+std::string Binary::buildId() const {
+  return Code ? objects::buildIdOf(Code->File) : "";
+}
+
+std::optional<Address> Binary::addressOf(uint64_t Offset) const {
+  if (Code)
+    for (const objects::Segment &S : Code->File.segments())
+      if (S.p_type == PT_LOAD && Offset - S.p_offset < S.p_filesz)
+        return S.p_vaddr + (Offset - S.p_offset);
+  return std::nullopt;
+}
+
+Rule Binary::ruleAt(uint64_t Offset) {
+  std::optional<Address> At = addressOf(Offset);
+  auto *Found = At ? containing(Entries, *At) : nullptr;
+  if (!At || !Found)
+    return {};
+  auto &[End, Entry, Rows] = Found->second;
+  if (Rows.empty())
+    Rows = rowsOf(*Entry);
+  return {Rows.empty() ? nullptr : &rowAt(Rows, *At),
+          Entry->Common->IsSignalFrame};
+}
+
+void Binary::addLines(Address At, PerfSamples::Frame &To) {
+  if (!Code)
+    return;
+  Code->Debug.beginFunction(At);
+  for (uint32_t Number = Code->Debug.locationOf(At); Number;) {
+    const metadata::Location &L = Code->Debug.locations()[Number - 1];
+    To.Where = {L.File.str(), L.Line};
+    if ((Number = L.InlinedAt))
+      To.Inlined.insert(To.Inlined.begin(), {L.InlinedName.str(), To.Where});
+  }
+}
+
+PerfSamples::Frame Binary::describe(uint64_t Offset) {
+  PerfSamples::Frame Result{.Symbol = imports::UnknownFunction.str(),
+                            .Module = Path};
+  std::optional<Address> At = addressOf(Offset);
+  if (!At || !Code)
+    return Result;
+  const objects::Section *In = Code->File.sectionAt(*At);
+  // A signal handler returns to a function's start, whose table begins a byte
+  // sooner.
+  const auto *Table = containing(Entries, *At);
+  *At += Table && Table->second.Entry->Common->IsSignalFrame;
+  if (const auto *Found = containing(Code->functions(), *At)) {
+    const objects::Symbol &Owner = *Found->second.Owner;
+    objects::Origin From = Code->Debug.originOf(Owner.Value);
+    Result.Symbol = Owner.Name;
+    Result.Name = Code->nameOf(Found->second, From);
+    Result.Definition = {From.File.str(), From.Line};
+  } else if (In && Code->File.nameOf(*In).starts_with(".plt")) {
+    Result.Symbol = "[plt]";
+  } else if (Table) {
+    Result.Symbol = objects::nameForAddress(Path, Table->first);
+  }
+  addLines(*At, Result);
+  return Result;
+}
+
+} // namespace footfall::input::perf

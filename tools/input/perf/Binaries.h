@@ -1,0 +1,51 @@
+// A file that a recorded process had mapped, as it was then.
+
+#ifndef FOOTFALL_INPUT_PERF_BINARIES_H
+#define FOOTFALL_INPUT_PERF_BINARIES_H
+
+#include "import/PerfSamples.h"
+#include "input/perf/Unwinder.h"
+#include "object/Program.h"
+
+#include "llvm/Support/Chrono.h"
+
+namespace footfall::input::perf {
+
+/// The path that the kernel gives for the code that it lends to each process.
+constexpr llvm::StringLiteral Vdso = "[vdso]";
+
+class Binary {
+public:
+  /// Without a build id, a file that has changed since \p Recorded is not used.
+  Binary(llvm::StringRef Path, llvm::StringRef BuildId,
+         std::optional<llvm::sys::TimePoint<>> Recorded);
+
+  const std::string Path;
+
+  bool isFound() const { return Code.has_value(); }
+  std::string buildId() const;
+
+  // Both take an offset in the file.
+  Rule ruleAt(uint64_t Offset);
+  imports::PerfSamples::Frame describe(uint64_t Offset);
+
+private:
+  std::optional<objects::Address> addressOf(uint64_t Offset) const;
+  void addLines(objects::Address At, imports::PerfSamples::Frame &To);
+
+  struct Unwinding {
+    objects::Address End;
+    const rewrite::Fde *Entry;
+    /// Empty until they are needed.
+    std::vector<rewrite::Row> Rows;
+  };
+
+  std::optional<objects::Program> Code;
+  std::optional<rewrite::CallFrames> Frames;
+  /// By start.
+  std::map<objects::Address, Unwinding> Entries;
+};
+
+} // namespace footfall::input::perf
+
+#endif
