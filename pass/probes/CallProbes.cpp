@@ -111,9 +111,9 @@ public:
     // Otherwise a breakpoint on the function would show its arguments unset.
     bool MarksPrologue = compat::PrologueEndsAtFirstBranch && F.hasOptNone() &&
                          F.getSubprogram();
-    while ((MarksPrologue || FrameProbes::suit(Plan)) &&
-           !Start->getDebugLoc() && !Start->isTerminator() &&
-           !isa<CallBase>(Start))
+    bool SuitsFrame = FrameProbes::suit(Plan);
+    while ((MarksPrologue || SuitsFrame) && !Start->getDebugLoc() &&
+           !Start->isTerminator() && !isa<CallBase>(Start))
       Start = Start->getNextNode();
     SetVector<Instruction *> Resumptions = findResumptions(Plan);
     HasOwnWork = !callsAtOnce(Plan, Start);
@@ -121,8 +121,7 @@ public:
     SmallVector<Instruction *> Returns = findReturns();
 
     // A tail call has to be able to return instead, which takes the long way.
-    if (FrameProbes::suit(Plan) &&
-        none_of(Plan.Sites, std::mem_fn(&CallSite::IsTail)))
+    if (SuitsFrame && none_of(Plan.Sites, std::mem_fn(&CallSite::IsTail)))
       return probeInFrame(Start, Resumptions, CounterPlaces, Returns);
     if (Plan.Sites.size() > MostSitesOfSmallFunction)
       Cursor = ProbeBuilder(Start).findCursorOnce();
@@ -173,13 +172,13 @@ private:
                     ArrayRef<Instruction *> CounterPlaces,
                     ArrayRef<Instruction *> Returns) {
     F.addFnAttr(Attribute::NoRedZone);
-    FrameProbes Frame(Plan);
     // Its caller's slot times a function as well as its own node does, unless
     // it is a callback.
     bool MovesCursor =
         Plan.IsPublic &&
         (HasOwnWork || (Plan.Sites.empty() && !F.hasLinkOnceLinkage()));
-    Frame.enter(Start, Descriptor, MovesCursor);
+    FrameProbes Frame(Plan, MovesCursor);
+    Frame.enter(Start, Descriptor);
     for (Instruction *Place : Resumptions)
       Frame.resume(Place);
     for (auto [Index, Place] : enumerate(CounterPlaces))
@@ -192,9 +191,8 @@ private:
       Node = Frame.node(Site.Call);
       probeCall(Site, Index);
     }
-    if (Plan.IsPublic && (MovesCursor || !Plan.Sites.empty()))
-      for (Instruction *Return : Returns)
-        Frame.leave(Return);
+    for (Instruction *Return : Returns)
+      Frame.leave(Return);
   }
 
   /// A fixed-size alloca that left the entry block would become a dynamic one.

@@ -53,15 +53,16 @@ bool FrameProbes::suit(const FunctionPlan &Plan) {
              CodeModel::Small;
 }
 
-FrameProbes::FrameProbes(const FunctionPlan &Plan) : Plan(Plan) {
+FrameProbes::FrameProbes(const FunctionPlan &Plan, bool MovesCursor)
+    : Plan(Plan), MovesCursor(MovesCursor),
+      PutsCursorBack(Plan.IsPublic && (MovesCursor || !Plan.Sites.empty())) {
   ProbeBuilder Builder(&Plan.F->getEntryBlock().front());
   Node = Builder.CreateAlloca(Builder.getPtrTy(), nullptr, "footfall.node");
   CallerSlot =
       Builder.CreateAlloca(Builder.getPtrTy(), nullptr, "footfall.slot");
 }
 
-void FrameProbes::enter(Instruction *Before, Constant *Descriptor,
-                        bool MovesCursor) const {
+void FrameProbes::enter(Instruction *Before, Constant *Descriptor) const {
   // In code that is not position-independent, "Ws" loses a symbol's offset.
   int64_t Offset = 0;
   Value *Unit = GetPointerBaseWithConstantOffset(
@@ -69,7 +70,7 @@ void FrameProbes::enter(Instruction *Before, Constant *Descriptor,
   bool IsBusy = !Plan.Sites.empty() || Plan.NumCounters;
   std::string Text = FindCursor;
   Text += "mov %fs:(%r10), %r11\n";
-  if (Plan.IsPublic && (MovesCursor || !Plan.Sites.empty()))
+  if (PutsCursorBack)
     Text += "mov %r11, $1\n";
   Text += "add (%r11), %r11\n"
           "lea ${3:p}+" +
@@ -113,7 +114,8 @@ void FrameProbes::resume(Instruction *Before) const {
 }
 
 void FrameProbes::leave(Instruction *Before) const {
-  useWord(Before, CallerSlot, Twine(FindCursor) + MoveCursor);
+  if (PutsCursorBack)
+    useWord(Before, CallerSlot, Twine(FindCursor) + MoveCursor);
 }
 
 Value *FrameProbes::node(Instruction *Before) const {

@@ -14,14 +14,15 @@ class FrameProbes {
 public:
   /// Whether they can serve this function.
   static bool suit(const FunctionPlan &Plan);
-  explicit FrameProbes(const FunctionPlan &Plan);
+  /// \p MovesCursor says whether its entry does.
+  FrameProbes(const FunctionPlan &Plan, bool MovesCursor);
 
   /// Finds the node, and counts a public function's entry.
-  void enter(llvm::Instruction *Before, llvm::Constant *Descriptor,
-             bool MovesCursor) const;
+  void enter(llvm::Instruction *Before, llvm::Constant *Descriptor) const;
   void call(llvm::Instruction *Before, int32_t SlotOffset) const;
   void count(llvm::Instruction *Before, int32_t CounterOffset) const;
-  /// These put the node, or the caller's slot, in the cursor.
+  /// These put the node, or the caller's slot, in the cursor. The second does
+  /// nothing where that is not needed.
   void resume(llvm::Instruction *Before) const;
   void leave(llvm::Instruction *Before) const;
 
@@ -30,6 +31,7 @@ public:
 
 private:
   const FunctionPlan &Plan;
+  const bool MovesCursor, PutsCursorBack;
   llvm::AllocaInst *Node, *CallerSlot;
 };
 

@@ -93,15 +93,16 @@ public:
   Node *borrow(const Node &Shape) {
     Lease *Last = leaseIn(S), *Any = arena::at<Lease>(From.Hand);
     Last = Last && Last->Pool == arena::refOf(&From) ? Last : nullptr;
-    bool IsFree = Last && Last->Frame != Frame && tryToTake(*Last);
-    if (!IsFree && Any && From.isCoarse() && isInLongChain()) {
+    // One that this very frame has may be a link in a chain of tail calls.
+    bool IsInFrame = Last && Last->Frame == Frame;
+    Lease *L = Last && !IsInFrame && tryToTake(*Last) ? Last : nullptr;
+    if (!L && Any && From.isCoarse() && isInLongChain()) {
       // The slot has to say which function it calls.
       link(Last ? *Last : *Any, Shape);
       return joinChain(Shape);
     }
-    Lease *L = IsFree || (Last && Last->Frame == Frame && tryToTake(*Last))
-                   ? Last
-                   : findOther(Last);
+    if (!L)
+      L = IsInFrame && tryToTake(*Last) ? Last : findOther(Last);
     if (!L)
       L = addLease(&Shape);
     if (!L)
