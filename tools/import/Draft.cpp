@@ -14,8 +14,6 @@ using namespace llvm;
 namespace footfall::imports {
 namespace {
 
-constexpr uint64_t MostGibibytes = 2;
-
 /// An inlined site has only one line in its host.
 std::pair<uint64_t, uint64_t> keyFor(Index A, Index B, Position Where,
                                      Index Inlined = None) {
@@ -110,8 +108,10 @@ Index Draft::addThread(uint32_t Tid, StringRef Name) {
   return Out.Contexts.size() - 1;
 }
 
-Index Draft::contextFor(Index Parent, Index Function, Position Site, Index Inlined) {
-  auto [It, IsNew] = Children.try_emplace(keyFor(Parent, Function, Site, Inlined));
+Index Draft::contextFor(Index Parent, Index Function, Position Site,
+                        Index Inlined) {
+  auto [It, IsNew] =
+      Children.try_emplace(keyFor(Parent, Function, Site, Inlined));
   if (IsNew) {
     It->second = addContext(Parent, Function, Site);
     Out.Contexts.back().InlinedSite = Inlined;
@@ -187,7 +187,8 @@ void Draft::addGraph(Graph G, Index Top) {
   GraphAdder(G, *this).unfold(G, Out.Contexts, Top, Out.Contexts.size());
 }
 
-void Draft::add(Index Context, const Values &Self, Position Where, Index Inlined) {
+void Draft::add(Index Context, const Values &Self, Position Where,
+                Index Inlined) {
   bool HasLine = Where.File != None && Where.Line;
   for (MetricId Of = Self.size(); Of--;) {
     if (!Self.raw(Of))
@@ -195,8 +196,8 @@ void Draft::add(Index Context, const Values &Self, Position Where, Index Inlined
     addTo(Own.at(Context, Of), Self.raw(Of));
     if ((!HasLine && Inlined == None) || Of == metric::Calls)
       continue;
-    auto [It, IsNew] =
-        Spots.try_emplace(keyFor(Context, Of, Where, Inlined), Out.Spots.size());
+    auto [It, IsNew] = Spots.try_emplace(keyFor(Context, Of, Where, Inlined),
+                                         Out.Spots.size());
     if (IsNew) {
       spend(4 * sizeof(profile::Spot));
       Out.Spots.push_back({Context, Where, Inlined, Of, 0});
@@ -275,7 +276,8 @@ Expected<profile::Profile> Draft::finish() {
   for (auto [I, C] : enumerate(Out.Contexts))
     if (C.Parent != None)
       Out.Calls.push_back({C.Parent, static_cast<Index>(I), C.Site,
-                           Out.HasArcCounts ? Own.raw(I, metric::Calls) : 0, C.InlinedSite});
+                           Out.HasArcCounts ? Own.raw(I, metric::Calls) : 0,
+                           C.InlinedSite});
   for (const profile::Call &Back : Recursions) {
     Out.Calls.push_back(Back);
     addTo(Own.at(Back.To, metric::Calls), Back.Count);

@@ -23,6 +23,9 @@ using profile::Values;
 /// Above this, cycles would pass for negative.
 constexpr uint64_t LargestFigure = INT64_MAX;
 
+/// Of memory, for what is made from one file.
+constexpr uint64_t MostGibibytes = 2;
+
 /// These stop at the largest number, so that a sum that is too large is seen.
 void addTo(uint64_t &Sum, uint64_t More);
 void addTo(Values &Sum, const Values &More);
@@ -67,7 +70,8 @@ public:
                    Index Inlined = None);
   Index addContext(Index Parent, Index Function, Position Site = {});
   /// To a context's own values. \p Where is the line that has them, if known.
-  void add(Index Context, const Values &Self, Position Where = {}, Index Inlined = None);
+  void add(Index Context, const Values &Self, Position Where = {},
+           Index Inlined = None);
   /// \p Where in the function \p Name, which was inlined at \p Outer, or else
   /// straight into its host. That leads to the line \p InHost.
   Index inlinedSite(llvm::StringRef Name, Position Where, Index Outer,

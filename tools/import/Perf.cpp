@@ -1,6 +1,6 @@
 // Turns perf's samples into a tree. Each event is a metric, of the events that
-// its samples stand for. A frame is a function as the compiler left it, and what
-// was inlined there is kept for --inlined.
+// its samples stand for. A frame is a function as the compiler left it, and
+// what was inlined there is kept for --inlined.
 
 #include "import/Formats.h"
 #include "import/PerfSamples.h"
@@ -51,7 +51,7 @@ public:
         break;
       auto [Thread, Stack, Of] = Key;
       Index Innermost = All.Stacks[Stack].Frame;
-      Values Self{{Metrics[Of], Sum.Events}};
+      Values Self{{Metrics[Of], HasPeriods[Of] ? Sum.Events : Sum.Samples}};
       if (Metrics[Of] == Lead)
         Self.at(metric::Samples) = Sum.Samples;
       if (Metrics[Of] == Lead && To.Out.has(metric::Time))
@@ -87,6 +87,7 @@ private:
       ++Uses[splitEvent(Spelling)];
 
     std::optional<MetricId> Found;
+    bool HasUsual = false;
     for (auto [Spelling, Total] : zip_equal(All.Events, Totals)) {
       if (To.isTooLarge())
         return To.checkSize();
@@ -95,13 +96,22 @@ private:
       // Footfall's own cycles are counted.
       if (Name == "cycles")
         Name = "cpu-cycles";
+      bool HasPeriod = HasPeriods.emplace_back(Total.Events || !Total.Samples);
       Metrics.push_back(To.addMetric(
-          {Name, isClock(Base) ? profile::unit::Nanoseconds : profile::unit::Count,
-           /*IsExact=*/Total.Samples && Total.Samples == Total.Events}));
-      if (!Found && (Wanted.empty() ? Total.Samples != 0
-                                    : Wanted == Spelling || Wanted == Base ||
-                                          Wanted == Name))
+          {.Name = HasPeriod ? Name : Name + "-samples",
+           .Unit = HasPeriod && isClock(Base) ? profile::unit::Nanoseconds
+                                              : profile::unit::Count,
+           .IsExact = Total.Samples && Total.Samples == Total.Events,
+           .ForEachSample = std::max<uint64_t>(
+               Total.Events / std::max<uint64_t>(Total.Samples, 1), 1)}));
+      // The text does not say which event was asked for first.
+      bool IsUsual = isClock(Base) || Base == "cycles";
+      if (Wanted.empty() ? Total.Samples && (!Found || (IsUsual && !HasUsual))
+                         : !Found && is_contained<StringRef>(
+                                         {Spelling, Base, Name}, Wanted)) {
         Found = Metrics.back();
+        HasUsual = IsUsual;
+      }
     }
     if (!Found)
       return createStringError("there is no event " + quote(Wanted) +
@@ -114,6 +124,7 @@ private:
   void lead(MetricId Of) {
     Lead = Of;
     To.claim(metric::Samples);
+    uint64_t Period = std::exchange(To.Out.Metrics[Of].ForEachSample, 0);
     if (!To.Out.Metrics[Of].isTime()) {
       To.Out.Chosen = Of;
       return;
@@ -122,10 +133,11 @@ private:
     To.Out.Metrics[metric::Time].IsStandIn = true;
     To.note("Time is perf's " + To.Out.Metrics[Of].Name +
             ", which leaves out waiting.");
-    if (any_of(All.Stacks, [&](PerfSamples::Stack S) {
-          return All.Frames[S.Frame].IsKernel;
-        }))
-      Kernel = To.addMetric({"kernel", profile::unit::Nanoseconds, false});
+    if (any_of(All.Frames, std::mem_fn(&PerfSamples::Frame::IsKernel)))
+      Kernel = To.addMetric({.Name = "kernel",
+                             .Unit = profile::unit::Nanoseconds,
+                             .IsExact = false,
+                             .ForEachSample = Period});
   }
 
   void describe() {
@@ -150,7 +162,13 @@ private:
     F = {To.functionFor(From.Symbol, To.moduleFor(From.Module),
                         place(From.Definition)),
          place(From.Where)};
-    To.Out.Functions[F.Function].Name = From.Name;
+    profile::Function &Own = To.Out.Functions[F.Function];
+    Own.Name = From.Name;
+    // Its first line that was seen has to do.
+    if (From.Definition.File.empty() && F.Where.Line &&
+        (Own.Start.File == None ||
+         (Own.Start.File == F.Where.File && F.Where.Line < Own.Start.Line)))
+      Own.Start = F.Where;
     for (const PerfSamples::InlinedCall &C : From.Inlined)
       F.Inlined = To.inlinedSite(C.Name, place(C.Where), F.Inlined, F.Where);
     return F;
@@ -176,6 +194,7 @@ private:
   Draft &To;
   /// By event.
   std::vector<MetricId> Metrics;
+  SmallVector<bool> HasPeriods;
   MetricId Lead = 0;
   std::optional<MetricId> Kernel;
   std::vector<Frame> Frames;

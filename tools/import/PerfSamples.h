@@ -44,7 +44,8 @@ public:
   };
 
   struct Sum {
-    /// The second is of the events that those samples stand for.
+    /// The second is of the events that those samples stand for. It is zero if
+    /// perf did not say.
     uint64_t Samples = 0, Events = 0;
   };
 

@@ -16,7 +16,8 @@ using namespace llvm;
 namespace footfall::imports {
 namespace {
 
-constexpr StringLiteral InlinedMark = "(inlined)";
+constexpr StringLiteral InlinedMark = "(inlined)",
+                        EndOfStack = "ffffffffffffffff";
 
 bool isHex(StringRef Word) { return !Word.empty() && all_of(Word, isHexDigit); }
 
@@ -42,6 +43,9 @@ std::optional<Heading> parseHeading(StringRef Line) {
   } while (!H.Time.consume_back(":") || !isDecimal(H.Time));
   H.Command = Line.take_front(H.Time.begin() - Line.begin());
   StringRef Thread = takeLastWord(H.Command);
+  // The processor's mode, and its number.
+  if (Thread.ltrim("KUHGgMESp").empty())
+    Thread = takeLastWord(H.Command);
   if (Thread.starts_with("[") && Thread.ends_with("]"))
     Thread = takeLastWord(H.Command);
   int64_t Tid = 0;
@@ -55,11 +59,25 @@ std::optional<Heading> parseHeading(StringRef Line) {
   return H;
 }
 
+/// Without the fields that may follow a frame.
+StringRef dropExtras(StringRef Line) {
+  for (StringRef Label : {"ilen:", "insn:", "ABI:"})
+    if (size_t At = Line.find(Label);
+        At != StringRef::npos && (!At || isSpace(Line[At - 1])) &&
+        !Line.substr(At + Label.size()).starts_with(":"))
+      Line = trimSpace(Line.take_front(At));
+  return Line;
+}
+
 struct FrameLine {
   StringRef Address, Symbol, Module;
   bool IsInlined = false;
   StringRef File;
   uint32_t Line = 0;
+
+  bool isKernel() const {
+    return Address.size() == EndOfStack.size() && Address.starts_with("ff");
+  }
 };
 
 /// Both a symbol and a path can have parentheses of their own.
@@ -89,7 +107,7 @@ std::optional<FrameLine> parseFrame(StringRef Rest) {
     Rest = After;
   }
   auto [Name, Offset] = Rest.rsplit("+0x");
-  F.Symbol = Rest.empty() ? StringRef(UnknownFunction)
+  F.Symbol = Rest.empty()    ? StringRef(UnknownFunction)
              : isHex(Offset) ? Name
                              : Rest;
   return F;
@@ -100,17 +118,20 @@ public:
   explicit ScriptReader(Draft &To) : To(To) {}
 
   Error read(StringRef Line) {
-    Line = trimSpace(Line);
+    Line = dropExtras(trimSpace(Line));
     if (std::optional<Heading> H = parseHeading(Line))
       return begin(*H);
-    if (Line.starts_with("#") || !HasBegun)
+    // The text of a source line has a bar before it.
+    if (Line.empty() || Line[0] == '#' || Line[0] == '|' ||
+        Line.starts_with("PERF_RECORD_") || !HasBegun)
       return Error::success();
     if (std::optional<FrameLine> F = parseFrame(Line)) {
       // The frame in a heading is the first of these again.
       if (!std::exchange(HasFrameLines, true))
         Lines.clear();
       All.HasCallers = true;
-      Lines.push_back(*F);
+      if (F->Address != EndOfStack)
+        Lines.push_back(*F);
     } else if (Lines.empty() || !readSource(Line, Lines.back())) {
       return createStringError("expected a sample or a frame, but found " +
                                quote(Line) +
@@ -138,22 +159,19 @@ private:
     }
     Fields In;
     uint64_t Ns = In.seconds(H.Time);
-    Period = H.Period.empty() ? 1 : In.count(H.Period, "a period");
+    Period = H.Period.empty() ? 0 : In.count(H.Period, "a period");
     if (In.failed())
       return In.error();
-    // Older versions print no period, and one event is no length of time.
-    auto [It, IsNew] = Events.try_emplace(
-        H.Period.empty() && H.Event.contains("-clock") ? "clock-ticks"
-                                                       : H.Event,
-        All.Events.size());
+    auto [It, IsNew] = Events.try_emplace(H.Event, All.Events.size());
     if (IsNew)
       All.Events.push_back(It->first().str());
     Event = It->second;
     FirstNs = std::min(FirstNs, Ns);
     LastNs = std::max(LastNs, Ns);
     Open = H;
+    // A tracepoint has its arguments there.
     if (std::optional<FrameLine> F = parseFrame(H.Rest);
-        F && H.Rest.ends_with(")"))
+        F && (H.Rest.ends_with(")") || !H.Rest.contains('=')))
       Lines.push_back(*F);
     return Error::success();
   }
@@ -172,9 +190,7 @@ private:
   /// \p Group has one address, and its host last.
   Index frameFor(ArrayRef<FrameLine> Group) {
     const FrameLine &Host = Group.back();
-    constexpr size_t DigitsInAddress = 16;
-    bool IsKernel = Host.Address.size() == DigitsInAddress &&
-                    Host.Address.starts_with("ff");
+    bool IsKernel = Host.isKernel();
     std::string Key = (Twine(IsKernel) + Host.Module).str();
     for (const FrameLine &F : Group)
       Key += ("\n" + F.Symbol + "\n" + F.File + "\n" + Twine(F.Line)).str();
@@ -184,7 +200,8 @@ private:
     To.spend(2 * (Key.size() + Group.size() * sizeof(PerfSamples::Frame)));
     PerfSamples::Frame &New = All.Frames.emplace_back();
     New.Symbol = Host.Symbol;
-    New.Module = Host.Module == "[kernel.kallsyms]" ? KernelModule : Host.Module;
+    New.Module =
+        Host.Module == "[kernel.kallsyms]" ? KernelModule : Host.Module;
     New.IsKernel = IsKernel;
     New.Where = {Host.File.str(), Host.Line};
     for (const FrameLine &F : reverse(Group.drop_back()))
@@ -196,12 +213,15 @@ private:
     if (Lines.empty())
       Lines.push_back({.Symbol = UnknownFunction});
     SmallVector<Index, 64> Path;
-    // perf marks a host as inlined if it has another name than its symbol.
+    // perf may mark a host as inlined, or an inlined function as a host. Where
+    // the program was interrupted, a repeated address is no recursion.
+    bool IsInnermost = true;
     for (ArrayRef<FrameLine> Rest = Lines; Open && !Rest.empty();) {
       size_t Size = 1;
-      while (Size != Rest.size() && Rest[Size - 1].IsInlined &&
-             Rest[Size].Address == Rest[0].Address)
+      while (Size != Rest.size() && Rest[Size].Address == Rest[0].Address &&
+             (Rest[Size - 1].IsInlined || (IsInnermost && !Rest[0].isKernel())))
         ++Size;
+      IsInnermost &= Rest[0].isKernel();
       Path.push_back(frameFor(Rest.take_front(Size)));
       Rest = Rest.drop_front(Size);
     }
@@ -231,16 +251,18 @@ private:
 } // namespace
 
 bool isPerfScript(StringRef Start) {
-  // A log can have such a line too, but seldom with a frame or a period.
+  // A log can have such a line too, but seldom with microseconds and a frame.
+  constexpr size_t LeastDecimals = 6;
   bool FollowsHeading = false;
   return anyLine(Start, [&](StringRef Line) {
     if (Line.empty())
       return false;
     std::optional<Heading> H = parseHeading(Line);
-    bool IsSample = H ? !H->Period.empty() || (H->Rest.ends_with(")") &&
-                                               parseFrame(H->Rest))
-                      : FollowsHeading && Line.ends_with(")") &&
-                            parseFrame(Line);
+    if (H && H->Time.drop_while(isDigit).size() <= LeastDecimals)
+      H.reset();
+    bool IsSample = H ? parseFrame(H->Rest) &&
+                            (!H->Period.empty() || H->Rest.ends_with(")"))
+                      : FollowsHeading && parseFrame(Line);
     FollowsHeading = H.has_value();
     return IsSample;
   });
@@ -251,9 +273,9 @@ Error readPerfScript(StringRef Text, const Hints &Given, Draft &To) {
   StringRef Last = trimSpace(Text.substr(Text.rfind('\n') + 1));
   bool IsCut = !Last.empty() && !Last.ends_with(")");
   ScriptReader Reader(To);
-  if (Error E = readLines(IsCut ? Text.take_front(Last.begin() - Text.begin())
-                                : Text,
-                          To, [&](StringRef L) { return Reader.read(L); }))
+  if (Error E =
+          readLines(IsCut ? Text.take_front(Last.begin() - Text.begin()) : Text,
+                    To, [&](StringRef L) { return Reader.read(L); }))
     return E;
   if (IsCut)
     To.noteDamage("it is cut short in line " + Twine(lineNumberOf(Last, Text)));

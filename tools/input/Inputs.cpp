@@ -29,6 +29,9 @@ namespace {
 using Files = std::vector<std::string>;
 
 bool isImport(StringRef Path) {
+  // perf keeps its previous run under that name.
+  if (Path.ends_with(".data.old"))
+    return false;
   imports::Likeness Mark = imports::recognise(startOf(Path));
   return Mark == imports::Likeness::Strong ||
          (Mark == imports::Likeness::Weak &&

@@ -35,6 +35,10 @@ struct Metric {
   /// Only the set with the most of it has any.
   bool IsLevel = false;
 
+  /// What one sample stands for, if it has other samples than those that the
+  /// profile counts. Otherwise zero.
+  uint64_t ForEachSample = 0;
+
   bool IsPresent = false;
   /// It is known for each line's own code.
   bool HasLines = false;

@@ -71,6 +71,7 @@ double Diff::varianceOf(Side S, const Values &Part, MetricId M) const {
   auto StepIn = [&](const Values &Sum, double Otherwise) {
     uint64_t Samples = Sum[metric::Samples];
     return M == metric::Samples ? 1
+           : Kind.ForEachSample ? static_cast<double>(Kind.ForEachSample)
            : Samples            ? ratioOf(Sum[Kind.PartOf.value_or(M)], Samples)
                                 : Otherwise;
   };

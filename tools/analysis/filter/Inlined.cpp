@@ -1,6 +1,7 @@
 // Each context's flow graph is solved on its own, and the cycles of each
 // location go to a child context for the chain of functions that were inlined
-// there. So does what was measured at a spot. Calls that inlined code made then move below those children.
+// there. So does what was measured at a spot. Calls that inlined code made then
+// move below those children.
 
 #include "analysis/filter/Inlined.h"
 #include "profile/Code.h"
@@ -51,7 +52,8 @@ public:
       Own.at(S.Context, S.Of) += S.Value;
     }
     profile::putInPreorder(Out, std::move(Own));
-    if (Out.Functions.size() != P.Functions.size() && P.has(metric::Time) && !P.Flows.empty())
+    if (Out.Functions.size() != P.Functions.size() && P.has(metric::Time) &&
+        !P.Flows.empty())
       Out.Notes.emplace_back("Time is shared out between a function and those "
                              "inlined into it by their cycles, so it is an "
                              "estimate.");
@@ -61,8 +63,8 @@ public:
 private:
   /// Names without scopes can be the same for different functions.
   Index functionFor(Index Host, const profile::Place &At) {
-    auto [It, IsNew] = Functions.try_emplace({P.InlinedNames[At.InlinedFrom], At.Where.File},
-                                             Out.Functions.size());
+    auto [It, IsNew] = Functions.try_emplace(
+        {P.InlinedNames[At.InlinedFrom], At.Where.File}, Out.Functions.size());
     if (IsNew)
       Out.Functions.push_back({.Symbol = P.InlinedNames[At.InlinedFrom],
                                .Name = P.InlinedNames[At.InlinedFrom],
@@ -172,8 +174,11 @@ private:
 Expected<Profile> splitInlined(const Profile &P) {
   if ((!P.Graphs || !P.Graphs->HasFlows || P.Graphs->Bodies.empty()) &&
       P.InlinedSites.empty())
-    return createStringError("--inlined needs counted cycles; " +
-                             HowToCountCycles);
+    return P.hasProbes()
+               ? createStringError("--inlined needs counted cycles; " +
+                                   HowToCountCycles)
+               : createStringError(
+                     "--inlined finds no inlined code in the imported file");
   return Splitter(P).run();
 }
 

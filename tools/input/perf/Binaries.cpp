@@ -2,14 +2,15 @@
 // keeps a copy of each by its build id, which outlasts a rebuild.
 
 #include "input/perf/Binaries.h"
-#include "instrument/metadata/Digest.h"
 #include "object/DebugFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <linux/fs.h>
 #include <sys/auxv.h>
+#include <sys/ioctl.h>
 
 using namespace llvm;
 using footfall::imports::PerfSamples;
@@ -39,14 +40,30 @@ static std::optional<ElfFile> openElf(StringRef Path) {
              : std::nullopt;
 }
 
-static std::optional<ElfFile>
-findBuild(StringRef Path, StringRef BuildId,
-          std::optional<sys::TimePoint<>> Recorded) {
+/// A linker makes a new file, which may get the old one's inode again.
+static bool seemsUnchanged(StringRef Path, const Build &Wanted) {
+  if (Path == Vdso)
+    return Wanted.IsOfRunningKernel;
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status) || !sys::fs::is_regular_file(Status) ||
+      (Wanted.Inode && Status.getUniqueID().getFile() != Wanted.Inode) ||
+      (Wanted.Recorded && Status.getLastModificationTime() > *Wanted.Recorded))
+    return false;
+  // It stays as it is on a file system that has none.
+  auto Generation = static_cast<uint32_t>(Wanted.Generation);
+  if (int Fd = -1; Generation && !sys::fs::openFileForRead(Path, Fd)) {
+    uint64_t Room = Generation;
+    ioctl(Fd, FS_IOC_GETVERSION, &Room);
+    sys::fs::closeFile(Fd);
+    return static_cast<uint32_t>(Room) == Generation;
+  }
+  return true;
+}
+
+static std::optional<ElfFile> findBuild(StringRef Path, const Build &Wanted) {
+  StringRef BuildId = Wanted.Id;
   if (BuildId.empty())
-    return Path == Vdso ||
-                   (Recorded && metadata::modificationTime(Path) > *Recorded)
-               ? std::nullopt
-               : openElf(Path);
+    return seemsUnchanged(Path, Wanted) ? openElf(Path) : std::nullopt;
   SmallString<256> Copy;
   sys::path::home_directory(Copy);
   sys::path::append(Copy, ".debug/.build-id", BuildId.take_front(2),
@@ -61,10 +78,8 @@ findBuild(StringRef Path, StringRef BuildId,
   return std::nullopt;
 }
 
-Binary::Binary(StringRef Path, StringRef BuildId,
-               std::optional<sys::TimePoint<>> Recorded)
-    : Path(Path) {
-  std::optional<ElfFile> File = findBuild(Path, BuildId, Recorded);
+Binary::Binary(StringRef Path, const Build &Wanted) : Path(Path) {
+  std::optional<ElfFile> File = findBuild(Path, Wanted);
   if (!File)
     return;
   const ElfFile &In = Code.emplace(std::move(*File)).File;

@@ -14,11 +14,19 @@ namespace footfall::input::perf {
 /// The path that the kernel gives for the code that it lends to each process.
 constexpr llvm::StringLiteral Vdso = "[vdso]";
 
+/// How to know the file again.
+struct Build {
+  std::string Id;
+  /// These serve where there is no id. Zero is unknown.
+  uint64_t Inode = 0, Generation = 0;
+  std::optional<llvm::sys::TimePoint<>> Recorded;
+  /// For the vDSO.
+  bool IsOfRunningKernel = false;
+};
+
 class Binary {
 public:
-  /// Without a build id, a file that has changed since \p Recorded is not used.
-  Binary(llvm::StringRef Path, llvm::StringRef BuildId,
-         std::optional<llvm::sys::TimePoint<>> Recorded);
+  Binary(llvm::StringRef Path, const Build &Wanted);
 
   const std::string Path;
 

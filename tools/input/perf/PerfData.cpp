@@ -20,7 +20,6 @@ namespace footfall::input::perf {
 namespace {
 
 constexpr StringLiteral KernelImage = "[kernel.kallsyms]";
-constexpr uint64_t MostBytes = uint64_t{2} << 30;
 /// In a record's flags. Older headers lack it.
 constexpr uint16_t MappingHasBuildId = 1 << 14;
 
@@ -60,7 +59,7 @@ public:
     if (NumCut * 100 > NumUnwound)
       All.Notes.push_back(formatv(
           "{0}% of the stacks could not be followed to their start, so outer "
-          "functions' totals are too low. A deep stack needs perf record "
+          "functions' totals are too low. If they are deep, use perf record "
           "--call-graph dwarf,65528.",
           NumCut * 100 / NumUnwound));
     return std::move(All);
@@ -68,7 +67,8 @@ public:
 
 private:
   struct Module {
-    std::string Path, BuildId;
+    std::string Path;
+    Build Wanted;
     /// Opened when a sample needs it.
     std::unique_ptr<Binary> Code;
     /// Indices of frames, by offset.
@@ -93,6 +93,7 @@ private:
       uint32_t Pid = In.fixed(4), Tid = In.fixed(4);
       ThreadNames[Tid] = In.string();
       if (R.Header.misc & PERF_RECORD_MISC_COMM_EXEC) {
+        NumMappings -= std::min(NumMappings, Processes[Pid].size());
         Processes.erase(Pid);
         Programs.erase(Pid);
         Started = Started.value_or(Pid);
@@ -118,9 +119,10 @@ private:
     }
     if (All.bytesInUse() + All.Frames.size() * sizeof(PerfSamples::Frame) +
             NumMappings * sizeof(Mappings::value_type) >
-        MostBytes)
-      return createStringError("its processes and stacks pass the limit of 2 "
-                               "GiB of memory for an imported file");
+        imports::MostGibibytes << 30)
+      return createStringError("its processes and stacks pass the limit of " +
+                               Twine(imports::MostGibibytes) +
+                               " GiB of memory for an imported file");
     return Error::success();
   }
 
@@ -146,9 +148,14 @@ private:
 
     if (Path == Vdso || (Path.starts_with("/") && !Path.starts_with("//") &&
                          !Path.starts_with("/memfd:"))) {
-      New.Of = &Modules[{Path.str(), BuildId.str()}];
-      New.Of->Path = Path;
-      New.Of->BuildId = toHex(BuildId, /*LowerCase=*/true);
+      // The numbers of its device come first.
+      Reader Numbers(BuildId.empty() ? Identity.substr(8) : "", 0);
+      Build Wanted{toHex(BuildId, /*LowerCase=*/true), Numbers.fixed(8),
+                   Numbers.fixed(8), Recorded};
+      New.Of = &Modules
+                    .try_emplace({Path.str(), BuildId.str(), Wanted.Inode},
+                                 Module{Path.str(), Wanted})
+                    .first->second;
     }
     if (New.Of)
       Programs.try_emplace(Pid, Path);
@@ -168,13 +175,20 @@ private:
     In[Start] = New;
   }
 
+  const Kernel &kernel() {
+    if (Linux.BuildId.empty())
+      Linux.BuildId = File.BuildIds[KernelImage.str()];
+    Linux.Release = File.KernelRelease;
+    return Linux;
+  }
+
   Binary &open(Module &M) {
-    if (auto It = File.BuildIds.find(M.Path);
-        M.BuildId.empty() && It != File.BuildIds.end())
-      M.BuildId = It->second;
-    if (!M.Code)
-      M.Code = std::make_unique<Binary>(M.Path, M.BuildId, Recorded);
-    return *M.Code;
+    if (M.Code)
+      return *M.Code;
+    if (M.Wanted.Id.empty())
+      M.Wanted.Id = File.BuildIds[M.Path];
+    M.Wanted.IsOfRunningKernel = M.Path == Vdso && isRunning(kernel());
+    return *(M.Code = std::make_unique<Binary>(M.Path, M.Wanted));
   }
 
   Index frameIn(std::map<uint64_t, Index> &Known, uint64_t At) {
@@ -290,8 +304,8 @@ private:
       Binary &Code = open(M);
       for (auto [Offset, Number] : M.Frames)
         All.Frames[Number] = Code.describe(Offset);
-      All.BuildIds[M.Path] = Code.isFound() ? Code.buildId() : M.BuildId;
-      if (!Code.isFound() && M.Path != Vdso)
+      All.BuildIds[M.Path] = Code.isFound() ? Code.buildId() : M.Wanted.Id;
+      if (!Code.isFound())
         Missing.push_back(sys::path::filename(M.Path));
     }
     if (!Missing.empty())
@@ -302,20 +316,17 @@ private:
                           ": the file is gone, or is of another build.");
     for (const auto &[Pid, Frames] : GeneratedFrames)
       nameListed(Frames, listGeneratedCode(Pid), "[generated]", false);
-    if (KernelFrames.empty())
-      return;
-    if (Linux.BuildId.empty())
-      Linux.BuildId = File.BuildIds[KernelImage.str()];
-    Linux.Release = File.KernelRelease;
-    nameListed(KernelFrames, listKernel(Linux), imports::KernelModule, true);
+    if (!KernelFrames.empty())
+      nameListed(KernelFrames, listKernel(kernel()), imports::KernelModule,
+                 true);
   }
 
   PerfFile File;
   std::optional<sys::TimePoint<>> Recorded;
   PerfSamples All;
 
-  /// By path, and by the build id in its mapping.
-  std::map<std::pair<std::string, std::string>, Module> Modules;
+  /// By path, and by the build id or the inode in its mapping.
+  std::map<std::tuple<std::string, std::string, uint64_t>, Module> Modules;
   std::map<uint32_t, Mappings> Processes;
   std::map<uint32_t, std::string> ThreadNames, Programs;
   /// The first process to call exec, which is the command that perf was given.

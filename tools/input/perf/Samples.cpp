@@ -1,5 +1,5 @@
-// The order of the fields is that of <linux/perf_event.h>, and the numbers of the
-// registers are those of <asm/perf_regs.h>.
+// The order of the fields is that of <linux/perf_event.h>, and the numbers of
+// the registers are those of <asm/perf_regs.h>.
 
 #include "input/perf/Samples.h"
 
@@ -56,7 +56,9 @@ void readRegisters(Reader &In, uint64_t Mask, Snapshot &To) {
 std::optional<Sample> parseSample(StringRef Body, const perf_event_attr &How) {
   Reader In(Body, 0);
   auto Has = [&](uint64_t Field) { return (How.sample_type & Field) != 0; };
-  auto Take = [&](uint64_t Field) { return Has(Field) ? In.fixed(WordSize) : 0; };
+  auto Take = [&](uint64_t Field) {
+    return Has(Field) ? In.fixed(WordSize) : 0;
+  };
 
   Sample S;
   Take(PERF_SAMPLE_IDENTIFIER);
@@ -68,7 +70,10 @@ std::optional<Sample> parseSample(StringRef Body, const perf_event_attr &How) {
   for (uint64_t Field : {PERF_SAMPLE_ADDR, PERF_SAMPLE_ID,
                          PERF_SAMPLE_STREAM_ID, PERF_SAMPLE_CPU})
     Take(Field);
-  S.Period = Has(PERF_SAMPLE_PERIOD) ? In.fixed(WordSize) : How.sample_period;
+  // At a frequency, the period changes as the run goes on.
+  S.Period = Has(PERF_SAMPLE_PERIOD) ? In.fixed(WordSize)
+             : How.freq              ? 0
+                                     : How.sample_period;
   if (Has(PERF_SAMPLE_READ))
     readCounts(In, How.read_format, S);
   S.Chain =

@@ -24,14 +24,6 @@ std::string contentsOf(const Twine &Path) {
   return Buffer ? (*Buffer)->getBuffer().str() : "";
 }
 
-bool isRunning(const Kernel &Recorded) {
-  utsname Own{};
-  return Recorded.BuildId.empty()
-             ? uname(&Own) == 0 && Recorded.Release == Own.release
-             : Recorded.BuildId ==
-                   objects::buildIdInNotes(contentsOf("/sys/kernel/notes"));
-}
-
 std::optional<uint64_t> takeHex(StringRef &Rest) {
   StringRef Word = takeWord(Rest);
   Word.consume_front("0x");
@@ -40,6 +32,14 @@ std::optional<uint64_t> takeHex(StringRef &Rest) {
 }
 
 } // namespace
+
+bool isRunning(const Kernel &Recorded) {
+  utsname Own{};
+  return Recorded.BuildId.empty()
+             ? uname(&Own) == 0 && Recorded.Release == Own.release
+             : Recorded.BuildId ==
+                   objects::buildIdInNotes(contentsOf("/sys/kernel/notes"));
+}
 
 SymbolList listKernel(const Kernel &Recorded) {
   struct Entry {

@@ -1,4 +1,5 @@
-// Names for code that is in no file: the kernel's, and what a program generates.
+// Names for code that is in no file: the kernel's, and what a program
+// generates.
 
 #ifndef FOOTFALL_INPUT_PERF_SYMBOLLISTS_H
 #define FOOTFALL_INPUT_PERF_SYMBOLLISTS_H
@@ -24,6 +25,8 @@ struct Kernel {
   std::string Anchor;
   uint64_t AnchorAt = 0;
 };
+
+bool isRunning(const Kernel &Recorded);
 
 /// At the addresses of the recording. Empty unless that kernel is running, and
 /// tells this user.

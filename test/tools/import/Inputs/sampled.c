@@ -25,7 +25,7 @@ __attribute__((always_inline)) static inline void churn(void) {
 
 NOINLINE void host(void) { REPEAT(churn()); }
 NOINLINE void in_child(void) { REPEAT(churn()); }
-NOINLINE void in_handler(int signal) { REPEAT(churn()); }
+NOINLINE void in_handler(int signal) { REPEAT(churn()), sink = signal; }
 
 NOINLINE void in_vdso(void) { REPEAT(sink++); }
 
@@ -48,7 +48,7 @@ NOINLINE void generate(void) {
 }
 
 int main(int argc, char **argv) {
-  if (argc > 1)
+  if (strcmp(argv[argc - 1], "generate") == 0)
     return generate(), 0;
   host();
   in_vdso();
