@@ -58,7 +58,8 @@ static void check(const profile::Profile &P) {
     require(L.Function < P.Functions.size() && L.Where.File < P.Files.size());
   for (const profile::Spot &S : P.Spots)
     require(S.Context < P.Contexts.size() && IsPlace(S.Site) &&
-            (S.InlinedSite == None || S.InlinedSite < P.InlinedSites.size()) && S.Of < P.Metrics.size());
+            (S.InlinedSite == None || S.InlinedSite < P.InlinedSites.size()) &&
+            S.Of < P.Metrics.size());
   for (const profile::StatedTotal &S : P.Stated)
     require(S.Thread < P.Threads.size() && S.Callee < P.Functions.size() &&
             (S.Caller == None || S.Caller < P.Functions.size()));

@@ -1,5 +1,5 @@
-// Collects samples, and writes and reads the result. docs/file-format.md has its
-// fields.
+// Collects samples, and writes and reads the result. docs/file-format.md has
+// its fields.
 
 #include "import/PerfSamples.h"
 #include "trace/Cursor.h"

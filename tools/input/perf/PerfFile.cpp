@@ -1,4 +1,4 @@
-// The format is that of Linux's tools/perf/Documentation/perf.data-file-format.txt.
+// The format is that of perf.data-file-format.txt, in perf's documentation.
 // What was written to a pipe has records in the place of the header's sections.
 //
 // perf empties one processor's buffer after another, and then ends a round. A
@@ -95,7 +95,8 @@ public:
                  Skipped ? std::nullopt : takeRecord(Rest)) {
         // Their data follows them, and is not in their size.
         if (R->Header.type == TracingRecord || R->Header.type == AuxRecord)
-          Skipped = Reader(R->Body, 0).fixed(R->Header.type == AuxRecord ? 8 : 4);
+          Skipped =
+              Reader(R->Body, 0).fixed(R->Header.type == AuxRecord ? 8 : 4);
         else if (Error E = take(*R))
           return E;
       }
@@ -273,10 +274,10 @@ std::optional<uint32_t> PerfFile::eventOf(const Record &R) const {
   uint64_t Before = sizeOf(Type, PERF_SAMPLE_IP | PERF_SAMPLE_TID |
                                      PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR);
   uint64_t After = sizeOf(Type, PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU);
-  uint64_t Id = wordAt(R.Body, R.Header.type == PERF_RECORD_SAMPLE
-                                   ? (IsFixed ? 0 : Before)
-                                   : R.Body.size() - sizeof(Id) -
-                                         (IsFixed ? 0 : After));
+  uint64_t Id =
+      wordAt(R.Body, R.Header.type == PERF_RECORD_SAMPLE
+                         ? (IsFixed ? 0 : Before)
+                         : R.Body.size() - sizeof(Id) - (IsFixed ? 0 : After));
   // Those that perf makes up have no id.
   return Id ? eventWithId(Id) : 0;
 }
@@ -290,10 +291,10 @@ uint64_t PerfFile::timeOf(const Record &R) const {
     return wordAt(R.Body, sizeOf(Type, PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP |
                                            PERF_SAMPLE_TID));
   return wordAt(R.Body,
-                R.Body.size() -
-                    sizeOf(Type, PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
-                                     PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |
-                                     PERF_SAMPLE_IDENTIFIER));
+                R.Body.size() - sizeOf(Type, PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
+                                                 PERF_SAMPLE_STREAM_ID |
+                                                 PERF_SAMPLE_CPU |
+                                                 PERF_SAMPLE_IDENTIFIER));
 }
 
 Error PerfFile::read(function_ref<Error(const Record &)> Visit) {
@@ -323,7 +324,8 @@ Error PerfFile::read(function_ref<Error(const Record &)> Visit) {
   uint64_t End = SaturatingAdd(Header.Data.Offset, Header.Data.Size);
   if (!Header.Data.Size)
     Damage = "perf did not finish it";
-  else if (Error E = readFeatures({Header.Features, sizeof(Header.Features)}, End))
+  else if (Error E =
+               readFeatures({Header.Features, sizeof(Header.Features)}, End))
     return E;
   return Stream(*this, Visit)
       .run(Header.Data.Offset, Header.Data.Size ? End : File.size());
