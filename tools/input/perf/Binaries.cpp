@@ -11,6 +11,7 @@
 #include <linux/fs.h>
 #include <sys/auxv.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 using namespace llvm;
 using footfall::imports::PerfSamples;
@@ -54,7 +55,7 @@ static bool seemsUnchanged(StringRef Path, const Build &Wanted) {
   if (int Fd = -1; Generation && !sys::fs::openFileForRead(Path, Fd)) {
     uint64_t Room = Generation;
     ioctl(Fd, FS_IOC_GETVERSION, &Room);
-    sys::fs::closeFile(Fd);
+    close(Fd);
     return static_cast<uint32_t>(Room) == Generation;
   }
   return true;
