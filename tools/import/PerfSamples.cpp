@@ -36,6 +36,12 @@ void PerfSamples::add(uint32_t Tid, StringRef ThreadName, ArrayRef<Index> Path,
   addTo(To.Events, NumEvents);
 }
 
+void PerfSamples::noteTime(uint64_t Ns) {
+  FirstNs = std::min(FirstNs, Ns);
+  LastNs = std::max(LastNs, Ns);
+  ElapsedNs = LastNs - FirstNs;
+}
+
 uint64_t PerfSamples::bytesInUse() const {
   constexpr uint64_t ForEach = 64;
   return ForEach * (3 * Threads.size() + Stacks.size() + Sums.size());

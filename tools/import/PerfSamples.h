@@ -68,6 +68,8 @@ public:
   /// \p Path has indices in Frames, the innermost first, and is not empty.
   void add(uint32_t Tid, llvm::StringRef ThreadName, llvm::ArrayRef<Index> Path,
            Index Event, uint64_t NumEvents);
+  /// Widens ElapsedNs to hold a sample's time.
+  void noteTime(uint64_t Ns);
   /// Roughly, for all but the frames.
   uint64_t bytesInUse() const;
 
@@ -75,6 +77,7 @@ public:
   static std::optional<PerfSamples> decode(llvm::StringRef Bytes);
 
 private:
+  uint64_t FirstNs = UINT64_MAX, LastNs = 0;
   std::map<std::pair<uint32_t, std::string>, Index> ThreadIds;
   llvm::DenseMap<std::pair<Index, Index>, Index> StackIds;
 };

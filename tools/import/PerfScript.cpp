@@ -144,7 +144,6 @@ public:
   const PerfSamples &finish(bool IsCut) {
     if (!IsCut)
       endSample();
-    All.ElapsedNs = LastNs - std::min(LastNs, FirstNs);
     return All;
   }
 
@@ -166,8 +165,7 @@ private:
     if (IsNew)
       All.Events.push_back(It->first().str());
     Event = It->second;
-    FirstNs = std::min(FirstNs, Ns);
-    LastNs = std::max(LastNs, Ns);
+    All.noteTime(Ns);
     Open = H;
     // A tracepoint has its arguments there.
     if (std::optional<FrameLine> F = parseFrame(H.Rest);
@@ -237,7 +235,6 @@ private:
   Draft &To;
   PerfSamples All;
   StringMap<Index> Events, Frames;
-  uint64_t FirstNs = UINT64_MAX, LastNs = 0;
   bool HasBegun = false;
 
   // The sample that is being read.

@@ -4,10 +4,10 @@
 
 #include "import/Formats.h"
 #include "import/Text.h"
+#include "names/Addresses.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/Path.h"
 
 #include <set>
 #include <unordered_map>
@@ -225,8 +225,7 @@ private:
     To.note("Some addresses have no names; 'pprof -proto PROGRAM FILE' writes "
             "a copy that has them.");
     std::string Name =
-        (Path.empty() ? "" : sys::path::filename(Path).str() + "+") + "0x" +
-        utohexstr(L.Address - M.Start + M.Offset, /*LowerCase=*/true);
+        names::nameForAddress(Path, L.Address - M.Start + M.Offset);
     P.Frames.push_back({To.functionFor(Name, Module)});
   }
 

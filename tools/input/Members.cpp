@@ -29,12 +29,6 @@ namespace {
 /// Progress is told in these parts of a file.
 constexpr uint64_t StepsInFile = 1000;
 
-std::string readStart(const trace::Source &File, uint64_t Most) {
-  std::string Bytes(std::min(File.size(), Most), '\0');
-  Bytes.resize(File.read(0, {Bytes.data(), Bytes.size()}));
-  return Bytes;
-}
-
 /// The same for a file and for its member in a merged file, wherever they are.
 uint64_t identityOf(const Member &M) {
   trace::FieldWriter Facts;
@@ -152,7 +146,7 @@ private:
 
   Error readSingle(const std::shared_ptr<trace::Source> &File, StringRef Path) {
     // The reader has the words for an empty file, and for a cut header.
-    std::string Magic = readStart(*File, sizeof(file::Magic));
+    std::string Magic = File->bytesAt(0, sizeof(file::Magic));
     bool IsOwn = trace::kindOf(*File) == FileKind::Single ||
                  (File->size() < sizeof(file::Header) &&
                   StringRef("FOOTFALL").starts_with(Magic));
@@ -172,7 +166,7 @@ private:
   bool mayOverlap() const { return !Found.empty() || !Output.empty(); }
 
   Expected<Member> readForeign(const trace::Source &File, StringRef Path) {
-    std::string Start = readStart(File, imports::TellingBytes);
+    std::string Start = File.bytesAt(0, imports::TellingBytes);
     if (imports::recognise(Start) == imports::Likeness::None)
       return imports::unknownFormat(Start);
     Member M;
@@ -195,7 +189,7 @@ private:
       return createStringError("it is larger than the limit of " +
                                Twine(trace::LargestImportInWords) +
                                " for an imported file");
-    M.Bytes = readStart(File, trace::LargestImport);
+    M.Bytes = File.bytesAt(0, trace::LargestImport);
     // The importer refuses one that expands too far, or is cut.
     imports::Gunzipped Inner;
     if (imports::isGzip(Start))

@@ -5,10 +5,8 @@
 #include "object/ElfFile.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELF.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace llvm::ELF;
@@ -304,11 +302,6 @@ std::vector<Symbol> ElfFile::symbols() const {
     }
   }
   return Defined;
-}
-
-std::string nameForAddress(StringRef Path, Address At) {
-  return sys::path::filename(Path).str() + "+0x" +
-         utohexstr(At, /*LowerCase=*/true);
 }
 
 } // namespace footfall::objects

@@ -52,9 +52,6 @@ struct Relocation {
   Address Addend;
 };
 
-/// For code that has no symbol in the file at \p Path, such as "prog+0x1a40".
-std::string nameForAddress(llvm::StringRef Path, Address At);
-
 class ElfFile {
 public:
   /// Any x86-64 ELF file with sections, such as a separate debug file.

@@ -12,10 +12,9 @@
 // A node whose parent is missing is dropped, with all that is below it.
 
 #include "profile/Placement.h"
+#include "names/Addresses.h"
 
 #include "footfall/abi/ProbeABI.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using footfall::file::NodeKind;
@@ -307,11 +306,11 @@ Index Placement::targetOf(const Node &N) {
   Index Module = Target ? moduleFor(Target->Module) : None;
   if (Module == None)
     return Program.addTarget(UnknownCode, None);
-  return Program.addTarget(Target->Name.empty()
-                               ? Out.Modules[Module].Name + "+0x" +
-                                     utohexstr(Target->Offset, true)
-                               : Target->Name,
-                           Module);
+  return Program.addTarget(
+      Target->Name.empty()
+          ? names::nameForAddress(Out.Modules[Module].Path, Target->Offset)
+          : Target->Name,
+      Module);
 }
 
 Body *Placement::bodyAt(const Node &N, uint32_t Number) {

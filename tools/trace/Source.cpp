@@ -165,4 +165,11 @@ uint64_t Source::read(uint64_t At, MutableArrayRef<char> To) const {
   return readAt(*Again, At, To);
 }
 
+std::string Source::bytesAt(uint64_t At, uint64_t Most) const {
+  std::string Piece(std::min(Most, Size - std::min(Size, At)), '\0');
+  if (!Piece.empty())
+    Piece.resize(read(At, {Piece.data(), Piece.size()}));
+  return Piece;
+}
+
 } // namespace footfall::trace

@@ -31,6 +31,9 @@ public:
   /// Returns how much of \p To it could fill.
   uint64_t read(uint64_t At, llvm::MutableArrayRef<char> To) const;
 
+  /// As many of those as it has.
+  std::string bytesAt(uint64_t At, uint64_t Most) const;
+
   template <typename T> bool readStruct(uint64_t At, T &To) const {
     return read(At, {reinterpret_cast<char *>(&To), sizeof(T)}) == sizeof(T);
   }

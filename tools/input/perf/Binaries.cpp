@@ -2,6 +2,7 @@
 // keeps a copy of each by its build id, which outlasts a rebuild.
 
 #include "input/perf/Binaries.h"
+#include "names/Addresses.h"
 #include "object/DebugFile.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -34,11 +35,7 @@ static std::optional<ElfFile> openOwnVdso() {
 }
 
 static std::optional<ElfFile> openElf(StringRef Path) {
-  if (Path == Vdso)
-    return openOwnVdso();
-  return sys::fs::is_regular_file(Path)
-             ? expectedToOptional(ElfFile::open(Path))
-             : std::nullopt;
+  return Path == Vdso ? openOwnVdso() : expectedToOptional(ElfFile::open(Path));
 }
 
 /// A linker makes a new file, which may get the old one's inode again.
@@ -147,7 +144,7 @@ PerfSamples::Frame Binary::describe(uint64_t Offset) {
   } else if (In && Code->File.nameOf(*In).starts_with(".plt")) {
     Result.Symbol = "[plt]";
   } else if (Table) {
-    Result.Symbol = objects::nameForAddress(Path, Table->first);
+    Result.Symbol = names::nameForAddress(Path, Table->first);
   }
   addLines(*At, Result);
   return Result;

@@ -54,7 +54,6 @@ public:
       All.Program = Started ? Programs[*Started] : Programs.begin()->second;
     All.Host = File.Host;
     All.Damage = File.Damage.empty() ? All.Damage : File.Damage;
-    All.ElapsedNs = LastNs - std::min(LastNs, FirstNs);
     // Fewer than one in a hundred are usual, as a process starts and ends.
     if (NumCut * 100 > NumUnwound)
       All.Notes.push_back(formatv(
@@ -156,9 +155,8 @@ private:
                     .try_emplace({Path.str(), BuildId.str(), Wanted.Inode},
                                  Module{Path.str(), Wanted})
                     .first->second;
-    }
-    if (New.Of)
       Programs.try_emplace(Pid, Path);
+    }
     replace(Processes[Pid], Start, New);
     ++NumMappings;
   }
@@ -253,8 +251,7 @@ private:
     }
     const perf_event_attr &How = File.Events[*Which].How;
     findPath(*S, How);
-    FirstNs = std::min(FirstNs, S->TimeNs);
-    LastNs = std::max(LastNs, S->TimeNs);
+    All.noteTime(S->TimeNs);
     auto Add = [&](uint32_t Event, uint64_t Amount) {
       if (Index Id = eventId(Event); Id != imports::None)
         All.add(S->Tid, S->Tid ? ThreadNames[S->Tid] : "swapper", Path, Id,
@@ -340,7 +337,6 @@ private:
   /// The last of each, by id and thread.
   std::map<std::pair<uint64_t, uint32_t>, uint64_t> Counts;
   std::vector<Index> Path;
-  uint64_t FirstNs = UINT64_MAX, LastNs = 0;
   uint64_t NumMappings = 0, NumUnwound = 0, NumCut = 0;
 };
 

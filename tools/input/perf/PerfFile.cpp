@@ -88,7 +88,7 @@ public:
 
   Error run(uint64_t At, uint64_t End) {
     while (At < End) {
-      std::string Piece = Of.bytesAt(At, std::min(End - At, Step));
+      std::string Piece = Of.File.bytesAt(At, std::min(End - At, Step));
       StringRef Rest = Piece;
       uint64_t Skipped = 0;
       while (std::optional<Record> R =
@@ -190,14 +190,6 @@ private:
   std::string Room = std::string(Step, '\0'), Expanded;
 };
 
-std::string PerfFile::bytesAt(uint64_t Offset, uint64_t Size) const {
-  std::string Bytes(std::min(Size, File.size() - std::min(File.size(), Offset)),
-                    '\0');
-  if (!Bytes.empty())
-    Bytes.resize(File.read(Offset, {Bytes.data(), Bytes.size()}));
-  return Bytes;
-}
-
 void PerfFile::addEvent(StringRef Attributes, StringRef Ids) {
   for (uint64_t Id : objects::itemsIn<uint64_t>(Ids))
     EventsById[Id] = Events.size();
@@ -252,7 +244,7 @@ Error PerfFile::readFeatures(StringRef Bits, uint64_t At) {
       break;
     }
     At += sizeof(Where);
-    if (Error E = readFeature(Number, bytesAt(Where.Offset, Where.Size)))
+    if (Error E = readFeature(Number, File.bytesAt(Where.Offset, Where.Size)))
       return E;
   }
   return Error::success();
@@ -298,16 +290,17 @@ uint64_t PerfFile::timeOf(const Record &R) const {
 }
 
 Error PerfFile::read(function_ref<Error(const Record &)> Visit) {
-  std::string Start = bytesAt(0, PipeHeaderSize);
+  std::string Start = File.bytesAt(0, PipeHeaderSize);
   if (!StringRef(Start).starts_with("PERFILE2"))
     return createStringError("it is not from x86-64" + UseScript);
   if (wordAt(Start, sizeof(FileHeader::Magic)) == PipeHeaderSize)
     return Stream(*this, Visit).run(PipeHeaderSize, File.size());
 
   FileHeader Header{};
-  std::string Table = File.readStruct(0, Header)
-                          ? bytesAt(Header.Events.Offset, Header.Events.Size)
-                          : "";
+  std::string Table =
+      File.readStruct(0, Header)
+          ? File.bytesAt(Header.Events.Offset, Header.Events.Size)
+          : "";
   if (Header.SizeOfEvent <= sizeof(Span) || Table.size() < Header.SizeOfEvent ||
       Table.size() != Header.Events.Size)
     return createStringError("it is cut short or damaged in its header; copy "
@@ -315,7 +308,7 @@ Error PerfFile::read(function_ref<Error(const Record &)> Visit) {
   uint64_t Left = File.size(), Size = Header.SizeOfEvent - sizeof(Span);
   for (StringRef Rest = Table; Rest.size() >= Header.SizeOfEvent;
        Rest = Rest.drop_front(Header.SizeOfEvent)) {
-    std::string Ids = bytesAt(
+    std::string Ids = File.bytesAt(
         wordAt(Rest, Size), std::min(Left, wordAt(Rest, Size + sizeof(Size))));
     Left -= Ids.size();
     addEvent(Rest.take_front(Size), Ids);

@@ -54,7 +54,6 @@ public:
 private:
   class Stream;
 
-  std::string bytesAt(uint64_t Offset, uint64_t Size) const;
   void addEvent(llvm::StringRef Attributes, llvm::StringRef Ids);
   void addBuildId(const Record &R);
   llvm::Error readFeature(uint64_t Number, llvm::StringRef Bytes);

@@ -1,6 +1,7 @@
 // Looking things up by their addresses.
 
 #include "rewrite/analyse/Module.h"
+#include "names/Addresses.h"
 
 using namespace llvm;
 
@@ -79,7 +80,7 @@ const Row *FunctionRows::at(Address At) {
 }
 
 StringRef Module::nameFor(Address At) const {
-  return save(objects::nameForAddress(File.path(), At));
+  return save(names::nameForAddress(File.path(), At));
 }
 
 ArrayRef<Address> within(ArrayRef<Address> Sorted, Address Begin, Address End) {
