@@ -12,7 +12,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
@@ -21,13 +21,16 @@ from statistics import geometric_mean
 
 from large_profile import print_large_profiles
 from large_trace import print_large_traces
+from line_overlap import LINE_READERS, Lines, line_overlap, without_probes
 from many_profiles import print_many_profiles
+from modules import print_modules
 from overlap import READERS, overlap
 from running import print_table
 from scaling import print_scaling
 from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, FORKS, IN_EXECUTABLE, IN_LIBRARIES,
-                      ONE_THREAD, PEERS, PERF, PERF_AGAIN, PLAIN, PLAIN_AGAIN, PLAIN_GCC, REWRITER,
-                      TIMELINES, TOP, TWO_THREADS, UNOPTIMISED, WORKLOADS, Tool, Workload)
+                      ONE_THREAD, PEERS, PERF, PERF_AGAIN, PERF_ON_PROBES, PLAIN, PLAIN_AGAIN,
+                      PLAIN_GCC, REWRITER, TIMELINES, TOP, TWO_THREADS, UNOPTIMISED,
+                      WITHOUT_ADDRESSES, WORKLOADS, Tool, Workload)
 from viewer import print_viewer
 
 BUILT = TOP / "build" / "bench"
@@ -96,6 +99,7 @@ class Runner:
     def __init__(self) -> None:
         self.outputs: dict[tuple[Tool, Workload], bytes] = {}
         self.self_times: dict[tuple[Tool, Workload], list[tuple[str, float]]] = defaultdict(list)
+        self.lines: dict[tuple[Tool, Workload], Lines] = defaultdict(Counter)
 
     def __call__(self, tool: Tool, workload: Workload) -> float:
         shutil.rmtree(SCRATCH)
@@ -116,6 +120,9 @@ class Runner:
             return math.nan
         if tool.reader and workload in COMPARED:
             self.self_times[tool, workload] += READERS[tool.reader](SCRATCH,
+                                                                    executable(tool, workload))
+        if tool.reader in LINE_READERS and workload in COMPARED:
+            self.lines[tool, workload] += LINE_READERS[tool.reader](SCRATCH,
                                                                     executable(tool, workload))
         return seconds
 
@@ -151,6 +158,17 @@ def print_overlaps(run: Runner, tools: list[Tool]) -> None:
                 *(f"{figure:.0%}" if figure else "none" for figure in figures)]
     print_table(["Overlap with perf", "geometric mean", *(w.name for w in COMPARED)],
                 (row(tool) for tool in tools if tool.reader))
+
+
+def print_line_overlaps(run: Runner, tools: list[Tool]) -> None:
+    def row(name: str, lines: list[Lines]) -> list[str]:
+        figures = [line_overlap(each, run.lines[PERF, w]) for each, w in zip(lines, COMPARED)]
+        return [name, f"**{geometric_mean(figures):.1%}**", *(f"{each:.0%}" for each in figures)]
+    rows = [row(tool.name, [run.lines[tool, w] for w in COMPARED]) for tool in tools
+            if all(run.lines[tool, w].total() for w in COMPARED)]
+    rows.insert(-1, row("The same, less the samples in probes",
+                        [without_probes(run.lines[PERF_ON_PROBES, w]) for w in COMPARED]))
+    print_table(["Overlap by line", "geometric mean", *(w.name for w in COMPARED)], rows)
 
 
 def code_size(tool: Tool, workload: Workload) -> float:
@@ -216,8 +234,9 @@ def main() -> None:
     peers = [peer for peer in PEERS if not (options.quick and peer.is_slow)]
 
     builds = interleave("compiling", build, ours, [*PROGRAMS, EMPTY, FORKS], options.build_rounds)
-    others = [*both_builds([*REWRITER, *TIMELINES]), FLIGHT_RECORDER, *peers, PLAIN_AGAIN]
-    tools = [PLAIN_GCC, *ours, *others, PERF_AGAIN, PERF]
+    others = [WITHOUT_ADDRESSES, *both_builds([*REWRITER, *TIMELINES]), FLIGHT_RECORDER, *peers,
+              PLAIN_AGAIN]
+    tools = [PLAIN_GCC, *ours, *others, PERF_ON_PROBES, PERF_AGAIN, PERF]
     build_others(tools, builds)
 
     run = Runner()
@@ -229,6 +248,8 @@ def main() -> None:
     print_ratios("Run time at -O0", interleave("running at -O0", run, ours, UNOPTIMISED, 2),
                  compiled, UNOPTIMISED)
     print_overlaps(run, [*compiled, *others, PERF_AGAIN])
+    print_line_overlaps(run, [*compiled, *others, PERF_ON_PROBES, PERF_AGAIN])
+    print_modules()
     print_ratios("Compile time", builds, compiled, PROGRAMS)
     print_ratios("Code size", interleave("sizing", code_size, ours, PROGRAMS, 1), compiled,
                  PROGRAMS)

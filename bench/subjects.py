@@ -136,8 +136,11 @@ FOOTFALL = [
     Tool("Footfall, function", compilers=WRAPPERS, reader="footfall"),
     Tool("Footfall, block", ("--footfall-granularity=block",), WRAPPERS, reader="footfall"),
 ]
+WITHOUT_ADDRESSES = Tool("Footfall, function, no addresses", compilers=WRAPPERS,
+                         environment={"FOOTFALL_OPTIONS": "sample-addresses=no"})
 REWRITER = [
-    Tool(f"Rewritten {name}, {granularity}", (), compilers, (f"--granularity={granularity}",),
+    Tool(f"Rewritten {name}, {granularity}", ("-gline-tables-only",) if compilers == CLANG else (),
+         compilers, (f"--granularity={granularity}",),
          reader="footfall" if compilers == CLANG else "")
     for name, compilers in (("clang", CLANG), ("gcc", GCC)) for granularity in ("function", "block")
 ]
@@ -162,6 +165,9 @@ PEERS = [
          is_slow=True, reader="callgrind"),
 ]
 # The reference for self times, and a second one to show how far two of them agree.
-PERF = Tool("perf", prefix=("perf", "record", "--quiet", "--no-buildid", "--no-buildid-cache",
-                            "-e", "cpu-clock:u", "-F", "10000", "-o", "perf.data"), reader="perf")
+PERF = Tool("perf", ("-gline-tables-only",),
+            prefix=("perf", "record", "--quiet", "--no-buildid", "--no-buildid-cache",
+                    "-e", "cpu-clock:u", "-F", "10000", "-o", "perf.data"), reader="perf")
 PERF_AGAIN = replace(PERF, name="perf, again")
+PERF_ON_PROBES = replace(PERF, name="perf, on the probed program", flags=(), compilers=WRAPPERS,
+                         environment=WITHOUT_ADDRESSES.environment)

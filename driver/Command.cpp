@@ -115,12 +115,14 @@ private:
 
   void addFrontEndOptions() {
     // Naming a format for optimisation records makes clang track source
-    // locations. It writes no record, and no debug information.
+    // locations. It writes no record. Unlike -gline-tables-only, this cannot
+    // override a -g of the user's, and the pass makes line tables of them.
     if (!Line.TracksLocations) {
       frontEnd("-opt-record-format");
       frontEnd("yaml");
-      pass("drop-locations");
     }
+    if (Line.ForbidsDebugInfo)
+      pass("drop-locations");
     // The marks that stand for no_instrument_function; see
     // pass/plan/Selection.cpp. IR from elsewhere has none, and would seem to
     // have opted out.

@@ -41,6 +41,8 @@ public:
         OPT_fprofile_sample_use_EQ, OPT_fsave_optimization_record,
         OPT_fsave_optimization_record_EQ, OPT_foptimization_record_file_EQ,
         OPT_foptimization_record_passes_EQ);
+    const opt::Arg *Debug = Arguments.getLastArg(OPT_g_Group);
+    Result.ForbidsDebugInfo = Debug && Debug->getOption().matches(OPT_g0);
     readLinkerWords();
     if (HasLinkInput && !IsRelocatable && !stopsBeforeLink())
       Result.Links = linkKind();

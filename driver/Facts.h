@@ -33,6 +33,8 @@ struct Facts {
   bool HasEntryHooks = false;
   /// The user asked for something that makes clang track source locations.
   bool TracksLocations = false;
+  /// With -g0.
+  bool ForbidsDebugInfo = false;
   bool OnlyPreprocesses = false;
   /// The user says what the source's directory is to be called.
   bool MapsPaths = false;

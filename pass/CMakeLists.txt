@@ -13,6 +13,7 @@ add_library(footfall_pass MODULE
   plan/Selection.cpp
   probes/CallProbes.cpp
   probes/EdgeProbes.cpp
+  unit/LineTables.cpp
   unit/Metadata.cpp
   unit/Unit.cpp
   x86_64/EventProbes.cpp

@@ -10,6 +10,7 @@
 #include "plan/Notifications.h"
 #include "plan/Selection.h"
 #include "probes/CallProbes.h"
+#include "unit/LineTables.h"
 #include "unit/Unit.h"
 #include "x86_64/LibraryStubs.h"
 #include "x86_64/SlotParameters.h"
@@ -72,9 +73,13 @@ void withdrawPurity(const FunctionPlan &Plan) {
 void carryOut(Module &M, MutableArrayRef<FunctionPlan> Plans) {
   std::vector<Constant *> Descriptors = emitUnit(M, Plans);
   addLibraryStubs(M, Plans);
+  if (isForLinkTime(M))
+    markCallsForLinkTime(M, Plans);
   for (auto [Plan, Descriptor] : zip_equal(Plans, Descriptors)) {
+    keepInlinedLoads(*Plan.F);
     if (!Plan.needsNode() && !Plan.TakesSlot)
       continue;
+    ProbeMarker Marks(*Plan.F);
     withdrawPurity(Plan);
     insertProbes(Plan, Descriptor);
     for (const CallSite &Site : Plan.Sites)
@@ -116,8 +121,9 @@ void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
   if (!Plans.empty())
     carryOut(M, Plans);
   announceResolvers(M);
-  // The code generator would spend a twentieth of the compile on them.
-  if (Opts.DropLocations && M.debug_compile_units().empty())
+  if (!Opts.DropLocations)
+    keepLocations(M);
+  else if (M.debug_compile_units().empty())
     StripDebugInfo(M);
 }
 

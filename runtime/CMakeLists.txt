@@ -24,6 +24,14 @@ target_compile_options(footfall_runtime_options INTERFACE
     -Wglobal-constructors -Wframe-larger-than=2048>)
 
 add_library(footfall_runtime_objects OBJECT
+  addresses/AddressSampler.cpp
+  addresses/Events.cpp
+  addresses/Hits.cpp
+  addresses/Mappings.cpp
+  addresses/PerfRing.cpp
+  addresses/RoutineNames.cpp
+  addresses/ThreadWatch.cpp
+  addresses/UnwindTables.cpp
   arena/Arena.cpp
   arena/Extents.cpp
   fork/Children.cpp
@@ -40,6 +48,7 @@ add_library(footfall_runtime_objects OBJECT
   measure/Sampler.cpp
   measure/Samples.cpp
   measure/StackReader.cpp
+  measure/SymbolFile.cpp
   measure/SymbolNames.cpp
   output/ChunkWriter.cpp
   output/Compressor.cpp
@@ -78,6 +87,7 @@ add_library(footfall_runtime_objects OBJECT
   tree/TargetTables.cpp
   tree/Threads.cpp
   x86_64/EventProbes.S
+  x86_64/Frames.cpp
   x86_64/Freestanding.cpp
   x86_64/Processor.cpp
   x86_64/Trampolines.S

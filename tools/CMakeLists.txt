@@ -11,6 +11,7 @@ endfunction()
 add_subdirectory(names)
 add_layer(trace
   SOURCES
+    Addresses.cpp
     Chunks.cpp
     Events.cpp
     LiveImage.cpp
@@ -24,9 +25,10 @@ add_layer(trace
     UnitInfo.cpp
   USES footfall_metadata footfall_llvm_support zstd::libzstd_shared)
 add_layer(object
-  SOURCES DebugFile.cpp ElfFile.cpp Program.cpp Sources.cpp
+  SOURCES DebugFile.cpp ElfFile.cpp MappedFiles.cpp Program.cpp Sources.cpp
   USES footfall_metadata footfall_names LLVMDebugInfoDWARF LLVMObject)
 add_subdirectory(rewrite)
+add_layer(code SOURCES Binary.cpp USES footfall_rewrite)
 add_layer(profile
   SOURCES
     Blocks.cpp
@@ -47,6 +49,10 @@ add_layer(profile
     Tracks.cpp
     Unfold.cpp
     Values.cpp
+    addresses/Joining.cpp
+    addresses/Matcher.cpp
+    addresses/Sharing.cpp
+    addresses/Stacks.cpp
   USES footfall_trace footfall_names)
 find_package(ZLIB REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
@@ -89,6 +95,7 @@ add_layer(analysis
     graph/CallGraph.cpp
     graph/GraphTrim.cpp
     source/Annotation.cpp
+    source/Assembly.cpp
     source/LineCosts.cpp
     source/Lines.cpp
     source/Sources.cpp
@@ -111,9 +118,10 @@ add_layer(analysis
     totals/Threads.cpp
     tree/CallTree.cpp
     tree/TreeTrim.cpp
-  USES footfall_profile)
+  USES footfall_code footfall_profile)
 add_layer(input
   SOURCES
+    CodeReader.cpp
     Executable.cpp
     Inputs.cpp
     Job.cpp
@@ -138,6 +146,7 @@ add_layer(report
     format/Amounts.cpp
     format/Columns.cpp
     format/Margins.cpp
+    format/Sampling.cpp
     format/Summary.cpp
     format/Table.cpp
     format/Units.cpp
@@ -148,6 +157,7 @@ add_layer(report
     json/ReplayJson.cpp
     json/TimelineJson.cpp
     views/Annotate.cpp
+    views/AssemblyView.cpp
     views/DurationsView.cpp
     views/FlatView.cpp
     views/FunctionView.cpp

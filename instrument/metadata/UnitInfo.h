@@ -13,6 +13,17 @@
 
 namespace footfall::metadata {
 
+/// Follows a library function's name, in that of the pass's stub for it.
+constexpr llvm::StringLiteral StubSuffix = ".footfall";
+
+/// In the line table, the pass's probes have line zero and this column.
+constexpr uint16_t ProbeColumn = UINT16_MAX;
+
+/// The linker's optimiser can inline a call that has probes. The pass gives
+/// such calls this discriminator, and their binary a section of this name.
+constexpr uint32_t ProbedCall = 0x0f00f000;
+constexpr llvm::StringLiteral LinkTimeSection = ".footfall.link_time";
+
 /// Locations are numbered from one within their function. Zero is unknown.
 struct Location {
   llvm::StringRef File;
@@ -20,6 +31,8 @@ struct Location {
   /// For inlined code: the location of its call, and its function's name.
   uint32_t InlinedAt;
   llvm::StringRef InlinedName;
+  /// Only from DWARF: that call has probes, and so a context of its own.
+  bool IsCalled = false;
 };
 
 struct Site {

@@ -10,6 +10,8 @@
 #include "plan/Notifications.h"
 #include "x86_64/SlotParameters.h"
 
+#include "instrument/metadata/UnitInfo.h"
+
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -85,7 +87,7 @@ bool canRedirect(const CallBase &Call, const TargetLibraryInfo &Library) {
 Function *makeStub(Function &Callee) {
   Function *Stub = Function::createWithDefaultAttr(
       withSlot(*Callee.getFunctionType()), GlobalValue::InternalLinkage, 0,
-      Callee.getName() + ".footfall", Callee.getParent());
+      Callee.getName() + metadata::StubSuffix, Callee.getParent());
   // These decide how arguments are passed.
   for (unsigned I = 0; I != Callee.arg_size(); ++I)
     Stub->addParamAttrs(I,

@@ -8,8 +8,8 @@
 namespace footfall::pass {
 
 /// Accesses are volatile, because the sampler, a signal handler or SIGKILL can
-/// look between any two instructions. They have no source location, so that a
-/// debugger does not stop on them, and sanitizers are told to leave them be.
+/// look between any two instructions. They get no line, so that a debugger does
+/// not stop on them, and sanitizers are told to leave them be.
 class ProbeBuilder : public llvm::IRBuilder<> {
 public:
   explicit ProbeBuilder(llvm::Instruction *Before) : llvm::IRBuilder<>(Before) {

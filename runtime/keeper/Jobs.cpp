@@ -1,6 +1,7 @@
 // Checks each job's arguments, and hands it to the part that does it.
 
 #include "keeper/Jobs.h"
+#include "addresses/RoutineNames.h"
 #include "fork/Children.h"
 #include "fork/Inheritance.h"
 #include "keeper/Control.h"
@@ -27,6 +28,7 @@ bool perform(const Request &Asked) {
   auto How = static_cast<file::Ending>(Asked.First);
   switch (Asked.What) {
   case Job::Nothing:
+  case Job::Watch:
     return true;
   case Job::Grow:
     return live::grow(Asked.First);
@@ -64,6 +66,7 @@ bool perform(const Request &Asked) {
   case Job::PrepareToVanish:
     inherit::usedNodes();
     nameSymbols();
+    routines::name();
     recording::updateElapsed(readClock());
     arena::noteEnding(How, 0);
     return true;

@@ -10,6 +10,8 @@ namespace footfall::rt {
 /// Each with its arguments.
 enum class Job : uint32_t {
   Nothing,
+  /// The caller is a new thread, whose addresses are to be sampled.
+  Watch,
   /// The bytes that the arena needs.
   Grow,
   /// Whether to record.

@@ -3,6 +3,7 @@
 // all the same.
 
 #include "keeper/KeeperLoop.h"
+#include "addresses/AddressSampler.h"
 #include "fork/Children.h"
 #include "fork/Inheritance.h"
 #include "keeper/Control.h"
@@ -33,9 +34,15 @@ bool serve(Sampler &Clock) {
   asm volatile("" : "+m"(Asked));
   // The others change nothing about where time goes, and can be frequent.
   if (!isSaving() && Asked.What != Job::Grow && Asked.What != Job::MakeRoom &&
-      Asked.What != Job::InheritNode && Asked.What != Job::InheritUnit)
+      Asked.What != Job::InheritNode && Asked.What != Job::InheritUnit &&
+      Asked.What != Job::Watch) {
     Clock.beginJob(Asked.Caller);
+    addresses::settle();
+  }
   Shared.Succeeded = perform(Asked);
+  if ((Asked.What == Job::Watch || Asked.What == Job::SetOn) &&
+      arena::view().get<Thread>(Asked.Caller))
+    addresses::noteCaller(*arena::at<Thread>(Asked.Caller));
   Clock.endJob();
   __atomic_store_n(&Shared.IsPosted, false, __ATOMIC_RELEASE);
   wakeWaiter(Shared.IsPosted);
@@ -45,6 +52,7 @@ bool serve(Sampler &Clock) {
 bool finishIfGone() {
   if (!subject::hasGone())
     return false;
+  addresses::settle();
   subject::Ending Last = subject::findEnding();
   return perform(
       {Job::Finish, 0, static_cast<uint64_t>(Last.How), Last.Detail});
@@ -78,12 +86,15 @@ Outcome keepProcess() {
     }
     if (finishIfGone())
       return Outcome::Finished;
-    Clock.tick(Now);
+    // In this order, since a tick may change a thread's period.
+    addresses::drain(Now);
+    Clock.tick(readClock());
     live::growAhead();
     if (Now >= NextChores) {
       Clock.refreshSomeNames();
       inherit::usedNodes();
       nameSymbols();
+      addresses::doChores(readClock());
       NextChores = Now + ChoreInterval;
     }
   }
@@ -125,6 +136,7 @@ void keep() {
     subject::ringAtEnd();
     timeline::resetWriter();
     resetSamples();
+    addresses::reset();
   } while (keepProcess() == Outcome::IsNowChildsKeeper ||
            waitForChildren() == Outcome::IsNowChildsKeeper);
   exitAtOnce();

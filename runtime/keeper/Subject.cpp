@@ -115,6 +115,20 @@ uint64_t findThread(uint32_t Tid) {
              : findThreadInNamespace(PidInProc, Tid);
 }
 
+int threadForKeeper(uint32_t Tid) {
+  uint64_t Number = !Tid                                      ? Pid
+                    : Pid == OwnPid                           ? Tid
+                    : PidInProc == static_cast<uint64_t>(Pid) ? findThread(Tid)
+                                                              : 0;
+  // The process could name any thread of the machine's.
+  long Result = systemCall(SYS_tgkill, Pid, Number, 0);
+  return Result == 0 || Result == -EPERM ? static_cast<int>(Number) : 0;
+}
+
+void searchMappings(bool (*Visit)(const Mapping &, void *), void *Argument) {
+  rt::searchMappings(PidInProc, Visit, Argument);
+}
+
 long takeDescriptor(int Number) {
   return systemCall(SYS_pidfd_getfd, Handle, Number, 0);
 }

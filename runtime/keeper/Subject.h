@@ -32,6 +32,12 @@ TaskStatus status();
 /// The number under which /proc has one of its threads, or zero.
 uint64_t findThread(uint32_t Tid);
 
+/// The keeper's own number for one of its threads, or zero. Without \p Tid, it
+/// is the first thread's.
+int threadForKeeper(uint32_t Tid = 0);
+
+void searchMappings(bool (*Visit)(const Mapping &, void *), void *Argument);
+
 /// A copy of one of its descriptors, or a negative number.
 long takeDescriptor(int Number);
 

@@ -5,6 +5,7 @@
 // and the live file is right whenever the process dies.
 
 #include "measure/Recording.h"
+#include "addresses/Hits.h"
 #include "fork/Inheritance.h"
 #include "measure/Samples.h"
 #include "timeline/EventWriter.h"
@@ -69,6 +70,7 @@ void dropAnnotations() {
 void startNextSet() {
   switchHalves(0);
   clearSamples();
+  hits::clear();
   timeline::dropSet();
   arena::header().ElapsedNs = 0;
 }

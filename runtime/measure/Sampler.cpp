@@ -17,6 +17,7 @@
 // there were any.
 
 #include "measure/Sampler.h"
+#include "addresses/AddressSampler.h"
 #include "arena/SearchTree.h"
 #include "keeper/Subject.h"
 #include "measure/Recording.h"
@@ -429,6 +430,8 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
     return markEnded(*W.Of, W.Tenure);
   ++Threads.Live;
   Threads.RanNs += Ran;
+  if (Ran || W.State == 'R')
+    addresses::noteRunning(*W.Of, W.Seen, W.VisitedAt);
   Frozen -= smaller(Frozen, Ran);
   exclude(Before.LastSample, Frozen);
   Weight -= Frozen;

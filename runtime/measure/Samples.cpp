@@ -4,6 +4,7 @@
 // They are off the cache lines that probes use.
 
 #include "measure/Samples.h"
+#include "addresses/RoutineNames.h"
 #include "arena/SearchTree.h"
 #include "system/SystemCallSet.h"
 
@@ -37,6 +38,10 @@ Sample *makeSample(const Sample *Above, const Slot &Place) {
   uint32_t Word = siteWord(*Owner, Place);
   uint32_t Callee = (Word & abi::SiteIsInUnit) ? 0 : Word & abi::SiteHashMask;
   S->SystemCall = SystemCallSet::numberOfWrapper(Callee);
+  if (const auto *Unit = Callee && !childIn(Place)
+                             ? arena::view().get<image::Unit>(Owner->Owner)
+                             : nullptr)
+    routines::noteCallee(Unit->Module, Callee);
   S->LoadsLibraries = Callee == hashOf("dlopen") ||
                       Callee == hashOf("dlmopen") ||
                       Callee == hashOf("dlclose");

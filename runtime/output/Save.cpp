@@ -2,6 +2,7 @@
 // half of a file, and a failure leaves the live file as it was.
 
 #include "output/Save.h"
+#include "addresses/RoutineNames.h"
 #include "arena/SearchTree.h"
 #include "fork/Children.h"
 #include "fork/Inheritance.h"
@@ -40,6 +41,7 @@ long writeSet(long Fd, file::Ending Ending, image::Reading Mode,
     if (Thread::isLive(T->tenure()))
       refreshName(*T, subject::findThread(T->Tid));
   nameSymbols();
+  routines::name();
   inherit::checkForLostNodes();
   image::Header Facts = arena::header();
   Facts.Ending = Ending;

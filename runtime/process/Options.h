@@ -3,6 +3,7 @@
 #ifndef FOOTFALL_RUNTIME_PROCESS_OPTIONS_H
 #define FOOTFALL_RUNTIME_PROCESS_OPTIONS_H
 
+#include "addresses/Events.h"
 #include "system/Strings.h"
 #include "system/SystemCallSet.h"
 
@@ -27,6 +28,8 @@ struct Options {
   String<LongestFunctionName> SlowFunction;
   uint64_t SlowNs = 0;
   bool MayUseTsc = true;
+  bool SamplesAddresses = true;
+  PerfEvents Events;
   /// The API can change these two, within a keeper::Turn.
   bool RecordSystemCalls = true;
   bool RecordLibraryLoading = true;

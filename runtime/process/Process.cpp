@@ -3,6 +3,7 @@
 // count in ordinary memory, which the live file then takes over.
 
 #include "process/Process.h"
+#include "addresses/AddressSampler.h"
 #include "fork/Children.h"
 #include "fork/Inheritance.h"
 #include "keeper/Control.h"
@@ -118,10 +119,13 @@ void becomeChild(bool IsExpected) {
   else
     keeper::start();
   beginProfile();
+  if (ThisThread)
+    addresses::awaitSampling();
 }
 
 void beforeFork() {
   checkForFork();
+  addresses::noteFork();
   if (ChildrenGetProfiles)
     inherit::noteStack();
   if (expectsChild())
@@ -175,6 +179,8 @@ void start() {
     ChildrenGetProfiles = options().RecordChildren;
     keeper::start();
     beginProfile();
+    if (ThisThread)
+      addresses::awaitSampling();
   }
   pthread_atfork(beforeFork, inherit::forgetStack, afterFork);
   at_quick_exit([] { finishProfile(Ending::Exit, file::NoStatus); });

@@ -67,6 +67,8 @@ void describeForkedChild(int Pid, uint64_t StartTicks) {
   for (uint32_t I = image::MaxAncestors - 1; I != 0; --I)
     Header.Lineage[I] = Header.Lineage[I - 1];
   Header.Lineage[0] = {static_cast<uint64_t>(Pid), StartTicks};
+  Header.Addresses = {};
+  Header.MissingEvents = 0;
   Header.TailAt = Header.EventsAt = Header.Time.StoppedAt = 0;
   if (clock::isChosen())
     Header.Time.Begin = Header.Time.End = clock::readSteps();

@@ -7,7 +7,7 @@
 namespace footfall::rt {
 namespace {
 
-/// For a status file. Only the keeper reads those.
+/// For a status file, or a maps file. Only the keeper uses it.
 char StatusText[4 * PageSize];
 
 /// The second field is the name, in brackets, and may hold anything.
@@ -28,6 +28,8 @@ TaskStatus readStatus(const char *File) {
       Status.Parent = Number;
     else if (Field == 9)
       Status.IsExiting = Number & ExitingFlag;
+    else if (Field == 10 || Field == 12)
+      Status.NumPageFaults += Number;
     else if (Field == 22)
       Status.StartTicks = Number;
     else if (Field == 52)
@@ -59,11 +61,34 @@ uint64_t lastNumberIn(Slice Words) {
   return Number;
 }
 
-uint64_t parseHexadecimal(Slice Digits) {
-  uint64_t Value = 0;
-  for (char C : Digits)
-    Value = Value << 4 | (C <= '9' ? C - '0' : C - 'a' + 10);
-  return Value;
+Mapping parseMapping(Slice Rest) {
+  Mapping M{};
+  M.Place.Begin = Rest.takeWord("-").asHexadecimal();
+  M.Place.End = Rest.takeWord("- ").asHexadecimal();
+  M.Rights = Rest.takeWord();
+  M.Offset = Rest.takeWord().asHexadecimal();
+  Rest.takeWord();
+  Rest.takeWord().takeNumber(M.Inode);
+  while (Rest.startsWith(" "))
+    Rest = Rest.drop(1);
+  M.Name = Rest;
+  return M;
+}
+
+template <typename Text, uint64_t Capacity, typename Visitor>
+bool readMappings(const char *File, Text &Line, char (&Buffer)[Capacity],
+                  Visitor IsLast) {
+  Descriptor Maps(File, O_RDONLY);
+  for (long Size;
+       (Size = systemCall(SYS_read, Maps.get(), Buffer, Capacity)) > 0;)
+    for (char C : Slice(Buffer, Size))
+      if (C != '\n')
+        Line << C;
+      else if (IsLast(parseMapping(Line.slice())))
+        return true;
+      else
+        Line.clear();
+  return static_cast<bool>(Maps);
 }
 
 /// The first whose status file \p Matches, or zero.
@@ -179,7 +204,7 @@ bool readCredentials(uint64_t Pid, Credentials &Out) {
     return false;
   Out.User = lastNumberIn(valueOf(Fields, "\nUid:"));
   Out.Group = lastNumberIn(valueOf(Fields, "\nGid:"));
-  Out.Capabilities = parseHexadecimal(valueOf(Fields, "\nCapEff:").takeWord());
+  Out.Capabilities = valueOf(Fields, "\nCapEff:").takeWord().asHexadecimal();
   Slice Groups = valueOf(Fields, "\nGroups:");
   for (uint64_t Number = 0; Out.NumGroups != Credentials::MostGroups &&
                             Groups.takeWord().takeNumber(Number);)
@@ -188,24 +213,20 @@ bool readCredentials(uint64_t Pid, Credentials &Out) {
 }
 
 bool forEachMapping(void (*Visit)(Range, bool, void *), void *Argument) {
-  Descriptor Maps("/proc/self/maps", O_RDONLY);
   String<128> Line;
   char Buffer[512];
-  for (long Size;
-       (Size = systemCall(SYS_read, Maps.get(), Buffer, sizeof(Buffer))) > 0;)
-    for (char C : Slice(Buffer, Size)) {
-      if (C != '\n') {
-        Line << C;
-        continue;
-      }
-      Slice Rest = Line.slice();
-      uint64_t Begin = parseHexadecimal(Rest.takeWord("-"));
-      uint64_t End = parseHexadecimal(Rest.takeWord("- "));
-      if (!Rest.contains(" [v"))
-        Visit({Begin, End}, !Rest.takeWord().startsWith("---"), Argument);
-      Line.clear();
-    }
-  return static_cast<bool>(Maps);
+  return readMappings("/proc/self/maps", Line, Buffer, [&](const Mapping &M) {
+    if (!M.Name.startsWith("[v"))
+      Visit(M.Place, !M.Rights.startsWith("---"), Argument);
+    return false;
+  });
+}
+
+void searchMappings(uint64_t Pid, bool (*Visit)(const Mapping &, void *),
+                    void *Argument) {
+  static String<2 * PATH_MAX> Line;
+  readMappings(procFile(Pid, "maps").chars(), Line.clear(), StatusText,
+               [&](const Mapping &M) { return Visit(M, Argument); });
 }
 
 } // namespace footfall::rt

@@ -19,6 +19,7 @@ struct TaskStatus {
   /// The kernel shows a zero to those who may not see it.
   bool ShowsWaitStatus = false;
   uint64_t Parent = 0;
+  uint64_t NumPageFaults = 0;
   uint64_t StartTicks = 0;
   uint64_t WaitStatus = 0;
 };
@@ -74,10 +75,24 @@ struct Credentials {
 };
 bool readCredentials(uint64_t Pid, Credentials &Out);
 
+/// A line of a maps file.
+struct Mapping {
+  Range Place;
+  /// As "r-xp".
+  Slice Rights;
+  uint64_t Offset, Inode;
+  /// A path, one of the kernel's names in brackets, or nothing.
+  Slice Name;
+};
+
 /// Visits each mapping of this process, apart from the kernel's own. False if
 /// they cannot be read.
 bool forEachMapping(void (*Visit)(Range Place, bool IsAccessible,
                                   void *Argument),
+                    void *Argument);
+
+/// For the keeper. It stops when \p Visit returns true.
+void searchMappings(uint64_t Pid, bool (*Visit)(const Mapping &, void *),
                     void *Argument);
 
 } // namespace footfall::rt

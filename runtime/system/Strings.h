@@ -89,6 +89,14 @@ public:
     return Digits && Digits <= MostDigits;
   }
 
+  /// Of digits in lower case.
+  uint64_t asHexadecimal() const {
+    uint64_t Value = 0;
+    for (char C : *this)
+      Value = Value << 4 | (C <= '9' ? C - '0' : C - 'a' + 10);
+    return Value;
+  }
+
 private:
   const char *Data = nullptr;
   uint64_t Size = 0;

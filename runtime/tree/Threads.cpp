@@ -7,6 +7,7 @@
 // thread keeps its tree until the kernel says that it has gone.
 
 #include "tree/Threads.h"
+#include "addresses/AddressSampler.h"
 #include "arena/SearchTree.h"
 #include "rewritten/FrameTable.h"
 #include "system/ProcFs.h"
@@ -159,6 +160,7 @@ Thread *attachThread(uint64_t FirstFunction) {
   findStack(*T);
   goLive(*T);
   ThisThread = T;
+  addresses::awaitSampling();
   if (EndKey < KeysWithoutMalloc)
     keepingVectors([T] { pthread_setspecific(EndKey, T); });
   return T;

@@ -2,7 +2,7 @@
 // a call that re-enters a function has a count and no cost, and a made-up root
 // makes the calls that start each thread.
 //
-// What is not known line by line, such as sampled time, goes on the function's
+// What is not known line by line, such as waiting time, goes on the function's
 // first line.
 
 #include "export/Callgrind.h"

@@ -214,6 +214,12 @@ private:
     // The open contexts, each with the size of the stack of its callers.
     std::vector<std::pair<Index, size_t>> Open;
     std::string Labels;
+    for (const Spot &S : P.Spots)
+      if (Position At = S.InlinedSite == None
+                            ? S.Site
+                            : P.InlinedSites[S.InlinedSite].Where;
+          At.File != None && P.Metrics[S.Of].HasLines)
+        Lines[{S.Context, At}].at(S.Of) += S.Value;
     for (auto [I, C] : enumerate(P.Contexts)) {
       while (!Open.empty() && Open.back().first != C.Parent)
         Open.pop_back();
@@ -223,21 +229,36 @@ private:
       else if (Index Caller = P.Contexts[C.Parent].Function; Caller != None)
         Stack.push(location(Caller, C.Site));
       Open.emplace_back(I, Stack.size());
-      writeSample(I, Labels);
+      writeContext(I, Labels);
     }
   }
 
-  void writeSample(Index Context, StringRef Labels) {
-    SmallVector<uint64_t, metric::NumUsual> Own;
+  /// What is on no line goes on the function's first.
+  void writeContext(Index Context, StringRef Labels) {
+    SmallVector<uint64_t, metric::NumUsual> Own, Part;
     for (const std::vector<uint64_t> &Column : Columns)
       Own.push_back(Column[Context]);
+    Index Leaf = P.Contexts[Context].Function;
+    for (; !Lines.empty() && Lines.begin()->first.first == Context;
+         Lines.erase(Lines.begin())) {
+      const auto &[Key, Sum] = *Lines.begin();
+      Part.clear();
+      for (auto [Of, Rest] : zip_equal(P.Metrics.present(), Own))
+        Rest -= Part.emplace_back(std::min(Sum[Of], Rest));
+      if (any_of(Part, std::identity()))
+        writeSample(location(Leaf, Key.second), Part, Labels);
+    }
     if (none_of(Own, std::identity()))
       return;
-    Index Leaf = P.Contexts[Context].Function;
     if (!FirstLines[Leaf])
       FirstLines[Leaf] = location(Leaf, {});
-    Stack.push(FirstLines[Leaf]);
+    writeSample(FirstLines[Leaf], Own, Labels);
+  }
 
+  void writeSample(uint64_t Location, ArrayRef<uint64_t> Own,
+                   StringRef Labels) {
+    size_t Callers = Stack.size();
+    Stack.push(Location);
     Encoded.clear();
     pbf_writer Sample(Encoded);
     Sample.add_bytes(field::LocationIds, Stack.data(), Stack.size());
@@ -246,6 +267,7 @@ private:
     Top.add_message(field::Sample, Encoded);
     Out << Bytes;
     Bytes.clear();
+    Stack.shrinkTo(Callers);
   }
 
   GzipStream Out;
@@ -255,6 +277,8 @@ private:
   pbf_writer Top{Bytes};
   /// For each sample type, a value for each context.
   std::vector<std::vector<uint64_t>> Columns;
+  /// By context: the part of those that is on each line, until it is written.
+  std::map<std::pair<Index, Position>, Values> Lines;
   StringMap<uint64_t> Strings;
   DenseMap<std::pair<Index, Index>, uint64_t> Functions;
   DenseMap<std::pair<uint64_t, uint32_t>, uint64_t> Locations;

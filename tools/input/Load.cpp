@@ -2,6 +2,7 @@
 // Each imported file is a profile of its own, and is added afterwards.
 
 #include "input/Load.h"
+#include "input/CodeReader.h"
 #include "input/Members.h"
 #include "input/SourceCopies.h"
 #include "profile/Builder.h"
@@ -40,10 +41,11 @@ Expected<Profile> load(const Selection &Wanted) {
   profile::Builder Own(Wanted.KeepsFlows);
   std::deque<Profile> Imported;
   SourceCopies Sources;
+  CodeReader Code(Wanted.TimedLines);
   auto TakeMember = [&](trace::Member &M) -> Error {
     if (!M.Set)
       return importMember(M, Wanted.Event).moveInto(Imported.emplace_back());
-    Own.add(*M.Set, M.Path);
+    Own.add(*M.Set, M.Path, Code.read(M));
     return Error::success();
   };
   if (Error E = forEachMember(

@@ -11,6 +11,14 @@
 
 namespace footfall::input {
 
+/// Whose sampled addresses get their lines. That takes their DWARF.
+enum class Lines : uint8_t {
+  None,
+  /// All but the system's libraries', whose debug files are slow to expand.
+  Own,
+  All,
+};
+
 struct Selection {
   /// As for findInputs.
   std::vector<std::string> Paths;
@@ -23,6 +31,7 @@ struct Selection {
   std::vector<std::string> Executables;
   /// As in imports::Hints.
   std::string Event;
+  Lines TimedLines = Lines::None;
 };
 
 llvm::Expected<profile::Profile> load(const Selection &Wanted);

@@ -3,6 +3,7 @@
 // the same ones.
 
 #include "input/Merge.h"
+#include "input/CodeReader.h"
 #include "input/Members.h"
 #include "input/SourceCopies.h"
 #include "profile/Builder.h"
@@ -21,6 +22,9 @@ public:
 
   Error add(trace::Member &M) {
     size_t NumUnits = Writer.numUnits();
+    trace::CodeFacts Facts = Code.read(M);
+    if (M.Set && !M.Set->Sampled.Binaries.empty())
+      M.Symbols = Facts.encode();
     Writer.add(M);
     if (!M.Set) {
       // A file that cannot be read must not spoil the merged one.
@@ -38,7 +42,7 @@ public:
                            : M.Set->Damage);
     if (How.EmbedsSources && Writer.numUnits() != NumUnits) {
       profile::Builder One;
-      One.add(*M.Set, M.Path);
+      One.add(*M.Set, M.Path, Facts);
       noteSources(One.finish());
     }
     return Error::success();
@@ -97,6 +101,7 @@ private:
   const MergeOptions &How;
   trace::MergedWriter Writer;
   SourceCopies Copies;
+  CodeReader Code{Lines::Own};
   /// By path and digests.
   std::map<std::pair<std::string, std::vector<std::string>>, Need> Needed;
   MergeOutcome Result;

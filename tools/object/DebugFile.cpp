@@ -16,8 +16,6 @@ using namespace llvm;
 namespace footfall::objects {
 namespace {
 
-constexpr StringLiteral SystemDirectory = "/usr/lib/debug";
-
 /// A name, padding and a checksum. Empty if there is none.
 StringRef debugLinkOf(const ElfFile &File) {
   const Section *Link = File.findSection(".gnu_debuglink");
@@ -39,8 +37,8 @@ bool matches(const ElfFile &Program, const ElfFile &Debug) {
 std::vector<std::string> usualPlaces(const ElfFile &Program) {
   std::vector<std::string> Places;
   if (std::string Id = buildIdOf(Program); Id.size() > 2)
-    Places.push_back((SystemDirectory + "/.build-id/" + Id.substr(0, 2) + "/" +
-                      Id.substr(2) + ".debug")
+    Places.push_back((PackagedDebugFiles + "/.build-id/" + Id.substr(0, 2) +
+                      "/" + Id.substr(2) + ".debug")
                          .str());
   StringRef Name = debugLinkOf(Program).split('\0').first;
   SmallString<256> Real;
@@ -49,7 +47,7 @@ std::vector<std::string> usualPlaces(const ElfFile &Program) {
   StringRef Directory = sys::path::parent_path(Real);
   Places.push_back((Directory + "/" + Name).str());
   Places.push_back((Directory + "/.debug/" + Name).str());
-  Places.push_back((SystemDirectory + Directory + "/" + Name).str());
+  Places.push_back((PackagedDebugFiles + Directory + "/" + Name).str());
   return Places;
 }
 

@@ -9,6 +9,8 @@
 
 namespace footfall::objects {
 
+constexpr llvm::StringLiteral PackagedDebugFiles = "/usr/lib/debug";
+
 /// In hexadecimal; empty if it has none.
 std::string buildIdOf(const ElfFile &File);
 std::string buildIdInNotes(llvm::StringRef Notes);

@@ -8,8 +8,15 @@ using namespace llvm;
 
 namespace footfall::objects {
 
-Program::Program(ElfFile Linked)
-    : File(std::move(Linked)), DebugFile(cantFail(openDebugFile(File, ""))),
+static std::optional<ElfFile> findDebugFile(const ElfFile &Of, StringRef Hint) {
+  if (!Hint.empty())
+    if (auto Given = expectedToOptional(openDebugFile(Of, Hint)))
+      return std::move(*Given);
+  return cantFail(openDebugFile(Of, ""));
+}
+
+Program::Program(ElfFile Linked, StringRef DebugPath)
+    : File(std::move(Linked)), DebugFile(findDebugFile(File, DebugPath)),
       Debug(DebugFile ? *DebugFile : File), Symbols(File.symbols()) {
   if (DebugFile && !File.findSection(ELF::SHT_SYMTAB))
     append_range(Symbols, DebugFile->symbols());

@@ -21,7 +21,8 @@ template <typename Map> auto *containing(Map &ByStart, Address At) {
 
 class Program {
 public:
-  explicit Program(ElfFile Linked);
+  /// Without \p DebugPath, or if that is no use, it looks in the usual places.
+  explicit Program(ElfFile Linked, llvm::StringRef DebugPath = "");
   Program(const Program &) = delete;
 
   /// A function, or its cold part.

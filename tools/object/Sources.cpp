@@ -128,6 +128,12 @@ public:
                     0);
   }
 
+  bool isProbe(Address At) const {
+    uint32_t Row = Unit && Lines ? Lines->lookupAddress({At}) : UINT32_MAX;
+    return Row != UINT32_MAX && !Lines->Rows[Row].Line &&
+           Lines->Rows[Row].Column == metadata::ProbeColumn;
+  }
+
   ArrayRef<DWARFDebugLine::Row> rowsAt(Address At) const {
     uint32_t Last = Unit && Lines ? Lines->lookupAddress({At}) : UINT32_MAX;
     if (Last == UINT32_MAX)
@@ -248,8 +254,9 @@ private:
     if (uint32_t Known = Numbers.lookup(Key))
       return Known;
     if (Call && Depth != DeepestInlining) {
-      uint32_t CallFile = 0, CallLine = 0, Ignored = 0;
-      Call.getCallerFrame(CallFile, CallLine, Ignored, Ignored);
+      uint32_t CallFile = 0, CallLine = 0, Column = 0, Discriminator = 0;
+      Call.getCallerFrame(CallFile, CallLine, Column, Discriminator);
+      New.IsCalled = Discriminator == metadata::ProbedCall;
       New.InlinedAt = numberOf(CallFile, CallLine,
                                inlinedCallAround(Call.getParent()), Depth + 1);
     }
@@ -288,20 +295,34 @@ private:
       Numbers;
 };
 
-Sources::Sources(const ElfFile &File) : Dwarf(std::make_unique<Reader>(File)) {}
+Sources::Sources(const ElfFile &File) : File(File) {}
 Sources::~Sources() = default;
 
-Origin Sources::originOf(Address Entry) { return Dwarf->originOf(Entry); }
-void Sources::beginFunction(Address Entry) { Dwarf->beginFunction(Entry); }
-uint32_t Sources::locationOf(Address At) { return Dwarf->locationOf(At); }
-bool Sources::startsRow(Address At) const { return !Dwarf->rowsAt(At).empty(); }
-bool Sources::marksStatements() const { return Dwarf->marksStatements(); }
-SmallVector<Sources::Line> Sources::statementsAt(Address At) {
-  return Dwarf->statementsAt(At);
+Sources::Reader &Sources::reader() {
+  if (!Dwarf)
+    Dwarf = std::make_unique<Reader>(File);
+  return *Dwarf;
 }
-StringRef Sources::digestOf(StringRef Path) { return Dwarf->digestOf(Path); }
-const std::vector<metadata::Location> &Sources::locations() const {
-  return Dwarf->Locations;
+
+Origin Sources::originOf(Address Entry) { return reader().originOf(Entry); }
+void Sources::beginFunction(Address Entry) { reader().beginFunction(Entry); }
+uint32_t Sources::locationOf(Address At) { return reader().locationOf(At); }
+bool Sources::isProbe(Address At) { return reader().isProbe(At); }
+bool Sources::startsRow(Address At) { return !reader().rowsAt(At).empty(); }
+bool Sources::marksStatements() { return reader().marksStatements(); }
+SmallVector<Sources::Line> Sources::statementsAt(Address At) {
+  return reader().statementsAt(At);
+}
+StringRef Sources::digestOf(StringRef Path) { return reader().digestOf(Path); }
+const std::vector<metadata::Location> &Sources::locations() {
+  return reader().Locations;
+}
+
+SmallVector<metadata::Location> Sources::chainOf(uint32_t Location) {
+  SmallVector<metadata::Location> Chain;
+  for (; Location; Location = Chain.back().InlinedAt)
+    Chain.push_back(locations()[Location - 1]);
+  return Chain;
 }
 
 } // namespace footfall::objects

@@ -30,24 +30,34 @@ public:
   explicit Sources(const ElfFile &File);
   ~Sources();
 
+  const ElfFile &file() const { return File; }
+
   Origin originOf(Address Entry);
 
   /// Starts numbering locations for the function at \p Entry.
   void beginFunction(Address Entry);
   /// Zero if it is unknown.
   uint32_t locationOf(Address At);
-  bool startsRow(Address At) const;
+  /// Whether the pass put that instruction there.
+  bool isProbe(Address At);
+  bool startsRow(Address At);
   /// Whether the function's unit has rows that only mark statements.
-  bool marksStatements() const;
+  bool marksStatements();
   using Line = std::pair<llvm::StringRef, uint32_t>;
   llvm::SmallVector<Line> statementsAt(Address At);
   /// All that have been numbered since beginFunction.
-  const std::vector<metadata::Location> &locations() const;
+  const std::vector<metadata::Location> &locations();
+  /// The line of that number, and then the lines that it was inlined at.
+  llvm::SmallVector<metadata::Location> chainOf(uint32_t Location);
   /// Of the text that the function was compiled from; empty if it is unknown.
   llvm::StringRef digestOf(llvm::StringRef Path);
 
 private:
   class Reader;
+  /// It is made at first need, since it may have to expand the DWARF.
+  Reader &reader();
+
+  const ElfFile &File;
   std::unique_ptr<Reader> Dwarf;
 };
 

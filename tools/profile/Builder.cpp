@@ -6,6 +6,7 @@
 #include "profile/Parallel.h"
 #include "profile/Preorder.h"
 #include "profile/Tracks.h"
+#include "profile/addresses/Joining.h"
 
 #include <future>
 #include <map>
@@ -25,7 +26,8 @@ std::string ownName(const trace::Metric &M) {
   StringRef Stem = M.Name;
   while (Stem.consume_back(Suffix))
     continue;
-  bool IsUsual = any_of(MetricList(),
+  bool IsUsual = Stem == KernelTime || Stem == PageFaults ||
+                 any_of(MetricList(),
                         [&](const Metric &Each) { return Each.Name == Stem; });
   return IsUsual ? M.Name + Suffix : M.Name;
 }
@@ -269,7 +271,8 @@ void noteUnevenCycles(Profile &P, size_t NumSetsWith) {
 
 } // namespace
 
-void Builder::add(const trace::Trace &File, StringRef Path) {
+void Builder::add(const trace::Trace &File, StringRef Path,
+                  const trace::CodeFacts &Facts) {
   Out.Sets.push_back({Path.str(), File.Run, File.Annotations, File.Damage});
   Out.Metrics[metric::Calls].IsPresent = true;
   if (!(File.Run.Losses & file::NoSampler) || !File.Samples.empty())
@@ -278,19 +281,21 @@ void Builder::add(const trace::Trace &File, StringRef Path) {
       Out.Metrics[Of].IsPresent = true;
   Placement Nodes(File, Out, Program);
   FigureAdder(Nodes, Program, Out, Own, Steps).run();
+  Sampled.add(Nodes, Facts, Program, Out);
   NumWithCycles += Nodes.hasGraphs();
   if (File.Timeline)
     addTimeline(Nodes, Out);
 }
 
 Profile Builder::finish() {
+  dropDivertedCalls(Out, Own);
+  spreadCoarseContexts(Out, Own, Steps);
+  joinAddresses(Out, Own, Program, Sampled);
   // One is about the functions and files, and the other about the contexts.
   auto Named = std::async(Out.Functions.size() < ManyNames
                               ? std::launch::deferred
                               : std::launch::async | std::launch::deferred,
                           [&] { Program.finish(); });
-  dropDivertedCalls(Out, Own);
-  spreadCoarseContexts(Out, Own, Steps);
   putInPreorder(Out, std::move(Own));
   Named.get();
   noteUnevenCycles(Out, NumWithCycles);

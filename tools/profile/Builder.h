@@ -5,6 +5,7 @@
 
 #include "profile/CoarseContexts.h"
 #include "profile/Placement.h"
+#include "profile/addresses/Stacks.h"
 
 namespace footfall::profile {
 
@@ -13,13 +14,15 @@ public:
   /// As in a Selection.
   explicit Builder(bool KeepsFlows = false) : Program(Out, KeepsFlows) {}
 
-  void add(const trace::Trace &File, llvm::StringRef Path);
+  void add(const trace::Trace &File, llvm::StringRef Path,
+           const trace::CodeFacts &Facts = {});
   Profile finish();
 
 private:
   Profile Out;
   ValueTable Own;
   std::vector<SampledStep> Steps;
+  SampledStacks Sampled;
   Catalog Program;
   /// Of the sets.
   size_t NumWithCycles = 0;

@@ -100,9 +100,37 @@ Position Catalog::positionOf(StringRef Path, uint32_t Line) {
     return {};
   auto [It, IsNew] = FilesByAddress.try_emplace(Path.data());
   if (IsNew)
-    It->second = intern(Files, Path, Out.Files,
-                        [&] { return File{Path.str(), Path.str()}; });
+    It->second = addFile(Path);
   return {It->second, Line};
+}
+
+Index Catalog::addFile(StringRef Path) {
+  return intern(Files, Path, Out.Files,
+                [&] { return File{Path.str(), Path.str()}; });
+}
+
+Index Catalog::addInlinedName(StringRef Name) {
+  return intern(InlinedNames, Name, Out.InlinedNames,
+                [&] { return Name.str(); });
+}
+
+CallSite Catalog::siteOf(ArrayRef<trace::SourceFrame> Frames) {
+  CallSite Site;
+  for (const trace::SourceFrame &F : reverse(Frames)) {
+    Position Where{F.File.empty() ? None : addFile(F.File), F.Line};
+    if (&F == &Frames.back()) {
+      Site.Where = Where;
+      continue;
+    }
+    InlinedSite New{Where, addInlinedName(F.InlinedName), Site.Inlined};
+    auto [It, IsNew] = InlinedSites.try_emplace(
+        {Where.File, Where.Line, New.InlinedFrom, New.Outer},
+        Out.InlinedSites.size());
+    if (IsNew)
+      Out.InlinedSites.push_back(New);
+    Site.Inlined = It->second;
+  }
+  return Site;
 }
 
 std::string Catalog::nameOf(StringRef Symbol) const {
@@ -144,6 +172,29 @@ Index Catalog::addTarget(StringRef Symbol, Index Module) {
   return Result;
 }
 
+Index Catalog::findTarget(StringRef Symbol) const {
+  auto It = Targets.find(Symbol);
+  return It == Targets.end() ? None : It->second;
+}
+
+Index Catalog::addInner(StringRef Symbol, Index Module) {
+  Index Known = findTarget(Symbol);
+  if (Known == None ||
+      is_contained({None, Module}, Out.Functions[Known].Module))
+    return addTarget(Symbol, Module);
+  return intern(Targets, (Symbol + Twine('\0') + Twine(Module)).str(),
+                Out.Functions,
+                [&] { return Function{Symbol.str(), /*Name=*/"", Module}; });
+}
+
+void Catalog::forEachName(function_ref<void(Index, StringRef)> Visit) const {
+  for (auto [I, F] : enumerate(Out.Functions))
+    if (F.IsInstrumented)
+      Visit(I, F.Symbol);
+  for (auto [B, Alias] : Aliases)
+    Visit(B->Function, Alias);
+}
+
 std::vector<Unit *> Catalog::addUnits(ArrayRef<trace::Unit> Records,
                                       ArrayRef<Index> InModules) {
   std::vector<std::pair<uint64_t, Index>> Keys;
@@ -183,13 +234,16 @@ Unit *Catalog::adopt(Unit New) {
     B.InUnit = &Kept;
     addFunction(B, Info);
     if (B.HasGraph)
-      addGraph(B, Info);
+      addGraph(B);
+    if (B.HasGraph ||
+        any_of(Info.Locations, std::mem_fn(&trace::Location::InlinedAt)))
+      addPlaces(B, Info);
     placeSites(B, Info);
   }
   return &Kept;
 }
 
-void Catalog::addGraph(Body &B, const trace::FunctionInfo &Info) {
+void Catalog::addGraph(Body &B) {
   Metric &Cycles = Out.Metrics[metric::Cycles];
   Cycles.IsPresent = Cycles.HasLines = true;
   Out.FunctionOfBody.push_back(B.Function);
@@ -199,7 +253,9 @@ void Catalog::addGraph(Body &B, const trace::FunctionInfo &Info) {
                                Graphs->Bodies.size());
   }
   Graphs->Bodies.push_back(&B);
+}
 
+void Catalog::addPlaces(Body &B, const trace::FunctionInfo &Info) {
   B.Places.reserve(Info.Locations.size() + 1);
   B.Places.push_back({positionOf(Info.File, Info.Line)});
   for (const trace::Location &L : Info.Locations) {
@@ -208,8 +264,7 @@ void Catalog::addGraph(Body &B, const trace::FunctionInfo &Info) {
       continue;
     auto [It, IsNew] = InlinedByAddress.try_emplace(L.InlinedName.data());
     if (IsNew)
-      It->second = intern(InlinedNames, L.InlinedName, Out.InlinedNames,
-                          [&] { return L.InlinedName.str(); });
+      It->second = addInlinedName(L.InlinedName);
     B.Places.back().InlinedFrom = It->second;
   }
 }
@@ -240,7 +295,8 @@ void Catalog::placeSites(Body &B, const trace::FunctionInfo &Info) {
     while (Where->InlinedAt)
       Where = &Info.location(Where->InlinedAt);
     G.At = {positionOf(Where->File, Where->Line),
-            B.HasGraph ? inlinedSiteOf(B, Info, Site.Location, Known) : None};
+            B.Places.empty() ? None
+                             : inlinedSiteOf(B, Info, Site.Location, Known)};
   }
 }
 

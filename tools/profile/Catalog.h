@@ -42,6 +42,19 @@ public:
   /// A function without probes. \p Module may be None.
   Index addTarget(llvm::StringRef Symbol, Index Module);
 
+  /// None if no code with probes calls one of that name.
+  Index findTarget(llvm::StringRef Symbol) const;
+  /// One that was sampled below a call. Another module's of that name is
+  /// another.
+  Index addInner(llvm::StringRef Symbol, Index Module);
+
+  /// Calls \p Visit with each function that has probes, and each name of it.
+  void
+  forEachName(llvm::function_ref<void(Index, llvm::StringRef)> Visit) const;
+
+  /// \p Frames are innermost first.
+  CallSite siteOf(llvm::ArrayRef<trace::SourceFrame> Frames);
+
   /// Adds to one of \p B's gauges, and returns the cycles of that.
   uint64_t addFlow(Index Context, Body &B, uint32_t Number, uint64_t Count) {
     if (!B.HasGraph || !Count)
@@ -57,10 +70,13 @@ public:
 
 private:
   Position positionOf(llvm::StringRef File, uint32_t Line);
+  Index addFile(llvm::StringRef Path);
+  Index addInlinedName(llvm::StringRef Name);
+  void addPlaces(Body &B, const trace::FunctionInfo &Info);
   std::string nameOf(llvm::StringRef Symbol) const;
   void addFunction(Body &B, const trace::FunctionInfo &Info);
   Unit *adopt(Unit New);
-  void addGraph(Body &B, const trace::FunctionInfo &Info);
+  void addGraph(Body &B);
   void placeSites(Body &B, const trace::FunctionInfo &Info);
   Index inlinedSiteOf(const Body &B, const trace::FunctionInfo &Info,
                       uint32_t Location, llvm::MutableArrayRef<Index> Known);
@@ -76,6 +92,8 @@ private:
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, Body *> FirstBodies;
   llvm::DenseSet<std::pair<const Body *, llvm::StringRef>> Aliases;
   llvm::DenseMap<std::pair<uint64_t, Index>, Unit *> UnitsByHash;
+  /// Those of sampled addresses, by their fields.
+  llvm::DenseMap<std::tuple<Index, uint32_t, Index, Index>, Index> InlinedSites;
 };
 
 } // namespace footfall::profile

@@ -54,7 +54,8 @@ struct Body {
   /// The call sites, the counters, and then the edges that count entries.
   std::vector<Gauge> Gauges;
   bool CountsEntries = false, HasGraph = false, HasTimeline = false;
-  /// With a flow graph, by location. The first is where the function starts.
+  /// With a flow graph or inlined code, by location. The first is where the
+  /// function starts.
   std::vector<Place> Places;
 
   /// Parses the rest, such as its flow graph.

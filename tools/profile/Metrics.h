@@ -24,6 +24,8 @@ namespace unit {
 constexpr char Nanoseconds[] = "ns", Bytes[] = "bytes", Count[] = "count";
 } // namespace unit
 
+constexpr char KernelTime[] = "kernel", PageFaults[] = "page-faults";
+
 struct Metric {
   std::string Name;
   /// An imported file may have others than those in namespace unit.
@@ -34,6 +36,12 @@ struct Metric {
   /// A level, such as a heap's peak, does not add up across processes or saves.
   /// Only the set with the most of it has any.
   bool IsLevel = false;
+
+  /// It is not measured, but inferred from what is.
+  bool IsEstimate = false;
+  /// Any run has it where the machine allows, so it is shown only if it
+  /// matters.
+  bool IsRoutine = false;
 
   /// What one sample stands for, if it has other samples than those that the
   /// profile counts. Otherwise zero.

@@ -57,6 +57,9 @@ public:
   /// None for a Thread record that is missing.
   Index threadOf(trace::Id Record) const;
 
+  /// None for a Module record that is missing.
+  Index moduleFor(trace::Id Id);
+
   /// An unused one is all zeroes.
   trace::Slot slotIn(const trace::Node &N, uint32_t Number) const;
   const trace::Node *childIn(const trace::Node &N, uint32_t Number) const;
@@ -106,7 +109,6 @@ private:
   using SlotKey = std::pair<trace::Id, uint32_t>;
 
   void noteDamage();
-  Index moduleFor(trace::Id Id);
   void readUnits();
   void indexNodes();
   void prefetchAfter(const trace::Node &N) const;

@@ -50,6 +50,24 @@ struct Thread {
 
 struct Module {
   std::string Path, Name, BuildId;
+  /// Its code's running time is known line by line.
+  bool HasTimedLines = false;
+};
+
+/// A file in which addresses were sampled.
+struct Binary {
+  /// Under `footfall run`, its path is a copy's, and its module's the
+  /// original's.
+  std::string Path, BuildId;
+  uint64_t Fingerprint, StartNs;
+  Index Module;
+};
+
+/// One that was sampled.
+struct Instruction {
+  Index Binary;
+  /// Its own address in that file, and the start of the code around it.
+  uint64_t At, Start;
 };
 
 struct File {
@@ -83,6 +101,9 @@ struct Function {
   bool HasCalls = true;
   /// It stands for the copies that were inlined into other functions.
   bool IsInlined = false;
+  /// Its own time is a part of what the cursor saw in one context. Sampled
+  /// addresses said which part, or else counted cycles did.
+  bool IsSplitByAddress = false, IsSplitByCycles = false;
   /// False if a text filter keeps it out of lists.
   bool IsListed = true;
   /// In a comparison: only the other profile has it.
@@ -90,6 +111,9 @@ struct Function {
   /// The name as the user wants to see it, if that is not Name.
   std::string Label;
 
+  /// It has no probes, and samples found it calling others or being called by
+  /// them. Nothing counts such calls.
+  bool isSampledInside() const { return !IsInstrumented && IsSplitByAddress; }
   llvm::StringRef label() const { return Label.empty() ? Name : Label; }
 };
 
@@ -170,6 +194,8 @@ struct Spot {
   Index InlinedSite;
   MetricId Of;
   uint64_t Value;
+  /// An index in Instructions. With one, it may have no site.
+  Index Instruction = None;
 };
 
 /// One context's count at one of its function's gauges.
@@ -197,6 +223,13 @@ struct Description {
   std::vector<std::string> InlinedNames;
   std::vector<InlinedSite> InlinedSites;
   std::vector<Track> Tracks;
+  std::vector<Binary> Binaries;
+  std::vector<Instruction> Instructions;
+  /// What a sample of an address stands for, on average. Zero if there are
+  /// none.
+  uint64_t AddressPeriodNs = 0;
+  /// Only some of the sets have any.
+  bool HasUnevenAddresses = false;
 
   /// Views read lines through analysis::listLines. These are of imported files
   /// that do not know their contexts.

@@ -200,6 +200,7 @@ std::string Sum::settleMetric(MetricId Of) {
     if (A.has(Of)) {
       NumWith += A.NumSets;
       M.IsExact &= A.Metrics[Of].IsExact;
+      M.IsEstimate |= A.Metrics[Of].IsEstimate;
       M.HasLines |= A.Metrics[Of].HasLines;
       M.IsStandIn &= A.Metrics[Of].IsStandIn;
     } else if (!M.PartOf || A.has(*M.PartOf)) {

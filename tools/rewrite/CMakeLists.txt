@@ -24,9 +24,11 @@ add_layer(rewrite
     analyse/StackCopies.cpp
     decode/Cycles.cpp
     decode/Instruction.cpp
+    decode/Spelling.cpp
     describe/Costs.cpp
     describe/DebugEntries.cpp
     describe/Identities.cpp
+    describe/Origins.cpp
     describe/Units.cpp
     elf/Output.cpp
     elf/RuntimeLink.cpp

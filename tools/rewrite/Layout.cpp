@@ -53,9 +53,12 @@ public:
     Surroundings Around{Runtime, 0, Maps.address(), Link.oldDynamic(),
                         Link.newDynamic()};
     DebugEntries Entries(In, Debug);
+    OriginsWriter Pieces(In.path(),
+                         &Debug.file() == &In ? "" : Debug.file().path());
     for (auto [Number, P] : enumerate(Plans)) {
       Around.Descriptor = UnitsAt + Described.descriptorOffset(Number);
       MovedFunction Moved = Code.add(P, Around);
+      Pieces.add(Moved.Pieces);
       Entries.add(*P.F, Known.originOf(*P.F), Moved);
       if (uint64_t Size = jumpMapSize(*P.F)) {
         Maps.Bytes->replace(Around.JumpMap - Maps.address(), Size,
@@ -67,6 +70,7 @@ public:
       for (MovedPart &Part : Moved.Parts)
         Parts.push_back(std::move(Part));
     }
+    std::string Origins = Pieces.finish(Code.end());
     // An older C library leaves a program's initialiser for it to call itself.
     Address Initialiser =
         Code.addStart(Runtime, UnitsAt, UnitsEnd, In.tag(DT_INIT));
@@ -86,6 +90,7 @@ public:
     Link.finish(Initialiser);
     extendSymbolTable(Out, Copies, TextIndex);
     Entries.finish(Out);
+    Out.setUnloaded(OriginsSection, SHT_PROGBITS, std::move(Origins));
     if (!isUInt<31>(Out.nextAddress(1) - In.findSegment(PT_LOAD)->p_vaddr))
       return In.error("with probes it would span more than 2 GiB, which is "
                       "further than its code can reach");

@@ -23,7 +23,8 @@ struct Member {
 
   /// Another tool's file, just as it was.
   std::string Bytes;
-  /// For gmon.out: what it needs of its program.
+  /// What it needs of its programs: for gmon.out their symbols, and for a set
+  /// from a merged file its CodeFacts.
   std::string Symbols;
   /// Since 1970; zero if it is not known.
   uint64_t ModifiedNs = 0;

@@ -39,6 +39,8 @@ public:
       Units.push_back(In.index());
     for (uint32_t Left = In.count(); Left; --Left)
       LostEvents.push_back({In.index(), In.number()});
+    if (!In.atEnd())
+      Out.Symbols = In.string();
     return !In.failed();
   }
 

@@ -89,6 +89,8 @@ void MergedWriter::addSet(const Member &New) {
   for (auto [I, Chunk] : enumerate(Chunks))
     if (IsLost[I])
       Head.number(I).number(Chunk.At);
+  if (!New.Symbols.empty())
+    Head.string(New.Symbols);
 
   put(file::merged::Member, {compress(Head.take())});
   for (auto [I, Frame] : enumerate(New.OtherFrames))

@@ -102,6 +102,10 @@ void ChunkDecoder::decodeProcess(Cursor &In) {
                 In.number()};
   if (!In.atEnd())
     Features = In.number();
+  if (!In.atEnd()) {
+    Run.Addresses = {static_cast<file::Sampling>(In.index()), In.index()};
+    Run.MissingEvents = In.string();
+  }
   if (Features & ~file::KnownFeatures)
     In.fail();
 }
@@ -150,6 +154,28 @@ void ChunkDecoder::decodeFields(file::Record Kind, Cursor &In) {
   case file::Record::Measure:
     return keep(Out.Measures, In,
                 {relativeId(In, LastId), In.index(), In.index(), In.number()});
+  case file::Record::Event:
+    return keep(Out.Sampled.Events, In, {LastId, In.string().str()});
+  case file::Record::Binary:
+    return keep(Out.Sampled.Binaries, In,
+                {LastId, In.string().str(), In.string().str(), In.index(),
+                 In.number()});
+  case file::Record::Routine:
+    return keep(
+        Out.Sampled.Routines, In,
+        {LastId, In.index(), In.number(), In.string().str(), In.number() != 0});
+  case file::Record::Address:
+    return keep(
+        Out.Sampled.Addresses, In,
+        {LastId, relativeId(In, LastId), In.number(), relativeId(In, LastId)});
+  case file::Record::Caller:
+    return keep(Out.Sampled.Callers, In,
+                {LastId, relativeId(In, LastId), relativeId(In, LastId)});
+  case file::Record::Hit:
+    return keep(Out.Sampled.Hits, In,
+                {In.index(), In.index(), relativeId(In, LastId),
+                 relativeId(In, LastId), In.index(), In.index(),
+                 In.number() != 0, In.number(), In.number()});
   }
   In.fail();
 }

@@ -5,6 +5,7 @@
 #ifndef FOOTFALL_TRACE_TRACE_H
 #define FOOTFALL_TRACE_TRACE_H
 
+#include "trace/Addresses.h"
 #include "trace/Events.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -16,9 +17,6 @@
 #include <vector>
 
 namespace footfall::trace {
-
-/// Unique within a file, and rising from record to record. Zero is none.
-using Id = uint32_t;
 
 struct ProcessId {
   uint64_t Pid, StartTicks;
@@ -36,6 +34,9 @@ struct Process {
   std::vector<ProcessId> Lineage;
   bool IsRunning = false;
   file::TimelineFacts Time{};
+  file::AddressFacts Addresses{};
+  /// With commas between.
+  std::string MissingEvents;
 
   uint64_t pid() const { return Lineage.front().Pid; }
   bool hasTimeline() const { return Time.Source != file::Clock::None; }
@@ -121,6 +122,7 @@ struct Trace {
   std::vector<Metric> Metrics;
   std::vector<Measure> Measures;
   std::vector<std::string> Annotations;
+  SampledAddresses Sampled;
   /// Null without a timeline.
   std::shared_ptr<const EventIndex> Timeline;
   /// Why reading stopped early; empty if it did not.

@@ -63,21 +63,25 @@ bool Diff::isDealtOut(const Tallies &T, Column C) const {
   });
 }
 
-double Diff::varianceOf(Side S, const Values &Part, MetricId M) const {
+double Diff::varianceOf(Side S, const Tallies &T, Column C) const {
+  MetricId M = C.Of;
   const Metric &Kind = Both[S]->Metrics[M];
   if (M != metric::Samples && (Kind.IsExact || !Both[S]->has(metric::Samples)))
     return 0;
   // What one sample stands for.
-  auto StepIn = [&](const Values &Sum, double Otherwise) {
-    uint64_t Samples = Sum[metric::Samples];
+  auto StepIn = [&](const Values &Sum, uint64_t Samples, double Otherwise) {
     return M == metric::Samples ? 1
            : Kind.ForEachSample ? static_cast<double>(Kind.ForEachSample)
            : Samples            ? ratioOf(Sum[Kind.PartOf.value_or(M)], Samples)
                                 : Otherwise;
   };
-  double Usual = StepIn(Flats[S]->Total, FirstIntervalNs);
-  return std::max(StepIn(Part, Usual) * static_cast<double>(Part[M]),
-                  Usual * Usual);
+  const Values &Whole = Flats[S]->Total,
+               &Part = C.Over == Extent::Self ? T[S].Self : T[S].Total;
+  double Usual = StepIn(Whole, Whole[metric::Samples], FirstIntervalNs);
+  return std::max(
+      StepIn(Part, samplesBehind(*Both[S], T[S], C.Over, T.Whose), Usual) *
+          static_cast<double>(Part[M]),
+      Usual * Usual);
 }
 
 Change Diff::change(const Tallies &T, Column C) const {
@@ -86,15 +90,17 @@ Change Diff::change(const Tallies &T, Column C) const {
   double Variance = 0;
   for (Side S : BothSides) {
     double Calls = C.Over == Extent::Mean ? std::max(1UL, T[S].calls()) : 1;
-    Variance +=
-        varianceOf(S, C.Over == Extent::Self ? T[S].Self : T[S].Total, C.Of) /
-        (Calls * Calls);
+    Variance += varianceOf(S, T, C) / (Calls * Calls);
   }
   return {{T.Old[C], T.New[C]}, errorOf(Variance)};
 }
 
 Mark Diff::markOf(Index Function, const Tallies &T) const {
-  bool IsCounted = hasCalls(Function) && !isDealtOut(T, {metric::Calls});
+  // Only samples find a function that a library calls.
+  bool IsInLibrary = !function(Function).IsInstrumented && !T.Old.calls() &&
+                     !T.New.calls() && Both.New->hasProbes();
+  bool IsCounted =
+      hasCalls(Function) && !IsInLibrary && !isDealtOut(T, {metric::Calls});
   auto IfKnown = [&](Column C) {
     return knows(T, C, {Function}) ? change(T, C) : Change();
   };
@@ -103,7 +109,7 @@ Mark Diff::markOf(Index Function, const Tallies &T) const {
                    All.isSignificant();
   // Without counts, a function may be missing only because no sample fell in
   // it.
-  if (ran(T.Old) != ran(T.New))
+  if (ran(T.Old) != ran(T.New) && (!IsInLibrary || Own.size() || All.size()))
     return !IsCertain && !IsCounted ? Mark::WithinError
            : ran(T.Old)             ? Mark::Gone
                                     : Mark::New;
@@ -132,9 +138,8 @@ std::optional<Cause> Diff::causeOf(Index Function, const Tallies &T) const {
   }
   Result.FromEachCall = Own.delta() - Result.FromCalls;
   double Scale = ratioOf(Calls.New, Calls.Old);
-  uint64_t Error =
-      errorOf(varianceOf(Side::Old, T.Old.Self, Of) * Scale * Scale +
-              varianceOf(Side::New, T.New.Self, Of));
+  uint64_t Error = errorOf(varianceOf(Side::Old, T, {Of}) * Scale * Scale +
+                           varianceOf(Side::New, T, {Of}));
   Result.EachCallChanged =
       !Error || std::abs(Result.FromEachCall) > static_cast<double>(Error);
   return Result;

@@ -124,7 +124,7 @@ private:
   /// Whether either side's figure is a count from coarse contexts.
   bool isDealtOut(const Tallies &T, Column C) const;
   /// Zero if the metric is exact.
-  double varianceOf(Side S, const Values &Part, MetricId M) const;
+  double varianceOf(Side S, const Tallies &T, Column C) const;
 };
 
 } // namespace footfall::analysis

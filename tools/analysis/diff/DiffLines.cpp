@@ -152,7 +152,25 @@ private:
       for (Side S : BothSides)
         if (Pair[S] != None)
           Result.back()[S] = Tallied[S][Pair[S]];
+      Result.back().Is = markOf(Result.back());
     }
+  }
+
+  Mark markOf(const LineDiff &L) const {
+    bool IsCertain =
+        L.Old.Count != L.New.Count || any_of(Columns.Metrics, [&](MetricId Of) {
+          return D.Both.New->Metrics[Of].IsExact &&
+                 L.Old.Self[Of] != L.New.Self[Of];
+        });
+    if (IsCertain)
+      return !L.Old.exists()   ? Mark::New
+             : !L.New.exists() ? Mark::Gone
+                               : Mark::Changed;
+    // A line that no sample fell on is not a line that has gone.
+    Change Sampled = Columns.has(D.Of) ? L.change(D, D.Of) : Change();
+    return Sampled.isSignificant() ? Mark::Changed
+           : Sampled.size()        ? Mark::WithinError
+                                   : Mark::Same;
   }
 
   const Diff &D;
@@ -186,14 +204,6 @@ std::optional<StringRef> DiffSources::line(Side S, Position Where) {
   if (!Where.Line || Where.Line > File.Lines.size())
     return std::nullopt;
   return File.Lines[Where.Line - 1].trim();
-}
-
-Mark LineDiff::mark() const {
-  if (Old.Count == New.Count &&
-      all_of(seq(std::max(Old.Self.size(), New.Self.size())),
-             [&](MetricId Of) { return Old.Self[Of] == New.Self[Of]; }))
-    return Mark::Same;
-  return !Old.exists() ? Mark::New : !New.exists() ? Mark::Gone : Mark::Changed;
 }
 
 LineColumns lineColumns(const Diff &D) {

@@ -51,8 +51,17 @@ struct LineDiff : Sides<LineTally> {
   Index Function = None;
   bool IsInlined = false;
 
-  /// A line that has only moved is the same.
-  Mark mark() const;
+  /// By what is exact, and by the metric that is compared. A line that has only
+  /// moved is the same.
+  Mark Is = Mark::Same;
+
+  Change change(const Diff &D, MetricId Of) const {
+    return D.change({{{Old.Self}, {New.Self}}, {.IsWithinFunction = true}},
+                    {Of});
+  }
+  bool hasChanged() const {
+    return Is != Mark::Same && Is != Mark::WithinError;
+  }
 };
 
 /// The lines of the functions in \p Wanted, by function. A function's own

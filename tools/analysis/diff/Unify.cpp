@@ -11,12 +11,8 @@ using namespace llvm;
 namespace footfall::analysis {
 namespace {
 
-void foldPieces(Profile &P, ArrayRef<Index> Ids,
-                const std::vector<bool> &IsPiece) {
-  auto Continues = [&](Index Caller, Index Callee) {
-    return Caller != None && Callee != None && IsPiece[Callee] &&
-           Ids[Caller] == Ids[Callee];
-  };
+/// Folds each context into its parent, if \p Continues says so of the two.
+void fold(Profile &P, function_ref<bool(Index, Index)> Continues) {
   profile::ValueTable Own = std::move(P.Sums).release();
   std::vector<Index> Into(P.Contexts.size());
   for (auto [I, C] : enumerate(P.Contexts)) {
@@ -24,7 +20,7 @@ void foldPieces(Profile &P, ArrayRef<Index> Ids,
     if (C.Parent == None)
       continue;
     C.Parent = Into[C.Parent];
-    if (!Continues(P.Contexts[C.Parent].Function, C.Function))
+    if (!Continues(C.Parent, I))
       continue;
     Into[I] = C.Parent;
     Own.at(I, metric::Calls) = 0;
@@ -33,6 +29,18 @@ void foldPieces(Profile &P, ArrayRef<Index> Ids,
   }
   erase_if(P.Calls, [&](const profile::Call &C) { return Into[C.To] != C.To; });
   P.forEachContextReference([&](Index &Context) { Context = Into[Context]; });
+  profile::putInPreorder(P, std::move(Own));
+}
+
+void foldPieces(Profile &P, ArrayRef<Index> Ids,
+                const std::vector<bool> &IsPiece) {
+  auto Continues = [&](Index Caller, Index Callee) {
+    return Caller != None && Callee != None && IsPiece[Callee] &&
+           Ids[Caller] == Ids[Callee];
+  };
+  fold(P, [&](Index Parent, Index Child) {
+    return Continues(P.Contexts[Parent].Function, P.Contexts[Child].Function);
+  });
 
   // A piece's stated total is within its function's.
   std::vector<bool> HasWhole(Ids.empty() ? 0 : *max_element(Ids) + 1);
@@ -43,7 +51,18 @@ void foldPieces(Profile &P, ArrayRef<Index> Ids,
     return S.Caller == None ? IsPiece[S.Callee] && HasWhole[Ids[S.Callee]]
                             : Continues(S.Caller, S.Callee);
   });
-  profile::putInPreorder(P, std::move(Own));
+}
+
+/// Gives each call into a library its time back, as a profile with no sampled
+/// addresses has it.
+void foldLibraries(Profile &P) {
+  auto IsInLibrary = [&](Index Context) {
+    Index F = P.Contexts[Context].Function;
+    return F != None && P.Functions[F].isSampledInside();
+  };
+  fold(P, [&](Index Parent, Index Child) {
+    return IsInLibrary(Parent) && IsInLibrary(Child);
+  });
 }
 
 /// One for each id. Those that the side lacks are left empty.
@@ -64,6 +83,12 @@ std::vector<profile::Function> joinCopies(std::vector<profile::Function> Own,
 
 CommonIds unify(Profile &Old, Profile &New) {
   Sides<Profile *> Both{&Old, &New};
+  for (Side S : BothSides)
+    if (const Profile &Other = *Both[otherSide(S)];
+        Both[S]->AddressPeriodNs && Other.hasProbes() &&
+        none_of(Other.Sets,
+                [](auto &Set) { return Set.Run.Addresses.hasSamples(); }))
+      foldLibraries(*Both[S]);
   Matching Match = matchProfiles({&Old, &New});
   profile::shareMetrics(New, Old);
   for (Side S : BothSides) {
@@ -80,7 +105,7 @@ CommonIds unify(Profile &Old, Profile &New) {
         F = Other;
         F.Module = None;
         F.Start = {};
-        F.HasUnevenCycles = false;
+        F.HasUnevenCycles = F.IsSplitByCycles = false;
         F.HasCalls = F.IsAbsent = true;
       }
   return std::move(Match.Files);

@@ -1,7 +1,8 @@
 // Each context's flow graph is solved on its own, and the cycles of each
 // location go to a child context for the chain of functions that were inlined
-// there. So does what was measured at a spot. Calls that inlined code made then
-// move below those children.
+// there. So does what was measured at a spot, such as the time of a sampled
+// address. Without those, time is shared out by cycles. Calls that inlined code
+// made then move below those children.
 
 #include "analysis/filter/Inlined.h"
 #include "profile/Code.h"
@@ -50,10 +51,12 @@ public:
       S.Context = caller(Host, S.Site, S.InlinedSite);
       Own.at(Host, S.Of) -= S.Value;
       Own.at(S.Context, S.Of) += S.Value;
+      if (S.Instruction != None && S.Context != Host)
+        functionOf(Host).IsSplitByAddress =
+            functionOf(S.Context).IsSplitByAddress = true;
     }
     profile::putInPreorder(Out, std::move(Own));
-    if (Out.Functions.size() != P.Functions.size() && P.has(metric::Time) &&
-        !P.Flows.empty())
+    if (any_of(Out.Functions, std::mem_fn(&profile::Function::IsSplitByCycles)))
       Out.Notes.emplace_back("Time is shared out between a function and those "
                              "inlined into it by their cycles, so it is an "
                              "estimate.");
@@ -61,19 +64,24 @@ public:
   }
 
 private:
+  profile::Function &functionOf(Index Context) {
+    return Out.Functions[Out.Contexts[Context].Function];
+  }
+
   /// Names without scopes can be the same for different functions.
   Index functionFor(Index Host, const profile::Place &At) {
     auto [It, IsNew] = Functions.try_emplace(
         {P.InlinedNames[At.InlinedFrom], At.Where.File}, Out.Functions.size());
     if (IsNew)
-      Out.Functions.push_back({.Symbol = P.InlinedNames[At.InlinedFrom],
-                               .Name = P.InlinedNames[At.InlinedFrom],
-                               .Module = Out.Functions[Host].Module,
-                               .Start = At.Where,
-                               .IsInstrumented = true,
-                               .HasCycles = Out.Functions[Host].HasCycles,
-                               .HasCalls = false,
-                               .IsInlined = true});
+      Out.Functions.push_back(
+          {.Symbol = P.InlinedNames[At.InlinedFrom],
+           .Name = P.InlinedNames[At.InlinedFrom],
+           .Module = Out.Functions[Host].Module,
+           .Start = At.Where,
+           .IsInstrumented = Out.Functions[Host].IsInstrumented,
+           .HasCycles = Out.Functions[Host].HasCycles,
+           .HasCalls = false,
+           .IsInlined = true});
     uint32_t &Line = Out.Functions[It->second].Start.Line;
     if (At.Where.Line && (!Line || At.Where.Line < Line))
       Line = At.Where.Line;
@@ -138,6 +146,10 @@ private:
         Cycles[Location] += Count * C.Cycles;
       }
 
+    Index Module = functionOf(Host).Module;
+    bool SharesTime = P.has(metric::Time) &&
+                      (Module == None || !P.Modules[Module].HasTimedLines ||
+                       !P.Metrics[metric::Time].HasLines);
     for (auto [At, Part] : enumerate(Cycles)) {
       if (static_cast<int64_t>(Part) <= 0 || B.Places[At].InlinedFrom == None)
         continue;
@@ -146,8 +158,13 @@ private:
           profile::readable(metric::Cycles, Own.raw(Host, metric::Cycles)),
           Part);
       auto ShareOf = [&, Part = Part](MetricId Of) -> uint64_t {
-        return (__uint128_t{Own.raw(Host, Of)} * Part + Whole / 2) / Whole;
+        return SharesTime
+                   ? (__uint128_t{Own.raw(Host, Of)} * Part + Whole / 2) / Whole
+                   : 0;
       };
+      if (SharesTime)
+        functionOf(Host).IsSplitByCycles = functionOf(Frame).IsSplitByCycles =
+            true;
       Values Taken{{metric::Time, ShareOf(metric::Running)},
                    {metric::Running, ShareOf(metric::Running)},
                    {metric::Samples, ShareOf(metric::Samples)},
@@ -172,13 +189,15 @@ private:
 } // namespace
 
 Expected<Profile> splitInlined(const Profile &P) {
-  if ((!P.Graphs || !P.Graphs->HasFlows || P.Graphs->Bodies.empty()) &&
-      P.InlinedSites.empty())
-    return P.hasProbes()
-               ? createStringError("--inlined needs counted cycles; " +
-                                   HowToCountCycles)
-               : createStringError(
-                     "--inlined finds no inlined code in the imported file");
+  if (!P.hasProbes() && P.InlinedSites.empty())
+    return createStringError(
+        "--inlined finds no inlined code in the imported file");
+  if (P.hasProbes() && !P.Metrics[metric::Time].HasLines &&
+      (!P.Graphs || !P.Graphs->HasFlows || P.Graphs->Bodies.empty()) &&
+      none_of(P.Spots, [](auto &S) { return S.InlinedSite != None; }))
+    return createStringError(
+        "--inlined needs counted cycles, since the lines have no time; " +
+        HowToCountCycles);
   return Splitter(P).run();
 }
 

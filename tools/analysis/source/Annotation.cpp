@@ -39,7 +39,8 @@ void listFunctions(std::vector<Listing> &Out, const Profile &P,
   DenseSet<Index> Copies(Inlined.begin(), Inlined.end());
   std::set<Index> Homes;
   for (Index F : Functions)
-    Homes.insert(P.Functions[F].Start.File);
+    if (P.Functions[F].Start.File != None)
+      Homes.insert(P.Functions[F].Start.File);
   auto IsOwn = [&](Index Host, Index InlinedFrom, profile::Position Where) {
     if (InlinedFrom == None)
       return Hosts.contains(Host);
@@ -78,8 +79,14 @@ findListings(const Profile &P, const Flat &Figures, StringRef Query) {
     Inlined = findInlined(P, Query);
     if (Functions.empty() && Inlined.empty())
       return noMatch(P, "function or source file", Query);
-    erase_if(Functions,
-             [&](Index F) { return P.Functions[F].Start.File == None; });
+    // A library's function has no start, but may have sampled lines.
+    DenseSet<Index> WithSpots;
+    for (const profile::Spot &S : P.Spots)
+      if (S.Site.File != None)
+        WithSpots.insert(P.Contexts[S.Context].Function);
+    erase_if(Functions, [&](Index F) {
+      return P.Functions[F].Start.File == None && !WithSpots.contains(F);
+    });
     if (Functions.empty() && Inlined.empty())
       return createStringError("the profile has no source lines for '" + Query +
                                "'; see its callers with 'footfall function'");

@@ -56,8 +56,9 @@ std::string explainMissingLines(const Profile &P) {
         return F.IsInstrumented && !F.HasCycles;
       }))
     return "The filters left no counts on these lines.";
-  return "Only calls are shown. For a count on every line, build with "
-         "--footfall-granularity=block.";
+  return (P.Metrics[metric::Time].HasLines ? "" : "Only calls are shown. ") +
+         std::string("For a count on every line, build with "
+                     "--footfall-granularity=block.");
 }
 
 LineCosts

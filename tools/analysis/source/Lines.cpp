@@ -216,9 +216,19 @@ Figure LineFigures::self(const Profile &P, MetricId Of) const {
   // Code at function granularity can stand beside code that has a flow graph.
   bool IsCounted = Of != metric::Cycles || Count || Self[Of] || !P.Graphs ||
                    P.Graphs->Bodies.empty();
-  return {Self[Of], !IsCounted             ? Figure::NotCounted
-                    : P.HasEstimatedSelves ? Figure::Estimated
-                                           : Figure::Measured};
+  return {Self[Of], !IsCounted ? Figure::NotCounted
+                    : P.HasEstimatedSelves || P.Metrics[Of].IsEstimate
+                        ? Figure::Estimated
+                        : Figure::Measured};
+}
+
+std::optional<double> LineFigures::eachNs(const Profile &P) const {
+  uint64_t Ns = Self[metric::Time] + Inlined[metric::Time];
+  // Every run that counted the line has to have timed it too.
+  if (!Ns || !Count.value_or(0) || !self(P, metric::Time).isKnown() ||
+      P.Metrics[metric::Cycles].IsUneven || P.HasUnevenAddresses)
+    return std::nullopt;
+  return static_cast<double>(Ns) / static_cast<double>(*Count);
 }
 
 LineSums::LineSums(const Profile &P, bool KeepsFunctions) {
@@ -230,6 +240,8 @@ LineSums::LineSums(const Profile &P, bool KeepsFunctions) {
     for (MetricId Of = 0; Of != L.Self.size(); ++Of)
       if (L.Self[Of])
         Parts.push_back({Function, L.Where, Of, L.Self[Of]});
+    if (uint64_t Ns = L.Inlined[metric::Time])
+      Parts.push_back({Function, L.Where, InlinedTime, Ns});
     if (Parts.size() == Before)
       Parts.push_back({Function, L.Where, metric::Cycles, 0});
   });
@@ -245,6 +257,8 @@ std::optional<LineSums::Row> LineSums::next() {
        Parts.pop_front())
     if (auto [Function, Where, Of, Value] = Parts.front(); Of == None)
       Sum.Count = Sum.Count.value_or(0) + Value;
+    else if (Of == InlinedTime)
+      Sum.Inlined.at(metric::Time) += Value;
     else
       Sum.Self.at(Of) += Value;
   return Sum;

@@ -42,6 +42,11 @@ struct LineFigures {
   void add(const profile::Line &L);
   /// Of its own code.
   Figure self(const Profile &P, MetricId Of) const;
+  uint64_t samples(const Profile &P) const {
+    return samplesBehind(P, {Self}, Extent::Self, {.IsWithinFunction = true});
+  }
+  /// The time of one execution, with the code that it inlines, in nanoseconds.
+  std::optional<double> eachNs(const Profile &P) const;
 };
 
 using LineMap = std::map<profile::Position, LineFigures>;
@@ -65,10 +70,12 @@ public:
   bool empty() const { return Parts.empty(); }
 
 private:
+  static constexpr MetricId InlinedTime = None - 1;
+
   struct Part {
     Index Function;
     profile::Position Where;
-    /// None for the line's count.
+    /// None for the line's count, or InlinedTime.
     MetricId Of;
     uint64_t Value;
 

@@ -69,7 +69,11 @@ Source check(const profile::File &F, StringRef Path, StringRef Text,
 
 Source findSource(const Profile &P, Index File, const PathMap &Map,
                   function_ref<bool(StringRef)> MayRead) {
-  const profile::File &F = P.Files[File];
+  return findSource(P, P.Files[File], Map, MayRead);
+}
+
+Source findSource(const Profile &P, const profile::File &F, const PathMap &Map,
+                  function_ref<bool(StringRef)> MayRead) {
   Source Best;
   auto Consider = [&](Source Found) {
     if (Best.Is == State::Missing || Found.Is != State::Changed)

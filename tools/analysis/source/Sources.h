@@ -36,6 +36,9 @@ struct Source {
 /// resolved, before the file is opened.
 Source findSource(const Profile &P, Index File, const PathMap &Map,
                   llvm::function_ref<bool(llvm::StringRef)> MayRead = {});
+/// The same, for one that need not be among the profile's.
+Source findSource(const Profile &P, const profile::File &F, const PathMap &Map,
+                  llvm::function_ref<bool(llvm::StringRef)> MayRead = {});
 
 } // namespace footfall::analysis
 

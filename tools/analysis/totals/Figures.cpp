@@ -32,8 +32,9 @@ static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
     if (!F->HasCycles && !Row.Self[C.Of] && !Row[C] && Of.Part != Owner::Arc)
       return Figure::NotCounted;
   }
-  // Its host's samples were shared out by cycles.
-  if (F && F->IsInlined && F->HasCycles && !P.Metrics[C.Of].IsExact)
+  if (P.Metrics[C.Of].IsEstimate ||
+      (F && F->IsSplitByCycles && (IsOwn || F->IsInlined) &&
+       !P.Metrics[C.Of].IsExact))
     return Figure::Estimated;
   if (P.HasSampledPaths && !P.Metrics[C.Of].IsExact)
     return C.Over == Extent::Mean ? statusOf(P, Row, {metric::Calls}, Of)
@@ -50,6 +51,37 @@ Figure figureOf(const Profile &P, const Figures &Row, Column C, Owner Of) {
        statusOf(P, Row, {metric::Calls}, Of) == Figure::Unknown))
     return {};
   return {Row[C], statusOf(P, Row, C, Of)};
+}
+
+std::vector<MetricId> notableMetrics(const Profile &P) {
+  constexpr uint64_t EnoughSamples = 30, WholeOverMuch = 10, ManyFaults = 10000;
+  std::vector<MetricId> Others = P.Metrics.others();
+  erase_if(Others, [&](MetricId Of) {
+    const Metric &M = P.Metrics[Of];
+    return M.IsRoutine &&
+           P.whole()[Of] <
+               (M.isTime()
+                    ? std::max(P.whole()[metric::Running] / WholeOverMuch,
+                               EnoughSamples * M.ForEachSample)
+                    : ManyFaults);
+  });
+  return Others;
+}
+
+uint64_t samplesBehind(const Profile &P, const Figures &Row, Extent Over,
+                       Owner Of) {
+  const Values &Part = Over == Extent::Self ? Row.Self : Row.Total;
+  bool IsSplit =
+      Of.IsWithinFunction ||
+      (Of.Function != None && P.Functions[Of.Function].IsSplitByAddress);
+  bool IsWholeCall =
+      Over != Extent::Self && (Row.calls() || Of.IsWithinFunction);
+  if (!IsSplit || IsWholeCall || !P.AddressPeriodNs || !Part[metric::Running])
+    return Part[metric::Samples];
+  return std::max<uint64_t>(
+      std::min(Part[metric::Samples],
+               divideNearest(Part[metric::Time], P.AddressPeriodNs)),
+      1);
 }
 
 Rank rankOf(const Figures &Row, Column By) {

@@ -69,6 +69,8 @@ struct Owner {
   Kind Part = Whole;
   /// For a path.
   bool IsCoarse = false;
+  /// It is a line, or an instruction.
+  bool IsWithinFunction = false;
 };
 
 struct Figure {
@@ -91,6 +93,11 @@ struct Figure {
 
 Figure figureOf(const Profile &P, const Figures &Row, Column C, Owner Of = {});
 
+/// How many samples a figure's time rests on. What was divided up by sampled
+/// addresses has only as many as there were of those.
+uint64_t samplesBehind(const Profile &P, const Figures &Row, Extent Over,
+                       Owner Of);
+
 /// One run's cost must not be spread over the calls of several.
 inline bool dividesByCalls(const Profile &P, const Figures &Row, MetricId Of) {
   return Row.calls() && !P.Metrics[Of].IsUneven &&
@@ -99,6 +106,10 @@ inline bool dividesByCalls(const Profile &P, const Figures &Row, MetricId Of) {
 
 /// Whether the arcs into \p Callee have counts.
 bool hasCallsTo(const Profile &P, Index Callee);
+
+/// The metrics that are not usual, less those that any run has and this one has
+/// little of.
+std::vector<MetricId> notableMetrics(const Profile &P);
 
 /// Whether time is divided into running and waiting.
 inline bool isTimeSplit(const Profile &P) {

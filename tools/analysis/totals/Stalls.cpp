@@ -23,7 +23,8 @@ Activity activityOf(const Profile &P, Index Function, const Figures &Own) {
   // An imported file's cycles may be of any kind.
   if (!figureOf(P, Own, {metric::Cycles}, {Function}).isKnown() ||
       !P.Functions[Function].HasCycles || !isTimeSplit(P) ||
-      Own.Self[metric::Samples] < EnoughSamples ||
+      figureOf(P, Own, {metric::Time}, {Function}).Is != Figure::Measured ||
+      samplesBehind(P, Own, Extent::Self, {Function}) < EnoughSamples ||
       Own.Self[metric::Time] <= expectedNs(P, Own))
     return Activity::Computing;
   if (Own.Self[metric::Waiting] > Own.Self[metric::Running])

@@ -17,6 +17,7 @@ public:
   }
   StringRef examples() const override {
     return "  footfall annotate Grid::step\n"
+           "  footfall annotate --asm Grid::step\n"
            "  footfall annotate src/grid.cpp profiles/";
   }
 
@@ -24,18 +25,23 @@ protected:
   std::vector<Option> ownOptions() override {
     std::vector<Option> Options{
         {"NAME_OR_FILE", "A function, or a source file", &Query},
+        {"--asm", "Show a function's instructions, with their time", &Assembly},
         {"--json", "Print the lines that have figures, for a script", &Json}};
     Sources.declare(Options);
     return Options;
   }
 
   bool readsLines() const override { return true; }
+  bool readsSystemLines() const override { return true; }
   bool showsLabels() const override { return false; }
 
   Error show(const report::Page &To, const profile::Profile &P) override {
     Expected<analysis::PathMap> Map = Sources.map();
     if (!Map)
       return Map.takeError();
+    if (Assembly)
+      return Json ? report::printAssemblyJson(To.Out, P, Query)
+                  : report::printAssembly(To, P, Query, *Map);
     return Json ? report::printAnnotatedJson(To.Out, P, Query, *Map)
                 : report::printAnnotated(To, P, Query, *Map);
   }
@@ -43,7 +49,7 @@ protected:
 private:
   std::string Query;
   SourceOptions Sources;
-  bool Json = false;
+  bool Assembly = false, Json = false;
 };
 
 } // namespace

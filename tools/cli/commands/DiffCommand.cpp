@@ -118,6 +118,7 @@ private:
         return createStringError(nameOf(S) + " is an empty word; name a "
                                              "profile or a directory");
     Inputs.Files.Paths = {Paths.New};
+    Inputs.Files.TimedLines = input::Lines::Own;
     if (Error E = Inputs.loadBeside(Paths.Old).moveInto(Loaded))
       return E;
     if (Loaded.Applied.isEmpty())

@@ -150,6 +150,8 @@ private:
     Inputs.Filters.TextHides = true;
     Inputs.ReadsLines =
         (Chosen.Traits & HasLines) || R.Rows == exports::Table::Lines;
+    if (Chosen.Traits & HasTimedLines)
+      Inputs.Files.TimedLines = input::Lines::Own;
     Inputs.Files.KeepsFlows = Inputs.ReadsLines && !By.empty();
     if (Error E = Inputs.load().moveInto(R.P))
       return E;
@@ -157,7 +159,7 @@ private:
         Names.empty() ? (Chosen.Traits & TakesTop) != 0 : Names == "short";
     if (R.ShortensNames || Names == "mangled")
       analysis::applyLabels(R.P, {.IsMangled = Names == "mangled"});
-    // Of our costs, only cycles are known line by line.
+    // Cycles are exact, and known on every line.
     R.Metric = Inputs.Metric.empty() && (Chosen.Traits & HasLines) &&
                        R.P.has(profile::metric::Cycles)
                    ? profile::metric::Cycles

@@ -192,7 +192,8 @@ Expected<Writer> prepareHtml(ExportRequest &R) {
 }
 
 constexpr ExportFormat Formats[] = {
-    {"pprof", TakesNames | TakesMetric | IsBinary, preparePprof},
+    {"pprof", TakesNames | TakesMetric | IsBinary | HasTimedLines,
+     preparePprof},
     {"callgrind", TakesNames | TakesMetric | TakesSourceMap | HasLines,
      prepareCallgrind},
     {"gprof", TakesMetric | IsBinary, prepareGprof},

@@ -40,6 +40,8 @@ struct ExportFormat {
     HasLines = 1 << 7,
     TakesNames = 1 << 8,
     IsViewer = 1 << 9,
+    /// It has no counts for lines, but has what was measured there.
+    HasTimedLines = 1 << 10,
   };
 
   using Writer = std::function<void(llvm::raw_fd_ostream &)>;

@@ -2,6 +2,7 @@
 
 #include "cli/commands/RunningProfile.h"
 #include "cli/options/SharedOptions.h"
+#include "input/CodeReader.h"
 #include "profile/Builder.h"
 #include "report/views/Views.h"
 #include "trace/Reader.h"
@@ -27,7 +28,9 @@ Expected<profile::Profile> readLive(unsigned Pid) {
   if (!File)
     return File.takeError();
   profile::Builder Sum;
-  Sum.add(*File, *Path);
+  static input::CodeReader Code(input::Lines::None);
+  trace::Member Live{*Path, std::move(*File)};
+  Sum.add(*Live.Set, *Path, Code.read(Live));
   return Sum.finish();
 }
 

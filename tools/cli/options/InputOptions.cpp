@@ -53,6 +53,8 @@ InputOptions::read(std::vector<std::string> Paths) const {
   Wanted.KeepsFlows |=
       SplitsInlined ||
       (ReadsLines && (Filters.cutsStacks() || Filters.cutsThreads()));
+  if (SplitsInlined || ReadsLines)
+    Wanted.TimedLines = std::max(Wanted.TimedLines, input::Lines::Own);
   Wanted.Tell = Bar.listener();
   Expected<profile::Profile> Whole = input::load(Wanted);
   if (!Whole || !SplitsInlined)

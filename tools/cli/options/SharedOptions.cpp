@@ -87,6 +87,8 @@ std::vector<Option> ProfileCommand::options() {
 
 Error ProfileCommand::run() {
   Inputs.ReadsLines = readsLines();
+  if (readsSystemLines())
+    Inputs.Files.TimedLines = input::Lines::All;
   if (!From.empty() || !To.empty()) {
     if (Inputs.SplitsInlined)
       return createStringError("--inlined cannot go with --from or --to, since "

@@ -35,6 +35,7 @@ protected:
   virtual std::vector<Option> ownOptions() = 0;
   /// Each takes time or memory in a large profile.
   virtual bool readsLines() const = 0;
+  virtual bool readsSystemLines() const { return false; }
   virtual bool showsLabels() const = 0;
   virtual llvm::Error show(const report::Page &To,
                            const profile::Profile &P) = 0;

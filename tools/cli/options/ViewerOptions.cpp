@@ -24,6 +24,7 @@ StringRef ViewerOptions::firstGiven() const {
 
 Expected<viewer::Opening> ViewerOptions::open(InputOptions Inputs) const {
   Inputs.Files.KeepsFlows = true;
+  Inputs.Files.TimedLines = input::Lines::Own;
   viewer::Opening Page{.Given = Inputs.Filters,
                        .Metric = Inputs.Metric,
                        .Paths = {Base, Inputs.Files.Paths}};

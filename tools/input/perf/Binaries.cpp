@@ -10,7 +10,6 @@
 #include "llvm/Support/Path.h"
 
 #include <linux/fs.h>
-#include <sys/auxv.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -19,24 +18,9 @@ using footfall::imports::PerfSamples;
 using footfall::objects::Address;
 using footfall::objects::containing;
 using footfall::objects::ElfFile;
+using footfall::objects::Vdso;
 
 namespace footfall::input::perf {
-
-static std::optional<ElfFile> openOwnVdso() {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  auto *Start = reinterpret_cast<const char *>(getauxval(AT_SYSINFO_EHDR));
-  if (!Start)
-    return std::nullopt;
-  // Its section headers come last.
-  const auto &Header = *reinterpret_cast<const ELF::Elf64_Ehdr *>(Start);
-  size_t Size = Header.e_shoff + size_t{Header.e_shnum} * Header.e_shentsize;
-  return expectedToOptional(
-      ElfFile::open(MemoryBuffer::getMemBufferCopy({Start, Size}, Vdso)));
-}
-
-static std::optional<ElfFile> openElf(StringRef Path) {
-  return Path == Vdso ? openOwnVdso() : expectedToOptional(ElfFile::open(Path));
-}
 
 /// A linker makes a new file, which may get the old one's inode again.
 static bool seemsUnchanged(StringRef Path, const Build &Wanted) {
@@ -61,14 +45,15 @@ static bool seemsUnchanged(StringRef Path, const Build &Wanted) {
 static std::optional<ElfFile> findBuild(StringRef Path, const Build &Wanted) {
   StringRef BuildId = Wanted.Id;
   if (BuildId.empty())
-    return seemsUnchanged(Path, Wanted) ? openElf(Path) : std::nullopt;
+    return seemsUnchanged(Path, Wanted) ? objects::openMapped(Path)
+                                        : std::nullopt;
   SmallString<256> Copy;
   sys::path::home_directory(Copy);
   sys::path::append(Copy, ".debug/.build-id", BuildId.take_front(2),
                     BuildId.drop_front(2), Path == Vdso ? "vdso" : "elf");
   // Older versions of perf pad a short id with zeroes.
   for (StringRef Each : {Path, Copy.str()})
-    if (std::optional<ElfFile> File = openElf(Each);
+    if (std::optional<ElfFile> File = objects::openMapped(Each);
         File && StringRef(objects::buildIdOf(*File))
                         .take_front(BuildId.size())
                         .rtrim('0') == BuildId.rtrim('0'))
@@ -95,7 +80,7 @@ std::string Binary::buildId() const {
 std::optional<Address> Binary::addressOf(uint64_t Offset) const {
   if (Code)
     for (const objects::Segment &S : Code->File.segments())
-      if (S.p_type == PT_LOAD && Offset - S.p_offset < S.p_filesz)
+      if (S.p_type == ELF::PT_LOAD && Offset - S.p_offset < S.p_filesz)
         return S.p_vaddr + (Offset - S.p_offset);
   return std::nullopt;
 }
@@ -116,10 +101,10 @@ void Binary::addLines(Address At, PerfSamples::Frame &To) {
   if (!Code)
     return;
   Code->Debug.beginFunction(At);
-  for (uint32_t Number = Code->Debug.locationOf(At); Number;) {
-    const metadata::Location &L = Code->Debug.locations()[Number - 1];
+  for (const metadata::Location &L :
+       Code->Debug.chainOf(Code->Debug.locationOf(At))) {
     To.Where = {L.File.str(), L.Line};
-    if ((Number = L.InlinedAt))
+    if (L.InlinedAt)
       To.Inlined.insert(To.Inlined.begin(), {L.InlinedName.str(), To.Where});
   }
 }

@@ -5,14 +5,12 @@
 
 #include "import/PerfSamples.h"
 #include "input/perf/Unwinder.h"
+#include "object/MappedFiles.h"
 #include "object/Program.h"
 
 #include "llvm/Support/Chrono.h"
 
 namespace footfall::input::perf {
-
-/// The path that the kernel gives for the code that it lends to each process.
-constexpr llvm::StringLiteral Vdso = "[vdso]";
 
 /// How to know the file again.
 struct Build {

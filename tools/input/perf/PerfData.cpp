@@ -145,8 +145,9 @@ private:
         PERF_RECORD_MISC_USER)
       return;
 
-    if (Path == Vdso || (Path.starts_with("/") && !Path.starts_with("//") &&
-                         !Path.starts_with("/memfd:"))) {
+    if (Path == objects::Vdso ||
+        (Path.starts_with("/") && !Path.starts_with("//") &&
+         !Path.starts_with("/memfd:"))) {
       // The numbers of its device come first.
       Reader Numbers(BuildId.empty() ? Identity.substr(8) : "", 0);
       Build Wanted{toHex(BuildId, /*LowerCase=*/true), Numbers.fixed(8),
@@ -185,7 +186,7 @@ private:
       return *M.Code;
     if (M.Wanted.Id.empty())
       M.Wanted.Id = File.BuildIds[M.Path];
-    M.Wanted.IsOfRunningKernel = M.Path == Vdso && isRunning(kernel());
+    M.Wanted.IsOfRunningKernel = M.Path == objects::Vdso && isRunning(kernel());
     return *(M.Code = std::make_unique<Binary>(M.Path, M.Wanted));
   }
 

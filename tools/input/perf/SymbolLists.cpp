@@ -3,6 +3,7 @@
 
 #include "input/perf/SymbolLists.h"
 #include "import/Text.h"
+#include "instrument/metadata/Digest.h"
 #include "object/DebugFile.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -75,8 +76,13 @@ SymbolList listKernel(const Kernel &Recorded) {
   return List;
 }
 
-SymbolList listGeneratedCode(uint32_t Pid) {
-  std::string Text = contentsOf("/tmp/perf-" + Twine(Pid) + ".map");
+SymbolList listGeneratedCode(uint32_t Pid, sys::TimePoint<> Started) {
+  // A file's times come from a coarser clock.
+  constexpr std::chrono::seconds Slack(2);
+  std::string Path = "/tmp/perf-" + utostr(Pid) + ".map";
+  std::string Text = metadata::modificationTime(Path) + Slack < Started
+                         ? ""
+                         : contentsOf(Path);
   SymbolList List;
   for (StringRef Rest : split(Text, '\n')) {
     std::optional<uint64_t> At = takeHex(Rest), Size = takeHex(Rest);

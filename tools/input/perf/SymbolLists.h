@@ -5,6 +5,7 @@
 #define FOOTFALL_INPUT_PERF_SYMBOLLISTS_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Chrono.h"
 
 #include <map>
 
@@ -32,8 +33,9 @@ bool isRunning(const Kernel &Recorded);
 /// tells this user.
 SymbolList listKernel(const Kernel &Recorded);
 
-/// From the file that a process writes for perf, if there is one.
-SymbolList listGeneratedCode(uint32_t Pid);
+/// From the file that a process writes for perf, if there is one. One from well
+/// before \p Started is an earlier process's.
+SymbolList listGeneratedCode(uint32_t Pid, llvm::sys::TimePoint<> Started = {});
 
 } // namespace footfall::input::perf
 

@@ -32,8 +32,9 @@ public:
     std::vector<const LineDiff *> Changed;
     for (const LineDiff &L : Lines)
       // A count says little about any other metric than cycles.
-      if (Shown < metric::NumUsual ? L.mark() != Mark::Same
-                                   : changeOf(L).size() != 0)
+      if (Shown == metric::Cycles || Shown == metric::Calls
+              ? L.hasChanged()
+              : L.change(D, Shown).isSignificant())
         Changed.push_back(&L);
     if (Changed.empty())
       return 0;
@@ -86,13 +87,13 @@ private:
 
   Table::Row rowFor(const LineDiff &L) const {
     Side S = L.New.exists() ? Side::New : Side::Old;
-    Table::Row Row{{signOf(L.mark()).str()}, placeOf(L)};
+    Table::Row Row{{signOf(L.Is).str()}, placeOf(L)};
     append_range(Row.Figures, formatChange(Unit, changeOf(L)));
     if (Has.Count)
       Row.Figures.push_back(formatCounts({L.Old.Count, L.New.Count}));
     Row.Place = Report.Sources.line(S, L[S].Where).value_or("");
     std::replace(Row.Place.begin(), Row.Place.end(), '\t', ' ');
-    Row.Colour = inkFor(L.mark(), changeOf(L));
+    Row.Colour = inkFor(L.Is, changeOf(L));
     return Row;
   }
 
@@ -284,10 +285,11 @@ void printChangedLines(DiffWriter &To, const DiffReport &Report,
   if (!Printer.print(compareLines(Report.Diff, Ids, &Report.Sources),
                      Report.Limit,
                      /*InSourceOrder=*/false))
-    To.paragraph({{Report.Diff.has(metric::Cycles) || !Printer.showsCalls()
-                       ? "No line changed."
-                       : "No line's calls changed. Lines have other figures "
-                         "only at block granularity."}});
+    To.paragraph(
+        {{Report.Diff.has(metric::Cycles) || !Printer.showsCalls()
+              ? "No line changed."
+              : "No line's calls changed. Lines have other figures "
+                "only at block granularity, or with sampled addresses."}});
 }
 
 } // namespace footfall::report

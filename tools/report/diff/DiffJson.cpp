@@ -153,10 +153,10 @@ private:
     analysis::LineColumns Has = analysis::lineColumns(D);
     std::vector<analysis::LineDiff> Lines =
         compareLines(D, Order, &Report.Sources);
-    erase_if(Lines, [](const auto &L) { return L.mark() == Mark::Same; });
+    erase_if(Lines, [](const auto &L) { return !L.hasChanged(); });
     Out.list("lines", Lines, [&](JsonObject &Row, const analysis::LineDiff &L) {
       Row.number("function", L.Function);
-      Row.text("status", wordFor(L.mark()));
+      Row.text("status", wordFor(L.Is));
       Row.flag("inlined", L.IsInlined);
       for (Side S : BothSides) {
         if (!L[S].exists()) {

@@ -119,7 +119,11 @@ private:
   void printTotals() {
     DiffTable Rows{{"", "old", "new", "delta", "ratio"}, "total"};
     std::vector<MetricId> Shown{metric::Cycles, metric::Calls, metric::Time};
-    append_range(Shown, D.Both.New->Metrics.others());
+    for (MetricId Of : D.Both.New->Metrics.others())
+      if (any_of(analysis::BothSides, [&](analysis::Side S) {
+            return is_contained(analysis::notableMetrics(*D.Both[S]), Of);
+          }))
+        Shown.push_back(Of);
     erase_if(Shown, [&](MetricId Of) { return Of == D.Of || !D.has(Of); });
     Shown.insert(Shown.begin(), D.Of);
     for (MetricId Of : Shown) {

@@ -30,6 +30,11 @@ std::string formatEachCall(const Metric &Of, double Value) {
                    .str();
 }
 
+std::string formatEachTime(double Ns) {
+  return Ns < 100 ? formatv(Ns < 1 ? "{0:F2} ns" : "{0:F1} ns", Ns).str()
+                  : formatTime(static_cast<uint64_t>(Ns));
+}
+
 std::string describeAmount(const Profile &P, MetricId Of, uint64_t Value) {
   const Metric &M = P.Metrics[Of];
   std::string Text = Value ? formatFigure(P, Of, Value) : formatValue(M, 0);
@@ -45,14 +50,13 @@ std::string markIfEstimate(Figure Of, std::string Text) {
              : Text;
 }
 
-std::string formatCost(const Profile &P, Figure Cost, const Values &Sampled) {
+std::string formatCost(const Profile &P, Figure Cost, uint64_t Samples) {
   MetricId Main = P.mainMetric();
   if (!Cost.isKnown() || !Cost.Value)
     return "-";
-  std::string Text =
-      P.Metrics[Main].isTime() && Sampled[metric::Samples]
-          ? formatSampledTime(Cost.Value, Sampled[metric::Samples])
-          : formatFigure(P, Main, Cost.Value);
+  std::string Text = P.Metrics[Main].isTime() && Samples
+                         ? formatSampledTime(Cost.Value, Samples)
+                         : formatFigure(P, Main, Cost.Value);
   return markIfEstimate(Cost, Text);
 }
 

@@ -33,10 +33,13 @@ std::string markIfEstimate(Figure Of, std::string Text);
 
 /// In the profile's main metric. A time that rests on few of \p Sampled's
 /// samples says so, an estimate has a "~", and what is not known is "-".
-std::string formatCost(const Profile &P, Figure Cost, const Values &Sampled);
+std::string formatCost(const Profile &P, Figure Cost, uint64_t Samples);
 
 /// "12.3% of the time", in the main metric.
 std::string describeShare(const Profile &P, uint64_t Part, uint64_t Whole);
+
+/// That of one execution of a line, which may be far below a nanosecond.
+std::string formatEachTime(double Ns);
 
 } // namespace footfall::report
 

@@ -57,6 +57,10 @@ Columns::Columns(const Profile &P, const Flat &Totals, Column By, Lead First)
   Add(IsSelfFirst && Main == metric::Time &&
           Totals.Total[metric::Waiting] > Totals.Total[metric::Time] / 20,
       {"waiting", {metric::Waiting}, false, true});
+  for (MetricId Of : analysis::notableMetrics(P))
+    Add(IsSelfFirst && P.Metrics[Of].IsRoutine && P.Metrics[Of].isTime() &&
+            (Main == metric::Time || Main == metric::Running),
+        {P.Metrics[Of].Name, {Of}, false, true});
   Add(Main != metric::Calls, Total);
   Add(true, {"calls", {metric::Calls}});
   bool HasCycles = !P.Metrics[metric::Cycles].IsStandIn;
@@ -66,8 +70,9 @@ Columns::Columns(const Profile &P, const Flat &Totals, Column By, Lead First)
                   false,
                   IsSelfFirst});
   constexpr size_t FewOthers = 3;
-  if (std::vector<MetricId> Others = P.Metrics.others();
-      Others.size() <= FewOthers && P.hasProbes())
+  std::vector<MetricId> Others = P.Metrics.others();
+  erase_if(Others, [&](MetricId Of) { return P.Metrics[Of].IsRoutine; });
+  if (Others.size() <= FewOthers && P.hasProbes())
     for (MetricId Of : Others) {
       std::string Title = P.Metrics[Of].Name;
       // A program may call its metric "total".
@@ -106,6 +111,10 @@ std::string Columns::format(const Entry &E, const analysis::Figures &Own,
   constexpr uint64_t Few = 100;
   bool IsFraction = Over == Extent::Mean && !P.Metrics[Of].isTime() &&
                     Own.Total[Of] && F.Value < Few;
+  // Nothing counts a library's calls to itself.
+  if (Of == metric::Calls && !F.Value && Whose.Function != None &&
+      P.Functions[Whose.Function].isSampledInside())
+    return "-";
   // No samples are not no time, but no count is a count of zero.
   if (!F.Value && !IsFraction)
     return Of == metric::Calls || (P.Metrics[Of].IsExact && Of != Main &&
@@ -113,7 +122,7 @@ std::string Columns::format(const Entry &E, const analysis::Figures &Own,
                ? "0"
                : "-";
   if (Of == Main && Over != Extent::Mean)
-    return formatCost(P, F, Over == Extent::Self ? Own.Self : Own.Total);
+    return formatCost(P, F, samplesBehind(P, Own, Over, Whose));
   std::string Text = IsFraction ? formatEachCall(P.Metrics[Of], Own.mean(Of))
                                 : formatFigure(P, Of, F.Value);
   return markIfEstimate(F, Text);

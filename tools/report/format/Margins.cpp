@@ -87,31 +87,56 @@ std::string formatKnown(const Profile &P, MetricId Of, Figure F) {
   return markIfEstimate(F, formatFigure(P, Of, F.known().value_or(0)));
 }
 
+std::string formatOwn(const Profile &P, MetricId Of,
+                      const analysis::LineFigures &Line) {
+  Figure Own = Line.self(P, Of);
+  return Of == P.mainMetric() && Of == metric::Time && P.hasProbes()
+             ? formatCost(P, Own, Line.samples(P))
+             : formatKnown(P, Of, Own);
+}
+
 } // namespace
 
-Margins makeMargins(const Profile &P, const Flat &Figures,
-                    const Listing &Lines) {
+MetricId leadingMetric(const Profile &P, ArrayRef<Listing> Listings) {
+  analysis::LineFigures All;
+  for (const Listing &L : Listings)
+    for (const LineCost &Line : make_second_range(L.Lines))
+      All.Self += Line.Self;
+  bool HasTime = P.Metrics[metric::Time].HasLines && P.hasProbes() &&
+                 All.samples(P) >= FewSamples;
+  return !P.Chosen && !HasTime && P.has(metric::Cycles) &&
+                 any_of(Listings, std::mem_fn(&Listing::hasCode))
+             ? metric::Cycles
+             : P.mainMetric();
+}
+
+Margins makeMargins(const Profile &P, const Flat &Figures, const Listing &Lines,
+                    MetricId Leading) {
   auto AnyLine = [&](auto Holds) {
     return any_of(make_second_range(Lines.Lines), Holds);
   };
-  MetricId Main = P.mainMetric();
-  MetricId Of = !P.Chosen && Lines.hasCode() && P.has(metric::Cycles)
-                    ? metric::Cycles
-                    : Main;
+  MetricId Main = P.mainMetric(), Of = Lines.hasCode() ? Leading : Main;
   bool HasCounts = AnyLine([](auto &L) { return L.Count.has_value(); });
   bool HasOwn = AnyLine([&](auto &L) { return L.self(P, Of).isKnown(); });
-  bool HasCalls = !HasCounts && !HasOwn && Of != metric::Calls;
+  bool IsTimed = HasOwn && P.hasProbes() && P.Metrics[Of].isTime();
+  bool HasCalls = !HasCounts && (!HasOwn || IsTimed) && Of != metric::Calls;
   bool HasTotals =
       HasOwn && AnyLine([&](auto &L) { return L.total(P, Of).isKnown(); });
+  bool HasEach = IsTimed && Of == metric::Time &&
+                 AnyLine([&](auto &L) { return L.eachNs(P).has_value(); });
+  bool ShowsCycles = IsTimed && HasCounts && !P.Chosen;
   bool ShowsMain =
       Of != Main && AnyLine([&](auto &L) { return L.InCalls[Main]; });
 
-  Margins Result{.HasCounts = HasCounts, .HasTotals = HasTotals};
+  Margins Result{
+      .HasCounts = HasCounts, .HasTotals = HasTotals, .HasEach = HasEach};
   for (auto [Applies, Title] : {std::pair<bool, StringRef>{HasCounts, "count "},
                                 {HasCalls, "calls"},
                                 {true, P.Metrics[Of].Name},
                                 {true, "share"},
                                 {HasTotals, "total"},
+                                {HasEach, "each"},
+                                {ShowsCycles, "cycles"},
                                 {ShowsMain, "in calls"}})
     if (Applies)
       Result.Titles.push_back(Title.str());
@@ -133,16 +158,21 @@ Margins makeMargins(const Profile &P, const Flat &Figures,
                               ? markIfEstimate(Calls, formatCount(Calls.Value))
                               : "-");
     uint64_t Value = First.known().value_or(0);
-    M.Figures.push_back(HasOwn ? formatKnown(P, Of, First)
-                               : formatCost(P, First, Line.sampled()));
+    M.Figures.push_back(
+        HasOwn ? formatOwn(P, Of, Line)
+               : formatCost(P, First, Line.sampled()[metric::Samples]));
     M.Figures.push_back(formatShare(Value, Figures.Total[Of]));
     if (HasTotals)
       M.Figures.push_back(formatKnown(P, Of, Total));
+    if (std::optional<double> Each = Line.eachNs(P); HasEach)
+      M.Figures.push_back(Each ? formatEachTime(*Each) : "-");
+    if (ShowsCycles)
+      M.Figures.push_back(formatOwn(P, metric::Cycles, Line));
     if (ShowsMain)
-      M.Figures.push_back(
-          Line.Callees.empty()
-              ? ""
-              : formatCost(P, Line.inCalls(P, Main), Line.InCalls));
+      M.Figures.push_back(Line.Callees.empty()
+                              ? ""
+                              : formatCost(P, Line.inCalls(P, Main),
+                                           Line.InCalls[metric::Samples]));
     M.Colour = heatOf(Value, Figures.Total[Of]);
     M.Note = describeFlow(P, {Lines.File, Number}, Line);
   }

@@ -19,13 +19,18 @@ struct Margins {
   std::vector<std::string> Titles;
   std::map<uint32_t, Margin> Lines;
   /// Whether it has those columns.
-  bool HasCounts = false, HasTotals = false;
+  bool HasCounts = false, HasTotals = false, HasEach = false;
 };
+
+/// For lines that have counts: time if enough samples fell on them, or else
+/// cycles.
+MetricId leadingMetric(const Profile &P,
+                       llvm::ArrayRef<analysis::Listing> Listings);
 
 /// Of a metric that lines do not have, the margin has what there is: the totals
 /// at each function's first line and at call sites.
 Margins makeMargins(const Profile &P, const Flat &Figures,
-                    const analysis::Listing &Lines);
+                    const analysis::Listing &Lines, MetricId Leading);
 
 } // namespace footfall::report
 

@@ -85,6 +85,7 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
     Parts.push_back(describeAmount(P, metric::Cycles, Sum[metric::Cycles]));
   if (is_contained(Others, P.mainMetric()))
     Parts.push_back(describeAmount(P, P.mainMetric(), Sum[P.mainMetric()]));
+  Others = analysis::notableMetrics(P);
   erase(Others, P.mainMetric());
   uint64_t NumThreads = 0;
   for (Index I = 0; I != P.Contexts.size(); I = P.Contexts[I].End)
@@ -281,6 +282,7 @@ void printSummary(const Page &To, const Profile &P, const Flat &Totals) {
     if (S.IsSelected)
       for (const std::string &Text : S.Annotations)
         To.paragraph("Note: " + Text);
+  printSampling(To, P);
   printLosses(To, P);
   To.line();
 }

@@ -47,6 +47,11 @@ std::string describeActivity(const Profile &P, Index Function,
 void printLegend(const Page &To, const Profile &P,
                  llvm::ArrayRef<const Table *> Shown);
 
+/// What is missing because addresses or events could not be sampled, and how to
+/// allow it. A sentence each.
+std::vector<std::string> describeSampling(const Profile &P);
+void printSampling(const Page &To, const Profile &P);
+
 } // namespace footfall::report
 
 #endif

@@ -1,6 +1,7 @@
 // footfall annotate, for scripts.
 
 #include "analysis/source/Annotation.h"
+#include "analysis/source/Assembly.h"
 #include "report/json/Json.h"
 
 using namespace llvm;
@@ -40,7 +41,55 @@ void writeCosts(JsonObject &Out, const Profile &P, const JsonFigures &Write,
            });
 }
 
+void writeInstructions(JsonObject &Out, const JsonFigures &Write,
+                       const analysis::AssemblyListing &Code) {
+  Out.text("binary", Code.Path);
+  Out.list(
+      "runs", Code.Runs,
+      [&](JsonObject &Row, const analysis::AssemblyRun &Run) {
+        bool HasLine = Run.File != None;
+        Row.text("file", HasLine ? StringRef(Code.Files[Run.File].Name) : "",
+                 HasLine);
+        Row.number("line", Run.Line, HasLine);
+        Row.text("inlined_from", Run.InlinedFrom, !Run.InlinedFrom.empty());
+        Write.line(Row, Run.Whole);
+        Row.list("instructions", Run.Instructions,
+                 [&](JsonObject &Each, const analysis::AssemblyInstruction &I) {
+                   Each.number("address", I.Address);
+                   Each.text("text", I.Text);
+                   Each.text("target", I.Label, !I.Label.empty());
+                   Each.flag("probe", I.IsProbe);
+                   Each.number("calls", I.Calls);
+                   Write.instruction(Each, I.Own.Self);
+                 });
+      });
+}
+
 } // namespace
+
+Error printAssemblyJson(raw_ostream &Stream, const Profile &P,
+                        StringRef Query) {
+  Expected<std::vector<Index>> Functions =
+      analysis::findAssemblyFunctions(P, analysis::flatten(P), Query);
+  if (!Functions)
+    return Functions.takeError();
+  std::vector<std::pair<Index, analysis::AssemblyListing>> Listings;
+  for (Index F : *Functions)
+    if (Error E = analysis::listAssembly(P, F).moveInto(
+            Listings.emplace_back(F, analysis::AssemblyListing()).second))
+      return E;
+  {
+    JsonObject Out(Stream);
+    JsonFigures Write(P);
+    Write.heading(Out);
+    Out.list("functions", Listings, [&](JsonObject &Row, const auto &Each) {
+      writeIdentity(Row, P, Each.first);
+      writeInstructions(Row, Write, Each.second);
+    });
+  }
+  Stream << '\n';
+  return Error::success();
+}
 
 Error printAnnotatedJson(raw_ostream &Stream, const Profile &P, StringRef Query,
                          const analysis::PathMap &Map) {

@@ -129,7 +129,9 @@ private:
     erase_if(Arcs, [&](const analysis::Arc &A) {
       return A.Caller == None || Ids[A.Caller] == None ||
              Ids[A.Callee] == None ||
-             (!A.calls() && analysis::hasCallsTo(P, A.Callee));
+             (!A.calls() && analysis::hasCallsTo(P, A.Callee) &&
+              !(P.Functions[A.Caller].isSampledInside() &&
+                P.Functions[A.Callee].isSampledInside()));
     });
     Out.list("edges", Arcs, [&](JsonObject &Row, const analysis::Arc &A) {
       Row.number("caller", Ids[A.Caller]);

@@ -42,6 +42,9 @@ llvm::Error printAnnotatedJson(llvm::raw_ostream &Out, const Profile &P,
                                llvm::StringRef Query,
                                const analysis::PathMap &Map);
 
+llvm::Error printAssemblyJson(llvm::raw_ostream &Stream, const Profile &P,
+                              llvm::StringRef Query);
+
 } // namespace footfall::report
 
 #endif

@@ -1,6 +1,7 @@
 // Writes figures into JSON. One that was not measured is null, never zero.
 
 #include "report/json/JsonFields.h"
+#include "analysis/source/Assembly.h"
 #include "analysis/totals/Stalls.h"
 
 using namespace llvm;
@@ -70,7 +71,9 @@ JsonFigures::JsonFigures(const Profile &P)
 void JsonFigures::heading(JsonObject &Out) const {
   Out.number("schema", JsonSchema);
   writeLosses(Out, P);
-  Out.texts("notes", P.Notes);
+  std::vector<std::string> Notes = P.Notes;
+  append_range(Notes, describeSampling(P));
+  Out.texts("notes", Notes);
   json::Array Estimated;
   if (P.HasEstimatedTotals)
     Estimated.push_back("totals");
@@ -139,10 +142,19 @@ void JsonFigures::line(JsonObject &Out,
   Out.number("cycles", Line.self(P, metric::Cycles).known());
   if (Figure Time = Line.self(P, metric::Time); Time.isKnown())
     Out.number("self_ns", Time.Value);
+  if (std::optional<double> Each = Line.eachNs(P))
+    Out.value("each_ns", *Each);
   JsonObject Each = Out.object("metrics");
   for (MetricId Of : All)
     if (Figure Own = Line.self(P, Of); Own.isKnown())
       Each.number(Keys[Of], Own.Value);
+}
+
+void JsonFigures::instruction(JsonObject &Out, const Values &Own) const {
+  JsonObject Each = Out.object("metrics");
+  for (MetricId Of : All)
+    if (analysis::isSampledByAddress(P, Of))
+      Each.number(Keys[Of], Own[Of]);
 }
 
 } // namespace footfall::report

@@ -37,6 +37,7 @@ public:
   /// The calls, and what they cost.
   void arc(JsonObject &Out, const analysis::Arc &A) const;
   void line(JsonObject &Out, const analysis::LineFigures &Line) const;
+  void instruction(JsonObject &Out, const Values &Own) const;
 
 private:
   const Profile &P;

@@ -2,6 +2,7 @@
 // with its own lines, and then the lines that were inlined into it.
 
 #include "report/format/Margins.h"
+#include "report/format/SourceText.h"
 #include "report/format/Units.h"
 #include "report/views/Views.h"
 
@@ -16,30 +17,6 @@ namespace footfall::report {
 namespace {
 
 using analysis::Listing;
-
-class SourceText {
-public:
-  explicit SourceText(StringRef Text) {
-    Text.split(Lines, '\n');
-    if (Lines.back().empty())
-      Lines.pop_back();
-  }
-
-  uint32_t size() const { return Lines.size(); }
-
-  std::string line(uint32_t Number) const {
-    constexpr size_t TabWidth = 8;
-    std::string Result;
-    if (Number >= 1 && Number <= Lines.size())
-      for (char C : Lines[Number - 1].rtrim())
-        Result.append(C == '\t' ? TabWidth - Result.size() % TabWidth : 1,
-                      C == '\t' ? ' ' : C);
-    return Result;
-  }
-
-private:
-  SmallVector<StringRef> Lines;
-};
 
 /// Lines with figures that are close together are shown with all that is
 /// between.
@@ -110,7 +87,8 @@ Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
   if (!Listings)
     return Listings.takeError();
   bool HasFewSamples = false, HasEstimates = false, HasTotals = false,
-       HasCounts = false;
+       HasCounts = false, HasEach = false;
+  MetricId Leading = leadingMetric(P, *Listings);
   for (const Listing &L : *Listings) {
     To.line((L.Of == Listing::Kind::Inlined ? "Inlined from " : "") +
                 P.Files[L.File].Name,
@@ -122,10 +100,11 @@ Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
       Found.Warning =
           "The source has changed since the build: it is too short.";
     To.paragraph(Found.Warning, Ink::Warm);
-    Margins Beside = makeMargins(P, Figures, L);
+    Margins Beside = makeMargins(P, Figures, L, Leading);
     printLines(To, L, Beside, Text);
     HasTotals |= Beside.HasTotals;
     HasCounts |= Beside.HasCounts;
+    HasEach |= Beside.HasEach;
     for (const Margin &M : make_second_range(Beside.Lines)) {
       HasFewSamples |= any_of(M.Figures, showsSampleCount);
       HasEstimates |=
@@ -141,17 +120,21 @@ Error printAnnotated(const Page &To, const Profile &P, StringRef Query,
   if (HasTotals)
     Legend.emplace_back(
         "total: with the code that the line inlines and calls.");
+  if (HasEach)
+    Legend.emplace_back("each: one execution, with the code that it inlines.");
   if (HasCounts)
     Legend.emplace_back(
         "#####: never ran. *: some of the line's code never ran.");
   if (HasEstimates)
     Legend.emplace_back("~: an estimate.");
   To.paragraph(join(Legend, " "), Ink::Faint);
-  if (!HasTotals && none_of(*Listings, std::mem_fn(&Listing::hasCode)))
+  if ((!HasTotals || (P.hasProbes() && Leading == metric::Time)) &&
+      none_of(*Listings, std::mem_fn(&Listing::hasCode)))
     To.paragraph(analysis::explainMissingLines(P), Ink::Warm);
   if (HasFewSamples)
     To.paragraph("(n): the time rests on only n samples.", Ink::Faint);
   printOmission(To, P, Figures);
+  printSampling(To, P);
   printLosses(To, P);
   return Error::success();
 }

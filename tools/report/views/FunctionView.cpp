@@ -58,7 +58,7 @@ void printFigures(const Page &To, const Profile &P, const Flat &Figures,
     To.line("mean    " + about(Mean) +
             formatEachCall(P.Metrics[Main], Row.mean(Main)) + " a call");
 
-  std::vector<MetricId> Others = P.Metrics.others();
+  std::vector<MetricId> Others = analysis::notableMetrics(P);
   erase(Others, Main);
   if (P.Functions[Function].HasCycles && !P.Metrics[metric::Cycles].IsStandIn)
     Others.insert(Others.begin(), metric::Cycles);
@@ -129,7 +129,9 @@ Table tabulate(const Profile &P, std::vector<Arc> Arcs, Index Arc::*Other,
     uint64_t Value = Of(Main).known().value_or(0);
     Figure Calls = Of(metric::Calls), Cycles = Of(metric::Cycles);
     Row.Figures = {
-        formatShare(Value, Whole), formatCost(P, Of(Main), A.Total),
+        formatShare(Value, Whole),
+        formatCost(P, Of(Main),
+                   samplesBehind(P, A.figures(), Extent::Total, A.owner())),
         Calls.isKnown() ? markIfEstimate(Calls, formatCount(A.calls())) : "-",
         markIfEstimate(Cycles, formatFigure(P, metric::Cycles,
                                             Cycles.known().value_or(0)))};

@@ -6,6 +6,7 @@
 #include "report/format/Units.h"
 #include "report/views/Views.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
@@ -41,6 +42,24 @@ std::vector<std::string> nameGroups(ArrayRef<Group> Groups, GroupBy Kind,
     if (Uses[Name] > 1)
       Name = G.Name;
   return Names;
+}
+
+/// As perf would have it, with the kernel as a module of its own.
+void printUserAndKernel(const Page &To, const Profile &P, const Flat &Figures,
+                        ArrayRef<Group> Groups, ArrayRef<std::string> Names) {
+  constexpr size_t MostNamed = 5;
+  std::optional<MetricId> Kernel = P.Metrics.find(profile::KernelTime);
+  uint64_t Whole = Figures.Total[metric::Running];
+  if (!Kernel || !P.Metrics[*Kernel].IsRoutine || !Figures.Total[*Kernel])
+    return;
+  std::string Text = "Of the running time, the kernel has " +
+                     formatShare(Figures.Total[*Kernel], Whole);
+  ListSeparator Comma;
+  for (auto [G, Name] : zip(Groups, Names.take_front(MostNamed)))
+    if (uint64_t Own = G.Self[metric::Running] - G.Self[*Kernel])
+      Text += (StringRef(Comma).empty() ? "; outside it, " : ", ") + Name +
+              " " + formatShare(Own, Whole);
+  To.paragraph(Text + ".");
 }
 
 } // namespace
@@ -83,6 +102,8 @@ void printGroups(const Page &To, const Profile &P, const ListOptions &Options,
     Rest += G.Self;
   Layout.sayNotShown(To, Groups.size() - Shown.size(), nounFor(Kind), Rest,
                      "--all");
+  if (Kind == GroupBy::Module)
+    printUserAndKernel(To, P, Figures, Shown, Names);
   printLegend(To, P, &List);
 }
 

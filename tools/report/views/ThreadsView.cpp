@@ -20,7 +20,7 @@ void printThreads(const Page &To, const Profile &P,
   std::vector<MetricId> Others{metric::Running, metric::Waiting, metric::Calls,
                                metric::Cycles};
   if (P.hasProbes())
-    append_range(Others, P.Metrics.others());
+    append_range(Others, analysis::notableMetrics(P));
   erase_if(Others, [&](MetricId Of) {
     return Of == Main || !P.has(Of) || P.Metrics[Of].IsStandIn;
   });
@@ -42,10 +42,11 @@ void printThreads(const Page &To, const Profile &P,
       Rest += T.Total;
       continue;
     }
-    Table::Row Row{{utostr(T.Pid), utostr(T.Tid),
-                    formatShare(T.Total[Main], Totals.Total[Main]),
-                    formatCost(P, figureOf(P, T, {Main}), T.Total)},
-                   T.Name};
+    Table::Row Row{
+        {utostr(T.Pid), utostr(T.Tid),
+         formatShare(T.Total[Main], Totals.Total[Main]),
+         formatCost(P, figureOf(P, T, {Main}), T.Total[metric::Samples])},
+        T.Name};
     for (MetricId Of : Others)
       Row.Figures.push_back(formatFigure(P, Of, T.Total[Of]));
     if (T.NumThreads > 1)

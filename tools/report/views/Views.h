@@ -42,6 +42,9 @@ llvm::Error printAnnotated(const Page &To, const Profile &P,
                            llvm::StringRef Query,
                            const analysis::PathMap &Map = {});
 
+llvm::Error printAssembly(const Page &To, const Profile &P,
+                          llvm::StringRef Query, const analysis::PathMap &Map);
+
 } // namespace footfall::report
 
 #endif

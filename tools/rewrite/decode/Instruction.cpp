@@ -4,28 +4,12 @@
 
 #include "rewrite/decode/Instruction.h"
 #include "rewrite/decode/Cycles.h"
+#include "rewrite/decode/Decoded.h"
 
 using namespace llvm;
 
 namespace footfall::rewrite {
 namespace {
-
-struct Decoded : ZydisDecodedInstruction {
-  ZydisDecodedOperand Operands[ZYDIS_MAX_OPERAND_COUNT];
-
-  bool read(StringRef Bytes) {
-    static const ZydisDecoder Decoder = [] {
-      ZydisDecoder New;
-      ZydisDecoderInit(&New, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-      return New;
-    }();
-    ZydisDecoderContext Context;
-    return ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(
-               &Decoder, &Context, Bytes.data(), Bytes.size(), this)) &&
-           ZYAN_SUCCESS(ZydisDecoderDecodeOperands(&Decoder, &Context, this,
-                                                   Operands, operand_count));
-  }
-};
 
 Register registerOf(ZydisRegister R) {
   if (R == ZYDIS_REGISTER_RIP)

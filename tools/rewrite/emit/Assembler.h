@@ -84,7 +84,11 @@ public:
   /// The code as it runs at \p Base. Nothing can be added afterwards.
   std::string finish(Address Base, std::vector<Transfer> &Transfers);
   /// After finish.
-  Address addressOf(Label L) const { return Base + shrunk(Labels[L]); }
+  Address addressOf(Label L) const { return addressAt(Labels[L]); }
+
+protected:
+  uint32_t position() const { return Bytes.size(); }
+  Address addressAt(uint32_t Position) const { return Base + shrunk(Position); }
 
 private:
   struct Fixup {

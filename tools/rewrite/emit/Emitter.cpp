@@ -18,6 +18,19 @@ void Emitter::setRow(const Row *Next) {
   }
 }
 
+void Emitter::beginPiece(Address Old, Piece::Kind Is) {
+  if (!Pieces.empty() && Pieces.back().New == position() &&
+      Pieces.back().Is != Piece::Start)
+    Pieces.pop_back();
+  Pieces.push_back({position(), Old, Is});
+}
+
+std::vector<Piece> Emitter::takePieces() {
+  for (Piece &P : Pieces)
+    P.New = addressAt(P.New);
+  return std::move(Pieces);
+}
+
 void Emitter::lowerStack(int32_t By) {
   if (By) {
     lea({Rsp, -By}, Rsp);
@@ -37,13 +50,16 @@ Operand Emitter::adjusted(Operand Original) const {
 }
 
 Assembler::Label Emitter::stub(std::function<void()> Write) {
-  Stubs.emplace_back(RowChange{newLabel(), Now, Shift}, std::move(Write));
-  return Stubs.back().first.From;
+  Stubs.push_back({{newLabel(), Now, Shift},
+                   Pieces.empty() ? 0 : Pieces.back().Old,
+                   std::move(Write)});
+  return Stubs.back().State.From;
 }
 
 void Emitter::writeStubs() {
   for (; !Stubs.empty(); Stubs.pop_front()) {
-    auto &[State, Write] = Stubs.front();
+    auto &[State, Old, Write] = Stubs.front();
+    beginPiece(Old, Piece::Probe);
     bind(State.From);
     Now = State.Holds;
     Shift = State.Shift;

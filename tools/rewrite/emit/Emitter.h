@@ -4,6 +4,7 @@
 #ifndef FOOTFALL_REWRITE_EMIT_EMITTER_H
 #define FOOTFALL_REWRITE_EMIT_EMITTER_H
 
+#include "rewrite/describe/Origins.h"
 #include "rewrite/emit/Assembler.h"
 #include "rewrite/unwind/Rows.h"
 
@@ -45,6 +46,17 @@ public:
   const Row *row() const { return Now; }
   std::vector<RowChange> takeRowChanges() { return std::exchange(Changes, {}); }
 
+  /// Says what the code from here on stands for.
+  void beginPiece(Address Old, Piece::Kind Is);
+  /// \p Write writes the instruction that was at \p Old. Probes may follow.
+  template <typename Writer> void move(Address Old, Writer Write) {
+    beginPiece(Old, Piece::Moved);
+    Write();
+    beginPiece(Old, Piece::Probe);
+  }
+  /// After finish.
+  std::vector<Piece> takePieces();
+
   /// Moves the stack pointer down, or up. It keeps the flags.
   void lowerStack(int32_t By);
   /// After a push or a pop.
@@ -61,7 +73,14 @@ private:
   const Row *Now = nullptr;
   int32_t Shift = 0;
   std::vector<RowChange> Changes;
-  std::deque<std::pair<RowChange, std::function<void()>>> Stubs;
+  struct Stub {
+    RowChange State;
+    Address Old;
+    std::function<void()> Write;
+  };
+  std::deque<Stub> Stubs;
+  /// Until they are taken, their new addresses are positions.
+  std::vector<Piece> Pieces;
 };
 
 /// The registers that probes use, best first. None is preserved across calls,

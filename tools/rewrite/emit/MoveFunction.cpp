@@ -40,6 +40,7 @@ public:
     for (auto [Old, New] : zip_equal(F.Parts, Drafts))
       writePart(Old, New);
     MovedFunction Result{Out.finish(To, Transfers)};
+    Result.Pieces = Out.takePieces();
     for (auto [I, L] : InShortcut)
       Result.ShortcutPlaces.emplace_back(I, Out.addressOf(L));
     if (!P.Shortcut.empty())
@@ -65,6 +66,7 @@ private:
 
   std::vector<std::pair<Index, Label>> addShortcut(Draft &New) {
     New.Begin = Out.here();
+    Out.beginPiece(F.entry(), Piece::Start);
     useRowAt(F.entry());
     auto Places =
         writeShortcut(Out, Probe, M, P,
@@ -83,6 +85,7 @@ private:
 
   void writePart(const Part &Old, Draft &New) {
     New.Begin = Out.here();
+    Out.beginPiece(F.entry(), Piece::Start);
     useRowAt(Old.Begin);
     if (Old.First == 0)
       Probe.enter(Live.Before[0]);
@@ -93,6 +96,7 @@ private:
       if (B == F.Blocks.end() || I < B->First)
         continue;
       IsKept[I] = true;
+      Out.beginPiece(F.Code[I].At, Piece::Probe);
       useRowAt(F.Code[I].At);
       count(I, Counter::Before, Live.Before[I]);
       writeInstruction(I, *B);
@@ -141,6 +145,10 @@ private:
   }
 
   void copy(const Instruction &I) {
+    Out.move(I.At, [&] { relocate(I); });
+  }
+
+  void relocate(const Instruction &I) {
     StringRef Bytes = M.bytesOf(I);
     if (!I.RelativeField)
       return Out.raw(Bytes);
@@ -175,8 +183,9 @@ private:
     case Flow::Return:
       return writeReturn(Live.Before[At], [&] { copy(I); });
     case Flow::Jump:
-      return B.Taken == None ? writeTailCall(At)
-                             : Out.jump(F.Blocks[B.Taken].First);
+      return B.Taken == None
+                 ? writeTailCall(At)
+                 : Out.move(I.At, [&] { Out.jump(F.Blocks[B.Taken].First); });
     case Flow::Branch:
       return writeBranch(At, B);
     case Flow::IndirectJump:
@@ -193,10 +202,12 @@ private:
         count(At, Counter::Taken, Needed);
         Out.jump(Target);
       });
-    if (I.Condition == Instruction::CountBranch)
-      Out.countBranch(M.bytesOf(I), Target);
-    else
-      Out.jump(Target, I.Condition);
+    Out.move(I.At, [&] {
+      if (I.Condition == Instruction::CountBranch)
+        Out.countBranch(M.bytesOf(I), Target);
+      else
+        Out.jump(Target, I.Condition);
+    });
   }
 
   void writeIndirectJump(Index At) {
@@ -251,7 +262,10 @@ private:
   void writeCall(Index At, const Block &B) {
     const Instruction &I = F.Code[At];
     const CallSite *Site = probeSite(At);
-    I.Kind == Flow::Call ? Out.callOut(I.Target, wayOf(Site)) : copy(I);
+    if (I.Kind == Flow::Call)
+      Out.move(I.At, [&] { Out.callOut(I.Target, wayOf(Site)); });
+    else
+      copy(I);
     if (Site && Site->To.Around)
       Probe.announceReturn();
     if (!Site)
@@ -314,7 +328,10 @@ private:
                NotEqual);
     Probe.recordCall(*Site);
     Out.bind(Jump);
-    I.Kind == Flow::IndirectJump ? copy(I) : Out.jumpOut(I.Target, wayOf(Site));
+    if (I.Kind == Flow::IndirectJump)
+      copy(I);
+    else
+      Out.move(I.At, [&] { Out.jumpOut(I.Target, wayOf(Site)); });
   }
 
   void writeReturn(RegisterSet Needed, function_ref<void()> Return) {

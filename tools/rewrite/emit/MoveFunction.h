@@ -35,6 +35,7 @@ struct MovedFunction {
   std::vector<Address> NewPlaces;
   /// For each of the function's Labels, where a jump from outside has to go.
   std::vector<Address> Labels;
+  std::vector<Piece> Pieces;
 };
 
 MovedFunction moveFunction(const Module &M, const Plan &P,

@@ -46,6 +46,7 @@ writeShortcut(Emitter &Out, ProbeWriter &Probe, const Module &M, const Plan &P,
     for (Index At = B.First; At != End; ++At) {
       const Instruction &I = F.Code[At];
       Begin(At);
+      Out.beginPiece(I.At, Piece::Moved);
       if (I.Kind == Flow::Jump)
         Out.jump(Starts[B.Taken]);
       else if (I.Kind != Flow::Branch)
@@ -57,6 +58,7 @@ writeShortcut(Emitter &Out, ProbeWriter &Probe, const Module &M, const Plan &P,
     }
     if (End != B.End) {
       Begin(End);
+      Out.beginPiece(F.Code[End].At, Piece::Probe);
       Probe.leaveShortcut(Full.Live.Before[End]);
       Out.jump(End);
     }

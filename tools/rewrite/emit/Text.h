@@ -14,6 +14,9 @@ public:
 
   Text(const Module &M, Address Base) : M(M), Base(Base) {}
 
+  /// Of the code so far.
+  Address end() const { return Base + Code.size(); }
+
   /// Returns all but the code.
   MovedFunction add(const Plan &P, const Surroundings &Around);
 

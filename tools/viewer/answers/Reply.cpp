@@ -19,7 +19,8 @@ constexpr std::pair<StringLiteral, Error (*)(Reply &)> Topics[] = {
     {"hotpath", answerHotPath},   {"flame", answerFlame},
     {"function", answerFunction}, {"durations", answerDurations},
     {"graph", answerGraph},       {"files", answerFiles},
-    {"source", answerSource},     {"timeline", answerTimeline}};
+    {"source", answerSource},     {"assembly", answerAssembly},
+    {"timeline", answerTimeline}};
 
 MetricId chooseMetric(const Subject &Of, const Scene &Shown, StringRef Name) {
   for (StringRef Wanted : {Name, StringRef(Of.From.Metric)})

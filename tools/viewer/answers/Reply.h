@@ -112,6 +112,7 @@ llvm::Error answerDurations(Reply &R);
 llvm::Error answerGraph(Reply &R);
 llvm::Error answerFiles(Reply &R);
 llvm::Error answerSource(Reply &R);
+llvm::Error answerAssembly(Reply &R);
 llvm::Error answerTimeline(Reply &R);
 
 struct Answer {

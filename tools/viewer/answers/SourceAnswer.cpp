@@ -78,6 +78,8 @@ void writeCallees(Reply &R, const LineCost &Line, const LineCost *Old) {
 
 void writeRemarks(Reply &R, Index File, const LineCost &Line) {
   R.flag("partial", Line.IsPartial);
+  if (std::optional<double> Each = Line.eachNs(R.Shown.profile()))
+    R.Out.attribute("eachNs", *Each);
   R.Out.attributeArray("hosts", [&] {
     for (Index Host : ArrayRef(Line.Hosts).take_front(MostHosts))
       R.Out.value(R.mention(Host));
@@ -102,7 +104,7 @@ struct PairedLine {
   /// Its own code, with its count for its calls, and what it called. A first
   /// line shows its whole function too, but that is not where the cost arose.
   Tallies tallies() const {
-    Tallies Both;
+    Tallies Both{{}, {.IsWithinFunction = true}};
     for (Side S : analysis::BothSides)
       if (Cost[S]) {
         Both[S] = {Cost[S]->Self, Cost[S]->InCalls};
@@ -158,7 +160,7 @@ Error answerSource(Reply &R) {
   if (File == P.Files.size())
     return createStringError("The profile names no such source file.");
 
-  analysis::Source Found = R.Of.Sources.find(P, File);
+  analysis::Source Found = R.Of.Sources.find(P, P.Files[File]);
   R.Out.attribute("file", spell(*Wanted));
   R.text("name", report::describePosition(P, {File}));
   R.text("path", Found.Path.empty() ? P.Files[File].Path : Found.Path);
@@ -180,7 +182,8 @@ Error answerSource(Reply &R) {
     const LineCost &Line = *Pair.Cost.New, *Before = Pair.Cost.Old;
     R.Out.attribute("line", Pair.Number);
     writeCosts(R, Side::New, Line);
-    Tallies Sampled{{{}, {Line.Self, Line.sampled()}}};
+    Tallies Sampled{{{}, {Line.Self, Line.sampled()}},
+                    {.IsWithinFunction = true}};
     if (Before) {
       writeCosts(R, Side::Old, *Before);
       Sampled.Old = {Before->Self, Before->sampled()};

@@ -96,6 +96,7 @@ std::vector<std::string> findWarnings(Reply &R) {
 std::vector<std::string> findNotes(Reply &R) {
   const Profile &P = R.Shown.profile();
   std::vector<std::string> Notes = P.Notes;
+  append_range(Notes, report::describeSampling(P));
   // Coarse contexts have a warning of their own.
   if (P.HasEstimatedPaths && !P.hasProbes())
     Notes.push_back(

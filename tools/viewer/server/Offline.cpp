@@ -54,6 +54,7 @@ public:
                    {{{"figure", Kind.Name}}});
         recordTable("flat");
         recordFunctions();
+        recordAssembly();
         for (const char *Kind :
              {"down", "up", "class", "file", "module", "thread"})
           recordTable(Kind);
@@ -159,6 +160,25 @@ private:
       record("function " + Name, "function", {{{"fn", Name}}});
       if (IsTimed)
         record("durations " + Name, "durations", {{{"fn", Name}}});
+    }
+  }
+
+  /// Each takes a reading of its binary.
+  void recordAssembly() {
+    constexpr size_t MostListings = 8, MostBytes = size_t{1} << 20;
+    const Profile &P = Shown.profile();
+    const analysis::Flat &Figures = Shown.Slices.New->flat();
+    std::vector<Index> Hottest = Figures.sorted(P, {metric::Running});
+    size_t NumBytes = 0;
+    for (Index Id : ArrayRef(Hottest).take_front(MostListings)) {
+      if (!P.AddressPeriodNs || !Figures.Rows[Id].Self[metric::Running])
+        return;
+      std::string Name = spell(Of.Functions.keyOf(Id));
+      Answer Given = ask("assembly", {{{"fn", Name}}});
+      if (NumBytes + Given.Json.size() > MostBytes)
+        continue;
+      NumBytes += Given.Json.size();
+      keep("assembly " + Name, Given);
     }
   }
 

@@ -49,7 +49,7 @@ bool SourceRoots::allows(StringRef Path) const {
 }
 
 analysis::Source SourceRoots::find(const analysis::Profile &P,
-                                   analysis::Index File) const {
+                                   const profile::File &File) const {
   bool WasRefused = false;
   analysis::Source Found =
       analysis::findSource(P, File, Map, [&](StringRef Path) {
@@ -57,7 +57,7 @@ analysis::Source SourceRoots::find(const analysis::Profile &P,
         return allows(Path);
       });
   if (WasRefused && Found.Is == analysis::Source::State::Missing)
-    Found.Warning = P.Files[File].Path +
+    Found.Warning = File.Path +
                     " is outside the source roots. If you trust this profile, "
                     "allow its directory with --source-root DIR.";
   return Found;

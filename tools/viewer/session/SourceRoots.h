@@ -22,7 +22,8 @@ public:
   const analysis::PathMap &map() const { return Map; }
 
   /// As findSource, and says if the file is only outside the roots.
-  analysis::Source find(const analysis::Profile &P, analysis::Index File) const;
+  analysis::Source find(const analysis::Profile &P,
+                        const profile::File &File) const;
 
 private:
   analysis::PathMap Map;

@@ -256,6 +256,8 @@ export interface Files extends Answer {
 export interface SourceLine extends Compared {
   line: number;
   partial?: true;
+  /** The time of one execution, with the code that it inlines. */
+  eachNs?: number;
   /** The functions whose code it became, the one that has most of it first. */
   hosts: Id[];
   callees?: (Compared & { id: Id })[];
@@ -277,6 +279,35 @@ export interface Source extends Answer {
   /** A line's count stands where a function's calls do. */
   lines: SourceLine[];
   starts: [line: number, id: Id][];
+}
+
+export interface Instruction {
+  address: string;
+  text: string;
+  /** What it calls or refers to. */
+  target?: string;
+  probe?: true;
+  /** Of a call. */
+  count?: number;
+  /** Absent if no sample fell on it. */
+  self?: Values;
+}
+
+/** Neighbouring instructions of one line. Its figures are of all that line's code in the function. */
+export interface Stretch {
+  place?: string;
+  text?: string;
+  inlinedFrom?: string;
+  count?: number;
+  eachNs?: number;
+  instructions: Instruction[];
+}
+
+export interface Assembly extends Answer {
+  id: Id;
+  binary: string;
+  inProbes: Values;
+  runs: Stretch[];
 }
 
 /** A duration of -1 marks the longest of several calls that are each too short to see. */
@@ -307,6 +338,7 @@ export interface Answers {
   graph: Graph;
   files: Files;
   source: Source;
+  assembly: Assembly;
   timeline: Timeline;
   reload: Answer;
 }

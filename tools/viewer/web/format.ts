@@ -24,6 +24,11 @@ export function formatTime(ns: number): string {
   return ns ? scale(ns, [" ns", " µs", " ms", " s"]) : "0 s";
 }
 
+/** That of one execution of a line, which may be far below a nanosecond. */
+export function formatEachTime(ns: number): string {
+  return ns < 100 ? `${ns.toFixed(ns < 1 ? 2 : 1)} ns` : formatTime(ns);
+}
+
 /** With the digits that tell it from an instant `step` later. */
 export function formatInstant(ns: number, step: number): string {
   const [size, unit] = ns >= 1e9 ? [1e9, "s"] : ns >= 1e6 ? [1e6, "ms"] : [1e3, "µs"];

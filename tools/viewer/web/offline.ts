@@ -119,6 +119,8 @@ export class Offline implements Backend {
         return this.functionPage(query);
       case "durations":
         return this.recorded("This function's page", topic, this.idOf(word(query, "fn")));
+      case "assembly":
+        return this.recorded("This function's code", topic, this.idOf(word(query, "fn")));
       case "source":
         return this.recorded("This source file", topic, word(query, "file"));
       case "hotpath":

@@ -1,6 +1,7 @@
 // The views, in the order of their tabs and of the digits that open them.
 
 import type { Session, View } from "./session";
+import { AssemblyView } from "./views/assembly";
 import { FlameView } from "./views/flame";
 import { FunctionView } from "./views/function";
 import { GraphView } from "./views/graph";
@@ -46,6 +47,7 @@ export const TABS: Tab[] = [
     make: (session) => new FunctionView(session),
   },
   { name: "source", title: "Source", key: "8", make: (session) => new SourceView(session) },
+  { name: "assembly", title: "Assembly", key: "A", make: (session) => new AssemblyView(session) },
   { name: "timeline", title: "Timeline", key: "9", make: (session) => new TimelineView(session) },
   {
     name: "classes",

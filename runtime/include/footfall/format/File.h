@@ -78,7 +78,13 @@ enum class Record : uint8_t {
   Annotation = 7,
   Metric = 8,
   Measure = 9,
-  Last = Measure,
+  Event = 10,
+  Binary = 11,
+  Routine = 12,
+  Address = 13,
+  Caller = 14,
+  Hit = 15,
+  Last = Hit,
 };
 
 /// How a metric's amounts in several sets make one.
@@ -157,6 +163,31 @@ enum Loss : uint32_t {
   MixedPaths = 256,
   /// Some amounts could not be added to their metrics.
   DroppedAmounts = 512,
+};
+
+/// Whether addresses were sampled, and if not, why not.
+enum class Sampling : uint32_t {
+  /// It was turned off, or nothing was recorded, or the file is older.
+  NotTried = 0,
+  Everywhere = 1,
+  /// The kernel withholds the samples that fall in its own code.
+  UserOnly = 2,
+  /// The detail is the value of kernel.perf_event_paranoid.
+  Paranoid = 3,
+  /// By a seccomp filter.
+  Filtered = 4,
+  NoLockedMemory = 5,
+  /// The detail is the error number.
+  Failed = 6,
+};
+
+struct AddressFacts {
+  Sampling State;
+  uint32_t Detail;
+
+  constexpr bool hasSamples() const {
+    return State == Sampling::Everywhere || State == Sampling::UserOnly;
+  }
 };
 
 /// A step, the timeline's unit of time, is two to this power of clock ticks.

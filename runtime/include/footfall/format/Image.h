@@ -57,7 +57,14 @@ enum class Kind : uint16_t {
   Ring = 12,
   // Version 4 has 13 for its gaps.
   Metric = 14,
-  Last = Metric,
+  /// See Addresses.h.
+  Event = 15,
+  Binary = 16,
+  Routine = 17,
+  Address = 18,
+  Caller = 19,
+  Hit = 20,
+  Last = Hit,
 };
 
 struct Header {
@@ -93,6 +100,9 @@ struct Header {
   /// The writer's Kind::Last. A reader skips the kinds up to it that it does
   /// not know, and takes any beyond for damage.
   Kind LastKind;
+  file::AddressFacts Addresses;
+  /// A Text: the events that were asked for in vain, with commas between.
+  Ref MissingEvents;
 };
 
 struct alignas(8) RecordHeader {

@@ -5,6 +5,7 @@
 #ifndef FOOTFALL_FORMAT_IMAGEENCODER_H
 #define FOOTFALL_FORMAT_IMAGEENCODER_H
 
+#include "footfall/format/Addresses.h"
 #include "footfall/format/ImageView.h"
 
 namespace footfall::image {
@@ -74,6 +75,9 @@ public:
     for (uint64_t Field : Timeline)
       number(T.Source == file::Clock::None ? 0 : Field);
     number(Facts.Features | file::SizedRecords);
+    number(static_cast<uint32_t>(Facts.Addresses.State));
+    number(Facts.Addresses.Detail);
+    text(Facts.MissingEvents);
     Out.endChunk(file::Chunk::Process);
   }
 
@@ -114,8 +118,20 @@ private:
       return encodeAs<Sample>(R, H);
     case Kind::Annotation:
       return encodeAs<Text>(R, H);
+    case Kind::Event:
+      return encodeAs<Event>(R, H);
     case Kind::Metric:
       return encodeAs<Metric>(R, H);
+    case Kind::Binary:
+      return encodeAs<Binary>(R, H);
+    case Kind::Routine:
+      return encodeAs<Routine>(R, H);
+    case Kind::Address:
+      return encodeAs<Address>(R, H);
+    case Kind::Caller:
+      return encodeAs<Caller>(R, H);
+    case Kind::Hit:
+      return encodeAs<Hit>(R, H);
     case Kind::Void:
     case Kind::Text:
     case Kind::Baseline:
@@ -210,6 +226,56 @@ private:
     text(M.Unit);
     number(M.IsExact != 0);
     number(static_cast<uint8_t>(M.Combines));
+  }
+
+  void encode(Ref R, const Event &) {
+    begin(file::Record::Event, R);
+    text(R);
+  }
+
+  void encode(Ref R, const Binary &B) {
+    begin(file::Record::Binary, R);
+    text(B.Path);
+    text(B.BuildId);
+    id(B.Module);
+    number(B.Fingerprint);
+  }
+
+  void encode(Ref R, const Routine &F) {
+    begin(file::Record::Routine, R);
+    id(F.Binary);
+    number(F.Offset);
+    text(F.Name);
+    number(F.IsImport != 0);
+  }
+
+  void encode(Ref R, const Address &A) {
+    const auto *In = Image.get<Routine>(A.Routine);
+    begin(file::Record::Address, R);
+    relativeId(A.Routine, R);
+    number(A.Offset - (In ? In->Offset : 0));
+    relativeId(A.Callee, R);
+  }
+
+  void encode(Ref R, const Caller &C) {
+    begin(file::Record::Caller, R);
+    relativeId(C.Address, R);
+    relativeId(C.Outer, R);
+  }
+
+  void encode(Ref R, const Hit &H) {
+    if (H.Amount == 0)
+      return;
+    begin(file::Record::Hit, R);
+    id(H.Thread);
+    id(H.Event);
+    relativeId(H.Address, R);
+    relativeId(H.Caller, R);
+    id(H.Node);
+    number(slotNumber(H.Node, H.Slot));
+    number(H.IsInKernel != 0);
+    number(H.Count);
+    number(H.Amount);
   }
 
   void encodeMeasure(Ref R, const Node &N) {

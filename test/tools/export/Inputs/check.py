@@ -115,7 +115,9 @@ def check_gprof():
     for edge in REPORT["edges"]:
         if edge["caller"] == edge["callee"]:
             calls[FUNCTIONS[edge["callee"]]["symbol"]] -= edge["calls"]
-    for metric in "time", "cycles", *OTHERS:
+    # A library's share of what is sampled goes to its caller, as its time does.
+    counted = [each["name"] for each in REPORT["metrics"] if each["exact"]]
+    for metric in "time", "cycles", *(other for other in OTHERS if other in counted):
         text = run("gprof", "-b", "--no-demangle", program, export("--metric", metric))
         rows = re.findall(r"^ *[\d.]+ +([\d.]+) +([\d.]+) +(?:(\d+) +[\d.]+ +[\d.]+ +)?(\S+)$",
                           text.split("Call graph")[0], re.M)

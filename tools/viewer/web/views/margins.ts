@@ -13,12 +13,29 @@ import {
   valueOf,
 } from "../figures";
 import type { Column, Lens } from "../figures";
+import { formatEachTime } from "../format";
+
+export const LINE_HEIGHT = 18;
 
 interface Margin {
   title: string;
   help: string;
   column: Column;
   lens: Lens;
+}
+
+export function eachTitle(): HTMLElement {
+  const title = "The time of one execution of the line, with the code that it inlines";
+  return h("span", { class: "cell value each", title }, "Each");
+}
+
+export function eachCell(ns: number | undefined): HTMLElement {
+  return h("span", "cell value each", ns !== undefined && formatEachTime(ns));
+}
+
+/** From -1 to 1. */
+export function heatStyle(heat: number): string {
+  return `--heat:${Math.round(38 * Math.abs(heat) ** 0.7)}%`;
 }
 
 export function neverRan(line: SourceLine | undefined): boolean {
@@ -34,6 +51,7 @@ function withCallsAsCount(line: SourceLine): Compared {
 export class Margins {
   private readonly shown: Margin[];
   private readonly hasCounts: boolean;
+  private readonly hasEach: boolean;
   /** By line, from -1 to 1; below zero only where a comparison shows a gain. */
   readonly heats: Map<number, number>;
 
@@ -42,6 +60,7 @@ export class Margins {
     const isKnown = (column: Column, name: string) =>
       lines.some((line) => valueOf(line.costs, column, name) !== null);
     this.hasCounts = isKnown("calls", "calls");
+    this.hasEach = figure === "time" && !mode && lines.some((line) => line.eachNs !== undefined);
     const hasSelf = isKnown("self", figure);
     const count: Margin = {
       title: this.hasCounts ? "Count" : "Calls",
@@ -91,17 +110,18 @@ export class Margins {
   }
 
   titles(): Child {
-    return this.shown.map(({ title, help, lens }) => {
+    const titles = this.shown.map(({ title, help, lens }) => {
       const kind = cellClass(lens.figure);
       return [
         h("span", { class: kind, title: `${title}. ${help}` }, title),
         lens.mode && h("span", `${kind} rough`, CHANGE_TITLES[lens.mode]),
       ];
     });
+    return [titles, this.hasEach && eachTitle()];
   }
 
   cells(line: SourceLine | undefined): Child {
-    return this.shown.map(({ column, lens }) => {
+    const cells = this.shown.map(({ column, lens }) => {
       const blank = () => h("span", cellClass(lens.figure));
       if (!line) return [blank(), lens.mode && blank()];
       const item = this.itemFor(line, column);
@@ -110,5 +130,6 @@ export class Margins {
         cell.textContent = neverRan(line) && column === "calls" ? "never" : "";
       return [cell, lens.mode && changeCell(item, column, lens, lens.mode)];
     });
+    return [cells, this.hasEach && eachCell(line?.eachNs)];
   }
 }

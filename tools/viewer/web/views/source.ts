@@ -12,9 +12,8 @@ import { fitName } from "../names";
 import { Painter } from "../paint";
 import { Scroller } from "../scroller";
 import type { Session, View } from "../session";
-import { Margins, neverRan } from "./margins";
+import { LINE_HEIGHT, Margins, heatStyle, neverRan } from "./margins";
 
-const LINE_HEIGHT = 18;
 const MOST_CALLEES = 3;
 
 export class SourceView implements View {
@@ -229,7 +228,7 @@ export class SourceView implements View {
       "div",
       {
         class: `row line${isCold ? " cold" : ""}${line?.partial ? " partial" : ""}${heat < 0 ? " gain" : ""}`,
-        style: `--heat:${Math.round(38 * Math.abs(heat) ** 0.7)}%`,
+        style: heatStyle(heat),
         "aria-selected": String(number === this.cursor),
         "data-line": number,
         "data-fn": start,

@@ -1,0 +1,254 @@
+// The keeper has named most functions, so most views open no DWARF.
+//
+// A timer's sample has the address of the instruction after the one that was
+// running. That hardly matters for ordinary code, where it shifts the time by
+// an instruction. But a load that misses the cache would seem to cost nothing,
+// and whatever follows it everything. So such a peak is moved back.
+
+#include "input/CodeReader.h"
+#include "input/perf/SymbolLists.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using footfall::trace::Address;
+using footfall::trace::findRecord;
+using footfall::trace::Id;
+
+namespace footfall::input {
+
+class CodeReader::SetReader {
+public:
+  SetReader(CodeReader &All, const trace::Trace &Set)
+      : All(All), Set(Set), Sampled(Set.Sampled) {}
+
+  trace::CodeFacts run() {
+    std::set<Id> Modules;
+    for (const trace::Unit &U : Set.Units)
+      Modules.insert(U.Module);
+    for (const trace::Binary &B : Sampled.Binaries)
+      if (B.Module && Modules.contains(B.Module))
+        Probed.insert(B.Self);
+    nameRoutines();
+    nameGeneratedCode();
+    findTelling();
+    std::vector<const Address *> Telling;
+    for (Id Each : Out.Telling)
+      Telling.push_back(findRecord(Sampled.Addresses, Each));
+    describeInOrder(Telling);
+    Out.HasInstructions = All.Wanted != Lines::None;
+    if (Out.HasInstructions) {
+      chooseBinaries();
+      describeSampled();
+      findStalls();
+    }
+    return std::move(Out);
+  }
+
+private:
+  code::Binary *open(Id Record) {
+    const trace::Binary *B = findRecord(Sampled.Binaries, Record);
+    if (!B)
+      return nullptr;
+    auto [It, IsNew] =
+        All.Opened.try_emplace({B->Path, B->BuildId, B->Fingerprint});
+    if (IsNew)
+      It->second = code::Binary::open(
+          {B->Path, toHex(B->BuildId, true), B->Fingerprint, Set.Run.StartNs});
+    return It->second.get();
+  }
+
+  const trace::Routine *routineOf(const Address &A) const {
+    return findRecord(Sampled.Routines, A.Routine);
+  }
+
+  void nameRoutines() {
+    for (const trace::Routine &R : Sampled.Routines)
+      if (code::Binary *In = R.Name.empty() ? open(R.Binary) : nullptr)
+        if (std::string Name = In->symbolAt(R.Offset); !Name.empty())
+          Out.Names[R.Self] = std::move(Name);
+  }
+
+  void nameGeneratedCode() {
+    if (all_of(Sampled.Addresses, std::mem_fn(&Address::Routine)))
+      return;
+    perf::SymbolList List = perf::listGeneratedCode(
+        Set.Run.pid(),
+        sys::TimePoint<>(std::chrono::nanoseconds(Set.Run.StartNs)));
+    for (const Address &A : Sampled.Addresses)
+      if (const auto *Found =
+              A.Routine ? nullptr : objects::containing(List, A.Offset))
+        Out.Names[A.Self] = Found->second.Name;
+  }
+
+  /// Running time is known for each call site without them. So they are the
+  /// calls on the way to much of anything else.
+  void findTelling() {
+    constexpr uint64_t WholeOverMuch = 50;
+    constexpr size_t MostCalls = 6;
+    std::map<Id, uint64_t> Wholes;
+    std::map<std::pair<Id, Id>, uint64_t> Parts;
+    for (const trace::Hit &H : Sampled.Hits) {
+      Wholes[H.Event] += H.Amount;
+      if (!H.Caller || (!H.Event && !H.IsInKernel))
+        continue;
+      size_t NumCalls = 0;
+      for (std::vector Stack = Sampled.stackOf(H);
+           const Address *A : drop_begin(Stack, !Stack.empty()))
+        if (const trace::Routine *R = routineOf(*A);
+            R && Probed.contains(R->Binary) && NumCalls++ < MostCalls)
+          Parts[{H.Event, A->Self}] += H.Amount;
+    }
+    for (auto [Key, Amount] : Parts)
+      if (Amount >= Wholes[Key.first] / WholeOverMuch &&
+          Amount >= (Key.first ? FewestEvents : LeastNs))
+        Out.Telling.insert(Key.second);
+
+    // There, only its lines say which function with probes an address is in.
+    for (const Address &A : Sampled.Addresses)
+      if (const trace::Routine *R = routineOf(A);
+          R && Probed.contains(R->Binary))
+        if (code::Binary *In = open(R->Binary); In && In->wasOptimisedAtLink())
+          Out.Telling.insert(A.Self);
+  }
+
+  void chooseBinaries() {
+    for (const trace::Binary &B : Sampled.Binaries) {
+      code::Binary *In = open(B.Self);
+      bool IsOwn = Probed.contains(B.Self);
+      if (In && In->hasLines() &&
+          (IsOwn || All.Wanted == Lines::All || !In->hasOnlyPackagedLines()))
+        Out.WithLines.insert(B.Self);
+      const trace::Module *M = findRecord(Set.Modules, B.Module);
+      if (!In && IsOwn && M)
+        Out.Notes.push_back(
+            M->Path + " has changed or gone since the run, so its lines have "
+                      "no time. A file from 'footfall merge' keeps them.");
+    }
+  }
+
+  /// \p Running is in the instruction that took the
+  /// time, which may be the one before.
+  trace::CodeFacts::Instruction describe(Id Binary, uint64_t Offset,
+                                         uint64_t Running, bool WithLines) {
+    trace::CodeFacts::Instruction Result{Offset};
+    code::Binary *In = WithLines ? open(Binary) : nullptr;
+    if (!In)
+      return Result;
+    Result.IsProbe = In->isProbe(Offset) && In->isProbe(Running);
+    for (const metadata::Location &L : In->linesOf(Offset))
+      Result.Frames.push_back(
+          {L.File.str(), L.Line, L.InlinedName.str(), L.IsCalled});
+    return Result;
+  }
+
+  void describe(const Address &A) {
+    if (const trace::Routine *R = routineOf(A);
+        R && !Out.Instructions.contains(A.Self))
+      Out.Instructions[A.Self] = describe(
+          R->Binary, R->Offset + A.Offset,
+          R->Offset + A.Offset - (A.Offset != 0),
+          Out.Telling.contains(A.Self) || Out.WithLines.contains(R->Binary));
+  }
+
+  /// The DWARF is read a unit at a time.
+  void describeInOrder(ArrayRef<const Address *> Wanted) {
+    std::map<std::tuple<Id, uint64_t, Id>, const Address *> InOrder;
+    for (const Address *A : Wanted)
+      if (const trace::Routine *R = routineOf(*A))
+        InOrder[{R->Binary, R->Offset, A->Self}] = A;
+    for (const Address *A : make_second_range(InOrder))
+      describe(*A);
+  }
+
+  /// A sample belongs to its innermost frame, or to its first with probes.
+  void describeSampled() {
+    std::vector<const Address *> Wanted;
+    for (const trace::Hit &H : Sampled.Hits) {
+      std::vector<const Address *> Stack = Sampled.stackOf(H);
+      auto Own = find_if(Stack, [&](const Address *A) {
+        return routineOf(*A) && Probed.contains(routineOf(*A)->Binary);
+      });
+      if (!Stack.empty())
+        Wanted.push_back(Stack.front());
+      if (Own != Stack.end())
+        Wanted.push_back(*Own);
+    }
+    describeInOrder(Wanted);
+  }
+
+  struct Peak {
+    Id Address;
+    uint64_t Count;
+  };
+  /// By offset in a routine.
+  using Peaks = std::map<uint64_t, Peak>;
+
+  /// Whether it has more than all the lesser ones around it together.
+  static bool standsOut(const Peaks &All, uint64_t Offset, uint64_t Count) {
+    constexpr uint64_t FewestSamples = 6, Reach = 48;
+    uint64_t Around = 0;
+    for (const auto &[At, Each] :
+         make_range(All.lower_bound(Offset - std::min(Offset, Reach)),
+                    All.upper_bound(Offset + Reach)))
+      Around += 2 * Each.Count < Count ? Each.Count : 0;
+    return Count >= std::max(FewestSamples, Around);
+  }
+
+  void findStalls(const trace::Routine &R, const Peaks &Own) {
+    std::vector<code::Instruction> Code;
+    for (const auto &[Offset, Each] : Own) {
+      code::Binary *In =
+          standsOut(Own, Offset, Each.Count) ? open(R.Binary) : nullptr;
+      if (In && Code.empty())
+        Code = In->disassemble(R.Offset);
+      auto Before = find_if(Code, [At = R.Offset + Offset](const auto &I) {
+        return I.At + I.Size == At;
+      });
+      if (In && Before != Code.end() && Before->MayStall)
+        Out.Stalls[Each.Address] = describe(R.Binary, Before->At, Before->At,
+                                            Out.WithLines.contains(R.Binary));
+    }
+  }
+
+  void findStalls() {
+    std::map<Id, Peaks> ByRoutine;
+    for (const trace::Hit &H : Sampled.Hits)
+      if (const Address *A = H.Event || H.IsInKernel
+                                 ? nullptr
+                                 : findRecord(Sampled.Addresses, H.Address)) {
+        Peak &Sum = ByRoutine[A->Routine][A->Offset];
+        Sum = {A->Self, Sum.Count + H.Count};
+      }
+    for (const auto &[Routine, Own] : ByRoutine)
+      if (const trace::Routine *R = findRecord(Sampled.Routines, Routine))
+        findStalls(*R, Own);
+  }
+
+  /// Less than these is not worth opening the DWARF for.
+  static constexpr uint64_t FewestEvents = 100, LeastNs = 2000000;
+
+  CodeReader &All;
+  const trace::Trace &Set;
+  const trace::SampledAddresses &Sampled;
+  trace::CodeFacts Out;
+  /// The binaries that have probes.
+  std::set<Id> Probed;
+};
+
+trace::CodeFacts CodeReader::read(const trace::Member &M) {
+  if (!M.Set ||
+      M.Set->Sampled.Routines.size() + M.Set->Sampled.Hits.size() == 0)
+    return {.HasInstructions = Wanted != Lines::None};
+  if (std::optional<trace::CodeFacts> Kept =
+          M.Symbols.empty() ? std::nullopt
+                            : trace::CodeFacts::decode(M.Symbols)) {
+    Kept->HasInstructions = Wanted != Lines::None;
+    return std::move(*Kept);
+  }
+  return SetReader(*this, *M.Set).run();
+}
+
+} // namespace footfall::input

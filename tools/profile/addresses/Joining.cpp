@@ -1,0 +1,303 @@
+// Each stack is matched with contexts, and its amount is shared among those. A
+// share that is below a call into a library then moves down, to a context for
+// each of the frames there.
+
+#include "profile/addresses/Joining.h"
+#include "names/Addresses.h"
+#include "profile/addresses/Sharing.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace footfall::profile {
+namespace {
+
+constexpr StringLiteral GeneratedCode = "[generated code]";
+/// Of a metric's whole. If more than the first has no place, a note says so.
+/// Past the second, no function's figure could be trusted.
+constexpr double Little = 0.05, TooMuch = 0.25;
+/// A start and an end leave this many unplaced.
+constexpr uint64_t FewEvents = 200, FewSamples = 100;
+
+/// The loader would call libstdc++.so.6.0.30 by its soname.
+StringRef withoutMinorVersion(StringRef Path) {
+  size_t At = Path.rfind(".so.");
+  return At == StringRef::npos || Path.find('/', At) != StringRef::npos
+             ? Path
+             : Path.take_front(Path.find('.', At + 4));
+}
+
+/// glibc's versions of a function, such as __memset_avx2_unaligned, jump into
+/// each other's code.
+bool isVersionForProcessor(StringRef Symbol) {
+  static constexpr StringLiteral Marks[] = {"_sse",  "_ssse", "_avx",
+                                            "_evex", "_erms", "_fma"};
+  return Symbol.starts_with("__") &&
+         any_of(Marks, [&](StringRef Mark) { return Symbol.contains(Mark); });
+}
+
+void findModules(Profile &P, Catalog &Program, const SampledStacks &All) {
+  for (Binary &B : P.Binaries) {
+    if (B.Module != None)
+      continue;
+    auto Same = find_if(P.Modules, [&](const Module &M) {
+      return !B.BuildId.empty() && M.BuildId == B.BuildId;
+    });
+    B.Module = Same != P.Modules.end()
+                   ? Same - P.Modules.begin()
+                   : Program.addModule({0, withoutMinorVersion(B.Path).str(),
+                                        fromHex(B.BuildId)});
+  }
+  for (const auto &[Entry, Names] : All.Imports)
+    for (StringRef Name : Names)
+      if (Index F = Program.findTarget(Name);
+          F != None && P.Functions[F].Module == None)
+        P.Functions[F].Module = P.Binaries[Entry.first].Module;
+}
+
+class Joiner {
+public:
+  Joiner(Profile &P, ValueTable &Own, Catalog &Program,
+         const SampledStacks &All)
+      : P(P), Own(Own), Program(Program), All(All), Contexts(P, Program, All),
+        Wholes(All.Events.size()), Counts(All.Events.size()) {}
+
+  void run() {
+    Matches.reserve(All.Stacks.size());
+    std::vector<uint64_t> Sampled(All.Events.size());
+    for (const SampledStack &S : All.Stacks) {
+      Matches.push_back(Contexts.match(S));
+      Wholes[S.Event] += S.Amount;
+      Counts[S.Event] += S.Count;
+      Sampled[S.Event] += S.Count ? S.Amount : 0;
+    }
+    for (auto [Amount, Count] : zip_equal(Sampled, Counts))
+      Periods.push_back(std::max<uint64_t>(Amount / std::max(Count, 1UL), 1));
+    P.AddressPeriodNs = Counts[Time] ? Periods[Time] : 0;
+    Periods[Time] = Counts[Time] ? Periods[Time] : UsualPeriodNs;
+    Shares Dealt = shareOut(P, Own, All, Matches, Periods[Time]);
+    addMetrics(Dealt.Unplaced);
+    for (ArrayRef<Share> Rest = Dealt.Time; !Rest.empty();) {
+      ArrayRef<Share> Its = Rest.take_while(
+          [&](const Share &S) { return S.Context == Rest[0].Context; });
+      addTime(Its);
+      Rest = Rest.drop_front(Its.size());
+    }
+    for (const Share &S : Dealt.Others)
+      if (std::optional<MetricId> Of = Metrics[All.Stacks[S.Stack].Event]) {
+        auto [Context, At] = placeOf(S);
+        Own.at(Context, *Of) += S.Amount;
+        addSpot(Context, At, *Of, S.Amount);
+      }
+    noteLines();
+  }
+
+private:
+  static constexpr Index Time = SampledStacks::Time;
+  static constexpr uint64_t UsualPeriodNs = 1000000;
+
+  /// That of time is the kernel's part of it.
+  void addMetrics(ArrayRef<uint64_t> Unplaced) {
+    Wholes[Time] = 0;
+    for (Index I = 0; I != P.Contexts.size(); ++I)
+      Wholes[Time] += Own.raw(I, metric::Running);
+    for (auto [Event, Name] : enumerate(All.Events)) {
+      bool IsTime = Event == Time;
+      Metric New{.Name = IsTime ? KernelTime : Name,
+                 .Unit = IsTime ? unit::Nanoseconds : unit::Count,
+                 .IsExact = false,
+                 .IsRoutine = IsTime || Name == PageFaults,
+                 .ForEachSample = Periods[Event],
+                 .IsUneven = All.NumSets[Event] != NumSets};
+      New.IsEstimate =
+          IsTime && any_of(P.Sets, [](const Set &S) {
+            return S.Run.Addresses.State == file::Sampling::UserOnly;
+          });
+      Metrics.push_back(mayShow(New.Name, Unplaced[Event], Wholes[Event],
+                                IsTime ? FewSamples * Periods[Time] : FewEvents,
+                                IsTime)
+                            ? std::optional(addUnderOwnName(std::move(New)))
+                            : std::nullopt);
+    }
+  }
+
+  /// A program's own metric of that name keeps it.
+  MetricId addUnderOwnName(Metric New) {
+    while (P.Metrics.find(New.Name))
+      New.Name += "-sampled";
+    return P.Metrics.add(std::move(New));
+  }
+
+  bool mayShow(StringRef Name, uint64_t Unplaced, uint64_t Whole, uint64_t Few,
+               bool IsTime) {
+    double Part = static_cast<double>(Unplaced) / static_cast<double>(Whole);
+    if (Unplaced <= Few || Part <= Little)
+      return true;
+    std::string Start =
+        IsTime
+            ? formatv("No sampled addresses fit {0:F0}% of the running time, "
+                      "so that is on no line",
+                      100 * Part)
+            : formatv("{0:F0}% of the {1} could not be placed in any function",
+                      100 * Part, Name)
+                  .str();
+    P.Notes.push_back(Start + (Part > TooMuch
+                                   ? ", and there is no " + Name + " metric."
+                                   : ", and the " + Name + " metric lacks it.")
+                                  .str());
+    return Part <= TooMuch;
+  }
+
+  Index moduleOf(const SampledFrame &F) {
+    return F.Binary != None ? P.Binaries[F.Binary].Module
+                            : Program.addModule({0, GeneratedCode.str()});
+  }
+
+  /// The functions on the way from \p Called down to the innermost frame. A
+  /// frame with no name goes with its caller, if that is in the same module.
+  SmallVector<Index> pathBelow(Index Called, ArrayRef<Index> Inner) {
+    SmallVector<Index> Path{Called};
+    for (Index Number : reverse(Inner)) {
+      const SampledFrame &F = All.Frames[Number];
+      if (Number == Inner.back() && isVersionForProcessor(F.Symbol) &&
+          P.Functions[Called].Module == moduleOf(F))
+        continue;
+      if (Contexts.isIn(F, Called) && (F.Binary != None || F.Symbol.empty())) {
+        if (P.Functions[Called].Module == None && F.Binary != None &&
+            !F.Symbol.ends_with(StubSuffix))
+          P.Functions[Called].Module = moduleOf(F);
+        Path = {Called};
+        continue;
+      }
+      auto Import = All.Imports.find({F.Binary, F.Start});
+      StringRef Name = Import != All.Imports.end() && F.Symbol.empty()
+                           ? *Import->second.begin()
+                           : F.Symbol;
+      Index Module = moduleOf(F);
+      if (Name.ends_with(StubSuffix) ||
+          (Name.empty() &&
+           (F.Binary == None || P.Functions[Path.back()].Module == Module)))
+        continue;
+      Index Function = Program.addInner(
+          Name.empty() ? names::nameForAddress(P.Modules[Module].Path, F.Start)
+                       : Name,
+          Module);
+      Path.erase(find(Path, Function), Path.end());
+      Path.push_back(Function);
+    }
+    return {std::next(Path.begin()), Path.end()};
+  }
+
+  std::pair<Index, Point> placeOf(const Share &S) {
+    if (S.Stack == None)
+      return {S.Context, {}};
+    const Matcher::Match &Found = Matches[S.Stack];
+    Index At = S.Context;
+    auto [Path, IsNew] = Paths.try_emplace(S.Stack);
+    if (IsNew && !Found.Inner.empty())
+      Path->second = pathBelow(P.Contexts[At].Function, Found.Inner);
+    for (Index Function : Path->second) {
+      P.Functions[P.Contexts[At].Function].IsSplitByAddress =
+          P.Functions[Function].IsSplitByAddress = true;
+      auto [Child, IsFirst] =
+          Children.try_emplace({At, Function}, P.Contexts.size());
+      if (IsFirst)
+        P.Contexts.push_back({At,
+                              Function,
+                              P.Contexts[At].Thread,
+                              0,
+                              {},
+                              P.Contexts[At].IsCoarse});
+      At = Child->second;
+    }
+    if (Found.Frame == None)
+      return {At, {}};
+    const SampledFrame &F = All.Frames[Found.Frame];
+    const SampledStack &Stack = All.Stacks[S.Stack];
+    return {At, Stack.Event == Time && !Stack.IsInKernel ? F.Blamed : F.At};
+  }
+
+  void addSpot(Index Context, Point At, MetricId Of, uint64_t Value) {
+    if (All.HasInstructions && Value && At.Instruction != None)
+      P.Spots.push_back(
+          {Context, At.Site.Where, At.Site.Inlined, Of, Value, At.Instruction});
+  }
+
+  /// They are all of one context's running time.
+  void addTime(ArrayRef<Share> Its) {
+    Index From = Its.front().Context;
+    // Those that found it waiting stay.
+    uint64_t NumSamples = Own.raw(From, metric::Samples),
+             WholeNs = std::max(Own.raw(From, metric::Time), uint64_t{1}),
+             DoneNs = 0, NumDone = 0;
+    for (const Share &S : Its) {
+      auto [To, At] = placeOf(S);
+      DoneNs += S.Amount;
+      uint64_t Due = (__uint128_t{NumSamples} * DoneNs + WholeNs / 2) / WholeNs;
+      const std::pair<MetricId, uint64_t> Parts[] = {
+          {metric::Time, S.Amount},
+          {metric::Running, S.Amount},
+          {metric::Samples, Due - std::exchange(NumDone, Due)}};
+      for (auto [Of, Value] : Parts) {
+        Own.at(From, Of) -= Value;
+        Own.at(To, Of) += Value;
+        addSpot(To, At, Of, Value);
+      }
+      if (std::optional<MetricId> Kernel = Metrics[Time];
+          Kernel && S.IsInKernel) {
+        Own.at(To, *Kernel) += S.Amount;
+        addSpot(To, At, *Kernel, S.Amount);
+      }
+    }
+  }
+
+  void noteLines() {
+    P.HasUnevenAddresses = All.NumSets[Time] != NumSets;
+    if (P.HasUnevenAddresses)
+      P.Notes.push_back(formatv(
+          "Addresses were sampled in only {0} of the {1} profiles. The "
+          "time on lines and inside libraries, the kernel's time and page "
+          "faults are from those.",
+          All.NumSets[Time], NumSets));
+    if (none_of(P.Modules, std::mem_fn(&Module::HasTimedLines)))
+      return;
+    for (MetricId Of : {metric::Time, metric::Running, metric::Samples})
+      P.Metrics[Of].HasLines = true;
+    for (std::optional<MetricId> Of : Metrics)
+      if (Of)
+        P.Metrics[*Of].HasLines = true;
+  }
+
+  Profile &P;
+  ValueTable &Own;
+  Catalog &Program;
+  const SampledStacks &All;
+  Matcher Contexts;
+  /// A child that ends at once is never sampled, and has nothing to miss.
+  const size_t NumSets = count_if(P.Sets, [](const Set &S) {
+    constexpr uint64_t BriefNs = 10000000;
+    return S.Run.Addresses.hasSamples() || S.Run.ElapsedNs > BriefNs;
+  });
+  /// By stack.
+  std::vector<Matcher::Match> Matches;
+  DenseMap<Index, SmallVector<Index>> Paths;
+  /// By event.
+  std::vector<uint64_t> Wholes, Counts, Periods;
+  std::vector<std::optional<MetricId>> Metrics;
+  /// By the parent and the function.
+  DenseMap<std::pair<Index, Index>, Index> Children;
+};
+
+} // namespace
+
+void joinAddresses(Profile &P, ValueTable &Own, Catalog &Program,
+                   const SampledStacks &All) {
+  findModules(P, Program, All);
+  if (All.NumSets[SampledStacks::Time])
+    Joiner(P, Own, Program, All).run();
+}
+
+} // namespace footfall::profile

@@ -1,0 +1,77 @@
+// The sampled stacks of all of a profile's sets, in the profile's terms. They
+// wait here until the contexts are final.
+
+#ifndef FOOTFALL_PROFILE_ADDRESSES_STACKS_H
+#define FOOTFALL_PROFILE_ADDRESSES_STACKS_H
+
+#include "profile/Placement.h"
+
+#include "llvm/Support/StringSaver.h"
+
+namespace footfall::profile {
+
+using metadata::StubSuffix;
+
+/// Where in the code an amount arose. Either part may be unknown.
+struct Point {
+  CallSite Site;
+  Index Instruction = None;
+};
+
+struct SampledFrame {
+  /// Its function's, and that of what it calls directly. Either may be empty.
+  llvm::StringRef Symbol, Callee;
+  /// None for generated code.
+  Index Binary;
+  /// Of its function's part, in that binary.
+  uint64_t Start;
+  /// The second is where a sample of time there belongs.
+  Point At, Blamed;
+  /// Its site may be used to tell contexts apart.
+  bool IsTelling;
+};
+
+struct SampledStack {
+  Index Thread;
+  /// An index in the events.
+  Index Event;
+  bool IsInKernel;
+  uint64_t Count, Amount;
+  /// The context that the cursor was at, or None.
+  Index Cursor;
+  /// Innermost first. Empty if its place is not known.
+  std::vector<Index> Frames;
+};
+
+class SampledStacks {
+public:
+  static constexpr Index Time = 0;
+
+  /// Of the set that \p Nodes is of.
+  void add(Placement &Nodes, const trace::CodeFacts &Facts, Catalog &Program,
+           Profile &Out);
+
+  /// Their names. The first is empty.
+  std::vector<std::string> Events{""};
+  /// By event: the number of sets that sampled it.
+  std::vector<size_t> NumSets{0};
+  std::vector<SampledFrame> Frames;
+  std::vector<SampledStack> Stacks;
+  /// The names by which code with probes calls the function at that start in
+  /// that binary.
+  std::map<std::pair<Index, uint64_t>, std::set<llvm::StringRef>> Imports;
+  /// Whether lines were wanted.
+  bool HasInstructions = false;
+
+private:
+  class SetAdder;
+
+  llvm::BumpPtrAllocator Memory;
+  llvm::UniqueStringSaver Strings{Memory};
+  std::map<std::tuple<std::string, std::string, uint64_t>, Index> Binaries;
+  llvm::DenseMap<std::pair<Index, uint64_t>, Index> Instructions;
+};
+
+} // namespace footfall::profile
+
+#endif
