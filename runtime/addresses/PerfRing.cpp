@@ -15,7 +15,7 @@ namespace {
 /// Of the stack. It takes printf's frames, and those of the calls to it.
 constexpr uint32_t BytesForTime = 4096;
 /// Other events come in bursts, and the ring has to hold those.
-constexpr uint32_t BytesForOthers = 2048;
+constexpr uint32_t BytesForOthers = 1024;
 constexpr uint64_t LargestRecord = BytesForTime + PageSize;
 constexpr uint64_t SmallestRing = 4 * LargestRecord;
 

@@ -43,7 +43,7 @@ uint64_t shortestPeriod(uint32_t Event) {
   return What.Type != PERF_TYPE_SOFTWARE ? 10007
          : What.Config == PERF_COUNT_SW_PAGE_FAULTS ||
                  What.Config == PERF_COUNT_SW_PAGE_FAULTS_MIN
-             ? 13
+             ? 17
              : 1;
 }
 

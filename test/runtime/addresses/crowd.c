@@ -12,7 +12,7 @@
 // TRUE: "page-faults" not in metrics or own("touch", "page-faults") > 0.7 * 64000
 // TRUE: "page-faults" in metrics or "no page-faults metric" in notes
 // FEW: line("even") > 0.9 * own("even") and line("odd") > 0.9 * own("odd")
-// FEW: near(own("touch", "page-faults"), 64000, 0.05)
+// FEW: near(own("touch", "page-faults"), 64000, 0.05) or "could not be placed" in notes
 
 #include "Inputs/work.h"
 

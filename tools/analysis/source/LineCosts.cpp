@@ -28,7 +28,8 @@ Figure LineCost::total(const Profile &P, MetricId Of) const {
   if (!P.has(Of))
     return {};
   Figure Own = self(P, Of);
-  if (!Own.isKnown() && !Starts.empty())
+  bool IsOnlySampled = !HasCode && !P.Metrics[Of].IsExact;
+  if ((!Own.isKnown() || IsOnlySampled) && !Starts.empty())
     return figureOf(P, Started,
                     {Of, Of == metric::Calls ? Extent::Self : Extent::Total},
                     {Starts.front()});

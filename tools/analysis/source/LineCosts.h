@@ -24,7 +24,8 @@ struct LineCost : LineFigures {
   /// Of the calls that it made.
   Figure inCalls(const Profile &P, MetricId Of) const;
   /// With the code that it inlines and calls. Of a metric that lines do not
-  /// have, a function's first line has all of that function's.
+  /// have, or of a sampled one where they have no counts, a function's first
+  /// line has all of that function's.
   Figure total(const Profile &P, MetricId Of) const;
   /// The values from which that comes, for their samples.
   const Values &sampled() const {
