@@ -42,7 +42,8 @@ public:
         OPT_fsave_optimization_record_EQ, OPT_foptimization_record_file_EQ,
         OPT_foptimization_record_passes_EQ);
     const opt::Arg *Debug = Arguments.getLastArg(OPT_g_Group);
-    Result.ForbidsDebugInfo = Debug && Debug->getOption().matches(OPT_g0);
+    Result.ForbidsDebugInfo = Debug && (Debug->getOption().matches(OPT_g0) ||
+                                        Debug->getOption().matches(OPT_ggdb0));
     readLinkerWords();
     if (HasLinkInput && !IsRelocatable && !stopsBeforeLink())
       Result.Links = linkKind();

@@ -113,13 +113,16 @@ uint64_t ringSize(uint32_t Number) {
 
 /// The first watch shows what this machine allows.
 void begin(Thread &T) {
-  Common.Events[PerfRing::PageFaults] =
-      arena::addText("page-faults", image::Kind::Void);
-  for (uint32_t I = 0; I != options().Events.Count; ++I)
-    Common.Events[PerfRing::FirstOther + I] = arena::addText(
-        options().Events.List[I].Name.slice(), image::Kind::Void);
-  long Result =
-      wouldDieOfPerfEvents() ? -EPERM : Watches[0].open(T, Common, ringSize(0));
+  static bool IsFatal;
+  if (!Common.Events[PerfRing::PageFaults]) {
+    Common.Events[PerfRing::PageFaults] =
+        arena::addText("page-faults", image::Kind::Void);
+    for (uint32_t I = 0; I != options().Events.Count; ++I)
+      Common.Events[PerfRing::FirstOther + I] = arena::addText(
+          options().Events.List[I].Name.slice(), image::Kind::Void);
+    IsFatal = wouldDieOfPerfEvents();
+  }
+  long Result = IsFatal ? -EPERM : Watches[0].open(T, Common, ringSize(0));
   if (Result == -EACCES) {
     Common.SeesKernel = false;
     Result = Watches[0].open(T, Common, ringSize(0));
@@ -247,6 +250,11 @@ void settle() {
     if (W.isOpen())
       W.settle();
   addUnseenFaults(recording::isOn());
+}
+
+void settleAfterExec() {
+  if (Progress == Stage::Working)
+    drain(readClock());
 }
 
 void doChores(uint64_t Now) {

@@ -28,6 +28,8 @@ void drain(uint64_t Now);
 /// That, and what has been counted since them. For the end of a set, and for a
 /// start or a stop.
 void settle();
+/// The kernel's counts then have the next program's in them.
+void settleAfterExec();
 /// Now and then.
 void doChores(uint64_t Now);
 

@@ -4,6 +4,7 @@
 // right when a period changes, and shows where samples are missing.
 
 #include "addresses/PerfRing.h"
+#include "system/ProcFs.h"
 
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
@@ -70,8 +71,8 @@ long openEvent(int Tid, bool SeesKernel, const PerfEvent &What, uint64_t Period,
   // Nobody waits for a wake-up, and each would interrupt the thread again.
   Wanted.watermark = true;
   Wanted.wakeup_watermark = UINT32_MAX;
-  return systemCall(SYS_perf_event_open, &Wanted, Tid, /*cpu=*/-1,
-                    /*group_fd=*/-1, PERF_FLAG_FD_CLOEXEC);
+  return keepIfSpare(systemCall(SYS_perf_event_open, &Wanted, Tid, /*cpu=*/-1,
+                                /*group_fd=*/-1, PERF_FLAG_FD_CLOEXEC));
 }
 
 /// Returns its id, or zero.
@@ -148,7 +149,8 @@ void PerfRing::setPeriod(uint32_t Event, uint64_t Period) const {
 
 uint64_t PerfRing::count(uint32_t Event) const {
   Reading Now{};
-  systemCall(SYS_read, Files[Event], &Now, sizeof(Now));
+  if (!HasMetExec)
+    systemCall(SYS_read, Files[Event], &Now, sizeof(Now));
   return Now.scaled();
 }
 
@@ -214,8 +216,13 @@ bool PerfRing::read(uint64_t End, uint32_t &Event, PerfSample &Out) {
       return false;
     const perf_event_header &Record = recordAt(Next, /*IsWhole=*/true);
     Next += Record.size;
-    if (decode(Record, Event, Out))
+    HasGap |=
+        Record.type == PERF_RECORD_LOST || Record.type == PERF_RECORD_THROTTLE;
+    if (decode(Record, Event, Out)) {
+      Out.FollowsGap = HasGap;
+      HasGap = false;
       return true;
+    }
   }
 }
 

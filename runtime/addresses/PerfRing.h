@@ -23,6 +23,8 @@ struct PerfSample {
   bool IsInKernel;
   /// Its stack lasts until the next sample is read.
   Snapshot Thread;
+  /// The kernel has left out samples, of any event, since the last.
+  bool FollowsGap = false;
 };
 
 class PerfRing {
@@ -41,7 +43,7 @@ public:
 
   bool has(uint32_t Event) const { return Ids[Event]; }
   void setPeriod(uint32_t Event, uint64_t Period) const;
-  /// Zero if it cannot be read.
+  /// Zero if it cannot be read, or has another program's in it.
   uint64_t count(uint32_t Event) const;
 
   /// Tells of the code that the thread has mapped since the last call, and
@@ -64,6 +66,7 @@ private:
   bool SeesKernel = false;
   /// What follows is of another program.
   bool HasMetExec = false;
+  bool HasGap = false;
   long Files[MostEvents] = {};
   /// The kernel's, which are never zero.
   uint64_t Ids[MostEvents] = {};

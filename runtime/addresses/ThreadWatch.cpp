@@ -28,6 +28,9 @@ constexpr uint64_t Burst = 48;
 constexpr uint64_t QuietTime = 100 * Millisecond;
 /// But not below this part of its count so far.
 constexpr uint64_t FinestPart = 1024;
+/// Nor does it grow past this part while the ring keeps up, since that much can
+/// go to the wrong place.
+constexpr uint64_t CoarsestPart = 128;
 constexpr PerfEvent PageFault{
     {}, PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS};
 
@@ -175,6 +178,8 @@ void ThreadWatch::drain(uint64_t Now) {
   for (bool IsFirst = true; Ring.read(End, Event, Sample); IsFirst = false) {
     if (IsFirst)
       look();
+    for (Series &S : Events)
+      S.MayHaveGap |= Sample.FollowsGap;
     add(Event, Sample);
     ActiveAt = Now;
   }
@@ -185,7 +190,9 @@ void ThreadWatch::drain(uint64_t Now) {
       continue;
     uint64_t Least = larger(shortestPeriod(Event), S.Counted / FinestPart);
     if (!S.Allowance) {
-      setPeriod(Event, S.Period * (WasFull ? 8 : 4) + 1);
+      uint64_t Most = larger(S.Period, S.Counted / CoarsestPart) | 1;
+      setPeriod(Event,
+                WasFull ? 8 * S.Period + 1 : smaller(4 * S.Period + 1, Most));
       S.Allowance = Burst;
     } else if (S.Period > (Least | 1) && Now > S.SampledAt + QuietTime) {
       settle(Event);

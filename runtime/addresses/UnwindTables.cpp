@@ -29,13 +29,7 @@ public:
   }
   uint8_t byte() { return fixed(1); }
   int64_t number(bool IsSigned = false) {
-    uint64_t Value = 0, Shift = 0;
-    uint8_t Last = 0x80;
-    for (; (Last & 0x80) && Shift < 64; Shift += 7)
-      Value |= uint64_t{(Last = byte()) & 0x7fU} << Shift;
-    if (IsSigned && (Last & 0x40) && Shift < 64)
-      Value |= UINT64_MAX << Shift;
-    return static_cast<int64_t>(Value);
+    return static_cast<int64_t>(Rest.takeLeb128(IsSigned));
   }
   Slice text() {
     Slice Text = take(Rest.find({"", 1}));

@@ -52,8 +52,9 @@ bool serve(Sampler &Clock) {
 bool finishIfGone() {
   if (!subject::hasGone())
     return false;
-  addresses::settle();
   subject::Ending Last = subject::findEnding();
+  Last.How == file::Ending::Exec ? addresses::settleAfterExec()
+                                 : addresses::settle();
   return perform(
       {Job::Finish, 0, static_cast<uint64_t>(Last.How), Last.Detail});
 }

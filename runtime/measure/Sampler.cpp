@@ -7,8 +7,8 @@
 // times. A microsecond is hundreds of calls, so each look tells something new,
 // and it costs far less than a tick does.
 //
-// A thread that could run may have no core. So it is charged as running for no
-// longer than the kernel says that it ran.
+// A thread that could run may have no core. So each has a Ledger, which keeps
+// its time in step with what the kernel says.
 //
 // A tick visits each thread that has run lately, begun or ended, and a few of
 // the others in turn. So thousands that sleep take no samples from one that
@@ -21,7 +21,7 @@
 #include "arena/SearchTree.h"
 #include "keeper/Subject.h"
 #include "measure/Recording.h"
-#include "process/Options.h"
+#include "system/SystemCallSet.h"
 
 namespace footfall::rt {
 namespace {
@@ -62,25 +62,6 @@ constexpr uint64_t BetweenLooks = Microsecond;
 constexpr uint64_t ShortestStop = 500 * Millisecond;
 constexpr int NamesAtATime = 16;
 
-/// The kernel tells which call a thread is blocked in. Of a running thread it
-/// tells nothing, so that takes the name of the function that it called.
-bool isExcluded(uint64_t Tid, const Sample &S, bool Running) {
-  const Options &Opts = options();
-  if (S.LoadsLibraries && !Opts.RecordLibraryLoading)
-    return true;
-  bool All = !Opts.RecordSystemCalls;
-  if (!All && Opts.AvoidedSystemCalls.empty())
-    return false;
-  auto IsAvoided = [&](uint64_t Number) {
-    return All || Opts.AvoidedSystemCalls.contains(Number);
-  };
-  if (S.SystemCall != SystemCallSet::NoCall &&
-      !childIn(*arena::at<Slot>(S.Slot)) && IsAvoided(S.SystemCall))
-    return true;
-  uint64_t Number = 0;
-  return !Running && readSystemCall(Tid, Number) && IsAvoided(Number);
-}
-
 void exclude(Ref Record, uint64_t Weight) {
   if (auto *S = Weight ? arena::at<Sample>(Record) : nullptr) {
     keepPathTo(*S);
@@ -103,8 +84,8 @@ uint64_t kernelLag() {
 
 Sampler::Sampler()
     : CanSee(subject::isVisible() && subject::status().State),
-      LagNs(static_cast<int64_t>(kernelLag())), Started(readClock()),
-      LastTick(Started), Random(Started) {
+      LagNs(kernelLag()), Started(readClock()), LastTick(Started),
+      Random(Started) {
   uint64_t Mask[16] = {};
   systemCall(SYS_sched_getaffinity, 0, sizeof(Mask), Mask);
   for (uint64_t Word : Mask)
@@ -135,10 +116,20 @@ void Sampler::tick(uint64_t Now) {
 
 void Sampler::beginJob(Ref Caller) {
   uint64_t Now = readClock();
-  if (Now - LastTick < 2 * LongestInterval && HasVisitedAll)
-    return;
-  // A long interval must not end up in the next set, or in none. The caller has
-  // moved on, so its share goes to where it was last seen asleep.
+  if (Now - LastTick >= 2 * LongestInterval || !HasVisitedAll)
+    catchUp(Now, Caller);
+  for (Watched *W = recording::isOn() && !IsPaused ? first() : nullptr; W;
+       W = W->Next) {
+    if (W->Of->tenure() != W->Tenure)
+      follow(*W, 0);
+    W->Time.settle();
+  }
+}
+
+/// A long interval must not end up in the next set, or in none.
+void Sampler::catchUp(uint64_t Now, Ref Caller) {
+  // The caller has moved on, so its share goes to where it was last seen
+  // asleep.
   Ref Charged = 0;
   for (Watched *W = recording::isOn() && !IsPaused ? first() : nullptr; W;
        W = W->Next)
@@ -146,10 +137,9 @@ void Sampler::beginJob(Ref Caller) {
       Charged = Caller;
       uint64_t Weight = Now - W->VisitedAt;
       W->VisitedAt = Now;
-      uint64_t Ran = W->Files.schedule().RanNs - W->Seen.RanNs;
       isStopped(W->State)
           ? chargeStop(*W, Weight)
-          : charge(*W, Weight - smaller(Weight, Ran), false, true);
+          : W->Time.noteAsleep(readInterval(*W, Weight), W->Last);
     }
   Census Threads = sampleSome(Now, UINT64_MAX, Charged);
   LastTick = Now;
@@ -214,6 +204,9 @@ Sampler::Census Sampler::sampleSome(uint64_t Now, uint64_t Others,
   }
   for (Watched *W = IsPaused ? Front : nullptr; W; W = W->Next) {
     W->State = '\0';
+    W->Time = {W->Files.tid(), LagNs};
+    W->EndedNs = W->Of->EndedRanNs;
+    W->IsResumed = true;
     W->OverheadNs = W->Of->OverheadNs;
     W->CarriedNs = 0;
     W->VisitedAt = LastTick;
@@ -260,10 +253,14 @@ bool Sampler::visit(Watched &W, uint64_t Now, Census &Threads) {
   uint64_t Weight = Now - W.VisitedAt, Frozen = FrozenNs - W.FrozenNs;
   W.VisitedAt = Now;
   W.FrozenNs = FrozenNs;
-  if (W.Of->tenure() != W.Tenure && W.State && W.State != 'R' &&
-      !isStopped(W.State))
-    chargeLastSleep(W, Weight - smaller(Weight, Now - LastTick + Frozen));
-  if (!follow(W, Weight))
+  if (W.Of->tenure() != W.Tenure) {
+    follow(W, Weight - smaller(Weight, Now - LastTick + Frozen));
+    // It was not there at the last tick, however long ago that was.
+    if (Thread::isLive(W.Tenure))
+      Weight = smaller(Weight,
+                       larger(2 * LongestInterval, W.Files.schedule().RanNs));
+  }
+  if (!Thread::isLive(W.Tenure))
     return false;
   uint64_t RanBefore = Threads.RanNs;
   if (leaveOutOverhead(W, Weight)) {
@@ -276,22 +273,31 @@ bool Sampler::visit(Watched &W, uint64_t Now, Census &Threads) {
   return true;
 }
 
-/// False if no thread is using the record.
-bool Sampler::follow(Watched &W, uint64_t &Weight) {
+/// The record has changed hands. Ticks have passed it over for \p PassedNs.
+void Sampler::follow(Watched &W, uint64_t PassedNs) {
   uint32_t Tenure = W.Of->tenure();
-  if (Tenure == W.Tenure)
-    return Thread::isLive(Tenure);
+  uint64_t Ended = W.Of->EndedRanNs - W.EndedNs;
+  uint64_t Unseen = W.IsResumed || !recording::isOn()
+                        ? 0
+                        : Ended - smaller(Ended, W.State ? W.Seen.RanNs : 0);
+  W.EndedNs += Ended;
+  if (PassedNs && W.State && W.State != 'R' && !isStopped(W.State)) {
+    // What it ran is left for the jobs that are found.
+    W.Time.noteAsleep({PassedNs}, W.Last);
+    noteUnseen(smaller(Unseen, PassedNs));
+    Unseen = 0;
+  }
+  W.Time.close(Unseen);
+  const Ledger Earlier = W.Time;
   W.Files.close();
   static_cast<Notes &>(W) = {.Tenure = Tenure};
-  if (!Thread::isLive(Tenure))
-    return false;
-  W.Files.open(subject::findThread(W.Of->Tid));
-  W.CursorAddress = W.Of->CursorAddress;
-  W.OverheadNs = W.Of->NumThreads > 1 ? W.Of->OverheadNs : 0;
-  // It was not there at the last tick, however long ago that was.
-  Weight =
-      smaller(Weight, larger(2 * LongestInterval, W.Files.schedule().RanNs));
-  return true;
+  if (Thread::isLive(Tenure)) {
+    W.Files.open(subject::findThread(W.Of->Tid));
+    W.CursorAddress = W.Of->CursorAddress;
+    W.OverheadNs = W.Of->NumThreads > 1 ? W.Of->OverheadNs : 0;
+  }
+  W.Time = {W.Files.tid(), LagNs};
+  W.Time.inheritFrom(Earlier);
 }
 
 /// False if the thread is on the profiler's business, or has done nothing else.
@@ -306,81 +312,38 @@ bool Sampler::leaveOutOverhead(Watched &W, uint64_t &Weight) {
   return Weight;
 }
 
-void Sampler::look(Watched &W, bool MaySkip) {
+Look Sampler::look(Watched &W, bool MaySkip) {
   // A stack is lost if the keeper is held up while it reads that.
-  constexpr int MostTries = 3;
+  constexpr int MostTries = 6;
+  Look Result;
   Ref Place = 0;
   bool HasStack = false;
   for (int Left = MostTries; Left && !HasStack; --Left) {
     auto Seen = subject::read<Glimpse>(W.CursorAddress);
-    W.IsAtTreeWork = Seen.isBusy();
+    Result.IsAtTreeWork = Seen.isBusy();
     if (Seen.Cursor == addressOf(&Nowhere))
       Seen.Cursor = addressOf(W.Of->Root);
     // Or the words may have been another thread's, or nobody's.
     if (W.Of->tenure() != W.Tenure || !arena::contains(Seen.Cursor) ||
-        Seen.Cursor % sizeof(Slot)) {
-      W.LastSample = 0;
-      return;
-    }
+        Seen.Cursor % sizeof(Slot))
+      return {};
     Place = arena::refOf(pointerTo<Slot>(Seen.Cursor));
     HasStack = Stack.read(*W.Of, Place, Seen.NumLeases);
   }
-  W.IsStandIn = MaySkip && HasStack && W.StandIn && skipsPath(Place, Stack);
-  Sample *Found = W.IsStandIn ? arena::at<Sample>(W.StandIn)
-                              : findSample(Place, HasStack ? &Stack : nullptr);
-  W.LastSample = arena::refOf(Found);
-  if (Found && Found->Above && !Found->Count && MaySkip && !W.IsAtTreeWork)
-    W.StandIn = W.LastSample;
-}
-
-/// Only a look that \p IsNew counts as a sample: the count stands for
-/// precision.
-void Sampler::charge(const Watched &W, uint64_t Weight, bool Running,
-                     bool IsNew) {
-  auto *S = arena::at<Sample>(W.LastSample);
-  if (!S || !Weight || (Running && W.IsAtTreeWork))
-    return;
-  keepPathTo(*S);
-  bool Excluded = isExcluded(W.Files.tid(), *S, Running);
-  (Excluded ? S->ExcludedNs : Running ? S->RunningNs : S->WaitingNs) += Weight;
-  S->Count += IsNew && !Excluded && !(Running && W.IsStandIn);
-}
-
-/// One that has ended is charged as asleep for the ticks that passed it over.
-/// What it ran in them is left for the jobs that are found.
-void Sampler::chargeLastSleep(Watched &W, uint64_t Weight) {
-  uint64_t AtEnd = W.Of->RanNsAtEnd;
-  noteUnseen(smaller(AtEnd - smaller(AtEnd, W.Seen.RanNs), Weight));
-  charge(W, Weight, /*Running=*/false, /*IsNew=*/true);
+  Result.IsStandIn =
+      MaySkip && HasStack && W.StandIn && skipsPath(Place, Stack);
+  Sample *Found = Result.IsStandIn
+                      ? arena::at<Sample>(W.StandIn)
+                      : findSample(Place, HasStack ? &Stack : nullptr);
+  Result.Place = arena::refOf(Found);
+  if (Found && Found->Above && !Found->Count && MaySkip && !Result.IsAtTreeWork)
+    W.StandIn = Result.Place;
+  return Result;
 }
 
 void Sampler::noteUnseen(uint64_t RanNs) {
   UnseenNs += RanNs;
   HurryNs = smaller(HurryNs + 2 * RanNs, Second);
-}
-
-uint64_t Sampler::runningPartOf(Watched &W, uint64_t Weight, uint64_t Ran,
-                                bool WasPassedOver) {
-  if (W.State != 'R') {
-    if (WasPassedOver && W.CreditNs > 0) {
-      noteUnseen(W.CreditNs);
-      W.CreditNs = 0;
-    }
-    return 0;
-  }
-  // Among thousands of threads, an allowance for each would add up.
-  int64_t Allowed = W.CreditNs + (WasPassedOver ? 0 : LagNs);
-  uint64_t Own = W.Seen.NumTurns
-                     ? smaller<uint64_t>(Weight, larger<int64_t>(Allowed, 0))
-                     : Weight;
-  W.CreditNs -= static_cast<int64_t>(Own);
-  // The rest of this job will be followed. That favours a job's later parts,
-  // and taking off its age here makes up for it.
-  uint64_t Others = WasPassedOver
-                        ? smaller(UnseenNs, Weight - smaller(Weight, Ran + Own))
-                        : 0;
-  UnseenNs -= Others;
-  return Own + Others;
 }
 
 /// Whether it is a wait or a stop shows only later.
@@ -389,85 +352,121 @@ void Sampler::chargeStop(Watched &W, uint64_t Weight) {
   W.UnchargedNs += Weight;
   if (W.StoppedNs < ShortestStop)
     return;
-  exclude(W.LastSample, W.UnchargedNs);
+  exclude(W.Last.Place, W.UnchargedNs);
   W.UnchargedNs = 0;
 }
 
-void Sampler::chargeRunning(Watched &W, uint64_t Weight, uint64_t NumLooks) {
-  for (Ref Seen = 0;; look(W, /*MaySkip=*/true)) {
-    uint64_t Share = Weight / NumLooks;
-    charge(W, Share, /*Running=*/true, /*IsNew=*/W.LastSample != Seen);
-    Weight -= Share;
-    Seen = W.LastSample;
-    if (--NumLooks == 0)
-      return;
-    for (uint64_t Next = readClock() + BetweenLooks; readClock() < Next;)
-      continue;
-  }
+Ledger::Interval Sampler::readInterval(Watched &W, uint64_t Weight) {
+  const Schedule Before = W.Seen;
+  W.Seen = W.Files.schedule();
+  if (W.State)
+    return {Weight, W.Seen.RanNs - smaller(W.Seen.RanNs, Before.RanNs),
+            W.Seen.ReadyNs - smaller(W.Seen.ReadyNs, Before.ReadyNs),
+            W.Seen.NumTurns != Before.NumTurns};
+  // A new thread has all of its time, but a first one was there before its
+  // probes.
+  uint64_t Ran = W.IsResumed || W.Of->IsInitial ? smaller(W.Seen.RanNs, Weight)
+                                                : W.Seen.RanNs;
+  return {larger(Weight, Ran), Ran, 0, true};
 }
 
-/// As it is now, which is when its cursor is read. Sharing out an interval in
-/// which it both ran and waited would put waits in the wrong place.
+/// For a thread that could run. A call that sleeps is where it then waits for a
+/// core, but it may also be at work there.
+bool Sampler::isWorking(Watched &W, char StateBefore,
+                        const Ledger::Interval &Since) {
+  if (StateBefore && !Since.RanNs && !Since.HasNewTurn)
+    return StateBefore == 'R' && W.IsWorking;
+  const auto *S = arena::at<Sample>(W.Last.Place);
+  if (!S || (!S->HasSlept && S->SystemCall == SystemCallSet::NoCall))
+    return true;
+  const Switches Before = W.Left;
+  W.Left = W.Files.switches();
+  bool IsOnCore = W.Seen.NumTurns > W.Left.Voluntary + W.Left.Forced;
+  return IsOnCore ||
+         (W.Left.Forced != Before.Forced &&
+          W.Left.Voluntary - Before.Voluntary <= W.Left.Forced - Before.Forced);
+}
+
+void Sampler::noteWorking(Watched &W, const Ledger::Interval &Since,
+                          bool HasKeptCore) {
+  // Only one that has kept its core is worth more looks.
+  Look Found[LooksInTick] = {W.Last};
+  uint32_t NumLooks =
+      HasKeptCore
+          ? larger<uint64_t>(
+                Looks * LeasesInLook / (LeasesInLook + Stack.depth()), 1)
+          : 1;
+  for (uint32_t I = 1; I != NumLooks; ++I) {
+    for (uint64_t Next = readClock() + BetweenLooks; readClock() < Next;)
+      continue;
+    W.Last = Found[I] = look(W, /*MaySkip=*/true);
+  }
+  W.Time.noteWorking(Since, Found, NumLooks);
+}
+
 void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
                      Census &Threads) {
-  const Notes Before = W;
+  const char StateBefore = W.State;
+  const Look Before = W.Last;
   bool WasPassedOver =
-      Before.State && Before.State != 'R' && Weight > W.VisitedAt - LastTick;
-  W.Seen = W.Files.schedule();
-  uint64_t Ran = W.Seen.RanNs -
-                 (Before.State ? Before.Seen.RanNs
-                               : W.Seen.RanNs - smaller(W.Seen.RanNs, Weight));
-  bool HasNewTurn = W.Seen.NumTurns != Before.Seen.NumTurns;
-  if (!Before.State || Before.State == 'R' || Ran || HasNewTurn ||
+      StateBefore && StateBefore != 'R' && Weight > W.VisitedAt - LastTick;
+  Ledger::Interval Since = readInterval(W, Weight);
+  if (!StateBefore || StateBefore == 'R' || Since.RanNs || Since.HasNewTurn ||
       !W.Seen.NumTurns) {
-    look(W, /*MaySkip=*/true);
+    W.Last = look(W, /*MaySkip=*/true);
     W.State = W.Files.state();
     // One look can stand for all of a long wait.
-    if (W.IsStandIn && W.State != 'R')
-      look(W, /*MaySkip=*/false);
+    if (W.Last.IsStandIn && W.State != 'R')
+      W.Last = look(W, /*MaySkip=*/false);
   }
   if (!W.State || W.State == 'Z' || W.State == 'X')
     return markEnded(*W.Of, W.Tenure);
+  W.IsResumed = false;
   ++Threads.Live;
-  Threads.RanNs += Ran;
-  if (Ran || W.State == 'R')
+  Threads.RanNs += Since.RanNs;
+  if (Since.RanNs || W.State == 'R')
     addresses::noteRunning(*W.Of, W.Seen, W.VisitedAt);
-  Frozen -= smaller(Frozen, Ran);
-  exclude(Before.LastSample, Frozen);
-  Weight -= Frozen;
-  W.CreditNs = smaller<int64_t>(W.CreditNs + static_cast<int64_t>(Ran),
-                                larger(LongestIdleInterval, Weight) + LagNs);
+  Frozen -= smaller(Frozen, Since.RanNs);
+  exclude(Before.Place, Frozen);
+  Since.WallNs -= Frozen;
   if (isStopped(W.State))
-    return chargeStop(W, Weight);
-  const Ref Here = W.LastSample;
-  W.LastSample = Before.LastSample;
-  charge(W, W.UnchargedNs, /*Running=*/false, /*IsNew=*/true);
+    return chargeStop(W, Since.WallNs);
+  W.Time.addWaiting(Before, W.UnchargedNs);
   W.StoppedNs = W.UnchargedNs = 0;
 
-  bool IsOnlyWoken = Before.State && Before.State != 'R' && W.Seen.NumTurns &&
-                     !HasNewTurn && !Ran;
-  uint64_t Running =
-      IsOnlyWoken ? 0 : runningPartOf(W, Weight, Ran, WasPassedOver);
-  // One that has just woken did its waiting where it slept.
-  if (W.State != 'R' || !Before.State || Before.State == 'R')
-    W.LastSample = Here;
-  // It may wait for a core or a page there. Only a signal handler sleeps.
-  if (!W.IsAtTreeWork || Before.State != 'R' || W.State == 'S')
-    charge(W, Weight - Running, /*Running=*/false, /*IsNew=*/!Running);
-  W.LastSample = Here;
+  // A kernel that keeps no such figures is taken at its word for the state.
+  if (!W.Seen.NumTurns && W.State == 'R')
+    Since = {Since.WallNs, Since.WallNs, 0, StateBefore != 'R'};
+  W.IsWorking =
+      W.State == 'R' && (!W.Seen.NumTurns || isWorking(W, StateBefore, Since));
+  if (WasPassedOver)
+    shareUnseen(W, Since);
+  if (W.IsWorking)
+    noteWorking(W, Since, StateBefore == 'R' && !Since.HasNewTurn);
+  else if (W.State == 'R')
+    W.Time.noteWoken(Since, W.Last);
+  else
+    W.Time.noteAsleep(Since, W.Last);
   if (W.State != 'R')
     return;
   ++Threads.Running;
-  Threads.IsCrowded |=
-      Before.State && W.Seen.ReadyNs - Before.Seen.ReadyNs > Weight / 16;
-  // Only one that has kept its core is worth more looks.
-  bool IsSteady = Before.State == 'R' && !HasNewTurn && Running == Weight;
-  if (Running)
-    chargeRunning(
-        W, Running,
-        IsSteady ? larger<uint64_t>(
-                       Looks * LeasesInLook / (LeasesInLook + Stack.depth()), 1)
-                 : 1);
+  Threads.IsCrowded |= Since.ReadyNs > Since.WallNs / 16;
+}
+
+/// Ticks have passed the thread over.
+void Sampler::shareUnseen(Watched &W, Ledger::Interval &Since) {
+  if (!W.IsWorking) {
+    noteUnseen(Since.RanNs + W.Time.giveUpRunning());
+    Since.HasNewTurn |= Since.RanNs != 0;
+    Since.RanNs = 0;
+    return;
+  }
+  // The rest of this job will be followed. That favours a job's later parts,
+  // and taking off its age here makes up for it.
+  uint64_t Others =
+      smaller(UnseenNs, Since.WallNs - smaller(Since.WallNs, 2 * Since.RanNs));
+  UnseenNs -= Others;
+  W.Time.takeRunning(Others);
 }
 
 void Sampler::refreshSomeNames() {

@@ -5,7 +5,7 @@
 #define FOOTFALL_RUNTIME_MEASURE_SAMPLER_H
 
 #include "arena/Mirror.h"
-#include "measure/Samples.h"
+#include "measure/Ledger.h"
 #include "system/ProcFs.h"
 
 namespace footfall::rt {
@@ -34,13 +34,15 @@ private:
     /// At the last tick. Zero before the first.
     char State = '\0';
     Schedule Seen;
-    Ref LastSample = 0;
-    /// Its last new path, and whether the last look left one out for that.
+    /// As they were last read.
+    Switches Left;
+    Look Last;
+    /// Its last new path.
     Ref StandIn = 0;
-    bool IsStandIn = false;
-    bool IsAtTreeWork = false;
-    /// How much longer the kernel says it has run than it has been charged.
-    int64_t CreditNs = 0;
+    bool IsWorking = false;
+    /// It has run while recording was off.
+    bool IsResumed = false;
+    Ledger Time;
     /// Its Thread::OverheadNs, as far as that has been taken off its time.
     uint64_t OverheadNs = 0;
     /// Of ticks that found it on the profiler's business.
@@ -52,6 +54,8 @@ private:
   struct Visits : Notes {
     /// The time of the last one, and the sampler's FrozenNs then.
     uint64_t VisitedAt = 0, FrozenNs = 0;
+    /// Its Thread::EndedRanNs, as far as that has been charged.
+    uint64_t EndedNs = 0;
     Visits *NextBusy = nullptr;
   };
   using Watched = Mirror<Thread, Visits>::Entry;
@@ -64,18 +68,19 @@ private:
   };
 
   Watched *first();
-  bool follow(Watched &W, uint64_t &Weight);
+  void catchUp(uint64_t Now, Ref Caller);
+  void follow(Watched &W, uint64_t PassedNs);
   void noteBusy(Watched &W);
   void visitChanged(uint64_t Now, Census &Threads);
   bool visit(Watched &W, uint64_t Now, Census &Threads);
-  void look(Watched &W, bool MaySkip);
-  void charge(const Watched &W, uint64_t Weight, bool Running, bool IsNew);
-  void chargeLastSleep(Watched &W, uint64_t Weight);
+  Look look(Watched &W, bool MaySkip);
   void noteUnseen(uint64_t RanNs);
-  uint64_t runningPartOf(Watched &W, uint64_t Weight, uint64_t Ran,
-                         bool WasPassedOver);
+  void shareUnseen(Watched &W, Ledger::Interval &Since);
   void chargeStop(Watched &W, uint64_t Weight);
-  void chargeRunning(Watched &W, uint64_t Weight, uint64_t NumLooks);
+  static Ledger::Interval readInterval(Watched &W, uint64_t Weight);
+  static bool isWorking(Watched &W, char StateBefore,
+                        const Ledger::Interval &Since);
+  void noteWorking(Watched &W, const Ledger::Interval &Since, bool HasKeptCore);
   void sample(Watched &W, uint64_t Weight, uint64_t Frozen, Census &Threads);
   Census sampleSome(uint64_t Now, uint64_t Others, Ref Skipped);
   static bool leaveOutOverhead(Watched &W, uint64_t &Weight);
@@ -93,7 +98,7 @@ private:
   uint64_t NumThreadChanges = 0;
   uint64_t NumCpus = 0;
   /// How far the kernel's figure for a running thread can lag.
-  int64_t LagNs = 0;
+  uint64_t LagNs = 0;
   uint64_t Started, LastTick, NextTick = 0;
   /// For how long the process has done next to nothing.
   uint64_t IdleNs = 0;

@@ -14,6 +14,8 @@ struct Sample : image::Sample, image::SamplePath {
   /// Of what its call site calls.
   uint32_t SystemCall;
   bool LoadsLibraries;
+  /// A thread has been seen asleep there.
+  bool HasSlept;
 };
 
 /// The record for \p Place at the end of the path in \p Stack, or on no path if

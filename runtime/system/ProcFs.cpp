@@ -108,15 +108,19 @@ uint64_t findThread(uint64_t Pid, Predicate Matches) {
   return 0;
 }
 
-/// Leaves some for the profile's files.
-long openIfSpare(const String<64> &File) {
+} // namespace
+
+long keepIfSpare(long File) {
   constexpr uint64_t Reserve = 32;
-  uint64_t Limit = limitOn(RLIMIT_NOFILE, /*IfUnknown=*/0);
-  Descriptor Opened(File.chars(), O_RDONLY);
-  return Opened.get() + Reserve < Limit ? Opened.release() : -1;
+  if (File < 0 || File + Reserve < limitOn(RLIMIT_NOFILE, /*IfUnknown=*/0))
+    return File;
+  systemCall(SYS_close, File);
+  return -EMFILE;
 }
 
-} // namespace
+static long openIfSpare(const String<64> &File) {
+  return larger(keepIfSpare(Descriptor(File.chars(), O_RDONLY).release()), -1L);
+}
 
 String<64> procFile(uint64_t Pid, Slice Name) {
   return String<64>() << "/proc/" << Pid << '/' << Name;
@@ -138,6 +142,12 @@ void ThreadFiles::open(uint64_t NewTid) {
 void ThreadFiles::close() {
   Descriptor First(Stat), Second(Schedstat);
   *this = {};
+}
+
+Switches ThreadFiles::switches() const {
+  Slice Fields = readFields(threadFile(Tid, "status"));
+  return {lastNumberIn(valueOf(Fields, "\nvoluntary_ctxt_switches:")),
+          lastNumberIn(valueOf(Fields, "\nnonvoluntary_ctxt_switches:"))};
 }
 
 Slice ThreadFiles::read(long Fd, Slice Name, char *Buffer,

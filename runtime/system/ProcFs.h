@@ -11,6 +11,10 @@ namespace footfall::rt {
 /// A thread's number serves as well as a process's.
 String<64> procFile(uint64_t Pid, Slice Name);
 
+/// Closes a new descriptor that the profile's files may need, and gives
+/// -EMFILE.
+long keepIfSpare(long File);
+
 /// From a stat file; see proc(5).
 struct TaskStatus {
   /// 'R' running or ready to, 'Z' ended, and so on; zero if unknown.
@@ -33,6 +37,11 @@ struct Schedule {
   uint64_t RanNs = 0, ReadyNs = 0, NumTurns = 0;
 };
 
+/// How often a thread has left its core: to sleep, and against its will.
+struct Switches {
+  uint64_t Voluntary = 0, Forced = 0;
+};
+
 /// The files that say what a thread is doing. They stay open, if there are
 /// descriptors to spare, and then never speak of a later thread of that number.
 class ThreadFiles {
@@ -44,6 +53,8 @@ public:
   /// As in TaskStatus.
   char state() const;
   Schedule schedule() const;
+  /// It takes several times as long as the others.
+  Switches switches() const;
 
 private:
   Slice read(long Fd, Slice Name, char *Buffer, uint64_t Capacity) const;

@@ -89,6 +89,18 @@ public:
     return Digits && Digits <= MostDigits;
   }
 
+  /// Removes a number in LEB128, or as much of one as there is.
+  uint64_t takeLeb128(bool IsSigned = false) {
+    uint64_t Value = 0, Shift = 0, Byte = 0x80;
+    for (; (Byte & 0x80) && Shift < 64 && Size; Shift += 7) {
+      Byte = static_cast<uint8_t>(Data[0]);
+      Value |= (Byte & 0x7f) << Shift;
+      *this = drop(1);
+    }
+    return IsSigned && (Byte & 0x40) && Shift < 64 ? Value | UINT64_MAX << Shift
+                                                   : Value;
+  }
+
   /// Of digits in lower case.
   uint64_t asHexadecimal() const {
     uint64_t Value = 0;

@@ -70,19 +70,9 @@ bool unitHasWantedSymbol(const abi::Unit &Unit, uint32_t Hash) {
                   Unit.MetadataSize},
                  Memory);
   Slice Rest(Metadata.Data, Metadata.Size);
-  auto TakeNumber = [&] {
-    uint64_t Value = 0;
-    for (unsigned Shift = 0, Byte = 0x80; (Byte & 0x80) && !Rest.empty();
-         Shift += 7) {
-      Byte = static_cast<uint8_t>(Rest[0]);
-      Value |= uint64_t{Byte & 0x7f} << Shift;
-      Rest = Rest.drop(1);
-    }
-    return Value;
-  };
   bool Found = false;
-  for (uint64_t Left = TakeNumber(); Left && !Found; --Left) {
-    uint64_t Size = TakeNumber();
+  for (uint64_t Left = Rest.takeLeb128(); Left && !Found; --Left) {
+    uint64_t Size = Rest.takeLeb128();
     Slice Text = Rest.take(Size);
     Rest = Rest.drop(Size);
     Found = abi::hashName(Text.begin(), Text.size()) == Hash &&

@@ -171,7 +171,8 @@ void endThread() {
     return;
   timeline::noteThreadEnd();
   readOwnName(*ThisThread);
-  ThisThread->RanNsAtEnd = readClock(CLOCK_THREAD_CPUTIME_ID);
+  if (Thread::isLive(ThisThread->tenure()))
+    ThisThread->EndedRanNs += readClock(CLOCK_THREAD_CPUTIME_ID);
   markEnded(*ThisThread, ThisThread->tenure());
 }
 
@@ -262,7 +263,7 @@ void resetThreadsInChild() {
   T->Memory = {};
   T->Stream = T->Pools = T->Log = T->NumLent = 0;
   T->IsInOverhead = false;
-  T->OverheadNs = 0;
+  T->OverheadNs = T->EndedRanNs = 0;
   prepend(arena::roots().Threads, *T);
   goLive(*T);
 }

@@ -37,8 +37,8 @@ struct Thread : image::Thread {
   /// at that now. The flag is cleared with release, after the sum has grown.
   uint64_t OverheadNs;
   bool IsInOverhead;
-  /// The processor time of the last thread that ended in it.
-  uint64_t RanNsAtEnd;
+  /// The processor time of all the threads that have ended in it.
+  uint64_t EndedRanNs;
   /// Zero until it has a timeline.
   Ref Stream;
   /// See Leases.h: a search tree, the log, and the leases taken before it.

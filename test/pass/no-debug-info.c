@@ -5,6 +5,7 @@
 // RUN: for level in -O0 -O1 -O2 -O3 -Os '-O2 -g' '-O2 -g0'; do \
 // RUN:   footfall-cc $level --footfall-granularity=block %s -o prog && ./prog && \
 // RUN:   footfall function work | FileCheck %s || exit 1; done
+// RUN: footfall-cc -ggdb0 -c %s -o none.o && llvm-readelf -S none.o | not grep debug_
 // RUN: footfall-cc -g0 -c %s -o none.o && llvm-readelf -S none.o | not grep debug_
 // RUN: footfall-cc -c %s -o plain.o && llvm-readelf -S plain.o | grep debug_line
 // RUN: not grep -a DW_TAG_variable <(llvm-dwarfdump plain.o)

@@ -136,6 +136,9 @@ private:
       Out << "desc: Note: " << printable(Note) << '\n';
     if (!analysis::hasCallsTo(P, None))
       Out << "desc: Note: Calls were not counted; each is given as 1.\n";
+    else if (any_of(P.Functions, std::mem_fn(&Function::HasUncountedCalls)))
+      Out << "desc: Note: Calls within libraries were not counted; each is "
+             "given as 1.\n";
     Out << "positions: line\n";
     for (const Event &E : Events)
       Out << "event: " << E.Name << " : " << E.Meaning << '\n';

@@ -61,7 +61,9 @@ public:
     Cells += ',';
   }
 
-  void figure(analysis::Figure F) { number(F.isKnown(), F.Value); }
+  void figure(std::optional<uint64_t> F) {
+    number(F.has_value(), F.value_or(0));
+  }
 
   void flag(bool Value) { Cells += Value ? "true," : "false,"; }
 
@@ -192,10 +194,10 @@ void writeFunctions(raw_ostream &Out, const Profile &P, const Row &Key) {
     addPosition(R, P, F.Start);
     R.flag(F.IsInstrumented);
     R.flag(Own.IsRecursive);
-    R.figure(figureOf(P, Own, {metric::Calls}, {Which}));
+    R.figure(valueForScripts(P, Own, {metric::Calls}, {Which}));
     for (MetricId Of : make_first_range(Costs))
       for (Extent Over : {Extent::Self, Extent::Total})
-        R.figure(figureOf(P, Own, {Of, Over}, {Which}));
+        R.figure(valueForScripts(P, Own, {Of, Over}, {Which}));
     R.writeTo(Out);
   }
 }
@@ -211,9 +213,9 @@ void writeEdges(raw_ostream &Out, const Profile &P, const Row &Key) {
       R.number(true, F);
       R.text(P.Functions[F].label());
     }
-    R.figure(figureOf(P, A.figures(), {metric::Calls}, A.owner()));
+    R.figure(valueForScripts(P, A.figures(), {metric::Calls}, A.owner()));
     for (MetricId Of : make_first_range(Costs))
-      R.figure(figureOf(P, A.figures(), {Of, Extent::Total}, A.owner()));
+      R.figure(valueForScripts(P, A.figures(), {Of, Extent::Total}, A.owner()));
     R.writeTo(Out);
   }
 }
@@ -226,7 +228,7 @@ void writeLines(raw_ostream &Out, const Profile &P, const Row &Key) {
     addPosition(R, P, L->Where);
     R.number(L->Count.has_value(), L->Count.value_or(0));
     for (MetricId Of : Shown)
-      R.figure(L->self(P, Of));
+      R.figure(L->self(P, Of).known());
     R.writeTo(Out);
   }
 }

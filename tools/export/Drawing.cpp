@@ -111,7 +111,7 @@ private:
     };
     if (A.NumSkipped)
       AddLine("through " + formatCount(A.NumSkipped, "function"));
-    else if (hasCallsTo(P, A.Callee))
+    else if (figureOf(P, A.figures(), {metric::Calls}, A.owner()).isKnown())
       AddLine(formatCount(A.calls(), "call"));
     return {A.Caller, A.Callee, Label, shareOf(Value), A.NumSkipped != 0};
   }

@@ -192,7 +192,7 @@ private:
     uint64_t Around = 0;
     for (const auto &[At, Each] :
          make_range(All.lower_bound(Offset - std::min(Offset, Reach)),
-                    All.upper_bound(Offset + Reach)))
+                    All.upper_bound(SaturatingAdd(Offset, Reach))))
       Around += 2 * Each.Count < Count ? Each.Count : 0;
     return Count >= std::max(FewestSamples, Around);
   }

@@ -23,7 +23,8 @@ public:
   Error add(trace::Member &M) {
     size_t NumUnits = Writer.numUnits();
     trace::CodeFacts Facts = Code.read(M);
-    if (M.Set && !M.Set->Sampled.Binaries.empty())
+    if (M.Set &&
+        M.Set->Sampled.Binaries.size() + M.Set->Sampled.Addresses.size())
       M.Symbols = Facts.encode();
     Writer.add(M);
     if (!M.Set) {

@@ -104,6 +104,8 @@ struct Function {
   /// Its own time is a part of what the cursor saw in one context. Sampled
   /// addresses said which part, or else counted cycles did.
   bool IsSplitByAddress = false, IsSplitByCycles = false;
+  /// Some of its time is under callers whose calls nothing counts.
+  bool HasUncountedCalls = false;
   /// False if a text filter keeps it out of lists.
   bool IsListed = true;
   /// In a comparison: only the other profile has it.

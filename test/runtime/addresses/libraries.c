@@ -7,6 +7,10 @@
 // RUN:   rm -f *.footfall; footfall-cc $flags %s -L. -lplain -Wl,-rpath,%t -o prog && \
 // RUN:   ./prog && %holds NAMED && %holds LINES || exit 1; done
 // RUN: footfall annotate hot | FileCheck %s
+// RUN: footfall function hot | FileCheck %s --check-prefix=INNER --implicit-check-not='calls   0'
+// RUN: footfall function shared | FileCheck %s --check-prefix=SHARED --implicit-check-not='a call'
+// RUN: footfall export --format dot -o - | not grep -w '0 calls'
+// RUN: %holds SKIPPED --hide entry
 // RUN: %holds HIDDEN --collapse-module libplain.so
 //
 // Its functions need neither file.
@@ -28,8 +32,12 @@
 // NAMED: own("callback") > 0.9 * total("calls_back") and "calls_back" in callers("callback")
 // NAMED: {module(f) for f in ("entry", "hot", "jumps", "jumped_to", "bottom")} == {"libplain.so"}
 // NAMED: module("memset") == module("usleep") == "libc.so.6" and own("memset") > 0.9 * total("memset")
+// NAMED: callers("shared") == {"main", "uses_shared"}
 // LINES: line("hot") > 0.95 * own("hot")
 // HIDDEN: not named("hot") and own("entry") == total("entry") > 0
+// SKIPPED: callers("hot") == {"main"}
+// INNER: calls from libraries are not counted
+// SHARED: calls 1{{$}}
 // STRIPPED: own("entry") == total("entry") > 0 and module("entry") == "libplain.so"
 // CHECK: {{[0-9.]+ ms .*}} WORK(3 * MILLION);
 
@@ -69,13 +77,20 @@ void deep(void) {
   sink += large[0];
 }
 
+// Only the program's one call is counted, so it has no mean.
+NOINLINE void shared(void) { WORK(MILLION + 3); }
+void uses_shared(void) {
+  shared();
+  sink++;
+}
+
 void calls_back(void (*function)(void)) {
   function();
   sink++;
 }
 #else
-void entry(void), jumps(void), pointed_to(void), deep(void),
-    calls_back(void (*)(void));
+void entry(void), jumps(void), pointed_to(void), deep(void), shared(void),
+    uses_shared(void), calls_back(void (*)(void));
 
 NOINLINE static void callback(void) { WORK(MILLION); }
 
@@ -89,7 +104,9 @@ int main(void) {
     jumps();
     pointer();
     calls_back(callback);
+    uses_shared();
   }
+  shared();
   deep();
   for (int i = 0; i < 3000; i++)
     memset(block, i, size);

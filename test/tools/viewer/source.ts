@@ -102,7 +102,7 @@ run(async () => {
     for (const name of ["lookup", "rebuild", "churn"]) {
       const { calls, total_ns } = named(report(plain), name);
       const { values } = only(await other.rows(`[data-line="${at(`void ${name}`)}"]`));
-      assert.deepEqual(values, { calls, total: total_ns });
+      assert.deepEqual([values.calls, values.total], [calls, total_ns]);
     }
     assert.match(await other.main.locator(".bar").innerText(), /--footfall-granularity=block/);
 

@@ -97,8 +97,14 @@ Change Diff::change(const Tallies &T, Column C) const {
 
 Mark Diff::markOf(Index Function, const Tallies &T) const {
   // Only samples find a function that a library calls.
-  bool IsInLibrary = !function(Function).IsInstrumented && !T.Old.calls() &&
-                     !T.New.calls() && Both.New->hasProbes();
+  bool IsInLibrary =
+      any_of(
+          BothSides,
+          [&](Side S) {
+            return figureOf(*Both[S], T[S], {metric::Calls}, {Function}).Is ==
+                   Figure::NotCounted;
+          }) &&
+      !T.Old.calls() && !T.New.calls();
   bool IsCounted =
       hasCalls(Function) && !IsInLibrary && !isDealtOut(T, {metric::Calls});
   auto IfKnown = [&](Column C) {
@@ -122,7 +128,9 @@ Mark Diff::markOf(Index Function, const Tallies &T) const {
 
 std::optional<Cause> Diff::causeOf(Index Function, const Tallies &T) const {
   // A flat profile has no totals, but its own costs still divide by its calls.
-  auto IsEven = [&](Side S) { return dividesByCalls(*Both[S], T[S], Of); };
+  auto IsEven = [&](Side S) {
+    return dividesByCalls(*Both[S], T[S], Of, Function);
+  };
   if (!hasCalls(Function) || !knows(T, {Of}, {Function}) ||
       isDealtOut(T, {metric::Calls}) || !all_of(BothSides, IsEven))
     return std::nullopt;

@@ -63,6 +63,9 @@ void foldLibraries(Profile &P) {
   fold(P, [&](Index Parent, Index Child) {
     return IsInLibrary(Parent) && IsInLibrary(Child);
   });
+  for (profile::Function &F : P.Functions)
+    if (F.isSampledInside())
+      F.IsSplitByAddress = F.HasUncountedCalls = false;
 }
 
 /// One for each id. Those that the side lacks are left empty.
@@ -74,9 +77,24 @@ std::vector<profile::Function> joinCopies(std::vector<profile::Function> Own,
       F = std::move(Own[Members[S]]);
   for (auto [Copy, Id] : zip_equal(Own, Common.Ids[S])) {
     Joined[Id].IsListed |= Copy.IsListed;
+    Joined[Id].HasUncountedCalls |= Copy.HasUncountedCalls;
     Joined[Id].HasUnevenCycles |= Copy.HasUnevenCycles;
   }
   return Joined;
+}
+
+/// A library function's module is known only where a sample found it.
+void borrowModules(Profile &P, const Profile &Other) {
+  for (auto [F, Partner] : zip_equal(P.Functions, Other.Functions)) {
+    if (F.IsAbsent || F.IsInstrumented || F.Module != None ||
+        Partner.Module == None || !P.hasProbes() || !Other.hasProbes())
+      continue;
+    const profile::Module &Its = Other.Modules[Partner.Module];
+    F.Module = std::ranges::find(P.Modules, Its.Path, &profile::Module::Path) -
+               P.Modules.begin();
+    if (F.Module == P.Modules.size())
+      P.Modules.push_back(Its);
+  }
 }
 
 } // namespace
@@ -86,8 +104,9 @@ CommonIds unify(Profile &Old, Profile &New) {
   for (Side S : BothSides)
     if (const Profile &Other = *Both[otherSide(S)];
         Both[S]->AddressPeriodNs && Other.hasProbes() &&
-        none_of(Other.Sets,
-                [](auto &Set) { return Set.Run.Addresses.hasSamples(); }))
+        (Old.HasUnevenAddresses || New.HasUnevenAddresses ||
+         none_of(Other.Sets,
+                 [](auto &Set) { return Set.Run.Addresses.hasSamples(); })))
       foldLibraries(*Both[S]);
   Matching Match = matchProfiles({&Old, &New});
   profile::shareMetrics(New, Old);
@@ -98,6 +117,8 @@ CommonIds unify(Profile &Old, Profile &New) {
     profile::renumberFunctions(P, Match.Functions.Ids[S]);
     P.Functions = joinCopies(std::move(P.Functions), Match.Functions, S);
   }
+  borrowModules(Old, New);
+  borrowModules(New, Old);
   for (Side S : BothSides)
     for (auto [F, Other] :
          zip_equal(Both[S]->Functions, Both[otherSide(S)]->Functions))

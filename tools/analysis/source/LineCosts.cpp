@@ -28,7 +28,7 @@ Figure LineCost::total(const Profile &P, MetricId Of) const {
   if (!P.has(Of))
     return {};
   Figure Own = self(P, Of);
-  bool IsOnlySampled = !HasCode && !P.Metrics[Of].IsExact;
+  bool IsOnlySampled = !Count && P.hasProbes() && !P.Metrics[Of].IsExact;
   if ((!Own.isKnown() || IsOnlySampled) && !Starts.empty())
     return figureOf(P, Started,
                     {Of, Of == metric::Calls ? Extent::Self : Extent::Total},

@@ -8,9 +8,19 @@ using namespace llvm;
 
 namespace footfall::analysis {
 
+constexpr uint64_t EnoughSamples = 30;
+
 bool hasCallsTo(const Profile &P, Index Callee) {
   return P.has(metric::Calls) && P.HasArcCounts &&
          (Callee == None || P.Functions[Callee].HasCalls);
+}
+
+/// A sample of an event stands for all since the last, wherever those were.
+static bool restsOnFewEvents(const Profile &P, const Figures &Row, Column C) {
+  const Metric &M = P.Metrics[C.Of];
+  uint64_t Amount = C.Over == Extent::Self ? Row.Self[C.Of] : Row.Total[C.Of];
+  return P.hasProbes() && !M.IsExact && !M.isTime() && M.ForEachSample > 1 &&
+         Amount && Amount < EnoughSamples * M.ForEachSample;
 }
 
 static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
@@ -18,6 +28,9 @@ static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
   const profile::Function *F =
       Of.Function == None ? nullptr : &P.Functions[Of.Function];
   bool IsOwn = C.Over == Extent::Self;
+  if (C.Of == metric::Calls && !Row[C] && F && F->HasUncountedCalls &&
+      (IsOwn || Of.Part == Owner::Arc))
+    return Figure::NotCounted;
   if (C.Of == metric::Calls && Of.Part == Owner::Arc)
     return !hasCallsTo(P, Of.Function) ? Figure::Unknown
            : P.HasEstimatedSelves      ? Figure::Estimated
@@ -32,7 +45,7 @@ static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
     if (!F->HasCycles && !Row.Self[C.Of] && !Row[C] && Of.Part != Owner::Arc)
       return Figure::NotCounted;
   }
-  if (P.Metrics[C.Of].IsEstimate ||
+  if (P.Metrics[C.Of].IsEstimate || restsOnFewEvents(P, Row, C) ||
       (F && F->IsSplitByCycles && (IsOwn || F->IsInlined) &&
        !P.Metrics[C.Of].IsExact))
     return Figure::Estimated;
@@ -47,14 +60,20 @@ static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
 
 Figure figureOf(const Profile &P, const Figures &Row, Column C, Owner Of) {
   if (C.Over == Extent::Mean &&
-      (!dividesByCalls(P, Row, C.Of) ||
+      (!dividesByCalls(P, Row, C.Of, Of.Function) ||
        statusOf(P, Row, {metric::Calls}, Of) == Figure::Unknown))
     return {};
   return {Row[C], statusOf(P, Row, C, Of)};
 }
 
+std::optional<uint64_t> valueForScripts(const Profile &P, const Figures &Row,
+                                        Column C, Owner Of) {
+  Figure F = figureOf(P, Row, C, Of);
+  return C.Of == metric::Calls && F.Is == Figure::NotCounted ? 0 : F.known();
+}
+
 std::vector<MetricId> notableMetrics(const Profile &P) {
-  constexpr uint64_t EnoughSamples = 30, WholeOverMuch = 10, ManyFaults = 10000;
+  constexpr uint64_t WholeOverMuch = 10, ManyFaults = 10000;
   std::vector<MetricId> Others = P.Metrics.others();
   erase_if(Others, [&](MetricId Of) {
     const Metric &M = P.Metrics[Of];

@@ -93,15 +93,23 @@ struct Figure {
 
 Figure figureOf(const Profile &P, const Figures &Row, Column C, Owner Of = {});
 
+/// For JSON and CSV, whose readers add calls up: uncounted ones are none.
+std::optional<uint64_t> valueForScripts(const Profile &P, const Figures &Row,
+                                        Column C, Owner Of);
+
 /// How many samples a figure's time rests on. What was divided up by sampled
 /// addresses has only as many as there were of those.
 uint64_t samplesBehind(const Profile &P, const Figures &Row, Extent Over,
                        Owner Of);
 
-/// One run's cost must not be spread over the calls of several.
-inline bool dividesByCalls(const Profile &P, const Figures &Row, MetricId Of) {
+/// One run's cost must not be spread over the calls of several, nor that of all
+/// of a function's calls over those that were counted.
+inline bool dividesByCalls(const Profile &P, const Figures &Row, MetricId Of,
+                           Index Function) {
   return Row.calls() && !P.Metrics[Of].IsUneven &&
-         !P.Metrics[metric::Calls].IsUneven;
+         !P.Metrics[metric::Calls].IsUneven &&
+         (Function == None || P.Metrics[Of].IsExact ||
+          !P.Functions[Function].HasUncountedCalls);
 }
 
 /// Whether the arcs into \p Callee have counts.

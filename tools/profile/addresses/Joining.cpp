@@ -202,6 +202,7 @@ private:
     for (Index Function : Path->second) {
       P.Functions[P.Contexts[At].Function].IsSplitByAddress =
           P.Functions[Function].IsSplitByAddress = true;
+      P.Functions[Function].HasUncountedCalls = true;
       auto [Child, IsFirst] =
           Children.try_emplace({At, Function}, P.Contexts.size());
       if (IsFirst)

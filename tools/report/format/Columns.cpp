@@ -111,10 +111,6 @@ std::string Columns::format(const Entry &E, const analysis::Figures &Own,
   constexpr uint64_t Few = 100;
   bool IsFraction = Over == Extent::Mean && !P.Metrics[Of].isTime() &&
                     Own.Total[Of] && F.Value < Few;
-  // Nothing counts a library's calls to itself.
-  if (Of == metric::Calls && !F.Value && Whose.Function != None &&
-      P.Functions[Whose.Function].isSampledInside())
-    return "-";
   // No samples are not no time, but no count is a count of zero.
   if (!F.Value && !IsFraction)
     return Of == metric::Calls || (P.Metrics[Of].IsExact && Of != Main &&

@@ -130,8 +130,7 @@ private:
       return A.Caller == None || Ids[A.Caller] == None ||
              Ids[A.Callee] == None ||
              (!A.calls() && analysis::hasCallsTo(P, A.Callee) &&
-              !(P.Functions[A.Caller].isSampledInside() &&
-                P.Functions[A.Callee].isSampledInside()));
+              !P.Functions[A.Callee].HasUncountedCalls);
     });
     Out.list("edges", Arcs, [&](JsonObject &Row, const analysis::Arc &A) {
       Row.number("caller", Ids[A.Caller]);

@@ -105,7 +105,7 @@ void JsonFigures::figures(JsonObject &Out, const analysis::Figures &Own,
   bool IsArc = Whose.Part == analysis::Owner::Arc;
   for (const Field &F :
        ArrayRef(RowFields).take_front(IsArc ? NumArcFields : SIZE_MAX))
-    Out.number(F.Key, figureOf(P, Own, F.Shows, Whose).known());
+    Out.number(F.Key, valueForScripts(P, Own, F.Shows, Whose));
   JsonObject Each = Out.object("metrics");
   for (MetricId Of : Whose.Part == analysis::Owner::Whole ? All : Few) {
     JsonObject Both = Each.object(Keys[Of]);

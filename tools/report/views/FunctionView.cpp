@@ -21,7 +21,7 @@ std::string about(Figure Of) {
 }
 
 std::string describeCost(const Profile &P, Figure Cost, const Values &Sum,
-                         const Values &Whole) {
+                         uint64_t NumSamples, const Values &Whole) {
   MetricId Main = P.mainMetric();
   if (!Cost.Value)
     return P.has(metric::Samples) && !P.Metrics[Main].IsExact ? "no samples"
@@ -36,7 +36,7 @@ std::string describeCost(const Profile &P, Figure Cost, const Values &Sum,
         formatv(" ({0} running, {1} waiting)", formatTime(Sum[metric::Running]),
                 formatTime(Sum[metric::Waiting]));
   if (P.Metrics[Main].isTime() && P.has(metric::Samples))
-    Text += ", from " + formatCount(Sum[metric::Samples], "sample");
+    Text += ", from " + formatCount(NumSamples, "sample");
   return Text;
 }
 
@@ -49,9 +49,15 @@ void printFigures(const Page &To, const Profile &P, const Flat &Figures,
     To.line("calls   " + about(Calls) + formatCount(Row.calls()));
   if (Figure Self = Of({Main});
       Self.Is != Figure::Unknown && Main != metric::Calls)
-    To.paragraph("self    " + describeCost(P, Self, Row.Self, Figures.Total));
+    To.paragraph("self    " +
+                 describeCost(P, Self, Row.Self,
+                              samplesBehind(P, Row, Extent::Self, {Function}),
+                              Figures.Total));
   if (Figure Total = Of({Main, Extent::Total}); Total.Is != Figure::Unknown)
-    To.paragraph("total   " + describeCost(P, Total, Row.Total, Figures.Total));
+    To.paragraph("total   " +
+                 describeCost(P, Total, Row.Total,
+                              samplesBehind(P, Row, Extent::Total, {Function}),
+                              Figures.Total));
   if (Figure Mean = Of({Main, Extent::Mean});
       Mean.isKnown() && Row.Total[Main] &&
       !(HasDurations && Main == metric::Time))
@@ -93,7 +99,10 @@ void printHeading(const Page &To, const Profile &P, const Flat &Figures,
   if (F.IsInlined)
     Facts.emplace_back("inlined");
   if (!F.IsInstrumented && P.hasProbes())
-    Facts.emplace_back("no probes, so it is measured at its call sites");
+    Facts.emplace_back(
+        F.HasUncountedCalls
+            ? "no probes, so calls from libraries are not counted"
+            : "no probes, so it is measured at its call sites");
   if (Row.IsRecursive)
     Facts.emplace_back("recursive");
   if (!Row.Ran)

@@ -55,7 +55,14 @@ void writeCosts(Reply &R, Side S, const LineCost &Line) {
   const Profile &P = R.Shown.profile(S);
   R.Out.attributeObject(fieldFor(S), [&] {
     R.values("self", [&](MetricId Of) {
-      return Of == metric::Calls ? Line.Count : Line.self(P, Of).known();
+      // A side whose binary is gone has no time on its lines to compare with.
+      bool IsOneSided = any_of(R.Shown.sides(), [&](Side Each) {
+        return R.Shown.profile(Each).Metrics[Of].HasLines !=
+               P.Metrics[Of].HasLines;
+      });
+      return Of == metric::Calls                    ? Line.Count
+             : IsOneSided && !P.Metrics[Of].IsExact ? std::nullopt
+                                                    : Line.self(P, Of).known();
     });
     R.values("total", [&](MetricId Of) { return Line.total(P, Of).known(); });
   });

@@ -206,7 +206,8 @@ private:
     const auto *Path = (Facts.Features & file::SharedNodes)
                            ? Image.get<SamplePath>(R + sizeof(Sample))
                            : nullptr;
-    if (S.Count == 0 && S.ExcludedNs == 0 && !(Path && Path->IsOnPath))
+    if (!S.Count && !S.RunningNs && !S.WaitingNs && !S.ExcludedNs &&
+        !(Path && Path->IsOnPath))
       return;
     begin(file::Record::Sample, R);
     id(S.Node);

@@ -245,9 +245,13 @@ def check_round_trip():
         program = ["--executable", REPORT["processes"][0]["program"]] * (FORMAT == "gprof")
         back = run("footfall", "export", "--format", "csv", "-o", "-", path, *program, quiet=False)
         rows = [row for row in csv.DictReader(back.splitlines()) if row["name"] != "[root]"]
+        # The callgrind format gives such a call as 1.
+        uncounted = {FUNCTIONS[edge["callee"]]["name"] for edge in REPORT["edges"]
+                     if FORMAT == "callgrind" and not edge["calls"]}
         for ours, theirs in fields.items():
-            same({row["name"]: int(row[theirs] or 0) for row in rows},
-                 {f["name"]: f[ours] for f in FUNCTIONS if where(f)})
+            apart = uncounted if ours == "calls" else set()
+            same({row["name"]: int(row[theirs] or 0) for row in rows if row["name"] not in apart},
+                 {f["name"]: f[ours] for f in FUNCTIONS if where(f) and f["name"] not in apart})
 
     def kept(*fields):
         return {field: field for field in fields}

@@ -260,8 +260,21 @@ async function checkDiff(page: PageReader, command: string, figure: string): Pro
   );
   for (const [at, [view]] of (sides[0] ?? []).entries()) {
     if (view === "functions" || view === "down") continue;
-    const rows = await page.read(view);
-    const tables = sides.map((side) => side[at]?.[1] ?? assert.fail(view));
+    let rows = await page.read(view);
+    let tables = sides.map((side) => side[at]?.[1] ?? assert.fail(view));
+    // The page puts a library's function in its module if either side knows that.
+    const nameIn = (path: string) => path.split(" > ").slice(1).join(" > ");
+    const paths = [...new Set(tables.flatMap((table) => [...table.keys()]))].filter(nameIn);
+    if (view.endsWith("module") && new Set(paths.map(nameIn)).size < paths.length) {
+      rows = rows.map((row) => ({ ...row, path: nameIn(row.path) })).filter(({ path }) => path);
+      assert.equal(rows.length, new Set(rows.map(({ path }) => path)).size);
+      tables = tables.map(
+        (table) =>
+          new Map(
+            [...table].filter(([path]) => nameIn(path)).map(([path, all]) => [nameIn(path), all]),
+          ),
+      );
+    }
     assert.deepEqual(
       new Set(rows.map(({ path }) => path)),
       new Set(tables.flatMap((table) => [...table.keys()])),

@@ -74,7 +74,11 @@ export class AssemblyView implements View {
     );
     fill(
       this.heading,
-      h("span", { class: "cell count", title: "Of a line in this function, or of a call" }, "Count"),
+      h(
+        "span",
+        { class: "cell count", title: "Of a line in this function, or of a call" },
+        "Count",
+      ),
       eachTitle(),
       h("span", "cell value", `Self ${figure}`),
       h("span", "cell number", "Share"),
