@@ -85,6 +85,31 @@ ProbeMarker::ProbeMarker(Function &F) : F(F) {
       Unlocated.insert(&I);
 }
 
+static bool isProbe(const Instruction &I) {
+  const DebugLoc &Where = I.getDebugLoc();
+  return Where && !Where.getLine() && Where.getCol() == metadata::ProbeColumn;
+}
+
+/// The back end starts no row for code that has no line, so after a probe that
+/// would be taken for the probe's. It gets the line of the code after it.
+static void locateCodeAfterProbes(BasicBlock &Block) {
+  SmallVector<Instruction *> Waiting;
+  bool FollowsProbe = false;
+  for (Instruction &I : Block) {
+    if (isa<AllocaInst, PHINode, DbgInfoIntrinsic>(I))
+      continue;
+    if (isProbe(I)) {
+      FollowsProbe = true;
+    } else if (const DebugLoc &Where = I.getDebugLoc();
+               Where && Where.getLine()) {
+      while (!Waiting.empty())
+        Waiting.pop_back_val()->setDebugLoc(Where);
+    } else if (FollowsProbe && !isa<CallBase>(I)) {
+      Waiting.push_back(&I);
+    }
+  }
+}
+
 ProbeMarker::~ProbeMarker() {
   if (!F.getSubprogram())
     return;
@@ -98,6 +123,9 @@ ProbeMarker::~ProbeMarker() {
             DILocation::get(F.getContext(), 0, metadata::ProbeColumn,
                             Next ? Next->getScope() : F.getSubprogram(),
                             Next ? Next->getInlinedAt() : nullptr));
+    // Without optimisation, such code is the prologue, which debuggers pass.
+    if (!F.hasOptNone())
+      locateCodeAfterProbes(Block);
   }
 }
 

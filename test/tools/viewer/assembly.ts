@@ -17,11 +17,11 @@ interface Listed {
 
 run(async () => {
   const file = record("locks", "locks.cpp");
-  const listed = JSON.parse(footfall("annotate", "--asm", "--json", "rebuild", file)) as Listed;
+  const listed = JSON.parse(footfall("annotate", "--asm", "--json", "churn", file)) as Listed;
   const code = only(listed.functions).runs.flatMap(({ instructions }) => instructions);
   const viewer = await Viewer.open(await serve([file]));
   await viewer.page.setViewportSize({ width: 1300, height: 8000 });
-  await viewer.go("view=assembly&fn=rebuild");
+  await viewer.go("view=assembly&fn=churn");
 
   await step("each instruction is there, and a probe's says so", async () => {
     const probes = code.filter(({ probe }) => probe).length;
