@@ -35,6 +35,7 @@ public:
     nameGeneratedCode();
     findTelling();
     std::vector<const Address *> Telling;
+    Telling.reserve(Out.Telling.size());
     for (Id Each : Out.Telling)
       Telling.push_back(findRecord(Sampled.Addresses, Each));
     describeInOrder(Telling);

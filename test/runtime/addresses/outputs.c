@@ -34,6 +34,10 @@
 
 #include "Inputs/work.h"
 
+#ifndef ROUNDS
+#define ROUNDS 1
+#endif
+
 NOINLINE void work(void) {
   WORK(100 * MILLION);    // @steady
   WORK(ROUNDS * MILLION); // @grows

@@ -2,6 +2,8 @@
 
 #include "analysis/totals/Figures.h"
 
+#include "llvm/Support/MathExtras.h"
+
 #include <bit>
 
 using namespace llvm;

@@ -40,7 +40,10 @@ export class AssemblyView implements View {
     const { session } = this;
     if (!session.selected) throw new Error("No function ran.");
     const stamp = session.stamp(session.selected);
-    if (stamp === this.stamp) return this.list.draw();
+    if (stamp === this.stamp) {
+      this.list.draw();
+      return;
+    }
     const code = await session.ask("assembly", { fn: session.selected });
     if (!isCurrent()) return;
     this.stamp = stamp;
