@@ -30,7 +30,7 @@
 // ASM-SAME: "probe":true
 // ASM-SAME: "text":"imul {{[^"]*}}","target":null,"probe":false,"calls":null,"metrics":{"time":
 // DIFF: old time new delta ratio line
-// DIFF-NEXT: outputs.c:[[@LINE+6]]
+// DIFF-NEXT: outputs.c:[[@LINE+10]]
 
 #include "Inputs/work.h"
 

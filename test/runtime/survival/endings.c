@@ -7,7 +7,7 @@
 // START: for how in interrupt crash threads overflow pipe suspend _exit quick raw group stale; do
 // START:   { env --default-signal ./prog $how; } 2>/dev/null || printf '%s ' $?
 // START: done
-// START: footfall report $(ls -tr *.footfall | head -1) | grep -o 'was killed by SIGINT'
+// START: for file in *.footfall; do footfall report $file; done | grep ' interrupt (pid' | grep -o 'was killed by SIGINT'
 // EXPECT: stdout 130 139 143 139 141 138 3 4 5 6 129 was killed by SIGINT
 // EXPECT: calls work 1100
 // EXPECT: complete false
