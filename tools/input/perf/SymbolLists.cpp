@@ -80,7 +80,8 @@ SymbolList listGeneratedCode(uint32_t Pid, sys::TimePoint<> Started) {
   // A file's times come from a coarser clock.
   constexpr std::chrono::seconds Slack(2);
   std::string Path = "/tmp/perf-" + utostr(Pid) + ".map";
-  std::string Text = metadata::modificationTime(Path) + Slack < Started
+  std::string Text = metadata::modificationTime(Path) <
+                             std::max(Started, sys::TimePoint<>()) - Slack
                          ? ""
                          : contentsOf(Path);
   SymbolList List;
