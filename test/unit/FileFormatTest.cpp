@@ -203,7 +203,9 @@ std::string fileWith(llvm::StringRef Records,
   Writer Out;
   append(Out.File,
          file::Header{file::Magic, file::Version, file::Form::Finished});
-  Out.Open = Process.number(Features).string("later").take();
+  // No addresses were sampled, and no event is missing.
+  Process.number(Features).number(0).number(0).string("");
+  Out.Open = Process.string("later").take();
   Out.endChunk(file::Chunk::Process);
   Out.Open = Records;
   Out.endChunk(file::Chunk::Records);
