@@ -22,6 +22,7 @@ from statistics import geometric_mean
 from large_profile import print_large_profiles
 from large_trace import print_large_traces
 from line_overlap import LINE_READERS, Lines, line_overlap, without_probes
+from locks import print_locks
 from many_profiles import print_many_profiles
 from modules import print_modules
 from overlap import READERS, overlap
@@ -250,6 +251,7 @@ def main() -> None:
     print_overlaps(run, [*compiled, *others, PERF_AGAIN])
     print_line_overlaps(run, [*compiled, *others, PERF_ON_PROBES, PERF_AGAIN])
     print_modules()
+    print_locks(options.against and options.against.resolve())
     print_ratios("Compile time", builds, compiled, PROGRAMS)
     print_ratios("Code size", interleave("sizing", code_size, ours, PROGRAMS, 1), compiled,
                  PROGRAMS)

@@ -13,6 +13,7 @@ add_library(footfall_pass MODULE
   plan/Selection.cpp
   probes/CallProbes.cpp
   probes/EdgeProbes.cpp
+  probes/LockProbes.cpp
   unit/LineTables.cpp
   unit/Metadata.cpp
   unit/Unit.cpp

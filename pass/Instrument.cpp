@@ -10,6 +10,7 @@
 #include "plan/Notifications.h"
 #include "plan/Selection.h"
 #include "probes/CallProbes.h"
+#include "probes/LockProbes.h"
 #include "unit/LineTables.h"
 #include "unit/Unit.h"
 #include "x86_64/LibraryStubs.h"
@@ -82,8 +83,10 @@ void carryOut(Module &M, MutableArrayRef<FunctionPlan> Plans) {
     ProbeMarker Marks(*Plan.F);
     withdrawPurity(Plan);
     insertProbes(Plan, Descriptor);
-    for (const CallSite &Site : Plan.Sites)
+    for (const CallSite &Site : Plan.Sites) {
       insertNotifications(*Site.Call);
+      insertLockNote(*Site.Call);
+    }
   }
 }
 

@@ -51,6 +51,7 @@ add_library(footfall_runtime_objects OBJECT
   measure/StackReader.cpp
   measure/SymbolFile.cpp
   measure/SymbolNames.cpp
+  measure/Watched.cpp
   output/ChunkWriter.cpp
   output/Compressor.cpp
   output/LiveFile.cpp
@@ -87,6 +88,13 @@ add_library(footfall_runtime_objects OBJECT
   tree/TargetCache.cpp
   tree/TargetTables.cpp
   tree/Threads.cpp
+  waits/Activity.cpp
+  waits/Causes.cpp
+  waits/Holders.cpp
+  waits/LockNotes.cpp
+  waits/Locks.cpp
+  waits/Owners.cpp
+  waits/Parts.cpp
   x86_64/EventProbes.S
   x86_64/Frames.cpp
   x86_64/Freestanding.cpp

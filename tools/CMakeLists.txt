@@ -19,6 +19,7 @@ add_layer(trace
     MergedWriter.cpp
     OldImages.cpp
     Reader.cpp
+    Interval.cpp
     Records.cpp
     Rings.cpp
     Source.cpp
@@ -48,6 +49,7 @@ add_layer(profile
     Sum.cpp
     Tracks.cpp
     Unfold.cpp
+    Waits.cpp
     Values.cpp
     addresses/Joining.cpp
     addresses/Matcher.cpp
@@ -116,6 +118,10 @@ add_layer(analysis
     totals/Search.cpp
     totals/Stalls.cpp
     totals/Threads.cpp
+    totals/UserCode.cpp
+    threads/Locks.cpp
+    threads/Parallelism.cpp
+    threads/Waiting.cpp
     tree/CallTree.cpp
     tree/TreeTrim.cpp
   USES footfall_code footfall_profile)
@@ -148,6 +154,7 @@ add_layer(report
     format/Margins.cpp
     format/Sampling.cpp
     format/Summary.cpp
+    format/Waits.cpp
     format/Table.cpp
     format/Units.cpp
     json/AnnotateJson.cpp
@@ -155,6 +162,7 @@ add_layer(report
     json/Json.cpp
     json/JsonFields.cpp
     json/ReplayJson.cpp
+    json/ThreadsJson.cpp
     json/TimelineJson.cpp
     views/Annotate.cpp
     views/AssemblyView.cpp
@@ -165,6 +173,8 @@ add_layer(report
     views/GroupsView.cpp
     views/RanksView.cpp
     views/ReplayView.cpp
+    views/LocksView.cpp
+    views/ParallelismView.cpp
     views/ThreadsView.cpp
     views/TreeView.cpp
   USES footfall_analysis)

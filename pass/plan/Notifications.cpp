@@ -7,6 +7,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using footfall::abi::Event;
@@ -21,6 +22,8 @@ void notify(Instruction &Before, Event What, Value *Detail = nullptr) {
       Builder.getInt32Ty());
   // A resolver can run before its module's lazy binding has been set up.
   cast<Function>(Notify.getCallee())->addFnAttr(Attribute::NonLazyBind);
+  if (Detail && Detail->getType()->isPointerTy())
+    Detail = Builder.CreatePtrToInt(Detail, Builder.getInt32Ty());
   Detail = Detail && Detail->getType()->isIntegerTy()
                ? Builder.CreateZExtOrTrunc(Detail, Builder.getInt32Ty())
                : Builder.getInt32(0);
@@ -52,17 +55,21 @@ abi::Events notificationsFor(const CallBase &Call) {
 
 void insertNotifications(CallBase &Call) {
   auto [Before, After] = notificationsFor(Call);
-  // An exit status is the last argument.
+  // An exit status is the last argument, and a lock the first.
   if (Before != Event::None)
     notify(Call, Before,
-           Call.arg_empty() ? nullptr
-                            : Call.getArgOperand(Call.arg_size() - 1));
+           Call.arg_empty()
+               ? nullptr
+               : Call.getArgOperand(
+                     Before == Event::BeforeExit ? Call.arg_size() - 1 : 0));
   if (After == Event::None)
     return;
-  if (auto *Invoke = dyn_cast<InvokeInst>(&Call))
-    notify(*Invoke->getNormalDest()->getFirstInsertionPt(), After);
-  else
-    notify(*Call.getNextNode(), After);
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  if (!Invoke)
+    return notify(*Call.getNextNode(), After, &Call);
+  // The result is of use only where nothing else leads.
+  SplitCriticalEdge(Invoke, /*SuccNum=*/0);
+  notify(*Invoke->getNormalDest()->getFirstInsertionPt(), After, &Call);
 }
 
 void announceResolvers(Module &M) {

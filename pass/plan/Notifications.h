@@ -1,4 +1,5 @@
-// Tells the runtime about calls that end, replace or copy the process.
+// Tells the runtime about calls that end, replace or copy the process, and
+// those that make or try a lock.
 
 #ifndef FOOTFALL_PASS_PLAN_NOTIFICATIONS_H
 #define FOOTFALL_PASS_PLAN_NOTIFICATIONS_H

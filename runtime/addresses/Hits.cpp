@@ -30,15 +30,6 @@ struct Address : image::Address {
 Ref Routines, Addresses, Callers, Hits;
 uint64_t NumAddresses, NumOthers;
 
-template <typename T> T *make(const T &Fields, Kind Type) {
-  auto *Record = arena::allocateShared<T>();
-  if (Record) {
-    *Record = Fields;
-    arena::publish(Record, Type);
-  }
-  return Record;
-}
-
 /// \p IsSure says whether what has been read was that binary's.
 template <typename Check>
 Address *describe(const mappings::Loaded &In, uint64_t At, bool IsCall,
@@ -61,7 +52,7 @@ Address *describe(const mappings::Loaded &In, uint64_t At, bool IsCall,
           arena::refOf(findRoutine(*In.File, Callee - In.Bias, /*Add=*/true));
   }
   ++NumAddresses;
-  return make(New, Kind::Address);
+  return arena::addShared(New, Kind::Address);
 }
 
 Ref binaryOf(const Address &A) {
@@ -81,7 +72,7 @@ Hit *findHit(const Hit &Like, bool Add) {
       },
       [&] {
         NumOthers += Add;
-        return Add ? make(Like, Kind::Hit) : nullptr;
+        return Add ? arena::addShared(Like, Kind::Hit) : nullptr;
       });
 }
 
@@ -106,8 +97,8 @@ Routine *findRoutine(mappings::Binary &File, uint64_t Offset, bool Add) {
       [&]() -> Routine * {
         if (!Add)
           return nullptr;
-        auto *New =
-            make<Routine>({.Binary = In, .Offset = Offset}, Kind::Routine);
+        auto *New = arena::addShared<Routine>({.Binary = In, .Offset = Offset},
+                                              Kind::Routine);
         File.NewestRoutine = arena::refOf(New);
         return New;
       });
@@ -165,7 +156,7 @@ Hit *Stack::findWithin(uint32_t NumKept, Hit Like, bool Add) const {
         },
         [&] {
           NumOthers += Add;
-          return Add ? make(Wanted, Kind::Caller) : nullptr;
+          return Add ? arena::addShared(Wanted, Kind::Caller) : nullptr;
         }));
     if (!Like.Caller)
       return nullptr;

@@ -115,6 +115,16 @@ template <typename T> T *allocateShared(uint64_t Extra = 0) {
   return static_cast<T *>(allocate(sharedAllocator(), sizeof(T) + Extra));
 }
 
+/// A published copy of \p Fields. Null when memory has run out.
+template <typename T> T *addShared(const T &Fields, image::Kind Type) {
+  auto *Record = allocateShared<T>();
+  if (Record) {
+    *Record = Fields;
+    publish(Record, Type);
+  }
+  return Record;
+}
+
 /// One of the kind Void is left for the caller to publish.
 Ref addText(Slice Text, image::Kind Type = image::Kind::Text);
 Slice text(Ref R);

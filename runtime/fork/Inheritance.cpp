@@ -20,6 +20,8 @@
 
 #include <unistd.h>
 
+#include "footfall/format/Waits.h"
+
 using footfall::image::Alignment;
 using footfall::image::Kind;
 using footfall::image::RecordHeader;
@@ -452,6 +454,8 @@ UnusedNodes::UnusedNodes() {
       const image::Sample &S = *arena::at<image::Sample>(Body);
       Used.addPathTo(S.Node);
       Used.addPathTo(arena::refOf(childIn(*arena::at<Slot>(S.Slot))));
+    } else if (Header.Type == Kind::Lock) {
+      Used.addPathTo(arena::at<image::Lock>(Body)->Node);
     } else if (Header.Type == Kind::Node &&
                (R >= arena::inherited() ||
                 hasCounted(*arena::at<Node>(Body)))) {

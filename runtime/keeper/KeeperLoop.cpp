@@ -12,6 +12,8 @@
 #include "measure/SymbolNames.h"
 #include "output/Save.h"
 #include "timeline/EventWriter.h"
+#include "waits/Locks.h"
+#include "waits/Parts.h"
 
 #include <signal.h>
 #include <sys/prctl.h>
@@ -137,6 +139,8 @@ void keep() {
     subject::ringAtEnd();
     timeline::resetWriter();
     resetSamples();
+    parts::reset();
+    locks::reset();
     addresses::reset();
   } while (keepProcess() == Outcome::IsNowChildsKeeper ||
            waitForChildren() == Outcome::IsNowChildsKeeper);

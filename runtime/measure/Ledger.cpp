@@ -9,6 +9,9 @@
 
 #include "measure/Ledger.h"
 #include "process/Options.h"
+#include "waits/Parts.h"
+
+using footfall::file::PartKind;
 
 namespace footfall::rt {
 namespace {
@@ -34,22 +37,35 @@ bool isExcluded(uint64_t Tid, const Sample &S, bool Running) {
   if (S.SystemCall != SystemCallSet::NoCall &&
       !childIn(*arena::at<Slot>(S.Slot)) && IsAvoided(S.SystemCall))
     return true;
-  uint64_t Number = 0;
-  return !Running && readSystemCall(Tid, Number) && IsAvoided(Number);
+  BlockedCall Blocked = Running ? BlockedCall() : readSystemCall(Tid);
+  return Blocked.State == BlockedCall::InCall && IsAvoided(Blocked.Number);
 }
 
 uint64_t positive(int64_t Ns) { return larger<int64_t>(Ns, 0); }
 
 } // namespace
 
-void Ledger::charge(Look At, uint64_t Ns, bool IsRunning) const {
+void Ledger::charge(Look At, uint64_t Ns, Use How) const {
   auto *S = arena::at<Sample>(At.Place);
+  bool IsRunning = How == Use::Running;
   if (!S || !Ns || (IsRunning && At.IsAtTreeWork))
     return;
   keepPathTo(*S);
-  (isExcluded(Tid, *S, IsRunning) ? S->ExcludedNs
-   : IsRunning                    ? S->RunningNs
-                                  : S->WaitingNs) += Ns;
+  if (isExcluded(Tid, *S, IsRunning)) {
+    S->ExcludedNs += Ns;
+    return;
+  }
+  (IsRunning ? S->RunningNs : S->WaitingNs) += Ns;
+  // One that spins gives up its core because of the lock.
+  bool Spins = At.Cause == PartKind::LockSpin;
+  if (IsRunning)
+    parts::addRunning(At, Ns);
+  else
+    parts::addWaiting(At,
+                      Spins               ? PartKind::LockWait
+                      : How == Use::Queue ? PartKind::Runnable
+                                          : At.Cause,
+                      Ns);
 }
 
 /// The count stands for precision.
@@ -63,15 +79,15 @@ void Ledger::count(Look At, bool IsRunning) const {
 }
 
 void Ledger::run(Look At, uint64_t Ns) {
-  charge(At, Ns, /*IsRunning=*/true);
+  charge(At, Ns, Use::Running);
   CreditNs -= static_cast<int64_t>(Ns);
 }
 
-void Ledger::wait(Look At, int64_t Ns) {
+void Ledger::wait(Look At, int64_t Ns, Use How) {
   uint64_t Due = positive(smaller(Ns, BalanceNs));
   // It may wait for a core or a page there. Only a signal handler sleeps.
   if (!At.IsAtTreeWork || At.Place == LastSleep.Place)
-    charge(At, Due, /*IsRunning=*/false);
+    charge(At, Due, How);
   BalanceNs -= static_cast<int64_t>(Due);
 }
 
@@ -80,7 +96,7 @@ void Ledger::open(const Interval &Since) {
   BalanceNs += static_cast<int64_t>(Since.WallNs - Since.RanNs);
   if (Was == Activity::Unseen)
     return;
-  wait(Last, static_cast<int64_t>(Since.ReadyNs));
+  wait(Last, static_cast<int64_t>(Since.ReadyNs), Use::Queue);
   if (!Since.RanNs && !Since.HasNewTurn)
     return;
   // As much of it as was not on the run queue.
@@ -144,7 +160,7 @@ void Ledger::noteWorking(const Interval &Since, const Look *Looks,
     uint64_t Allowed = smaller(Since.WallNs, positive(CreditNs + LagNs));
     Ns = larger(positive(CreditNs), Allowed);
     // The whole machine was held up, as a virtual one can be.
-    wait(Looks[0], static_cast<int64_t>(Since.WallNs - Allowed));
+    wait(Looks[0], static_cast<int64_t>(Since.WallNs - Allowed), Use::Queue);
   }
   HeldNs = 0;
   for (uint32_t Left = NumLooks; Left; --Left) {
@@ -175,12 +191,13 @@ void Ledger::settle() {
   if (HeldNs <= positive(CreditNs + LagNs))
     run(Last, HeldNs);
   else
-    wait(Last, static_cast<int64_t>(HeldNs));
+    wait(Last, static_cast<int64_t>(HeldNs), Use::Queue);
   HeldNs = 0;
   run(LastWork.Place ? LastWork : Last, positive(CreditNs));
   // What was charged in advance is still in the balance.
   wait(Was == Activity::Working && LastSleep.Place ? LastSleep : Last,
-       BalanceNs + smaller<int64_t>(CreditNs, 0));
+       BalanceNs + smaller<int64_t>(CreditNs, 0),
+       Was == Activity::Woken ? Use::Queue : Use::Sleep);
 }
 
 void Ledger::close(uint64_t RanNs) {
@@ -190,10 +207,12 @@ void Ledger::close(uint64_t RanNs) {
     uint64_t Held = smaller(HeldNs, positive(CreditNs));
     run(Last, Held);
     BalanceNs -= static_cast<int64_t>(smaller<uint64_t>(RanNs, LagNs));
-    wait(Last, static_cast<int64_t>(HeldNs - Held));
+    wait(Last, static_cast<int64_t>(HeldNs - Held), Use::Queue);
     HeldNs = 0;
   }
-  if (auto *S = CreditNs < 0 ? arena::at<Sample>(LastWork.Place) : nullptr) {
+  // What it spun for a lock has been blamed on the holder already.
+  if (auto *S = CreditNs < 0 ? arena::at<Sample>(LastWork.Place) : nullptr;
+      S && !S->LockCall) {
     uint64_t Back = smaller<uint64_t>(-CreditNs, S->RunningNs);
     S->RunningNs -= Back;
     CreditNs += static_cast<int64_t>(Back);

@@ -9,16 +9,6 @@
 
 namespace footfall::rt {
 
-/// Where one look found a thread.
-struct Look {
-  /// A Sample, or zero.
-  Ref Place = 0;
-  /// Its running time there is the profiler's.
-  bool IsAtTreeWork = false;
-  /// The place is an earlier path, which stands for the true one.
-  bool IsStandIn = false;
-};
-
 class Ledger {
 public:
   /// What has changed since the last visit.
@@ -40,12 +30,17 @@ public:
   void noteWorking(const Interval &Since, const Look *Looks, uint32_t NumLooks);
 
   /// Adds waiting time that the kernel has no figure for, as a stop's.
-  void addWaiting(Look At, uint64_t Ns) const { charge(At, Ns, false); }
+  void addWaiting(Look At, uint64_t Ns) const {
+    charge({At.Place}, Ns, Use::Sleep);
+  }
 
   /// These two move running time between threads, which wait for as much longer
   /// or less. The first gives up all that has no place yet.
   uint64_t giveUpRunning();
   void takeRunning(uint64_t Ns);
+
+  /// What it has been charged that the kernel is yet to report.
+  uint64_t advanceNs() const { return larger<int64_t>(-CreditNs, 0); }
 
   /// Places all that is still open. \p RanNs is what it ran after the last
   /// visit, if it has ended.
@@ -57,10 +52,12 @@ public:
   void inheritFrom(const Ledger &Earlier);
 
 private:
+  enum class Use : uint8_t { Running, Queue, Sleep };
+
   void open(const Interval &Since);
-  void charge(Look At, uint64_t Ns, bool IsRunning) const;
+  void charge(Look At, uint64_t Ns, Use How) const;
   void run(Look At, uint64_t Ns);
-  void wait(Look At, int64_t Ns);
+  void wait(Look At, int64_t Ns, Use How = Use::Sleep);
   void count(Look At, bool IsRunning) const;
   void limitCredit(Look Here);
 

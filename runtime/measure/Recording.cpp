@@ -10,6 +10,7 @@
 #include "measure/Samples.h"
 #include "timeline/EventWriter.h"
 #include "tree/Nodes.h"
+#include "waits/Parts.h"
 
 using footfall::image::Figures;
 using footfall::image::Paused;
@@ -70,6 +71,7 @@ void dropAnnotations() {
 void startNextSet() {
   switchHalves(0);
   clearSamples();
+  parts::clear();
   hits::clear();
   timeline::dropSet();
   arena::header().ElapsedNs = 0;

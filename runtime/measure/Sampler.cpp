@@ -22,6 +22,8 @@
 #include "keeper/Subject.h"
 #include "measure/Recording.h"
 #include "system/SystemCallSet.h"
+#include "waits/Activity.h"
+#include "waits/Parts.h"
 
 namespace footfall::rt {
 namespace {
@@ -86,10 +88,6 @@ Sampler::Sampler()
     : CanSee(subject::isVisible() && subject::status().State),
       LagNs(kernelLag()), Started(readClock()), LastTick(Started),
       Random(Started) {
-  uint64_t Mask[16] = {};
-  systemCall(SYS_sched_getaffinity, 0, sizeof(Mask), Mask);
-  for (uint64_t Word : Mask)
-    NumCpus += __builtin_popcountll(Word);
   schedule({});
 }
 
@@ -109,8 +107,15 @@ void Sampler::tick(uint64_t Now) {
       smaller(IdleNs + Now - LastTick, SleepOverInterval * LongestIdleInterval);
   IdleNs -=
       Threads.Running ? IdleNs : smaller(IdleNs, Threads.RanNs * SleepOverRun);
-  LastTick = Now;
   recording::updateElapsed(Now);
+  endTick(Now, Threads);
+}
+
+void Sampler::endTick(uint64_t Now, Census Threads) {
+  NumRunning = Threads.Running;
+  if (!IsPaused)
+    parts::endTick(LastTick, Now, NumRunning);
+  LastTick = Now;
   schedule(Threads);
 }
 
@@ -124,6 +129,8 @@ void Sampler::beginJob(Ref Caller) {
       follow(*W, 0);
     W->Time.settle();
   }
+  if (recording::isOn() && !IsPaused)
+    parts::endTick(LastTick, LastTick, NumRunning);
 }
 
 /// A long interval must not end up in the next set, or in none.
@@ -141,9 +148,7 @@ void Sampler::catchUp(uint64_t Now, Ref Caller) {
           ? chargeStop(*W, Weight)
           : W->Time.noteAsleep(readInterval(*W, Weight), W->Last);
     }
-  Census Threads = sampleSome(Now, UINT64_MAX, Charged);
-  LastTick = Now;
-  schedule(Threads);
+  endTick(Now, sampleSome(Now, UINT64_MAX, Charged));
 }
 
 void Sampler::endJob() {
@@ -176,7 +181,7 @@ void Sampler::schedule(Census Threads) {
   NextTick = LastTick + Interval / 2 + (Random >> 32) % Interval;
 }
 
-Sampler::Watched *Sampler::first() {
+Watched *Sampler::first() {
   Watched *Front = All.refresh(arena::roots().Threads);
   for (Watched *W = Front; W != Newest; W = W->Next) {
     W->VisitedAt = LastTick;
@@ -214,6 +219,7 @@ Sampler::Census Sampler::sampleSome(uint64_t Now, uint64_t Others,
   }
   UnseenNs = IsPaused ? 0 : UnseenNs;
   IsPaused = false;
+  Locks.beginTick(Now, Front);
 
   Watched *WereBusy = FirstBusy;
   FirstBusy = nullptr;
@@ -264,7 +270,10 @@ bool Sampler::visit(Watched &W, uint64_t Now, Census &Threads) {
     return false;
   uint64_t RanBefore = Threads.RanNs;
   if (leaveOutOverhead(W, Weight)) {
+    uint64_t Advance = W.Time.advanceNs();
     sample(W, Weight, smaller(Frozen, Weight), Threads);
+    activity::addRunning(static_cast<int64_t>(Threads.RanNs - RanBefore +
+                                              W.Time.advanceNs() - Advance));
     if (W.State != 'R' && (Threads.RanNs - RanBefore) * TimeOverWork < Weight)
       return true;
   }
@@ -281,6 +290,7 @@ void Sampler::follow(Watched &W, uint64_t PassedNs) {
                         ? 0
                         : Ended - smaller(Ended, W.State ? W.Seen.RanNs : 0);
   W.EndedNs += Ended;
+  activity::addRunning(static_cast<int64_t>(Unseen - W.Time.advanceNs()));
   if (PassedNs && W.State && W.State != 'R' && !isStopped(W.State)) {
     // What it ran is left for the jobs that are found.
     W.Time.noteAsleep({PassedNs}, W.Last);
@@ -290,7 +300,9 @@ void Sampler::follow(Watched &W, uint64_t PassedNs) {
   W.Time.close(Unseen);
   const Ledger Earlier = W.Time;
   W.Files.close();
-  static_cast<Notes &>(W) = {.Tenure = Tenure};
+  if (Ended)
+    Holders::noteMoved(W);
+  static_cast<ThreadNotes &>(W) = {.Tenure = Tenure};
   if (Thread::isLive(Tenure)) {
     W.Files.open(subject::findThread(W.Of->Tid));
     W.CursorAddress = W.Of->CursorAddress;
@@ -310,35 +322,6 @@ bool Sampler::leaveOutOverhead(Watched &W, uint64_t &Weight) {
   Weight = W.CarriedNs - Overhead;
   W.CarriedNs = 0;
   return Weight;
-}
-
-Look Sampler::look(Watched &W, bool MaySkip) {
-  // A stack is lost if the keeper is held up while it reads that.
-  constexpr int MostTries = 6;
-  Look Result;
-  Ref Place = 0;
-  bool HasStack = false;
-  for (int Left = MostTries; Left && !HasStack; --Left) {
-    auto Seen = subject::read<Glimpse>(W.CursorAddress);
-    Result.IsAtTreeWork = Seen.isBusy();
-    if (Seen.Cursor == addressOf(&Nowhere))
-      Seen.Cursor = addressOf(W.Of->Root);
-    // Or the words may have been another thread's, or nobody's.
-    if (W.Of->tenure() != W.Tenure || !arena::contains(Seen.Cursor) ||
-        Seen.Cursor % sizeof(Slot))
-      return {};
-    Place = arena::refOf(pointerTo<Slot>(Seen.Cursor));
-    HasStack = Stack.read(*W.Of, Place, Seen.NumLeases);
-  }
-  Result.IsStandIn =
-      MaySkip && HasStack && W.StandIn && skipsPath(Place, Stack);
-  Sample *Found = Result.IsStandIn
-                      ? arena::at<Sample>(W.StandIn)
-                      : findSample(Place, HasStack ? &Stack : nullptr);
-  Result.Place = arena::refOf(Found);
-  if (Found && Found->Above && !Found->Count && MaySkip && !Result.IsAtTreeWork)
-    W.StandIn = Result.Place;
-  return Result;
 }
 
 void Sampler::noteUnseen(uint64_t RanNs) {
@@ -370,6 +353,18 @@ Ledger::Interval Sampler::readInterval(Watched &W, uint64_t Weight) {
   return {larger(Weight, Ran), Ran, 0, true};
 }
 
+/// For a kernel that counts only ticks of running time. Nothing is then charged
+/// in advance, and a thread that could run and did not was on the run queue.
+void Sampler::supplyReadiness(Watched &W, Ledger::Interval &Since) {
+  constexpr auto Tick = static_cast<int64_t>(ClockTickNs);
+  W.UnrunNs +=
+      static_cast<int64_t>((W.State == 'R' ? Since.WallNs : 0) - Since.RanNs);
+  W.UnrunNs = larger(W.UnrunNs, -Tick);
+  Since.ReadyNs = larger<int64_t>(W.UnrunNs - Tick, 0);
+  W.UnrunNs -= static_cast<int64_t>(Since.ReadyNs);
+  Since.HasNewTurn = true;
+}
+
 /// For a thread that could run. A call that sleeps is where it then waits for a
 /// core, but it may also be at work there.
 bool Sampler::isWorking(Watched &W, char StateBefore,
@@ -399,7 +394,9 @@ void Sampler::noteWorking(Watched &W, const Ledger::Interval &Since,
   for (uint32_t I = 1; I != NumLooks; ++I) {
     for (uint64_t Next = readClock() + BetweenLooks; readClock() < Next;)
       continue;
-    W.Last = Found[I] = look(W, /*MaySkip=*/true);
+    W.Last = look(W, Stack, /*MaySkip=*/true);
+    Locks.explain(W, /*HasRun=*/true);
+    Found[I] = W.Last;
   }
   W.Time.noteWorking(Since, Found, NumLooks);
 }
@@ -411,13 +408,14 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
   bool WasPassedOver =
       StateBefore && StateBefore != 'R' && Weight > W.VisitedAt - LastTick;
   Ledger::Interval Since = readInterval(W, Weight);
-  if (!StateBefore || StateBefore == 'R' || Since.RanNs || Since.HasNewTurn ||
-      !W.Seen.NumTurns) {
-    W.Last = look(W, /*MaySkip=*/true);
+  bool MayHaveMoved = !StateBefore || StateBefore == 'R' || Since.RanNs ||
+                      Since.HasNewTurn || !W.Seen.NumTurns;
+  if (MayHaveMoved) {
+    W.Last = look(W, Stack, /*MaySkip=*/true);
     W.State = W.Files.state();
     // One look can stand for all of a long wait.
     if (W.Last.IsStandIn && W.State != 'R')
-      W.Last = look(W, /*MaySkip=*/false);
+      W.Last = look(W, Stack, /*MaySkip=*/false);
   }
   if (!W.State || W.State == 'Z' || W.State == 'X')
     return markEnded(*W.Of, W.Tenure);
@@ -434,11 +432,11 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
   W.Time.addWaiting(Before, W.UnchargedNs);
   W.StoppedNs = W.UnchargedNs = 0;
 
-  // A kernel that keeps no such figures is taken at its word for the state.
-  if (!W.Seen.NumTurns && W.State == 'R')
-    Since = {Since.WallNs, Since.WallNs, 0, StateBefore != 'R'};
+  if (!W.Seen.NumTurns)
+    supplyReadiness(W, Since);
   W.IsWorking =
       W.State == 'R' && (!W.Seen.NumTurns || isWorking(W, StateBefore, Since));
+  Locks.explain(W, MayHaveMoved);
   if (WasPassedOver)
     shareUnseen(W, Since);
   if (W.IsWorking)

@@ -7,6 +7,7 @@
 #include "addresses/RoutineNames.h"
 #include "arena/SearchTree.h"
 #include "system/SystemCallSet.h"
+#include "waits/Causes.h"
 
 namespace footfall::rt {
 namespace {
@@ -38,6 +39,7 @@ Sample *makeSample(const Sample *Above, const Slot &Place) {
   uint32_t Word = siteWord(*Owner, Place);
   uint32_t Callee = (Word & abi::SiteIsInUnit) ? 0 : Word & abi::SiteHashMask;
   S->SystemCall = SystemCallSet::numberOfWrapper(Callee);
+  S->LockCall = lockCallFor(Callee);
   if (const auto *Unit = Callee && !childIn(Place)
                              ? arena::view().get<image::Unit>(Owner->Owner)
                              : nullptr)

@@ -16,6 +16,28 @@ struct Sample : image::Sample, image::SamplePath {
   bool LoadsLibraries;
   /// A thread has been seen asleep there.
   bool HasSlept;
+  /// One more than its callee's index in abi::LockFunctions, or zero.
+  uint8_t LockCall;
+  /// Why a thread last slept there, and for which Lock.
+  file::PartKind Cause;
+  Ref Lock;
+  /// A search tree.
+  Ref Parts;
+};
+
+/// Where one look found a thread.
+struct Look {
+  /// A Sample, or zero.
+  Ref Place = 0;
+  /// Its running time there is the profiler's.
+  bool IsAtTreeWork = false;
+  /// The place is an earlier path, which stands for the true one.
+  bool IsStandIn = false;
+  /// Why it sleeps there, or LockSpin.
+  file::PartKind Cause = file::PartKind::Other;
+  /// If that is a lock: its record, and the Sample at which the holder is, or
+  /// zero.
+  Ref Lock = 0, Blamed = 0;
 };
 
 /// The record for \p Place at the end of the path in \p Stack, or on no path if

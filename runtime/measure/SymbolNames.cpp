@@ -7,6 +7,7 @@
 #include "keeper/Subject.h"
 #include "measure/SymbolFile.h"
 #include "tree/Modules.h"
+#include "waits/Locks.h"
 
 using footfall::image::Symbol;
 
@@ -64,6 +65,7 @@ void nameFromRelocations(const image::Module &M) {
 } // namespace
 
 void nameSymbols() {
+  locks::name();
   Symbol *Newest = firstSymbol();
   bool HasAny = false;
   for (Symbol *S = Newest; S; S = nextOf(S))

@@ -1,4 +1,5 @@
-// Names the uninstrumented functions that the program called through pointers.
+// Names the uninstrumented functions that the program called through pointers,
+// and the locks that it waited for.
 
 #ifndef FOOTFALL_RUNTIME_MEASURE_SYMBOLNAMES_H
 #define FOOTFALL_RUNTIME_MEASURE_SYMBOLNAMES_H

@@ -20,6 +20,7 @@
 #include "tree/MissCache.h"
 #include "tree/Modules.h"
 #include "tree/Threads.h"
+#include "waits/LockNotes.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -41,6 +42,9 @@ bool Started, KernelWipesCache;
 int RecordingPid;
 
 bool ChildrenGetProfiles;
+
+/// Then the program has not yet begun, or named any tracer of its own.
+bool ExecutableHasProbes;
 
 void beginProfile() {
   __atomic_store_n(&RecordingPid, processId(), __ATOMIC_RELAXED);
@@ -231,7 +235,8 @@ bool isProfiling() {
 }
 
 void allowWhatOptionsNeed() {
-  if (!options().RecordSystemCalls || !options().AvoidedSystemCalls.empty())
+  if (ExecutableHasProbes || !options().RecordSystemCalls ||
+      !options().AvoidedSystemCalls.empty())
     keeper::allowInspection(true);
 }
 
@@ -245,13 +250,20 @@ void registerModule(const abi::Unit *Begin, const abi::Unit *End) {
     keepingVectors([] { start(); });
   }
   checkForFork();
-  if (Started)
-    registerUnits(Begin, End);
+  if (!Started)
+    return;
+  registerUnits(Begin, End);
+  if (Begin != End && libraryAt(addressOf(Begin)).empty()) {
+    ExecutableHasProbes = true;
+    allowWhatOptionsNeed();
+  }
 }
 
 void notify(Event What, int Value) {
   if (What == Event::Resolver)
     return prepareEarlyCursor();
+  if (notes::take(What, Value))
+    return;
   checkForFork();
   // A child of vfork must not be taken for its parent.
   if (!isProfiling() || processId() < 0)
@@ -268,10 +280,7 @@ void notify(Event What, int Value) {
     return;
   case Event::Survived:
     return arena::noteEnding(Ending::Unknown, 0);
-  case Event::Resolver:
-  case Event::MaybeForked:
-  case Event::SystemCall:
-  case Event::None:
+  default:
     return;
   }
 }

@@ -132,11 +132,11 @@ void footfallBeforeCall(uint64_t Packed, uint64_t First, uint64_t Second) {
     Awaited = Around.After;
 }
 
-void footfallAfterCall() {
+void footfallAfterCall(uint64_t Result) {
   Event What = Awaited;
   Awaited = Event::None;
   if (What != Event::None)
-    notify(What, 0);
+    notify(What, static_cast<int>(Result));
 }
 }
 

@@ -13,10 +13,9 @@ char StatusText[4 * PageSize];
 /// The second field is the name, in brackets, and may hold anything.
 Slice afterName(Slice Stat) { return Stat.afterLast(')'); }
 
-TaskStatus readStatus(const char *File) {
+TaskStatus parseStatus(Slice Stat) {
   constexpr uint64_t ExitingFlag = 4;
-  char Buffer[1024];
-  Slice Rest = afterName({Buffer, readSmallFile(File, Buffer, sizeof(Buffer))});
+  Slice Rest = afterName(Stat);
   TaskStatus Status;
   Slice Word;
   for (int Field = 3; !(Word = Rest.takeWord()).empty(); ++Field) {
@@ -30,6 +29,8 @@ TaskStatus readStatus(const char *File) {
       Status.IsExiting = Number & ExitingFlag;
     else if (Field == 10 || Field == 12)
       Status.NumPageFaults += Number;
+    else if (Field == 14 || Field == 15)
+      Status.RanNs += Number * ClockTickNs;
     else if (Field == 22)
       Status.StartTicks = Number;
     else if (Field == 52)
@@ -38,6 +39,11 @@ TaskStatus readStatus(const char *File) {
     Status.ShowsWaitStatus |= (Field == 35 || Field == 52) && Number;
   }
   return Status;
+}
+
+TaskStatus readStatus(const char *File) {
+  char Buffer[1024];
+  return parseStatus({Buffer, readSmallFile(File, Buffer, sizeof(Buffer))});
 }
 
 String<64> threadFile(uint64_t Tid, Slice Name) {
@@ -171,14 +177,28 @@ Schedule ThreadFiles::schedule() const {
   Rest.takeWord().takeNumber(Found.RanNs);
   Rest.takeWord().takeNumber(Found.ReadyNs);
   Rest.takeWord().takeNumber(Found.NumTurns);
-  return Found;
+  if (Found.NumTurns)
+    return Found;
+  char Line[512];
+  return {parseStatus(read(Stat, "stat", Line, sizeof(Line))).RanNs};
 }
 
-bool readSystemCall(uint64_t Tid, uint64_t &Number) {
-  char Buffer[32];
-  return Slice(Buffer, readSmallFile(threadFile(Tid, "syscall").chars(), Buffer,
-                                     sizeof(Buffer)))
-      .takeNumber(Number);
+BlockedCall readSystemCall(uint64_t Tid) {
+  char Buffer[192];
+  Slice Rest(Buffer, readSmallFile(threadFile(Tid, "syscall").chars(), Buffer,
+                                   sizeof(Buffer)));
+  if (Rest.empty())
+    return {};
+  BlockedCall Found{BlockedCall::InCall};
+  if (!Rest.takeNumber(Found.Number))
+    return {Rest[0] == '-' ? BlockedCall::OutsideCalls : BlockedCall::Running};
+  auto Next = [&] { return Rest.takeWord().drop(2).asHexadecimal(); };
+  for (uint64_t &Argument : Found.Arguments)
+    Argument = Next();
+  // The stack pointer.
+  Next();
+  Found.Address = Next();
+  return Found;
 }
 
 uint64_t readThreadName(uint64_t Tid, char *Buffer, uint64_t Capacity) {

@@ -15,6 +15,9 @@ String<64> procFile(uint64_t Pid, Slice Name);
 /// -EMFILE.
 long keepIfSpare(long File);
 
+/// The unit of the times in a stat file, which is fixed on x86-64.
+constexpr uint64_t ClockTickNs = 10 * Millisecond;
+
 /// From a stat file; see proc(5).
 struct TaskStatus {
   /// 'R' running or ready to, 'Z' ended, and so on; zero if unknown.
@@ -24,6 +27,8 @@ struct TaskStatus {
   bool ShowsWaitStatus = false;
   uint64_t Parent = 0;
   uint64_t NumPageFaults = 0;
+  /// In whole ticks.
+  uint64_t RanNs = 0;
   uint64_t StartTicks = 0;
   uint64_t WaitStatus = 0;
 };
@@ -32,7 +37,8 @@ TaskStatus ownStatus();
 TaskStatus processStatus(uint64_t Pid);
 
 /// From a schedstat file. The times lag by up to a tick of the kernel's while
-/// the thread is on a core.
+/// the thread is on a core. A kernel that has no such file, as gVisor's has
+/// not, gives no turns, and only the stat file's time.
 struct Schedule {
   uint64_t RanNs = 0, ReadyNs = 0, NumTurns = 0;
 };
@@ -63,8 +69,14 @@ private:
   long Stat = -1, Schedstat = -1;
 };
 
-/// Whether the thread is blocked in a system call, and in which.
-bool readSystemCall(uint64_t Tid, uint64_t &Number);
+/// From a syscall file, which takes the right to trace the thread.
+struct BlockedCall {
+  enum : uint8_t { Hidden, Running, OutsideCalls, InCall } State = Hidden;
+  uint64_t Number = 0, Arguments[6] = {};
+  /// Of the instruction after the call.
+  uint64_t Address = 0;
+};
+BlockedCall readSystemCall(uint64_t Tid);
 
 /// Like readSmallFile. The name ends in a newline.
 uint64_t readThreadName(uint64_t Tid, char *Buffer, uint64_t Capacity);

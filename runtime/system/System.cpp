@@ -65,6 +65,14 @@ bool isInStock(uint64_t Address) {
          Address >= StartOfStock;
 }
 
+uint64_t countProcessors() {
+  uint64_t Mask[16] = {}, Count = 0;
+  systemCall(SYS_sched_getaffinity, 0, sizeof(Mask), Mask);
+  for (uint64_t Word : Mask)
+    Count += __builtin_popcountll(Word);
+  return Count;
+}
+
 uint64_t limitOn(int Resource, uint64_t IfUnknown) {
   rlimit Limit{IfUnknown, IfUnknown};
   systemCall(SYS_getrlimit, Resource, &Limit);

@@ -108,6 +108,9 @@ char *mapMemory(uint64_t Size);
 void stockMemory(uint64_t Size);
 bool isInStock(uint64_t Address);
 
+/// Those that the calling thread may run on.
+uint64_t countProcessors();
+
 /// The soft one. A seccomp filter can keep it from being known.
 uint64_t limitOn(int Resource, uint64_t IfUnknown = RLIM_INFINITY);
 

@@ -227,6 +227,11 @@ void markEnded(Thread &T, uint32_t Tenure) {
     __atomic_fetch_add(&All.KeptNodes, T.NumNodes, __ATOMIC_RELAXED);
 }
 
+Slice nameOf(const Thread &T) {
+  Slice Room(T.Name, sizeof(T.Name));
+  return Room.take(Room.find({"", 1}));
+}
+
 void refreshName(Thread &T, uint64_t Tid) {
   char Name[sizeof(T.Name) + 1] = {};
   if (uint64_t Size = readThreadName(Tid, Name, sizeof(Name))) {

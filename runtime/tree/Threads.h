@@ -111,6 +111,8 @@ Thread *firstThread();
 /// nothing if the record has moved on from \p Tenure.
 void markEnded(Thread &T, uint32_t Tenure);
 
+Slice nameOf(const Thread &T);
+
 /// Reads a live thread's name again. /proc knows it as \p Tid.
 void refreshName(Thread &T, uint64_t Tid);
 

@@ -7,6 +7,8 @@
 // For the program's thread-local storage, and the control block above it.
 #define STORAGE_BYTES (1024 * 1024)
 #define CONTROL_BYTES 4096
+// At least those of abi::ThreadWords.
+#define THREAD_WORDS_BYTES 256
 #define ARCH_SET_FS 0x1002
 #define ARCH_GET_FS 0x1003
 
@@ -70,9 +72,9 @@ __footfall_idle_entry:
   .p2align 3
   .globl __footfall_cursor_v2
   .type __footfall_cursor_v2, @object
-  .size __footfall_cursor_v2, 8
+  .size __footfall_cursor_v2, THREAD_WORDS_BYTES
 __footfall_cursor_v2:
-  .zero 8
+  .zero THREAD_WORDS_BYTES
 
   .globl __footfall_ring_v2
   .type __footfall_ring_v2, @object

@@ -45,6 +45,8 @@ Expected<Profile> load(const Selection &Wanted) {
   auto TakeMember = [&](trace::Member &M) -> Error {
     if (!M.Set)
       return importMember(M, Wanted.Event).moveInto(Imported.emplace_back());
+    if (Wanted.Since)
+      Wanted.Since->subtractEarlier(*M.Set);
     Own.add(*M.Set, M.Path, Code.read(M));
     return Error::success();
   };
@@ -55,6 +57,8 @@ Expected<Profile> load(const Selection &Wanted) {
                    }}))
     return E;
 
+  if (Wanted.Since)
+    Wanted.Since->endRound();
   profile::Sum All;
   All.add(Own.finish());
   for (; !Imported.empty(); Imported.pop_front())
@@ -63,6 +67,9 @@ Expected<Profile> load(const Selection &Wanted) {
   for (profile::File &F : Result.Files)
     F.Text = Sources.bestFor(F);
   noteRepeats(Result);
+  if (Wanted.Since)
+    Result.Notes.emplace_back(
+        "This is only what was recorded since the last refresh.");
   return Result;
 }
 

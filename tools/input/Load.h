@@ -4,6 +4,7 @@
 #define FOOTFALL_INPUT_LOAD_H
 
 #include "profile/Profile.h"
+#include "trace/Interval.h"
 
 #include "llvm/Support/Error.h"
 
@@ -32,6 +33,8 @@ struct Selection {
   /// As in imports::Hints.
   std::string Event;
   Lines TimedLines = Lines::None;
+  /// If set, only what has been recorded since the last load with it is kept.
+  trace::Intervals *Since = nullptr;
 };
 
 llvm::Expected<profile::Profile> load(const Selection &Wanted);

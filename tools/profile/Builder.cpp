@@ -6,6 +6,7 @@
 #include "profile/Parallel.h"
 #include "profile/Preorder.h"
 #include "profile/Tracks.h"
+#include "profile/Waits.h"
 #include "profile/addresses/Joining.h"
 
 #include <future>
@@ -26,7 +27,7 @@ std::string ownName(const trace::Metric &M) {
   StringRef Stem = M.Name;
   while (Stem.consume_back(Suffix))
     continue;
-  bool IsUsual = Stem == KernelTime || Stem == PageFaults ||
+  bool IsUsual = is_contained(RoutineNames, Stem) ||
                  any_of(MetricList(),
                         [&](const Metric &Each) { return Each.Name == Stem; });
   return IsUsual ? M.Name + Suffix : M.Name;
@@ -35,9 +36,9 @@ std::string ownName(const trace::Metric &M) {
 class FigureAdder {
 public:
   FigureAdder(Placement &Nodes, Catalog &Program, Profile &Out, ValueTable &Own,
-              std::vector<SampledStep> &Steps)
+              std::vector<SampledStep> &Steps, std::vector<Index> &Makers)
       : Nodes(Nodes), File(Nodes.file()), Program(Program), Out(Out), Own(Own),
-        Steps(Steps) {}
+        Steps(Steps), Waits(Nodes, Out, Makers) {}
 
   void run() {
     for (const trace::Metric &M : File.Metrics)
@@ -185,19 +186,43 @@ private:
     if (!Nodes.isPlaced(N))
       return;
     Index At = Nodes.calleeAt(*N, S.Slot);
-    Values Time{{metric::Time, S.RunningNs + S.WaitingNs},
-                {metric::Running, S.RunningNs},
-                {metric::Waiting, S.WaitingNs},
-                {metric::Samples, S.Count}};
-    const Context &Where = Out.Contexts[At];
+    auto [Its, Unknown, AsleepNs] = Waits.read(S);
+    const Context Where = Out.Contexts[At];
     Thread &Owner = Out.Threads[Where.Thread];
     Owner.ExcludedNs += S.ExcludedNs;
-    if (Where.Function == None)
-      Owner.OutsideNs += Time[metric::Time];
-    else if (Where.IsCoarse || Nodes.stateOf(*N).IsShared)
-      Steps[stepFor(S)].Time = Time;
-    else
-      Own.add(At, Time);
+    if (Where.Function == None) {
+      Owner.OutsideNs += Its.Time[metric::Time];
+      // It may have held a lock there.
+      for (auto [Of, M] : enumerate(Out.Metrics))
+        if (!M.IsOfWaits || M.PartOf)
+          Its.Time.at(Of) = 0;
+      return addToUnknownHolder(At, Its);
+    }
+    Owner.AsleepNs += AsleepNs;
+    addToUnknownHolder(Nodes.rootOf(Where.Thread), Unknown);
+    if (!Where.IsCoarse && !Nodes.stateOf(*N).IsShared)
+      return addShare(At, Its);
+    SampledStep &Step = Steps[stepFor(S)];
+    Step.Time = std::move(Its.Time);
+    Step.Locks = std::move(Its.Locks);
+  }
+
+  void addShare(Index At, const WaitReader::Share &Its) {
+    Own.add(At, Its.Time);
+    for (const LockUse &U : Its.Locks)
+      Out.LockUses.emplace_back(U).Context = At;
+  }
+
+  void addToUnknownHolder(Index Root, const WaitReader::Share &Blame) {
+    if (!Blame.Time.any())
+      return;
+    auto [It, IsNew] = UnknownHolders.try_emplace(Root, Out.Contexts.size());
+    if (IsNew) {
+      Out.Contexts.push_back({Root, Program.addTarget(UnknownHolder, None),
+                              Out.Contexts[Root].Thread});
+      Out.Functions[Out.Contexts.back().Function].HasUncountedCalls = true;
+    }
+    addShare(It->second, Blame);
   }
 
   /// Adds the steps above it first. A path ends where a record is missing.
@@ -244,6 +269,9 @@ private:
   Profile &Out;
   ValueTable &Own;
   std::vector<SampledStep> &Steps;
+  WaitReader Waits;
+  /// By the top of a thread's tree.
+  DenseMap<Index, Index> UnknownHolders;
   DenseMap<uint64_t, uint64_t> CallsToPromoted;
   /// By node and slot.
   DenseMap<std::pair<trace::Id, uint32_t>, uint64_t> Redirected;
@@ -280,7 +308,8 @@ void Builder::add(const trace::Trace &File, StringRef Path,
          {metric::Time, metric::Running, metric::Waiting, metric::Samples})
       Out.Metrics[Of].IsPresent = true;
   Placement Nodes(File, Out, Program);
-  FigureAdder(Nodes, Program, Out, Own, Steps).run();
+  FigureAdder(Nodes, Program, Out, Own, Steps, Makers).run();
+  LacksCauses |= !File.Waited.Threads && !File.Samples.empty();
   Sampled.add(Nodes, Facts, Program, Out);
   NumWithCycles += Nodes.hasGraphs();
   if (File.Timeline)
@@ -288,6 +317,8 @@ void Builder::add(const trace::Trace &File, StringRef Path,
 }
 
 Profile Builder::finish() {
+  if (LacksCauses)
+    dropWaits(Out);
   dropDivertedCalls(Out, Own);
   spreadCoarseContexts(Out, Own, Steps);
   joinAddresses(Out, Own, Program, Sampled);
@@ -298,6 +329,9 @@ Profile Builder::finish() {
                           [&] { Program.finish(); });
   putInPreorder(Out, std::move(Own));
   Named.get();
+  for (auto [L, Maker] : zip_equal(Out.Locks, Makers))
+    if (Maker != None)
+      L.MadeIn = Out.Functions[Maker].Name;
   noteUnevenCycles(Out, NumWithCycles);
   alignTimelines(Out);
   return std::move(Out);

@@ -26,6 +26,9 @@ private:
   Catalog Program;
   /// Of the sets.
   size_t NumWithCycles = 0;
+  bool LacksCauses = false;
+  /// By lock: the function that made it, or None.
+  std::vector<Index> Makers;
 };
 
 } // namespace footfall::profile

@@ -27,6 +27,7 @@ public:
     takeCalls();
     takeParts(P.Flows, Flows);
     takeParts(P.Spots, Spots);
+    Uses.resize(G.Nodes.size());
     placeSamples();
     // An arc with nothing left to deal would make contexts that nobody entered.
     erase_if(G.Arcs, [](const Graph::Arc &A) { return !A.Count; });
@@ -80,6 +81,13 @@ public:
       split(S.Value, Copies, Weights, [&](Index Copy, uint64_t Part) {
         P.Spots.push_back({Copy, S.Site, S.InlinedSite, S.Of, Part});
       });
+    for (const LockUse &U : Uses[Node]) {
+      if (U.As == LockUse::Stuck)
+        P.LockUses.emplace_back(U).Context = Copies.front();
+      split(U.Ns, Copies, Weights, [&](Index Copy, uint64_t Part) {
+        P.LockUses.push_back({Copy, U.Lock, U.As, U.IsSpinning, Part});
+      });
+    }
   }
 
 private:
@@ -207,12 +215,15 @@ private:
     uint64_t AstrayNs = 0;
     for (auto [I, S] : enumerate(Steps)) {
       CallerOfStep[I] = sightBelow(S.Caller, S.Above);
-      if (!S.Time.any())
+      if (!S.Time.any() && S.Locks.empty())
         continue;
       if (Index At = placeOf(S, CallerOfStep[I]); At != None) {
         Own.add(At, S.Time);
+        for (const LockUse &U : S.Locks)
+          P.LockUses.emplace_back(U).Context = At;
       } else if (isSource(S.Callee)) {
         G.Nodes[NodeOf[S.Callee]].Self += S.Time;
+        append_range(Uses[NodeOf[S.Callee]], S.Locks);
         AstrayNs += S.Time[metric::Time];
       }
     }
@@ -250,6 +261,7 @@ private:
   /// By node.
   std::vector<std::vector<Flow>> Flows;
   std::vector<std::vector<Spot>> Spots;
+  std::vector<std::vector<LockUse>> Uses;
   DenseMap<ArcKey, Index> Arcs, Children;
   DenseSet<std::pair<Index, Index>> Sighted;
   std::vector<Index> CallerOfStep;

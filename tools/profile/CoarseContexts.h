@@ -18,6 +18,8 @@ struct SampledStep {
   Index Caller, Callee;
   CallSite Site;
   Values Time;
+  /// Their contexts are yet to be filled in.
+  std::vector<LockUse> Locks;
 };
 
 /// Beforehand, a coarse context is all of a function's shared nodes in a

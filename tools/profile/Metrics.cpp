@@ -41,6 +41,11 @@ std::optional<MetricId> MetricList::find(StringRef Name) const {
   return std::nullopt;
 }
 
+std::optional<MetricId> MetricList::findOfWaits(StringRef Name) const {
+  std::optional<MetricId> Found = find(Name);
+  return Found && at(*Found).IsOfWaits ? Found : std::nullopt;
+}
+
 std::vector<MetricId> MetricList::present() const {
   std::vector<MetricId> Ids;
   for (auto [Id, M] : enumerate(*this))

@@ -25,6 +25,14 @@ constexpr char Nanoseconds[] = "ns", Bytes[] = "bytes", Count[] = "count";
 } // namespace unit
 
 constexpr char KernelTime[] = "kernel", PageFaults[] = "page-faults";
+constexpr char Runnable[] = "runnable", Idle[] = "idle", Active[] = "active",
+               Serial[] = "serial", LockWait[] = "lock-wait",
+               LockBlame[] = "lock-blame", LockSpin[] = "lock-spin",
+               SpinBlame[] = "spin-blame";
+/// Those that are not usual, but whose names are Footfall's own.
+constexpr llvm::StringLiteral RoutineNames[] = {
+    KernelTime, PageFaults, Runnable,  Idle,     Active,
+    Serial,     LockWait,   LockBlame, LockSpin, SpinBlame};
 
 struct Metric {
   std::string Name;
@@ -42,6 +50,8 @@ struct Metric {
   /// Any run has it where the machine allows, so it is shown only if it
   /// matters.
   bool IsRoutine = false;
+  /// It says why threads waited, or for whom. Reports sum those up in words.
+  bool IsOfWaits = false;
 
   /// What one sample stands for, if it has other samples than those that the
   /// profile counts. Otherwise zero.
@@ -70,6 +80,8 @@ public:
 
   /// Only among those that are present.
   std::optional<MetricId> find(llvm::StringRef Name) const;
+  /// The same, if it is one that is of waits, and not an import's.
+  std::optional<MetricId> findOfWaits(llvm::StringRef Name) const;
   std::vector<MetricId> present() const;
   /// Those that are present and not usual.
   std::vector<MetricId> others() const;

@@ -57,6 +57,8 @@ Placement::Placement(const trace::Trace &File, Profile &Out, Catalog &Program)
       Reach(S.Node);
     for (const trace::Measure &M : File.Measures)
       Reach(M.Node);
+    for (const trace::Lock &L : File.Waited.Locks)
+      Reach(L.Node);
   }
   for (const Node &N : File.Nodes)
     if (stateOf(N).IsRenamed)

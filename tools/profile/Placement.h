@@ -57,6 +57,9 @@ public:
   /// None for a Thread record that is missing.
   Index threadOf(trace::Id Record) const;
 
+  /// The top of a thread's tree.
+  Index rootOf(Index Thread) const { return Roots.lookup(Thread); }
+
   /// None for a Module record that is missing.
   Index moduleFor(trace::Id Id);
 

@@ -21,6 +21,8 @@ struct Set {
   std::string Format;
   /// False if a filter left the whole process out.
   bool IsSelected = true;
+  /// None if it does not know why its threads waited.
+  std::optional<trace::Activity> Threads;
 
   /// Damage to events shows only once they have been read.
   const std::string &damage() const {
@@ -36,6 +38,12 @@ struct Set {
   }
 };
 
+struct Position {
+  Index File = None;
+  uint32_t Line = 0;
+  auto operator<=>(const Position &) const = default;
+};
+
 struct Thread {
   Index Set;
   uint32_t Tid;
@@ -46,6 +54,40 @@ struct Thread {
   uint64_t OutsideNs = 0;
   /// Left out at the user's request.
   uint64_t ExcludedNs = 0;
+  /// The part of its idle time in which it waited for a time to pass, or for a
+  /// child.
+  uint64_t AsleepNs = 0;
+};
+
+/// One that a thread has waited for, in one set.
+struct Lock {
+  Index Set;
+  file::LockKind Kind;
+  /// Zero if it is not known, or if the record stands for many.
+  uint64_t Address;
+  /// The variable that it is in, or a task's name. Empty if neither is known.
+  std::string Name;
+  uint32_t Offset;
+  /// The function that initialised it, if that is known, and where.
+  std::string MadeIn;
+  Position MadeAt;
+};
+
+/// A part of one context's own time that was spent waiting for a lock, or of
+/// its blame.
+struct LockUse {
+  enum Role : uint8_t {
+    Waiter,
+    Holder,
+    /// It has no time. The thread is stuck there, in a cycle of waits.
+    Stuck
+  };
+  Index Context, Lock;
+  Role As;
+  bool IsSpinning;
+  uint64_t Ns;
+  /// For one that is stuck: the thread that holds the lock.
+  Index HeldBy = None;
 };
 
 struct Module {
@@ -78,12 +120,6 @@ struct File {
   std::vector<std::string> Digests;
   /// Null unless the profile has a copy.
   std::shared_ptr<const std::string> Text;
-};
-
-struct Position {
-  Index File = None;
-  uint32_t Line = 0;
-  auto operator<=>(const Position &) const = default;
 };
 
 struct Function {
@@ -218,6 +254,7 @@ struct Description {
   std::optional<MetricId> Chosen;
   std::vector<Set> Sets;
   std::vector<Thread> Threads;
+  std::vector<Lock> Locks;
   std::vector<Module> Modules;
   std::vector<File> Files;
   /// Some of them never ran.
@@ -278,6 +315,7 @@ struct Profile : Description {
   /// Empty unless the profile was loaded so that lines can be filtered.
   std::vector<Flow> Flows;
   std::vector<Spot> Spots;
+  std::vector<LockUse> LockUses;
   RunningSums Sums;
 
   /// A context's own values. Its calls are the entries into it.
@@ -300,6 +338,8 @@ struct Profile : Description {
       Visit(F.Context);
     for (Spot &S : Spots)
       Visit(S.Context);
+    for (LockUse &U : LockUses)
+      Visit(U.Context);
   }
 
   bool hasTimeline() const {

@@ -156,6 +156,14 @@ void Sum::add(Profile Part) {
     MoveSite(C.Site, C.InlinedSite);
   for (Spot &S : Part.Spots)
     MoveSite(S.Site, S.InlinedSite);
+  for (Lock &L : Part.Locks) {
+    L.Set += Out.Sets.size();
+    renumber(L.MadeAt.File, NewFiles);
+  }
+  for (LockUse &U : Part.LockUses) {
+    U.Lock += Out.Locks.size();
+    Shift(U.HeldBy, FirstThread);
+  }
   for (Line &L : Part.Lines)
     renumber(L.Where.File, NewFiles);
   for (StatedTotal &S : Part.Stated) {
@@ -167,6 +175,8 @@ void Sum::add(Profile Part) {
   moveAll(Part.Contexts, Out.Contexts);
   moveAll(Part.Calls, Out.Calls);
   moveAll(Part.Spots, Out.Spots);
+  moveAll(Part.Locks, Out.Locks);
+  moveAll(Part.LockUses, Out.LockUses);
   moveAll(Part.InlinedSites, Out.InlinedSites);
   moveAll(Part.InlinedNames, Out.InlinedNames);
   moveAll(Part.Lines, Out.Lines);
@@ -223,7 +233,7 @@ void Sum::settleMetrics() {
     std::string Lack = settleMetric(Of);
     if (!Lack.empty() && Of < metric::NumUsual)
       Out.Notes.push_back(Subjects[Of].str() + Lack);
-    else if (!Lack.empty())
+    else if (!Lack.empty() && !Out.Metrics[Of].IsOfWaits)
       Others[Lack].push_back("'" + Out.Metrics[Of].Name + "'");
   }
   for (const auto &[Lack, Names] : Others)

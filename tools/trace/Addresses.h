@@ -52,6 +52,7 @@ struct Hit {
   uint32_t Slot;
   bool IsInKernel;
   uint64_t Count, Amount;
+  Id Self = 0;
 };
 
 struct SampledAddresses {

@@ -25,6 +25,25 @@ void keep(std::vector<Record> &List, const Cursor &In, Record R) {
     List.push_back(std::move(R));
 }
 
+/// \p Otherwise stands for a later writer's kinds.
+template <typename Kind> Kind known(Cursor &In, Kind Otherwise) {
+  uint64_t Value = In.number();
+  return Value <= static_cast<uint64_t>(Kind::Last) ? static_cast<Kind>(Value)
+                                                    : Otherwise;
+}
+
+Activity decodeActivity(Cursor &In) {
+  constexpr uint64_t Microsecond = 1000;
+  Activity Read{In.number(), In.number(), In.index()};
+  for (uint32_t Left = In.count(); Left; --Left)
+    Read.Periods.push_back({In.number() * Microsecond,
+                            In.number() * Microsecond,
+                            In.number() * Microsecond});
+  for (uint32_t Left = In.count(); Left; --Left)
+    Read.WithThreadsNs.push_back(In.number());
+  return Read;
+}
+
 /// Growing a large list copies it, and pages that are never used cost nothing.
 void makeRoom(Trace &Out, size_t NumBytes) {
   auto Reserve = [&](auto &List, size_t BytesForEach) {
@@ -152,8 +171,9 @@ void ChunkDecoder::decodeFields(file::Record Kind, Cursor &In) {
   case file::Record::Metric:
     return decodeMetric(In);
   case file::Record::Measure:
-    return keep(Out.Measures, In,
-                {relativeId(In, LastId), In.index(), In.index(), In.number()});
+    return keep(
+        Out.Measures, In,
+        {relativeId(In, LastId), In.index(), In.index(), In.number(), LastId});
   case file::Record::Event:
     return keep(Out.Sampled.Events, In, {LastId, In.string().str()});
   case file::Record::Binary:
@@ -175,7 +195,23 @@ void ChunkDecoder::decodeFields(file::Record Kind, Cursor &In) {
     return keep(Out.Sampled.Hits, In,
                 {In.index(), In.index(), relativeId(In, LastId),
                  relativeId(In, LastId), In.index(), In.index(),
-                 In.number() != 0, In.number(), In.number()});
+                 In.number() != 0, In.number(), In.number(), LastId});
+  case file::Record::Part:
+    return keep(Out.Waited.Parts, In,
+                {LastId, relativeId(In, LastId),
+                 known(In, file::PartKind::Other), In.number(), In.index(),
+                 In.number() != 0});
+  case file::Record::Lock:
+    return keep(Out.Waited.Locks, In,
+                {LastId, known(In, file::LockKind::Other), In.number(),
+                 In.string().str(), In.index(), In.index(), In.index()});
+  case file::Record::Deadlock:
+    return keep(Out.Waited.Deadlocks, In,
+                {In.index(), In.index(), In.index(), In.index()});
+  case file::Record::Activity:
+    if (Activity Read = decodeActivity(In); !In.failed())
+      Out.Waited.Threads = std::move(Read);
+    return;
   }
   In.fail();
 }

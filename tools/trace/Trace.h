@@ -7,6 +7,7 @@
 
 #include "trace/Addresses.h"
 #include "trace/Events.h"
+#include "trace/Waits.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
@@ -107,6 +108,7 @@ struct Measure {
   uint32_t Slot;
   Id Metric;
   uint64_t Amount;
+  Id Self = 0;
 };
 
 struct Trace {
@@ -123,6 +125,7 @@ struct Trace {
   std::vector<Measure> Measures;
   std::vector<std::string> Annotations;
   SampledAddresses Sampled;
+  Waits Waited;
   /// Null without a timeline.
   std::shared_ptr<const EventIndex> Timeline;
   /// Why reading stopped early; empty if it did not.

@@ -21,6 +21,7 @@ add_layer(viewer
   SOURCES
     answers/AssemblyAnswer.cpp
     answers/Captions.cpp
+    answers/Concurrency.cpp
     answers/FlameAnswer.cpp
     answers/FunctionAnswer.cpp
     answers/GraphAnswer.cpp

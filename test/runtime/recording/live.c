@@ -5,7 +5,7 @@
 // RUN:   footfall top $pid --count 2 --interval 10 | FileCheck %s --check-prefixes=LIVE,AGAIN && \
 // RUN:   footfall report | FileCheck %s --check-prefix=LIVE && \
 // RUN:   footfall report --json | grep '"complete":false.*"ending":"running"' && \
-// RUN:   %refuses footfall top $$ | FileCheck %s --check-prefix=PLAIN; \
+// RUN:   %refuses sh -c 'exec footfall top $$' | FileCheck %s --check-prefix=PLAIN; \
 // RUN:   status=$?; exec 3>&-; wait; test $status = 0
 // RUN: footfall report | FileCheck %s --check-prefix=DONE --implicit-check-not=Incomplete
 // RUN: %refuses footfall top 4194305 | FileCheck %s --check-prefix=GONE

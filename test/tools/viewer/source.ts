@@ -98,7 +98,7 @@ run(async () => {
 
   await step("at function granularity, a first line has its function's figures", async () => {
     const other = await open(plain);
-    await other.go("view=source&fn=main");
+    await other.go("view=source&fn=main&figure=time");
     for (const name of ["lookup", "rebuild", "churn"]) {
       const { calls, total_ns } = named(report(plain), name);
       const { values } = only(await other.rows(`[data-line="${at(`void ${name}`)}"]`));
@@ -109,7 +109,7 @@ run(async () => {
     await other.go("view=functions&figure=cycles");
     assert.match(
       await other.page.getByRole("note").innerText(),
-      /^The page shows time, since .*no 'cycles'.*--footfall-granularity=block/,
+      /^The page shows (time|active), since .*no 'cycles'.*--footfall-granularity=block/,
     );
   });
 

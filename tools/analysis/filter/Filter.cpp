@@ -32,6 +32,7 @@ public:
     copyCalls();
     copyOwnParts(P.Flows, Out.Flows);
     copyOwnParts(P.Spots, Out.Spots);
+    copyLockUses();
     describe();
     return std::move(Out);
   }
@@ -173,6 +174,13 @@ private:
     for (const Part &Each : From)
       if (Stays(Each))
         To.emplace_back(Each).Context = NewIndex[Each.Context];
+  }
+
+  void copyLockUses() {
+    for (const profile::LockUse &U : P.LockUses)
+      if ((Fates[U.Context] & Counted) &&
+          Out.Contexts[NewIndex[U.Context]].Function != None)
+        Out.LockUses.emplace_back(U).Context = NewIndex[U.Context];
   }
 
   void noteOmission() {

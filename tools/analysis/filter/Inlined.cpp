@@ -19,7 +19,7 @@ namespace {
 class Splitter {
 public:
   explicit Splitter(const Profile &P)
-      : P(P), Out{P, {}, P.Calls, P.Flows, P.Spots},
+      : P(P), Out{P, {}, P.Calls, P.Flows, P.Spots, P.LockUses},
         NewIndex(P.Contexts.size()) {}
 
   Profile run() {
@@ -46,6 +46,8 @@ public:
       C.From = caller(NewIndex[C.From], C.Site, C.InlinedSite);
       C.To = NewIndex[C.To];
     }
+    for (profile::LockUse &U : Out.LockUses)
+      U.Context = NewIndex[U.Context];
     for (profile::Spot &S : Out.Spots) {
       Index Host = NewIndex[S.Context];
       S.Context = caller(Host, S.Site, S.InlinedSite);

@@ -10,8 +10,6 @@ using namespace llvm;
 
 namespace footfall::analysis {
 
-constexpr uint64_t EnoughSamples = 30;
-
 bool hasCallsTo(const Profile &P, Index Callee) {
   return P.has(metric::Calls) && P.HasArcCounts &&
          (Callee == None || P.Functions[Callee].HasCalls);
@@ -22,7 +20,7 @@ static bool restsOnFewEvents(const Profile &P, const Figures &Row, Column C) {
   const Metric &M = P.Metrics[C.Of];
   uint64_t Amount = C.Over == Extent::Self ? Row.Self[C.Of] : Row.Total[C.Of];
   return P.hasProbes() && !M.IsExact && !M.isTime() && M.ForEachSample > 1 &&
-         Amount && Amount < EnoughSamples * M.ForEachSample;
+         Amount && Amount < FewSamples * M.ForEachSample;
 }
 
 static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
@@ -79,12 +77,12 @@ std::vector<MetricId> notableMetrics(const Profile &P) {
   std::vector<MetricId> Others = P.Metrics.others();
   erase_if(Others, [&](MetricId Of) {
     const Metric &M = P.Metrics[Of];
-    return M.IsRoutine &&
-           P.whole()[Of] <
-               (M.isTime()
-                    ? std::max(P.whole()[metric::Running] / WholeOverMuch,
-                               EnoughSamples * M.ForEachSample)
-                    : ManyFaults);
+    return M.IsOfWaits ||
+           (M.IsRoutine &&
+            P.whole()[Of] < (M.isTime() ? std::max(P.whole()[metric::Running] /
+                                                       WholeOverMuch,
+                                                   FewSamples * M.ForEachSample)
+                                        : ManyFaults));
   });
   return Others;
 }

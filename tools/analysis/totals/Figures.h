@@ -18,6 +18,9 @@ using profile::None;
 using profile::Profile;
 using profile::Values;
 
+/// A figure that rests on fewer samples than this says so.
+constexpr uint64_t FewSamples = 30;
+
 /// For a message about a profile that has no cycles or lines.
 constexpr llvm::StringLiteral HowToCountCycles =
     "build with --footfall-granularity=block, or use 'footfall run "
@@ -116,7 +119,7 @@ inline bool dividesByCalls(const Profile &P, const Figures &Row, MetricId Of,
 bool hasCallsTo(const Profile &P, Index Callee);
 
 /// The metrics that are not usual, less those that any run has and this one has
-/// little of.
+/// little of, and those of waits.
 std::vector<MetricId> notableMetrics(const Profile &P);
 
 /// Whether time is divided into running and waiting.

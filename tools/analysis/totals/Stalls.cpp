@@ -19,12 +19,11 @@ static uint64_t expectedNs(const Profile &P, const Figures &Own) {
 }
 
 Activity activityOf(const Profile &P, Index Function, const Figures &Own) {
-  constexpr uint64_t EnoughSamples = 30;
   // An imported file's cycles may be of any kind.
   if (!figureOf(P, Own, {metric::Cycles}, {Function}).isKnown() ||
       !P.Functions[Function].HasCycles || !isTimeSplit(P) ||
       figureOf(P, Own, {metric::Time}, {Function}).Is != Figure::Measured ||
-      samplesBehind(P, Own, Extent::Self, {Function}) < EnoughSamples ||
+      samplesBehind(P, Own, Extent::Self, {Function}) < FewSamples ||
       Own.Self[metric::Time] <= expectedNs(P, Own))
     return Activity::Computing;
   if (Own.Self[metric::Waiting] > Own.Self[metric::Running])

@@ -1,5 +1,6 @@
 // footfall report
 
+#include "analysis/threads/Waiting.h"
 #include "cli/options/SharedOptions.h"
 #include "cli/options/TimelineOptions.h"
 #include "report/format/Columns.h"
@@ -43,6 +44,9 @@ constexpr View Views[] = {
     {"modules", printGroups<GroupBy::Module>, Extent::Self, 15,
      JsonExtra::Modules},
     {"threads", report::printThreads, Extent::Total, 100},
+    {"locks", report::printLocks, Extent::Self, 10, JsonExtra::Locks},
+    {"parallelism", report::printParallelism, Extent::Self, 10,
+     JsonExtra::Parallelism},
     {"ranks", report::printRanks, Extent::Self, 30, JsonExtra::Ranks},
     {"durations", report::printDurations, Extent::Total, 10}};
 
@@ -97,13 +101,32 @@ protected:
   bool readsLines() const override { return Json; }
   bool showsLabels() const override { return !Json; }
 
+  /// Scripts, and the orders that have names, go by all of the time.
+  std::optional<profile::MetricId>
+  chooseMetric(const profile::Profile &P) const override {
+    if (Json || !SortName.empty() ||
+        is_contained({"threads", "locks", "ranks", "durations"}, ViewName))
+      return std::nullopt;
+    return ViewName == "parallelism" ? P.Metrics.findOfWaits(profile::Serial)
+                                     : analysis::findWorkMetric(P);
+  }
+
   Error show(const report::Page &To, const profile::Profile &P) override {
+    if ((ViewName == "locks" || ViewName == "parallelism") &&
+        !P.Metrics.findOfWaits(profile::LockWait))
+      return createStringError(
+          "--view " + ViewName +
+          " needs a whole profile from this version of Footfall, with its time "
+          "sampled");
     const View &Chosen =
         *find_if(Views, [&](const View &V) { return V.Name == ViewName; });
     report::ListOptions Options{{P.mainMetric(), Chosen.UsualOrder},
                                 All     ? SIZE_MAX
                                 : Limit ? Limit
                                         : Chosen.UsualLimit};
+    // A server's threads all have the same time.
+    if (ViewName == "threads" && !Json)
+      Options.By.Of = analysis::findWorkMetric(P).value_or(Options.By.Of);
     for (const report::Sorting &S : report::sortings())
       if (S.Name == SortName)
         Options.By = S.in(P);

@@ -2,6 +2,7 @@
 // standard error. Nothing that goes wrong after the program has started changes
 // the exit status, which is the program's too.
 
+#include "analysis/threads/Waiting.h"
 #include "analysis/totals/Labels.h"
 #include "cli/options/Rewriting.h"
 #include "cli/options/SharedOptions.h"
@@ -52,6 +53,7 @@ void printProfile(const report::Page &To, const run::Outcome &Done) {
   if (WIFSIGNALED(Done.WaitStatus))
     noteSignal(*P, Done);
   analysis::applyLabels(*P, {});
+  P->Chosen = analysis::findWorkMetric(*P);
   report::printFlat(To, *P, {{P->mainMetric()}, MostRows});
   To.line("Saved in " + shorten(Paths.front()) +
               (Paths.size() == 1

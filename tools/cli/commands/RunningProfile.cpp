@@ -3,10 +3,13 @@
 #include "cli/commands/RunningProfile.h"
 #include "trace/Reader.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+
+#include <set>
 
 using namespace llvm;
 
@@ -29,17 +32,16 @@ std::optional<std::string> findProfileIn(StringRef Maps) {
   return std::nullopt;
 }
 
-/// After "footfall run -- ./prog &", the id that the shell gives is footfall's.
-std::optional<std::string> findSupervisedProfile(const Twine &Pid) {
-  ErrorOr<std::string> Name = readAbout(Pid, "comm");
-  ErrorOr<std::string> Children = readAbout(Pid, "task/" + Pid + "/children");
-  if (!Name || *Name != "footfall\n" || !Children)
-    return std::nullopt;
-  for (StringRef Child : split(StringRef(*Children).trim(), ' '))
-    if (ErrorOr<std::string> Maps = readAbout(Child, "maps"))
-      if (std::optional<std::string> Path = findProfileIn(*Maps))
-        return Path;
-  return std::nullopt;
+/// Each thread has its own list of them.
+void appendChildren(const std::string &Pid, std::vector<std::string> &To) {
+  std::error_code Failure;
+  for (sys::fs::directory_iterator It("/proc/" + Pid + "/task", Failure), End;
+       It != End && !Failure; It.increment(Failure))
+    if (ErrorOr<std::string> Children = readAbout(
+            Pid, "task/" + sys::path::filename(It->path()) + "/children"))
+      for (StringRef Child : split(StringRef(*Children).trim(), ' '))
+        if (!Child.empty())
+          To.push_back(Child.str());
 }
 
 /// It leaves a pipe unread.
@@ -51,7 +53,8 @@ std::optional<trace::Process> processIn(StringRef Path) {
 
 /// In the order in which they were saved.
 std::vector<std::string> findSetsBeside(StringRef Path,
-                                        const trace::Process &Wanted) {
+                                        const trace::Process &Wanted,
+                                        bool WithDescendants) {
   StringRef Directory = sys::path::parent_path(Path);
   std::vector<std::pair<uint32_t, std::string>> Sets;
   std::error_code Failure;
@@ -65,7 +68,9 @@ std::vector<std::string> findSetsBeside(StringRef Path,
       continue;
     if (std::optional<trace::Process> Run = processIn(Other);
         Run && Run->Host == Wanted.Host &&
-        Run->Lineage.front() == Wanted.Lineage.front())
+        is_contained(
+            ArrayRef(Run->Lineage).take_front(WithDescendants ? SIZE_MAX : 1),
+            Wanted.Lineage.front()))
       Sets.emplace_back(Run->SaveNumber, Other);
   }
   sort(Sets);
@@ -76,7 +81,8 @@ std::vector<std::string> findSetsBeside(StringRef Path,
 
 } // namespace
 
-FollowedPaths::FollowedPaths(ArrayRef<std::string> Paths, bool AreLive) {
+FollowedPaths::FollowedPaths(ArrayRef<std::string> Paths, bool AreLive)
+    : HasDescendants(AreLive) {
   for (const std::string &Path : Paths) {
     std::optional<trace::Process> Run = processIn(Path);
     All.push_back(
@@ -85,19 +91,19 @@ FollowedPaths::FollowedPaths(ArrayRef<std::string> Paths, bool AreLive) {
 }
 
 std::vector<std::string> FollowedPaths::list() const {
-  std::vector<std::string> Paths;
+  SetVector<std::string, std::vector<std::string>, std::set<std::string>> Paths;
   for (const Followed &Each : All) {
     std::vector<std::string> Sets;
     if (Each.Running)
-      Sets = findSetsBeside(Each.Path, *Each.Running);
+      Sets = findSetsBeside(Each.Path, *Each.Running, HasDescendants);
     if (Sets.empty())
       Sets.push_back(Each.Path);
-    append_range(Paths, Sets);
+    Paths.insert(Sets.begin(), Sets.end());
   }
-  return Paths;
+  return Paths.takeVector();
 }
 
-Expected<std::string> findLiveFile(unsigned Pid) {
+Expected<std::vector<std::string>> findLiveFiles(unsigned Pid) {
   ErrorOr<std::string> Maps = readAbout(Twine(Pid), "maps");
   if (!Maps)
     return createStringError(
@@ -105,10 +111,18 @@ Expected<std::string> findLiveFile(unsigned Pid) {
             ? "no process has the id " + utostr(Pid) + "; check it with ps"
             : "cannot look into process " + utostr(Pid) + ": " +
                   Maps.getError().message() + "; run as its owner");
-  if (std::optional<std::string> Path = findProfileIn(*Maps))
-    return *Path;
-  if (std::optional<std::string> Path = findSupervisedProfile(Twine(Pid)))
-    return *Path;
+  // A keeper, or a child that has only just been forked, has another's file.
+  std::vector<std::string> Family{utostr(Pid)}, Paths;
+  for (size_t I = 0; I != Family.size(); ++I) {
+    ErrorOr<std::string> Its = I ? readAbout(Family[I], "maps") : Maps;
+    if (std::optional<std::string> Path =
+            Its ? findProfileIn(*Its) : std::nullopt;
+        Path && !is_contained(Paths, *Path))
+      Paths.push_back(*Path);
+    appendChildren(std::string(Family[I]), Family);
+  }
+  if (!Paths.empty())
+    return Paths;
   if (StringRef(*Maps).contains("/libfootfall_rt.so"))
     return createStringError(
         "process " + Twine(Pid) +

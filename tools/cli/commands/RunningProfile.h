@@ -9,16 +9,18 @@
 
 namespace footfall::cli {
 
-/// A save renames the file, so it has to be looked for every time. \p Pid may
-/// also be that of a "footfall run".
-llvm::Expected<std::string> findLiveFile(unsigned Pid);
+/// That of the process, and then those of its running descendants. It need have
+/// none itself, as a "footfall run" has not. A save renames a file, so they
+/// have to be looked for every time.
+llvm::Expected<std::vector<std::string>> findLiveFiles(unsigned Pid);
 
 /// Paths in which a live file stands for all the sets of its process: those
 /// that it has saved in that directory, and the one that it is recording.
 class FollowedPaths {
 public:
   /// Which files are live is decided now, and for good. With \p AreLive, all
-  /// were a moment ago, though a save may have come since.
+  /// were a moment ago, though a save may have come since. Each then stands for
+  /// its process's descendants too.
   FollowedPaths(llvm::ArrayRef<std::string> Paths, bool AreLive);
 
   std::vector<std::string> list() const;
@@ -30,6 +32,7 @@ private:
     std::optional<trace::Process> Running;
   };
   std::vector<Followed> All;
+  bool HasDescendants;
 };
 
 } // namespace footfall::cli

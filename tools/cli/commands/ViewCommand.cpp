@@ -115,6 +115,9 @@ public:
     if (Pid && !Inputs.Files.Paths.empty() &&
         !viewer::parseRemotePath(Inputs.Files.Paths.front()))
       return createStringError("give either --pid or a PATH");
+    if (IsOfInterval && (!Pid || !Viewer.Base.empty()))
+      return createStringError("--last needs --pid, and cannot go with --base");
+    Inputs.Files.Since = IsOfInterval ? &Readings : nullptr;
     Expected<std::string> Host = takeHost();
     if (!Host)
       return Host.takeError();
@@ -125,7 +128,9 @@ private:
   /// Those that mean something where the profile is.
   std::vector<Option> optionsOfServer() {
     std::vector<Option> Options{
-        {"--pid", "Follow this running program", &Pid, "PID"}};
+        {"--pid", "Follow this running program and its workers", &Pid, "PID"},
+        {"--last", "Show only what was recorded since the last refresh",
+         &IsOfInterval}};
     Viewer.declare(Options);
     Sources.declare(Options);
     Inputs.declareMetric(Options, "The metric that the page opens on");
@@ -184,7 +189,7 @@ private:
 
   Error checkPaths() {
     if (Pid)
-      return findLiveFile(Pid).moveInto(Inputs.Files.Paths.emplace_back());
+      return findLiveFiles(Pid).moveInto(Inputs.Files.Paths);
     // A later run is not to take the place of the one that is being viewed.
     if (Inputs.Files.Paths.empty()) {
       Expected<std::vector<input::InputFile>> Newest = input::findInputs({});
@@ -237,7 +242,8 @@ private:
     return Error::success();
   }
 
-  bool OpensNothing = false, EndsWithInput = false;
+  bool OpensNothing = false, EndsWithInput = false, IsOfInterval = false;
+  trace::Intervals Readings;
   unsigned Port = 0, Pid = 0;
   std::string Ssh = "ssh", RemoteProgram = "footfall";
   InputOptions Inputs;

@@ -99,6 +99,8 @@ Error ProfileCommand::run() {
   Expected<profile::Profile> Loaded = Inputs.load();
   if (!Loaded)
     return Loaded.takeError();
+  if (!Loaded->Chosen)
+    Loaded->Chosen = chooseMetric(*Loaded);
   if (showsLabels())
     Output.label(*Loaded);
   if (!outs().is_displayed())

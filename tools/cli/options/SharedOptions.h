@@ -37,6 +37,11 @@ protected:
   virtual bool readsLines() const = 0;
   virtual bool readsSystemLines() const { return false; }
   virtual bool showsLabels() const = 0;
+  /// The one to lead with, where the user has named none.
+  virtual std::optional<profile::MetricId>
+  chooseMetric(const profile::Profile &P) const {
+    return P.Chosen;
+  }
   virtual llvm::Error show(const report::Page &To,
                            const profile::Profile &P) = 0;
   bool wasGivenMetric() const { return !Inputs.Metric.empty(); }

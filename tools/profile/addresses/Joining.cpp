@@ -66,6 +66,11 @@ public:
         Wholes(All.Events.size()), Counts(All.Events.size()) {}
 
   void run() {
+    if (std::optional<MetricId> Of = P.Metrics.findOfWaits(Active))
+      OfAllRunning.push_back(*Of);
+    for (MetricId Of : P.Metrics.others())
+      if (P.Metrics[Of].PartOf == metric::Running)
+        OfRunning.push_back(Of);
     Matches.reserve(All.Stacks.size());
     std::vector<uint64_t> Sampled(All.Events.size());
     for (const SampledStack &S : All.Stacks) {
@@ -230,19 +235,27 @@ private:
   /// They are all of one context's running time.
   void addTime(ArrayRef<Share> Its) {
     Index From = Its.front().Context;
-    // Those that found it waiting stay.
-    uint64_t NumSamples = Own.raw(From, metric::Samples),
-             WholeNs = std::max(Own.raw(From, metric::Time), uint64_t{1}),
-             DoneNs = 0, NumDone = 0;
+    // Each moves in step with the time that it is spread over. So samples that
+    // found it waiting stay.
+    struct Moving {
+      MetricId Of;
+      uint64_t Amount, OverNs, Done = 0;
+    };
+    SmallVector<Moving> Parts;
+    for (MetricId Of : OfRunning)
+      Parts.push_back({Of, Own.raw(From, Of), Own.raw(From, metric::Running)});
+    for (MetricId Of : OfAllRunning)
+      Parts.push_back({Of, 1, 1});
+    Parts.push_back({metric::Samples, Own.raw(From, metric::Samples),
+                     Own.raw(From, metric::Time)});
+    uint64_t DoneNs = 0;
     for (const Share &S : Its) {
       auto [To, At] = placeOf(S);
       DoneNs += S.Amount;
-      uint64_t Due = (__uint128_t{NumSamples} * DoneNs + WholeNs / 2) / WholeNs;
-      const std::pair<MetricId, uint64_t> Parts[] = {
-          {metric::Time, S.Amount},
-          {metric::Running, S.Amount},
-          {metric::Samples, Due - std::exchange(NumDone, Due)}};
-      for (auto [Of, Value] : Parts) {
+      for (auto &[Of, Amount, OverNs, Done] : Parts) {
+        uint64_t Due = (__uint128_t{Amount} * DoneNs + OverNs / 2) /
+                       std::max(OverNs, uint64_t{1});
+        uint64_t Value = Due - std::exchange(Done, Due);
         Own.at(From, Of) -= Value;
         Own.at(To, Of) += Value;
         addSpot(To, At, Of, Value);
@@ -265,7 +278,8 @@ private:
           All.NumSets[Time], NumSets));
     if (none_of(P.Modules, std::mem_fn(&Module::HasTimedLines)))
       return;
-    for (MetricId Of : {metric::Time, metric::Running, metric::Samples})
+    P.Metrics[metric::Samples].HasLines = true;
+    for (MetricId Of : concat<MetricId>(OfAllRunning, OfRunning))
       P.Metrics[Of].HasLines = true;
     for (std::optional<MetricId> Of : Metrics)
       if (Of)
@@ -282,6 +296,8 @@ private:
     constexpr uint64_t BriefNs = 10000000;
     return S.Run.Addresses.hasSamples() || S.Run.ElapsedNs > BriefNs;
   });
+  /// The metrics that have all of the running time, and those that have some.
+  std::vector<MetricId> OfAllRunning{metric::Time, metric::Running}, OfRunning;
   /// By stack.
   std::vector<Matcher::Match> Matches;
   DenseMap<Index, SmallVector<Index>> Paths;

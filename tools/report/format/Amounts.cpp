@@ -61,8 +61,10 @@ std::string formatCost(const Profile &P, Figure Cost, uint64_t Samples) {
 }
 
 std::string describeShare(const Profile &P, uint64_t Part, uint64_t Whole) {
-  return (Part ? formatShare(Part, Whole) : "0%") + " of the " +
-         P.Metrics[P.mainMetric()].Name;
+  const Metric &M = P.Metrics[P.mainMetric()];
+  bool IsAdjective = M.IsOfWaits && !StringRef(M.Name).contains('-');
+  return (Part ? formatShare(Part, Whole) : "0%") + " of the " + M.Name +
+         (IsAdjective ? " time" : "");
 }
 
 } // namespace footfall::report

@@ -1,6 +1,7 @@
 // A figure that the profile lacks has no column, and an estimate has a "~".
 
 #include "report/format/Columns.h"
+#include "analysis/threads/Waiting.h"
 #include "report/format/Units.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -57,9 +58,14 @@ Columns::Columns(const Profile &P, const Flat &Totals, Column By, Lead First)
   Add(IsSelfFirst && Main == metric::Time &&
           Totals.Total[metric::Waiting] > Totals.Total[metric::Time] / 20,
       {"waiting", {metric::Waiting}, false, true});
+  bool IsOfWork = analysis::leadsWithWork(P);
+  for (StringRef Name : {profile::LockWait, profile::Runnable})
+    if (std::optional<MetricId> Of = P.Metrics.findOfWaits(Name))
+      Add(IsSelfFirst && IsOfWork && !analysis::isMinorWait(P, *Of),
+          {Name.str(), {*Of}, false, true});
   for (MetricId Of : analysis::notableMetrics(P))
     Add(IsSelfFirst && P.Metrics[Of].IsRoutine && P.Metrics[Of].isTime() &&
-            (Main == metric::Time || Main == metric::Running),
+            (Main == metric::Time || Main == metric::Running || IsOfWork),
         {P.Metrics[Of].Name, {Of}, false, true});
   Add(Main != metric::Calls, Total);
   Add(true, {"calls", {metric::Calls}});

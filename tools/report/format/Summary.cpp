@@ -1,10 +1,12 @@
 // The wording of everything that is not a figure.
 
 #include "report/format/Summary.h"
+#include "analysis/threads/Waiting.h"
 #include "analysis/timeline/EventTotals.h"
 #include "analysis/totals/Stalls.h"
 #include "names/ShortNames.h"
 #include "report/format/Units.h"
+#include "report/format/Waits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -64,6 +66,23 @@ void printSets(const Page &To, const Profile &P) {
                  Ink::Bold);
 }
 
+void printWaits(const Page &To, const Profile &P, const Values &Sum) {
+  constexpr uint64_t RunningOverMuch = 10;
+  std::string Causes = describeWaiting(P, Sum);
+  uint64_t ForLocksNs = 0;
+  for (const profile::LockUse &U : P.LockUses)
+    ForLocksNs += U.As == profile::LockUse::Waiter ? U.Ns : 0;
+  if (std::optional<MetricId> Spin = P.Metrics.findOfWaits(profile::LockSpin);
+      Spin && Sum[*Spin] > Sum[metric::Running] / RunningOverMuch)
+    Causes += " Of the running, " + formatTime(Sum[*Spin]) +
+              " was spinning for locks.";
+  if (!Causes.empty() && ForLocksNs > Sum[metric::Running] / RunningOverMuch)
+    Causes += " 'footfall report --view locks' shows who held them.";
+  To.paragraph(StringRef(Causes).ltrim());
+  if (analysis::leadsWithWork(P))
+    To.paragraph(describeIdleness(P, Sum));
+}
+
 void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
   const Values &Sum = Totals.Total;
   std::vector<std::string> Parts;
@@ -83,7 +102,7 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
   if (P.has(metric::Cycles) && (!P.Metrics[metric::Cycles].IsStandIn ||
                                 P.mainMetric() == metric::Cycles))
     Parts.push_back(describeAmount(P, metric::Cycles, Sum[metric::Cycles]));
-  if (is_contained(Others, P.mainMetric()))
+  if (is_contained(Others, P.mainMetric()) && !analysis::leadsWithWork(P))
     Parts.push_back(describeAmount(P, P.mainMetric(), Sum[P.mainMetric()]));
   Others = analysis::notableMetrics(P);
   erase(Others, P.mainMetric());
@@ -93,6 +112,7 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
   if (NumThreads > countSets(P))
     Parts.push_back(formatCount(NumThreads, "thread"));
   To.paragraph(join(Parts, ", "));
+  printWaits(To, P, Sum);
 
   constexpr size_t MostOthers = 16;
   Parts.clear();
@@ -284,6 +304,9 @@ void printSummary(const Page &To, const Profile &P, const Flat &Totals) {
         To.paragraph("Note: " + Text);
   printSampling(To, P);
   printLosses(To, P);
+  for (const std::vector<std::string> &Lines : describeDeadlocks(P))
+    for (const std::string &Line : Lines)
+      To.line((&Line == Lines.data() ? "" : "  ") + printable(Line), Ink::Hot);
   To.line();
 }
 

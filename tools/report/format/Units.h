@@ -3,14 +3,15 @@
 #ifndef FOOTFALL_REPORT_FORMAT_UNITS_H
 #define FOOTFALL_REPORT_FORMAT_UNITS_H
 
+#include "analysis/totals/Figures.h"
+
 #include "llvm/ADT/StringRef.h"
 
 #include <optional>
 
 namespace footfall::report {
 
-/// A time that rests on fewer samples than this says how many.
-constexpr uint64_t FewSamples = 30;
+using analysis::FewSamples;
 
 /// "1,234,567": exact.
 std::string formatCount(uint64_t Count);

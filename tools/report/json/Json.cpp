@@ -7,6 +7,7 @@
 #include "analysis/totals/Threads.h"
 #include "analysis/tree/TreeTrim.h"
 #include "report/format/Columns.h"
+#include "report/json/ThreadsJson.h"
 #include "report/json/TimelineJson.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -102,11 +103,19 @@ private:
   }
 
   void writeThreads() {
-    Out.list("threads", analysis::sumThreads(P, Options.By),
+    std::vector<analysis::ThreadRow> Threads =
+        analysis::sumThreads(P, Options.By);
+    std::vector<size_t> Groups(Threads.size());
+    for (auto [Number, G] : enumerate(groupThreads(Threads, Options.By)))
+      for (size_t Member : G.Members)
+        Groups[Member] = Number;
+    Out.list("threads", Threads,
              [&](JsonObject &Row, const analysis::ThreadRow &T) {
                Row.number("pid", T.Pid);
                Row.number("tid", T.Tid);
                Row.text("name", T.Name);
+               Row.text("start", T.Start, !T.Start.empty());
+               Row.number("group", Groups[&T - Threads.data()]);
                Row.text("host", T.Host);
                Row.value("rank", T.Rank);
                Row.number("count", T.NumThreads);
@@ -171,6 +180,10 @@ private:
       return writeGroups("modules", GroupBy::Module);
     case JsonExtra::Ranks:
       return writeRanks();
+    case JsonExtra::Locks:
+      return writeLocks(Out, P);
+    case JsonExtra::Parallelism:
+      return writeParallelism(Out, P);
     }
   }
 

@@ -18,7 +18,9 @@ enum class JsonExtra : uint8_t {
   Classes,
   Files,
   Modules,
-  Ranks
+  Ranks,
+  Locks,
+  Parallelism
 };
 
 /// The bottom-up tree is the one thing that cannot be whole.

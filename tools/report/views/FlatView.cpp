@@ -11,7 +11,11 @@ namespace footfall::report {
 void printFlat(const Page &To, const Profile &P, const ListOptions &Options) {
   Flat Figures = analysis::flatten(P);
   printSummary(To, P, Figures);
+  printFunctions(To, P, Figures, Options);
+}
 
+void printFunctions(const Page &To, const Profile &P, const Flat &Figures,
+                    const ListOptions &Options) {
   Columns Layout(P, Figures, Options.By, Columns::Lead::Self);
   Table List = Layout.makeTable("function");
   std::vector<Index> Order = Figures.sorted(P, Options.By);

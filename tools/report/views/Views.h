@@ -21,6 +21,9 @@ struct ListOptions {
 };
 
 void printFlat(const Page &To, const Profile &P, const ListOptions &Options);
+/// Its table alone.
+void printFunctions(const Page &To, const Profile &P, const Flat &Figures,
+                    const ListOptions &Options);
 void printTree(const Page &To, const Profile &P, const ListOptions &Options);
 void printBottomUp(const Page &To, const Profile &P,
                    const ListOptions &Options);
@@ -29,6 +32,9 @@ void printGroups(const Page &To, const Profile &P, const ListOptions &Options,
                  analysis::GroupBy Kind);
 void printRanks(const Page &To, const Profile &P, const ListOptions &Options);
 void printThreads(const Page &To, const Profile &P, const ListOptions &Options);
+void printLocks(const Page &To, const Profile &P, const ListOptions &Options);
+void printParallelism(const Page &To, const Profile &P,
+                      const ListOptions &Options);
 /// Needs the options' Lengths.
 void printDurations(const Page &To, const Profile &P,
                     const ListOptions &Options);

@@ -32,6 +32,7 @@ Callee imported(StringRef Name) {
   for (const auto &Watched : abi::WatchedFunctions)
     if (Name == Watched.Name)
       Result.Around = Watched.Around;
+  Result.Locks = abi::findNotedFunction(Name);
   return Result;
 }
 

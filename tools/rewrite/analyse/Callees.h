@@ -5,6 +5,7 @@
 
 #include "rewrite/analyse/Module.h"
 
+#include "footfall/abi/Locks.h"
 #include "footfall/abi/WatchedCalls.h"
 
 namespace footfall::rewrite {
@@ -27,6 +28,8 @@ struct Callee {
   /// For an indirect one: where the target's address is.
   Operand Pointer;
   abi::Events Around;
+  /// Null unless it needs a note.
+  const abi::LockFunction *Locks = nullptr;
 };
 
 Callee calleeOf(const Module &M, const Instruction &I);

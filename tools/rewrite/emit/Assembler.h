@@ -41,6 +41,8 @@ public:
 
   void load(Operand From, Register To) { wide(0x8b, To, From); }
   void store(Register From, Operand To) { wide(0x89, From, To); }
+  void store32(Register From, Operand To) { encode(false, 0x89, From, To); }
+  void clear32(Operand Place);
   void lea(Operand From, Register To) { wide(0x8d, To, From); }
   void lea32(Operand From, Register To) { encode(false, 0x8d, To, From); }
   void loadSigned32(Operand From, Register To) { wide(0x63, To, From); }
@@ -61,6 +63,8 @@ public:
   void compareNumber(int32_t Right, Operand Left) {
     arithmetic(7, Right, Left);
   }
+  void multiply32(uint32_t Factor, Register From, Register To);
+  void shiftRight32(uint8_t By, Register R);
   void storeNumber(int32_t Value, Operand To);
   void testByte(uint8_t Mask, Operand Place);
   void ret(uint16_t Pop = 0);

@@ -230,6 +230,8 @@ private:
     const CallSite *Site = P.siteAt(At);
     if (Site && M.SwitchesStacks && copiesMemory(Site->To))
       Probe.announceCopyCall();
+    if (Site && Site->To.Locks)
+      Probe.noteLock(*Site->To.Locks);
     if (Site)
       Probe.beforeCall(*Site, Live.Before[At]);
     // Any other tail call may yet be handed over, and its event with it.

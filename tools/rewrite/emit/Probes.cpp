@@ -414,8 +414,32 @@ void ProbeWriter::announce(abi::Events Around) {
 
 void ProbeWriter::announceReturn() {
   HelperCall Slow(Out);
+  Out.store(Rax, Slow.word(0));
   Slow.call(Helper::AfterCall);
   Slow.finish();
+}
+
+/// None of these callees is variadic, so %rax is free. %r11 gets what it may
+/// be holding already.
+void ProbeWriter::noteLock(const abi::LockFunction &Callee) {
+  constexpr Register Arguments[] = {Rdi, Rsi, Rdx};
+  Register Lock = Rdi;
+  if (Callee.Argument == abi::NoArgument)
+    Out.storeNumber(abi::UnnamedLock, Operand::of(Lock));
+  else
+    Lock = Arguments[Callee.Argument];
+  Out.load(Out.Runtime.threadOffset(), R11);
+  if (Callee.Step != abi::LockStep::Gives)
+    Out.store(Lock, threadWord(R11, abi::WantedLockOffset));
+  if (Callee.Step == abi::LockStep::Wants)
+    return;
+  Out.multiply32(abi::LockFactor, Lock, Rax);
+  Out.shiftRight32(abi::LockShift, Rax);
+  Operand Entry = threadWord(R11, abi::HeldLocksOffset);
+  Entry.Index = Rax;
+  Entry.Scale = sizeof(uint32_t);
+  Callee.Step == abi::LockStep::Gives ? Out.clear32(Entry)
+                                      : Out.store32(Lock, Entry);
 }
 
 } // namespace footfall::rewrite

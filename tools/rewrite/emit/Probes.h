@@ -52,6 +52,8 @@ public:
 
   void announce(abi::Events Around);
   void announceReturn();
+  /// Before beforeCall, which may leave a test in the flags.
+  void noteLock(const abi::LockFunction &Callee);
 
 private:
   Scratch borrow(RegisterSet Live, Scratch::Needs Wanted) {

@@ -95,7 +95,7 @@ Tallies Reply::talliesOf(Index Id) const {
 std::vector<MetricId> Reply::offered() const {
   // Each one has answers of its own, and each answer has every metric.
   constexpr size_t MostRecorded = 32;
-  std::vector<MetricId> Metrics = Shown.metrics();
+  std::vector<MetricId> Metrics = Shown.usefulMetrics();
   if (isRecorded())
     Metrics.resize(std::min(Metrics.size(), MostRecorded));
   for (MetricId Extra : {chooseMetric(Of, Shown, ""), By})

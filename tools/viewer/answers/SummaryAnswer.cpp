@@ -4,7 +4,9 @@
 #include "analysis/totals/Lookup.h"
 #include "report/format/Summary.h"
 #include "report/format/Units.h"
+#include "report/format/Waits.h"
 #include "report/json/JsonObject.h"
+#include "viewer/answers/Concurrency.h"
 #include "viewer/answers/Lanes.h"
 #include "viewer/answers/Reply.h"
 
@@ -82,6 +84,8 @@ void writeRemarks(Reply &R, StringRef Name, ArrayRef<std::string> Remarks) {
 std::vector<std::string> findWarnings(Reply &R) {
   Scene &Whole = R.Of.whole();
   std::vector<std::string> Warnings = report::describeLosses(Whole.profile());
+  for (ArrayRef<std::string> Lines : report::describeDeadlocks(Whole.profile()))
+    Warnings.push_back(join(Lines, "\n  "));
   if (!R.Shown.compares())
     return Warnings;
   for (const std::string &Loss :
@@ -96,6 +100,11 @@ std::vector<std::string> findWarnings(Reply &R) {
 std::vector<std::string> findNotes(Reply &R) {
   const Profile &P = R.Shown.profile();
   std::vector<std::string> Notes = P.Notes;
+  if (std::string Idle = R.By == P.Metrics.findOfWaits(profile::Active)
+                             ? report::describeIdleness(P, P.whole())
+                             : "";
+      !Idle.empty())
+    Notes.push_back(Idle);
   append_range(Notes, report::describeSampling(P));
   // Coarse contexts have a warning of their own.
   if (P.HasEstimatedPaths && !P.hasProbes())
@@ -111,7 +120,7 @@ std::vector<std::string> findNotes(Reply &R) {
     Notes.push_back(report::formatTime(Ns) +
                     " more was excluded, in system calls, in loading "
                     "libraries, or while the process was stopped.");
-  if (R.offered().size() < R.Shown.metrics().size())
+  if (R.offered().size() < R.Shown.usefulMetrics().size())
     Notes.emplace_back("This file has only some of the profile's metrics. For "
                        "another, export it with --metric.");
   if (!R.Shown.compares() && R.Of.whole().compares())
@@ -197,6 +206,7 @@ Error answerSummary(Reply &R) {
     R.Out.attribute("hottest", R.mention(Order.front()));
   R.Out.attribute("numFunctions", Order.size());
 
+  writeConcurrency(R);
   writeRemarks(R, "warnings", findWarnings(R));
   writeRemarks(R, "notes", findNotes(R));
   R.Out.attribute("running", R.Of.From.IsBehind ||

@@ -61,7 +61,7 @@ void writeLevel(Reply &R, Outline &Rows, StringRef Path) {
 
   std::vector<std::string> Own(IsByName ? Level.size() : 0);
   ArrayRef<std::string> Labels = R.labels();
-  std::vector<MetricId> Metrics = R.Shown.metrics();
+  std::vector<MetricId> Metrics = R.Shown.usefulMetrics();
   std::vector<std::pair<StringRef, Index>> Named;
   std::vector<std::pair<std::pair<analysis::Rank, analysis::NameOrder>, Index>>
       Ranked;

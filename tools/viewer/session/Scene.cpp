@@ -1,6 +1,7 @@
 // Applies the filters just as a report or a diff does.
 
 #include "viewer/session/Scene.h"
+#include "analysis/threads/Waiting.h"
 
 using namespace llvm;
 
@@ -40,9 +41,22 @@ std::vector<MetricId> Scene::metrics() const {
   // Beside time, they say nothing new.
   if (is_contained(Common, metric::Time))
     erase(Common, metric::Samples);
-  if (auto First = find(Common, P.mainMetric()); First != Common.end())
+  if (auto First =
+          find(Common, analysis::findWorkMetric(P).value_or(P.mainMetric()));
+      First != Common.end())
     std::rotate(Common.begin(), First, First + 1);
   return Common;
+}
+
+std::vector<MetricId> Scene::usefulMetrics() const {
+  std::vector<MetricId> Useful = metrics();
+  MetricId First = Useful.empty() ? 0 : Useful.front();
+  erase_if(Useful, [&](MetricId Of) {
+    return Of != First && all_of(sides(), [&](Side S) {
+             return analysis::isMinorWait(profile(S), Of);
+           });
+  });
+  return Useful;
 }
 
 analysis::Diff Scene::changes(MetricId Of) const {

@@ -34,6 +34,8 @@ public:
   /// Those that every side has and that are worth a choice, the most telling
   /// first.
   std::vector<MetricId> metrics() const;
+  /// Less those of waits that say little here.
+  std::vector<MetricId> usefulMetrics() const;
   /// Only for a comparison.
   analysis::Diff changes(MetricId Of) const;
   /// Any thread may have one made, but only one may expand them.

@@ -81,6 +81,47 @@ export interface Given {
   drop?: string;
 }
 
+/** Off the processor, and on it. */
+export interface LockTime {
+  wait: number;
+  spin: number;
+}
+
+/** A row of a tree of stacks. Each of its functions calls the next. */
+export interface LockPath extends LockTime {
+  depth: number;
+  ids: Id[];
+  place: string;
+}
+
+export interface Lock extends LockTime {
+  /** "mutex table". */
+  name: string;
+  waiters: LockPath[];
+  holders: LockPath[];
+}
+
+/** Threads of one name and start function. */
+export interface Pool {
+  name: string;
+  start: string;
+  count: number;
+  /** Running, runnable, waiting for locks, other waiting, and idle. */
+  times: number[];
+}
+
+export interface Concurrency {
+  locks: Lock[];
+  numLocks: number;
+  pools: Pool[];
+  processors: number;
+  /** The mean number of threads. */
+  running: number;
+  /** For each period of that length, how many were running, runnable, and waiting for locks. */
+  periods: number[][];
+  period: number;
+}
+
 export interface Summary extends Answer, Subject {
   title: string;
   old?: Subject;
@@ -108,6 +149,7 @@ export interface Summary extends Answer, Subject {
   estimated: boolean;
   /** Says that a flight recorder has dropped some of the range's events. */
   overwritten?: string;
+  concurrency?: Concurrency;
   timeline?: { begin: number; end: number; events: number; lanes: Lane[] };
 }
 

@@ -165,6 +165,15 @@ enum class Event : uint32_t {
   Survived,
   /// A call that can fork without running fork handlers returned.
   MaybeForked,
+  /// The value is the low half of a lock's address.
+  MakingLock,
+  /// The same, of an Ada protected object, which has its lock further on.
+  MakingProtected,
+  DestroyingLock,
+  /// A try at the WantedLock returned. The value is zero if it succeeded, or
+  /// for the second, if it failed.
+  TriedLock,
+  TestedLock,
   /// These two are never sent. The first depends on a system call's number.
   SystemCall,
   None,

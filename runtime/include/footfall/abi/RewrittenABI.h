@@ -42,6 +42,7 @@
   X(Copy, copy)                                                                \
   /* (packed Events, the call's first and second arguments) */                 \
   X(BeforeCall, before_call)                                                   \
+  /* (the call's result) */                                                    \
   X(AfterCall, after_call)                                                     \
   /* (first Unit, the end of the last): the module has been loaded. */         \
   X(Load, load)                                                                \
@@ -92,6 +93,9 @@ struct alignas(16) ThreadWords {
   uint32_t NumLeases, BusyAt;
   /// The one that it used last.
   const FrameWindow *Frames;
+  /// See Locks.h.
+  uint64_t WantedLock;
+  uint32_t HeldLocks[32];
 };
 
 } // namespace footfall::abi

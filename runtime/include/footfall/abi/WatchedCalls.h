@@ -27,24 +27,56 @@ struct Events {
 constexpr Events AroundExit{Event::BeforeExit};
 constexpr Events AroundExec{Event::BeforeExec, Event::Survived};
 constexpr Events AroundFork{Event::None, Event::MaybeForked};
+constexpr Events AroundMaking{Event::MakingLock};
+constexpr Events AroundProtected{Event::MakingProtected};
+constexpr Events AroundDestroying{Event::DestroyingLock};
+constexpr Events AroundTry{Event::None, Event::TriedLock};
+constexpr Events AroundTest{Event::None, Event::TestedLock};
 
 constexpr struct {
   const char *Name;
   Events Around;
-} WatchedFunctions[] = {{"_exit", AroundExit},
-                        {"_Exit", AroundExit},
-                        {"execl", AroundExec},
-                        {"execle", AroundExec},
-                        {"execlp", AroundExec},
-                        {"execv", AroundExec},
-                        {"execve", AroundExec},
-                        {"execveat", AroundExec},
-                        {"execvp", AroundExec},
-                        {"execvpe", AroundExec},
-                        {"fexecve", AroundExec},
-                        {"daemon", {Event::BeforeDaemon, Event::Survived}},
-                        {"_Fork", AroundFork},
-                        {"syscall", {Event::SystemCall, Event::SystemCall}}};
+} WatchedFunctions[] = {
+    {"_exit", AroundExit},
+    {"_Exit", AroundExit},
+    {"execl", AroundExec},
+    {"execle", AroundExec},
+    {"execlp", AroundExec},
+    {"execv", AroundExec},
+    {"execve", AroundExec},
+    {"execveat", AroundExec},
+    {"execvp", AroundExec},
+    {"execvpe", AroundExec},
+    {"fexecve", AroundExec},
+    {"daemon", {Event::BeforeDaemon, Event::Survived}},
+    {"_Fork", AroundFork},
+    {"syscall", {Event::SystemCall, Event::SystemCall}},
+    {"pthread_mutex_init", AroundMaking},
+    {"pthread_rwlock_init", AroundMaking},
+    {"mtx_init", AroundMaking},
+    {"omp_init_lock", AroundMaking},
+    {"omp_init_nest_lock", AroundMaking},
+    {"system__tasking__protected_objects__initialize_protection",
+     AroundProtected},
+    {"system__tasking__protected_objects__"
+     "entries__initialize_protection_entries",
+     AroundProtected},
+    {"system__tasking__protected_objects__"
+     "single_entry__initialize_protection_entry",
+     AroundProtected},
+    {"pthread_mutex_destroy", AroundDestroying},
+    {"pthread_rwlock_destroy", AroundDestroying},
+    {"mtx_destroy", AroundDestroying},
+    {"pthread_rwlock_tryrdlock", AroundTry},
+    {"pthread_rwlock_trywrlock", AroundTry},
+    {"pthread_rwlock_timedrdlock", AroundTry},
+    {"pthread_rwlock_timedwrlock", AroundTry},
+    {"pthread_rwlock_clockrdlock", AroundTry},
+    {"pthread_rwlock_clockwrlock", AroundTry},
+    {"omp_test_lock", AroundTest},
+    {"omp_test_lock_", AroundTest},
+    {"omp_test_nest_lock", AroundTest},
+    {"omp_test_nest_lock_", AroundTest}};
 
 constexpr Events aroundSystemCall(uint64_t Number) {
   switch (Number) {

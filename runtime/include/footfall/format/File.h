@@ -84,7 +84,49 @@ enum class Record : uint8_t {
   Address = 13,
   Caller = 14,
   Hit = 15,
-  Last = Hit,
+  Part = 16,
+  Lock = 17,
+  Deadlock = 18,
+  Activity = 19,
+  Last = Activity,
+};
+
+/// What a Part record says of the time at a sample's place.
+enum class PartKind : uint8_t {
+  /// Waiting that has no record, such as for input.
+  Other = 0,
+  // Parts of waiting.
+  Runnable = 1,
+  /// For work, or for another thread to finish.
+  Idle = 2,
+  /// For a time to pass, or for a child to end.
+  Asleep = 3,
+  LockWait = 4,
+  // Parts of running.
+  LockSpin = 5,
+  /// Another thread of the process was running, or was ready to.
+  Accompanied = 6,
+  // Other threads' LockWait and LockSpin, while this place held the lock.
+  LockBlame = 7,
+  SpinBlame = 8,
+  Last = SpinBlame,
+};
+
+enum class LockKind : uint8_t {
+  None = 0,
+  /// Such as one of the C library's own.
+  Other = 1,
+  Mutex = 2,
+  ReaderWriter = 3,
+  Once = 4,
+  /// OpenMP's.
+  Critical = 5,
+  OpenMP = 6,
+  /// Ada's. The second is a task, to those that call its entries.
+  Protected = 7,
+  Rendezvous = 8,
+  File = 9,
+  Last = File,
 };
 
 /// How a metric's amounts in several sets make one.

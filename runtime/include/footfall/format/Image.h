@@ -64,7 +64,12 @@ enum class Kind : uint16_t {
   Address = 18,
   Caller = 19,
   Hit = 20,
-  Last = Hit,
+  /// See Waits.h.
+  Part = 21,
+  Lock = 22,
+  Deadlock = 23,
+  Activity = 24,
+  Last = Activity,
 };
 
 struct Header {
@@ -219,11 +224,12 @@ struct Sample {
   uint64_t Count, RunningNs, WaitingNs, ExcludedNs;
 };
 
-/// Follows each Sample, in an image with SharedNodes.
+/// Follows each Sample, in an image with SharedNodes, or whose writer knew of
+/// Parts.
 struct SamplePath {
   /// The Sample for the slot by which the nearest coarse node was entered.
   Ref Above;
-  /// Nonzero if a sample in this set has it on its path.
+  /// Nonzero if a sample in this set has it on its path, or it has a Part.
   uint32_t IsOnPath;
 };
 

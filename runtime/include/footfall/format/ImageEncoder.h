@@ -7,6 +7,7 @@
 
 #include "footfall/format/Addresses.h"
 #include "footfall/format/ImageView.h"
+#include "footfall/format/Waits.h"
 
 namespace footfall::image {
 
@@ -132,6 +133,14 @@ private:
       return encodeAs<Caller>(R, H);
     case Kind::Hit:
       return encodeAs<Hit>(R, H);
+    case Kind::Part:
+      return encodeAs<Part>(R, H);
+    case Kind::Lock:
+      return encodeAs<Lock>(R, H);
+    case Kind::Deadlock:
+      return encodeAs<Deadlock>(R, H);
+    case Kind::Activity:
+      return encodeAs<Activity>(R, H);
     case Kind::Void:
     case Kind::Text:
     case Kind::Baseline:
@@ -203,9 +212,10 @@ private:
   }
 
   void encode(Ref R, const Sample &S) {
-    const auto *Path = (Facts.Features & file::SharedNodes)
-                           ? Image.get<SamplePath>(R + sizeof(Sample))
-                           : nullptr;
+    const auto *Path =
+        (Facts.Features & file::SharedNodes) || Facts.LastKind >= Kind::Part
+            ? Image.get<SamplePath>(R + sizeof(Sample))
+            : nullptr;
     if (!S.Count && !S.RunningNs && !S.WaitingNs && !S.ExcludedNs &&
         !(Path && Path->IsOnPath))
       return;
@@ -277,6 +287,66 @@ private:
     number(H.IsInKernel != 0);
     number(H.Count);
     number(H.Amount);
+  }
+
+  void encode(Ref R, const Part &P) {
+    if (P.Ns == 0)
+      return;
+    begin(file::Record::Part, R);
+    relativeId(P.Sample, R);
+    number(static_cast<uint8_t>(P.Is));
+    number(P.Ns);
+    id(P.Lock);
+    number(P.IsOfWaiter != 0);
+  }
+
+  void encode(Ref R, const Lock &L) {
+    begin(file::Record::Lock, R);
+    number(static_cast<uint8_t>(L.Kind));
+    number(L.Address);
+    text(L.Name);
+    number(L.Offset);
+    id(L.Node);
+    number(slotNumber(L.Node, L.Slot));
+  }
+
+  void encode(Ref R, const Deadlock &D) {
+    // Acquire: pairs with the store that completes it.
+    Ref Wanted = __atomic_load_n(&D.Lock, __ATOMIC_ACQUIRE);
+    if (!Wanted)
+      return;
+    begin(file::Record::Deadlock, R);
+    id(D.Thread);
+    id(D.Sample);
+    id(Wanted);
+    id(D.Holder);
+  }
+
+  void encode(Ref R, const Activity &A) {
+    constexpr uint64_t Microsecond = 1000;
+    begin(file::Record::Activity, R);
+    number(A.StartNs);
+    number(A.PeriodNs);
+    number(A.NumProcessors);
+    list(A.Periods, [&](const Activity::Period &P) {
+      number(P.RunningNs / Microsecond);
+      number(P.RunnableNs / Microsecond);
+      number(P.LockWaitNs / Microsecond);
+    });
+    list(A.WithThreadsNs, [&](uint64_t Ns) { number(Ns); });
+  }
+
+  /// Without the zeroes at its end.
+  template <typename T, uint32_t Size, typename Writer>
+  void list(const T (&Items)[Size], Writer Write) {
+    const auto *Words = reinterpret_cast<const uint64_t *>(Items);
+    uint32_t NumWords = Size * (sizeof(T) / sizeof(*Words));
+    while (NumWords && !Words[NumWords - 1])
+      --NumWords;
+    uint32_t Count = (NumWords * sizeof(*Words) + sizeof(T) - 1) / sizeof(T);
+    number(Count);
+    for (uint32_t I = 0; I != Count; ++I)
+      Write(Items[I]);
   }
 
   void encodeMeasure(Ref R, const Node &N) {

@@ -47,6 +47,7 @@ function checkFlame(boxes: Item[], wanted: Table, column: string, whole: number)
       );
 }
 
+const WAITS = ["active", "runnable", "idle", "lock-wait", "lock-blame", "serial"];
 const HOTTEST = 'main .list:not([aria-label="Hot path"]) [data-fn].row';
 
 /** By the nodes' ids, since the graph shortens their names. */
@@ -141,11 +142,17 @@ async function checkReport(page: PageReader, command: string, figure: string): P
   const terminal = new Terminal(command, figure);
   const { totals, metrics } = terminal.report("flat");
   const tiles = await page.read("overview", ".tile[data-figure]");
+  // A metric of waits has no tile where it says next to nothing.
+  const { time = 0, active = 0 } = totals.metrics;
+  const isMinor = (name: string) =>
+    WAITS.includes(name) &&
+    name !== figure &&
+    (name === "active" ? time - active : (totals.metrics[name] ?? 0)) <= active / 20;
   assert.deepEqual(
     new Map(tiles.map(({ data }) => [data.figure, Number(data.value)])),
     new Map(
       metrics
-        .filter(({ name }) => name !== "samples")
+        .filter(({ name }) => name !== "samples" && !isMinor(name))
         .map(({ name }) => [name, totals.metrics[name]]),
     ),
   );

@@ -9,6 +9,7 @@ import type { Column } from "../figures";
 import { formatCount, formatExact, formatTime, formatValue } from "../format";
 import { coarseTag, functionName, presenceTag } from "../names";
 import type { Session, View } from "../session";
+import { concurrencySections } from "./concurrency";
 
 const NUM_HOTTEST = 15;
 
@@ -101,6 +102,7 @@ export class Overview implements View {
           pathColumns,
           true,
         ),
+      summary.concurrency && concurrencySections(session, summary.concurrency),
     );
   }
 

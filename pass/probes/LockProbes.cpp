@@ -1,0 +1,51 @@
+// The notes come before the call, so a tail call stays one.
+
+#include "probes/LockProbes.h"
+#include "x86_64/ProbeBuilder.h"
+
+#include "footfall/abi/Locks.h"
+
+using namespace llvm;
+using footfall::abi::LockStep;
+
+namespace footfall::pass {
+
+/// Null if a function of that name is declared in some other way.
+static Value *lockIn(CallBase &Call, uint8_t Argument, ProbeBuilder &Builder) {
+  if (Argument == abi::NoArgument)
+    return Builder.getInt64(abi::UnnamedLock);
+  return Argument < Call.arg_size() &&
+                 Call.getArgOperand(Argument)->getType()->isPointerTy()
+             ? Builder.CreatePtrToInt(Call.getArgOperand(Argument),
+                                      Builder.getInt64Ty())
+             : nullptr;
+}
+
+void insertLockNote(CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  const abi::LockFunction *Known =
+      Callee && Callee->isDeclaration()
+          ? abi::findNotedFunction(Callee->getName())
+          : nullptr;
+  if (!Known)
+    return;
+  ProbeBuilder Builder(&Call);
+  Value *Lock = lockIn(Call, Known->Argument, Builder);
+  if (!Lock)
+    return;
+  Value *Words = Builder.findCursorOnce();
+  if (Known->Step != LockStep::Gives)
+    Builder.store(Lock, Builder.field(Words, abi::WantedLockOffset));
+  if (Known->Step == LockStep::Wants)
+    return;
+  Value *Low = Builder.CreateTrunc(Lock, Builder.getInt32Ty());
+  Value *Index = Builder.CreateLShr(
+      Builder.CreateMul(Low, Builder.getInt32(abi::LockFactor)),
+      abi::LockShift);
+  Builder.store(Known->Step == LockStep::Gives ? Builder.getInt32(0) : Low,
+                Builder.CreateGEP(Builder.getInt32Ty(),
+                                  Builder.field(Words, abi::HeldLocksOffset),
+                                  Index));
+}
+
+} // namespace footfall::pass
