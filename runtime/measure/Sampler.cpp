@@ -21,7 +21,6 @@
 #include "arena/SearchTree.h"
 #include "keeper/Subject.h"
 #include "measure/Recording.h"
-#include "system/SystemCallSet.h"
 #include "waits/Activity.h"
 #include "waits/Parts.h"
 
@@ -372,7 +371,7 @@ bool Sampler::isWorking(Watched &W, char StateBefore,
   if (StateBefore && !Since.RanNs && !Since.HasNewTurn)
     return StateBefore == 'R' && W.IsWorking;
   const auto *S = arena::at<Sample>(W.Last.Place);
-  if (!S || (!S->HasSlept && S->SystemCall == SystemCallSet::NoCall))
+  if (!S || (!S->HasSlept && !isMeantToWait(*S)))
     return true;
   const Switches Before = W.Left;
   W.Left = W.Files.switches();

@@ -141,6 +141,14 @@ const abi::LockFunction *lockCall(uint8_t Number) {
                                           : nullptr;
 }
 
+bool isMeantToWait(const Sample &S) {
+  PartKind Is = causeOfCall(S.SystemCall).Is;
+  const abi::LockFunction *Callee = lockCall(S.LockCall);
+  return Is == PartKind::Idle || Is == PartKind::Asleep ||
+         S.SystemCall == SYS_sched_yield ||
+         (Callee && Callee->Kind == LockKind::None);
+}
+
 Want notedAt(const Sample &S, uint64_t CursorAddress) {
   const abi::LockFunction *Callee = lockCallAt(S);
   if (!Callee || Callee->Step == LockStep::Waits ||

@@ -30,6 +30,9 @@ uint8_t lockCallFor(uint32_t NameHash);
 /// Null for zero.
 const abi::LockFunction *lockCall(uint8_t Number);
 
+/// Whether its callee is one that does little else.
+bool isMeantToWait(const Sample &S);
+
 /// The lock that probes have noted for the call at \p S, if any. The thread's
 /// cursor is at \p CursorAddress.
 Want notedAt(const Sample &S, uint64_t CursorAddress);

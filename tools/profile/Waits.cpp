@@ -119,7 +119,8 @@ WaitReader::Shares WaitReader::read(const trace::Sample &S) const {
       break;
     }
   }
-  Own.Time.at(ForActive) = Own.Time[metric::Time] - Own.Time[ForIdle];
+  Own.Time.at(ForActive) =
+      Own.Time[metric::Time] - Own.Time[ForIdle] - Own.Time[ForRunnable];
   if (ForSerial)
     Own.Time.at(*ForSerial) = AloneNs;
   const trace::Deadlock *D = Stuck.lookup(S.Self);

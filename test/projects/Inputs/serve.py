@@ -114,6 +114,10 @@ handler, start = (("process_update_command", "worker_libevent") if kind == "memc
 calls = {each["name"]: each["calls"] for each in report["functions"]}
 assert calls[handler] == num_requests, (calls[handler], num_requests)
 
+# perf has two fifths of the time in this call.
+(sending,) = [each for each in report["functions"] if each["name"] in ("sendmsg", "writev")]
+assert sending["total_running_ns"] > 0.2 * running, sending
+
 workers = [each for each in report["threads"] if each["running_ns"] > used / 50]
 assert len(workers) == NUM_WORKERS, workers
 assert len({(each["start"], each["group"]) for each in workers}) == 1, workers

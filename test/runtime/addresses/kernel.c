@@ -29,7 +29,7 @@
 // ALL: all(f["metrics"]["kernel"]["self"] <= f["self_running_ns"] for f in report["functions"])
 // FRESH: near(line("touch", "page-faults"), 32768, 0.1)
 // USED: line("touch", "page-faults") < 1500
-// CHECK: self% self active {{(runnable )?}}kernel total active calls module
+// CHECK: self% self active kernel total active calls module
 // CHECK: Of the running time, the kernel has {{[0-9.]+}}%; outside it,
 // USER: Where the kernel's time went is an estimate
 // USER: ~{{[0-9.]+}} ms

@@ -59,10 +59,9 @@ Columns::Columns(const Profile &P, const Flat &Totals, Column By, Lead First)
           Totals.Total[metric::Waiting] > Totals.Total[metric::Time] / 20,
       {"waiting", {metric::Waiting}, false, true});
   bool IsOfWork = analysis::leadsWithWork(P);
-  for (StringRef Name : {profile::LockWait, profile::Runnable})
-    if (std::optional<MetricId> Of = P.Metrics.findOfWaits(Name))
-      Add(IsSelfFirst && IsOfWork && !analysis::isMinorWait(P, *Of),
-          {Name.str(), {*Of}, false, true});
+  if (std::optional<MetricId> Of = P.Metrics.findOfWaits(profile::LockWait))
+    Add(IsSelfFirst && IsOfWork && !analysis::isMinorWait(P, *Of),
+        {profile::LockWait, {*Of}, false, true});
   for (MetricId Of : analysis::notableMetrics(P))
     Add(IsSelfFirst && P.Metrics[Of].IsRoutine && P.Metrics[Of].isTime() &&
             (Main == metric::Time || Main == metric::Running || IsOfWork),

@@ -57,9 +57,12 @@ std::string describeIdleness(const Profile &P, const Values &Sum) {
   }
   if (Rest > Parts->IdleNs / IdleOverLittle)
     Words.push_back(formatTime(Rest) + " elsewhere");
-  return formatv("Idleness is {0} of the time, and is left out below: {1}.",
-                 formatShare(Parts->IdleNs, Sum[metric::Time]),
-                 join(Words, ", "));
+  return formatv(
+      "Idleness is {0} of the time, and is left out below: {1}.{2}",
+      formatShare(Parts->IdleNs, Sum[metric::Time]), join(Words, ", "),
+      analysis::isMinorWait(P, *P.Metrics.findOfWaits(profile::Runnable))
+          ? ""
+          : " So is waiting for a processor.");
 }
 
 std::string describeLock(const Profile &P, const LockRow &Lock) {

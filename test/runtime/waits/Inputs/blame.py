@@ -31,7 +31,7 @@ assert sum(lock["wait_ns"] + lock["spin_ns"] for lock in report["locks"]) == bla
 for each in report["functions"]:
     own = {name: value["self"] for name, value in each["metrics"].items()}
     assert own["runnable"] + own["idle"] + own["lock-wait"] <= own["waiting"], each
-    assert own["active"] + own["idle"] == own["time"], each
+    assert own["active"] + own["idle"] + own["runnable"] == own["time"], each
 assert [first["kind"], f"{first['named_by']}:{first['name']}"] == sys.argv[1:], facts
 assert any("holder" in name for path in first["holders"] for name in path["functions"]), facts
 assert any("victim" in name for path in first["waiters"] for name in path["functions"]), facts
