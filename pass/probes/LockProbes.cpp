@@ -1,4 +1,5 @@
-// The notes come before the call, so a tail call stays one.
+// The notes come before the call, so a tail call stays one. Going without the
+// PLT saves about as much as they cost.
 
 #include "probes/LockProbes.h"
 #include "x86_64/ProbeBuilder.h"
@@ -22,7 +23,7 @@ static Value *lockIn(CallBase &Call, uint8_t Argument, ProbeBuilder &Builder) {
 }
 
 void insertLockNote(CallBase &Call) {
-  const Function *Callee = Call.getCalledFunction();
+  Function *Callee = Call.getCalledFunction();
   const abi::LockFunction *Known =
       Callee && Callee->isDeclaration()
           ? abi::findNotedFunction(Callee->getName())
@@ -33,6 +34,7 @@ void insertLockNote(CallBase &Call) {
   Value *Lock = lockIn(Call, Known->Argument, Builder);
   if (!Lock)
     return;
+  Callee->addFnAttr(Attribute::NonLazyBind);
   Value *Words = Builder.findCursorOnce();
   if (Known->Step != LockStep::Gives)
     Builder.store(Lock, Builder.field(Words, abi::WantedLockOffset));

@@ -22,7 +22,9 @@ namespace {
 /// On each side of the look. A thread that has the lock for a part p of its
 /// time passes by chance with p to twice this power.
 constexpr int ReadingsOfOwner = 10;
-constexpr uint64_t LongestHandOver = 50 * Millisecond;
+/// For how long the last holder stands in. A lock that is known by probes'
+/// notes may only seem to be free.
+constexpr uint64_t MemoryOfOwner = Second, MemoryOfNote = 50 * Millisecond;
 constexpr uint32_t LongestChain = 256;
 /// A cycle is made of looks at different moments, so it has to last.
 constexpr uint64_t ShortestDeadlock = 250 * Millisecond;
@@ -171,7 +173,11 @@ void Holders::blame(Watched &W) {
     Lock->BlamedAt = Now;
   }
   bool MayUseLast =
-      (Last.IsFree || Last.IsBrief) && Now - Lock->BlamedAt < LongestHandOver;
+      (Last.IsFree || Last.IsBrief) &&
+      Now - Lock->BlamedAt <
+          (Lock->Kind == LockKind::Mutex || Lock->Kind == LockKind::Protected
+               ? MemoryOfOwner
+               : MemoryOfNote);
   W.Last.Blamed = Last.Place || MayUseLast ? Lock->Blamed : 0;
 }
 

@@ -22,7 +22,7 @@ Address wordUsedByStub(const Module &M, Address At) {
   return 0;
 }
 
-Callee imported(StringRef Name) {
+Callee imported(StringRef Name, Address Word) {
   static constexpr StringLiteral Api[] = {
 #define FOOTFALL_API(Name) #Name,
 #include "footfall/abi/API.def"
@@ -32,6 +32,7 @@ Callee imported(StringRef Name) {
   for (const auto &Watched : abi::WatchedFunctions)
     if (Name == Watched.Name)
       Result.Around = Watched.Around;
+  Result.Pointer = Operand::at(Word);
   Result.Locks = abi::findNotedFunction(Name);
   return Result;
 }
@@ -50,7 +51,7 @@ Callee calleeOf(const Module &M, const Instruction &I) {
     uint32_t Type = R->second.Type;
     if ((Type == R_X86_64_JUMP_SLOT || Type == R_X86_64_GLOB_DAT) &&
         !R->second.Symbol.empty())
-      return imported(R->second.Symbol);
+      return imported(R->second.Symbol, Word);
     // The loader never binds an ifunc of the module's own lazily.
     if (Type == R_X86_64_IRELATIVE)
       return {.Kind = Callee::Indirect, .Pointer = Operand::at(Word)};

@@ -25,7 +25,7 @@ struct Callee {
   llvm::StringRef Name;
   /// For a local one, if it is a known function.
   const Function *Known = nullptr;
-  /// For an indirect one: where the target's address is.
+  /// For an indirect or an imported one: where the target's address is.
   Operand Pointer;
   abi::Events Around;
   /// Null unless it needs a note.

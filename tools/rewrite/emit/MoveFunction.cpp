@@ -264,7 +264,10 @@ private:
   void writeCall(Index At, const Block &B) {
     const Instruction &I = F.Code[At];
     const CallSite *Site = probeSite(At);
-    if (I.Kind == Flow::Call)
+    // Going without the PLT saves about as much as a lock's note costs.
+    if (Site && Site->To.Locks)
+      Out.move(I.At, [&] { Out.call(Site->To.Pointer); });
+    else if (I.Kind == Flow::Call)
       Out.move(I.At, [&] { Out.callOut(I.Target, wayOf(Site)); });
     else
       copy(I);

@@ -75,7 +75,7 @@ function pathRow(session: Session, role: string, path: LockPath): HTMLElement {
     `path ${role}`,
     time(path),
     h("span", "role faint", role),
-    h("span", { style: `padding-left:${path.depth * 16}px` }, names),
+    h("span", { class: "names", style: `padding-left:${path.depth * 16}px` }, names),
     h("span", "faint", path.place),
   );
 }
