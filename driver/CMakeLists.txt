@@ -12,6 +12,7 @@ add_library(footfall_driver STATIC
   ConfigureChecks.cpp
   Facts.cpp
   Flags.cpp
+  HeapOptions.cpp
   LinkLine.cpp
   LinkPlan.cpp
   RetiredInputs.cpp

@@ -8,6 +8,7 @@
 #include "ConfigureChecks.h"
 #include "Facts.h"
 #include "Flags.h"
+#include "HeapOptions.h"
 #include "ResponseFile.h"
 #include "RetiredInputs.h"
 #include "SharedRuntime.h"
@@ -23,8 +24,9 @@ using Words = std::vector<std::string>;
 
 class Additions {
 public:
-  Additions(const Flags &Wanted, const Facts &Line, const Installation &Home)
-      : Wanted(Wanted), Line(Line), Home(Home) {}
+  Additions(const Flags &Wanted, const Facts &Line, const Installation &Home,
+            bool IsCxx = false)
+      : Wanted(Wanted), Line(Line), Home(Home), IsCxx(IsCxx) {}
 
   Words compileOptions() {
     addCompileOptions();
@@ -43,6 +45,11 @@ public:
       addStaticRuntime();
     else if (Line.Links == Link::Dynamic)
       for (const std::string &Word : sharedRuntimeOptions(Line, Home))
+        linker(Word);
+    if (Wanted.Heap &&
+        (Line.Links == Link::Static || Line.Links == Link::Dynamic))
+      for (const std::string &Word :
+           heapOptions(Line, Home, /*MayWrap=*/true, IsCxx))
         linker(Word);
     return take();
   }
@@ -146,13 +153,14 @@ private:
   const Flags &Wanted;
   const Facts &Line;
   const Installation &Home;
+  const bool IsCxx;
   Words Added;
 };
 
 } // namespace
 
 Expected<Command> buildCommand(ArrayRef<const char *> Given,
-                               const Installation &Home) {
+                               const Installation &Home, bool IsCxx) {
   Expected<Flags> Wanted = Flags::fromEnvironment();
   if (!Wanted)
     return Wanted.takeError();
@@ -196,7 +204,7 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given,
   if (Error E = checkInputs(Line))
     return E;
 
-  Additions Extra(*Wanted, Line, Home);
+  Additions Extra(*Wanted, Line, Home, IsCxx);
   Words Arguments = Extra.before();
   auto EndOfOptions = find(Forwarded, "--");
   Arguments.insert(Arguments.end(), Forwarded.begin(), EndOfOptions);

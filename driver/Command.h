@@ -22,7 +22,7 @@ struct Command {
 };
 
 llvm::Expected<Command> buildCommand(llvm::ArrayRef<const char *> Words,
-                                     const Installation &Home);
+                                     const Installation &Home, bool IsCxx);
 
 } // namespace footfall::driver
 

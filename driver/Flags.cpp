@@ -66,6 +66,12 @@ constexpr Flag Table[] = {
                         "give a number of instructions, such as 100")
                   : Error::success();
      }},
+    {"--footfall-heap", "",
+     "At the link: also record allocations, the peak and leaks",
+     [](StringRef, Flags &Out) -> Error {
+       Out.Heap = true;
+       return Error::success();
+     }},
     {"--footfall-include", "GLOB",
      "Probe only functions that match, or files with src:GLOB; repeatable",
      [](StringRef Value, Flags &Out) {

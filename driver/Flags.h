@@ -20,6 +20,7 @@ struct Flags {
   /// In instructions; zero for none.
   unsigned UntimedBelow = 0;
   bool StaticRuntime = false;
+  bool Heap = false;
   std::vector<std::string> Include, Exclude;
   Question Asks = Question::None;
 

@@ -8,6 +8,7 @@
 // driver's name and Quantify's options are looked for there as well.
 
 #include "LinkPlan.h"
+#include "HeapOptions.h"
 #include "LinkLine.h"
 #include "RetiredInputs.h"
 #include "SharedRuntime.h"
@@ -155,7 +156,12 @@ private:
     std::vector<std::string> Added;
     if (Line.CompilesSource)
       Added = {"-idirafter", Home.includeDirectory()};
-    for (const std::string &Word : sharedRuntimeOptions(Line, Home)) {
+    std::vector<std::string> ForLinker = sharedRuntimeOptions(Line, Home);
+    // The rewriter would give the wrappers probes, as the program's own code.
+    if (Plan.Wanted.Heap)
+      append_range(ForLinker, heapOptions(Line, Home, /*MayWrap=*/false,
+                                          /*HasCxx=*/false));
+    for (const std::string &Word : ForLinker) {
       if (!IsLinker)
         Added.emplace_back("-Xlinker");
       Added.push_back(Word);

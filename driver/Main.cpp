@@ -35,7 +35,8 @@ static void becomeWithResponseFile(const std::string &Program,
 
 int main(int Count, char **Words) {
   Expected<Command> Clang = buildCommand(
-      ArrayRef<const char *>(Words + 1, Words + Count), Installation(Words[0]));
+      ArrayRef<const char *>(Words + 1, Words + Count), Installation(Words[0]),
+      /*IsCxx=*/StringRef(FOOTFALL_WRAPPER).ends_with("++"));
   if (!Clang) {
     WithColor::error(errs(), FOOTFALL_WRAPPER)
         << toString(Clang.takeError()) << '\n';

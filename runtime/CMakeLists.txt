@@ -37,6 +37,11 @@ add_library(footfall_runtime_objects OBJECT
   fork/Children.cpp
   fork/Clone.cpp
   fork/Inheritance.cpp
+  heap/Accounts.cpp
+  heap/Blocks.cpp
+  heap/History.cpp
+  heap/Hooks.cpp
+  heap/Wrappers.cpp
   keeper/Jobs.cpp
   keeper/Keeper.cpp
   keeper/KeeperLoop.cpp
@@ -149,11 +154,15 @@ macro(add_assembled_object name source)
   list(APPEND objects ${FOOTFALL_PRIVATE_DIR}/${name})
   add_custom_command(OUTPUT ${FOOTFALL_PRIVATE_DIR}/${name}
     COMMAND ${CMAKE_ASM_COMPILER} -c ${CMAKE_CURRENT_SOURCE_DIR}/${source}
+      -I${CMAKE_CURRENT_SOURCE_DIR} -I${CMAKE_CURRENT_SOURCE_DIR}/include ${ARGN}
       -o ${FOOTFALL_PRIVATE_DIR}/${name}
-    DEPENDS ${source} VERBATIM)
+    DEPENDS ${source} include/footfall/abi/Heap.def VERBATIM)
 endmacro()
 add_assembled_object(footfall_idle.o x86_64/Idle.S)
 add_assembled_object(footfall_check.o x86_64/ConfigureCheck.S)
+add_assembled_object(footfall_heap.o x86_64/HeapLink.S -fcf-protection)
+add_assembled_object(footfall_heap_c.o x86_64/HeapLink.S -fcf-protection -DWRAPS_C)
+add_assembled_object(footfall_heap_cxx.o x86_64/HeapLink.S -fcf-protection -DWRAPS_C -DWRAPS_CXX)
 add_custom_target(footfall_rt_objects ALL DEPENDS ${objects})
 
 # The second copy is for the wrappers, which must not show the first one's

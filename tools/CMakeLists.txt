@@ -48,6 +48,7 @@ add_layer(profile
     Renumber.cpp
     Sum.cpp
     Tracks.cpp
+    Heap.cpp
     Unfold.cpp
     Waits.cpp
     Values.cpp
@@ -117,6 +118,9 @@ add_layer(analysis
     totals/Ranks.cpp
     totals/Search.cpp
     totals/Stalls.cpp
+    heap/HeapPlot.cpp
+    heap/HeapSites.cpp
+    totals/Levels.cpp
     totals/Threads.cpp
     totals/UserCode.cpp
     threads/Locks.cpp
@@ -153,6 +157,7 @@ add_layer(report
     format/Columns.cpp
     format/Margins.cpp
     format/Sampling.cpp
+    format/Heap.cpp
     format/Summary.cpp
     format/Waits.cpp
     format/Table.cpp
@@ -162,6 +167,7 @@ add_layer(report
     json/Json.cpp
     json/JsonFields.cpp
     json/ReplayJson.cpp
+    json/HeapJson.cpp
     json/ThreadsJson.cpp
     json/TimelineJson.cpp
     views/Annotate.cpp
@@ -173,6 +179,7 @@ add_layer(report
     views/GroupsView.cpp
     views/RanksView.cpp
     views/ReplayView.cpp
+    views/HeapView.cpp
     views/LocksView.cpp
     views/ParallelismView.cpp
     views/ThreadsView.cpp

@@ -44,10 +44,13 @@ void insertLockNote(CallBase &Call) {
   Value *Index = Builder.CreateLShr(
       Builder.CreateMul(Low, Builder.getInt32(abi::LockFactor)),
       abi::LockShift);
-  Builder.store(Known->Step == LockStep::Gives ? Builder.getInt32(0) : Low,
-                Builder.CreateGEP(Builder.getInt32Ty(),
-                                  Builder.field(Words, abi::HeldLocksOffset),
-                                  Index));
+  Type *Word = Builder.getInt32Ty();
+  Value *Entry = Builder.CreateGEP(
+      Word, Builder.field(Words, abi::HeldLocksOffset), Index);
+  Value *Old = Builder.load(Word, Entry);
+  Builder.store(Known->Step == LockStep::Gives ? Builder.CreateSub(Old, Low)
+                                               : Builder.CreateAdd(Old, Low),
+                Entry);
 }
 
 } // namespace footfall::pass

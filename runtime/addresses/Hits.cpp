@@ -6,6 +6,7 @@
 
 #include "addresses/Hits.h"
 #include "arena/SearchTree.h"
+#include "heap/Wrappers.h"
 #include "system/OwnCode.h"
 
 using footfall::image::Caller;
@@ -109,7 +110,8 @@ Stack::Owner Stack::read(Snapshot Thread, uint64_t TimeNs, void (*CatchUp)()) {
   for (bool IsCall = false; NumFrames != MostFrames; IsCall = true) {
     // A call may be its function's last instruction.
     uint64_t At = Thread.address() - IsCall;
-    if (!NumNeeded && isOwnLibrary() && ownCode().contains(At))
+    bool IsWrapper = IsCall && heap::isInWrapper(At);
+    if (!NumNeeded && !IsWrapper && isOwnLibrary() && ownCode().contains(At))
       return Owner::Profiler;
     const mappings::Loaded *Found =
         mappings::hasChangedSince(At, TimeNs) ? nullptr : mappings::find(At);
@@ -135,7 +137,7 @@ Stack::Owner Stack::read(Snapshot Thread, uint64_t TimeNs, void (*CatchUp)()) {
         });
     if (!Known)
       break;
-    if (!Known->IsStub || IsCall) {
+    if ((!Known->IsStub || IsCall) && !IsWrapper) {
       Frames[NumFrames++] = arena::refOf(Known);
       NumNeeded = !NumNeeded && In.hasProbes() ? NumFrames : NumNeeded;
     }

@@ -40,6 +40,8 @@ struct Roots {
   Ref Threads, Streams, Modules, SymbolList;
   /// Search trees.
   Ref Symbols, Metrics;
+  /// Zero unless the heap is being recorded.
+  Ref Heap;
   /// Of ended threads. All relaxed: they steer a policy, and guard no data.
   uint32_t NumKept, NumSpare;
   uint64_t KeptNodes;

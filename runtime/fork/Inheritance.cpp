@@ -178,7 +178,7 @@ bool copyOwner(const Ancestor &From, const Node &N) {
     return copy<Thread>(makerOf(N.Owner), N.Owner, Kind::Thread,
                         [](Thread &T) { T.State = Thread::Claimed; });
   if (N.Type == NodeKind::Measure)
-    return copyMetric(N.Owner);
+    return N.NumCounters || copyMetric(N.Owner);
   if (N.Type != NodeKind::Target)
     return unit(N.Owner);
   return copy<image::Symbol>(

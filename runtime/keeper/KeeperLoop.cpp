@@ -6,6 +6,7 @@
 #include "addresses/AddressSampler.h"
 #include "fork/Children.h"
 #include "fork/Inheritance.h"
+#include "heap/History.h"
 #include "keeper/Control.h"
 #include "keeper/Subject.h"
 #include "measure/Sampler.h"
@@ -40,6 +41,7 @@ bool serve(Sampler &Clock) {
       Asked.What != Job::Watch) {
     Clock.beginJob(Asked.Caller);
     addresses::settle();
+    heap::extendHistory(readClock());
   }
   Shared.Succeeded = perform(Asked);
   if ((Asked.What == Job::Watch || Asked.What == Job::SetOn) &&
@@ -51,9 +53,11 @@ bool serve(Sampler &Clock) {
   return Asked.What == Job::Finish;
 }
 
-bool finishIfGone() {
+bool finishIfGone(Sampler &Clock) {
   if (!subject::hasGone())
     return false;
+  if (!isSaving())
+    Clock.settle();
   subject::Ending Last = subject::findEnding();
   Last.How == file::Ending::Exec ? addresses::settleAfterExec()
                                  : addresses::settle();
@@ -71,12 +75,13 @@ Outcome keepProcess() {
       bool IsPosted = __atomic_load_n(&Shared.IsPosted, __ATOMIC_ACQUIRE);
       if (children::serve())
         return Outcome::IsNowChildsKeeper;
-      if ((IsPosted && serve(Clock)) || (subject::hasRung() && finishIfGone()))
+      if ((IsPosted && serve(Clock)) ||
+          (subject::hasRung() && finishIfGone(Clock)))
         return Outcome::Finished;
     }
     if (isSaving()) {
       waitWhile(Shared.Bell, Answered, ChoreInterval);
-      if (finishIfGone())
+      if (finishIfGone(Clock))
         return Outcome::Finished;
       continue;
     }
@@ -87,11 +92,12 @@ Outcome keepProcess() {
         waitWhile(Shared.Bell, Answered, Clock.nextTick() - Now);
       continue;
     }
-    if (finishIfGone())
+    if (finishIfGone(Clock))
       return Outcome::Finished;
     // In this order, since a tick may change a thread's period.
     addresses::drain(Now);
     Clock.tick(readClock());
+    heap::extendHistory(readClock());
     live::growAhead();
     if (Now >= NextChores) {
       Clock.refreshSomeNames();
@@ -140,6 +146,7 @@ void keep() {
     timeline::resetWriter();
     resetSamples();
     parts::reset();
+    heap::resetHistory();
     locks::reset();
     addresses::reset();
   } while (keepProcess() == Outcome::IsNowChildsKeeper ||

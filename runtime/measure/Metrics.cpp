@@ -11,7 +11,6 @@
 #include "measure/Metrics.h"
 #include "arena/SearchTree.h"
 #include "tree/CallTree.h"
-#include "tree/MissCache.h"
 #include "x86_64/Instructions.h"
 
 using footfall::image::Metric;
@@ -57,9 +56,7 @@ bool hasName(const Node &Measure, const char *Name) {
   Node *Measure =
       addToMetric({Name, "count", true, file::Combining::Sum}, Amount);
   if (Measure)
-    __atomic_store_n(&FootfallMissCache.entryFor(
-                         arena::at<Slot>(Measure->ParentSlot), addressOf(Name)),
-                     Measure, __ATOMIC_RELAXED);
+    cacheMeasure(*Measure, addressOf(Name));
   return Measure;
 }
 
@@ -78,11 +75,8 @@ Node *addToMetric(const MetricDescription &What, uint64_t Amount) {
 
 bool addToUserMetric(const char *Name, uint64_t Amount) {
   if (const Thread *T = ThisThread) {
-    const Slot *S = cursorOrRoot(*T);
-    Node *N = __atomic_load_n(&FootfallMissCache.entryFor(S, addressOf(Name)),
-                              __ATOMIC_RELAXED);
-    if (N && N->Type == NodeKind::Measure && N->Index == arena::refOf(T) &&
-        arena::at<Slot>(N->ParentSlot) == S && hasName(*N, Name)) {
+    if (Node *N = cachedMeasure(*T, addressOf(Name));
+        N && !N->NumCounters && hasName(*N, Name)) {
       addAsOneInstruction(N->Self.Count, Amount);
       return true;
     }

@@ -4,7 +4,8 @@
 #ifndef FOOTFALL_RUNTIME_MEASURE_METRICS_H
 #define FOOTFALL_RUNTIME_MEASURE_METRICS_H
 
-#include "tree/Nodes.h"
+#include "tree/MissCache.h"
+#include "tree/Threads.h"
 
 namespace footfall::rt {
 
@@ -20,7 +21,24 @@ struct MetricDescription {
 /// That is null if the amount is lost, which the set then says.
 Node *addToMetric(const MetricDescription &What, uint64_t Amount);
 
-/// The same for an exact count, with a cache. \p Name is not empty.
+/// A measure where the calling thread, \p T, is now, which was last cached with
+/// that key or one like it. Null if there is none.
+inline Node *cachedMeasure(const Thread &T, uint64_t Key) {
+  const Slot *S = cursorOrRoot(T);
+  Node *N =
+      __atomic_load_n(&FootfallMissCache.entryFor(S, Key), __ATOMIC_RELAXED);
+  return N && N->Type == NodeKind::Measure && N->Index == arena::refOf(&T) &&
+                 arena::at<Slot>(N->ParentSlot) == S
+             ? N
+             : nullptr;
+}
+inline void cacheMeasure(Node &Measure, uint64_t Key) {
+  __atomic_store_n(
+      &FootfallMissCache.entryFor(arena::at<Slot>(Measure.ParentSlot), Key),
+      &Measure, __ATOMIC_RELAXED);
+}
+
+/// As addToMetric, for an exact count, with a cache. \p Name is not empty.
 bool addToUserMetric(const char *Name, uint64_t Amount);
 
 } // namespace footfall::rt

@@ -7,6 +7,8 @@
 #include "measure/Recording.h"
 #include "addresses/Hits.h"
 #include "fork/Inheritance.h"
+#include "heap/Accounts.h"
+#include "heap/History.h"
 #include "measure/Samples.h"
 #include "timeline/EventWriter.h"
 #include "tree/Nodes.h"
@@ -68,8 +70,10 @@ void dropAnnotations() {
       });
 }
 
-void startNextSet() {
+void startNextSet(bool KeepsBlocks) {
   switchHalves(0);
+  heap::startNextSet(KeepsBlocks);
+  heap::clearHistory();
   clearSamples();
   parts::clear();
   hits::clear();
@@ -114,7 +118,7 @@ bool setOn(bool On) {
 bool clear() {
   if (!takeSnapshot())
     return false;
-  startNextSet();
+  startNextSet(/*KeepsBlocks=*/false);
   return true;
 }
 
@@ -127,7 +131,7 @@ bool takeSnapshot() {
 }
 
 void dropSnapshot() {
-  startNextSet();
+  startNextSet(/*KeepsBlocks=*/true);
   dropAnnotations();
 }
 

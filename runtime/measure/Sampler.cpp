@@ -12,9 +12,9 @@
 //
 // A tick visits each thread that has run lately, begun or ended, and a few of
 // the others in turn. So thousands that sleep take no samples from one that
-// works. A brief job can then fall between two of its thread's turns. The turn
-// that does find one running stands for those, as far as the kernel says that
-// there were any.
+// works. Among hundreds, a thread's brief jobs can all fall between its turns.
+// A turn that does find one running then stands for those of other threads, as
+// far as the kernel says that there were any.
 
 #include "measure/Sampler.h"
 #include "addresses/AddressSampler.h"
@@ -43,10 +43,13 @@ constexpr uint64_t SleepOverRun = 1024;
 constexpr uint64_t IntervalPerThread = 25 * Microsecond;
 /// While jobs are being missed and there is a core to spare.
 constexpr uint64_t HurriedIntervalPerThread = 5 * Microsecond;
-/// Missed jobs fade over this long, since later ones may be of another kind.
+/// Missed jobs wait for about this long for one to be found, and then go to the
+/// last that was, since later ones may be of another kind.
 constexpr uint64_t MemoryOfUnseen = 4 * Second;
 /// Up to this many are all visited in each tick.
 constexpr uint64_t FewThreads = LongestInterval / IntervalPerThread;
+/// Up to this many each keep all of their own running time.
+constexpr uint64_t ManyThreads = 256;
 /// Passing over the record of an ended thread is this much quicker than a
 /// visit.
 constexpr uint64_t EndedInVisit = 16;
@@ -98,8 +101,8 @@ void Sampler::tick(uint64_t Now) {
                          ? HurriedIntervalPerThread
                          : IntervalPerThread;
   HurryNs -= smaller(HurryNs, Now - LastTick);
-  UnseenNs -=
-      UnseenNs / larger<uint64_t>(MemoryOfUnseen / (Now - LastTick + 1), 1);
+  placeUnseen(UnseenNs /
+              larger<uint64_t>(MemoryOfUnseen / (Now - LastTick + 1), 1));
   Census Threads =
       sampleSome(Now, larger((Now - LastTick) / ForEach, FewThreads), 0);
   IdleNs =
@@ -122,14 +125,31 @@ void Sampler::beginJob(Ref Caller) {
   uint64_t Now = readClock();
   if (Now - LastTick >= 2 * LongestInterval || !HasVisitedAll)
     catchUp(Now, Caller);
-  for (Watched *W = recording::isOn() && !IsPaused ? first() : nullptr; W;
-       W = W->Next) {
+  settle();
+}
+
+void Sampler::settle() {
+  if (!recording::isOn() || IsPaused)
+    return;
+  for (Watched *W = first(); W; W = W->Next)
     if (W->Of->tenure() != W->Tenure)
       follow(*W, 0);
+  placeUnseen(UnseenNs);
+  for (Watched *W = Newest; W; W = W->Next)
     W->Time.settle();
-  }
-  if (recording::isOn() && !IsPaused)
-    parts::endTick(LastTick, LastTick, NumRunning);
+  parts::endTick(LastTick, LastTick, NumRunning);
+}
+
+void Sampler::placeUnseen(uint64_t Ns) {
+  if (!Ns)
+    return;
+  // The one that found a job may have ended.
+  for (Watched *W = Newest; W && !LastFinder; W = W->Next)
+    LastFinder = Thread::isLive(W->Tenure) && W->State ? W : nullptr;
+  if (!LastFinder)
+    return;
+  UnseenNs -= Ns;
+  LastFinder->Time.takeRunning(Ns);
 }
 
 /// A long interval must not end up in the next set, or in none.
@@ -185,6 +205,7 @@ Watched *Sampler::first() {
   for (Watched *W = Front; W != Newest; W = W->Next) {
     W->VisitedAt = LastTick;
     W->FrozenNs = FrozenNs;
+    ++NumRecords;
     noteBusy(*W);
   }
   return Newest = Front;
@@ -293,9 +314,11 @@ void Sampler::follow(Watched &W, uint64_t PassedNs) {
   if (PassedNs && W.State && W.State != 'R' && !isStopped(W.State)) {
     // What it ran is left for the jobs that are found.
     W.Time.noteAsleep({PassedNs}, W.Last);
-    noteUnseen(smaller(Unseen, PassedNs));
-    Unseen = 0;
+    if (NumRecords > ManyThreads)
+      Unseen -= noteUnseen(W, smaller(Unseen, PassedNs));
   }
+  if (LastFinder == &W)
+    LastFinder = nullptr;
   W.Time.close(Unseen);
   const Ledger Earlier = W.Time;
   W.Files.close();
@@ -323,9 +346,10 @@ bool Sampler::leaveOutOverhead(Watched &W, uint64_t &Weight) {
   return Weight;
 }
 
-void Sampler::noteUnseen(uint64_t RanNs) {
+uint64_t Sampler::noteUnseen(Watched &W, uint64_t RanNs) {
   UnseenNs += RanNs;
-  HurryNs = smaller(HurryNs + 2 * RanNs, Second);
+  LastFinder = LastFinder ? LastFinder : &W;
+  return RanNs;
 }
 
 /// Whether it is a wait or a stop shows only later.
@@ -340,7 +364,9 @@ void Sampler::chargeStop(Watched &W, uint64_t Weight) {
 
 Ledger::Interval Sampler::readInterval(Watched &W, uint64_t Weight) {
   const Schedule Before = W.Seen;
-  W.Seen = W.Files.schedule();
+  // It reads as zeroes once the thread has gone.
+  if (Schedule Now = W.Files.schedule(); Now.RanNs >= Before.RanNs)
+    W.Seen = Now;
   if (W.State)
     return {Weight, W.Seen.RanNs - smaller(W.Seen.RanNs, Before.RanNs),
             W.Seen.ReadyNs - smaller(W.Seen.ReadyNs, Before.ReadyNs),
@@ -404,6 +430,7 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
                      Census &Threads) {
   const char StateBefore = W.State;
   const Look Before = W.Last;
+  const Schedule SeenBefore = W.Seen;
   bool WasPassedOver =
       StateBefore && StateBefore != 'R' && Weight > W.VisitedAt - LastTick;
   Ledger::Interval Since = readInterval(W, Weight);
@@ -416,8 +443,12 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
     if (W.Last.IsStandIn && W.State != 'R')
       W.Last = look(W, Stack, /*MaySkip=*/false);
   }
-  if (!W.State || W.State == 'Z' || W.State == 'X')
+  if (!W.State || W.State == 'Z' || W.State == 'X') {
+    // What it has run since is settled when its record is next visited.
+    W.Seen = SeenBefore;
+    W.State = StateBefore;
     return markEnded(*W.Of, W.Tenure);
+  }
   W.IsResumed = false;
   ++Threads.Live;
   Threads.RanNs += Since.RanNs;
@@ -452,12 +483,16 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
 
 /// Ticks have passed the thread over.
 void Sampler::shareUnseen(Watched &W, Ledger::Interval &Since) {
+  HurryNs = smaller(HurryNs + (W.IsWorking ? 0 : 2 * Since.RanNs), Second);
+  if (NumRecords <= ManyThreads)
+    return;
   if (!W.IsWorking) {
-    noteUnseen(Since.RanNs + W.Time.giveUpRunning());
+    noteUnseen(W, Since.RanNs + W.Time.giveUpRunning());
     Since.HasNewTurn |= Since.RanNs != 0;
     Since.RanNs = 0;
     return;
   }
+  LastFinder = &W;
   // The rest of this job will be followed. That favours a job's later parts,
   // and taking off its age here makes up for it.
   uint64_t Others =

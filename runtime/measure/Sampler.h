@@ -18,6 +18,8 @@ public:
   /// Around a job for the thread with the record \p Caller.
   void beginJob(Ref Caller);
   void endJob();
+  /// Places all the time that is still open.
+  void settle();
 
   /// A few at a time, in turn, since there may be thousands.
   void refreshSomeNames();
@@ -36,7 +38,8 @@ private:
   void noteBusy(Watched &W);
   void visitChanged(uint64_t Now, Census &Threads);
   bool visit(Watched &W, uint64_t Now, Census &Threads);
-  void noteUnseen(uint64_t RanNs);
+  uint64_t noteUnseen(Watched &W, uint64_t RanNs);
+  void placeUnseen(uint64_t Ns);
   void shareUnseen(Watched &W, Ledger::Interval &Since);
   void chargeStop(Watched &W, uint64_t Weight);
   static Ledger::Interval readInterval(Watched &W, uint64_t Weight);
@@ -71,6 +74,9 @@ private:
   uint64_t IdleNs = 0;
   /// What threads have run between their turns, and nobody has been charged.
   uint64_t UnseenNs = 0;
+  /// The last thread whose turn found a job, or else any.
+  Watched *LastFinder = nullptr;
+  uint64_t NumRecords = 0;
   /// For how much longer the turns are to come round faster.
   uint64_t HurryNs = 0;
   uint64_t Random;

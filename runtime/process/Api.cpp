@@ -7,6 +7,7 @@
 #pragma GCC visibility pop
 
 #include "arena/Arena.h"
+#include "heap/Accounts.h"
 #include "keeper/Keeper.h"
 #include "measure/Metrics.h"
 #include "measure/Recording.h"
@@ -113,6 +114,21 @@ int footfall_annotate(const char *Text) {
 
 int footfall_count(const char *Name, uint64_t Amount) {
   return Name && *Name && addToUserMetric(Name, Amount);
+}
+
+int footfall_allocated(const void *Block, size_t Size) {
+  if (Block)
+    heap::noteAllocation(heap::Space::Pool, addressOf(Block), Size);
+  return heap::hasAccounts();
+}
+
+int footfall_freed(const void *Block) {
+  heap::Block Taken = heap::takeOut(heap::Space::Pool, addressOf(Block));
+  heap::noteFree(addressOf(Block),
+                 Taken.Holding
+                     ? Taken
+                     : heap::takeOut(heap::Space::Allocator, addressOf(Block)));
+  return heap::hasAccounts();
 }
 
 int quantify_start_recording_data() { return footfall_start_recording(); }

@@ -183,6 +183,7 @@ constexpr Option Table[] = {
      "a function and a time, such as handle_request:50ms"},
     makeSwitch<&Options::MayUseTsc>("use-tsc"),
     makeSwitch<&Options::SamplesAddresses>("sample-addresses"),
+    makeSwitch<&Options::RecordsHeap>("heap"),
     {"events", [](Slice Value) { return Current.Events.parse(Value); },
      "up to four of perf's events, such as cache-misses,branch-misses"},
     {"collection-granularity"},

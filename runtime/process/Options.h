@@ -29,6 +29,7 @@ struct Options {
   uint64_t SlowNs = 0;
   bool MayUseTsc = true;
   bool SamplesAddresses = true;
+  bool RecordsHeap = false;
   PerfEvents Events;
   /// The API can change these two, within a keeper::Turn.
   bool RecordSystemCalls = true;

@@ -6,6 +6,8 @@
 #include "addresses/AddressSampler.h"
 #include "fork/Children.h"
 #include "fork/Inheritance.h"
+#include "heap/Accounts.h"
+#include "heap/Hooks.h"
 #include "keeper/Control.h"
 #include "keeper/Keeper.h"
 #include "keeper/KeeperStart.h"
@@ -56,6 +58,7 @@ void resetInChild() {
   resetModulesInChild();
   resetThreadsInChild();
   timeline::resetInChild();
+  heap::resetInChild(/*Records=*/true);
 }
 
 bool leaveParentsControl() {
@@ -71,6 +74,7 @@ bool leaveParentsControl() {
 /// Its probes go on, in memory that nobody reads.
 void recordNothing() {
   ChildrenGetProfiles = false;
+  heap::resetInChild(/*Records=*/false);
   timeline::shutDown();
   if (!extents::first())
     return;
@@ -189,6 +193,8 @@ void start() {
   pthread_atfork(beforeFork, inherit::forgetStack, afterFork);
   at_quick_exit([] { finishProfile(Ending::Exit, file::NoStatus); });
   installSignalHandlers();
+  if (options().RecordsHeap && isProfiling())
+    heap::record(/*Link=*/nullptr);
   errno = SavedErrno;
 }
 
@@ -258,6 +264,17 @@ void registerModule(const abi::Unit *Begin, const abi::Unit *End) {
     allowWhatOptionsNeed();
   }
 }
+
+FOOTFALL_EXPORT void
+recordWrappedHeap(const abi::HeapLink *Link) asm(FOOTFALL_RECORD_WRAPPED_HEAP);
+void recordWrappedHeap(const abi::HeapLink *Link) {
+  registerModule(nullptr, nullptr);
+  if (SignalBlock Blocked; isProfiling())
+    heap::record(Link);
+}
+
+FOOTFALL_EXPORT void recordHeap() asm(FOOTFALL_RECORD_HEAP);
+void recordHeap() { recordWrappedHeap(/*Link=*/nullptr); }
 
 void notify(Event What, int Value) {
   if (What == Event::Resolver)

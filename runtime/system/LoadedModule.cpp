@@ -143,22 +143,32 @@ bool refersTo(const link_map &Module, Slice Name) {
   return Found;
 }
 
+void overwrite(const link_map &Module, Segments Headers, uint64_t &Word,
+               uint64_t Value) {
+  if (Word == Value)
+    return;
+  int Rights = Headers.rightsAt(addressOf(&Word) - Module.l_addr);
+  auto Protect = [&](int New) {
+    return (Rights & PROT_WRITE) ||
+           systemCall(SYS_mprotect, addressOf(&Word) / PageSize * PageSize,
+                      PageSize, New) == 0;
+  };
+  if (!Protect(Rights | PROT_WRITE))
+    return;
+  Word = Value;
+  Protect(Rights);
+}
+
 void rebindGot(const link_map &Module, Segments Headers,
-               uint64_t (*Rebind)(const char *, uint64_t)) {
+               uint64_t (*Rebind)(const char *, uint64_t), bool WithData) {
   forEachReference(Module, [&](const Elf64_Rela &R, const char *Name) {
-    if (ELF64_R_TYPE(R.r_info) != R_X86_64_GLOB_DAT &&
-        ELF64_R_TYPE(R.r_info) != R_X86_64_JUMP_SLOT)
+    uint64_t Type = ELF64_R_TYPE(R.r_info);
+    if (Type != R_X86_64_GLOB_DAT && Type != R_X86_64_JUMP_SLOT &&
+        !(WithData && Type == R_X86_64_64 &&
+          R.r_offset % sizeof(uint64_t) == 0))
       return;
-    auto *Slot = pointerTo<uint64_t>(Module.l_addr + R.r_offset);
-    uint64_t New = Rebind(Name, *Slot);
-    auto Protect = [&](int Rights) {
-      return systemCall(SYS_mprotect, addressOf(Slot) / PageSize * PageSize,
-                        PageSize, Rights) == 0;
-    };
-    if (New == *Slot || !Protect(PROT_READ | PROT_WRITE))
-      return;
-    *Slot = New;
-    Protect(Headers.rightsAt(R.r_offset));
+    uint64_t &Word = *pointerTo<uint64_t>(Module.l_addr + R.r_offset);
+    overwrite(Module, Headers, Word, Rebind(Name, Word));
   });
 }
 

@@ -46,10 +46,16 @@ void *findDefinition(const link_map &Module, Slice Name);
 /// Whether the module has a relocation against \p Name.
 bool refersTo(const link_map &Module, Slice Name);
 
+/// Of a word in the module, however its page is protected.
+void overwrite(const link_map &Module, Segments Headers, uint64_t &Word,
+               uint64_t Value);
+
 /// Passes each entry of the module's GOT through \p Rebind, which takes a
-/// symbol's name and address and returns an address.
+/// symbol's name and address and returns an address. \p WithData adds the
+/// variables that start out as a symbol's address.
 void rebindGot(const link_map &Module, Segments Headers,
-               uint64_t (*Rebind)(const char *, uint64_t));
+               uint64_t (*Rebind)(const char *, uint64_t),
+               bool WithData = false);
 
 } // namespace footfall::rt
 

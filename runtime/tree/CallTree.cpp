@@ -350,7 +350,7 @@ Node *findTarget(const Slot &S, uint64_t Address) {
   return Target;
 }
 
-Node *findMeasure(Thread &T, Ref Metric) {
+Node *findMeasure(Thread &T, Ref Metric, uint16_t NumCounters) {
   const Slot *S = cursorOrRoot(T);
   Node *Parent = arena::contains(addressOf(S)) ? ownerOf(S) : nullptr;
   if (!Parent)
@@ -360,6 +360,7 @@ Node *findMeasure(Thread &T, Ref Metric) {
   Node Wanted = placeAt({.Key = NoKey,
                          .Index = arena::refOf(&T),
                          .Owner = Metric,
+                         .NumCounters = NumCounters,
                          .Type = NodeKind::Measure},
                         *Parent, *S);
   return findChild(*Parent, Wanted, [&] { return addNode(T, Wanted); });

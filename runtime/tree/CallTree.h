@@ -29,7 +29,7 @@ Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown);
 
 /// The node for \p Metric where the calling thread, \p T, is now. The memory
 /// budget does not apply. Null when memory has run out.
-Node *findMeasure(Thread &T, Ref Metric);
+Node *findMeasure(Thread &T, Ref Metric, uint16_t NumCounters = 0);
 
 } // namespace footfall::rt
 

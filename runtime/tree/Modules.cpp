@@ -203,11 +203,7 @@ void registerUnits(const abi::Unit *Begin, const abi::Unit *End) {
   if (!M)
     return;
   M->IsInstrumented = true;
-  for (uint64_t At = addressOf(Begin); At < addressOf(End);) {
-    const abi::Unit &Unit = *pointerTo<abi::Unit>(At);
-    At += Unit.Size ? Unit.Size : alignof(abi::Unit);
-    if (!Unit.Size)
-      continue;
+  abi::forEachUnit(Begin, End, [M](const abi::Unit &Unit) {
     reserveScratch(Unit);
     // Probes may have run before the loader could be asked. Units with lines
     // are recorded even if they never run, so that a report can say so.
@@ -215,7 +211,7 @@ void registerUnits(const abi::Unit *Begin, const abi::Unit *End) {
       arena::at<image::Unit>(Early)->Module = arena::refOf(M);
     else if (Unit.Flags & abi::Unit::HasBlocks)
       addUnit(Unit, arena::refOf(M));
-  }
+  });
 }
 
 Ref recordOf(const abi::Unit &Unit) {

@@ -44,6 +44,12 @@ struct Thread : image::Thread {
   /// See Leases.h: a search tree, the log, and the leases taken before it.
   Ref Pools, Log;
   uint32_t NumLent;
+  /// The last block that it allocated, with its size. The Holding is zero once
+  /// it has freed any.
+  struct {
+    uint64_t Address, Size;
+    Ref Holding;
+  } Newest;
 
   uint32_t tenure() const { return __atomic_load_n(&State, __ATOMIC_ACQUIRE); }
   static bool isLive(uint32_t Tenure) { return Tenure % NumStates == Live; }

@@ -19,9 +19,8 @@ using footfall::file::PartKind;
 namespace footfall::rt {
 namespace {
 
-/// On each side of the look. A thread that has the lock for a part p of its
-/// time passes by chance with p to twice this power.
-constexpr int ReadingsOfOwner = 10;
+/// On each side of the look.
+constexpr int ReadingsOfOwner = 4;
 /// For how long the last holder stands in. A lock that is known by probes'
 /// notes may only seem to be free.
 constexpr uint64_t MemoryOfOwner = Second, MemoryOfNote = 50 * Millisecond;
@@ -42,7 +41,8 @@ void forget(Watched &W) {
 }
 
 uint64_t callNumberAt(const Sample &S) {
-  return arena::at<Slot>(S.Slot)->Count;
+  // Relaxed: its thread may be counting.
+  return __atomic_load_n(&arena::at<Slot>(S.Slot)->Count, __ATOMIC_RELAXED);
 }
 
 bool spins(LockKind Kind) {
@@ -125,11 +125,17 @@ Holders::Holding Holders::holdingFor(const Watched &Waiter) {
   Known = {Address, Now, Found.Thread, 0, false, Found.IsFree};
   if (!Found.Thread)
     return Known;
+  // A tight loop can fall in step with the readings. Its count gives it away.
+  const LockNotes &Its = Found.Thread->Locks;
+  const auto *Taken =
+      Its.Address == Address ? arena::at<Sample>(Its.Place) : nullptr;
+  uint64_t CallNumber = Taken ? callNumberAt(*Taken) : 0;
   if (isStillWith(Found))
     Known.Place = look(*Found.Thread, Stack, /*MaySkip=*/false).Place;
-  Known.IsBrief = !Known.Place || !isStillWith(Found);
-  if (const LockNotes &Its = Found.Thread->Locks; Known.IsBrief)
-    Known.Place = Its.Address == Address ? Its.Place : 0;
+  Known.IsBrief = !Known.Place || !isStillWith(Found) ||
+                  (Taken && Found.Word && callNumberAt(*Taken) != CallNumber);
+  if (Known.IsBrief)
+    Known.Place = arena::refOf(Taken);
   return Known;
 }
 

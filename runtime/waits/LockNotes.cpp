@@ -61,7 +61,7 @@ bool take(Event What, uint32_t Value) {
   case Event::TriedLock:
   case Event::TestedLock:
     if ((Value != 0) == (What == Event::TriedLock))
-      Words.HeldLocks[abi::heldLockIndex(Words.WantedLock)] = 0;
+      Words.HeldLocks[abi::heldLockIndex(Words.WantedLock)] -= Words.WantedLock;
     return true;
   default:
     return false;

@@ -1,7 +1,7 @@
 // glibc keeps the owner's id in a mutex, the writer's in a reader-writer lock,
 // and the owner's thread pointer in a stream's lock. Readers, and the holders
 // of OpenMP's locks, are known by what their probes have noted. The thread that
-// is initialising something has the call that does so on its stack.
+// is initialising something has a clean-up handler for its flag.
 
 #include "waits/Owners.h"
 #include "arena/SearchTree.h"
@@ -51,34 +51,24 @@ public:
     Owner Chosen{.IsFree = true};
     uint32_t Count = 0;
     findThread([&](Watched &W) {
-      if (&W == &Waiter || !holds(W))
+      // A reader can wait for itself to let it write.
+      bool MayHold =
+          &W != &Waiter || Waiter.Locks.Wants.Kind == LockKind::ReaderWriter;
+      uint32_t Entry = MayHold ? entryIfHeld(W) : 0;
+      if (!Entry)
         return false;
       if (Turn % ++Count == 0)
-        Chosen = {&W, false, entryOf(W), static_cast<uint32_t>(Address)};
+        Chosen = {&W, false, entryOf(W), Entry};
       Turn = mixHash(Turn) >> 32;
       return false;
     });
     return Count <= Most ? Chosen : Owner();
   }
 
-  /// One that came by the waiter's own call site, or else the only one.
   Owner initialising() const {
-    const Sample &Own = *arena::at<Sample>(Waiter.Last.Place);
-    Watched *Any = nullptr, *Alike = nullptr;
-    uint32_t NumAny = 0, NumAlike = 0;
-    findThread([&](Watched &W) {
-      const Slot *Call = &W == &Waiter ? nullptr : initialisationIn(W);
-      if (!Call)
-        return false;
-      Any = &W;
-      ++NumAny;
-      if (isSameSite(*Call, *arena::at<Slot>(Own.Slot))) {
-        Alike = &W;
-        ++NumAlike;
-      }
-      return false;
-    });
-    return {NumAlike == 1 ? Alike : NumAny == 1 ? Any : nullptr, !NumAny};
+    Watched *Found =
+        findThread([&](const Watched &W) { return isInitialising(W); });
+    return {Found, !Found};
   }
 
   /// GNAT's record of a task has its pthread_t near the start.
@@ -111,52 +101,42 @@ private:
            abi::heldLockIndex(Address) * sizeof(uint32_t);
   }
 
-  /// A thread notes a lock as soon as it wants it.
-  bool holds(Watched &W) const {
+  /// Zero if it is not. A thread notes a lock as soon as it wants it.
+  uint32_t entryIfHeld(Watched &W) const {
     uint32_t Index = abi::heldLockIndex(Address);
     if (W.Locks.IsInUseKnown && !(W.Locks.InUse >> Index & 1))
-      return false;
+      return 0;
     auto Seen = subject::read<abi::ThreadWords>(W.CursorAddress);
     W.Locks.InUse = 0;
     for (const uint32_t &Entry : Seen.HeldLocks)
       W.Locks.InUse |= uint32_t{Entry != 0} << (&Entry - Seen.HeldLocks);
     W.Locks.IsInUseKnown = W.State && W.State != 'R';
-    if (Seen.HeldLocks[Index] != static_cast<uint32_t>(Address))
-      return false;
+    constexpr uint32_t Deepest = 64;
+    uint32_t Entry = Seen.HeldLocks[Index], Depth = Entry ? Deepest : 0;
+    while (Depth && static_cast<uint32_t>(Depth * Address) != Entry)
+      --Depth;
+    if (Depth != 1)
+      return Depth ? Entry : 0;
     const auto *S = arena::at<Sample>(look(W, Stack, /*MaySkip=*/false).Place);
-    return S && notedAt(*S, W.CursorAddress).Address != Address;
+    return S && notedAt(*S, W.CursorAddress).Address != Address ? Entry : 0;
   }
 
-  static bool isSameSite(const Slot &A, const Slot &B) {
-    const Node &First = *ownerOf(&A), &Second = *ownerOf(&B);
-    return isSameFunction(First, Second) &&
-           &A - First.slots() == &B - Second.slots();
-  }
-
-  /// The innermost call on its stack that runs something once, or null.
-  const Slot *initialisationIn(Watched &W) const {
-    if (W.Locks.Wants.Address == Address)
-      return nullptr;
-    Ref Place = W.State == 'R' || !W.State
-                    ? look(W, Stack, /*MaySkip=*/false).Place
-                    : W.Last.Place;
-    uint64_t Left = arena::committed() / sizeof(Node);
-    image::View Image = arena::view();
-    for (const auto *S = Image.get<Sample>(Place); S && Left;
-         S = Image.get<Sample>(S->Above))
-      for (const auto *N = Image.get<Node>(S->Node); N && --Left;
-           N = N->Flags & file::Coarse ? nullptr : Image.get<Node>(N->Parent)) {
-        const auto *From =
-            N->Type == NodeKind::Entry ? Image.get<Node>(N->Parent) : nullptr;
-        const auto *Call = Image.get<Slot>(N->ParentSlot);
-        const abi::LockFunction *Callee =
-            From && Call ? lockCall(lockCallFor(siteWord(*From, *Call) &
-                                                abi::SiteHashMask))
-                         : nullptr;
-        if (Callee && Callee->Kind == LockKind::Once)
-          return Call;
-      }
-    return nullptr;
+  /// glibc's record of a thread leads to its handlers. That of pthread_once has
+  /// the flag's address just before it.
+  bool isInitialising(const Watched &W) const {
+    constexpr uint64_t HandlersOffset = 0x2f8, MostHandlers = 8;
+    struct Frame {
+      uint64_t Flag, IsDue;
+      _pthread_cleanup_buffer Handler;
+    };
+    auto At = subject::read<uint64_t>(threadPointerOf(W) + HandlersOffset);
+    for (uint64_t Left = MostHandlers; At && Left; --Left) {
+      auto Found = subject::read<Frame>(At - offsetof(Frame, Handler));
+      if (Found.Flag == Address)
+        return true;
+      At = addressOf(Found.Handler.__prev);
+    }
+    return false;
   }
 
   const Watched &Waiter;

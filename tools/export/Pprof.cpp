@@ -14,6 +14,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/LEB128.h"
 
@@ -43,9 +44,17 @@ void addMessage(pbf_writer &To, uint32_t Field, Fields Numbers) {
 
 /// Continuous profilers know times by these names.
 StringRef typeName(const Profile &P, MetricId Of) {
+  const Metric &M = P.Metrics[Of];
   StringRef Known = Of == metric::Time      ? "wall"
                     : Of == metric::Running ? "cpu"
-                                            : "";
+                    : !M.IsOfHeap
+                        ? ""
+                        : StringSwitch<StringRef>(M.Name)
+                              .Case(profile::Allocations, "alloc_objects")
+                              .Case(profile::Allocated, "alloc_space")
+                              .Case(profile::LeakedBlocks, "inuse_objects")
+                              .Case(profile::Leaked, "inuse_space")
+                              .Default("");
   return Known.empty() || P.Metrics.find(Known) ? StringRef(P.Metrics[Of].Name)
                                                 : Known;
 }

@@ -3,6 +3,7 @@
 
 #include "profile/Builder.h"
 #include "profile/DivertedCalls.h"
+#include "profile/Heap.h"
 #include "profile/Parallel.h"
 #include "profile/Preorder.h"
 #include "profile/Tracks.h"
@@ -22,12 +23,13 @@ namespace {
 
 /// A program's "calls" becomes "calls-count", so its "calls-count" moves on
 /// too.
-std::string ownName(const trace::Metric &M) {
+std::string ownName(const trace::Metric &M, bool HasHeap) {
   std::string Suffix = "-" + M.Unit;
   StringRef Stem = M.Name;
   while (Stem.consume_back(Suffix))
     continue;
   bool IsUsual = is_contained(RoutineNames, Stem) ||
+                 (HasHeap && is_contained(HeapNames, Stem)) ||
                  any_of(MetricList(),
                         [&](const Metric &Each) { return Each.Name == Stem; });
   return IsUsual ? M.Name + Suffix : M.Name;
@@ -42,11 +44,12 @@ public:
 
   void run() {
     for (const trace::Metric &M : File.Metrics)
-      Metrics[M.Self] =
-          Out.Metrics.add({.Name = ownName(M),
-                           .Unit = M.Unit,
-                           .IsExact = M.IsExact,
-                           .IsLevel = M.Combines == file::Combining::Largest});
+      Metrics[M.Self] = Out.Metrics.add(
+          {.Name = ownName(M, File.Allocated.Covers.has_value()),
+           .Unit = M.Unit,
+           .IsExact = M.IsExact,
+           .IsLevel = M.Combines == file::Combining::Largest,
+           .IsOfHeap = M.Name == file::MappedMetric && M.Unit == unit::Bytes});
     Own.reserve(Out.Contexts.capacity(), Out.Metrics.size());
     sumCallsToPromoted();
     sumRedirectedCalls();
@@ -59,6 +62,7 @@ public:
       addSample(S);
     for (const trace::Measure &M : File.Measures)
       addMeasure(M);
+    addHeap(Nodes, Out, Own);
   }
 
 private:
@@ -249,13 +253,10 @@ private:
     auto Known = Metrics.find(M.Metric);
     if (!Nodes.isPlaced(N) || Known == Metrics.end() || !M.Amount)
       return;
-    auto [At, Site] = Nodes.chargeFor(*N, M.Slot);
-    if (Out.Contexts[At].Function == None) {
-      Out.Contexts.push_back(
-          {At, Program.addTarget(UnknownCode, None), Out.Contexts[At].Thread});
-      At = Out.Contexts.size() - 1;
-    }
     MetricId Of = Known->second;
+    auto [At, Site] = Out.Metrics[Of].IsOfHeap ? Nodes.callerAt(*N, M.Slot)
+                                               : Nodes.chargeFor(*N, M.Slot);
+    At = Nodes.orUnknown(At);
     Own.at(At, Of) += M.Amount;
     if (Site.Where.File == None || !Site.Where.Line)
       return;
@@ -319,6 +320,7 @@ void Builder::add(const trace::Trace &File, StringRef Path,
 Profile Builder::finish() {
   if (LacksCauses)
     dropWaits(Out);
+  noteUnevenHeap(Out);
   dropDivertedCalls(Out, Own);
   spreadCoarseContexts(Out, Own, Steps);
   joinAddresses(Out, Own, Program, Sampled);

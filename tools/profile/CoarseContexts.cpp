@@ -79,7 +79,8 @@ public:
             });
     for (const Spot &S : Spots[Node])
       split(S.Value, Copies, Weights, [&](Index Copy, uint64_t Part) {
-        P.Spots.push_back({Copy, S.Site, S.InlinedSite, S.Of, Part});
+        P.Spots.push_back(
+            {Copy, S.Site, S.InlinedSite, S.Of, Part, None, S.SizeClass});
       });
     for (const LockUse &U : Uses[Node]) {
       if (U.As == LockUse::Stuck)

@@ -46,6 +46,11 @@ std::optional<MetricId> MetricList::findOfWaits(StringRef Name) const {
   return Found && at(*Found).IsOfWaits ? Found : std::nullopt;
 }
 
+std::optional<MetricId> MetricList::findOfHeap(StringRef Name) const {
+  std::optional<MetricId> Found = find(Name);
+  return Found && at(*Found).IsOfHeap ? Found : std::nullopt;
+}
+
 std::vector<MetricId> MetricList::present() const {
   std::vector<MetricId> Ids;
   for (auto [Id, M] : enumerate(*this))

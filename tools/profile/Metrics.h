@@ -29,6 +29,11 @@ constexpr char Runnable[] = "runnable", Idle[] = "idle", Active[] = "active",
                Serial[] = "serial", LockWait[] = "lock-wait",
                LockBlame[] = "lock-blame", LockSpin[] = "lock-spin",
                SpinBlame[] = "spin-blame";
+constexpr char Allocations[] = "allocations", Allocated[] = "allocated",
+               Temporary[] = "temporary", Peak[] = "peak", Leaked[] = "leaked",
+               LeakedBlocks[] = "leaked-blocks", Regrowths[] = "regrowths";
+constexpr llvm::StringLiteral HeapNames[] = {
+    Allocations, Allocated, Temporary, Peak, Leaked, LeakedBlocks, Regrowths};
 /// Those that are not usual, but whose names are Footfall's own.
 constexpr llvm::StringLiteral RoutineNames[] = {
     KernelTime, PageFaults, Runnable,  Idle,     Active,
@@ -44,6 +49,8 @@ struct Metric {
   /// A level, such as a heap's peak, does not add up across processes or saves.
   /// Only the set with the most of it has any.
   bool IsLevel = false;
+  /// It is what there was at a set's end. Only each process's last set has any.
+  bool IsFinal = false;
 
   /// It is not measured, but inferred from what is.
   bool IsEstimate = false;
@@ -52,6 +59,8 @@ struct Metric {
   bool IsRoutine = false;
   /// It says why threads waited, or for whom. Reports sum those up in words.
   bool IsOfWaits = false;
+  /// The runtime recorded it of the heap, or of mappings.
+  bool IsOfHeap = false;
 
   /// What one sample stands for, if it has other samples than those that the
   /// profile counts. Otherwise zero.
@@ -82,6 +91,7 @@ public:
   std::optional<MetricId> find(llvm::StringRef Name) const;
   /// The same, if it is one that is of waits, and not an import's.
   std::optional<MetricId> findOfWaits(llvm::StringRef Name) const;
+  std::optional<MetricId> findOfHeap(llvm::StringRef Name) const;
   std::vector<MetricId> present() const;
   /// Those that are present and not usual.
   std::vector<MetricId> others() const;

@@ -59,6 +59,10 @@ Placement::Placement(const trace::Trace &File, Profile &Out, Catalog &Program)
       Reach(M.Node);
     for (const trace::Lock &L : File.Waited.Locks)
       Reach(L.Node);
+    for (const trace::HeapSite &S : File.Allocated.Sites)
+      Reach(S.At.Node);
+    for (const trace::Holding &H : File.Allocated.Holdings)
+      Reach(H.At.Node);
   }
   for (const Node &N : File.Nodes)
     if (stateOf(N).IsRenamed)
@@ -366,6 +370,22 @@ Placement::Charge Placement::chargeFor(const Node &N, uint32_t Slot) {
   if (nameAt(N, Slot) == FOOTFALL_COUNT)
     return {stateOf(N).Context, siteOf(N, Slot)};
   return {calleeAt(N, Slot)};
+}
+
+Placement::Charge Placement::callerAt(const Node &N, uint32_t Slot) {
+  if (bodyAt(N, Slot))
+    return {calleeAt(N, Slot)};
+  return {orUnknown(stateOf(N).Context), siteOf(N, Slot)};
+}
+
+Index Placement::orUnknown(Index At) {
+  if (Out.Contexts[At].Function != None)
+    return At;
+  auto [It, IsNew] = Unknowns.try_emplace(At);
+  if (IsNew)
+    It->second =
+        addContext(At, Program.addTarget(UnknownCode, None), {}, nullptr);
+  return It->second;
 }
 
 /// The slot's own count is then a second count of the same calls.

@@ -95,6 +95,11 @@ public:
   };
   /// Who added to a metric while the cursor was at a slot of a placed node.
   Charge chargeFor(const trace::Node &N, uint32_t Slot);
+  /// The same for an allocation, which goes to the call that led to it, and
+  /// never to a thread's root.
+  Charge callerAt(const trace::Node &N, uint32_t Slot);
+  /// \p At, or a context for unknown code if that is a thread's root.
+  Index orUnknown(Index At);
   /// Whether a slot's count is a second count of an Entry's calls.
   bool isRenamed(const trace::Node &N, uint32_t Number) const {
     return RenamedSlots.contains({N.Self, Number});
@@ -145,6 +150,8 @@ private:
   std::map<trace::Id, Index> Threads;
   /// By thread.
   llvm::DenseMap<Index, Index> Roots;
+  /// By root.
+  llvm::DenseMap<Index, Index> Unknowns;
   /// The call site that each joint stands for, if there is one.
   llvm::DenseMap<trace::Id, CallSite> JointSites;
   llvm::DenseMap<SlotKey, Index> Leaves;

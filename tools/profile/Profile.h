@@ -8,6 +8,21 @@
 
 namespace footfall::profile {
 
+/// The live heap over one set.
+struct HeapHistory {
+  struct Moment {
+    /// Since the Unix epoch.
+    uint64_t AtNs;
+    uint64_t Bytes;
+    bool IsPeak;
+    /// The largest, each an index in the stacks, with its bytes.
+    std::vector<std::pair<Index, uint64_t>> Holders;
+  };
+  std::vector<Moment> Moments;
+  /// Of functions: the innermost few, from the inside out.
+  std::vector<std::vector<Index>> Stacks;
+};
+
 /// One file's worth: a process, or a part of one between saves.
 struct Set {
   std::string Path;
@@ -23,6 +38,8 @@ struct Set {
   bool IsSelected = true;
   /// None if it does not know why its threads waited.
   std::optional<trace::Activity> Threads;
+  /// None if the heap was not recorded.
+  std::optional<HeapHistory> Heap;
 
   /// Damage to events shows only once they have been read.
   const std::string &damage() const {
@@ -234,6 +251,8 @@ struct Spot {
   uint64_t Value;
   /// An index in Instructions. With one, it may have no site.
   Index Instruction = None;
+  /// For allocations.
+  std::optional<uint8_t> SizeClass;
 };
 
 /// One context's count at one of its function's gauges.

@@ -20,9 +20,13 @@ void renumberFunctions(Profile &P, ArrayRef<Index> Ids) {
     Renumber(S.Callee);
   }
   for_each(P.FunctionOfBody, Renumber);
-  for (Set &S : P.Sets)
+  for (Set &S : P.Sets) {
     if (S.Events)
       S.Events->Slots.renumber(Ids);
+    if (S.Heap)
+      for (std::vector<Index> &Stack : S.Heap->Stacks)
+        for_each(Stack, Renumber);
+  }
 }
 
 static void renumberMetrics(Profile &P, ArrayRef<MetricId> Ids) {

@@ -43,14 +43,20 @@ Expected<std::string> listAuditors(StringRef Directory) {
   return List;
 }
 
-std::vector<std::string> makeEnvironment(StringRef Auditors, StringRef Socket) {
+std::vector<std::string> makeEnvironment(StringRef Auditors, StringRef Socket,
+                                         bool RecordsHeap) {
+  constexpr StringLiteral Options = "FOOTFALL_OPTIONS";
   std::vector<std::string> Entries;
   for (char **Entry = environ; *Entry; ++Entry)
     if (StringRef Name = StringRef(*Entry).split('=').first;
-        Name != "LD_AUDIT" && Name != audit::SocketVariable)
+        Name != "LD_AUDIT" && Name != audit::SocketVariable &&
+        !(RecordsHeap && Name == Options))
       Entries.emplace_back(*Entry);
   Entries.push_back(("LD_AUDIT=" + Auditors).str());
   Entries.push_back((audit::SocketVariable + ("=" + Socket)).str());
+  if (RecordsHeap)
+    Entries.push_back(
+        (Options + "=" + variable(Options.data()) + " heap").str());
   return Entries;
 }
 
@@ -115,8 +121,9 @@ Expected<Outcome> runProgram(const Request &Wanted) {
   Server Agents;
   if (Error E = Agents.listen(Files.program()))
     return E;
-  if (Error E = Process.start(Path, Wanted.Words,
-                              makeEnvironment(Auditors, Agents.name())))
+  if (Error E = Process.start(
+          Path, Wanted.Words,
+          makeEnvironment(Auditors, Agents.name(), Wanted.RecordsHeap)))
     return E;
   closeInherited();
   raiseDescriptorLimit();

@@ -12,7 +12,7 @@ struct Request {
   std::vector<std::string> Words;
   /// Its runtime directory holds the agent too.
   rewrite::Options Probes;
-  bool CoversSystem = false;
+  bool CoversSystem = false, RecordsHeap = false;
   /// Whether to fill in Outcome::Profiles.
   bool FindsProfiles = true;
 };

@@ -63,6 +63,12 @@ void Intervals::subtractEarlier(Trace &Now) {
   erase_if(Now.Sampled.Hits, [](const Hit &H) { return !H.Amount; });
   subtract(Now.Waited.Parts, Before.Waited.Parts, &Part::Ns);
   erase_if(Now.Waited.Parts, [](const Part &P) { return !P.Ns; });
+  subtract(Now.Allocated.Sites, Before.Allocated.Sites, &HeapSite::Bytes,
+           &HeapSite::Temporaries, &HeapSite::Regrowths);
+  for (HeapSite &S : Now.Allocated.Sites)
+    if (const HeapSite *Old = findRecord(Before.Allocated.Sites, S.Self))
+      for (auto [Count, Earlier] : zip_equal(S.BySize, Old->BySize))
+        takeOff(Count, Earlier);
   // Its periods do not start where the interval does.
   if (Now.Waited.Threads)
     Now.Waited.Threads = Activity{0, 0, Now.Waited.Threads->NumProcessors};

@@ -44,6 +44,25 @@ Activity decodeActivity(Cursor &In) {
   return Read;
 }
 
+HeapSite decodeHeapSite(Cursor &In, Id Self) {
+  HeapSite Read{
+      Self, {In.index(), In.index()}, In.number(), In.number(), In.number()};
+  for (uint64_t &Count : Read.BySize)
+    Count = In.number();
+  return Read;
+}
+
+void decodeHeapHistory(Cursor &In, Heap &Out) {
+  Out.StartNs = In.number();
+  Out.PeakAtNs = In.number();
+  for (uint32_t Left = In.count(); Left && !In.failed(); --Left) {
+    HeapMoment Read{In.number(), In.number()};
+    for (uint32_t More = In.count(); More; --More)
+      Read.Largest.push_back({{In.index(), In.index()}, In.number()});
+    keep(Out.Moments, In, std::move(Read));
+  }
+}
+
 /// Growing a large list copies it, and pages that are never used cost nothing.
 void makeRoom(Trace &Out, size_t NumBytes) {
   auto Reserve = [&](auto &List, size_t BytesForEach) {
@@ -212,6 +231,17 @@ void ChunkDecoder::decodeFields(file::Record Kind, Cursor &In) {
     if (Activity Read = decodeActivity(In); !In.failed())
       Out.Waited.Threads = std::move(Read);
     return;
+  case file::Record::Heap:
+    Out.Allocated.Covers = known(In, file::HeapCoverage::NotWrapped);
+    return;
+  case file::Record::HeapSite:
+    return keep(Out.Allocated.Sites, In, decodeHeapSite(In, LastId));
+  case file::Record::Holding:
+    return keep(
+        Out.Allocated.Holdings, In,
+        {{In.index(), In.index()}, In.number(), In.number(), In.number()});
+  case file::Record::HeapHistory:
+    return decodeHeapHistory(In, Out.Allocated);
   }
   In.fail();
 }

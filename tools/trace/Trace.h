@@ -7,6 +7,7 @@
 
 #include "trace/Addresses.h"
 #include "trace/Events.h"
+#include "trace/Heap.h"
 #include "trace/Waits.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -126,6 +127,7 @@ struct Trace {
   std::vector<std::string> Annotations;
   SampledAddresses Sampled;
   Waits Waited;
+  Heap Allocated;
   /// Null without a timeline.
   std::shared_ptr<const EventIndex> Timeline;
   /// Why reading stopped early; empty if it did not.

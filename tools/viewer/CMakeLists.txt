@@ -25,6 +25,7 @@ add_layer(viewer
     answers/FlameAnswer.cpp
     answers/FunctionAnswer.cpp
     answers/GraphAnswer.cpp
+    answers/HeapSummary.cpp
     answers/Layout.cpp
     answers/Outline.cpp
     answers/Reply.cpp

@@ -1,13 +1,14 @@
 /* Controls what Footfall records, from inside the profiled program.
  *
  * Every function keeps errno, and may be called from any thread, a signal
- * handler or a debugger. All but footfall_count act on all threads. In a
+ * handler or a debugger. Those that control recording act on all threads. In a
  * program that is built without Footfall, calls through this header do nothing
  * and give 0. */
 
 #ifndef FOOTFALL_H
 #define FOOTFALL_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -39,6 +40,11 @@ __attribute__((weak)) int footfall_annotate(const char *Text);
  * copied. Returns 1, or 0 if it is null or empty, or the amount is lost. */
 __attribute__((weak)) int footfall_count(const char *Name, uint64_t Amount);
 
+/* With the heap being recorded, a pool can report its own blocks. Both return
+ * 1, or 0 if the heap is not being recorded. */
+__attribute__((weak)) int footfall_allocated(const void *Block, size_t Size);
+__attribute__((weak)) int footfall_freed(const void *Block);
+
 #ifdef __cplusplus
 }
 #endif
@@ -59,6 +65,9 @@ __attribute__((weak)) int footfall_count(const char *Name, uint64_t Amount);
   (footfall_annotate ? footfall_annotate(Text) : 0)
 #define footfall_count(Name, Amount)                                           \
   (footfall_count ? footfall_count(Name, Amount) : 0)
+#define footfall_allocated(Block, Size)                                        \
+  (footfall_allocated ? footfall_allocated(Block, Size) : 0)
+#define footfall_freed(Block) (footfall_freed ? footfall_freed(Block) : 0)
 /* NOLINTEND(readability-identifier-naming) */
 #endif
 

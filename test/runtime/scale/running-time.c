@@ -11,6 +11,13 @@
 // RUN:     all, own = f["run"]["total_running_ns"], f["spin"]["self_running_ns"]; \
 // RUN:     assert abs(all - used) < 0.05 * used and own > used / 2, (all, own, used)' \
 // RUN:   || exit 1; done; done; done
+//
+// Threads that are mostly at rest are visited only in turn.
+// RUN: rm -f *.footfall && ./prog all 64 6400 10000 > used.txt
+// RUN: footfall report --json | %python -c 'import json, sys; \
+// RUN:   used = int(open("used.txt").read()); report = json.load(sys.stdin); \
+// RUN:   each = sorted(t["running_ns"] for t in report["threads"] if t["start"] == "run"); \
+// RUN:   assert abs(sum(each) - used) < 0.05 * used and each[0] > used / 64 / 2, (each, used)'
 
 #define _GNU_SOURCE
 #include <pthread.h>
@@ -21,7 +28,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static long num_threads, num_jobs, used_ns;
+static long num_threads, num_jobs, used_ns, rest_us = 300;
 
 __attribute__((noinline)) void spin(long trips) {
   long product = 3;
@@ -33,7 +40,7 @@ static void *run(void *result) {
   long jobs = (num_jobs + num_threads - 1) / num_threads;
   for (long i = 0; i < jobs; i++) {
     spin(400000000 / num_threads / jobs);
-    usleep(300);
+    usleep(rest_us);
   }
   struct timespec used;
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
@@ -46,11 +53,12 @@ int main(int argc, char **argv) {
   cpu_set_t one;
   CPU_ZERO(&one);
   CPU_SET(sched_getcpu(), &one);
-  if (argc != 4 ||
+  if (argc < 4 ||
       (!strcmp(argv[1], "one") && sched_setaffinity(0, sizeof one, &one)))
     return 1;
   num_threads = atol(argv[2]);
   num_jobs = atol(argv[3]);
+  rest_us = argc > 4 ? atol(argv[4]) : rest_us;
   pthread_t threads[64];
   for (int i = 0; i < num_threads; i++)
     if (pthread_create(&threads[i], 0, run, 0))

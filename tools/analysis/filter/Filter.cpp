@@ -7,6 +7,7 @@
 
 #include "analysis/filter/Filter.h"
 #include "analysis/filter/Choice.h"
+#include "analysis/totals/Levels.h"
 #include "profile/Code.h"
 
 using namespace llvm;
@@ -237,27 +238,6 @@ private:
   size_t NumKept = 0;
 };
 
-/// Leaves each level only in the set that has the most of it.
-void keepHighestLevels(Profile &P) {
-  for (MetricId Of : P.Metrics.present()) {
-    if (!P.Metrics[Of].IsLevel)
-      continue;
-    auto SetOf = [&](Index C) { return P.Threads[P.Contexts[C].Thread].Set; };
-    std::vector<uint64_t> Levels(P.Sets.size());
-    for (Index Top = 0; Top != P.Contexts.size(); Top = P.Contexts[Top].End)
-      Levels[SetOf(Top)] += P.total(Top)[Of];
-    Index Highest = max_element(Levels) - Levels.begin();
-    ValueTable Own = std::move(P.Sums).release();
-    for (Index I = 0; I != P.Contexts.size(); ++I)
-      if (SetOf(I) != Highest)
-        Own.at(I, Of) = 0;
-    P.Sums = profile::RunningSums(std::move(Own), P.Contexts.size());
-    erase_if(P.Spots, [&](const profile::Spot &S) {
-      return S.Of == Of && SetOf(S.Context) != Highest;
-    });
-  }
-}
-
 constexpr FilterFlag Flags[] = {
     {"focus", &Filters::Focus, "NAME",
      "Only stacks that have this function; a name or a glob"},
@@ -296,7 +276,7 @@ bool Filters::cutsThreads() const {
 }
 
 bool wouldChange(const Profile &P, const Filters &Wanted) {
-  return !Wanted.isEmpty() || any_of(P.Metrics, std::mem_fn(&Metric::IsLevel));
+  return !Wanted.isEmpty() || hasLevelsToSettle(P);
 }
 
 Expected<Sides<Profile>> applyFilters(Profiles From, const Filters &Wanted,
@@ -316,7 +296,7 @@ Expected<Sides<Profile>> applyFilters(Profiles From, const Filters &Wanted,
                      Wanted, (*Chosen)[S])
                   .run()
             : Pruner(*From[S], Wanted, (*Chosen)[S]).run();
-    keepHighestLevels(Left[S]);
+    settleLevels(Left[S]);
     Overwritten Lost = Wanted.Range ? findOverwritten(Left[S], *Wanted.Range)
                                     : Overwritten::Nothing;
     if (Lost == Overwritten::All)

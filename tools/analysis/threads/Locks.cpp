@@ -40,6 +40,8 @@ public:
     }
   }
 
+  LockTime whole() const { return Nodes[0]; }
+
   std::vector<LockPath> rows() const {
     constexpr uint64_t AllOverLittle = 20, AllOverRest = 10;
     std::vector<LockPath> Rows;
@@ -106,9 +108,13 @@ public:
         Sum &Its = Sums[RowOf[U.Lock]];
         (U.As == LockUse::Waiter ? Its.Waiters : Its.Holders)
             .add(Users.stackOf(U.Context), U);
-        if (U.As == LockUse::Waiter)
-          addTo(Its.Row, U);
       }
+    // A filter can leave only one side.
+    for (Sum &Each : Sums) {
+      LockTime Waited = Each.Waiters.whole(), Held = Each.Holders.whole();
+      static_cast<LockTime &>(Each.Row) =
+          Held.all() > Waited.all() ? Held : Waited;
+    }
     sortByRank(Sums, [](const Sum &Each) { return Each.Row.all(); });
     LockTable Table;
     for (Sum &Each : Sums) {
@@ -132,10 +138,8 @@ private:
 
   /// The innermost of the user's.
   UserCode::Frame frameOf(const LockUse &U) {
-    SmallVector<UserCode::Frame> Stack = Users.stackOf(U.Context);
-    if (Stack.size() > 1 && !Users.has(Stack.back().Function))
-      Stack.pop_back();
-    return Stack.empty() ? UserCode::Frame{None} : Stack.back();
+    UserCode::Caller Found = Users.callerOf({U.Context});
+    return {P.Contexts[Found.Context].Function, Found.Site};
   }
 
   std::string variableOf(const profile::Lock &L) {

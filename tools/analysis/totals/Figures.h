@@ -26,6 +26,9 @@ constexpr llvm::StringLiteral HowToCountCycles =
     "build with --footfall-granularity=block, or use 'footfall run "
     "--granularity block'";
 
+constexpr llvm::StringLiteral HowToRecordHeap =
+    "use 'footfall run --heap', or link with --footfall-heap";
+
 enum class Extent : uint8_t {
   Self,
   /// With what it called.

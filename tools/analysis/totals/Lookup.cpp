@@ -290,6 +290,9 @@ Expected<MetricId> findMetric(const Profile &P, StringRef Name) {
     return *Id;
   return createStringError(
       "the profile has no '" + Name + "'; it has only " + P.Metrics.names() +
+      (P.hasProbes() && is_contained(profile::HeapNames, Name)
+           ? "; for the heap, " + HowToRecordHeap.str()
+           : "") +
       (!couldCount(P, Name) ? ""
        : P.IsOfRange        ? "; a range of time has no cycles"
                             : "; for cycles, " + HowToCountCycles.str()));

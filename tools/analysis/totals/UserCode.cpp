@@ -10,11 +10,14 @@ namespace footfall::analysis {
 
 /// Empty unless \p Name is of a template that runs a lambda.
 static StringRef lambdaIn(StringRef Name) {
-  StringRef Rest = Name.split("tuple<").second;
   size_t Mark = std::min(
-      {Rest.find("::$_"), Rest.find("::{lambda"), Rest.find("::'lambda")});
-  if (Mark == StringRef::npos)
+      {Name.find("::$_"), Name.find("::{lambda"), Name.find("::'lambda")});
+  constexpr StringLiteral Opening = "tuple<";
+  size_t Start = Name.take_front(Mark).rfind(Opening);
+  if (Mark == StringRef::npos || Start == StringRef::npos)
     return {};
+  StringRef Rest = Name.drop_front(Start + Opening.size());
+  Mark -= Start + Opening.size();
   size_t End = Rest.substr(Mark).starts_with("::{")
                    ? Rest.find('}', Mark) + 1
                    : Rest.find_first_of(",>", Mark);
@@ -23,14 +26,35 @@ static StringRef lambdaIn(StringRef Name) {
   return Type.starts_with("std::") ? Type.split(">>, ").second : Type;
 }
 
+static bool isOfStandardLibrary(const profile::Function &F) {
+  static constexpr StringLiteral Anywhere[] = {
+      "std::",   "__gnu_cxx::", "__gthread_", "__libcpp_", "operator new",
+      "__rust_", "__rdl_",      "__rustc",    "__gnat_"};
+  static constexpr StringLiteral InRust[] = {
+      "alloc::", "core::", "std::", "hashbrown::"};
+  constexpr size_t RustHashSize = sizeof("17h0123456789abcdefE") - 1;
+  StringRef Symbol = F.Symbol, Name = withoutReturnType(F.Name);
+  bool IsRust = Symbol.starts_with("_R") ||
+                Symbol.take_back(RustHashSize).starts_with("17h");
+  auto StartsWithAny = [](StringRef Text, ArrayRef<StringLiteral> Starts) {
+    return any_of(Starts,
+                  [&](StringRef Start) { return Text.starts_with(Start); });
+  };
+  // A method of a trait starts with its type, in a bracket or the code for one.
+  StringRef OfType = StringRef(F.Name).ltrim("_<");
+  OfType.consume_front("$LT$");
+  return StartsWithAny(Name, Anywhere) ||
+         (IsRust && (StartsWithAny(OfType, InRust) ||
+                     StartsWithAny(OfType, {"alloc..", "core..", "std..",
+                                            "hashbrown.."})));
+}
+
 bool UserCode::has(Index Function) {
   std::optional<bool> &Answer = Known[Function];
   if (!Answer) {
     const profile::Function &F = P.Functions[Function];
-    StringRef Name = withoutReturnType(F.Name);
     Answer = (F.IsInstrumented || F.IsInlined || !P.hasProbes()) &&
-             !Name.starts_with("std::") && !Name.starts_with("__gnu_cxx::") &&
-             !Name.starts_with("__gthread_") && !Name.starts_with("__libcpp_");
+             !isOfStandardLibrary(F);
   }
   return *Answer;
 }
@@ -38,6 +62,7 @@ bool UserCode::has(Index Function) {
 SmallVector<UserCode::Frame> UserCode::stackOf(Index Context) {
   SmallVector<Frame> Stack;
   profile::Position Site;
+  bool HasMetProbes = false;
   for (Index At = Context; P.Contexts[At].Function != None;
        At = P.Contexts[At].Parent) {
     const profile::Context &C = P.Contexts[At];
@@ -46,12 +71,23 @@ SmallVector<UserCode::Frame> UserCode::stackOf(Index Context) {
     if (has(C.Function) ||
         (IsOutermost && !HasUsers && P.Functions[C.Function].IsInstrumented))
       Stack.push_back({C.Function, Site});
-    else if (!HasUsers && !P.Functions[C.Function].IsInstrumented)
+    else if (!HasMetProbes && !P.Functions[C.Function].IsInstrumented)
       Stack = {{C.Function, {}}};
+    HasMetProbes |= P.Functions[C.Function].IsInstrumented || has(C.Function);
     Site = C.Site;
   }
   std::reverse(Stack.begin(), Stack.end());
   return Stack;
+}
+
+UserCode::Caller UserCode::callerOf(Caller Inner) {
+  for (;;) {
+    const profile::Context &C = P.Contexts[Inner.Context];
+    if (C.Function == None || has(C.Function) ||
+        P.Contexts[C.Parent].Function == None)
+      return Inner;
+    Inner = {C.Parent, C.Site, C.InlinedSite};
+  }
 }
 
 std::string UserCode::startOf(Index Root) {

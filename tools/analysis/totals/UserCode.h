@@ -25,6 +25,15 @@ public:
   /// been inlined, the outermost frame stands for them.
   llvm::SmallVector<Frame> stackOf(Index Context);
 
+  /// The innermost of the user's at or above a context, or else the outermost
+  /// of all. \p Site is in the context's own function.
+  struct Caller {
+    Index Context;
+    profile::Position Site;
+    Index InlinedSite = None;
+  };
+  Caller callerOf(Caller Inner);
+
   /// The name of the function in which the thread with that tree began. Empty
   /// if it recorded nothing.
   std::string startOf(Index Root);

@@ -44,6 +44,7 @@ constexpr View Views[] = {
     {"modules", printGroups<GroupBy::Module>, Extent::Self, 15,
      JsonExtra::Modules},
     {"threads", report::printThreads, Extent::Total, 100},
+    {"heap", report::printHeap, Extent::Self, 8, JsonExtra::Heap},
     {"locks", report::printLocks, Extent::Self, 10, JsonExtra::Locks},
     {"parallelism", report::printParallelism, Extent::Self, 10,
      JsonExtra::Parallelism},
@@ -98,6 +99,7 @@ protected:
             {"--json", "Print everything, for a script", &Json}};
   }
 
+  bool ranksForPeople() const override { return !Json; }
   bool readsLines() const override { return Json; }
   bool showsLabels() const override { return !Json; }
 
@@ -105,13 +107,17 @@ protected:
   std::optional<profile::MetricId>
   chooseMetric(const profile::Profile &P) const override {
     if (Json || !SortName.empty() ||
-        is_contained({"threads", "locks", "ranks", "durations"}, ViewName))
+        is_contained({"threads", "heap", "locks", "ranks", "durations"},
+                     ViewName))
       return std::nullopt;
     return ViewName == "parallelism" ? P.Metrics.findOfWaits(profile::Serial)
                                      : analysis::findWorkMetric(P);
   }
 
   Error show(const report::Page &To, const profile::Profile &P) override {
+    if (ViewName == "heap" && !P.Metrics.findOfHeap(profile::Allocations))
+      return createStringError("--view heap: the profile has no heap; " +
+                               analysis::HowToRecordHeap);
     if ((ViewName == "locks" || ViewName == "parallelism") &&
         !P.Metrics.findOfWaits(profile::LockWait))
       return createStringError(

@@ -4,6 +4,7 @@
 
 #include "analysis/threads/Waiting.h"
 #include "analysis/totals/Labels.h"
+#include "analysis/totals/Levels.h"
 #include "cli/options/Rewriting.h"
 #include "cli/options/SharedOptions.h"
 #include "report/format/Summary.h"
@@ -43,7 +44,8 @@ void noteSignal(profile::Profile &P, const run::Outcome &Done) {
     }
 }
 
-void printProfile(const report::Page &To, const run::Outcome &Done) {
+void printProfile(const report::Page &To, const run::Outcome &Done,
+                  bool ShowsHeap) {
   const std::vector<std::string> &Paths = Done.Profiles;
   if (Paths.empty())
     return To.line("The program wrote no profile.", Ink::Warm);
@@ -54,7 +56,14 @@ void printProfile(const report::Page &To, const run::Outcome &Done) {
     noteSignal(*P, Done);
   analysis::applyLabels(*P, {});
   P->Chosen = analysis::findWorkMetric(*P);
-  report::printFlat(To, *P, {{P->mainMetric()}, MostRows});
+  analysis::settleLevels(*P);
+  constexpr size_t MostHeapRows = 4;
+  if (ShowsHeap && P->Metrics.findOfHeap(profile::Allocations)) {
+    P->Chosen.reset();
+    report::printHeap(To, *P, {{P->mainMetric()}, MostHeapRows});
+  } else {
+    report::printFlat(To, *P, {{P->mainMetric()}, MostRows});
+  }
   To.line("Saved in " + shorten(Paths.front()) +
               (Paths.size() == 1
                    ? ""
@@ -88,15 +97,17 @@ public:
   }
 
   std::vector<Option> options() override {
-    std::vector<Option> Options{{.Name = "PROGRAM",
-                                 .Help = "The program, and its arguments",
-                                 .Value = &Wanted.Words,
-                                 .TakesTheRest = true},
+    std::vector<Option> Options{
+        {.Name = "PROGRAM",
+         .Help = "The program, and its arguments",
+         .Value = &Wanted.Words,
+         .TakesTheRest = true},
 
-                                {"--all",
-                                 "Add probes to the system's libraries too",
-                                 &Wanted.CoversSystem},
-                                {"--quiet", "Print no report", &Quiet}};
+        {"--all", "Add probes to the system's libraries too",
+         &Wanted.CoversSystem},
+        {"--heap", "Also record allocations, the peak and leaks",
+         &Wanted.RecordsHeap},
+        {"--quiet", "Print no report", &Quiet}};
     Probes.declare(Options);
     Output.declare(Options);
     return Options;
@@ -128,7 +139,7 @@ private:
     report::Page To = Output.page(Stream, STDERR_FILENO);
     if (!Quiet) {
       To.line();
-      printProfile(To, Done);
+      printProfile(To, Done, Wanted.RecordsHeap);
       printSkipped(To, Done);
       if (WIFSIGNALED(Done.WaitStatus))
         To.line("footfall: " + Wanted.Words.front() + " was killed by " +

@@ -1,7 +1,9 @@
 // footfall top: reads the live files of a running program and its workers,
 // again and again.
 
+#include "analysis/heap/HeapSites.h"
 #include "analysis/threads/Waiting.h"
+#include "analysis/totals/Levels.h"
 #include "analysis/totals/Lookup.h"
 #include "cli/commands/RunningProfile.h"
 #include "cli/options/SharedOptions.h"
@@ -93,6 +95,9 @@ public:
         P->Chosen = analysis::findWorkMetric(*P);
       else if (Error E = analysis::findMetric(*P, Metric).moveInto(P->Chosen))
         return createStringError("--metric: " + toString(std::move(E)));
+      analysis::settleLevels(*P);
+      if (P->Metrics[P->mainMetric()].IsOfHeap)
+        analysis::liftHeapToUsers(*P);
       Output.label(*P);
       draw(*P, Shown == 0);
       if (outs().has_error())

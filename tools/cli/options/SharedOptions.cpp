@@ -1,6 +1,7 @@
 // Works out the page from the options, the terminal and the environment.
 
 #include "cli/options/SharedOptions.h"
+#include "analysis/heap/HeapSites.h"
 #include "analysis/totals/Labels.h"
 #include "cli/options/TimelineOptions.h"
 #include "run/Environment.h"
@@ -101,6 +102,8 @@ Error ProfileCommand::run() {
     return Loaded.takeError();
   if (!Loaded->Chosen)
     Loaded->Chosen = chooseMetric(*Loaded);
+  if (ranksForPeople() && Loaded->Metrics[Loaded->mainMetric()].IsOfHeap)
+    analysis::liftHeapToUsers(*Loaded);
   if (showsLabels())
     Output.label(*Loaded);
   if (!outs().is_displayed())

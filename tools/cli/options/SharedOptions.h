@@ -42,6 +42,8 @@ protected:
   chooseMetric(const profile::Profile &P) const {
     return P.Chosen;
   }
+  /// Whether it ranks functions for a person to read.
+  virtual bool ranksForPeople() const { return false; }
   virtual llvm::Error show(const report::Page &To,
                            const profile::Profile &P) = 0;
   bool wasGivenMetric() const { return !Inputs.Metric.empty(); }

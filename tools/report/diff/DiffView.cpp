@@ -119,10 +119,10 @@ private:
   void printTotals() {
     DiffTable Rows{{"", "old", "new", "delta", "ratio"}, "total"};
     std::vector<MetricId> Shown{metric::Cycles, metric::Calls, metric::Time};
+    std::vector<MetricId> Notable = analysis::notableMetrics(*D.Both.New);
+    append_range(Notable, analysis::notableMetrics(*D.Both.Old));
     for (MetricId Of : D.Both.New->Metrics.others())
-      if (any_of(analysis::BothSides, [&](analysis::Side S) {
-            return is_contained(analysis::notableMetrics(*D.Both[S]), Of);
-          }))
+      if (is_contained(Notable, Of))
         Shown.push_back(Of);
     erase_if(Shown, [&](MetricId Of) { return Of == D.Of || !D.has(Of); });
     Shown.insert(Shown.begin(), D.Of);

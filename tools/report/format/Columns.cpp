@@ -76,7 +76,9 @@ Columns::Columns(const Profile &P, const Flat &Totals, Column By, Lead First)
                   IsSelfFirst});
   constexpr size_t FewOthers = 3;
   std::vector<MetricId> Others = P.Metrics.others();
-  erase_if(Others, [&](MetricId Of) { return P.Metrics[Of].IsRoutine; });
+  erase_if(Others, [&](MetricId Of) {
+    return P.Metrics[Of].IsRoutine || P.Metrics[Of].IsOfHeap;
+  });
   if (Others.size() <= FewOthers && P.hasProbes())
     for (MetricId Of : Others) {
       std::string Title = P.Metrics[Of].Name;

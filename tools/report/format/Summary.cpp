@@ -5,6 +5,7 @@
 #include "analysis/timeline/EventTotals.h"
 #include "analysis/totals/Stalls.h"
 #include "names/ShortNames.h"
+#include "report/format/Heap.h"
 #include "report/format/Units.h"
 #include "report/format/Waits.h"
 
@@ -102,10 +103,13 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
   if (P.has(metric::Cycles) && (!P.Metrics[metric::Cycles].IsStandIn ||
                                 P.mainMetric() == metric::Cycles))
     Parts.push_back(describeAmount(P, metric::Cycles, Sum[metric::Cycles]));
-  if (is_contained(Others, P.mainMetric()) && !analysis::leadsWithWork(P))
+  if (is_contained(Others, P.mainMetric()) && !analysis::leadsWithWork(P) &&
+      !P.Metrics[P.mainMetric()].IsOfHeap)
     Parts.push_back(describeAmount(P, P.mainMetric(), Sum[P.mainMetric()]));
   Others = analysis::notableMetrics(P);
-  erase(Others, P.mainMetric());
+  erase_if(Others, [&](MetricId Of) {
+    return Of == P.mainMetric() || P.Metrics[Of].IsOfHeap;
+  });
   uint64_t NumThreads = 0;
   for (Index I = 0; I != P.Contexts.size(); I = P.Contexts[I].End)
     NumThreads += P.Threads[P.Contexts[I].Thread].NumThreads;
@@ -113,6 +117,7 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
     Parts.push_back(formatCount(NumThreads, "thread"));
   To.paragraph(join(Parts, ", "));
   printWaits(To, P, Sum);
+  To.paragraph(describeHeap(P, Sum));
 
   constexpr size_t MostOthers = 16;
   Parts.clear();
@@ -237,6 +242,10 @@ std::vector<std::string> describeLosses(const Profile &P) {
          "lost a forked child's keeper.");
     Note(Losses & file::DroppedAmounts,
          "Some amounts of the program's own metrics could not be recorded.");
+    Note(Losses & file::DroppedBlocks,
+         "Some allocations or frees could not be recorded, for lack of memory "
+         "or "
+         "since a signal handler made them, so the heap's figures are off.");
     Note(Losses & file::FileStopped,
          S.Path + " could not grow, and lacks the later contexts.");
     Note(Losses & file::NoSampler,

@@ -7,6 +7,7 @@
 #include "analysis/totals/Threads.h"
 #include "analysis/tree/TreeTrim.h"
 #include "report/format/Columns.h"
+#include "report/json/HeapJson.h"
 #include "report/json/ThreadsJson.h"
 #include "report/json/TimelineJson.h"
 
@@ -180,6 +181,8 @@ private:
       return writeGroups("modules", GroupBy::Module);
     case JsonExtra::Ranks:
       return writeRanks();
+    case JsonExtra::Heap:
+      return writeHeap(Out, P);
     case JsonExtra::Locks:
       return writeLocks(Out, P);
     case JsonExtra::Parallelism:

@@ -19,6 +19,7 @@ enum class JsonExtra : uint8_t {
   Files,
   Modules,
   Ranks,
+  Heap,
   Locks,
   Parallelism
 };

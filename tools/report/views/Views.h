@@ -32,6 +32,7 @@ void printGroups(const Page &To, const Profile &P, const ListOptions &Options,
                  analysis::GroupBy Kind);
 void printRanks(const Page &To, const Profile &P, const ListOptions &Options);
 void printThreads(const Page &To, const Profile &P, const ListOptions &Options);
+void printHeap(const Page &To, const Profile &P, const ListOptions &Options);
 void printLocks(const Page &To, const Profile &P, const ListOptions &Options);
 void printParallelism(const Page &To, const Profile &P,
                       const ListOptions &Options);

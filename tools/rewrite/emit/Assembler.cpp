@@ -85,10 +85,6 @@ void Assembler::storeNumber(int32_t Value, Operand To) {
   encode(true, 0xc7, 0, To, bytesOf(Value));
 }
 
-void Assembler::clear32(Operand Place) {
-  encode(false, 0xc7, 0, Place, bytesOf(int32_t{0}));
-}
-
 void Assembler::multiply32(uint32_t Factor, Register From, Register To) {
   encode(false, 0x69, To, Operand::of(From), bytesOf(Factor));
 }

@@ -41,8 +41,8 @@ public:
 
   void load(Operand From, Register To) { wide(0x8b, To, From); }
   void store(Register From, Operand To) { wide(0x89, From, To); }
-  void store32(Register From, Operand To) { encode(false, 0x89, From, To); }
-  void clear32(Operand Place);
+  void add32(Register From, Operand To) { encode(false, 0x01, From, To); }
+  void subtract32(Register From, Operand To) { encode(false, 0x29, From, To); }
   void lea(Operand From, Register To) { wide(0x8d, To, From); }
   void lea32(Operand From, Register To) { encode(false, 0x8d, To, From); }
   void loadSigned32(Operand From, Register To) { wide(0x63, To, From); }

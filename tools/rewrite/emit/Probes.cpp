@@ -438,8 +438,8 @@ void ProbeWriter::noteLock(const abi::LockFunction &Callee) {
   Operand Entry = threadWord(R11, abi::HeldLocksOffset);
   Entry.Index = Rax;
   Entry.Scale = sizeof(uint32_t);
-  Callee.Step == abi::LockStep::Gives ? Out.clear32(Entry)
-                                      : Out.store32(Lock, Entry);
+  Callee.Step == abi::LockStep::Gives ? Out.subtract32(Lock, Entry)
+                                      : Out.add32(Lock, Entry);
 }
 
 } // namespace footfall::rewrite

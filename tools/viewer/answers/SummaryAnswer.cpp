@@ -7,6 +7,7 @@
 #include "report/format/Waits.h"
 #include "report/json/JsonObject.h"
 #include "viewer/answers/Concurrency.h"
+#include "viewer/answers/HeapSummary.h"
 #include "viewer/answers/Lanes.h"
 #include "viewer/answers/Reply.h"
 
@@ -207,6 +208,7 @@ Error answerSummary(Reply &R) {
   R.Out.attribute("numFunctions", Order.size());
 
   writeConcurrency(R);
+  writeHeap(R);
   writeRemarks(R, "warnings", findWarnings(R));
   writeRemarks(R, "notes", findNotes(R));
   R.Out.attribute("running", R.Of.From.IsBehind ||

@@ -122,6 +122,32 @@ export interface Concurrency {
   period: number;
 }
 
+/** A line of the user's own code that led to allocations. */
+export interface HeapSite {
+  id: Id;
+  place: string;
+  /** "17 B to 64 B". */
+  sizes: string;
+  amounts: Values;
+}
+
+export interface HeapMoment {
+  at: number;
+  bytes: number;
+  /** By each of the heap's holders. */
+  held: number[];
+}
+
+export interface Heap {
+  /** A sentence with its sums. */
+  text: string;
+  sites: HeapSite[];
+  holders: Id[];
+  moments: HeapMoment[];
+  /** An index in the moments. */
+  peak: number;
+}
+
 export interface Summary extends Answer, Subject {
   title: string;
   old?: Subject;
@@ -150,6 +176,7 @@ export interface Summary extends Answer, Subject {
   /** Says that a flight recorder has dropped some of the range's events. */
   overwritten?: string;
   concurrency?: Concurrency;
+  heap?: Heap;
   timeline?: { begin: number; end: number; events: number; lanes: Lane[] };
 }
 

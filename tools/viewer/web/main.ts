@@ -4,6 +4,7 @@ import "./style/base.css";
 import "./style/tables.css";
 import "./style/views.css";
 import "./style/concurrency.css";
+import "./style/heap.css";
 import { App } from "./app";
 import { fill, messageOf, notice } from "./dom";
 import { Offline } from "./offline";

@@ -2,9 +2,9 @@
 //
 // A mutex has its owner in it, so its calls need nothing. The other kinds have
 // none. Before a call that takes one, a probe puts its address in the thread's
-// WantedLock, and the low half of that in an entry of HeldLocks. Before a call
-// that gives it up, a probe clears that entry. Where two locks need one entry,
-// the first is forgotten, and so has no known holder.
+// WantedLock, and adds the low half of that to an entry of HeldLocks. Before a
+// call that gives it up, a probe subtracts it again. So an entry is a small
+// multiple of an address, unless two locks are using it at once.
 
 #ifndef FOOTFALL_ABI_LOCKS_H
 #define FOOTFALL_ABI_LOCKS_H

@@ -34,6 +34,11 @@
 #define FOOTFALL_CALL_THROUGH FOOTFALL_ABI_SYMBOL(call_through)
 /// void(const Unit *Begin, const Unit *End): each module's first constructor.
 #define FOOTFALL_REGISTER FOOTFALL_ABI_SYMBOL(register)
+/// void(): a constructor that --footfall-heap adds.
+#define FOOTFALL_RECORD_HEAP FOOTFALL_ABI_SYMBOL(record_heap)
+/// void(const HeapLink *): the same, where the linker has wrapped the
+/// allocator.
+#define FOOTFALL_RECORD_WRAPPED_HEAP FOOTFALL_ABI_SYMBOL(record_wrapped_heap)
 /// void(Event, int Value)
 #define FOOTFALL_NOTIFY FOOTFALL_ABI_SYMBOL(notify)
 
@@ -150,6 +155,25 @@ struct Unit {
   static const Unit &of(const Function &F) {
     return reinterpret_cast<const Unit *>(&F - F.Index)[-1];
   }
+};
+
+/// The linker may have put zeroes between a section's units.
+template <typename Visitor>
+void forEachUnit(const Unit *Begin, const Unit *End, Visitor Visit) {
+  for (const char *At = reinterpret_cast<const char *>(Begin);
+       At < reinterpret_cast<const char *>(End);) {
+    const Unit &Each = *reinterpret_cast<const Unit *>(At);
+    At += Each.Size ? Each.Size : alignof(Unit);
+    if (Each.Size)
+      Visit(Each);
+  }
+}
+
+/// The linker sends an executable's calls of the first functions in Heap.def
+/// through these words, which start out with the functions' own addresses.
+struct HeapLink {
+  const Unit *UnitsBegin, *UnitsEnd;
+  uint64_t *Begin, *End;
 };
 
 /// Things that the C library gives the runtime no hook for.

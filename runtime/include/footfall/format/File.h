@@ -88,8 +88,33 @@ enum class Record : uint8_t {
   Lock = 17,
   Deadlock = 18,
   Activity = 19,
-  Last = Activity,
+  Heap = 20,
+  HeapSite = 21,
+  Holding = 22,
+  HeapHistory = 23,
+  Last = HeapHistory,
 };
+
+/// How much of the heap a set knows of.
+enum class HeapCoverage : uint8_t {
+  All = 0,
+  /// Only the blocks that the program reports, since its allocator is in the
+  /// executable, and the linker has not wrapped it.
+  NotWrapped = 1,
+  /// The same, since its allocator has probes, and so may have been inlined.
+  HasProbes = 2,
+  Last = HasProbes,
+};
+
+/// The metric of large anonymous mappings, which is in bytes.
+constexpr char MappedMetric[] = "mapped";
+
+/// Blocks are counted by size: up to 16 bytes, up to four times that, and so
+/// on. The last class has no limit.
+constexpr uint32_t NumSizeClasses = 10;
+constexpr uint64_t largestInClass(uint32_t Class) {
+  return uint64_t{16} << 2 * Class;
+}
 
 /// What a Part record says of the time at a sample's place.
 enum class PartKind : uint8_t {
@@ -205,6 +230,8 @@ enum Loss : uint32_t {
   MixedPaths = 256,
   /// Some amounts could not be added to their metrics.
   DroppedAmounts = 512,
+  /// Some allocations or frees could not be recorded.
+  DroppedBlocks = 1024,
 };
 
 /// Whether addresses were sampled, and if not, why not.

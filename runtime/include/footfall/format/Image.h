@@ -69,7 +69,11 @@ enum class Kind : uint16_t {
   Lock = 22,
   Deadlock = 23,
   Activity = 24,
-  Last = Activity,
+  /// See Heap.h.
+  Heap = 25,
+  Holding = 26,
+  HeapHistory = 27,
+  Last = HeapHistory,
 };
 
 struct Header {
@@ -188,8 +192,8 @@ struct Node {
   uint64_t Key;
   /// Of the function in its unit. A Measure has the Thread that adds to it.
   uint32_t Index;
-  /// A Root's Thread, a Target's Symbol, a Measure's Metric, or a function's
-  /// Unit.
+  /// A Root's Thread, a Target's Symbol, a Measure's Metric or Heap, or a
+  /// function's Unit.
   Ref Owner;
   Ref Parent, ParentSlot;
   /// The children that have no slot to themselves form a search tree.

@@ -6,6 +6,7 @@
 #define FOOTFALL_FORMAT_IMAGEENCODER_H
 
 #include "footfall/format/Addresses.h"
+#include "footfall/format/Heap.h"
 #include "footfall/format/ImageView.h"
 #include "footfall/format/Waits.h"
 
@@ -141,6 +142,12 @@ private:
       return encodeAs<Deadlock>(R, H);
     case Kind::Activity:
       return encodeAs<Activity>(R, H);
+    case Kind::Heap:
+      return encodeAs<Heap>(R, H);
+    case Kind::Holding:
+      return encodeAs<Holding>(R, H);
+    case Kind::HeapHistory:
+      return encodeAs<HeapHistory>(R, H);
     case Kind::Void:
     case Kind::Text:
     case Kind::Baseline:
@@ -349,7 +356,80 @@ private:
       Write(Items[I]);
   }
 
+  void encode(Ref R, const Heap &H) {
+    begin(file::Record::Heap, R);
+    number(static_cast<uint8_t>(H.Covers));
+  }
+
+  void encode(Ref R, const Holding &H) {
+    const auto *Site = Image.get<Node>(H.Site);
+    const auto *All = Site ? Image.get<Heap>(Site->Owner) : nullptr;
+    if (!All)
+      return;
+    // All of them are read against one peak.
+    if (!HasReadHeap)
+      WholeHeap = All->Whole.read();
+    HasReadHeap = true;
+    Amounts Bytes = H.Bytes.read();
+    uint64_t AtPeak = Holding::atPeak(Bytes, Heap::markOf(WholeHeap));
+    if (H.Generation != Heap::generationOf(WholeHeap) ||
+        (!AtPeak && !H.NumBlocks))
+      return;
+    begin(file::Record::Holding, R);
+    placeOf(H.Site);
+    number(AtPeak);
+    number(Bytes.live());
+    number(H.NumBlocks);
+  }
+
+  void encode(Ref R, const HeapHistory &H) {
+    uint64_t Count = H.NumMoments;
+    Count = Count < H.MostMoments ? Count : H.MostMoments;
+    begin(file::Record::HeapHistory, R);
+    number(H.StartNs);
+    number(H.PeakAtNs);
+    number(Count);
+    for (uint64_t I = 0; I != Count; ++I) {
+      const HeapHistory::Moment &M = H.Moments[I];
+      uint32_t NumSites = 0;
+      while (NumSites != H.MostHolders && M.Sites[NumSites])
+        ++NumSites;
+      number(M.AtNs);
+      number(M.Bytes);
+      number(NumSites);
+      for (uint32_t Each = 0; Each != NumSites; ++Each) {
+        placeOf(M.Sites[Each]);
+        number(M.BytesOf[Each]);
+      }
+    }
+  }
+
+  /// The node and the slot from which a Measure node hangs.
+  void placeOf(Ref Measure) {
+    const auto *N = Image.get<Node>(Measure);
+    id(N ? N->Parent : 0);
+    number(N ? slotNumber(N->Parent, N->ParentSlot) : 0);
+  }
+
+  void encodeHeapSite(Ref R, const Node &N) {
+    Figures Values(Image, N, Facts.Window);
+    uint64_t Counts[NumHeapCounters], Any = 0;
+    for (uint32_t I = 0; I != NumHeapCounters; ++I)
+      Any |= Counts[I] = read(Values, 1 + I);
+    if (!Any)
+      return;
+    begin(file::Record::HeapSite, R);
+    placeOf(R);
+    number(read(Values, 0));
+    number(Counts[OwnTemporaries] + Counts[OthersTemporaries]);
+    for (uint32_t I = Regrowths; I != NumHeapCounters; ++I)
+      number(Counts[I]);
+    Seen.HasAmounts = true;
+  }
+
   void encodeMeasure(Ref R, const Node &N) {
+    if (N.NumCounters == NumHeapCounters && !N.NumSlots)
+      return encodeHeapSite(R, N);
     uint64_t Amount = read(Figures(Image, N, Facts.Window), 0);
     if (Amount == 0)
       return;
@@ -471,6 +551,8 @@ private:
   Ref LastRef = 0;
   uint64_t FieldsAt = 0;
   Contents Seen;
+  Amounts WholeHeap{};
+  bool HasReadHeap = false;
 };
 
 } // namespace footfall::image

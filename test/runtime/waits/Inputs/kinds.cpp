@@ -141,6 +141,17 @@ static Guards choose(const std::string &kind) {
     return {exclusive(index_lock), exclusive(index_lock), shared(index_spare)};
   if (kind == "reader")
     return {shared(index_lock), exclusive(index_lock), shared(index_spare)};
+  // An inner hold, and holds of other locks, leave the outer one as it is.
+  if (kind == "nested")
+    return {[](const Action &act) {
+              std::shared_lock outer(index_lock);
+              static std::shared_mutex others[200];
+              for (std::shared_mutex &each : others)
+                std::shared_lock brief(each);
+              shared(index_lock)(step);
+              act();
+            },
+            exclusive(index_lock), shared(index_spare)};
   // A try that failed does not hold the lock.
   if (kind == "tried")
     return {shared(index_lock), exclusive(index_lock), [](const Action &act) {
@@ -180,7 +191,10 @@ static Guards choose(const std::string &kind) {
               if (int number = begun; number >= 0)
                 std::call_once(flags[number], act);
             },
-            exclusive(spare)};
+            [](const Action &act) {
+              std::once_flag own;
+              std::call_once(own, act);
+            }};
   if (kind == "critical")
     return {unnamedSection, unnamedSection, secondSection};
   if (kind == "named")

@@ -19,6 +19,7 @@ stream|lock|taken_in:withStream
 writer|reader-writer lock|variable:index_lock
 writers|reader-writer lock|variable:index_lock
 reader|reader-writer lock|variable:index_lock
+nested|reader-writer lock|variable:index_lock
 tried|reader-writer lock|variable:index_lock
 timed-writer|reader-writer lock|variable:slow_index
 once|once flag|variable:flags[]

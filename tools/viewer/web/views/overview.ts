@@ -10,6 +10,7 @@ import { formatCount, formatExact, formatTime, formatValue } from "../format";
 import { coarseTag, functionName, presenceTag } from "../names";
 import type { Session, View } from "../session";
 import { concurrencySections } from "./concurrency";
+import { heapSection } from "./heap";
 
 const NUM_HOTTEST = 15;
 
@@ -87,6 +88,7 @@ export class Overview implements View {
             "events",
           ),
       ),
+      summary.heap && heapSection(session, summary.heap),
       this.list(
         mode && mode !== "absolute" ? "Greatest changes" : "Hottest functions",
         h("a", { href: session.linkTo({ view: "functions" }) }, "all functions"),

@@ -1,0 +1,33 @@
+// Charges each block to the context that allocated it.
+
+#ifndef FOOTFALL_RUNTIME_HEAP_ACCOUNTS_H
+#define FOOTFALL_RUNTIME_HEAP_ACCOUNTS_H
+
+#include "heap/Blocks.h"
+
+#include "footfall/format/Heap.h"
+
+namespace footfall::rt::heap {
+
+/// Gives this set and all later ones the heap. A later call can cover more.
+void beginAccounts(file::HeapCoverage Covers);
+bool hasAccounts();
+
+/// In a forked child, which starts with no blocks.
+void resetInChild(bool Records);
+
+void noteAllocation(Space In, uint64_t Address, uint64_t Size,
+                    bool HasGrown = false);
+
+/// A block leaves the table before the allocator can give its address out
+/// again. Then it has been freed, or else is put back.
+Block takeOut(Space In, uint64_t Address);
+void noteFree(uint64_t Address, Block Taken);
+void putBack(Space In, uint64_t Address, Block Taken);
+
+/// For a job. A save keeps the live blocks, and starts to look for a new peak.
+void startNextSet(bool KeepsBlocks);
+
+} // namespace footfall::rt::heap
+
+#endif
