@@ -28,10 +28,10 @@ from modules import print_modules
 from overlap import READERS, overlap
 from running import print_table
 from scaling import print_scaling
-from subjects import (BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, FORKS, IN_EXECUTABLE, IN_LIBRARIES,
-                      ONE_THREAD, PEERS, PERF, PERF_AGAIN, PERF_ON_PROBES, PLAIN, PLAIN_AGAIN,
-                      PLAIN_GCC, REWRITER, TIMELINES, TOP, TWO_THREADS, UNOPTIMISED,
-                      WITHOUT_ADDRESSES, WORKLOADS, Tool, Workload)
+from subjects import (ALLOCATING, BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, FORKS, HEAP, HEAPTRACK,
+                      IN_EXECUTABLE, IN_LIBRARIES, ONE_THREAD, PEERS, PERF, PERF_AGAIN,
+                      PERF_ON_PROBES, PLAIN, PLAIN_AGAIN, PLAIN_GCC, REWRITER, TIMELINES, TOP,
+                      TWO_THREADS, UNOPTIMISED, WITHOUT_ADDRESSES, WORKLOADS, Tool, Workload)
 from viewer import print_viewer
 
 BUILT = TOP / "build" / "bench"
@@ -107,7 +107,8 @@ class Runner:
         SCRATCH.mkdir()
         seconds, output = timed([*tool.prefix, str(executable(tool, workload)),
                                  *workload.arguments], tool.environment)
-        if self.outputs.setdefault((tool.baseline, workload), output) != output:
+        if not tool.is_talkative and \
+                self.outputs.setdefault((tool.baseline, workload), output) != output:
             sys.exit(f"{workload.name} printed something else under {tool.name}")
         return seconds
 
@@ -235,8 +236,8 @@ def main() -> None:
     peers = [peer for peer in PEERS if not (options.quick and peer.is_slow)]
 
     builds = interleave("compiling", build, ours, [*PROGRAMS, EMPTY, FORKS], options.build_rounds)
-    others = [WITHOUT_ADDRESSES, *both_builds([*REWRITER, *TIMELINES]), FLIGHT_RECORDER, *peers,
-              PLAIN_AGAIN]
+    others = [WITHOUT_ADDRESSES, HEAP, *both_builds([*REWRITER, *TIMELINES]), FLIGHT_RECORDER,
+              *peers, PLAIN_AGAIN]
     tools = [PLAIN_GCC, *ours, *others, PERF_ON_PROBES, PERF_AGAIN, PERF]
     build_others(tools, builds)
 
@@ -248,6 +249,10 @@ def main() -> None:
     interleave("compiling at -O0", build, ours, UNOPTIMISED, 1)
     print_ratios("Run time at -O0", interleave("running at -O0", run, ours, UNOPTIMISED, 2),
                  compiled, UNOPTIMISED)
+    interleave("compiling a loop", build, [PLAIN, HEAP], ALLOCATING[:1], 1)
+    print_ratios("Only allocating", interleave("allocating", run, [PLAIN, HEAP, HEAPTRACK],
+                                               ALLOCATING, options.rounds),
+                 [HEAP, HEAPTRACK], ALLOCATING)
     print_overlaps(run, [*compiled, *others, PERF_AGAIN])
     print_line_overlaps(run, [*compiled, *others, PERF_ON_PROBES, PERF_AGAIN])
     print_modules()

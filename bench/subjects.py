@@ -75,6 +75,8 @@ class Tool:
     environment: dict[str, str] = field(default_factory=dict, hash=False)
     # Too slow to run in every round, and slow enough for noise not to matter.
     is_slow: bool = False
+    # It prints things of its own.
+    is_talkative: bool = False
     # How overlap.py reads its self times, if it has any.
     reader: str = ""
     # The build of Footfall that it uses.
@@ -125,6 +127,8 @@ WORKLOADS = [
     IN_EXECUTABLE,
     ONE_THREAD,
 ]
+ALLOCATING = [Workload(name, Program("allocate.c", ("-pthread",)), (name[0],))
+              for name in ("1 thread", "2 threads")]
 UNOPTIMISED = [replace(w, program=replace(w.program, level="-O0"))
                for w in WORKLOADS[:4]]
 
@@ -138,6 +142,9 @@ FOOTFALL = [
 ]
 WITHOUT_ADDRESSES = Tool("Footfall, function, no addresses", compilers=WRAPPERS,
                          environment={"FOOTFALL_OPTIONS": "sample-addresses=no"})
+HEAP = Tool("Footfall, function, heap", compilers=WRAPPERS,
+            environment={"FOOTFALL_OPTIONS": "heap"})
+HEAPTRACK = Tool("heaptrack", prefix=("heaptrack",), is_talkative=True)
 REWRITER = [
     Tool(f"Rewritten {name}, {granularity}", ("-gline-tables-only",) if compilers == CLANG else (),
          compilers, (f"--granularity={granularity}",),
@@ -153,6 +160,7 @@ TIMELINES = [
 FLIGHT_RECORDER = Tool("Flight recorder", TIMELINES[0].flags, WRAPPERS,
                        environment={"FOOTFALL_OPTIONS": "keep-last=1M"})
 PEERS = [
+    HEAPTRACK,
     Tool("gprof", ("-pg",), reader="gprof"),
     Tool("-fprofile-generate", ("-fprofile-generate",)),
     Tool("XRay flight recorder",

@@ -41,6 +41,8 @@ add_library(footfall_runtime_objects OBJECT
   heap/Blocks.cpp
   heap/History.cpp
   heap/Hooks.cpp
+  heap/Lock.cpp
+  heap/Peak.cpp
   heap/Wrappers.cpp
   keeper/Jobs.cpp
   keeper/Keeper.cpp

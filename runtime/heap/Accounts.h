@@ -19,11 +19,13 @@ void resetInChild(bool Records);
 void noteAllocation(Space In, uint64_t Address, uint64_t Size,
                     bool HasGrown = false);
 
-/// A block leaves the table before the allocator can give its address out
-/// again. Then it has been freed, or else is put back.
-Block takeOut(Space In, uint64_t Address);
-void noteFree(uint64_t Address, Block Taken);
-void putBack(Space In, uint64_t Address, Block Taken);
+/// Before the allocator can give that address out again. False if no block is
+/// there.
+bool noteFree(Space In, uint64_t Address);
+
+/// The same in two steps, around a call that may fail and leave the block.
+Block takeOut(uint64_t Address);
+void finishTaking(uint64_t Address, Block Taken, bool IsFreed);
 
 /// For a job. A save keeps the live blocks, and starts to look for a new peak.
 void startNextSet(bool KeepsBlocks);

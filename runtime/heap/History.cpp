@@ -7,7 +7,6 @@
 
 #include "footfall/format/Heap.h"
 
-using footfall::image::Amounts;
 using footfall::image::Heap;
 using footfall::image::HeapHistory;
 using footfall::image::Holding;
@@ -21,7 +20,7 @@ constexpr uint64_t TimeOverWork = 32;
 
 HeapHistory *Record;
 /// The first is zero until the set's first tick.
-uint64_t Origin, PeriodNs, NextAt, NumMoments, PeakBytes;
+uint64_t Origin, PeriodNs, NextAt, NumMoments, PeakMark;
 
 void addHolder(HeapHistory::Moment &To, Ref Site, uint64_t Bytes) {
   uint32_t At = HeapHistory::MostHolders;
@@ -36,7 +35,7 @@ void addHolder(HeapHistory::Moment &To, Ref Site, uint64_t Bytes) {
   }
 }
 
-void addMoment(const Heap &All, uint32_t Generation, uint64_t AtNs) {
+void addMoment(const Heap &All, uint64_t AtNs) {
   HeapHistory::Moment *Moments = Record->Moments;
   if (NumMoments == HeapHistory::MostMoments) {
     Record->NumMoments = NumMoments /= 2;
@@ -53,7 +52,7 @@ void addMoment(const Heap &All, uint32_t Generation, uint64_t AtNs) {
            Image.get<Holding>(__atomic_load_n(&All.Holdings, __ATOMIC_ACQUIRE));
        H && Left--; H = Image.get<Holding>(H->Next))
     if (uint64_t Bytes =
-            H->Generation == Generation ? H->Bytes.read().live() : 0) {
+            H->Generation == All.generation() ? H->Bytes.read() : 0) {
       New.Bytes += Bytes;
       addHolder(New, H->Site, Bytes);
     }
@@ -68,7 +67,7 @@ void resetHistory() {
 }
 
 void clearHistory() {
-  Origin = NextAt = NumMoments = PeakBytes = 0;
+  Origin = NextAt = NumMoments = PeakMark = 0;
   PeriodNs = ShortestPeriod;
   if (Record)
     Record->NumMoments = Record->PeakAtNs = 0;
@@ -88,13 +87,13 @@ void extendHistory(uint64_t Now) {
     Origin = Now;
     Record->StartNs = readClock(CLOCK_REALTIME);
   }
-  Amounts Whole = All->Whole.read();
-  if (Whole.atPeak() != PeakBytes)
+  uint64_t Mark = All->mark();
+  if (Mark != PeakMark)
     Record->PeakAtNs = Now - Origin;
-  PeakBytes = Whole.atPeak();
+  PeakMark = Mark;
   if (Now < NextAt)
     return;
-  addMoment(*All, Heap::generationOf(Whole), Now - Origin);
+  addMoment(*All, Now - Origin);
   NextAt = Now + larger(PeriodNs, (readClock() - Now) * TimeOverWork);
 }
 

@@ -91,10 +91,10 @@ template <Function Which> WRAPPER Word wrapString(Word Text, Word Limit) {
 /// The old block goes before the new one comes, so they are never both live.
 template <Function Which>
 [[gnu::always_inline]] inline Word resize(Word Old, Word B, Word C, Word Size) {
-  Block Taken = takeOut(Space::Allocator, Old);
+  Block Taken = takeOut(Old);
   Call Made;
   Word New = callReal<Which>(Old, B, C);
-  New || !Size ? noteFree(Old, Taken) : putBack(Space::Allocator, Old, Taken);
+  finishTaking(Old, Taken, /*IsFreed=*/New || !Size);
   return Made.gave(New, Size, Taken.Holding && Size > Taken.Size);
 }
 
@@ -111,7 +111,8 @@ WRAPPER Word wrapResizeArray(Word Old, Word Count, Word Each) {
 }
 
 template <Function Which> WRAPPER Word wrapFree(Word Address, Word B, Word C) {
-  noteFree(Address, takeOut(Space::Allocator, Address));
+  if (Address)
+    noteFree(Space::Allocator, Address);
   return callReal<Which>(Address, B, C);
 }
 

@@ -26,7 +26,6 @@ uint64_t LastUpdate;
 /// The header says the same, but a forked child would find there what its
 /// parent did after the fork. Relaxed: outside a job it only answers a
 /// query.
-bool IsOn;
 
 uint32_t window() { return arena::header().Window; }
 
@@ -83,6 +82,8 @@ void startNextSet(bool KeepsBlocks) {
 
 } // namespace
 
+bool IsOn;
+
 void begin(bool On) {
   IsOn = On;
   arena::header().Window = On ? 0 : Paused;
@@ -97,8 +98,6 @@ void resume() {
 }
 
 void noteOn(bool On) { __atomic_store_n(&IsOn, On, __ATOMIC_RELAXED); }
-
-bool isOn() { return __atomic_load_n(&IsOn, __ATOMIC_RELAXED); }
 
 bool setOn(bool On) {
   if (On == isOn())

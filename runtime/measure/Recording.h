@@ -14,7 +14,8 @@ void begin(bool On);
 /// In a process that takes over from its keeper.
 void resume();
 
-bool isOn();
+[[gnu::visibility("hidden")]] extern bool IsOn;
+inline bool isOn() { return __atomic_load_n(&IsOn, __ATOMIC_RELAXED); }
 
 /// In a process whose keeper has done setOn.
 void noteOn(bool On);

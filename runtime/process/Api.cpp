@@ -123,11 +123,8 @@ int footfall_allocated(const void *Block, size_t Size) {
 }
 
 int footfall_freed(const void *Block) {
-  heap::Block Taken = heap::takeOut(heap::Space::Pool, addressOf(Block));
-  heap::noteFree(addressOf(Block),
-                 Taken.Holding
-                     ? Taken
-                     : heap::takeOut(heap::Space::Allocator, addressOf(Block)));
+  if (!heap::noteFree(heap::Space::Pool, addressOf(Block)))
+    heap::noteFree(heap::Space::Allocator, addressOf(Block));
   return heap::hasAccounts();
 }
 

@@ -50,6 +50,9 @@ struct Thread : image::Thread {
     uint64_t Address, Size;
     Ref Holding;
   } Newest;
+  /// Its share of the room below the heap's peak.
+  int64_t Credit;
+  Ref NextCreditor;
 
   uint32_t tenure() const { return __atomic_load_n(&State, __ATOMIC_ACQUIRE); }
   static bool isLive(uint32_t Tenure) { return Tenure % NumStates == Live; }

@@ -58,19 +58,14 @@ inline uint64_t addAsOneInstruction(uint64_t &Word, uint64_t Amount) {
   return Amount;
 }
 
-/// Of 16 aligned bytes. On failure, \p Old gets what is there. Without
-/// \p IsShared, another thread can split it.
+/// Of 16 aligned bytes. On failure, \p Old gets what is there.
 inline bool replacePair(uint64_t (&Words)[2], uint64_t (&Old)[2],
-                        const uint64_t (&New)[2], bool IsShared) {
+                        const uint64_t (&New)[2]) {
   bool Replaced = false;
-  if (IsShared)
-    asm volatile("lock cmpxchg16b %1"
-                 : "=@ccz"(Replaced), "+m"(Words), "+a"(Old[0]), "+d"(Old[1])
-                 : "b"(New[0]), "c"(New[1]));
-  else
-    asm volatile("cmpxchg16b %1"
-                 : "=@ccz"(Replaced), "+m"(Words), "+a"(Old[0]), "+d"(Old[1])
-                 : "b"(New[0]), "c"(New[1]));
+  asm volatile("lock cmpxchg16b %1"
+               : "=@ccz"(Replaced), "+m"(Words), "+a"(Old[0]), "+d"(Old[1])
+               : "b"(New[0]), "c"(New[1])
+               : "memory");
   return Replaced;
 }
 

@@ -25,60 +25,58 @@ enum HeapCounter : uint32_t {
   NumHeapCounters = FirstSizeClass + file::NumSizeClasses,
 };
 
-/// Two amounts, each with a tag. They change together, in one instruction.
-struct alignas(16) Amounts {
-  static constexpr uint32_t AmountBits = 44, TagBits = 64 - AmountBits;
-  static constexpr uint64_t Most = (uint64_t{1} << AmountBits) - 1;
-  uint64_t Words[2];
-
-  static constexpr Amounts of(uint64_t Live, uint64_t AtPeak, uint64_t Tags) {
-    return {{(Live & Most) | Tags << AmountBits,
-             (AtPeak & Most) | Tags >> TagBits << AmountBits}};
-  }
-  uint64_t live() const { return Words[0] & Most; }
-  uint64_t atPeak() const { return Words[1] & Most; }
-  uint64_t tags() const {
-    return Words[0] >> AmountBits | Words[1] >> AmountBits << TagBits;
-  }
-  /// Relaxed, and so perhaps torn: a change checks it again.
-  Amounts read() const {
-    return {{__atomic_load_n(&Words[0], __ATOMIC_RELAXED),
-             __atomic_load_n(&Words[1], __ATOMIC_RELAXED)}};
-  }
-};
-
+/// Relaxed throughout: a change that is under way at a peak, a clear or a save
+/// may fall on either side of it.
 struct Heap {
-  /// Of all holdings. The first tag counts clears, and the second saves.
-  Amounts Whole;
+  /// The program counts peaks. Jobs count clears and saves together, and clears
+  /// alone as the generation.
+  uint64_t NumPeaks, NumSets;
+  uint32_t Generation;
   /// A list.
   Ref Holdings;
   file::HeapCoverage Covers;
 
-  static uint32_t generationOf(Amounts Whole) {
-    return Whole.Words[0] >> Amounts::AmountBits;
+  uint64_t numSets() const {
+    return __atomic_load_n(&NumSets, __ATOMIC_RELAXED);
   }
-  /// Within a set, each peak is higher than the last.
-  static uint64_t markOf(Amounts Whole) {
-    constexpr uint64_t Odd = 0x9e3779b97f;
-    return (Whole.atPeak() + Whole.tags() * Odd) &
-           ((uint64_t{1} << 2 * Amounts::TagBits) - 1);
+  uint32_t generation() const {
+    return __atomic_load_n(&Generation, __ATOMIC_RELAXED);
+  }
+  /// It only rises. A set starts at a peak.
+  uint64_t mark() const {
+    return __atomic_load_n(&NumPeaks, __ATOMIC_RELAXED) + numSets();
+  }
+};
+
+/// A sum in two parts, so that the node's own thread needs no atomic change.
+struct SplitSum {
+  uint64_t Own, Others;
+
+  /// Others only subtract, and this way round the sum is never below zero.
+  uint64_t read() const {
+    uint64_t Taken = __atomic_load_n(&Others, __ATOMIC_ACQUIRE);
+    return Taken + __atomic_load_n(&Own, __ATOMIC_ACQUIRE);
   }
 };
 
 /// The live blocks that one Measure node has allocated between two clears.
-struct Holding {
-  /// Its tags are the peak's mark at its last change.
-  Amounts Bytes;
-  uint64_t NumBlocks;
-  /// The node.
-  Ref Site;
+struct alignas(16) Holding {
+  enum { Mark, BytesThen };
+  /// The peak's mark at its last change, and its bytes at that peak.
+  uint64_t Kept[2];
+  SplitSum Bytes, NumBlocks;
+  /// The node, and its thread.
+  Ref Site, Owner;
   Ref Next;
   /// In a ring of the node's holdings, from the oldest to the newest.
   Ref Newer;
   uint32_t Generation;
 
-  static uint64_t atPeak(Amounts Bytes, uint64_t Mark) {
-    return Bytes.tags() == Mark ? Bytes.atPeak() : Bytes.live();
+  uint64_t atPeak(uint64_t PeakMark) const {
+    uint64_t Now = Bytes.read();
+    return __atomic_load_n(&Kept[Mark], __ATOMIC_ACQUIRE) < PeakMark
+               ? Now
+               : __atomic_load_n(&Kept[BytesThen], __ATOMIC_RELAXED);
   }
 };
 

@@ -367,19 +367,15 @@ private:
     if (!All)
       return;
     // All of them are read against one peak.
-    if (!HasReadHeap)
-      WholeHeap = All->Whole.read();
-    HasReadHeap = true;
-    Amounts Bytes = H.Bytes.read();
-    uint64_t AtPeak = Holding::atPeak(Bytes, Heap::markOf(WholeHeap));
-    if (H.Generation != Heap::generationOf(WholeHeap) ||
-        (!AtPeak && !H.NumBlocks))
+    PeakMark = PeakMark ? PeakMark : All->mark();
+    uint64_t AtPeak = H.atPeak(PeakMark), NumBlocks = H.NumBlocks.read();
+    if (H.Generation != All->generation() || (!AtPeak && !NumBlocks))
       return;
     begin(file::Record::Holding, R);
     placeOf(H.Site);
     number(AtPeak);
-    number(Bytes.live());
-    number(H.NumBlocks);
+    number(H.Bytes.read());
+    number(NumBlocks);
   }
 
   void encode(Ref R, const HeapHistory &H) {
@@ -551,8 +547,7 @@ private:
   Ref LastRef = 0;
   uint64_t FieldsAt = 0;
   Contents Seen;
-  Amounts WholeHeap{};
-  bool HasReadHeap = false;
+  uint64_t PeakMark = 0;
 };
 
 } // namespace footfall::image
