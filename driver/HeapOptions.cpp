@@ -1,5 +1,5 @@
-// The C++ library's operator new calls malloc. Those of jemalloc, tcmalloc and
-// mimalloc do not, so they are wrapped too where one of those is named.
+// The C++ library's operator new calls malloc. Those of other allocators and of
+// the sanitizers do not, so it is wrapped too.
 
 #include "HeapOptions.h"
 
@@ -14,14 +14,7 @@ std::vector<std::string> heapOptions(const Facts &Line,
                                      bool HasCxx) {
   if (!MayWrap || Line.MakesLibrary)
     return {Home.file("footfall_heap.o")};
-  bool WrapsCxx = (HasCxx || is_contained(Line.Libraries, "stdc++")) &&
-                  any_of(concat<const std::string>(Line.Inputs, Line.Libraries),
-                         [](StringRef Path) {
-                           StringRef Name = sys::path::filename(Path);
-                           return Name.contains("jemalloc") ||
-                                  Name.contains("tcmalloc") ||
-                                  Name.contains("mimalloc");
-                         });
+  bool WrapsCxx = HasCxx || is_contained(Line.Libraries, "stdc++");
   std::vector<std::string> Words{
       Home.file(WrapsCxx ? "footfall_heap_cxx.o" : "footfall_heap_c.o")};
 #define FOOTFALL_HEAP_C(Name, Shape) Words.emplace_back("--wrap=" #Name);

@@ -271,15 +271,14 @@ void resetInChild(bool Records) {
   ThisThread->Newest = {Address, Size, HasGrown ? 0 : To};
 }
 
-[[gnu::flatten]] bool noteFree(Space In, uint64_t Address) {
+[[gnu::flatten]] void noteFree(Space In, uint64_t Address) {
   Heap *All = record();
   if (!All)
-    return false;
+    return;
   Turn Mine;
   Block Taken = Mine ? take(In, Address) : Block();
   if (Taken.Holding)
     countFree(*All, Address, Taken);
-  return Taken.Holding;
 }
 
 Block takeOut(uint64_t Address) {

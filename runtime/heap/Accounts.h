@@ -19,9 +19,8 @@ void resetInChild(bool Records);
 void noteAllocation(Space In, uint64_t Address, uint64_t Size,
                     bool HasGrown = false);
 
-/// Before the allocator can give that address out again. False if no block is
-/// there.
-bool noteFree(Space In, uint64_t Address);
+/// Before the allocator can give that address out again.
+void noteFree(Space In, uint64_t Address);
 
 /// The same in two steps, around a call that may fail and leave the block.
 Block takeOut(uint64_t Address);

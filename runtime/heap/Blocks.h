@@ -27,8 +27,8 @@ constexpr uint32_t RegionBits = 16, LeafBits = 16, AddressBits = 47;
 
 class Region {
 public:
-  /// False if there is no room. \p Replaced gets a block that was at that
-  /// address, whose end was not seen.
+  /// False if there is no room, or two large blocks overlap. \p Replaced gets a
+  /// block that was at that address, whose end was not seen.
   [[gnu::always_inline]] bool insert(uint16_t Offset, Block New,
                                      Block &Replaced) {
     Guard Mine(IsLocked);
@@ -37,6 +37,8 @@ public:
     uint64_t &Entry = Entries[find(Offset)];
     if (Entry) [[unlikely]]
       Replaced = unpack(Entry);
+    else if (New.Size >= Large && LargeSize) [[unlikely]]
+      return false;
     else
       --NumLeft;
     if (New.Size >= Large) [[unlikely]]
@@ -77,16 +79,20 @@ private:
       At = (At + 1) & Mask;
     return At;
   }
-  Block unpack(uint64_t Entry) const {
+  /// Of an entry that is about to go.
+  Block unpack(uint64_t Entry) {
     uint64_t Size = Entry >> RegionBits & Large;
-    return {static_cast<Ref>((Entry >> HoldingShift) * image::Alignment),
-            Size == Large ? LargeSize : Size};
+    if (Size == Large) [[unlikely]] {
+      Size = LargeSize;
+      LargeSize = 0;
+    }
+    return {static_cast<Ref>((Entry >> HoldingShift) * image::Alignment), Size};
   }
   /// Later entries move back, so that no search stops short of its own.
   void removeAt(uint32_t Hole) {
-    for (uint32_t At = Hole; uint64_t Entry = Entries[At = (At + 1) & Mask];)
-      if (((At - homeOf(Entry)) & Mask) >= ((At - Hole) & Mask)) {
-        Entries[Hole] = Entry;
+    for (uint32_t At = (Hole + 1) & Mask; Entries[At]; At = (At + 1) & Mask)
+      if (((At - homeOf(Entries[At])) & Mask) >= ((At - Hole) & Mask)) {
+        Entries[Hole] = Entries[At];
         Hole = At;
       }
     Entries[Hole] = 0;

@@ -13,6 +13,8 @@
 #include "system/LoadedModule.h"
 #include "system/OwnCode.h"
 
+#include "footfall/abi/ProbeABI.h"
+
 #include <sys/auxv.h>
 
 using footfall::file::HeapCoverage;
@@ -20,41 +22,20 @@ using footfall::file::HeapCoverage;
 namespace footfall::rt::heap {
 namespace {
 
-struct Loaded {
-  link_map Map;
-  Segments Headers;
-
-  bool contains(uint64_t Address) const {
-    return Headers.rightsAt(Address - Map.l_addr) != PROT_NONE;
-  }
-};
-
-/// The executable first, and then in the order in which the loader searches.
-template <typename Visitor> void forEachModule(Visitor Visit) {
-  dl_iterate_phdr(
-      [](dl_phdr_info *Info, size_t, void *Erased) {
-        Loaded M{{.l_addr = Info->dlpi_addr},
-                 {{Info->dlpi_phdr, Info->dlpi_phnum}}};
-        if (const Elf64_Phdr *Dynamic = M.Headers.find(PT_DYNAMIC))
-          M.Map.l_ld = pointerTo<Elf64_Dyn>(M.Map.l_addr + Dynamic->p_vaddr);
-        (*static_cast<Visitor *>(Erased))(M);
-        return 0;
-      },
-      &Visit);
-}
-
 struct Hook {
   uint64_t Real, Wrapper;
 } Hooks[NumFunctions];
-bool IsHooked;
+bool HasTried;
 
-bool isOfC(uint32_t Which) {
-  constexpr uint32_t Count = 0
+constexpr uint32_t NumOfC = 0
 #define FOOTFALL_HEAP_C(Name, Shape) +1 // NOLINT(bugprone-macro-parentheses)
 #define FOOTFALL_HEAP(Name, Shape)
 #include "footfall/abi/Heap.def"
-      ;
-  return Which < Count;
+    ;
+
+/// The C library's debugging allocator has no default versions.
+void *findAny(const Loaded &M, Function Which) {
+  return findDefinition(M.Map, nameOf(Which), /*MayBeOld=*/true);
 }
 
 /// Without \p Name, any of the functions will do.
@@ -82,7 +63,7 @@ void rebindAll() {
   forEachModule([](const Loaded &M) {
     if (!M.Map.l_ld || (isOwnLibrary() && M.contains(ownCode().Begin)))
       return;
-    if (findDefinition(M.Map, "malloc") || findDefinition(M.Map, "mmap"))
+    if (findAny(M, Formalloc) || findAny(M, Formmap))
       for (Elf64_Sym &S : exportsOf(M.Map))
         if (S.st_shndx != SHN_UNDEF && ELF64_ST_TYPE(S.st_info) == STT_FUNC)
           overwrite(M.Map, M.Headers, S.st_value,
@@ -93,58 +74,85 @@ void rebindAll() {
   });
 }
 
-bool definesMalloc(const abi::HeapLink &Link) {
+Loaded executable() {
+  Loaded First{};
+  forEachModule(
+      [&](const Loaded &M) { First = First.Headers.First ? First : M; });
+  return First;
+}
+
+Slice findLinkNote() {
+  Loaded M = executable();
+  return findNote(M.Headers, M.Map.l_addr, FOOTFALL_RECORD_HEAP, /*Type=*/0);
+}
+
+/// Null unless the linker has wrapped the executable's calls.
+const abi::HeapLink *findLink() {
+  Slice Note = findLinkNote();
+  uint64_t At = addressOf(Note.begin());
+  int32_t Distance = Note.empty() ? 0 : *pointerTo<int32_t>(At);
+  return Distance ? pointerTo<abi::HeapLink>(At + Distance) : nullptr;
+}
+
+bool hasProbes(const abi::HeapLink &Link, Function Which) {
+  const auto Hash = abi::hashName(nameOf(Which).begin(), nameOf(Which).size());
   bool Found = false;
   abi::forEachUnit(Link.UnitsBegin, Link.UnitsEnd, [&](const abi::Unit &U) {
     for (const abi::Function &F :
          Table<const abi::Function>{U.functions(), U.NumFunctions})
-      Found |= F.NameHash == abi::hashName("malloc", sizeof("malloc") - 1);
+      Found |= F.NameHash == Hash;
   });
   return Found;
 }
 
 HeapCoverage hook(const abi::HeapLink *Link) {
-  if (Link && definesMalloc(*Link))
+  if (Link && hasProbes(*Link, Formalloc))
     return HeapCoverage::HasProbes;
-  Loaded Executable{}, Allocator{};
-  __builtin_memset(Hooks, 0, sizeof(Hooks));
+  Loaded Allocator{};
   forEachModule([&](const Loaded &M) {
-    Executable = Executable.Headers.First ? Executable : M;
     if (!M.Map.l_ld)
       return;
-    bool IsAllocator =
-        !Allocator.Headers.First && findDefinition(M.Map, "malloc");
+    bool IsAllocator = !Allocator.Headers.First && findAny(M, Formalloc);
     Allocator = IsAllocator ? M : Allocator;
     // The C library's other functions call its first ones.
     bool HasOthers =
         IsAllocator && !findDefinition(M.Map, "gnu_get_libc_version");
     for (uint32_t I = 0; I != NumFunctions; ++I)
       if (!Hooks[I].Real &&
-          (isOfC(I) || HasOthers || (IsAllocator && I == Forpvalloc)))
-        Hooks[I].Real = addressOf(findDefinition(M.Map, nameOf(Function(I))));
+          (I < NumOfC || HasOthers || (IsAllocator && I == Forpvalloc)))
+        Hooks[I].Real = addressOf(findAny(M, Function(I)));
   });
   bool IsWithin = !Allocator.Headers.First ||
-                  Allocator.Headers.First == Executable.Headers.First;
+                  Allocator.Headers.First == executable().Headers.First;
   if (IsWithin && !Link)
     return HeapCoverage::NotWrapped;
-  const uint64_t NumWords = IsWithin ? Link->End - Link->Begin : 0;
-  for (uint32_t I = 0; I != NumWords; ++I)
-    Hooks[I].Real = Hooks[I].Real ? Hooks[I].Real : Link->Begin[I];
+  // An operator new of the program's own takes its memory from malloc.
+  const uint64_t NumJumps = !IsWithin ? 0
+                            : hasProbes(*Link, For_Znwm)
+                                ? NumOfC
+                                : Link->End - Link->Begin;
+  for (uint32_t I = 0; I != NumJumps; ++I) {
+    const abi::HeapLink::Jump &Each = Link->Begin[I];
+    if (Each.ChosenWrapper != Each.OwnWrapper)
+      return HeapCoverage::NotWrapped;
+    Hooks[I].Real = Hooks[I].Real ? Hooks[I].Real : Each.Target;
+  }
   beginAccounts(HeapCoverage::All);
   rebindAll();
-  for (uint32_t I = 0; I != NumWords; ++I)
-    Link->Begin[I] = Hooks[I].Wrapper;
+  for (uint32_t I = 0; I != NumJumps; ++I)
+    Link->Begin[I].Target = Hooks[I].Wrapper;
   return HeapCoverage::All;
 }
 
 } // namespace
 
-void record(const abi::HeapLink *Link) {
-  if (IsHooked)
+bool isLinkedIn() { return !findLinkNote().empty(); }
+
+void record() {
+  if (HasTried)
     return;
-  HeapCoverage Covers = hook(Link);
-  IsHooked = Covers != HeapCoverage::NotWrapped;
-  beginAccounts(Covers);
+  HasTried = true;
+  beginAccounts(hook(findLink()));
 }
 
 } // namespace footfall::rt::heap

@@ -3,13 +3,13 @@
 #ifndef FOOTFALL_RUNTIME_HEAP_HOOKS_H
 #define FOOTFALL_RUNTIME_HEAP_HOOKS_H
 
-#include "footfall/abi/ProbeABI.h"
-
 namespace footfall::rt::heap {
 
-/// For a constructor, once the runtime has started. \p Link is null unless the
-/// linker has wrapped the executable's calls.
-void record(const abi::HeapLink *Link);
+/// The executable was linked with --footfall-heap.
+bool isLinkedIn();
+
+/// For a constructor, once the runtime has started.
+void record();
 
 } // namespace footfall::rt::heap
 

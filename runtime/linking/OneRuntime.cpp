@@ -80,21 +80,13 @@ Locator findFirstCopy() {
 
 bool forwardTo(Locator Locate) {
   link_map Own = ownModule();
-  Table<Elf64_Sym> Exports = exportsOf(Own);
-  uint64_t Start = addressOf(Exports.begin()) / PageSize * PageSize;
-  int Rights = ownHeaders().rightsAt(addressOf(Exports.begin()) - Own.l_addr);
-  auto Protect = [&](int New) {
-    return systemCall(SYS_mprotect, Start, addressOf(Exports.end()) - Start,
-                      New) == 0;
-  };
-  if (!Protect(Rights | PROT_WRITE))
-    return false;
-  for (Elf64_Sym &S : Exports)
-    if (uint64_t Place = Locate(nameOf(Own, S)))
-      S.st_value =
-          Place - (ELF64_ST_TYPE(S.st_info) == STT_TLS ? ownStorageOffset()
-                                                       : Own.l_addr);
-  Protect(Rights);
+  for (Elf64_Sym &S : exportsOf(Own))
+    if (uint64_t Place = Locate(nameOf(Own, S));
+        Place && !overwrite(Own, ownHeaders(), S.st_value,
+                            Place - (ELF64_ST_TYPE(S.st_info) == STT_TLS
+                                         ? ownStorageOffset()
+                                         : Own.l_addr)))
+      return false;
   FirstCopysConfine = pointerTo<decltype(confine)>(Locate(FOOTFALL_CONFINE));
   return true;
 }

@@ -23,10 +23,6 @@ namespace {
 
 uint64_t LastUpdate;
 
-/// The header says the same, but a forked child would find there what its
-/// parent did after the fork. Relaxed: outside a job it only answers a
-/// query.
-
 uint32_t window() { return arena::header().Window; }
 
 void switchHalves(uint32_t AlsoFlip) {

@@ -14,6 +14,9 @@ void begin(bool On);
 /// In a process that takes over from its keeper.
 void resume();
 
+/// The header says the same, but a forked child would find there what its
+/// parent did after the fork. Relaxed: outside a job it only answers a
+/// query.
 [[gnu::visibility("hidden")]] extern bool IsOn;
 inline bool isOn() { return __atomic_load_n(&IsOn, __ATOMIC_RELAXED); }
 

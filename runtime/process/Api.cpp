@@ -123,8 +123,7 @@ int footfall_allocated(const void *Block, size_t Size) {
 }
 
 int footfall_freed(const void *Block) {
-  if (!heap::noteFree(heap::Space::Pool, addressOf(Block)))
-    heap::noteFree(heap::Space::Allocator, addressOf(Block));
+  heap::noteFree(heap::Space::Pool, addressOf(Block));
   return heap::hasAccounts();
 }
 

@@ -193,8 +193,8 @@ void start() {
   pthread_atfork(beforeFork, inherit::forgetStack, afterFork);
   at_quick_exit([] { finishProfile(Ending::Exit, file::NoStatus); });
   installSignalHandlers();
-  if (options().RecordsHeap && isProfiling())
-    heap::record(/*Link=*/nullptr);
+  if ((options().RecordsHeap || heap::isLinkedIn()) && isProfiling())
+    heap::record();
   errno = SavedErrno;
 }
 
@@ -265,16 +265,12 @@ void registerModule(const abi::Unit *Begin, const abi::Unit *End) {
   }
 }
 
-FOOTFALL_EXPORT void
-recordWrappedHeap(const abi::HeapLink *Link) asm(FOOTFALL_RECORD_WRAPPED_HEAP);
-void recordWrappedHeap(const abi::HeapLink *Link) {
+FOOTFALL_EXPORT void recordHeap() asm(FOOTFALL_RECORD_HEAP);
+void recordHeap() {
   registerModule(nullptr, nullptr);
   if (SignalBlock Blocked; isProfiling())
-    heap::record(Link);
+    heap::record();
 }
-
-FOOTFALL_EXPORT void recordHeap() asm(FOOTFALL_RECORD_HEAP);
-void recordHeap() { recordWrappedHeap(/*Link=*/nullptr); }
 
 void notify(Event What, int Value) {
   if (What == Event::Resolver)

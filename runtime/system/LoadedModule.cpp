@@ -120,10 +120,11 @@ const char *nameOf(const link_map &Module, const Elf64_Sym &Symbol) {
   return findTable<char>(Module, DT_STRTAB) + Symbol.st_name;
 }
 
-void *findDefinition(const link_map &Module, Slice Name) {
+void *findDefinition(const link_map &Module, Slice Name, bool MayBeOld) {
   constexpr uint16_t OldVersion = 0x8000;
   const auto *Symbols = findTable<Elf64_Sym>(Module, DT_SYMTAB);
-  const auto *Versions = findTable<uint16_t>(Module, DT_VERSYM);
+  const auto *Versions =
+      MayBeOld ? nullptr : findTable<uint16_t>(Module, DT_VERSYM);
   uint32_t Hash = 5381;
   for (unsigned char C : Name)
     Hash = Hash * 33 + C;
@@ -143,10 +144,10 @@ bool refersTo(const link_map &Module, Slice Name) {
   return Found;
 }
 
-void overwrite(const link_map &Module, Segments Headers, uint64_t &Word,
+bool overwrite(const link_map &Module, Segments Headers, uint64_t &Word,
                uint64_t Value) {
   if (Word == Value)
-    return;
+    return true;
   int Rights = Headers.rightsAt(addressOf(&Word) - Module.l_addr);
   auto Protect = [&](int New) {
     return (Rights & PROT_WRITE) ||
@@ -154,9 +155,10 @@ void overwrite(const link_map &Module, Segments Headers, uint64_t &Word,
                       PageSize, New) == 0;
   };
   if (!Protect(Rights | PROT_WRITE))
-    return;
+    return false;
   Word = Value;
   Protect(Rights);
+  return true;
 }
 
 void rebindGot(const link_map &Module, Segments Headers,

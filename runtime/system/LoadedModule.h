@@ -41,13 +41,13 @@ Table<Elf64_Sym> exportsOf(const link_map &Module);
 const char *nameOf(const link_map &Module, const Elf64_Sym &Symbol);
 
 /// The default version of a symbol that \p Module defines, or null.
-void *findDefinition(const link_map &Module, Slice Name);
+void *findDefinition(const link_map &Module, Slice Name, bool MayBeOld = false);
 
 /// Whether the module has a relocation against \p Name.
 bool refersTo(const link_map &Module, Slice Name);
 
 /// Of a word in the module, however its page is protected.
-void overwrite(const link_map &Module, Segments Headers, uint64_t &Word,
+bool overwrite(const link_map &Module, Segments Headers, uint64_t &Word,
                uint64_t Value);
 
 /// Passes each entry of the module's GOT through \p Rebind, which takes a
@@ -56,6 +56,31 @@ void overwrite(const link_map &Module, Segments Headers, uint64_t &Word,
 void rebindGot(const link_map &Module, Segments Headers,
                uint64_t (*Rebind)(const char *, uint64_t),
                bool WithData = false);
+
+struct Loaded {
+  link_map Map;
+  Segments Headers;
+
+  bool contains(uint64_t Address) const {
+    return Headers.rightsAt(Address - Map.l_addr) != PROT_NONE;
+  }
+};
+
+/// Those of the caller's namespace: the executable first, and then in the order
+/// in which the loader searches.
+template <typename Visitor> void forEachModule(Visitor Visit) {
+  dl_iterate_phdr(
+      [](dl_phdr_info *Info, size_t, void *Erased) {
+        Loaded M{{.l_addr = Info->dlpi_addr,
+                  .l_name = const_cast<char *>(Info->dlpi_name)},
+                 {{Info->dlpi_phdr, Info->dlpi_phnum}}};
+        if (const Elf64_Phdr *Dynamic = M.Headers.find(PT_DYNAMIC))
+          M.Map.l_ld = pointerTo<Elf64_Dyn>(M.Map.l_addr + Dynamic->p_vaddr);
+        (*static_cast<Visitor *>(Erased))(M);
+        return 0;
+      },
+      &Visit);
+}
 
 } // namespace footfall::rt
 

@@ -9,20 +9,14 @@ static Range OwnCode;
 static bool IsLibrary;
 
 void findOwnCode() {
-  dl_iterate_phdr(
-      [](dl_phdr_info *Module, size_t, void *) -> int {
-        Segments Headers{{Module->dlpi_phdr, Module->dlpi_phnum}};
-        const Elf64_Phdr *First = Headers.find(PT_LOAD);
-        Range All{Module->dlpi_addr +
-                      (First ? First->p_vaddr / PageSize * PageSize : 0),
-                  Module->dlpi_addr + Headers.limit()};
-        if (!All.contains(addressOf(&OwnCode)))
-          return 0;
-        OwnCode = All;
-        IsLibrary = Slice(Module->dlpi_name).endsWith("/libfootfall_rt.so");
-        return 1;
-      },
-      nullptr);
+  forEachModule([](const Loaded &M) {
+    if (!M.contains(addressOf(&OwnCode)))
+      return;
+    OwnCode = {M.Map.l_addr +
+                   M.Headers.find(PT_LOAD)->p_vaddr / PageSize * PageSize,
+               M.Map.l_addr + M.Headers.limit()};
+    IsLibrary = Slice(M.Map.l_name).endsWith("/libfootfall_rt.so");
+  });
 }
 
 Range ownCode() { return OwnCode; }

@@ -268,7 +268,8 @@ void resetThreadsInChild() {
   T->Memory = {};
   T->Stream = T->Pools = T->Log = T->NumLent = 0;
   T->IsInOverhead = false;
-  T->OverheadNs = T->EndedRanNs = 0;
+  T->OverheadNs = T->EndedRanNs = T->Credit = 0;
+  T->Newest = {};
   prepend(arena::roots().Threads, *T);
   goLive(*T);
 }

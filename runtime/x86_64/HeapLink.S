@@ -1,21 +1,25 @@
-// What --footfall-heap links in: a constructor that has the runtime record the
-// heap. With WRAPS_C, and WRAPS_CXX too, it has what the linker's --wrap needs for
-// those functions. A program's own wrapper comes first.
+// What --footfall-heap links in. In an executable, the note has the runtime record
+// the heap from its start, and a library has only the constructor. With WRAPS_C,
+// and WRAPS_CXX too, it has what the linker's --wrap needs for those functions. A
+// program's own wrapper comes first.
 
 #include "x86_64/Assembly.inc"
 
   .section .init_array.00001, "aw"
   .p2align 3
-#ifndef WRAPS_C
   .quad __footfall_record_heap_v2
-#else
-  .quad construct
 
-  .text
-construct:
-  _CET_ENDBR
-  lea link(%rip), %rdi
-  jmp *__footfall_record_wrapped_heap_v2@GOTPCREL(%rip)
+  .section .note.footfall.heap, "a", @note
+  .balign 4
+  .long 2f - 1f, 4, 0
+1:
+  .asciz "__footfall_record_heap_v2"
+2:
+  .balign 4
+#ifndef WRAPS_C
+  .long 0
+#else
+  .long link - .
 
 .macro wrap name
   .text
@@ -23,13 +27,14 @@ construct:
   .hidden __wrap_\name
   .type __wrap_\name, @function
 __wrap_\name:
+2:
   .cfi_startproc
   _CET_ENDBR
   jmp *1f(%rip)
 finish __wrap_\name
   .data
 1:
-  .quad __real_\name
+  .quad __real_\name, __wrap_\name, 2b
 .endm
 
   // An abi::HeapLink.

@@ -258,7 +258,8 @@ private:
                                                : Nodes.chargeFor(*N, M.Slot);
     At = Nodes.orUnknown(At);
     Own.at(At, Of) += M.Amount;
-    if (Site.Where.File == None || !Site.Where.Line)
+    if ((Site.Where.File == None || !Site.Where.Line) &&
+        !Out.Metrics[Of].IsOfHeap)
       return;
     Out.Spots.push_back({At, Site.Where, Site.Inlined, Of, M.Amount});
     Out.Metrics[Of].HasLines = true;

@@ -4,6 +4,7 @@
 
 #include "profile/Heap.h"
 
+#include "footfall/format/Heap.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -87,7 +88,7 @@ private:
 
   trace::HeapMoment momentOf(uint64_t AtNs,
                              uint64_t trace::Holding::*Bytes) const {
-    constexpr size_t MostHolders = 24;
+    constexpr size_t MostHolders = image::HeapHistory::MostHolders;
     trace::HeapMoment Made{AtNs, 0};
     for (const trace::Holding &H : File.Holdings) {
       Made.Bytes += H.*Bytes;
@@ -147,7 +148,8 @@ void addHeap(Placement &Nodes, Profile &Out, ValueTable &Own) {
   Note +=
       File.Covers == HeapCoverage::NotWrapped
           ? "its allocator is inside the executable. Link it with footfall-cc "
-            "or footfall-c++ and --footfall-heap."
+            "or footfall-c++ and --footfall-heap, and with no --wrap of your "
+            "own for its functions."
           : "its own malloc was compiled with probes. Compile that with a "
             "plain compiler, in a file of its own.";
   if (!is_contained(Out.Notes, Note))

@@ -55,8 +55,7 @@ std::vector<std::string> makeEnvironment(StringRef Auditors, StringRef Socket,
   Entries.push_back(("LD_AUDIT=" + Auditors).str());
   Entries.push_back((audit::SocketVariable + ("=" + Socket)).str());
   if (RecordsHeap)
-    Entries.push_back(
-        (Options + "=" + variable(Options.data()) + " heap").str());
+    Entries.push_back((Options + "=" + variable(Options) + " heap").str());
   return Entries;
 }
 

@@ -25,7 +25,7 @@
 static void *volatile kept;
 
 #define ALLOCATOR(name)                                                        \
-  __attribute__((noinline)) void *name(size_t size) {                          \
+  __attribute__((noinline)) void *(name)(size_t size) {                        \
     return kept = malloc(size);                                                \
   }
 ALLOCATOR(early)

@@ -30,9 +30,7 @@ __attribute__((noinline)) void odd(void *at, size_t size) {
 }
 
 int main(void) {
-  // The pool's own memory is not counted as well.
-  char *volatile chunk = malloc(1 << 20);
-  footfall_freed(chunk);
+  static char chunk[1];
   puts("");
   srand(1);
   for (int step = 0; step < 400000; step++) {

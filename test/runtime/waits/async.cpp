@@ -35,7 +35,7 @@ pthread_rwlock_t names = PTHREAD_RWLOCK_INITIALIZER;
 int main() {
   std::thread(upgrade).detach();
   table.lock();
-  auto task =
+  [[maybe_unused]] auto task =
       std::async(std::launch::async, [] { std::lock_guard held(table); });
   hold();
 }

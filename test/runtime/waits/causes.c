@@ -19,7 +19,7 @@
 #include <unistd.h>
 
 #define WAIT(name, how)                                                        \
-  __attribute__((noinline)) void *name(void *result) {                         \
+  __attribute__((noinline)) void *(name)(void *result) {                       \
     how;                                                                       \
     asm volatile("");                                                          \
     return result;                                                             \

@@ -31,7 +31,7 @@ pthread_rwlock_t names = PTHREAD_RWLOCK_INITIALIZER;
 static pthread_barrier_t all;
 
 #define THREAD(name, takes, wants)                                             \
-  void *name(void *result) {                                                   \
+  void *(name)(void *result) {                                                 \
     pthread_setname_np(pthread_self(), #name);                                 \
     takes;                                                                     \
     pthread_barrier_wait(&all);                                                \

@@ -73,7 +73,7 @@ void *worker(void *number) {
 }
 
 int main(int argc, char **argv) {
-  if (argc > 1)
+  if (argc > 1 && *argv[1])
     return usleep(200000);
   pthread_t threads[12];
   for (long i = 0; i < 12; i++)

@@ -2,16 +2,7 @@
 // The overview of a server leads with its work, and shows its locks and its pool.
 
 import assert from "node:assert/strict";
-import {
-  Viewer,
-  eventually,
-  exportPage,
-  record,
-  run,
-  serve,
-  start,
-  step,
-} from "./Inputs/harness";
+import { Viewer, eventually, exportPage, record, run, serve, start, step } from "./Inputs/harness";
 
 run(async () => {
   const file = record("pool", "pool.c");

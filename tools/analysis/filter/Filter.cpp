@@ -33,6 +33,7 @@ public:
     copyCalls();
     copyOwnParts(P.Flows, Out.Flows);
     copyOwnParts(P.Spots, Out.Spots);
+    absorbHeap();
     copyLockUses();
     describe();
     return std::move(Out);
@@ -117,7 +118,7 @@ private:
     // The line of the call takes the cost, so that the lines still add up.
     profile::Position Site = P.Contexts[TopHidden[I]].Site;
     for (auto [Of, M] : enumerate(P.Metrics))
-      if (M.HasLines && Cost[Of] && Site.File != None &&
+      if (M.HasLines && !M.IsOfHeap && Cost[Of] && Site.File != None &&
           (Of != metric::Cycles || P.Functions[Function].HasCycles))
         Out.Spots.push_back(
             {Into, Site, None, static_cast<MetricId>(Of), Cost[Of]});
@@ -175,6 +176,17 @@ private:
     for (const Part &Each : From)
       if (Stays(Each))
         To.emplace_back(Each).Context = NewIndex[Each.Context];
+  }
+
+  /// One by one, so that they keep their sizes.
+  void absorbHeap() {
+    for (const profile::Spot &S : P.Spots)
+      if (P.Metrics[S.Of].IsOfHeap &&
+          Fates[S.Context] == (Kept | Counted | Hidden) &&
+          Out.Contexts[NewIndex[S.Context]].Function != None)
+        Out.Spots.push_back({NewIndex[S.Context],
+                             P.Contexts[TopHidden[S.Context]].Site, None, S.Of,
+                             S.Value, None, S.SizeClass});
   }
 
   void copyLockUses() {

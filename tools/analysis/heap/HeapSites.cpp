@@ -1,5 +1,4 @@
-// Every amount of the heap's is in a spot, unless a filter has hidden its
-// function and there is no line to give it to.
+// Every amount of the heap's is in a spot.
 
 #include "analysis/heap/HeapSites.h"
 #include "analysis/totals/UserCode.h"
@@ -78,12 +77,14 @@ HeapSites sumHeapSites(const Profile &P) {
     I = C.End;
   }
   for (HeapSite &Row : make_second_range(Rows))
-    if (Row.Amounts.any())
+    if (Row.Amounts.any() && P.Functions[Row.Function].IsListed)
       Result.Rows.push_back(std::move(Row));
   return Result;
 }
 
-void liftHeapToUsers(Profile &P) {
+void liftHeapToUsers(Profile &P, MetricId Shown) {
+  if (!P.Metrics[Shown].IsOfHeap)
+    return;
   UserCode Users(P);
   profile::ValueTable Own = std::move(P.Sums).release();
   for (profile::Spot &S : P.Spots) {

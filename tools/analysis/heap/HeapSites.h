@@ -33,7 +33,8 @@ HeapSites sumHeapSites(const Profile &P);
 
 /// Makes what the standard library's functions allocated the own amount of the
 /// user's function that called them. No total of the user's changes.
-void liftHeapToUsers(Profile &P);
+/// It does so only if the metric that is \p Shown is the heap's.
+void liftHeapToUsers(Profile &P, MetricId Shown);
 
 } // namespace footfall::analysis
 

@@ -1,5 +1,6 @@
 // footfall diff
 
+#include "analysis/heap/HeapSites.h"
 #include "analysis/totals/Lookup.h"
 #include "cli/options/SharedOptions.h"
 #include "report/diff/Diff.h"
@@ -101,6 +102,10 @@ public:
     Expected<MetricId> Metric = chooseMetric();
     if (!Metric)
       return Metric.takeError();
+    if (!Json) {
+      liftHeapToUsers(*Loaded.Old, *Metric);
+      liftHeapToUsers(Loaded.New, *Metric);
+    }
     Sides<Flat> Flats{flatten(*Loaded.Old), flatten(Loaded.New)};
     return show(
         Diff(Loaded.both(), {&Flats.Old, &Flats.New}, Loaded.Files, *Metric),

@@ -30,6 +30,7 @@ protected:
             {"--json", "Print it for a script", &Json}};
   }
 
+  bool ranksForPeople() const override { return !Json; }
   bool readsLines() const override { return false; }
   bool showsLabels() const override { return !Json; }
 

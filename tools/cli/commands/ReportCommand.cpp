@@ -116,8 +116,10 @@ protected:
 
   Error show(const report::Page &To, const profile::Profile &P) override {
     if (ViewName == "heap" && !P.Metrics.findOfHeap(profile::Allocations))
-      return createStringError("--view heap: the profile has no heap; " +
-                               analysis::HowToRecordHeap);
+      return createStringError(
+          P.IsOfRange ? Twine("--view heap: a range of time has no heap")
+                      : "--view heap: the profile has no heap; " +
+                            analysis::HowToRecordHeap);
     if ((ViewName == "locks" || ViewName == "parallelism") &&
         !P.Metrics.findOfWaits(profile::LockWait))
       return createStringError(

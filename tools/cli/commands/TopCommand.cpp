@@ -96,8 +96,7 @@ public:
       else if (Error E = analysis::findMetric(*P, Metric).moveInto(P->Chosen))
         return createStringError("--metric: " + toString(std::move(E)));
       analysis::settleLevels(*P);
-      if (P->Metrics[P->mainMetric()].IsOfHeap)
-        analysis::liftHeapToUsers(*P);
+      analysis::liftHeapToUsers(*P, P->mainMetric());
       Output.label(*P);
       draw(*P, Shown == 0);
       if (outs().has_error())

@@ -102,8 +102,8 @@ Error ProfileCommand::run() {
     return Loaded.takeError();
   if (!Loaded->Chosen)
     Loaded->Chosen = chooseMetric(*Loaded);
-  if (ranksForPeople() && Loaded->Metrics[Loaded->mainMetric()].IsOfHeap)
-    analysis::liftHeapToUsers(*Loaded);
+  if (ranksForPeople())
+    analysis::liftHeapToUsers(*Loaded, Loaded->mainMetric());
   if (showsLabels())
     Output.label(*Loaded);
   if (!outs().is_displayed())

@@ -17,14 +17,18 @@ std::string describeHeap(const Profile &P, const Values &Sum) {
     return Id ? Sum[*Id] : 0;
   };
   bool IsRunning = any_of(P.Sets, [](auto &S) { return S.Run.IsRunning; });
+  bool IsOfOne = all_of(P.Sets, [&](auto &S) {
+    return S.Run.Lineage.front() == P.Sets[0].Run.Lineage.front();
+  });
   std::string Text = formatv(
-      "Heap: {0} of {1}, {2} of them temporary; a peak of {3}; {4} in {5} live "
+      "Heap: {0} of {1}, {2} of them temporary; a peak of {3}{7}; {4} in {5} "
+      "live "
       "{6}.",
       formatCount(Of(profile::Allocations), "allocation"),
       formatBytes(Of(profile::Allocated)), formatCount(Of(profile::Temporary)),
       formatBytes(Of(profile::Peak)), formatBytes(Of(profile::Leaked)),
       formatCount(Of(profile::LeakedBlocks), "block"),
-      IsRunning ? "now" : "at the end");
+      IsRunning ? "now" : "at the end", IsOfOne ? "" : " in one process");
   if (uint64_t Bytes = Of(file::MappedMetric))
     Text += " Apart from it, " + formatBytes(Bytes) + " were mapped.";
   return Text;

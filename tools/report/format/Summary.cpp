@@ -243,9 +243,9 @@ std::vector<std::string> describeLosses(const Profile &P) {
     Note(Losses & file::DroppedAmounts,
          "Some amounts of the program's own metrics could not be recorded.");
     Note(Losses & file::DroppedBlocks,
-         "Some allocations or frees could not be recorded, for lack of memory "
-         "or "
-         "since a signal handler made them, so the heap's figures are off.");
+         "Some allocations or frees could not be recorded, so the heap's "
+         "figures are off. Memory ran out, a signal handler made them, or a "
+         "pool's blocks overlapped.");
     Note(Losses & file::FileStopped,
          S.Path + " could not grow, and lacks the later contexts.");
     Note(Losses & file::NoSampler,

@@ -36,9 +36,6 @@
 #define FOOTFALL_REGISTER FOOTFALL_ABI_SYMBOL(register)
 /// void(): a constructor that --footfall-heap adds.
 #define FOOTFALL_RECORD_HEAP FOOTFALL_ABI_SYMBOL(record_heap)
-/// void(const HeapLink *): the same, where the linker has wrapped the
-/// allocator.
-#define FOOTFALL_RECORD_WRAPPED_HEAP FOOTFALL_ABI_SYMBOL(record_wrapped_heap)
 /// void(Event, int Value)
 #define FOOTFALL_NOTIFY FOOTFALL_ABI_SYMBOL(notify)
 
@@ -170,10 +167,16 @@ void forEachUnit(const Unit *Begin, const Unit *End, Visitor Visit) {
 }
 
 /// The linker sends an executable's calls of the first functions in Heap.def
-/// through these words, which start out with the functions' own addresses.
+/// through these. A note that is named as FOOTFALL_RECORD_HEAP has the signed
+/// 32-bit distance to it, or zero for none.
 struct HeapLink {
   const Unit *UnitsBegin, *UnitsEnd;
-  uint64_t *Begin, *End;
+  struct Jump {
+    /// It starts out as the function's own address.
+    uint64_t Target;
+    /// They differ if the program has a wrapper of its own.
+    uint64_t ChosenWrapper, OwnWrapper;
+  } *Begin, *End;
 };
 
 /// Things that the C library gives the runtime no hook for.

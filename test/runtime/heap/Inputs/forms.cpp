@@ -77,7 +77,7 @@ OWN_FRAME void by_pointer() {
 OWN_FRAME void growing() {
   std::vector<int> numbers;
   for (int i = 0; i < 1000; i++)
-    numbers.push_back(i);
+    numbers.push_back(i); // NOLINT(performance-inefficient-vector-operation)
   seen(numbers.data());
 }
 

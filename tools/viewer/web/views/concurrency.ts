@@ -35,7 +35,11 @@ function chart({ periods, period, processors, running }: Concurrency): Child {
     h(
       "div",
       {},
-      pieces(threads, most, (amount) => `From ${formatTime(number * period)}: ${amount.toFixed(2)}`),
+      pieces(
+        threads,
+        most,
+        (amount) => `From ${formatTime(number * period)}: ${amount.toFixed(2)}`,
+      ),
     ),
   );
   const caption =

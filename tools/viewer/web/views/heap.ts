@@ -35,6 +35,7 @@ function plot(session: Session, { moments, holders, peak }: Heap): Child {
       held.slice(0, number + 1).reduce((all, each) => all + each, 0),
     ),
   );
+  const entry = (shade: string, name: Child) => h("span", "label", h("i", shade), name);
   const label = `peak: ${formatValue("peak", highest.bytes)} after ${formatTime(highest.at)}`;
   const at = x(highest.at);
   const isLate = at > WIDTH / 2;
@@ -45,14 +46,17 @@ function plot(session: Session, { moments, holders, peak }: Heap): Child {
       area("holder-others", "others", ({ bytes }) => bytes),
       layers.reverse(),
       svg("line", { class: "peak", x1: at, x2: at, y1: 0, y2: HEIGHT }),
-      svg("text", { x: at + (isLate ? -5 : 5), y: 12, "text-anchor": isLate ? "end" : "start" }, label),
+      svg(
+        "text",
+        { x: at + (isLate ? -5 : 5), y: 12, "text-anchor": isLate ? "end" : "start" },
+        label,
+      ),
     ),
     h(
       "p",
       "key faint",
-      holders.map((id, number): Child => [h("i", `holder-${number}`), linkTo(session, id)]),
-      h("i", "holder-others"),
-      `others, over ${formatTime(end)}`,
+      holders.map((id, number) => entry(`holder-${number}`, linkTo(session, id))),
+      entry("holder-others", `others, over ${formatTime(end)}`),
     ),
   ];
 }
@@ -67,7 +71,7 @@ export function heapSection(session: Session, heap: Heap): HTMLElement {
         return h("td", {}, value ? formatValue(figure, value) : "");
       }),
       h("td", {}, sizes),
-      h("td", "label", linkTo(session, id), h("span", "faint", place)),
+      h("td", {}, h("div", "label", linkTo(session, id), h("span", "place", place))),
     ),
   );
   const heading = COLUMNS.map((figure) =>
