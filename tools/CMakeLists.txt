@@ -151,6 +151,7 @@ add_layer(report
     diff/DiffDetail.cpp
     diff/DiffFigures.cpp
     diff/DiffJson.cpp
+    diff/DiffVerdicts.cpp
     diff/DiffView.cpp
     diff/DiffWriter.cpp
     format/Amounts.cpp

@@ -212,8 +212,10 @@ TEST(Diff, SampledTimeHasToDifferByThreeDeviations) {
     Pair Both(sampled(100), sampled(Samples));
     Diff D = Both.in(metric::Time);
     EXPECT_EQ(D.markOf(0), Is) << Samples;
-    EXPECT_EQ(llvm::cantFail(judgeGrowth(D, *parseGrowthLimit("2%"), false)).Is,
-              Gate)
+    EXPECT_EQ(
+        llvm::cantFail(judgeGrowth(D, {{D.Of, *parseGrowthLimit("2%")}}, false))
+            .Is,
+        Gate)
         << Samples;
   }
 }

@@ -2,6 +2,7 @@
 // The overview plots the live heap and its holders, and marks the peak. `top` has it live.
 
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
 import {
   Viewer,
   eventually,
@@ -40,6 +41,9 @@ run(async () => {
 
   await step("top shows what is live now", async () => {
     const program = start("./hoard", ["wait"]);
+    await eventually("it has a profile", () =>
+      Promise.resolve(readdirSync(".").some((name) => name.includes(`.${program.pid}.`))),
+    );
     const top = () => footfall("top", "--count", "1", "--metric", "leaked", String(program.pid));
     await eventually("it has all three", () =>
       Promise.resolve(/3\.00 MB in 3\s+blocks\s+live\s+now.*100\.0% +3\.00 MB.*hoard/s.test(top())),

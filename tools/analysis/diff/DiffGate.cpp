@@ -24,6 +24,10 @@ std::string findLoss(const Profile &P, const profile::Set &S, MetricId Of) {
     return "some calls were not counted";
   if ((Losses & file::DroppedAmounts) && Of >= metric::NumUsual)
     return "some amounts were not recorded";
+  if (P.Metrics[Of].IsOfHeap && !S.Heap)
+    return "its heap was not recorded";
+  if (P.Metrics[Of].IsOfHeap && (Losses & file::DroppedBlocks))
+    return "some allocations or frees were not recorded";
   if ((Losses & file::NoSampler) && !P.Metrics[Of].IsExact)
     return "time was not sampled";
   if ((Losses & (file::CoarseContexts | file::MixedPaths)) && P.LeftOut)
@@ -31,21 +35,8 @@ std::string findLoss(const Profile &P, const profile::Set &S, MetricId Of) {
   return {};
 }
 
-} // namespace
-
-std::optional<GrowthLimit> parseGrowthLimit(StringRef Text) {
-  // Of a percentage, to make parts of the whole.
-  constexpr size_t Decimals = 9;
-  if (!Text.consume_back("%") && Text != "0")
-    return std::nullopt;
-  Text.consume_front("+");
-  if (std::optional<uint64_t> Parts = parseDecimal(Text, Decimals))
-    return GrowthLimit{*Parts};
-  return std::nullopt;
-}
-
-Expected<Gate> judgeGrowth(const Diff &D, GrowthLimit Limit,
-                           bool AllowsIncomplete) {
+Expected<Verdict> judge(const Diff &D, GrowthLimit Limit,
+                        bool AllowsIncomplete) {
   for (Side S : BothSides)
     for (const profile::Set &Set : D.Both[S]->Sets)
       if (std::string Loss = findLoss(*D.Both[S], Set, D.Of);
@@ -63,9 +54,69 @@ Expected<Gate> judgeGrowth(const Diff &D, GrowthLimit Limit,
         "--fail-above cannot be judged, because NEW has no " +
         D.Both.New->Metrics[D.metric().PartOf.value_or(D.Of)].Name +
         (D.Both.New->LeftOut ? " left after the filters" : " at all"));
-  return Gate{Limit, !Limit.isPassedBy(Total) ? Verdict::Passed
-                     : Total.isSignificant()  ? Verdict::Failed
-                                              : Verdict::WithinError};
+  return !Limit.isPassedBy(Total) ? Verdict::Passed
+         : Total.isSignificant()  ? Verdict::Failed
+                                  : Verdict::WithinError;
+}
+
+/// A busy machine makes threads wait for a processor, so that is left out.
+Change timeOf(const Diff &D, const Tallies &T) {
+  Change Time = D.change(T, {metric::Time});
+  for (Side S : BothSides)
+    if (std::optional<MetricId> Queued =
+            D.Both[S]->Metrics.findOfWaits(profile::Runnable))
+      Time[S] -= std::min(Time[S], T[S].Self[*Queued]);
+  return Time;
+}
+
+std::optional<Slowdown> findSlowdown(const Diff &D) {
+  // The start of a process varies by some milliseconds.
+  constexpr uint64_t LeastNs = 20'000'000;
+  Slowdown Found{timeOf(D, {{D.Flats.Old->whole(), D.Flats.New->whole()}}),
+                 None};
+  const Change &All = Found.Time;
+  if (All.New < All.Old + std::max(All.Old / 2, LeastNs) + All.Error)
+    return std::nullopt;
+  double Most = 0;
+  for (Index F = 0; F != D.numFunctions(); ++F)
+    if (Change Own = timeOf(D, D.talliesOf(F));
+        Own.isSignificant() && Own.delta() > Most) {
+      Most = Own.delta();
+      Found.Function = F;
+    }
+  return Found;
+}
+
+} // namespace
+
+std::optional<GrowthLimit> parseGrowthLimit(StringRef Text) {
+  // Of a percentage, to make parts of the whole.
+  constexpr size_t Decimals = 9;
+  if (!Text.consume_back("%") && Text != "0")
+    return std::nullopt;
+  Text.consume_front("+");
+  if (std::optional<uint64_t> Parts = parseDecimal(Text, Decimals))
+    return GrowthLimit{*Parts};
+  return std::nullopt;
+}
+
+Expected<Gate> judgeGrowth(const Diff &D, std::vector<Limit> Limits,
+                           bool AllowsIncomplete) {
+  Gate Result{std::move(Limits)};
+  bool JudgesCounts = false, JudgesTime = false;
+  for (Limit &Each : Result.Limits) {
+    if (Error E = judge({D.Both, D.Flats, D.Files, Each.Of}, Each.Most,
+                        AllowsIncomplete)
+                      .moveInto(Each.Is))
+      return E;
+    Result.Is = std::max(Result.Is, Each.Is);
+    JudgesCounts |= Each.Of == metric::Cycles || Each.Of == metric::Calls;
+    JudgesTime |= Each.Of == metric::Time;
+  }
+  if (Result.Is != Verdict::Failed && JudgesCounts && !JudgesTime &&
+      D.has(metric::Time))
+    Result.Slower = findSlowdown(D);
+  return Result;
 }
 
 } // namespace footfall::analysis

@@ -1,4 +1,4 @@
-// Decides whether a total grew by more than a limit.
+// Decides whether totals grew by more than their limits.
 
 #ifndef FOOTFALL_ANALYSIS_DIFF_DIFFGATE_H
 #define FOOTFALL_ANALYSIS_DIFF_DIFFGATE_H
@@ -32,14 +32,31 @@ enum class Verdict : uint8_t {
   Failed,
 };
 
+struct Limit {
+  MetricId Of;
+  GrowthLimit Most;
+  Verdict Is = Verdict::Passed;
+};
+
+/// What the times show, and the counts that were judged do not.
+struct Slowdown {
+  /// Without any wait for a processor.
+  Change Time;
+  /// Whose own time grew most. It may be None.
+  Index Function;
+};
+
 struct Gate {
-  GrowthLimit Limit;
-  Verdict Is;
+  /// Never empty.
+  std::vector<Limit> Limits;
+  /// The worst of theirs.
+  Verdict Is = Verdict::Passed;
+  std::optional<Slowdown> Slower;
 };
 
 /// It is an error if a total cannot be trusted. A run that crashed half way
-/// would otherwise pass as a fast one.
-llvm::Expected<Gate> judgeGrowth(const Diff &D, GrowthLimit Limit,
+/// would otherwise pass as a fast one. Both sides have each limit's metric.
+llvm::Expected<Gate> judgeGrowth(const Diff &D, std::vector<Limit> Limits,
                                  bool AllowsIncomplete);
 
 } // namespace footfall::analysis

@@ -6,6 +6,7 @@
 #include "report/diff/Diff.h"
 #include "report/diff/DiffWriter.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <sys/stat.h>
@@ -59,8 +60,9 @@ public:
         Options.begin(),
         {{"OLD", "The profile or directory from before", &Paths.Old},
          {"NEW", "The one from after", &Paths.New},
-         {"--fail-above", "Exit with status 1 if the total grew by more",
-          &Limits, "PERCENT"},
+         {"--fail-above",
+          "Exit with status 1 if the total grew by more; repeatable",
+          &LimitWords, "[METRIC=]PERCENT"},
          {"--allow-incomplete",
           "Let --fail-above judge a profile that was cut short",
           &AllowsIncomplete},
@@ -88,12 +90,8 @@ public:
   Error run() override {
     if (Json && Markdown)
       return createStringError("use --json or --markdown, not both");
-    // A list, so that an unset variable in a script is an error and does not
-    // switch the gate off.
-    if (!Limits.empty() && !(Growth = parseGrowthLimit(Limits.back())))
-      return createStringError(
-          "--fail-above needs a percentage such as 2%, not '" + Limits.back() +
-          "'");
+    if (Error E = readLimits())
+      return E;
     Expected<PathMap> Map = Sources.map();
     if (!Map)
       return Map.takeError();
@@ -117,6 +115,23 @@ public:
   }
 
 private:
+  Error readLimits() {
+    for (StringRef Word : LimitWords) {
+      auto [Name, Amount] =
+          Word.contains('=') ? Word.rsplit('=') : std::pair(StringRef(), Word);
+      // An unset variable in a script must not switch the gate off.
+      std::optional<GrowthLimit> Most = parseGrowthLimit(Amount);
+      if (!Most)
+        return createStringError(
+            "--fail-above needs a percentage such as 2%, not '" + Amount + "'");
+      if (Word.starts_with('='))
+        return createStringError(
+            "--fail-above needs a metric before the = in '" + Word + "'");
+      Limits.emplace_back(Name, *Most);
+    }
+    return Error::success();
+  }
+
   Error load() {
     for (Side S : BothSides)
       if (Paths[S].empty())
@@ -140,7 +155,10 @@ private:
   Expected<MetricId> chooseMetric() const {
     Profiles Both = Loaded.both();
     std::string Name = Inputs.Metric;
-    if (Name.empty() && Growth)
+    if (Name.empty() && !Limits.empty() &&
+        !is_contained(make_first_range(Limits), ""))
+      Name = Limits.front().first;
+    if (Name.empty() && !Limits.empty())
       Name = Loaded.New
                  .Metrics[Loaded.New.has(metric::Cycles)
                               ? metric::Cycles
@@ -154,6 +172,11 @@ private:
           Both.Old->Metrics.names() + ", and NEW has " +
           Both.New->Metrics.names());
     }
+    return findCommon(Name);
+  }
+
+  Expected<MetricId> findCommon(StringRef Name) const {
+    Profiles Both = Loaded.both();
     for (Side S : BothSides)
       if (!Both[S]->Metrics.find(Name))
         return createStringError(
@@ -162,6 +185,20 @@ private:
                                         : "") +
             "choose a --metric that it has: " + Both[S]->Metrics.names());
     return *Loaded.New.Metrics.find(Name);
+  }
+
+  /// Of two limits on one metric, the later one holds.
+  Expected<Gate> judge(const Diff &D) const {
+    MapVector<MetricId, analysis::Limit> ByMetric;
+    for (auto [Name, Most] : Limits) {
+      Expected<MetricId> Of = Name.empty() ? D.Of : findCommon(Name);
+      if (!Of)
+        return Of.takeError();
+      ByMetric[*Of] = {*Of, Most};
+    }
+    std::vector<analysis::Limit> All;
+    append_range(All, make_second_range(ByMetric));
+    return judgeGrowth(D, std::move(All), AllowsIncomplete);
   }
 
   /// Of several with one name, all that ran.
@@ -186,9 +223,8 @@ private:
   Error show(const Diff &D, const PathMap &Map) {
     DiffSources Texts(D.Both, Map);
     report::DiffReport Report{D, Texts};
-    if (Growth)
-      if (Error E =
-              judgeGrowth(D, *Growth, AllowsIncomplete).moveInto(Report.Gate))
+    if (!Limits.empty())
+      if (Error E = judge(D).moveInto(Report.Gate))
         return E;
     HasFailed = Report.Gate && Report.Gate->Is == Verdict::Failed;
     if (Error E = findNamed(D, Report.Explained))
@@ -221,14 +257,15 @@ private:
 
   Sides<std::string> Paths;
   std::string ViewName = "flat", OrderName = "self";
-  std::vector<std::string> Limits, Functions;
+  std::vector<std::string> LimitWords, Functions;
   unsigned Limit = 0, NumExplained = UINT_MAX;
   bool AllowsIncomplete = false, All = false, Markdown = false, Json = false;
   InputOptions Inputs;
   SourceOptions Sources;
   PageOptions Output;
 
-  std::optional<GrowthLimit> Growth;
+  /// By the metric's name, which is empty for the one that is shown.
+  std::vector<std::pair<StringRef, GrowthLimit>> Limits;
   Comparable Loaded;
   bool HasFailed = false;
 };

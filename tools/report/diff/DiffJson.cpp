@@ -85,8 +85,20 @@ private:
     if (!Report.Gate)
       return Out.null("gate");
     JsonObject Gate = Out.object("gate");
-    Gate.value("limit_percent", Report.Gate->Limit.percent());
-    Gate.text("verdict", Verdicts[static_cast<size_t>(Report.Gate->Is)]);
+    auto Write = [&](JsonObject &To, analysis::GrowthLimit Most,
+                     analysis::Verdict Is) {
+      To.value("limit_percent", Most.percent());
+      To.text("verdict", Verdicts[static_cast<size_t>(Is)]);
+    };
+    Write(Gate, Report.Gate->Limits[0].Most, Report.Gate->Is);
+    Gate.list("limits", Report.Gate->Limits,
+              [&](JsonObject &Row, const analysis::Limit &Each) {
+                Row.text("metric", D.Both.New->Metrics[Each.Of].Name);
+                Write(Row, Each.Most, Each.Is);
+              });
+    const std::optional<analysis::Slowdown> &Slower = Report.Gate->Slower;
+    writeChange(Gate, "slower", Slower.has_value(),
+                Slower ? Slower->Time : Change());
   }
 
   void writeTotals() {

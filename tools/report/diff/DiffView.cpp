@@ -4,6 +4,7 @@
 #include "analysis/diff/DiffPaths.h"
 #include "report/diff/DiffDetail.h"
 #include "report/diff/DiffFigures.h"
+#include "report/diff/DiffVerdicts.h"
 #include "report/diff/DiffWriter.h"
 #include "report/format/Units.h"
 
@@ -15,7 +16,6 @@ using namespace llvm;
 using footfall::analysis::BothSides;
 using footfall::analysis::CallTree;
 using footfall::analysis::Tallies;
-using footfall::analysis::Verdict;
 
 namespace footfall::report {
 namespace {
@@ -31,26 +31,6 @@ void printCaveats(DiffWriter &To, const DiffReport &Report) {
     Text.push_back({C.Examples.empty() ? "." : ")."});
     To.paragraph(Text, Ink::Warm);
   }
-}
-
-void printVerdict(DiffWriter &To, const DiffReport &Report) {
-  const Metric &Of = Report.Diff.metric();
-  Change Total = Report.Diff.whole(Report.Diff.Of);
-  Verdict Is = Report.Gate->Is;
-  std::string Text = formatv(
-      "{0}: the total changed by {1} ({2}), which is {3} the limit of "
-      "{4}%",
-      Is == Verdict::Failed ? "FAILED" : "Passed",
-      describeDelta(Of, Total.delta()), formatGrowth(Total.Old, Total.New),
-      Is == Verdict::Passed ? "within" : "above",
-      format("%.10g", Report.Gate->Limit.percent()));
-  if (Is == Verdict::WithinError)
-    Text +=
-        ", but within its sampling error of " + formatValue(Of, Total.Error) +
-        ". That proves nothing either way; run for longer, or compare cycles";
-  To.paragraph({{Text + "."}}, Is == Verdict::Failed        ? Ink::Hot
-                               : Is == Verdict::WithinError ? Ink::Warm
-                                                            : Ink::Bold);
 }
 
 /// The rows that a table has no room for.
@@ -91,7 +71,7 @@ public:
                                                : Report.Explained);
     if (Report.Gate) {
       To.gap();
-      printVerdict(To, Report);
+      printGate(To, Report, /*ShowsPasses=*/true);
     }
   }
 
@@ -340,8 +320,8 @@ void printDiff(DiffWriter &To, const DiffReport &Report) {
 
 void printDiffAlerts(DiffWriter &To, const DiffReport &Report) {
   printCaveats(To, Report);
-  if (Report.Gate && Report.Gate->Is != Verdict::Passed)
-    printVerdict(To, Report);
+  if (Report.Gate)
+    printGate(To, Report, /*ShowsPasses=*/false);
 }
 
 } // namespace footfall::report
