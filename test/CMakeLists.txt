@@ -7,6 +7,7 @@ add_executable(footfall_unit_tests EXCLUDE_FROM_ALL
   unit/DiffTest.cpp
   unit/FileFormatTest.cpp
   unit/FlowSolverTest.cpp
+  unit/GrowthTest.cpp
   unit/FoldingTest.cpp
   unit/GraphTrimTest.cpp
   unit/HistogramTest.cpp

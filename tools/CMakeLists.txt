@@ -97,6 +97,8 @@ add_layer(analysis
     filter/Templates.cpp
     graph/CallGraph.cpp
     graph/GraphTrim.cpp
+    growth/Growth.cpp
+    growth/Order.cpp
     source/Annotation.cpp
     source/Assembly.cpp
     source/LineCosts.cpp
@@ -163,6 +165,8 @@ add_layer(report
     format/Waits.cpp
     format/Table.cpp
     format/Units.cpp
+    growth/GrowthJson.cpp
+    growth/GrowthView.cpp
     json/AnnotateJson.cpp
     json/FunctionJson.cpp
     json/Json.cpp
@@ -218,6 +222,7 @@ add_executable(footfall
   cli/commands/ExportCommand.cpp
   cli/commands/ExportFormats.cpp
   cli/commands/FunctionCommand.cpp
+  cli/commands/GrowthCommand.cpp
   cli/commands/InstrumentCommand.cpp
   cli/commands/MergeCommand.cpp
   cli/commands/OutputFile.cpp

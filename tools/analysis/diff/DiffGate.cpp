@@ -10,31 +10,6 @@ using namespace llvm;
 namespace footfall::analysis {
 namespace {
 
-/// Why \p S has less than it should of a metric, or empty.
-std::string findLoss(const Profile &P, const profile::Set &S, MetricId Of) {
-  uint32_t Losses = S.Run.Losses;
-  if (!S.Damage.empty())
-    return S.Damage;
-  if (S.Run.IsRunning)
-    return "the program is still running";
-  if (S.wasCutOff())
-    return "the program was killed";
-  if (Losses & (file::DroppedCalls | file::FileStopped | file::LostChild |
-                file::SharedCounters))
-    return "some calls were not counted";
-  if ((Losses & file::DroppedAmounts) && Of >= metric::NumUsual)
-    return "some amounts were not recorded";
-  if (P.Metrics[Of].IsOfHeap && !S.Heap)
-    return "its heap was not recorded";
-  if (P.Metrics[Of].IsOfHeap && (Losses & file::DroppedBlocks))
-    return "some allocations or frees were not recorded";
-  if ((Losses & file::NoSampler) && !P.Metrics[Of].IsExact)
-    return "time was not sampled";
-  if ((Losses & (file::CoarseContexts | file::MixedPaths)) && P.LeftOut)
-    return "its paths are coarse, so the filters may miss some calls";
-  return {};
-}
-
 Expected<Verdict> judge(const Diff &D, GrowthLimit Limit,
                         bool AllowsIncomplete) {
   for (Side S : BothSides)
@@ -88,6 +63,30 @@ std::optional<Slowdown> findSlowdown(const Diff &D) {
 }
 
 } // namespace
+
+std::string findLoss(const Profile &P, const profile::Set &S, MetricId Of) {
+  uint32_t Losses = S.Run.Losses;
+  if (!S.Damage.empty())
+    return S.Damage;
+  if (S.Run.IsRunning)
+    return "the program is still running";
+  if (S.wasCutOff())
+    return "the program was killed";
+  if (Losses & (file::DroppedCalls | file::FileStopped | file::LostChild |
+                file::SharedCounters))
+    return "some calls were not counted";
+  if ((Losses & file::DroppedAmounts) && Of >= metric::NumUsual)
+    return "some amounts were not recorded";
+  if (P.Metrics[Of].IsOfHeap && !S.Heap)
+    return "its heap was not recorded";
+  if (P.Metrics[Of].IsOfHeap && (Losses & file::DroppedBlocks))
+    return "some allocations or frees were not recorded";
+  if ((Losses & file::NoSampler) && !P.Metrics[Of].IsExact)
+    return "time was not sampled";
+  if ((Losses & (file::CoarseContexts | file::MixedPaths)) && P.LeftOut)
+    return "its paths are coarse, so the filters may miss some calls";
+  return {};
+}
 
 std::optional<GrowthLimit> parseGrowthLimit(StringRef Text) {
   // Of a percentage, to make parts of the whole.

@@ -25,6 +25,9 @@ struct GrowthLimit {
 /// "2%", "0.25%" or "0".
 std::optional<GrowthLimit> parseGrowthLimit(llvm::StringRef Text);
 
+/// Why \p S has less than it should of a metric, or empty.
+std::string findLoss(const Profile &P, const profile::Set &S, MetricId Of);
+
 enum class Verdict : uint8_t {
   Passed,
   /// Over the limit, but sampling alone would explain the difference.

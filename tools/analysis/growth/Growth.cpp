@@ -1,0 +1,92 @@
+#include "analysis/growth/Growth.h"
+
+using namespace llvm;
+
+namespace footfall::analysis {
+
+std::vector<const Growth::Row *> Growth::above(Order Limit) const {
+  std::vector<const Row *> Found;
+  for (Trend Row::*Part : {&Row::Self, &Row::Total}) {
+    for (const Row &Each : Rows)
+      if ((Each.*Part).exceeds(Limit))
+        Found.push_back(&Each);
+    if (!Found.empty())
+      break;
+  }
+  return Found;
+}
+
+GrowthSeries::Key GrowthSeries::keyOf(const Profile &P, Index Function) {
+  const profile::Function &F = P.Functions[Function];
+  return {F.Symbol + " " + F.Name,
+          F.Start.File == None ? "" : P.Files[F.Start.File].Path,
+          F.Module == None || !F.IsInstrumented ? ""
+                                                : P.Modules[F.Module].Path};
+}
+
+void GrowthSeries::add(const Diff &D) {
+  Wholes.push_back(D.Flats.Old->whole());
+  for (Index F = 0; F != D.numFunctions(); ++F)
+    if (D.ran(Side::New, F)) {
+      std::vector<Figures> &Own = ByFunction[keyOf(*D.Both.New, F)];
+      Own.resize(Wholes.size());
+      Own.back() += D.Flats.Old->Rows[F];
+    }
+}
+
+Trend GrowthSeries::trendOf(std::vector<Figures> Each, const Diff &Last,
+                            const Figures &Largest, Extent Over,
+                            Index Function) const {
+  Each.resize(Wholes.size());
+  Each.push_back(Largest);
+  std::vector<Point> Points;
+  for (auto [Size, Row] : zip_equal(Sizes, Each))
+    Points.push_back(
+        {static_cast<double>(Size), static_cast<double>(Row[{Last.Of, Over}])});
+  bool IsExact = Last.metric().IsExact;
+  if (!IsExact && any_of(Each, [&](const Figures &Row) {
+        return samplesBehind(*Last.Both.New, Row, Over, {Function}) <
+               FewSamples;
+      }))
+    return {std::move(Points)};
+  return fitTrend(std::move(Points), IsExact);
+}
+
+Growth GrowthSeries::finish(const Diff &Last, uint64_t Later) const {
+  const Profile &P = *Last.Both.New;
+  Growth Result{
+      Sizes, Later, Last.Of,
+      trendOf(Wholes, Last, Last.Flats.New->whole(), Extent::Self, None)};
+  auto Predict = [&](const Trend &T) {
+    return T.predict(static_cast<double>(Later));
+  };
+  for (auto [Id, Own] : enumerate(Last.Flats.New->Rows)) {
+    if (!Own.Total[Last.Of] && !Own.Self[Last.Of])
+      continue;
+    const auto F = static_cast<Index>(Id);
+    const std::vector<Figures> &Smaller = ByFunction.at(keyOf(P, F));
+    Growth::Row New{F, trendOf(Smaller, Last, Own, Extent::Self, F),
+                    trendOf(Smaller, Last, Own, Extent::Total, F)};
+    Result.Predicted += Predict(New.Self);
+    if (P.Functions[F].IsListed)
+      Result.Rows.push_back(std::move(New));
+  }
+  sortByRank(Result.Rows, [&](const Growth::Row &Each) {
+    return std::pair(Predict(Each.Self), Predict(Each.Total));
+  });
+  return Result;
+}
+
+bool areOfDifferentPrograms(const Diff &D) {
+  size_t NumOwn = 0, NumAbsent = 0;
+  for (Index F = 0; F != D.numFunctions(); ++F)
+    if (const profile::Function &Old = D.Both.Old->Functions[F];
+        D.ran(Side::Old, F) && Old.Name != "main" &&
+        (Old.IsInstrumented || !D.Both.Old->hasProbes())) {
+      ++NumOwn;
+      NumAbsent += !D.function(Side::New, F);
+    }
+  return 2 * NumAbsent > NumOwn;
+}
+
+} // namespace footfall::analysis
