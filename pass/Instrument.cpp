@@ -58,6 +58,8 @@ void planBlocks(FunctionPlan &Plan, FunctionAnalysisManager &Analyses) {
     reportTooLarge(*Plan.F, "to count its blocks");
     Plan.Edges.clear();
     Plan.NumCounters = 0;
+    for (CallSite &Site : Plan.Sites)
+      Site.Work = nullptr;
   }
 }
 

@@ -56,6 +56,11 @@ struct Edge {
   file::EdgeSource Source;
   /// A range in the function's Costs.
   uint32_t FirstCost = 0, NumCosts = 0;
+
+  /// Then it is in no block, and its count is an amount. See LibraryWork.h.
+  bool isLibraryWork() const {
+    return Kind == file::EdgeKind::Code && From == file::Outside;
+  }
 };
 
 struct FunctionInfo {

@@ -44,6 +44,16 @@ bool interruptsFlow(const Instruction &I) {
                   callsProfiler(*Call));
 }
 
+bool hasTypes(const CallBase &Call, StringRef Letters) {
+  return Call.arg_size() >= Letters.size() &&
+         all_of(zip(Letters, Call.args()), [](auto Each) {
+           auto &[Letter, Given] = Each;
+           return Letter == 'p'
+                      ? Given->getType()->isPointerTy()
+                      : Given->getType()->isIntegerTy(Letter == 'i' ? 32 : 64);
+         });
+}
+
 class GraphBuilder {
 public:
   GraphBuilder(FunctionPlan &Plan, FunctionAnalysisManager &Analyses)
@@ -68,9 +78,28 @@ public:
     }
     Plan.NumCounters =
         instrument::chooseCounters(Plan.Edges, Weights, NumVertices);
+    for (CallSite &Site : Plan.Sites)
+      addLibraryWork(Site);
   }
 
 private:
+  void addLibraryWork(CallSite &Site) {
+    const Function *Callee = Site.Call->getCalledFunction();
+    const instrument::LibraryWork *Work =
+        instrument::findLibraryWork(Site.Target);
+    if (!Work || !Callee || !Callee->isDeclarationForLinker() ||
+        !(Callee->isIntrinsic() || hasTypes(*Site.Call, Work->Types)))
+      return;
+    Site.Work = Work;
+    Plan.Edges.push_back(
+        {Outside,
+         Outside,
+         EdgeKind::Code,
+         EdgeSource::Counter,
+         {{Site.Call->getDebugLoc().get(), Site.Work->Cycles}}});
+    ++Plan.NumCounters;
+  }
+
   /// Whether another piece of the block starts after \p I.
   bool cutsAfter(const Instruction &I) const {
     const CallSite *Site = Sites.lookup(&I);

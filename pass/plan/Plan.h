@@ -4,6 +4,8 @@
 #ifndef FOOTFALL_PASS_PLAN_PLAN_H
 #define FOOTFALL_PASS_PLAN_PLAN_H
 
+#include "instrument/LibraryWork.h"
+
 #include "footfall/abi/TimelineABI.h"
 #include "footfall/format/File.h"
 
@@ -41,6 +43,8 @@ struct CallSite {
   /// Its callee TakesSlot, or is a stub. See LibraryStubs.h.
   bool PassesSlot = false, HasStub = false;
   Stamp Before = Stamp::None, After = Stamp::None;
+  /// Such sites have the last counters, in order.
+  const instrument::LibraryWork *Work = nullptr;
 };
 
 struct LineCost {

@@ -153,6 +153,8 @@ public:
     if (Plan.IsPublic)
       ProbeBuilder(Start).increment(Node, abi::SlotCountOffset);
     insertCounters(CounterPlaces, Node);
+    countLibraryWork(Plan, CounterPlaces.size(),
+                     [&](Instruction *) { return Node; });
     if (Plan.HasTimeline)
       recordLandings(F, Node);
     for (auto [Index, Site] : enumerate(Plan.Sites))
@@ -183,6 +185,8 @@ private:
       Frame.resume(Place);
     for (auto [Index, Place] : enumerate(CounterPlaces))
       Frame.count(Place, abi::counterOffset(Index));
+    countLibraryWork(Plan, CounterPlaces.size(),
+                     [&](Instruction *Before) { return Frame.node(Before); });
     for (auto [Index, Site] : enumerate(Plan.Sites)) {
       if (!Site.Target.empty() && !Site.PassesSlot) {
         Frame.call(Site.Call, abi::slotOffset(Index));

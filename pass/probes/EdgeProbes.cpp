@@ -10,6 +10,7 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
+using footfall::instrument::LibraryWork;
 
 namespace footfall::pass {
 namespace {
@@ -28,12 +29,62 @@ Instruction *placeOn(const FlowEdge &Edge) {
       ->getTerminator();
 }
 
+/// Null if there is none, or a function of that name is declared in some other
+/// way.
+Value *amountOf(CallBase &Call, const LibraryWork &Work, bool IsAfter,
+                ProbeBuilder &Builder) {
+  Type *Word = Builder.getInt64Ty();
+  if (Work.Amount == LibraryWork::Result)
+    return IsAfter ? Builder.CreateAdd(&Call, Builder.getInt64(1)) : nullptr;
+  if (Work.Amount == LibraryWork::Nothing || Work.Number >= Call.arg_size())
+    return nullptr;
+  Value *Given = Call.getArgOperand(Work.Number);
+  if (Work.Amount == LibraryWork::Length)
+    return Given->getType()->isPointerTy()
+               ? Builder.peek(Word, Given, LibraryWork::LengthOffset)
+               : nullptr;
+  if (!Given->getType()->isIntegerTy())
+    return nullptr;
+  Given = Builder.CreateZExtOrTrunc(Given, Word);
+  return Work.Amount == LibraryWork::Product
+             ? Builder.CreateMul(Given, Call.getArgOperand(Work.Number - 1))
+         : Work.mask() ? Builder.CreateAnd(Given, Work.mask())
+                       : Given;
+}
+
+Instruction *placeAfter(CallBase &Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  if (!Invoke)
+    return Call.getNextNode();
+  SplitCriticalEdge(Invoke, /*SuccNum=*/0);
+  return &*Invoke->getNormalDest()->getFirstInsertionPt();
+}
+
 } // namespace
+
+void countLibraryWork(const FunctionPlan &Plan, uint32_t FirstCounter,
+                      function_ref<Value *(Instruction *)> NodeBefore) {
+  for (const CallSite &Site : Plan.Sites) {
+    if (!Site.Work)
+      continue;
+    CallBase &Call = *Site.Call;
+    bool IsAfter = Site.Work->Amount == LibraryWork::Result && !Site.IsTail &&
+                   Call.getType()->isIntegerTy(64);
+    Instruction *Place = IsAfter ? placeAfter(Call) : &Call;
+    Value *Node = NodeBefore(Place);
+    ProbeBuilder Builder(Place);
+    Value *Gain = Builder.getInt64(Site.Work->Base);
+    if (Value *Amount = amountOf(Call, *Site.Work, IsAfter, Builder))
+      Gain =
+          Builder.CreateAdd(Builder.CreateLShr(Amount, Site.Work->Shift), Gain);
+    Builder.add(Node, abi::counterOffset(FirstCounter++), Gain);
+  }
+}
 
 std::vector<Instruction *> placeCounters(const FunctionPlan &Plan) {
   std::vector<Instruction *> Places;
   for (const FlowEdge &Edge : Plan.Edges)
-    if (Edge.Source == file::EdgeSource::Counter)
+    if (Edge.Source == file::EdgeSource::Counter && Edge.From != Edge.To)
       Places.push_back(placeOn(Edge));
   return Places;
 }

@@ -14,6 +14,11 @@ std::vector<llvm::Instruction *> placeCounters(const FunctionPlan &Plan);
 void insertCounters(llvm::ArrayRef<llvm::Instruction *> Places,
                     llvm::Value *Node);
 
+/// Before the call probes go in.
+void countLibraryWork(
+    const FunctionPlan &Plan, uint32_t FirstCounter,
+    llvm::function_ref<llvm::Value *(llvm::Instruction *)> NodeBefore);
+
 } // namespace footfall::pass
 
 #endif

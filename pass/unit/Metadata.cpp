@@ -134,10 +134,11 @@ public:
 private:
   void describe(const FunctionPlan &Plan, FunctionInfo &Out) {
     Out.Symbol = symbolOf(*Plan.F);
-    Out.Flags = (Plan.F->hasLocalLinkage() ? file::LocalName : 0) |
-                (Plan.IsPublic ? file::CountsEntries : 0) |
-                (Plan.Edges.empty() ? 0 : file::HasFlowGraph) |
-                (Plan.HasTimeline ? file::HasTimeline : 0);
+    Out.Flags =
+        (Plan.F->hasLocalLinkage() ? file::LocalName : 0) |
+        (Plan.IsPublic ? file::CountsEntries : 0) |
+        (Plan.Edges.empty() ? 0 : file::HasFlowGraph | file::PricesLibraries) |
+        (Plan.HasTimeline ? file::HasTimeline : 0);
     if (const DISubprogram *Source = Plan.F->getSubprogram()) {
       Out.File = Files.pathOf(Source->getFile());
       Out.Line = Source->getLine();

@@ -38,9 +38,12 @@ public:
   }
 
   /// Not atomic: only one thread at a time runs in a tree.
-  void increment(llvm::Value *Base, int32_t Offset) {
+  void add(llvm::Value *Base, int32_t Offset, llvm::Value *Amount) {
     llvm::Value *Counter = field(Base, Offset);
-    store(CreateAdd(load(getInt64Ty(), Counter), getInt64(1)), Counter);
+    store(CreateAdd(load(getInt64Ty(), Counter), Amount), Counter);
+  }
+  void increment(llvm::Value *Base, int32_t Offset) {
+    add(Base, Offset, getInt64(1));
   }
 
   /// Takes its arguments in %r11, %r10 and %rax, and returns %r11. Each of the

@@ -256,6 +256,9 @@ StringRef ElfFile::eagerRelocations() const {
 std::vector<Relocation> ElfFile::relocations() const {
   const Section &Table = *sectionAt(tag(DT_SYMTAB));
   std::vector<Elf64_Sym> Symbols = itemsIn<Elf64_Sym>(contents(Table));
+  const Section *VersionTable = findSection(SHT_GNU_versym);
+  std::vector<Elf64_Half> Versions =
+      itemsIn<Elf64_Half>(VersionTable ? contents(*VersionTable) : "");
   std::vector<Relocation> All;
   for (StringRef Bytes :
        {eagerRelocations(),
@@ -266,7 +269,9 @@ std::vector<Relocation> ElfFile::relocations() const {
            R.getSymbol() < Symbols.size()
                ? stringIn(Table.sh_link, Symbols[R.getSymbol()].st_name)
                : "",
-           static_cast<Address>(R.r_addend)});
+           static_cast<Address>(R.r_addend),
+           R.getSymbol() < Versions.size() &&
+               Versions[R.getSymbol()] > VER_NDX_GLOBAL});
 
   // A packed relocation has its addend in the place that it changes.
   auto Parsed = cantFail(object::ELF64LEFile::create(Buffer->getBuffer()));

@@ -50,6 +50,8 @@ struct Relocation {
   uint32_t Type;
   llvm::StringRef Symbol;
   Address Addend;
+  /// Of its symbol, as all of the system's libraries' have.
+  bool HasVersion = false;
 };
 
 class ElfFile {

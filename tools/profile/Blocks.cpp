@@ -16,7 +16,7 @@ std::vector<Block> readBlocks(const trace::FunctionInfo &F,
   std::vector<uint32_t> BlockAt(2 * F.Edges.size() + 1, NoBlock);
   uint32_t LastVertex = file::Outside;
   for (auto [E, Count] : zip_equal(F.Edges, EdgeCounts)) {
-    if (E.Kind != file::EdgeKind::Code)
+    if (E.Kind != file::EdgeKind::Code || E.isLibraryWork())
       continue;
     if (Blocks.empty() || E.From != LastVertex)
       Blocks.emplace_back();
@@ -31,6 +31,15 @@ std::vector<Block> readBlocks(const trace::FunctionInfo &F,
       Blocks[To].Sources.push_back(From);
     }
   return Blocks;
+}
+
+std::vector<Piece> readLibraryWork(const trace::FunctionInfo &F,
+                                   ArrayRef<uint64_t> EdgeCounts) {
+  std::vector<Piece> Work;
+  for (auto [E, Count] : zip_equal(F.Edges, EdgeCounts))
+    if (E.isLibraryWork())
+      Work.push_back({Count, F.costsOf(E)});
+  return Work;
 }
 
 } // namespace footfall::profile

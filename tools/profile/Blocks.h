@@ -38,6 +38,9 @@ inline uint64_t atLeastZero(uint64_t Count) {
 std::vector<Block> readBlocks(const trace::FunctionInfo &F,
                               llvm::ArrayRef<uint64_t> EdgeCounts);
 
+std::vector<Piece> readLibraryWork(const trace::FunctionInfo &F,
+                                   llvm::ArrayRef<uint64_t> EdgeCounts);
+
 } // namespace footfall::profile
 
 #endif

@@ -62,6 +62,7 @@ bool makeGauges(Body &B, const trace::FunctionInfo &Info) {
                : E.Source == file::EdgeSource::Site ? B.Gauges[NextSite++]
                                                     : B.Gauges[NextCounter++];
     G.Edge = I;
+    G.IsLibraryWork = E.isLibraryWork();
     G.Weight = Weights[I];
   }
   return true;
@@ -153,6 +154,8 @@ void Catalog::addFunction(Body &B, const trace::FunctionInfo &Info) {
         Function{Info.Symbol.str(), /*Name=*/"", From.Module,
                  positionOf(Info.File, Info.Line), /*IsInstrumented=*/true});
   Out.Functions[B.Function].HasCycles |= !Info.Edges.empty();
+  Out.Functions[B.Function].LacksLibraryWork |=
+      !Info.Edges.empty() && !(Info.Flags & file::PricesLibraries);
   for (StringRef Alias : Info.Aliases)
     Aliases.insert({&B, Alias});
 }

@@ -33,7 +33,7 @@ struct Gauge {
   /// Indirect wherever the slot itself stands for no callee, which includes a
   /// call of footfall_count.
   file::SiteKind Kind{};
-  bool IsNamed = false;
+  bool IsNamed = false, IsLibraryWork = false;
   /// In the unit: a named site's string, or a private one's function.
   uint32_t Callee = 0;
   /// With a flow graph: its edge, the cycles that each count stands for, and

@@ -92,8 +92,11 @@ public:
     }
   }
 
-  std::vector<LineCount> run() {
+  std::vector<LineCount> run(ArrayRef<Piece> LibraryWork) {
     readCode();
+    for (auto [Count, Costs] : LibraryWork)
+      for (const trace::Cost &C : Costs)
+        addCycles(payerFor(C.Location), Count * C.Cycles);
     std::vector<LineCount> Result;
     Result.reserve(Lines.size());
     for (LineState &Line : Lines)
@@ -139,6 +142,21 @@ private:
           if (C.Location)
             addLocatedCost(C.Location, {I, Count});
         }
+  }
+
+  /// The rewriter may have given a call's instruction to another location of
+  /// its line, or to none.
+  uint32_t payerFor(uint32_t Call) const {
+    auto HasCode = [&](uint32_t At) {
+      return !Lines[At].Members.empty() && F.location(At).Line;
+    };
+    if (!Call || HasCode(Call))
+      return Call ? Call : FirstLine;
+    for (auto [I, Where] : enumerate(F.Locations))
+      if (Where.Line == F.location(Call).Line &&
+          Where.File == F.location(Call).File && HasCode(I + 1))
+        return I + 1;
+    return payerFor(F.location(Call).InlinedAt);
   }
 
   void addCycles(uint32_t Location, uint64_t Cycles) {
@@ -233,8 +251,9 @@ private:
 } // namespace
 
 std::vector<LineCount> countLines(const trace::FunctionInfo &F,
-                                  ArrayRef<Block> Blocks) {
-  return LineCounter(F, Blocks).run();
+                                  ArrayRef<Block> Blocks,
+                                  ArrayRef<Piece> LibraryWork) {
+  return LineCounter(F, Blocks).run(LibraryWork);
 }
 
 } // namespace footfall::profile

@@ -16,7 +16,8 @@ struct LineCount {
 
 /// One for each location that has code, and for the function's first line.
 std::vector<LineCount> countLines(const trace::FunctionInfo &F,
-                                  llvm::ArrayRef<Block> Blocks);
+                                  llvm::ArrayRef<Block> Blocks,
+                                  llvm::ArrayRef<Piece> LibraryWork = {});
 
 } // namespace footfall::profile
 

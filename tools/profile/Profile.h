@@ -147,6 +147,8 @@ struct Function {
   Position Start;
   bool IsInstrumented = false;
   bool HasCycles = false;
+  /// They are from a version that did not price its calls into libraries.
+  bool LacksLibraryWork = false;
   /// It also ran in a build that counts none, so its cycles are of only some of
   /// its calls.
   bool HasUnevenCycles = false;

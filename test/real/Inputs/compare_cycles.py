@@ -46,7 +46,7 @@ for line in subprocess.check_output(["objdump", "-d", "--no-show-raw-insn", prog
 found = collections.Counter()
 for f in json.loads(Path(report).read_text())["functions"]:
     if f["instrumented"] and f["symbol"] in canonical:
-        found[canonical[f["symbol"]]] += f["self_cycles"]
+        found[canonical[f["symbol"]]] += f["self_cycles"] - f["library_cycles"]
 wrong = {name: (expected[name], found[name]) for name in found if expected[name] != found[name]}
 assert not wrong, f"(callgrind, footfall) {wrong}"
 assert found.total() > 0.9 * expected.total(), (found.total(), expected.total())

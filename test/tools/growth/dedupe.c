@@ -19,6 +19,10 @@
 // RUN: status=0; footfall growth $runs --fail-above 'n log n' > out || status=$?; test $status = 1
 // RUN: grep 'FAILED: the cost grows faster than n log n in dedupe.' out
 //
+// A cost that first shows at the largest size has no order, yet fails the gate.
+// RUN: env FOOTFALL_OPTIONS=output=late/ LATE=1 ./prog 800
+// RUN: not footfall growth 100=100 200=200 400=400 800=late --fail-above n^2 | grep 'FAILED: .* in late.'
+//
 // RUN: %refuses footfall growth 100=100 200=200 | grep 'runs at 3 sizes or more'
 // RUN: %refuses footfall growth $runs 200=400 | grep 'the size 200 is given twice'
 // RUN: %refuses footfall growth $runs 1600 | grep 'a run is SIZE=PATH'
@@ -50,6 +54,11 @@ __attribute__((noinline)) void dedupe(const int *items, int count) {
       sink += items[i] == items[j];
 }
 
+__attribute__((noinline)) void late(void) {
+  for (int i = 0; i < 50000000; i++)
+    sink = i;
+}
+
 int main(int argc, char **argv) {
   int count = atoi(argv[argc - 1]);
   int *items = malloc(count * sizeof(*items));
@@ -57,4 +66,6 @@ int main(int argc, char **argv) {
     items[i] = parse(i);
   dedupe(items, count);
   free(items);
+  if (getenv("LATE"))
+    late();
 }

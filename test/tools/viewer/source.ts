@@ -70,7 +70,8 @@ run(async () => {
 
   await step("heat and n follow the figure", async () => {
     await viewer.go("view=source&fn=rebuild&figure=cycles");
-    assert.ok((await heatOf(viewer, "// the file's hottest")) > (await heatOf(viewer, "// waits")));
+    const busy = await heatOf(viewer, "// the file's hottest");
+    assert.ok(busy > 0 && busy < (await heatOf(viewer, "// waits")));
     await viewer.button("Waiting");
     assert.equal(await heatOf(viewer, "// the file's hottest"), 0);
     assert.ok((await heatOf(viewer, "// waits")) > 0);

@@ -5,6 +5,7 @@
 #include "analysis/diff/DiffCaveats.h"
 #include "analysis/diff/DiffAlignment.h"
 #include "analysis/diff/DiffLines.h"
+#include "instrument/LibraryWork.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,6 +32,11 @@ public:
       checkProbes();
       checkCode();
     }
+    if (std::optional<Side> Older =
+            D.Of == metric::Cycles ? findUnpriced(D) : std::nullopt)
+      add("prices",
+          "The cycles of " + nameOf(*Older) +
+              " are from an earlier Footfall, and lack the work of libraries");
     checkOverlap();
     return std::move(Found);
   }
@@ -214,8 +220,22 @@ private:
   bool mostCodeCostsOtherwise() const {
     constexpr size_t MostExamined = 200, FewestLines = 4, FewestFunctions = 2;
     constexpr double Tolerance = 0.1;
+    // What a pass costs in these depends on the data too.
+    const Profile &P = *D.Both.New;
+    std::vector<bool> HasAmount, AsksForWork(D.numFunctions());
+    for (const profile::Function &F : P.Functions) {
+      const instrument::LibraryWork *Work =
+          instrument::findLibraryWork(F.Symbol);
+      HasAmount.push_back(Work &&
+                          Work->Amount != instrument::LibraryWork::Nothing);
+    }
+    for (const profile::Context &C : P.Contexts)
+      if (C.Function != None && HasAmount[C.Function] &&
+          P.Contexts[C.Parent].Function != None)
+        AsksForWork[P.Contexts[C.Parent].Function] = true;
     std::vector<Index> Shared = functionsWhere([&](Index Id) {
-      return ranInBoth(Id) && D.function(Side::Old, Id)->HasCycles &&
+      return ranInBoth(Id) && !AsksForWork[Id] &&
+             D.function(Side::Old, Id)->HasCycles &&
              D.function(Side::New, Id)->HasCycles;
     });
     std::vector<Index> Examined;
@@ -305,6 +325,17 @@ private:
 } // namespace
 
 StringRef nameOf(Side S) { return S == Side::Old ? "OLD" : "NEW"; }
+
+std::optional<Side> findUnpriced(const Diff &D) {
+  Sides<bool> Lacks{};
+  for (Side S : BothSides)
+    Lacks[S] = any_of(D.Both[S]->Functions, [](const profile::Function &F) {
+      return F.LacksLibraryWork && !F.IsAbsent;
+    });
+  if (Lacks.Old == Lacks.New)
+    return std::nullopt;
+  return Lacks.Old ? Side::Old : Side::New;
+}
 
 std::vector<Caveat> findCaveats(const Diff &D) { return CaveatFinder(D).run(); }
 

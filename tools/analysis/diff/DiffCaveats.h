@@ -19,6 +19,9 @@ struct Caveat {
 /// "OLD" or "NEW".
 llvm::StringRef nameOf(Side S);
 
+/// The side whose cycles lack the work of libraries, if just one's do.
+std::optional<Side> findUnpriced(const Diff &D);
+
 std::vector<Caveat> findCaveats(const Diff &D);
 
 } // namespace footfall::analysis

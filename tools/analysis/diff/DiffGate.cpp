@@ -20,6 +20,13 @@ Expected<Verdict> judge(const Diff &D, GrowthLimit Limit,
             "--fail-above cannot be judged, because " + nameOf(S) +
             " is incomplete: " + Set.Path + ": " + Loss +
             "; if that is expected, add --allow-incomplete");
+  if (std::optional<Side> Older =
+          D.Of == metric::Cycles ? findUnpriced(D) : std::nullopt)
+    return createStringError(
+        "--fail-above cannot be judged, because the cycles of " +
+        nameOf(*Older) +
+        " are from an earlier Footfall, which did not price the work of "
+        "libraries; build and record it again");
   Change Total = D.whole(D.Of);
   // A program need not wait, or do what its own metric counts. But one that did
   // nothing was not measured.
@@ -50,7 +57,7 @@ std::optional<Slowdown> findSlowdown(const Diff &D) {
   Slowdown Found{timeOf(D, {{D.Flats.Old->whole(), D.Flats.New->whole()}}),
                  None};
   const Change &All = Found.Time;
-  if (All.New < All.Old + std::max(All.Old / 2, LeastNs) + All.Error)
+  if (All.New < All.Old + std::max({All.Old / 2, LeastNs, All.Error}))
     return std::nullopt;
   double Most = 0;
   for (Index F = 0; F != D.numFunctions(); ++F)

@@ -5,11 +5,14 @@
 // made then move below those children.
 
 #include "analysis/filter/Inlined.h"
+#include "profile/Blocks.h"
 #include "profile/Code.h"
 #include "profile/FlowSolver.h"
 #include "profile/Preorder.h"
 
 #include "llvm/ADT/DenseMap.h"
+
+#include <numeric>
 
 using namespace llvm;
 
@@ -136,7 +139,8 @@ private:
     }
     if (!Solver)
       return;
-    std::vector<uint64_t> Counts(Info.Edges.size()), Cycles(B.Places.size());
+    std::vector<uint64_t> Counts(Info.Edges.size()), Cycles(B.Places.size()),
+        InLibraries(B.Places.size());
     for (const profile::Flow &F : Flows)
       Counts[B.Gauges[F.Gauge - B.FirstGauge].Edge] += F.Count;
     Solver->solve(Counts);
@@ -146,7 +150,11 @@ private:
       for (const trace::Cost &C : Info.costsOf(E)) {
         Location = C.Location ? C.Location : Location;
         Cycles[Location] += Count * C.Cycles;
+        InLibraries[Location] += E.isLibraryWork() ? Count * C.Cycles : 0;
       }
+    // A library's time is not the function's own, and so is not shared out.
+    uint64_t LeftInLibraries =
+        std::reduce(InLibraries.begin(), InLibraries.end());
 
     Index Module = functionOf(Host).Module;
     bool SharesTime = P.has(metric::Time) &&
@@ -156,12 +164,16 @@ private:
       if (static_cast<int64_t>(Part) <= 0 || B.Places[At].InlinedFrom == None)
         continue;
       Index Frame = frameOf(Host, B, Info, At);
+      uint64_t InCode = profile::atLeastZero(Part - InLibraries[At]);
       uint64_t Whole = std::max(
-          profile::readable(metric::Cycles, Own.raw(Host, metric::Cycles)),
-          Part);
-      auto ShareOf = [&, Part = Part](MetricId Of) -> uint64_t {
+          {profile::readable(metric::Cycles,
+                             Own.raw(Host, metric::Cycles) - LeftInLibraries),
+           InCode, uint64_t{1}});
+      LeftInLibraries -= InLibraries[At];
+      auto ShareOf = [&](MetricId Of) -> uint64_t {
         return SharesTime
-                   ? (__uint128_t{Own.raw(Host, Of)} * Part + Whole / 2) / Whole
+                   ? (__uint128_t{Own.raw(Host, Of)} * InCode + Whole / 2) /
+                         Whole
                    : 0;
       };
       if (SharesTime)

@@ -5,10 +5,18 @@ using namespace llvm;
 namespace footfall::analysis {
 
 std::vector<const Growth::Row *> Growth::above(Order Limit) const {
+  // It has no order, and its last step alone takes the whole past the limit.
+  auto Leaps = [&](const Trend &T) {
+    Point From = T.Points.end()[-2], To = T.Points.back();
+    double Before = Whole.Points.end()[-2].Cost;
+    return !T.Is && To.Cost > From.Cost &&
+           Trend{{{From.Size, Before}, {To.Size, Before + To.Cost - From.Cost}}}
+               .exceeds(std::max(Limit, Order::Linear));
+  };
   std::vector<const Row *> Found;
   for (Trend Row::*Part : {&Row::Self, &Row::Total}) {
     for (const Row &Each : Rows)
-      if ((Each.*Part).exceeds(Limit))
+      if ((Each.*Part).exceeds(Limit) || Leaps(Each.*Part))
         Found.push_back(&Each);
     if (!Found.empty())
       break;

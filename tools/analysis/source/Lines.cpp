@@ -140,7 +140,8 @@ private:
     std::vector<profile::Block> Blocks = profile::readBlocks(Info, Counts);
     // By location.
     std::vector<Line> Lines(B.Places.size(), {None});
-    for (const profile::LineCount &L : profile::countLines(Info, Blocks)) {
+    for (const profile::LineCount &L : profile::countLines(
+             Info, Blocks, profile::readLibraryWork(Info, Counts))) {
       const profile::Place &At = B.Places[L.Location];
       Line &To = Lines[L.Location];
       To.Function = Function;
@@ -169,6 +170,17 @@ private:
 };
 
 } // namespace
+
+std::vector<uint64_t> sumLibraryCycles(const Profile &P) {
+  if (!P.Graphs || P.LeftOut || P.IsOfRange ||
+      any_of(P.Functions, std::mem_fn(&profile::Function::IsInlined)))
+    return {};
+  std::vector<uint64_t> Sums(P.Functions.size());
+  for (auto [B, Function] : zip_equal(P.Graphs->Bodies, P.FunctionOfBody))
+    for (const profile::Gauge &G : B->Gauges)
+      Sums[Function] += G.IsLibraryWork ? G.Sum * G.Weight : 0;
+  return Sums;
+}
 
 std::vector<Line> listLines(const Profile &P, LineScope Scope) {
   std::vector<Line> Result;

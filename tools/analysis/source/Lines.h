@@ -22,6 +22,10 @@ struct LineScope {
   bool HasBranches = true;
 };
 
+/// For each function, the part of its own cycles that prices its calls into
+/// libraries. Empty where a filter or --inlined has changed its own cycles.
+std::vector<uint64_t> sumLibraryCycles(const Profile &P);
+
 /// One for each copy of each line's code, and for each spot.
 std::vector<profile::Line> listLines(const Profile &P, LineScope Scope = {});
 /// The same, without holding them all.

@@ -135,10 +135,6 @@ void printGrowth(const Page &To, const GrowthReport &Report, size_t MostRows) {
                 formatCount(G.Later), formatCost(Report, G.Predicted),
                 printable(P.labelOf(Shown[0].Function)),
                 formatPart(Shown[0].Self.predict(Later), G.Predicted)));
-  if (G.Of == metric::Cycles)
-    To.paragraph("Cycles leave out what libraries without probes do; --metric "
-                 "time has that.",
-                 Ink::Faint);
   if (Limit)
     printGrowthVerdict(To, Report);
 }

@@ -125,9 +125,13 @@ private:
   }
 
   void writeFunctions() {
+    std::vector<uint64_t> InLibraries = analysis::sumLibraryCycles(P);
     Out.list("functions", Order, [&](JsonObject &Row, Index F) {
       Row.number("id", Ids[F]);
       Write.function(Row, F, Figures.Rows[F]);
+      bool IsKnown = !InLibraries.empty() && P.Functions[F].HasCycles &&
+                     !P.Functions[F].HasUnevenCycles;
+      Row.number("library_cycles", IsKnown ? InLibraries[F] : 0, IsKnown);
       if (Options.Lengths)
         Row.value("durations", durationsJson(P, (*Options.Lengths)[F], Ids));
       else

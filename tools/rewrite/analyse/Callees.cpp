@@ -22,7 +22,8 @@ Address wordUsedByStub(const Module &M, Address At) {
   return 0;
 }
 
-Callee imported(StringRef Name, Address Word) {
+Callee imported(const Relocation &Binding, Address Word) {
+  StringRef Name = Binding.Symbol;
   static constexpr StringLiteral Api[] = {
 #define FOOTFALL_API(Name) #Name,
 #include "footfall/abi/API.def"
@@ -34,6 +35,9 @@ Callee imported(StringRef Name, Address Word) {
       Result.Around = Watched.Around;
   Result.Pointer = Operand::at(Word);
   Result.Locks = abi::findNotedFunction(Name);
+  // The program's own library may have a function of the same name.
+  if (Binding.HasVersion)
+    Result.Work = instrument::findLibraryWork(Name);
   return Result;
 }
 
@@ -51,7 +55,7 @@ Callee calleeOf(const Module &M, const Instruction &I) {
     uint32_t Type = R->second.Type;
     if ((Type == R_X86_64_JUMP_SLOT || Type == R_X86_64_GLOB_DAT) &&
         !R->second.Symbol.empty())
-      return imported(R->second.Symbol, Word);
+      return imported(R->second, Word);
     // The loader never binds an ifunc of the module's own lazily.
     if (Type == R_X86_64_IRELATIVE)
       return {.Kind = Callee::Indirect, .Pointer = Operand::at(Word)};

@@ -3,6 +3,7 @@
 #ifndef FOOTFALL_REWRITE_ANALYSE_CALLEES_H
 #define FOOTFALL_REWRITE_ANALYSE_CALLEES_H
 
+#include "instrument/LibraryWork.h"
 #include "rewrite/analyse/Module.h"
 
 #include "footfall/abi/Locks.h"
@@ -30,6 +31,8 @@ struct Callee {
   abi::Events Around;
   /// Null unless it needs a note.
   const abi::LockFunction *Locks = nullptr;
+  /// Null unless it has a price.
+  const instrument::LibraryWork *Work = nullptr;
 };
 
 Callee calleeOf(const Module &M, const Instruction &I);

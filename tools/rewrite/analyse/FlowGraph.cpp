@@ -47,6 +47,12 @@ public:
       addWaysOut(B, addCode(B));
     }
     chooseCounters();
+    for (const CallSite &Site : Out.Sites)
+      if (Site.To.Work) {
+        Out.Edges.push_back({Outside, Outside, EdgeKind::Code,
+                             EdgeSource::Counter, Site.Instruction});
+        Out.Counters.push_back({Site.Instruction, Counter::InLibrary});
+      }
   }
 
 private:

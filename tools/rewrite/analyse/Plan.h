@@ -35,14 +35,15 @@ struct CallSite {
 
 struct Counter {
   Index Instruction;
-  enum Place : uint8_t { Before, FallingThrough, Taken } Where;
+  enum Place : uint8_t { Before, FallingThrough, Taken, InLibrary } Where;
 };
 
 struct FlowEdge {
   uint32_t From, To;
   file::EdgeKind Kind;
   file::EdgeSource Source = file::EdgeSource::Derived;
-  /// For code: its instructions.
+  /// For code: its instructions. A library's work has just its call, as the
+  /// first.
   Index First = 0, End = 0;
 };
 

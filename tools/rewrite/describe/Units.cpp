@@ -60,8 +60,9 @@ private:
     Info.Source = From.MainFile;
     Info.Directory = From.Directory;
     metadata::FunctionInfo &Out = introduce(F);
-    Out.Flags |= (P.HasTimeline ? file::HasTimeline : 0) |
-                 (P.Edges.empty() ? 0 : file::HasFlowGraph);
+    Out.Flags |=
+        (P.HasTimeline ? file::HasTimeline : 0) |
+        (P.Edges.empty() ? 0 : file::HasFlowGraph | file::PricesLibraries);
     addAliases(F, Out);
 
     Parts.Descriptors.push_back(
@@ -134,7 +135,11 @@ private:
     Out.Locations = Code.locations();
     for (const FlowEdge &E : P.Edges) {
       auto First = static_cast<uint32_t>(Out.Costs.size());
-      Code.append(E.First, E.End, Out.Costs);
+      if (const CallSite *Site = E.From == E.To ? P.siteAt(E.First) : nullptr)
+        Out.Costs.push_back(
+            {Out.Sites[Site - P.Sites.data()].Location, Site->To.Work->Cycles});
+      else
+        Code.append(E.First, E.End, Out.Costs);
       Out.Edges.push_back({E.From, E.To, E.Kind, E.Source, First,
                            static_cast<uint32_t>(Out.Costs.size() - First)});
     }

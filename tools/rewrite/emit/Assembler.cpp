@@ -89,6 +89,16 @@ void Assembler::multiply32(uint32_t Factor, Register From, Register To) {
   encode(false, 0x69, To, Operand::of(From), bytesOf(Factor));
 }
 
+void Assembler::multiply(Register Factor, Register To) {
+  // encode has no opcodes of two bytes.
+  Bytes += {static_cast<char>(0x48 | (To >> 3) << 2 | Factor >> 3), '\x0f',
+            '\xaf', static_cast<char>(0xc0 | (To & 7) << 3 | (Factor & 7))};
+}
+
+void Assembler::shiftRight(uint8_t By, Register R) {
+  encode(true, 0xc1, 5, Operand::of(R), bytesOf(By));
+}
+
 void Assembler::shiftRight32(uint8_t By, Register R) {
   encode(false, 0xc1, 5, Operand::of(R), bytesOf(By));
 }

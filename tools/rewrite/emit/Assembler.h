@@ -41,6 +41,7 @@ public:
 
   void load(Operand From, Register To) { wide(0x8b, To, From); }
   void store(Register From, Operand To) { wide(0x89, From, To); }
+  void addTo(Register From, Operand To) { wide(0x01, From, To); }
   void add32(Register From, Operand To) { encode(false, 0x01, From, To); }
   void subtract32(Register From, Operand To) { encode(false, 0x29, From, To); }
   void lea(Operand From, Register To) { wide(0x8d, To, From); }
@@ -60,10 +61,13 @@ public:
   void jump(Operand Pointer) { encode(false, 0xff, 4, Pointer); }
 
   void addNumber(int32_t Value, Operand To) { arithmetic(0, Value, To); }
+  void andNumber(int32_t Value, Operand To) { arithmetic(4, Value, To); }
+  void multiply(Register Factor, Register To);
   void compareNumber(int32_t Right, Operand Left) {
     arithmetic(7, Right, Left);
   }
   void multiply32(uint32_t Factor, Register From, Register To);
+  void shiftRight(uint8_t By, Register R);
   void shiftRight32(uint8_t By, Register R);
   void storeNumber(int32_t Value, Operand To);
   void testByte(uint8_t Mask, Operand Place);

@@ -225,9 +225,25 @@ private:
       Leave();
   }
 
+  bool countsResult(Index At) const {
+    const Instruction &I = F.Code[At];
+    return Counters.contains({At, Counter::InLibrary}) && I.isCall() &&
+           P.siteAt(At)->To.Work->Amount == instrument::LibraryWork::Result &&
+           F.partAt(I.end());
+  }
+
+  void countWork(Index At, RegisterSet Needed) {
+    if (auto Here = Counters.find({At, Counter::InLibrary});
+        Here != Counters.end())
+      Probe.countWork(Here->second.front(), *P.siteAt(At)->To.Work,
+                      countsResult(At), Needed);
+  }
+
   /// Returns the site, which is null for a call to the profiler.
   const CallSite *probeSite(Index At) {
     const CallSite *Site = P.siteAt(At);
+    if (!countsResult(At))
+      countWork(At, Live.Before[At]);
     if (Site && M.SwitchesStacks && copiesMemory(Site->To))
       Probe.announceCopyCall();
     if (Site && Site->To.Locks)
@@ -275,10 +291,12 @@ private:
       Probe.announceReturn();
     if (!Site)
       Probe.reload();
-    if (Site && (needsNodeAfter(At, B) ||
+    if (Site && (needsNodeAfter(At, B) || countsResult(At) ||
                  (Site->After != Stamp::None && F.partAt(I.end())))) {
-      Site->KeepsCursor ? Probe.stepBack(*Site, Live.After[At])
-                        : Probe.resume(Live.After[At]);
+      RegisterSet Needed = Live.After[At] | (countsResult(At) ? setOf(Rax) : 0);
+      Site->KeepsCursor ? Probe.stepBack(*Site, Needed) : Probe.resume(Needed);
+      if (countsResult(At))
+        countWork(At, Needed);
       Probe.recordReturn(*Site);
     }
   }

@@ -47,6 +47,8 @@ void ProbeWriter::loadCursor(Register Thread, Register Node) {
   Out.load(threadWord(Thread), Node);
 }
 
+constexpr Register Arguments[] = {Rdi, Rsi, Rdx, Rcx, R8, R9};
+
 /// In the first two registers of a probe.
 void ProbeWriter::provideNode(Register Thread, Register Node) {
   if (!Held)
@@ -177,6 +179,38 @@ void ProbeWriter::count(uint32_t Counter, RegisterSet Live) {
       Out.load(Out.Runtime.threadOffset(), Spare);
   } else {
     Out.increment(Place);
+  }
+  S.release();
+}
+
+void ProbeWriter::countWork(uint32_t Counter,
+                            const instrument::LibraryWork &Work, bool HasResult,
+                            RegisterSet Live) {
+  using enum instrument::LibraryWork::Source;
+  bool HasAmount = Work.Amount == Result ? HasResult : Work.Amount != Nothing;
+  Register From = HasResult ? Rax : Arguments[Work.Number];
+  Register Factor = Work.Amount == Product ? Arguments[Work.Number - 1] : From;
+  Scratch S =
+      borrow(Live, {HasAmount || Held ? 2U : 1U, setOf(From) | setOf(Factor)});
+  Register Spare = S[0], Node = S[HasAmount || Held];
+  Operand Place{Node, abi::counterOffset(Counter)};
+  provideNode(Spare, Node);
+  if (HasAmount) {
+    if (Work.Amount == Length)
+      Out.load({From, instrument::LibraryWork::LengthOffset}, Spare);
+    else
+      Out.lea({From, HasResult}, Spare);
+    if (Work.Amount == Product)
+      Out.multiply(Factor, Spare);
+    if (Work.mask())
+      Out.andNumber(Work.mask(), Operand::of(Spare));
+    Out.shiftRight(Work.Shift, Spare);
+    Out.addNumber(Work.Base, Operand::of(Spare));
+    Out.addTo(Spare, Place);
+    if (Held)
+      Out.load(Out.Runtime.threadOffset(), Spare);
+  } else {
+    Out.addNumber(Work.Base, Place);
   }
   S.release();
 }
@@ -422,7 +456,6 @@ void ProbeWriter::announceReturn() {
 /// None of these callees is variadic, so %rax is free. %r11 gets what it may
 /// be holding already.
 void ProbeWriter::noteLock(const abi::LockFunction &Callee) {
-  constexpr Register Arguments[] = {Rdi, Rsi, Rdx};
   Register Lock = Rdi;
   if (Callee.Argument == abi::NoArgument)
     Out.storeNumber(abi::UnnamedLock, Operand::of(Lock));

@@ -28,6 +28,9 @@ public:
   void redirect(RegisterSet Live);
   /// The only one that keeps the flags.
   void count(uint32_t Counter, RegisterSet Live);
+  /// Before the call, unless it \p HasResult.
+  void countWork(uint32_t Counter, const instrument::LibraryWork &Work,
+                 bool HasResult, RegisterSet Live);
   /// Before a tail call it also does what testForVisit does.
   void beforeCall(const CallSite &Site, RegisterSet Live);
   /// Points the cursor at the function's node again.

@@ -296,6 +296,8 @@ enum FunctionFlag : uint8_t {
   HasTimeline = 8,
   /// It is only called here. The main source file of its own unit follows.
   DefinedElsewhere = 16,
+  /// Its flow graph has the work that it asks of libraries.
+  PricesLibraries = 32,
 };
 
 enum class SiteKind : uint8_t {

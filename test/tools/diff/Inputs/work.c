@@ -1,8 +1,8 @@
 // Does as many rounds as ROUNDS says, and then dies if CRASH is set.
 
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 volatile long sink;
 
@@ -28,7 +28,7 @@ __attribute__((noinline)) void work(long rounds) {
 int main(void) {
   work(atol(getenv("ROUNDS")));
   if (getenv("NAP"))
-    usleep(atoi(getenv("NAP")));
+    poll(0, 0, atoi(getenv("NAP")));
   if (getenv("CRASH"))
     raise(SIGKILL);
   return getenv("FAIL") != NULL;

@@ -1,0 +1,69 @@
+// Each kind of work that is asked of a library has its price, at the call,
+// through the pass and the rewriter.
+//
+// RUN: %scratch
+// RUN: footfall-c++ -O2 --footfall-granularity=block %s -o O2
+// RUN: footfall-c++ -O0 --footfall-granularity=block %s -o O0
+// RUN: footfall-c++ -O2 -flto -fuse-ld=lld --footfall-granularity=block --footfall-mode=timeline %s -o lto
+// RUN: g++ -O2 -g %s -o plain && footfall instrument --granularity=block plain -o gcc
+// RUN: for prog in O2 O0 lto gcc; do \
+// RUN:   env FOOTFALL_OPTIONS=output=$prog.old/ ./$prog 0 && \
+// RUN:   env FOOTFALL_OPTIONS=output=$prog.new/ ./$prog 6400 && \
+// RUN:   footfall diff --json $prog.old $prog.new | %python %S/Inputs/prices.py || exit 1; done
+// RUN: footfall diff O2.old O2.new | not grep Warning:.*compiler
+// RUN: footfall annotate --metric cycles sleeping O2.new | grep '19.4M .*usleep(size)'
+// RUN: footfall annotate --metric cycles sleeping gcc.new | grep '19.4M .*usleep(size)'
+//
+// A function of the program's own that only has the same name is not priced.
+// RUN: echo 'long send(void *to, int kind, long key) { return 0; }' > own.c
+// RUN: echo 'long send(void *, int, long); int main() { return send(0, 0, 1L << 40); }' > main.c
+// RUN: gcc -shared -fPIC own.c -o libown.so && gcc -w main.c ./libown.so -o sends
+// RUN: footfall run --granularity block --quiet -- ./sends
+// RUN: footfall report --json | grep '"totals":{[^}]*"cycles":[0-9]\{1,3\},'
+// RUN: footfall-cc -w --footfall-granularity=block main.c ./libown.so -o sends && ./sends
+// RUN: footfall report --json | grep '"totals":{[^}]*"cycles":[0-9]\{1,3\},'
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fcntl.h>
+#include <string>
+#include <unistd.h>
+
+#define WORK extern "C" __attribute__((noinline)) void
+
+static char From[8000], To[8000];
+static volatile long Sink;
+
+WORK setting(long size) { memset(From, 'x', size); }
+WORK copying(long size) { memcpy(To, From, size); }
+WORK scanning(const char *text) { Sink = static_cast<long>(strlen(text)); }
+WORK assigning(std::string &to, const std::string &from) { to = from; }
+WORK writing(int file, long size) { Sink = write(file, From, size); }
+WORK reading(int file, long size) { Sink = read(file, To, size); }
+WORK failing(long size) { Sink = read(-1, To, size); }
+WORK guarded(int file, long size) {
+  std::string name(To, 1);
+  Sink = read(file, To, size) + name[0];
+}
+WORK buffering(FILE *file, long size) { Sink += !fwrite(From, size, 1, file); }
+WORK yielding() { sleep(0); }
+WORK sleeping(unsigned size) { usleep(size); }
+
+int main(int argc, char **argv) {
+  long size = atol(argv[argc - 1]);
+  int file = open("/dev/zero", O_RDWR);
+  setting(size);
+  copying(size);
+  scanning(To);
+  std::string text;
+  assigning(text, To);
+  writing(file, size);
+  reading(file, size);
+  guarded(file, size);
+  buffering(fdopen(file, "w"), size);
+  yielding();
+  failing(size);
+  sleeping(size);
+  return Sink != -1 || static_cast<long>(text.size()) != size;
+}
