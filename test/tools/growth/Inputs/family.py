@@ -21,18 +21,20 @@ for seed in range(6):
         if number > ORDERS.index("n"):
             hiding += f"for (long c = 0; c < n * {chance.randrange(1000)}; c++) sink ^= c;"
         work = "sink++;" * chance.randrange(1, 4)
-        source += f"__attribute__((noinline)) void f{number}(long n) {{ {hiding} {loops}{{{work}}} }}\n"
-        source += f"__attribute__((noinline)) void calls{number}(long n) {{ f{number}(n); sink++; }}\n"
+        source += f"APART f{number}(long n) {{ {hiding} {loops}{{{work}}} }}\n"
+        source += f"APART calls{number}(long n) {{ f{number}(n); sink++; }}\n"
     calls = "".join(f"calls{number}(atol(argv[1]));" for number in range(len(LOOPS)))
-    subprocess.run(["footfall-cc", f"-O{seed % 3}", "--footfall-granularity=block", "-xc", "-", "-o",
-                    "prog"], input=f"{source}int main(int argc, char **argv) {{ {calls} }}",
+    subprocess.run(["footfall-cc", f"-O{seed % 3}", "--footfall-granularity=block",
+                    "-DAPART=__attribute__((noinline)) void", "-xc", "-", "-o", "prog"],
+                   input=f"{source}int main(int argc, char **argv) {{ {calls} }}",
                    text=True, check=True)
     for size in SIZES:
         subprocess.run(["./prog", str(size)], env={"FOOTFALL_OPTIONS": f"output={seed}/{size}/"},
                        check=True)
     runs = [f"{size}={seed}/{size}" for size in SIZES]
-    found = {each["name"]: (each["self"]["order"], each["total"]["order"]) for each in
-             json.loads(subprocess.check_output(["footfall", "growth", "--json", *runs]))["functions"]}
+    report = json.loads(subprocess.check_output(["footfall", "growth", "--json", *runs]))
+    found = {each["name"]: (each["self"]["order"], each["total"]["order"])
+             for each in report["functions"]}
     for number, order in enumerate(ORDERS):
         assert found[f"f{number}"] == (order, order), (seed, order, found)
         assert found[f"calls{number}"] == ("1", order), (seed, order, found)
