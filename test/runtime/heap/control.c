@@ -24,8 +24,9 @@
 
 static void *volatile kept;
 
+typedef void *Pointer;
 #define ALLOCATOR(name)                                                        \
-  __attribute__((noinline)) void *(name)(size_t size) {                        \
+  __attribute__((noinline)) Pointer name(size_t size) {                        \
     return kept = malloc(size);                                                \
   }
 ALLOCATOR(early)

@@ -18,8 +18,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+typedef void *Pointer;
 #define WAIT(name, how)                                                        \
-  __attribute__((noinline)) void *(name)(void *result) {                       \
+  __attribute__((noinline)) Pointer name(void *result) {                       \
     how;                                                                       \
     asm volatile("");                                                          \
     return result;                                                             \

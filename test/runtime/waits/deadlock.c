@@ -30,8 +30,9 @@ pthread_mutex_t journal = PTHREAD_MUTEX_INITIALIZER,
 pthread_rwlock_t names = PTHREAD_RWLOCK_INITIALIZER;
 static pthread_barrier_t all;
 
+typedef void *Pointer;
 #define THREAD(name, takes, wants)                                             \
-  void *(name)(void *result) {                                                 \
+  Pointer name(void *result) {                                                 \
     pthread_setname_np(pthread_self(), #name);                                 \
     takes;                                                                     \
     pthread_barrier_wait(&all);                                                \
