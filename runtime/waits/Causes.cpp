@@ -91,7 +91,8 @@ Cause causeOfFutex(const BlockedCall &Call, const abi::LockFunction *Callee) {
   // ceiling has that in the upper bits.
   constexpr uint32_t Contended = 2, BelowCeiling = 0x7ffff, WritersTurn = 3,
                      GompContended = UINT32_MAX;
-  constexpr uint32_t MostThreadIds = 1 << 22;
+  // Where a mutex has its owner and its users, a stream's lock has a pointer.
+  constexpr uint32_t MostThreadIds = 1 << 22, MostUsers = 1 << 14;
   uint64_t Address = Call.Arguments[0];
   uint32_t Operation = Call.Arguments[1] & FUTEX_CMD_MASK,
            Value = Call.Arguments[2];
@@ -108,7 +109,7 @@ Cause causeOfFutex(const BlockedCall &Call, const abi::LockFunction *Callee) {
        MayBeRobust = Value > FUTEX_WAITERS;
   if ((MayBeMutex || MayBeRobust) && Address % alignof(pthread_mutex_t) == 0)
     if (auto Mutex = subject::read<__pthread_mutex_s>(Address);
-        Mutex.__nusers &&
+        Mutex.__nusers && Mutex.__nusers < MostUsers &&
         static_cast<uint32_t>(Mutex.__owner) < MostThreadIds &&
         (MayBeMutex ||
          static_cast<uint32_t>(Mutex.__owner) == (Value & FUTEX_TID_MASK)) &&
