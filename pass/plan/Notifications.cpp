@@ -53,6 +53,14 @@ abi::Events notificationsFor(const CallBase &Call) {
   return {};
 }
 
+Instruction *placeAfter(CallBase &Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  if (!Invoke)
+    return Call.getNextNode();
+  SplitCriticalEdge(Invoke, /*SuccNum=*/0);
+  return &*Invoke->getNormalDest()->getFirstInsertionPt();
+}
+
 void insertNotifications(CallBase &Call) {
   auto [Before, After] = notificationsFor(Call);
   // An exit status is the last argument, and a lock the first.
@@ -62,14 +70,8 @@ void insertNotifications(CallBase &Call) {
                ? nullptr
                : Call.getArgOperand(
                      Before == Event::BeforeExit ? Call.arg_size() - 1 : 0));
-  if (After == Event::None)
-    return;
-  auto *Invoke = dyn_cast<InvokeInst>(&Call);
-  if (!Invoke)
-    return notify(*Call.getNextNode(), After, &Call);
-  // The result is of use only where nothing else leads.
-  SplitCriticalEdge(Invoke, /*SuccNum=*/0);
-  notify(*Invoke->getNormalDest()->getFirstInsertionPt(), After, &Call);
+  if (After != Event::None)
+    notify(*placeAfter(Call), After, &Call);
 }
 
 void announceResolvers(Module &M) {

@@ -19,6 +19,10 @@ void insertNotifications(llvm::CallBase &Call);
 /// Makes each ifunc resolver announce itself before any probe runs.
 void announceResolvers(llvm::Module &M);
 
+/// The first place that only the call's return leads to, so that its result is
+/// there. It may split an edge.
+llvm::Instruction *placeAfter(llvm::CallBase &Call);
+
 } // namespace footfall::pass
 
 #endif

@@ -2,6 +2,7 @@
 // its own line counts and cycles.
 
 #include "probes/EdgeProbes.h"
+#include "plan/Notifications.h"
 #include "x86_64/ProbeBuilder.h"
 
 #include "footfall/abi/ProbeABI.h"
@@ -50,14 +51,6 @@ Value *amountOf(CallBase &Call, const LibraryWork &Work, bool IsAfter,
              ? Builder.CreateMul(Given, Call.getArgOperand(Work.Number - 1))
          : Work.mask() ? Builder.CreateAnd(Given, Work.mask())
                        : Given;
-}
-
-Instruction *placeAfter(CallBase &Call) {
-  auto *Invoke = dyn_cast<InvokeInst>(&Call);
-  if (!Invoke)
-    return Call.getNextNode();
-  SplitCriticalEdge(Invoke, /*SuccNum=*/0);
-  return &*Invoke->getNormalDest()->getFirstInsertionPt();
 }
 
 } // namespace

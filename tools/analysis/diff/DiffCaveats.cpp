@@ -32,8 +32,7 @@ public:
       checkProbes();
       checkCode();
     }
-    if (std::optional<Side> Older =
-            D.Of == metric::Cycles ? findUnpriced(D) : std::nullopt)
+    if (std::optional<Side> Older = findUnpriced(D))
       add("prices",
           "The cycles of " + nameOf(*Older) +
               " are from an earlier Footfall, and lack the work of libraries");
@@ -327,6 +326,8 @@ private:
 StringRef nameOf(Side S) { return S == Side::Old ? "OLD" : "NEW"; }
 
 std::optional<Side> findUnpriced(const Diff &D) {
+  if (D.Of != metric::Cycles)
+    return std::nullopt;
   Sides<bool> Lacks{};
   for (Side S : BothSides)
     Lacks[S] = any_of(D.Both[S]->Functions, [](const profile::Function &F) {

@@ -19,7 +19,8 @@ struct Caveat {
 /// "OLD" or "NEW".
 llvm::StringRef nameOf(Side S);
 
-/// The side whose cycles lack the work of libraries, if just one's do.
+/// The side whose cycles lack the work of libraries, if just one's do and
+/// cycles are compared.
 std::optional<Side> findUnpriced(const Diff &D);
 
 std::vector<Caveat> findCaveats(const Diff &D);

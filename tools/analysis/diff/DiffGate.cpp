@@ -20,8 +20,7 @@ Expected<Verdict> judge(const Diff &D, GrowthLimit Limit,
             "--fail-above cannot be judged, because " + nameOf(S) +
             " is incomplete: " + Set.Path + ": " + Loss +
             "; if that is expected, add --allow-incomplete");
-  if (std::optional<Side> Older =
-          D.Of == metric::Cycles ? findUnpriced(D) : std::nullopt)
+  if (std::optional<Side> Older = findUnpriced(D))
     return createStringError(
         "--fail-above cannot be judged, because the cycles of " +
         nameOf(*Older) +

@@ -54,8 +54,7 @@ public:
 
   std::vector<Option> options() override {
     std::vector<Option> Options;
-    Inputs.declarePaths(Options);
-    erase_if(Options, [](const Option &O) { return O.Name == "PATH"; });
+    Inputs.declareImports(Options);
     Options.insert(
         Options.begin(),
         {{"OLD", "The profile or directory from before", &Paths.Old},
@@ -139,11 +138,8 @@ private:
                                              "profile or a directory");
     Inputs.Files.Paths = {Paths.New};
     Inputs.Files.TimedLines = input::Lines::Own;
-    if (Error E = Inputs.loadBeside(Paths.Old).moveInto(Loaded))
+    if (Error E = Inputs.loadFiltered(Paths.Old).moveInto(Loaded))
       return E;
-    if (Loaded.Applied.isEmpty())
-      if (Error E = Loaded.filter(Inputs.Filters))
-        return E;
     if (!Json) {
       Output.label(*Loaded.Old);
       Output.label(Loaded.New);

@@ -45,8 +45,7 @@ public:
 
   std::vector<Option> options() override {
     std::vector<Option> Options;
-    Inputs.declarePaths(Options);
-    erase_if(Options, [](const Option &O) { return O.Name == "PATH"; });
+    Inputs.declareImports(Options);
     Options.insert(
         Options.begin(),
         {{"SIZE=PATH",
@@ -126,11 +125,8 @@ private:
 
   Expected<MetricId> load(const Sides<std::string> &Paths,
                           Comparable &Loaded) const {
-    if (Error E = Inputs.loadBeside(Paths.Old).moveInto(Loaded))
+    if (Error E = Inputs.loadFiltered(Paths.Old).moveInto(Loaded))
       return E;
-    if (Loaded.Applied.isEmpty())
-      if (Error E = Loaded.filter(Inputs.Filters))
-        return E;
     MetricId Of = metric::Cycles;
     for (Side S : BothSides) {
       Profile &P = S == Side::Old ? *Loaded.Old : Loaded.New;

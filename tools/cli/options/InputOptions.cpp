@@ -15,6 +15,10 @@ void InputOptions::declarePaths(std::vector<Option> &Options) {
                      "Profiles and directories to add up (default: the newest "
                      "run here)",
                      &Files.Paths});
+  declareImports(Options);
+}
+
+void InputOptions::declareImports(std::vector<Option> &Options) {
   Options.push_back({"--executable",
                      "The program that goes with gmon.out; repeatable",
                      &Files.Executables, "PROGRAM"});
@@ -83,13 +87,19 @@ InputOptions::loadBeside(ArrayRef<std::string> Base) const {
   return Read;
 }
 
-Expected<profile::Profile> InputOptions::load() const {
-  Expected<analysis::Comparable> Read = loadBeside({});
-  if (!Read)
-    return Read.takeError();
-  if (Read->Applied.isEmpty())
+Expected<analysis::Comparable>
+InputOptions::loadFiltered(ArrayRef<std::string> Base) const {
+  Expected<analysis::Comparable> Read = loadBeside(Base);
+  if (Read && Read->Applied.isEmpty())
     if (Error E = Read->filter(Filters))
       return E;
+  return Read;
+}
+
+Expected<profile::Profile> InputOptions::load() const {
+  Expected<analysis::Comparable> Read = loadFiltered({});
+  if (!Read)
+    return Read.takeError();
   if (!Metric.empty())
     if (Error E =
             analysis::findMetric(Read->New, Metric).moveInto(Read->New.Chosen))

@@ -22,6 +22,8 @@ public:
 
   /// PATH..., and what it takes to read imported files.
   void declarePaths(std::vector<Option> &Options);
+  /// The second alone.
+  void declareImports(std::vector<Option> &Options);
   void declareFilters(std::vector<Option> &Options);
   void declareMetric(std::vector<Option> &Options, llvm::StringRef Help);
 
@@ -32,6 +34,9 @@ public:
   /// metric chosen. It leaves the filters to the caller if it can.
   llvm::Expected<analysis::Comparable>
   loadBeside(llvm::ArrayRef<std::string> Base) const;
+  /// As loadBeside, with the filters applied.
+  llvm::Expected<analysis::Comparable>
+  loadFiltered(llvm::ArrayRef<std::string> Base) const;
 
 private:
   llvm::Expected<profile::Profile> read(std::vector<std::string> Paths) const;
