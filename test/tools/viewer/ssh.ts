@@ -4,6 +4,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import type { AddressInfo } from "node:net";
@@ -21,13 +22,15 @@ import {
 } from "./Inputs/harness";
 import { checkFunctions } from "./Inputs/views";
 
-function freePort(): Promise<number> {
-  return new Promise((done) => {
-    const server = createServer().listen(0, "127.0.0.1", () => {
-      const { port } = server.address() as AddressInfo;
-      server.close(() => done(port));
-    });
-  });
+/** `taken` has been chosen for something that does not listen yet. */
+async function freePort(taken?: number): Promise<number> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  // While this one is held, the system cannot offer it again.
+  const chosen = port === taken ? await freePort() : port;
+  await once(server.close(), "close");
+  return chosen;
 }
 
 async function startSshd(): Promise<void> {
@@ -126,9 +129,9 @@ run(async () => {
 
   await step("the one-line form", async () => {
     const port = await freePort();
-    const command = `'${program}' view --no-open --port ${await freePort()} '${resolve(file)}' 2>&1 | grep --line-buffered http`;
-    const remotePort = /--port (\d+)/.exec(command)?.[1] ?? "";
     // Both ends are on this machine, so they cannot have the same port.
+    const remotePort = await freePort(port);
+    const command = `'${program}' view --no-open --port ${remotePort} '${resolve(file)}' 2>&1 | grep --line-buffered http`;
     const ssh = start("ssh", [
       "-F",
       "ssh_config",
