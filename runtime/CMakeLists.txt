@@ -50,6 +50,7 @@ add_library(footfall_runtime_objects OBJECT
   keeper/KeeperStart.cpp
   keeper/Subject.cpp
   linking/Interface.cpp
+  measure/Cores.cpp
   measure/Ledger.cpp
   measure/Metrics.cpp
   measure/Recording.cpp

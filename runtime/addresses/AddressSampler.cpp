@@ -12,6 +12,7 @@
 #include "output/Warning.h"
 #include "process/Options.h"
 #include "system/LoadedModule.h"
+#include "system/Seccomp.h"
 
 #include <sys/prctl.h>
 
@@ -120,7 +121,7 @@ void begin(Thread &T) {
     for (uint32_t I = 0; I != options().Events.Count; ++I)
       Common.Events[PerfRing::FirstOther + I] = arena::addText(
           options().Events.List[I].Name.slice(), image::Kind::Void);
-    IsFatal = wouldDieOfPerfEvents();
+    IsFatal = seccomp::killsFor(SYS_perf_event_open);
   }
   long Result = IsFatal ? -EPERM : Watches[0].open(T, Common, ringSize(0));
   if (Result == -EACCES) {

@@ -7,8 +7,6 @@
 #include "system/ProcFs.h"
 
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 
 namespace footfall::rt {
 namespace {
@@ -83,22 +81,6 @@ uint64_t enable(long File) {
 }
 
 } // namespace
-
-bool wouldDieOfPerfEvents() {
-  if (systemCall(SYS_prctl, PR_GET_SECCOMP) <= 0)
-    return false;
-  // With no signal for its end, it stays to be waited for.
-  long Child = systemCall(SYS_clone, 0);
-  if (Child == 0) {
-    systemCall(SYS_prctl, PR_SET_DUMPABLE, 0);
-    systemCall(SYS_perf_event_open, nullptr, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-    exitAtOnce();
-  }
-  int Status = 0;
-  return Child < 0 ||
-         systemCall(SYS_wait4, Child, &Status, __WCLONE, nullptr) != Child ||
-         !WIFEXITED(Status);
-}
 
 long PerfRing::open(int Thread, bool WithKernel, uint64_t PeriodNs,
                     uint64_t MostBytes) {

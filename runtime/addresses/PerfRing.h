@@ -10,10 +10,6 @@
 
 namespace footfall::rt {
 
-/// Whether a seccomp filter that the keeper has inherited kills whoever calls
-/// perf_event_open, as systemd's do.
-bool wouldDieOfPerfEvents();
-
 struct PerfSample {
   uint64_t TimeNs;
   /// Of a page fault: the address that was touched.

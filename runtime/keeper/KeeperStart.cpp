@@ -13,6 +13,7 @@
 #include "keeper/Subject.h"
 #include "system/OwnCode.h"
 #include "system/ProcFs.h"
+#include "system/Seccomp.h"
 #include "x86_64/Processor.h"
 
 #include <sched.h>
@@ -62,6 +63,26 @@ void dropProgramMemory() {
   }
 }
 
+/// Since Linux 6.12, a thread with shorter turns takes a core as it wakes.
+/// Otherwise a tick waits for the program to call the scheduler, and finds it
+/// in those calls too often. The keeper's share of the core stays the same.
+void askForShortTurns() {
+  // The first version of sched_attr. The kernel's header clashes with sched.h.
+  struct {
+    uint32_t Size, Policy;
+    uint64_t Flags;
+    uint32_t Nice, Priority;
+    uint64_t RuntimeNs, DeadlineNs, PeriodNs;
+  } Mine{};
+  if (seccomp::killsFor(SYS_sched_setattr) ||
+      seccomp::killsFor(SYS_sched_getattr) ||
+      systemCall(SYS_sched_getattr, 0, &Mine, sizeof(Mine), 0) != 0 ||
+      Mine.Policy != SCHED_OTHER)
+    return;
+  Mine.RuntimeNs = 100 * Microsecond;
+  systemCall(SYS_sched_setattr, 0, &Mine, 0);
+}
+
 void goBetween() {
   closeAllBut({live::descriptor()});
   // Above the stack is a blank thread control block. zstd reads its canary.
@@ -82,10 +103,12 @@ void goBetween() {
   systemCall(SYS_setsid);
   systemCall(SYS_prctl, PR_SET_NAME, "footfall");
   systemCall(SYS_prctl, PR_SET_TIMERSLACK, 1);
+  askForShortTurns();
+  // Filters that refuse setrlimit allow this, which the C library calls.
   rlimit Limit{};
-  systemCall(SYS_getrlimit, RLIMIT_NOFILE, &Limit);
+  systemCall(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &Limit);
   Limit.rlim_cur = Limit.rlim_max;
-  systemCall(SYS_setrlimit, RLIMIT_NOFILE, &Limit);
+  systemCall(SYS_prlimit64, 0, RLIMIT_NOFILE, &Limit, nullptr);
   subject::watch(ProgramPid, ProgramPid, Memory);
   children::listenOn(Socket);
   live::mapAsKeeper();

@@ -115,8 +115,6 @@ void Ledger::limitCredit(Look Here) {
 
 void Ledger::noteAsleep(const Interval &Since, Look Here) {
   open(Since);
-  if (auto *S = arena::at<Sample>(Here.Place))
-    S->HasSlept = true;
   Last = LastSleep = Here;
   Was = Activity::Asleep;
   HeldNs = 0;
@@ -134,6 +132,20 @@ void Ledger::noteWoken(const Interval &Since, Look Here) {
   HeldNs = 0;
   count(Here, /*IsRunning=*/false);
   limitCredit(Here);
+}
+
+void Ledger::notePreempted(const Interval &Since, Look Here) {
+  open(Since);
+  if (Was == Activity::Asleep)
+    wait(Last, BalanceNs - MostAfterWaking);
+  Last = Here;
+  LastWork = LastWork.Place || Here.IsAtTreeWork ? LastWork : Here;
+  Was = Activity::Woken;
+  HeldNs = 0;
+}
+
+bool Ledger::isOverdue(const Interval &Since) const {
+  return CreditNs + static_cast<int64_t>(Since.RanNs) > MostUnplaced / 2;
 }
 
 void Ledger::noteWorking(const Interval &Since, const Look *Looks,

@@ -22,12 +22,17 @@ public:
   Ledger(uint64_t Tid, uint64_t LagNs)
       : Tid(Tid), LagNs(static_cast<int64_t>(LagNs)) {}
 
-  // One of these three follows each visit.
+  // One of these four follows each visit.
   void noteAsleep(const Interval &Since, Look Here);
   /// It is ready to run, where it slept.
   void noteWoken(const Interval &Since, Look Here);
-  /// It is on a core, or was taken off one. The looks are a moment apart.
+  /// It waits for a core in the midst of its work.
+  void notePreempted(const Interval &Since, Look Here);
+  /// It is at work there. The looks are a moment apart.
   void noteWorking(const Interval &Since, const Look *Looks, uint32_t NumLooks);
+
+  /// Whether it has run for too long to wait for a better look than the next.
+  bool isOverdue(const Interval &Since) const;
 
   /// Adds waiting time that the kernel has no figure for, as a stop's.
   void addWaiting(Look At, uint64_t Ns) const {

@@ -239,6 +239,7 @@ Sampler::Census Sampler::sampleSome(uint64_t Now, uint64_t Others,
   }
   UnseenNs = IsPaused ? 0 : UnseenNs;
   IsPaused = false;
+  Turns.beginTick();
   Locks.beginTick(Now, Front);
 
   Watched *WereBusy = FirstBusy;
@@ -390,23 +391,6 @@ void Sampler::supplyReadiness(Watched &W, Ledger::Interval &Since) {
   Since.HasNewTurn = true;
 }
 
-/// For a thread that could run. A call that sleeps is where it then waits for a
-/// core, but it may also be at work there.
-bool Sampler::isWorking(Watched &W, char StateBefore,
-                        const Ledger::Interval &Since) {
-  if (StateBefore && !Since.RanNs && !Since.HasNewTurn)
-    return StateBefore == 'R' && W.IsWorking;
-  const auto *S = arena::at<Sample>(W.Last.Place);
-  if (!S || (!S->HasSlept && !isMeantToWait(*S)))
-    return true;
-  const Switches Before = W.Left;
-  W.Left = W.Files.switches();
-  bool IsOnCore = W.Seen.NumTurns > W.Left.Voluntary + W.Left.Forced;
-  return IsOnCore ||
-         (W.Left.Forced != Before.Forced &&
-          W.Left.Voluntary - Before.Voluntary <= W.Left.Forced - Before.Forced);
-}
-
 void Sampler::noteWorking(Watched &W, const Ledger::Interval &Since,
                           bool HasKeptCore) {
   // Only one that has kept its core is worth more looks.
@@ -436,6 +420,7 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
   Ledger::Interval Since = readInterval(W, Weight);
   bool MayHaveMoved = !StateBefore || StateBefore == 'R' || Since.RanNs ||
                       Since.HasNewTurn || !W.Seen.NumTurns;
+  const Cores::Tenancy Core = Turns.find(W, Since);
   if (MayHaveMoved) {
     W.Last = look(W, Stack, /*MaySkip=*/true);
     W.State = W.Files.state();
@@ -464,14 +449,15 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
 
   if (!W.Seen.NumTurns)
     supplyReadiness(W, Since);
-  W.IsWorking =
-      W.State == 'R' && (!W.Seen.NumTurns || isWorking(W, StateBefore, Since));
+  Cores::judge(W, Since, Core);
   Locks.explain(W, MayHaveMoved);
   if (WasPassedOver)
     shareUnseen(W, Since);
-  if (W.IsWorking)
+  if (W.Is == Doing::Work)
     noteWorking(W, Since, StateBefore == 'R' && !Since.HasNewTurn);
-  else if (W.State == 'R')
+  else if (W.Is == Doing::Preempted)
+    W.Time.notePreempted(Since, W.Last);
+  else if (W.Is == Doing::Woken)
     W.Time.noteWoken(Since, W.Last);
   else
     W.Time.noteAsleep(Since, W.Last);
@@ -483,10 +469,10 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
 
 /// Ticks have passed the thread over.
 void Sampler::shareUnseen(Watched &W, Ledger::Interval &Since) {
-  HurryNs = smaller(HurryNs + (W.IsWorking ? 0 : 2 * Since.RanNs), Second);
+  HurryNs = smaller(HurryNs + (W.isAtWork() ? 0 : 2 * Since.RanNs), Second);
   if (NumRecords <= ManyThreads)
     return;
-  if (!W.IsWorking) {
+  if (!W.isAtWork()) {
     noteUnseen(W, Since.RanNs + W.Time.giveUpRunning());
     Since.HasNewTurn |= Since.RanNs != 0;
     Since.RanNs = 0;

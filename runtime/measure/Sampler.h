@@ -4,6 +4,7 @@
 #ifndef FOOTFALL_RUNTIME_MEASURE_SAMPLER_H
 #define FOOTFALL_RUNTIME_MEASURE_SAMPLER_H
 
+#include "measure/Cores.h"
 #include "waits/Holders.h"
 
 namespace footfall::rt {
@@ -44,8 +45,6 @@ private:
   void chargeStop(Watched &W, uint64_t Weight);
   static Ledger::Interval readInterval(Watched &W, uint64_t Weight);
   static void supplyReadiness(Watched &W, Ledger::Interval &Since);
-  static bool isWorking(Watched &W, char StateBefore,
-                        const Ledger::Interval &Since);
   void noteWorking(Watched &W, const Ledger::Interval &Since, bool HasKeptCore);
   void sample(Watched &W, uint64_t Weight, uint64_t Frozen, Census &Threads);
   Census sampleSome(uint64_t Now, uint64_t Others, Ref Skipped);
@@ -57,6 +56,7 @@ private:
   Watched *Newest = nullptr, *FirstBusy = nullptr, *NextAtRest = nullptr;
   StackReader Stack;
   Holders Locks{Stack};
+  Cores Turns;
   bool CanSee;
   /// In the last tick.
   bool HasVisitedAll = true, IsPaused = false;

@@ -14,8 +14,10 @@ struct Sample : image::Sample, image::SamplePath {
   /// Of what its call site calls.
   uint32_t SystemCall;
   bool LoadsLibraries;
-  /// A thread has been seen asleep there.
-  bool HasSlept;
+  /// For how many more looks at a ready thread this counts as a place where
+  /// threads sleep. One that was seen asleep once says little: nearly any call
+  /// can sleep, and a thread can move on between a look and its state.
+  uint8_t SleepsFor;
   /// One more than its callee's index in abi::LockFunctions, or zero.
   uint8_t LockCall;
   /// Why a thread last slept there, and for which Lock.

@@ -24,6 +24,15 @@ struct LockNotes {
   bool IsInUseKnown = false;
 };
 
+enum class Doing : uint8_t {
+  Sleep,
+  /// It is ready to run, where it slept.
+  Woken,
+  /// Another thread than the keeper has taken its core.
+  Preempted,
+  Work,
+};
+
 /// About the thread that is using a record.
 struct ThreadNotes {
   /// The record's Thread::State, which no later thread will have.
@@ -33,12 +42,10 @@ struct ThreadNotes {
   /// At the last tick. Zero before the first.
   char State = '\0';
   Schedule Seen;
-  /// As they were last read.
-  Switches Left;
   Look Last;
   /// Its last new path.
   Ref StandIn = 0;
-  bool IsWorking = false;
+  Doing Is = Doing::Sleep;
   /// It has run while recording was off.
   bool IsResumed = false;
   Ledger Time;
@@ -52,6 +59,8 @@ struct ThreadNotes {
   /// has run and what has been charged.
   int64_t UnrunNs = 0;
   LockNotes Locks;
+
+  bool isAtWork() const { return Is == Doing::Work || Is == Doing::Preempted; }
 };
 /// About the record itself.
 struct Visits : ThreadNotes {

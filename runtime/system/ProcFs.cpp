@@ -67,6 +67,14 @@ uint64_t lastNumberIn(Slice Words) {
   return Number;
 }
 
+Switches readSwitches(const String<64> &File) {
+  Slice Fields = readFields(File);
+  // Milliseconds, with six decimals.
+  Slice Time = valueOf(Fields, "\nse.exec_start");
+  return {lastNumberIn(valueOf(Fields, "\nnr_switches")),
+          lastNumberIn(Time) * Millisecond + lastNumberIn(Time.afterLast('.'))};
+}
+
 Mapping parseMapping(Slice Rest) {
   Mapping M{};
   M.Place.Begin = Rest.takeWord("-").asHexadecimal();
@@ -150,10 +158,12 @@ void ThreadFiles::close() {
   *this = {};
 }
 
+Switches ownSwitches() {
+  return readSwitches(String<64>() << "/proc/thread-self/sched");
+}
+
 Switches ThreadFiles::switches() const {
-  Slice Fields = readFields(threadFile(Tid, "status"));
-  return {lastNumberIn(valueOf(Fields, "\nvoluntary_ctxt_switches:")),
-          lastNumberIn(valueOf(Fields, "\nnonvoluntary_ctxt_switches:"))};
+  return readSwitches(threadFile(Tid, "sched"));
 }
 
 Slice ThreadFiles::read(long Fd, Slice Name, char *Buffer,

@@ -43,10 +43,15 @@ struct Schedule {
   uint64_t RanNs = 0, ReadyNs = 0, NumTurns = 0;
 };
 
-/// How often a thread has left its core: to sleep, and against its will.
+/// From a sched file, which a kernel need not have.
 struct Switches {
-  uint64_t Voluntary = 0, Forced = 0;
+  /// How often the thread has left a core.
+  uint64_t Count = 0;
+  /// When it last came, went or was charged, by a clock of that core's. Zero if
+  /// there is no such file.
+  uint64_t LastNs = 0;
 };
+Switches ownSwitches();
 
 /// The files that say what a thread is doing. They stay open, if there are
 /// descriptors to spare, and then never speak of a later thread of that number.

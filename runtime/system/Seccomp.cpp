@@ -6,6 +6,8 @@
 
 #include <linux/audit.h>
 #include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 
 namespace footfall::rt::seccomp {
 
@@ -151,6 +153,22 @@ void obey(Filter &F) {
 
 void withdraw(Filter &F) {
   __atomic_store_n(&F.IsWithdrawn, true, __ATOMIC_RELAXED);
+}
+
+bool killsFor(long Number) {
+  if (systemCall(SYS_prctl, PR_GET_SECCOMP) <= 0)
+    return false;
+  // With no signal for its end, it stays to be waited for.
+  long Child = systemCall(SYS_clone, 0);
+  if (Child == 0) {
+    systemCall(SYS_prctl, PR_SET_DUMPABLE, 0);
+    systemCall(Number, 0, 0, 0, 0, 0);
+    exitAtOnce();
+  }
+  int Status = 0;
+  return Child < 0 ||
+         systemCall(SYS_wait4, Child, &Status, __WCLONE, nullptr) != Child ||
+         !WIFEXITED(Status);
 }
 
 } // namespace footfall::rt::seccomp

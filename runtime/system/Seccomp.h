@@ -22,6 +22,10 @@ void obey(Filter &F);
 /// The kernel has refused it.
 void withdraw(Filter &F);
 
+/// For the keeper: whether a filter that it has inherited kills whoever makes
+/// this call, as systemd's do. A child tries it, with zeroes as its arguments.
+bool killsFor(long Number);
+
 } // namespace footfall::rt::seccomp
 
 #endif

@@ -75,7 +75,7 @@ uint64_t countProcessors() {
 
 uint64_t limitOn(int Resource, uint64_t IfUnknown) {
   rlimit Limit{IfUnknown, IfUnknown};
-  systemCall(SYS_getrlimit, Resource, &Limit);
+  systemCall(SYS_prlimit64, 0, Resource, nullptr, &Limit);
   return Limit.rlim_cur;
 }
 

@@ -86,9 +86,9 @@ void Holders::findWant(Watched &W, Sample &S) {
     const abi::LockFunction *Callee = lockCall(S.LockCall);
     if (Callee && spins(Callee->Kind))
       Found.Lock = notedAt(S, W.CursorAddress);
-    Found.Is = Found.Lock    ? PartKind::LockSpin
-               : W.IsWorking ? PartKind::Other
-                             : PartKind::Runnable;
+    Found.Is = Found.Lock     ? PartKind::LockSpin
+               : W.isAtWork() ? PartKind::Other
+                              : PartKind::Runnable;
   } else if (W.State != 'D') {
     Found = findCause(S, W.Files.tid(), W.CursorAddress);
   }

@@ -1,7 +1,8 @@
 // restricted HOW PROGRAM... runs a program as machines other than a developer's
 // would.
 //
-//   errno, kill   a seccomp filter answers perf_event_open in that way
+//   errno, kill   a seccomp filter answers perf_event_open in that way, and
+//                 the calls that systemd forbids as @resources
 //   user          as nobody, who may not sample the kernel
 //   locked        the same, with all of nobody's locked memory in use
 
@@ -21,10 +22,12 @@
 static int forbid(unsigned answer) {
   struct sock_filter rules[] = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_sched_setattr, 2, 0),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_setrlimit, 1, 0),
       BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_perf_event_open, 0, 1),
       BPF_STMT(BPF_RET | BPF_K, answer),
       BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-  struct sock_fprog filter = {4, rules};
+  struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
   return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
          prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
 }
