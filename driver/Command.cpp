@@ -4,6 +4,7 @@
 // need.
 
 #include "Command.h"
+#include "BenchmarkOptions.h"
 #include "CompilerCache.h"
 #include "ConfigureChecks.h"
 #include "Facts.h"
@@ -50,6 +51,10 @@ public:
         (Line.Links == Link::Static || Line.Links == Link::Dynamic))
       for (const std::string &Word :
            heapOptions(Line, Home, /*MayWrap=*/true, IsCxx))
+        linker(Word);
+    if (Wanted.Benchmarks &&
+        (Line.Links == Link::Static || Line.Links == Link::Dynamic))
+      for (const std::string &Word : benchmarkOptions(Home))
         linker(Word);
     return take();
   }
@@ -118,6 +123,8 @@ private:
       pass("exclude=" + Pattern);
     if (Line.HasEntryHooks)
       pass("keep-marks");
+    if (!Line.CodeFlags.empty())
+      pass("flags=" + Line.CodeFlags);
   }
 
   void addFrontEndOptions() {
@@ -128,6 +135,9 @@ private:
       frontEnd("-opt-record-format");
       frontEnd("yaml");
     }
+    // For the symbols and discriminators of a profile for the compiler.
+    if (Wanted.CountBlocks)
+      frontEnd("-fdebug-info-for-profiling");
     if (Line.ForbidsDebugInfo)
       pass("drop-locations");
     // The marks that stand for no_instrument_function; see

@@ -4,7 +4,10 @@
 #include "Facts.h"
 #include "ClangOptions.h"
 
+#include "instrument/metadata/CodeFlags.h"
+
 #include "clang/Driver/Types.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -44,6 +47,7 @@ public:
     const opt::Arg *Debug = Arguments.getLastArg(OPT_g_Group);
     Result.ForbidsDebugInfo = Debug && (Debug->getOption().matches(OPT_g0) ||
                                         Debug->getOption().matches(OPT_ggdb0));
+    Result.CodeFlags = codeFlags();
     readLinkerWords();
     if (HasLinkInput && !IsRelocatable && !stopsBeforeLink())
       Result.Links = linkKind();
@@ -136,6 +140,14 @@ private:
         Script &&
         Regex("ENTRY *\\( *([^) ]+)").match((*Script)->getBuffer(), &Parts))
       Result.Entry = Parts[1];
+  }
+
+  std::string codeFlags() const {
+    std::vector<std::string> Words;
+    for (const opt::Arg *A : Arguments)
+      if (!A->getOption().matches(OPT_INPUT))
+        Words.push_back(A->getSpelling().str() + join(A->getValues(), ","));
+    return metadata::codeFlags(Words);
   }
 
   bool stopsBeforeLink() const {

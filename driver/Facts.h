@@ -39,6 +39,9 @@ struct Facts {
   /// The user says what the source's directory is to be called.
   bool MapsPaths = false;
 
+  /// As from metadata::codeFlags.
+  std::string CodeFlags;
+
   Link Links = Link::None;
   std::string Output = "a.out";
   /// The files, and the values of -l and -L.

@@ -72,6 +72,12 @@ constexpr Flag Table[] = {
        Out.Heap = true;
        return Error::success();
      }},
+    {"--footfall-benchmarks", "",
+     "At the link: record only the timed loop of a Google Benchmark",
+     [](StringRef, Flags &Out) -> Error {
+       Out.Benchmarks = true;
+       return Error::success();
+     }},
     {"--footfall-include", "GLOB",
      "Probe only functions that match, or files with src:GLOB; repeatable",
      [](StringRef Value, Flags &Out) {

@@ -21,6 +21,7 @@ struct Flags {
   unsigned UntimedBelow = 0;
   bool StaticRuntime = false;
   bool Heap = false;
+  bool Benchmarks = false;
   std::vector<std::string> Include, Exclude;
   Question Asks = Question::None;
 

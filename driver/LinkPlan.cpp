@@ -8,6 +8,7 @@
 // driver's name and Quantify's options are looked for there as well.
 
 #include "LinkPlan.h"
+#include "BenchmarkOptions.h"
 #include "HeapOptions.h"
 #include "LinkLine.h"
 #include "RetiredInputs.h"
@@ -161,6 +162,8 @@ private:
     if (Plan.Wanted.Heap)
       append_range(ForLinker, heapOptions(Line, Home, /*MayWrap=*/false,
                                           /*HasCxx=*/false));
+    if (Plan.Wanted.Benchmarks)
+      append_range(ForLinker, benchmarkOptions(Home));
     for (const std::string &Word : ForLinker) {
       if (!IsLinker)
         Added.emplace_back("-Xlinker");

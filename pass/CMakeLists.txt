@@ -9,6 +9,7 @@ add_library(footfall_pass MODULE
   plan/Frequencies.cpp
   plan/Notifications.cpp
   plan/Plumbing.cpp
+  plan/Remarks.cpp
   plan/Resumptions.cpp
   plan/Selection.cpp
   probes/CallProbes.cpp

@@ -73,8 +73,8 @@ void withdrawPurity(const FunctionPlan &Plan) {
       Site.Call->removeFnAttr(Attribute::Memory);
 }
 
-void carryOut(Module &M, MutableArrayRef<FunctionPlan> Plans) {
-  std::vector<Constant *> Descriptors = emitUnit(M, Plans);
+void carryOut(Module &M, MutableArrayRef<FunctionPlan> Plans, StringRef Flags) {
+  std::vector<Constant *> Descriptors = emitUnit(M, Plans, Flags);
   addLibraryStubs(M, Plans);
   if (isForLinkTime(M))
     markCallsForLinkTime(M, Plans);
@@ -95,7 +95,7 @@ void carryOut(Module &M, MutableArrayRef<FunctionPlan> Plans) {
 } // namespace
 
 void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
-                      const Options &Opts) {
+                      const Options &Opts, const Remarks &Heard) {
   Expected<std::vector<Function *>> Selected = selectFunctions(M, Opts);
   if (!Selected) {
     M.getContext().emitError("footfall: " + toString(Selected.takeError()));
@@ -120,11 +120,12 @@ void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
       planBlocks(Plan, Analyses);
     else
       putCommonSitesFirst(Plan);
+    Heard.addTo(Plan, Analyses);
     Analyses.clear(*Plan.F, Plan.F->getName());
   }
   noteRareCallers(Plans);
   if (!Plans.empty())
-    carryOut(M, Plans);
+    carryOut(M, Plans, Opts.CodeFlags);
   announceResolvers(M);
   if (!Opts.DropLocations)
     keepLocations(M);

@@ -4,13 +4,14 @@
 #define FOOTFALL_PASS_INSTRUMENT_H
 
 #include "plan/Options.h"
+#include "plan/Remarks.h"
 
 #include "llvm/IR/PassManager.h"
 
 namespace footfall::pass {
 
 void instrumentModule(llvm::Module &M, llvm::FunctionAnalysisManager &Analyses,
-                      const Options &Opts);
+                      const Options &Opts, const Remarks &Heard);
 
 } // namespace footfall::pass
 

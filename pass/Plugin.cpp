@@ -2,6 +2,7 @@
 
 #include "Instrument.h"
 #include "plan/Options.h"
+#include "plan/Remarks.h"
 
 #include "instrument/compat/LLVMVersions.h"
 
@@ -35,8 +36,22 @@ cl::opt<bool> DropLocations("footfall-drop-locations",
                             cl::desc("Remove source locations afterwards, "
                                      "unless they are debug information"));
 
+cl::opt<std::string> CodeFlags("footfall-flags",
+                               cl::desc("The compiler's flags, to record"));
+
+struct ListeningPass : PassInfoMixin<ListeningPass> {
+  std::shared_ptr<Remarks> Heard;
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
+    Heard->begin(M.getContext());
+    return PreservedAnalyses::all();
+  }
+};
+
 struct FootfallPass : PassInfoMixin<FootfallPass> {
-  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
+  std::shared_ptr<Remarks> Heard;
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) const {
     Options Opts{CountBlocks,
                  {Include.begin(), Include.end()},
                  {Exclude.begin(), Exclude.end()},
@@ -44,27 +59,46 @@ struct FootfallPass : PassInfoMixin<FootfallPass> {
                  KeepMarks,
                  DropLocations,
                  Timeline,
-                 UntimedBelow};
+                 UntimedBelow,
+                 CodeFlags};
     instrumentModule(
         M, AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-        Opts);
+        Opts, *Heard);
     return PreservedAnalyses::none();
   }
 
   static bool isRequired() { return true; }
 };
 
+void listen(PassBuilder &Builder, const std::shared_ptr<Remarks> &Heard) {
+  PassInstrumentationCallbacks *Hooks =
+      Builder.getPassInstrumentationCallbacks();
+  if (!Hooks)
+    return;
+  Builder.registerPipelineStartEPCallback(
+      [=](ModulePassManager &Passes, auto...) {
+        Passes.addPass(ListeningPass{{}, Heard});
+      });
+  Hooks->registerBeforeNonSkippedPassCallback(
+      [=](StringRef Name, const auto &) { Heard->beforePass(Name); });
+  auto After = [=](StringRef Name, const auto &...) { Heard->afterPass(Name); };
+  Hooks->registerAfterPassCallback(After);
+  Hooks->registerAfterPassInvalidatedCallback(After);
+}
+
 void registerPass(PassBuilder &Builder) {
+  auto Heard = std::make_shared<Remarks>();
+  listen(Builder, Heard);
   // After optimisation, so that the program measured is the program shipped.
   Builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &Passes, auto...) {
-        Passes.addPass(FootfallPass());
+      [=](ModulePassManager &Passes, auto...) {
+        Passes.addPass(FootfallPass{{}, Heard});
       });
   Builder.registerPipelineParsingCallback(
-      [](StringRef Name, ModulePassManager &Passes, auto) {
+      [=](StringRef Name, ModulePassManager &Passes, auto) {
         if (Name != "footfall")
           return false;
-        Passes.addPass(FootfallPass());
+        Passes.addPass(FootfallPass{{}, Heard});
         return true;
       });
 }

@@ -101,8 +101,11 @@ add_layer(analysis
     growth/Order.cpp
     source/Annotation.cpp
     source/Assembly.cpp
+    source/Bodies.cpp
     source/LineCosts.cpp
     source/Lines.cpp
+    source/Loops.cpp
+    source/Sites.cpp
     source/Sources.cpp
     timeline/Durations.cpp
     timeline/EventTotals.cpp
@@ -202,6 +205,7 @@ add_layer(export
     Gprof.cpp
     GzipStream.cpp
     Lcov.cpp
+    LlvmSample.cpp
     Parts.cpp
     Pprof.cpp
     Speedscope.cpp

@@ -1,5 +1,6 @@
 # It links none of LLVM: the pass gets that from the compiler that loads it.
 add_library(footfall_metadata STATIC
+  CodeFlags.cpp
   Compress.cpp
   Digest.cpp
   Encoder.cpp

@@ -24,6 +24,12 @@ public:
         name(Pair.first);
         name(Pair.second);
       });
+    name(Unit.Compiler);
+    name(Unit.Flags);
+    number(Unit.IsRewritten);
+    if (!Unit.IsRewritten)
+      for (const FunctionInfo &F : Unit.Functions)
+        withLength([&] { notes(F); });
 
     std::string Body = Buffer.str().str();
     Buffer.clear();
@@ -51,6 +57,41 @@ private:
     number(Items.size());
     for (const auto &Item : Items)
       Write(Item);
+  }
+
+  /// So that a reader can pass over it.
+  template <typename Action> void withLength(Action Write) {
+    size_t Start = Buffer.size();
+    Write();
+    std::string Part = Buffer.substr(Start).str();
+    Buffer.truncate(Start);
+    number(Part.size());
+    Out << Part;
+  }
+
+  void notes(const FunctionInfo &F) {
+    list(F.Notes.Remarks, [&](const Remark &R) {
+      number(R.Is);
+      number(R.Of);
+      name(R.Reason);
+    });
+    if (F.Notes.Marks.empty())
+      return;
+    for (auto [Where, Scope] : zip_equal(F.Locations, F.Notes.Scopes)) {
+      difference(Scope.FirstLine, Where.Line);
+      number(Scope.Discriminator);
+    }
+    for (uint32_t Discriminator : F.Notes.SiteDiscriminators)
+      number(Discriminator);
+    uint32_t Where = 0;
+    for (auto [E, Marks] : zip_equal(F.Edges, F.Notes.Marks))
+      if (E.Kind == file::EdgeKind::Code)
+        list(Marks, [&](CompilerNotes::Mark M) {
+          step(M.Location, Where);
+          number(uint64_t{M.Discriminator} << 1 | (M.Factor != 1));
+          if (M.Factor != 1)
+            number(M.Factor);
+        });
   }
 
   void function(const FunctionInfo &F) {

@@ -63,6 +63,45 @@ struct Edge {
   }
 };
 
+/// What the optimiser could not do, where a user could let it.
+struct Remark {
+  enum Kind : uint8_t {
+    NotInlined,
+    // A loop was not vectorised: it adds up floating-point numbers, it reads
+    // what its stores might have changed, or it calls a function that sets
+    // errno.
+    Reordering,
+    Aliasing,
+    SetsErrno,
+  };
+  Kind Is;
+  /// A site, or else the first edge of a loop's head.
+  uint32_t Of;
+  /// In the compiler's words.
+  llvm::StringRef Reason;
+};
+
+/// A function in the compiler's own terms. Only the pass knows them.
+struct CompilerNotes {
+  struct Scope {
+    /// Of the function whose source it is.
+    uint32_t FirstLine;
+    /// Of the call, if it is inlined.
+    uint32_t Discriminator;
+  };
+  /// Code in an edge. A discriminator tells a line's blocks apart.
+  struct Mark {
+    uint32_t Location, Discriminator;
+    /// How many trips of its source's loops one pass stands for.
+    uint32_t Factor;
+  };
+  std::vector<Remark> Remarks;
+  // With a flow graph: by location, by site and by edge.
+  std::vector<Scope> Scopes;
+  std::vector<uint32_t> SiteDiscriminators;
+  std::vector<std::vector<Mark>> Marks;
+};
+
 struct FunctionInfo {
   llvm::StringRef Symbol, File;
   uint32_t Line = 0;
@@ -76,6 +115,8 @@ struct FunctionInfo {
   std::vector<Edge> Edges;
   std::vector<Cost> Costs;
   uint32_t NumCounters = 0;
+  /// Readers fill this in only on request.
+  CompilerNotes Notes;
 
   const Location &location(uint32_t Number) const {
     return Locations[Number - 1];
@@ -93,6 +134,9 @@ struct UnitInfo {
   std::vector<std::pair<llvm::StringRef, llvm::StringRef>> SourceNames;
   /// Source files, each with the 16 bytes of its MD5.
   std::vector<std::pair<llvm::StringRef, llvm::StringRef>> Digests;
+  /// Empty if they are not known. See codeFlags.
+  llvm::StringRef Compiler, Flags;
+  bool IsRewritten = false;
 };
 
 /// The uncompressed contents of a Unit chunk; see docs/file-format.md.

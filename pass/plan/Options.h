@@ -22,6 +22,8 @@ struct Options {
   bool Timeline = false;
   /// In instructions. See Events.h.
   unsigned UntimedBelow = 0;
+  /// For the unit. Empty unless a wrapper has seen the command line.
+  std::string CodeFlags;
 };
 
 } // namespace footfall::pass

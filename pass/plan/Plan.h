@@ -5,6 +5,7 @@
 #define FOOTFALL_PASS_PLAN_PLAN_H
 
 #include "instrument/LibraryWork.h"
+#include "instrument/metadata/UnitInfo.h"
 
 #include "footfall/abi/TimelineABI.h"
 #include "footfall/format/File.h"
@@ -79,6 +80,7 @@ struct FunctionPlan {
   bool HasRareCaller = false;
   /// The blocks that hardly ever run.
   BlockSet Rare;
+  std::vector<metadata::Remark> Remarks;
 
   /// A private leaf needs none: its callers' slots count and time it.
   bool needsNode() const { return IsPublic || !Sites.empty() || NumCounters; }

@@ -33,7 +33,7 @@ void keepLocations(Module &M) {
           Old->isOptimized(), /*Flags=*/"", /*RV=*/0, /*SplitName=*/"",
           DICompileUnit::LineTablesOnly, /*DWOId=*/0,
           /*SplitDebugInlining=*/false,
-          /*DebugInfoForProfiling=*/isForLinkTime(M),
+          Old->getDebugInfoForProfiling() || isForLinkTime(M),
           DICompileUnit::DebugNameTableKind::None);
     Function->replaceUnit(New);
   }

@@ -68,6 +68,10 @@ private:
   MapVector<StringRef, std::string> Digests;
 };
 
+uint32_t discriminatorOf(const DILocation *Where) {
+  return Where ? Where->getBaseDiscriminator() : 0;
+}
+
 /// The source lines of one function, numbered from one. Each copy of an inlined
 /// function has lines of its own, which point at the line of their call.
 class LocationTable {
@@ -84,9 +88,12 @@ public:
     StringRef File = Files.pathOf(Where->getFile());
     auto [It, IsNew] = Numbers.try_emplace(
         {File.data(), Where->getLine(), Call}, Numbers.size() + 1);
-    if (IsNew)
+    if (IsNew) {
       Out.Locations.push_back({File, Where->getLine(), CallNumber,
                                CallNumber ? inlinedName(*Where) : ""});
+      Out.Notes.Scopes.push_back({Where->getScope()->getSubprogram()->getLine(),
+                                  discriminatorOf(Call)});
+    }
     return It->second;
   }
 
@@ -121,6 +128,10 @@ public:
     Unit.Source = Strings.save(sourcePath(M));
     if (const DIFile *Main = mainFile(M))
       Unit.Directory = Main->getDirectory();
+    if (const NamedMDNode *Idents = M.getNamedMetadata("llvm.ident");
+        Idents && Idents->getNumOperands())
+      Unit.Compiler =
+          cast<MDString>(Idents->getOperand(0)->getOperand(0))->getString();
     for (const GlobalIFunc &IFunc : M.ifuncs())
       Unit.IFuncs.push_back(symbolOf(IFunc));
     for (const GlobalAlias &Alias : M.aliases())
@@ -149,8 +160,12 @@ private:
     LocationTable Locations(Files, Out);
     for (const FlowEdge &Edge : Plan.Edges)
       addEdge(Edge, Locations, Out);
-    for (const CallSite &Call : Plan.Sites)
+    for (const CallSite &Call : Plan.Sites) {
       Out.Sites.push_back(siteFor(Call, Locations));
+      Out.Notes.SiteDiscriminators.push_back(
+          discriminatorOf(Call.Call->getDebugLoc().get()));
+    }
+    Out.Notes.Remarks = Plan.Remarks;
   }
 
   Site siteFor(const CallSite &Call, LocationTable &Locations) const {
@@ -166,8 +181,16 @@ private:
   static void addEdge(const FlowEdge &Edge, LocationTable &Locations,
                       FunctionInfo &Out) {
     SmallMapVector<uint32_t, uint64_t, 8> Costs;
-    for (const LineCost &Cost : Edge.Costs)
-      Costs[Locations.numberOf(Cost.Where)] += Cost.Cycles;
+    std::vector<CompilerNotes::Mark> &Marks = Out.Notes.Marks.emplace_back();
+    SmallDenseSet<std::tuple<uint32_t, uint32_t>, 16> Marked;
+    for (auto [Where, Cycles] : Edge.Costs) {
+      uint32_t Location = Locations.numberOf(Where);
+      Costs[Location] += Cycles;
+      if (Location && Where->getLine() &&
+          Marked.insert({Location, Where->getDiscriminator()}).second)
+        Marks.push_back(
+            {Location, discriminatorOf(Where), Where->getDuplicationFactor()});
+    }
     Out.Edges.push_back({Edge.From, Edge.To, Edge.Kind, Edge.Source,
                          static_cast<uint32_t>(Out.Costs.size()),
                          static_cast<uint32_t>(Costs.size())});

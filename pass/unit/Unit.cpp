@@ -21,10 +21,12 @@ constexpr int CompressionLevel = 9;
 /// Before every constructor of the program's own.
 constexpr int RegistrationPriority = 1;
 
-std::string layOut(const Module &M, ArrayRef<FunctionPlan> Plans) {
+std::string layOut(const Module &M, ArrayRef<FunctionPlan> Plans,
+                   StringRef CodeFlags) {
   BumpPtrAllocator Memory;
   StringSaver Strings(Memory);
   metadata::UnitInfo Info = describeUnit(M, Plans, Strings);
+  Info.Flags = CodeFlags;
   metadata::UnitParts Parts;
   for (auto [Index, Plan, Described] : enumerate(Plans, Info.Functions)) {
     ArrayRef<StringRef> Others = Described.Aliases;
@@ -107,8 +109,9 @@ void emitRegistration(Module &M) {
 
 } // namespace
 
-std::vector<Constant *> emitUnit(Module &M, ArrayRef<FunctionPlan> Plans) {
-  GlobalVariable *Unit = defineUnit(M, layOut(M, Plans));
+std::vector<Constant *> emitUnit(Module &M, ArrayRef<FunctionPlan> Plans,
+                                 StringRef CodeFlags) {
+  GlobalVariable *Unit = defineUnit(M, layOut(M, Plans, CodeFlags));
   emitRegistration(M);
 
   IRBuilder<> Builder(M.getContext());

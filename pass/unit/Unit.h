@@ -9,7 +9,8 @@ namespace footfall::pass {
 
 /// Returns the address of each plan's abi::Function.
 std::vector<llvm::Constant *> emitUnit(llvm::Module &M,
-                                       llvm::ArrayRef<FunctionPlan> Plans);
+                                       llvm::ArrayRef<FunctionPlan> Plans,
+                                       llvm::StringRef CodeFlags);
 
 } // namespace footfall::pass
 

@@ -195,6 +195,7 @@ private:
     if (IsNew && Lines)
       Known->second = hasStatementMarks(*Lines);
     Common = {.Directory = Unit->getCompilationDir()};
+    Common.Producer = toStringRef(Whole.find(DW_AT_producer));
     Common.LanguageCode = toUnsigned(Whole.find(DW_AT_language), 0);
     Common.Language = languageFor(Common.LanguageCode);
     Common.MainFile = tidy(toStringRef(Whole.find(DW_AT_name)));

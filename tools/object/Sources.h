@@ -12,6 +12,8 @@ namespace footfall::objects {
 struct Origin {
   /// Of its translation unit.
   llvm::StringRef MainFile, Directory;
+  /// The compiler, and from GCC also its flags.
+  llvm::StringRef Producer;
   names::Language Language = names::Language::Unknown;
   /// Its DW_LANG number.
   uint16_t LanguageCode = 0;

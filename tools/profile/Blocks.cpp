@@ -15,12 +15,13 @@ std::vector<Block> readBlocks(const trace::FunctionInfo &F,
   // The reader has checked that there are no more vertices than this.
   std::vector<uint32_t> BlockAt(2 * F.Edges.size() + 1, NoBlock);
   uint32_t LastVertex = file::Outside;
-  for (auto [E, Count] : zip_equal(F.Edges, EdgeCounts)) {
+  for (auto [I, E, Count] : enumerate(F.Edges, EdgeCounts)) {
     if (E.Kind != file::EdgeKind::Code || E.isLibraryWork())
       continue;
     if (Blocks.empty() || E.From != LastVertex)
       Blocks.emplace_back();
-    Blocks.back().Pieces.push_back({atLeastZero(Count), F.costsOf(E)});
+    Blocks.back().Pieces.push_back(
+        {atLeastZero(Count), F.costsOf(E), static_cast<uint32_t>(I)});
     BlockAt[E.From] = BlockAt[E.To] = Blocks.size() - 1;
     LastVertex = E.To;
   }

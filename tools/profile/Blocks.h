@@ -18,6 +18,7 @@ struct Jump {
 struct Piece {
   uint64_t Count;
   llvm::ArrayRef<trace::Cost> Costs;
+  uint32_t Edge = 0;
 };
 
 struct Block {

@@ -71,7 +71,7 @@ public:
     std::vector<Loop> Loops;
     for (uint32_t Head = 0; Head != Blocks.size() && Steps < MostSteps; ++Head)
       if (std::optional<Loop> L = loopAt(Head))
-        Loops.push_back(*L);
+        Loops.push_back(std::move(*L));
     return Loops;
   }
 
@@ -103,14 +103,18 @@ private:
            States[At].Left <= States[Head].Left;
   }
 
-  void markMembers(uint32_t Head, SmallVector<uint32_t> Pending) {
+  std::vector<uint32_t> markMembers(uint32_t Head,
+                                    SmallVector<uint32_t> Pending) {
+    std::vector<uint32_t> Members{Head};
     States[Head].Head = Head;
     for (; !Pending.empty(); ++Steps)
       if (uint32_t At = Pending.pop_back_val();
           States[At].Head != Head && isBelow(At, Head)) {
         States[At].Head = Head;
+        Members.push_back(At);
         append_range(Pending, Blocks[At].Sources);
       }
+    return Members;
   }
 
   /// Nothing if the block has no way out of the loop.
@@ -156,9 +160,9 @@ private:
     uint64_t Passes = Blocks[Head].count();
     if (Latches.empty() || Passes <= Returns)
       return std::nullopt;
-    markMembers(Head, Latches);
 
-    Loop Found{lastLocation(F, Blocks[Latch]), Passes - Returns, Passes};
+    Loop Found{lastLocation(F, Blocks[Latch]), Passes - Returns, Passes,
+               markMembers(Head, Latches)};
     if (!exitsFrom(Latch, Head)) {
       uint32_t Top = lastLocation(F, Blocks[Head]);
       if (!Found.Location || (Top && exitsFrom(Head, Head)))

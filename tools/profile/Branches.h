@@ -17,6 +17,8 @@ struct Branch {
 struct Loop {
   uint32_t Location;
   uint64_t Entries, Trips;
+  /// Its blocks, the head first.
+  std::vector<uint32_t> Members;
 };
 
 std::vector<Branch> findBranches(const trace::FunctionInfo &F,

@@ -79,7 +79,12 @@ std::optional<Unit> prepareUnit(const trace::Unit &Record, Index Module) {
   for (auto [B, F] : zip_equal(Bodies, Info.Functions))
     if (!makeGauges(B, F))
       return std::nullopt;
-  return Unit{std::move(*Packed), std::move(Info), std::move(Bodies), Module};
+  std::shared_ptr<const Build> Built;
+  if (Info.IsRewritten || !Info.Compiler.empty() || !Info.Flags.empty())
+    Built = std::make_shared<Build>(
+        Build{Info.Compiler.str(), Info.Flags.str(), Info.IsRewritten});
+  return Unit{std::move(*Packed), std::move(Info), std::move(Bodies), Module,
+              std::move(Built)};
 }
 
 bool isBelow(StringRef Path, StringRef Directory) {
@@ -153,6 +158,8 @@ void Catalog::addFunction(Body &B, const trace::FunctionInfo &Info) {
     Out.Functions.push_back(
         Function{Info.Symbol.str(), /*Name=*/"", From.Module,
                  positionOf(Info.File, Info.Line), /*IsInstrumented=*/true});
+  if (IsNew)
+    Out.Functions[B.Function].Built = From.Built;
   Out.Functions[B.Function].HasCycles |= !Info.Edges.empty();
   Out.Functions[B.Function].LacksLibraryWork |=
       !Info.Edges.empty() && !(Info.Flags & file::PricesLibraries);

@@ -59,7 +59,7 @@ struct Body {
   std::vector<Place> Places;
 
   /// Parses the rest, such as its flow graph.
-  trace::FunctionInfo describe() const;
+  trace::FunctionInfo describe(bool WithNotes = false) const;
 };
 
 struct Unit {
@@ -68,10 +68,11 @@ struct Unit {
   trace::UnitInfo Info;
   std::vector<Body> Bodies;
   Index Module = None;
+  std::shared_ptr<const Build> Built;
 };
 
-inline trace::FunctionInfo Body::describe() const {
-  return InUnit->Packed.function(this - InUnit->Bodies.data());
+inline trace::FunctionInfo Body::describe(bool WithNotes) const {
+  return InUnit->Packed.function(this - InUnit->Bodies.data(), WithNotes);
 }
 
 struct Code {

@@ -94,9 +94,9 @@ public:
 
   std::vector<LineCount> run(ArrayRef<Piece> LibraryWork) {
     readCode();
-    for (auto [Count, Costs] : LibraryWork)
-      for (const trace::Cost &C : Costs)
-        addCycles(payerFor(C.Location), Count * C.Cycles);
+    for (const Piece &Work : LibraryWork)
+      for (const trace::Cost &C : Work.Costs)
+        addCycles(payerFor(C.Location), Work.Count * C.Cycles);
     std::vector<LineCount> Result;
     Result.reserve(Lines.size());
     for (LineState &Line : Lines)
@@ -133,7 +133,7 @@ private:
       join(FirstLine, {0, Blocks.front().count()});
     uint32_t LastLocation = FirstLine;
     for (uint32_t I = 0; I != Blocks.size(); ++I)
-      for (auto [Count, Costs] : Blocks[I].Pieces)
+      for (auto [Count, Costs, Edge] : Blocks[I].Pieces)
         for (const trace::Cost &C : Costs) {
           // Code of no line is charged to the line before it.
           if (C.Location && F.location(C.Location).Line)

@@ -139,6 +139,15 @@ struct File {
   std::shared_ptr<const std::string> Text;
 };
 
+/// How a unit was compiled. What is empty is not known.
+struct Build {
+  std::string Compiler, Flags;
+  /// Its probes were added after linking.
+  bool IsRewritten;
+
+  auto operator<=>(const Build &) const = default;
+};
+
 struct Function {
   std::string Symbol;
   /// Demangled.
@@ -167,6 +176,8 @@ struct Function {
   bool IsAbsent = false;
   /// The name as the user wants to see it, if that is not Name.
   std::string Label;
+  /// Null unless its unit says.
+  std::shared_ptr<const Build> Built;
 
   /// It has no probes, and samples found it calling others or being called by
   /// them. Nothing counts such calls.

@@ -40,7 +40,33 @@ public:
     for (auto *Pairs : {&Out.SourceNames, &Out.Digests})
       if (!In.atEnd())
         list(*Pairs, [&] { return std::pair{string(), string()}; });
+    if (!In.atEnd()) {
+      Out.Compiler = string();
+      Out.Flags = string();
+      Out.IsRewritten = In.number();
+    }
+    while (!Out.IsRewritten && !In.atEnd() &&
+           Starts.Notes.size() != Starts.Functions.size()) {
+      Starts.Notes.push_back(offset());
+      In.string();
+    }
     return !In.failed();
+  }
+
+  void parseNotes(FunctionInfo &F) {
+    In = Cursor(In.string());
+    CompilerNotes Notes;
+    list(Notes.Remarks, [&] {
+      auto Is = static_cast<Remark::Kind>(In.index(UINT8_MAX));
+      return Remark{
+          Is,
+          In.index(Is == Remark::NotInlined ? F.Sites.size() : F.Edges.size()),
+          string()};
+    });
+    if (!In.atEnd())
+      parseMarks(F, Notes);
+    if (!In.failed())
+      F.Notes = std::move(Notes);
   }
 
   void parseFunction(FunctionInfo &F) {
@@ -115,6 +141,23 @@ private:
     });
   }
 
+  void parseMarks(const FunctionInfo &F, CompilerNotes &Notes) {
+    for (const Location &L : F.Locations)
+      Notes.Scopes.push_back({In.indexFrom(L.Line), In.index()});
+    for (size_t Left = F.Sites.size(); Left; --Left)
+      Notes.SiteDiscriminators.push_back(In.index());
+    Notes.Marks.resize(F.Edges.size());
+    uint32_t Where = 0;
+    for (auto [E, Marks] : zip_equal(F.Edges, Notes.Marks))
+      if (E.Kind == file::EdgeKind::Code)
+        list(Marks, [&] {
+          Where = In.indexFrom(Where, F.Locations.size() + 1);
+          uint32_t Bits = In.index();
+          return CompilerNotes::Mark{Where, Bits >> 1,
+                                     Bits & 1 ? In.index() : 1};
+        });
+  }
+
   void parseGraph(FunctionInfo &F) {
     uint32_t NumEdges = In.count(), NumSites = 0, Vertex = 1, Location = 0;
     auto ReadVertex = [&](bool IsOutside) {
@@ -163,9 +206,16 @@ StringRef PackedUnit::string(uint32_t Number) const {
   return Cursor(StringRef(*Bytes).drop_front(Strings[Number])).string();
 }
 
-FunctionInfo PackedUnit::function(uint32_t Number) const {
+StringRef PackedUnit::symbol(uint32_t Function) const {
+  return string(
+      Cursor(StringRef(*Bytes).drop_front(Functions[Function])).index());
+}
+
+FunctionInfo PackedUnit::function(uint32_t Number, bool WithNotes) const {
   FunctionInfo F;
   Parser(*this, Functions[Number]).parseFunction(F);
+  if (WithNotes && Number < Notes.size())
+    Parser(*this, Notes[Number]).parseNotes(F);
   return F;
 }
 

@@ -10,11 +10,13 @@
 
 namespace footfall::trace {
 
+using metadata::CompilerNotes;
 using metadata::Cost;
 using metadata::Edge;
 using metadata::encodeUnit;
 using metadata::FunctionInfo;
 using metadata::Location;
+using metadata::Remark;
 using metadata::Site;
 using metadata::UnitInfo;
 
@@ -28,14 +30,16 @@ public:
   parse(std::shared_ptr<const std::string> Metadata, UnitInfo &Whole);
 
   llvm::StringRef string(uint32_t Number) const;
-  FunctionInfo function(uint32_t Number) const;
+  llvm::StringRef symbol(uint32_t Function) const;
+  /// Notes that make no sense are left out.
+  FunctionInfo function(uint32_t Number, bool WithNotes = false) const;
 
 private:
   class Parser;
 
   std::shared_ptr<const std::string> Bytes;
   /// Where each one starts.
-  std::vector<uint32_t> Strings, Functions;
+  std::vector<uint32_t> Strings, Functions, Notes;
 };
 
 } // namespace footfall::trace

@@ -1,13 +1,9 @@
-// Solves each flow graph in scope for the counts of its lines. After a filter,
-// the measured edges are first added up again from the contexts that are left.
+// Lines have their counts from flow graphs, and their measures from spots.
 
 #include "analysis/source/Lines.h"
+#include "analysis/source/Bodies.h"
 #include "profile/Branches.h"
-#include "profile/Code.h"
-#include "profile/FlowSolver.h"
 #include "profile/LineCounts.h"
-
-#include "llvm/ADT/DenseSet.h"
 
 using namespace llvm;
 
@@ -22,7 +18,8 @@ class LineLister {
 public:
   LineLister(const Profile &P, LineScope Scope,
              function_ref<void(Line &)> Visit)
-      : P(P), File(Scope.File), HasBranches(Scope.HasBranches), Visit(Visit),
+      : P(P), File(Scope.File), Functions(Scope.Functions),
+        HasBranches(Scope.HasBranches), Visit(Visit),
         IsWanted(P.Functions.size(), Scope.Functions.empty()) {
     for (Index F : Scope.Functions)
       IsWanted[F] = true;
@@ -34,38 +31,11 @@ public:
     for (const profile::Spot &S : P.Spots)
       if (P.Metrics[S.Of].HasLines)
         listSpot(S);
-    if (!P.Graphs)
-      return;
-    for (auto [B, Function] : zip_equal(P.Graphs->Bodies, P.FunctionOfBody))
-      Copies.push_back({Function, IsWanted[Function] && touchesFile(*B)});
-    if (P.LeftOut)
-      followFlows();
-
-    // The linker drops all but one copy of an inline function. Lines that only
-    // the others have must not show as never run.
-    DenseSet<Index> HasLines;
-    for (bool Ran : {true, false})
-      for (auto [B, C] : zip_equal(P.Graphs->Bodies, Copies)) {
-        if (!C.IsInScope || hasRun(*B) != Ran ||
-            (!Ran && HasLines.contains(B->Function)))
-          continue;
-        HasLines.insert(B->Function);
-        if (!P.LeftOut || !Ran)
-          for (const profile::Gauge &G : B->Gauges)
-            C.Sums.push_back(G.Sum);
-        if (!C.Sums.empty() || B->Gauges.empty())
-          list(*B, C.Function, std::exchange(C.Sums, {}));
-      }
+    forEachBody(P, {File, Functions},
+                [&](const SolvedBody &Solved) { list(Solved); });
   }
 
 private:
-  struct Copy {
-    Index Function;
-    bool IsInScope;
-    /// By gauge.
-    std::vector<uint64_t> Sums;
-  };
-
   void offer(Line L) {
     if (IsWanted[L.Function] && L.Where.File != None &&
         (File == None || L.Where.File == File))
@@ -84,33 +54,6 @@ private:
     offer({Function, S.Site, None, Self, Inlined});
   }
 
-  static bool hasRun(const Body &B) {
-    return any_of(B.Gauges, [](const profile::Gauge &G) { return G.Sum != 0; });
-  }
-
-  bool touchesFile(const Body &B) const {
-    return File == None || any_of(B.Places, [&](const profile::Place &At) {
-             return At.Where.File == File;
-           });
-  }
-
-  void followFlows() {
-    // There are millions of flows, and this much of them fits in the cache.
-    std::vector<bool> IsInScope(P.Graphs->BodyOfGauge.size());
-    for (auto [B, C] : zip_equal(P.Graphs->Bodies, Copies))
-      if (C.IsInScope)
-        std::fill_n(IsInScope.begin() + B->FirstGauge, B->Gauges.size(), true);
-    for (const profile::Flow &F : P.Flows) {
-      if (!IsInScope[F.Gauge])
-        continue;
-      Index Number = P.Graphs->BodyOfGauge[F.Gauge];
-      Copy &C = Copies[Number];
-      const Body &B = *P.Graphs->Bodies[Number];
-      C.Sums.resize(B.Gauges.size());
-      C.Sums[F.Gauge - B.FirstGauge] += F.Count;
-    }
-  }
-
   static void addBranches(const Body &B, const trace::FunctionInfo &Info,
                           ArrayRef<profile::Block> Blocks,
                           MutableArrayRef<Line> Lines) {
@@ -127,17 +70,8 @@ private:
     }
   }
 
-  void list(const Body &B, Index Function, ArrayRef<uint64_t> Sums) {
-    trace::FunctionInfo Info = B.describe();
-    std::optional<profile::FlowSolver> Solver =
-        profile::FlowSolver::create(Info.Edges);
-    if (!Solver)
-      return;
-    std::vector<uint64_t> Counts(Info.Edges.size());
-    for (auto [G, Sum] : zip_equal(B.Gauges, Sums))
-      Counts[G.Edge] = Sum;
-    Solver->solve(Counts);
-    std::vector<profile::Block> Blocks = profile::readBlocks(Info, Counts);
+  void list(const SolvedBody &Solved) {
+    const auto &[B, Function, Info, Counts, Blocks] = Solved;
     // By location.
     std::vector<Line> Lines(B.Places.size(), {None});
     for (const profile::LineCount &L : profile::countLines(
@@ -162,11 +96,10 @@ private:
 
   const Profile &P;
   Index File;
+  ArrayRef<Index> Functions;
   bool HasBranches;
   function_ref<void(Line &)> Visit;
   std::vector<bool> IsWanted;
-  /// One for each body.
-  std::vector<Copy> Copies;
 };
 
 } // namespace

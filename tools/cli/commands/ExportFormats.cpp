@@ -11,6 +11,7 @@
 #include "export/Folded.h"
 #include "export/Gprof.h"
 #include "export/Lcov.h"
+#include "export/LlvmSample.h"
 #include "export/Pprof.h"
 #include "export/Speedscope.h"
 #include "export/Vcg.h"
@@ -158,6 +159,23 @@ Expected<Writer> prepareLcov(ExportRequest &R) {
   };
 }
 
+Expected<Writer> prepareLlvmSample(ExportRequest &R) {
+  std::string Text = exports::makeLlvmSample(R.P);
+  if (Text.empty())
+    return createStringError(
+        "no function that ran has its blocks counted in clang's terms; build "
+        "with footfall-cc or footfall-c++, and --footfall-granularity=block");
+  return [Text = std::move(Text)](raw_ostream &Out) { Out << Text; };
+}
+
+Expected<Writer> prepareSymbolOrder(ExportRequest &R) {
+  if (!R.P.hasProbes())
+    return createStringError("an imported profile does not say which symbols "
+                             "are the program's own");
+  return
+      [&](raw_ostream &Out) { exports::writeSymbolOrder(Out, R.P, R.Metric); };
+}
+
 Expected<Writer> prepareCsv(ExportRequest &R) {
   if (R.Rows == exports::Table::Lines) {
     if (Error E = requireLines(R.P, /*WithCounts=*/false))
@@ -208,6 +226,8 @@ constexpr ExportFormat Formats[] = {
      prepareGraph<exports::writeVcg>},
     {"lcov", TakesSourceMap | HasLines, prepareLcov},
     {"csv", TakesMetric | TakesNames | TakesTable | TakesBy, prepareCsv},
+    {"llvm-sample", HasLines, prepareLlvmSample},
+    {"symbol-order", TakesMetric, prepareSymbolOrder},
     {"html", TakesMetric | IsViewer | TakesSourceMap | HasLines, prepareHtml},
 };
 

@@ -3,6 +3,7 @@
 // into the profile when any of it runs.
 
 #include "rewrite/describe/Units.h"
+#include "instrument/metadata/CodeFlags.h"
 #include "instrument/metadata/Packer.h"
 #include "rewrite/describe/Costs.h"
 
@@ -59,6 +60,8 @@ private:
     const Origin &From = Known.originOf(F);
     Info.Source = From.MainFile;
     Info.Directory = From.Directory;
+    if (!std::exchange(Info.IsRewritten, true))
+      addBuild(From.Producer);
     metadata::FunctionInfo &Out = introduce(F);
     Out.Flags |=
         (P.HasTimeline ? file::HasTimeline : 0) |
@@ -86,6 +89,15 @@ private:
       Parts.Flags |= abi::Unit::HasBlocks;
     for (const metadata::Location &L : Out.Locations)
       addDigest(L.File);
+  }
+
+  void addBuild(StringRef Producer) {
+    Info.Compiler = Producer.take_front(Producer.find(" -"));
+    std::vector<std::string> Words;
+    for (StringRef Word : split(Producer.substr(Info.Compiler.size()), ' '))
+      Words.push_back(Word.str());
+    if (Info.Compiler != Producer)
+      Info.Flags = M.save(metadata::codeFlags(Words));
   }
 
   /// Only exported names can be called by.
