@@ -83,7 +83,11 @@ target_include_directories(footfall_import SYSTEM PRIVATE
   ${PROTOZERO_INCLUDE_DIR})
 add_layer(analysis
   SOURCES
+    advice/Advice.cpp
+    advice/OnCompiler.cpp
+    advice/OnLibraries.cpp
     diff/Diff.cpp
+    diff/DiffBuilds.cpp
     diff/DiffAlignment.cpp
     diff/DiffCaveats.cpp
     diff/DiffGate.cpp
@@ -153,6 +157,9 @@ add_layer(input
   USES footfall_analysis footfall_import footfall_rewrite)
 add_layer(report
   SOURCES
+    advice/AdviceView.cpp
+    advice/AdviceWords.cpp
+    diff/DiffCases.cpp
     diff/DiffDetail.cpp
     diff/DiffFigures.cpp
     diff/DiffJson.cpp
@@ -221,6 +228,7 @@ find_package(CLI11 REQUIRED CONFIG)
 add_executable(footfall
   cli/Main.cpp
   cli/Parser.cpp
+  cli/commands/AdviseCommand.cpp
   cli/commands/AnnotateCommand.cpp
   cli/commands/DiffCommand.cpp
   cli/commands/ExportCommand.cpp
@@ -239,6 +247,7 @@ add_executable(footfall
   cli/help/Completion.cpp
   cli/help/Manual.cpp
   cli/help/SharedFiles.cpp
+  cli/options/GrowthOptions.cpp
   cli/options/InputOptions.cpp
   cli/options/ProgressLine.cpp
   cli/options/Rewriting.cpp

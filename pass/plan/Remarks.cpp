@@ -43,13 +43,18 @@ public:
     else if (R->getPassName() == Vectoriser)
       hearOfLoop(*R);
     return Users->handleDiagnostics(Info) ||
-           (R->getPassName() == Vectoriser && R->isAnalysis() &&
+           (R->getPassName() == Vectoriser && isAnalysis(*R) &&
             !Users->isAnalysisRemarkEnabled(Vectoriser));
   }
 
   std::unique_ptr<DiagnosticHandler> Users;
 
 private:
+  /// LLVM's own test leaves out those about arithmetic and aliasing.
+  static bool isAnalysis(const DiagnosticInfoIROptimization &R) {
+    return !R.isPassed() && !R.isMissed();
+  }
+
   static Key keyOf(const DiagnosticInfoIROptimization &R, StringRef Callee) {
     return {R.getFunction().getName().str(), Callee.str(),
             R.getLocation().getLine(), R.getLocation().getColumn()};
@@ -67,7 +72,7 @@ private:
 
   /// Each of a loop's obstacles has a remark, and then the loop has one.
   void hearOfLoop(const DiagnosticInfoIROptimization &R) {
-    if (!R.isAnalysis()) {
+    if (!isAnalysis(R)) {
       if (R.isMissed() && Obstacle && !IsHopeless)
         To.All[keyOf(R, "")] = *Obstacle;
       Obstacle.reset();

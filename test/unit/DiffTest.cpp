@@ -213,7 +213,7 @@ TEST(Diff, SampledTimeHasToDifferByThreeDeviations) {
     Diff D = Both.in(metric::Time);
     EXPECT_EQ(D.markOf(0), Is) << Samples;
     EXPECT_EQ(
-        llvm::cantFail(judgeGrowth(D, {{D.Of, *parseGrowthLimit("2%")}}, false))
+        llvm::cantFail(judgeGrowth(D, {{D.Of, *parseGrowthLimit("2%")}}, {}))
             .Is,
         Gate)
         << Samples;

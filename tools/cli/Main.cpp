@@ -20,10 +20,11 @@ static constexpr int KilledBySignal = 128;
 /// Returns a wait status.
 static Expected<int> run(ArrayRef<const char *> Words) {
   const std::unique_ptr<Command> Commands[] = {
-      makeReportCommand(), makeFunctionCommand(),   makeAnnotateCommand(),
-      makeDiffCommand(),   makeGrowthCommand(),     makeReplayCommand(),
-      makeExportCommand(), makeMergeCommand(),      makeViewCommand(),
-      makeTopCommand(),    makeInstrumentCommand(), makeRunCommand()};
+      makeReportCommand(), makeFunctionCommand(), makeAnnotateCommand(),
+      makeDiffCommand(),   makeGrowthCommand(),   makeAdviseCommand(),
+      makeReplayCommand(), makeExportCommand(),   makeMergeCommand(),
+      makeViewCommand(),   makeTopCommand(),      makeInstrumentCommand(),
+      makeRunCommand()};
   Expected<Command *> Chosen = parseCommandLine(Commands, Words);
   if (!Chosen)
     return Chosen.takeError();

@@ -18,6 +18,10 @@ struct InputFile {
 llvm::Expected<std::vector<InputFile>>
 findInputs(llvm::ArrayRef<std::string> Paths);
 
+/// The directories below \p Directory that have profiles of their own, relative
+/// to it and in order.
+llvm::Expected<std::vector<std::string>> findCases(llvm::StringRef Directory);
+
 /// Enough to tell its format by. Empty for anything but a regular file, since a
 /// pipe can be read only once.
 std::string startOf(llvm::StringRef Path);

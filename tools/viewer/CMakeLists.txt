@@ -19,6 +19,7 @@ set_source_files_properties(server/Page.cpp PROPERTIES
 
 add_layer(viewer
   SOURCES
+    answers/AdviceAnswer.cpp
     answers/AssemblyAnswer.cpp
     answers/Captions.cpp
     answers/Concurrency.cpp

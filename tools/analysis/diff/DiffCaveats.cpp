@@ -1,9 +1,11 @@
 // A file states how its program was run, and which functions had which probes.
-// It does not state the compiler's flags, so those are judged by their effects:
-// an edit changes the cost of a few lines, but other flags change most.
+// Where it does not state the compiler's flags, those are judged by their
+// effects: an edit changes the cost of a few lines, but other flags change
+// most.
 
 #include "analysis/diff/DiffCaveats.h"
 #include "analysis/diff/DiffAlignment.h"
+#include "analysis/diff/DiffBuilds.h"
 #include "analysis/diff/DiffLines.h"
 #include "instrument/LibraryWork.h"
 
@@ -185,27 +187,22 @@ private:
   void checkProbes() {
     for (Side S : BothSides) {
       Side Other = otherSide(S);
-      auto Only = [&](bool profile::Function::*Has, bool NeedsProbes) {
-        return functionsWhere([&](Index Id) {
-          const profile::Function *A = D.function(S, Id),
-                                  *B = D.function(Other, Id);
-          return ranInBoth(Id) && A->*Has && !(B->*Has) &&
-                 (!NeedsProbes || B->IsInstrumented);
-        });
-      };
-      addFunctions("probes", Only(&profile::Function::IsInstrumented, false),
+      addFunctions("probes", probedOnlyIn(D, S, metric::Calls),
                    "had probes only in " + nameOf(S));
       if (D.Both[S]->has(metric::Cycles) && !D.Both[Other]->has(metric::Cycles))
         add("granularity", "Only " + nameOf(S) +
                                " has block granularity, so cycles and line "
                                "counts cannot be compared");
       else
-        addFunctions("granularity", Only(&profile::Function::HasCycles, true),
+        addFunctions("granularity", probedOnlyIn(D, S, metric::Cycles),
                      "had block granularity only in " + nameOf(S));
     }
   }
 
   void checkCode() {
+    if (std::optional<BuildChange> Other = findBuildChange(D))
+      add("build", "The builds have different " + Other->What,
+          {"OLD: " + Other->Each.Old, "NEW: " + Other->Each.New});
     if (D.has(metric::Cycles) && mostCodeCostsOtherwise()) {
       add("code", "Most of the code has a different cost for each pass through "
                   "it. The builds may differ in compiler or optimisation, or "
@@ -296,23 +293,12 @@ private:
   }
 
   void checkOverlap() {
-    constexpr size_t Fewest = 5;
-    Sides<size_t> NumOwn;
-    size_t NumShared = 0;
-    for (Index Id = 0; Id != D.numFunctions(); ++Id)
-      if (ranInBoth(Id))
-        ++NumShared;
-      else
-        for (Side S : BothSides)
-          NumOwn[S] += D.ran(S, Id);
     for (Side S : BothSides)
-      if (!NumShared && !NumOwn[S])
+      if (functionsWhere([&](Index Id) { return D.ran(S, Id); }).empty())
         add("empty", (D.Both[S]->LeftOut ? "The filters left nothing of "
                                          : "No function ran in ") +
                          nameOf(S));
-    size_t Unmatched = std::min(NumOwn.Old, NumOwn.New);
-    if (Unmatched &&
-        (!NumShared || Unmatched >= std::max(Fewest, 4 * NumShared)))
+    if (haveLittleInCommon(D))
       add("programs", "Few functions are in both profiles. They may be of "
                       "different programs, or one may lack symbols");
   }

@@ -3,19 +3,43 @@
 
 #include "analysis/diff/DiffGate.h"
 #include "analysis/diff/Decimal.h"
+#include "analysis/diff/DiffBuilds.h"
 #include "analysis/diff/DiffCaveats.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
 namespace footfall::analysis {
 namespace {
 
-Expected<Verdict> judge(const Diff &D, GrowthLimit Limit,
-                        bool AllowsIncomplete) {
+/// Why the counts would differ though the source did not, or empty.
+std::string findMismatch(const Diff &D) {
+  if (D.Of != metric::Cycles && D.Of != metric::Calls)
+    return {};
+  if (std::optional<BuildChange> Other = findBuildChange(D))
+    return formatv("the builds of {0} have different {1}: '{2}' in OLD, and "
+                   "'{3}' in NEW",
+                   D.function(Other->Function).label(), Other->What,
+                   Other->Each.Old, Other->Each.New);
+  if (!D.Both.Old->hasProbes() || !D.Both.New->hasProbes())
+    return {};
+  for (Side S : BothSides)
+    for (MetricId Of : {MetricId{metric::Calls}, D.Of})
+      if (std::vector<Index> Ids = probedOnlyIn(D, S, Of); !Ids.empty())
+        return formatv("{0} has {1} only in {2}", D.function(Ids[0]).label(),
+                       Of == metric::Calls ? "probes" : "block granularity",
+                       nameOf(S));
+  return haveLittleInCommon(D) ? "the profiles seem to be of different "
+                                 "programs: few functions are in both"
+                               : "";
+}
+
+Expected<Verdict> judge(const Diff &D, GrowthLimit Limit, GateRules Rules) {
   for (Side S : BothSides)
     for (const profile::Set &Set : D.Both[S]->Sets)
       if (std::string Loss = findLoss(*D.Both[S], Set, D.Of);
-          !Loss.empty() && Set.IsSelected && !AllowsIncomplete)
+          !Loss.empty() && Set.IsSelected && !Rules.AllowsIncomplete)
         return createStringError(
             "--fail-above cannot be judged, because " + nameOf(S) +
             " is incomplete: " + Set.Path + ": " + Loss +
@@ -26,7 +50,11 @@ Expected<Verdict> judge(const Diff &D, GrowthLimit Limit,
         nameOf(*Older) +
         " are from an earlier Footfall, which did not price the work of "
         "libraries; build and record it again");
-  Change Total = D.whole(D.Of);
+  if (std::string Cause = Rules.AllowsOtherBuild ? "" : findMismatch(D);
+      !Cause.empty())
+    return createStringError("--fail-above cannot be judged, because " + Cause +
+                             "; if that is meant, add --allow-other-build");
+  Change Total = totalToJudge(D, Rules);
   // A program need not wait, or do what its own metric counts. But one that did
   // nothing was not measured.
   bool MayBeNone = D.Of == metric::Waiting || D.Of >= metric::NumUsual;
@@ -105,13 +133,27 @@ std::optional<GrowthLimit> parseGrowthLimit(StringRef Text) {
   return std::nullopt;
 }
 
+Sides<uint64_t> iterationsOf(const Diff &D) {
+  std::optional<MetricId> Of = D.Both.New->Metrics.find(Iterations);
+  Change Counts = Of && D.has(*Of) ? D.whole(*Of) : Change();
+  return Counts.Old && Counts.New ? Counts : Sides<uint64_t>{1, 1};
+}
+
+Change totalToJudge(const Diff &D, GateRules Rules) {
+  Change Total = D.whole(D.Of);
+  if (Rules.IsForEachIteration && !D.metric().IsLevel) {
+    Sides<uint64_t> Counts = iterationsOf(D);
+    Total.Old = __uint128_t{Total.Old} * Counts.New / Counts.Old;
+  }
+  return Total;
+}
+
 Expected<Gate> judgeGrowth(const Diff &D, std::vector<Limit> Limits,
-                           bool AllowsIncomplete) {
+                           GateRules Rules) {
   Gate Result{std::move(Limits)};
   bool JudgesCounts = false, JudgesTime = false;
   for (Limit &Each : Result.Limits) {
-    if (Error E = judge({D.Both, D.Flats, D.Files, Each.Of}, Each.Most,
-                        AllowsIncomplete)
+    if (Error E = judge({D.Both, D.Flats, D.Files, Each.Of}, Each.Most, Rules)
                       .moveInto(Each.Is))
       return E;
     Result.Is = std::max(Result.Is, Each.Is);
@@ -119,7 +161,8 @@ Expected<Gate> judgeGrowth(const Diff &D, std::vector<Limit> Limits,
     JudgesTime |= Each.Of == metric::Time;
   }
   if (Result.Is != Verdict::Failed && JudgesCounts && !JudgesTime &&
-      D.has(metric::Time))
+      D.has(metric::Time) &&
+      (!Rules.IsForEachIteration || iterationsOf(D).Old == iterationsOf(D).New))
     Result.Slower = findSlowdown(D);
   return Result;
 }

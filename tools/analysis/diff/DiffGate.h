@@ -57,10 +57,25 @@ struct Gate {
   std::optional<Slowdown> Slower;
 };
 
+struct GateRules {
+  bool AllowsIncomplete = false, AllowsOtherBuild = false;
+  /// Where both sides count their iterations, the totals are for as many as
+  /// the new side had.
+  bool IsForEachIteration = false;
+};
+
+/// The metric that --footfall-benchmarks records.
+constexpr llvm::StringLiteral Iterations = "iterations";
+
+/// One each, unless both sides counted some.
+Sides<uint64_t> iterationsOf(const Diff &D);
+/// In the metric of \p D.
+Change totalToJudge(const Diff &D, GateRules Rules);
+
 /// It is an error if a total cannot be trusted. A run that crashed half way
 /// would otherwise pass as a fast one. Both sides have each limit's metric.
 llvm::Expected<Gate> judgeGrowth(const Diff &D, std::vector<Limit> Limits,
-                                 bool AllowsIncomplete);
+                                 GateRules Rules);
 
 } // namespace footfall::analysis
 

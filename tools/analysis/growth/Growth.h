@@ -16,6 +16,10 @@ struct Growth {
     Index Function;
     Trend Self, Total;
   };
+  struct Loop : Row {
+    profile::Position Where;
+    Trend Trips;
+  };
   std::vector<uint64_t> Sizes;
   /// The size to predict for.
   uint64_t Later = 0;
@@ -24,6 +28,8 @@ struct Growth {
   /// The listed functions that have any of it, with the most of their own at
   /// the later size first.
   std::vector<Row> Rows;
+  /// Only for cycles, and in the same order.
+  std::vector<Loop> Loops;
   /// The sum of the functions' own predictions.
   double Predicted = 0;
 
@@ -45,12 +51,16 @@ private:
   /// Each comparison numbers the largest run's functions anew.
   using Key = std::tuple<std::string, std::string, std::string>;
   static Key keyOf(const Profile &P, Index Function);
+  std::vector<Growth::Loop> finishLoops(const Diff &Last) const;
   Trend trendOf(std::vector<Figures> Smaller, const Diff &Last,
-                const Figures &Largest, Extent Over, Index Function) const;
+                const Figures &Largest, Column Of, Index Function) const;
 
   const std::vector<uint64_t> Sizes;
   std::vector<Figures> Wholes;
   std::map<Key, std::vector<Figures>> ByFunction;
+  /// A function, and a loop's file and line. Its trips stand as its calls.
+  using LoopKey = std::tuple<Key, std::string, uint32_t>;
+  std::map<LoopKey, std::vector<Figures>> ByLoop;
 };
 
 /// Whether most of the old side's own functions are not in the new side's

@@ -11,7 +11,7 @@ using namespace llvm;
 
 namespace footfall::analysis {
 
-static bool isAllocator(const profile::Function &F) {
+bool isAllocator(const profile::Function &F) {
   static const StringSet<> Symbols{
 #define FOOTFALL_HEAP(Name, Shape) #Name,
 #include "footfall/abi/Heap.def"

@@ -29,6 +29,9 @@ struct HeapSites {
   std::vector<const HeapSite *> sorted(MetricId By) const;
 };
 
+/// Whether it is one of those that allocate or free.
+bool isAllocator(const profile::Function &F);
+
 HeapSites sumHeapSites(const Profile &P);
 
 /// Makes what the standard library's functions allocated the own amount of the

@@ -3,8 +3,9 @@
 #include "analysis/heap/HeapSites.h"
 #include "analysis/totals/Lookup.h"
 #include "cli/options/SharedOptions.h"
+#include "input/Inputs.h"
 #include "report/diff/Diff.h"
-#include "report/diff/DiffWriter.h"
+#include "report/diff/DiffCases.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -64,7 +65,12 @@ public:
           &LimitWords, "[METRIC=]PERCENT"},
          {"--allow-incomplete",
           "Let --fail-above judge a profile that was cut short",
-          &AllowsIncomplete},
+          &Rules.AllowsIncomplete},
+         {"--allow-other-build",
+          "Let --fail-above judge builds of other compilers, flags or probes",
+          &Rules.AllowsOtherBuild},
+         {"--each", "Compare each directory in OLD with its like in NEW",
+          &Rules.IsForEachIteration},
          {"--view", "flat (default), tree or lines", &ViewName, "VIEW",
           viewNames()},
          {"--sort", "By the change in self, total or calls, or by ratio",
@@ -94,19 +100,13 @@ public:
     Expected<PathMap> Map = Sources.map();
     if (!Map)
       return Map.takeError();
-    if (Error E = load())
-      return E;
-    Expected<MetricId> Metric = chooseMetric();
-    if (!Metric)
-      return Metric.takeError();
-    if (!Json) {
-      liftHeapToUsers(*Loaded.Old, *Metric);
-      liftHeapToUsers(Loaded.New, *Metric);
-    }
-    Sides<Flat> Flats{flatten(*Loaded.Old), flatten(Loaded.New)};
-    return show(
-        Diff(Loaded.both(), {&Flats.Old, &Flats.New}, Loaded.Files, *Metric),
-        *Map);
+    for (Side S : BothSides)
+      if (Paths[S].empty())
+        return createStringError(nameOf(S) + " is an empty word; name a "
+                                             "profile or a directory");
+    return Rules.IsForEachIteration
+               ? compareEach()
+               : compare([&](const Diff &D) { return show(D, *Map); });
   }
 
   int waitStatus() const override {
@@ -131,11 +131,77 @@ private:
     return Error::success();
   }
 
+  Error compare(function_ref<Error(const Diff &)> Use) {
+    if (Error E = load())
+      return E;
+    Expected<MetricId> Metric = chooseMetric();
+    if (!Metric)
+      return Metric.takeError();
+    if (!Json) {
+      liftHeapToUsers(*Loaded.Old, *Metric);
+      liftHeapToUsers(Loaded.New, *Metric);
+    }
+    Sides<Flat> Flats{flatten(*Loaded.Old), flatten(Loaded.New)};
+    return Use(
+        Diff(Loaded.both(), {&Flats.Old, &Flats.New}, Loaded.Files, *Metric));
+  }
+
+  Error compareEach() {
+    const Sides<std::string> Tops = Paths;
+    std::map<std::string, Sides<bool>> Names;
+    for (Side S : BothSides) {
+      Expected<std::vector<std::string>> Own = input::findCases(Tops[S]);
+      if (!Own)
+        return Own.takeError();
+      for (const std::string &Name : *Own)
+        Names[Name][S] = true;
+    }
+    if (none_of(make_second_range(Names),
+                [](Sides<bool> Has) { return Has.Old && Has.New; }))
+      return createStringError("OLD and NEW have no directory in common");
+    std::vector<report::DiffCase> Cases;
+    for (const auto &[Name, Has] : Names) {
+      Cases.push_back({Name, Has.Old ? Mark::Gone : Mark::New});
+      if (!Has.Old || !Has.New)
+        continue;
+      Paths = {Tops.Old + "/" + Name, Tops.New + "/" + Name};
+      if (Error E =
+              compare([&](const Diff &D) { return fillIn(Cases.back(), D); }))
+        return createStringError(Name + ": " + toString(std::move(E)));
+    }
+    if (Json)
+      report::printCasesJson(outs(), Cases);
+    else
+      report::printCases(*makeWriter(), Cases);
+    if (std::unique_ptr<report::DiffWriter> Alerts = makeAlertWriter())
+      report::printCasesVerdict(*Alerts, Cases, /*ShowsPass=*/false);
+    return Error::success();
+  }
+
+  Error fillIn(report::DiffCase &Case, const Diff &D) {
+    std::optional<Gate> Judged;
+    if (Error E = judge(D, Judged))
+      return E;
+    Case = report::DiffCase::of(Case.Name, D, Judged, Rules);
+    // One column has them all.
+    Inputs.Metric = Case.Of.Name;
+    return Error::success();
+  }
+
+  std::unique_ptr<report::DiffWriter> makeWriter() const {
+    return (Markdown ? report::makeMarkdownWriter
+                     : report::makeTextWriter)(Output.page());
+  }
+
+  /// Null if they would only be seen twice.
+  std::unique_ptr<report::DiffWriter> makeAlertWriter() const {
+    if (!Json && isErrorSeenWithOutput())
+      return nullptr;
+    outs().flush();
+    return report::makeTextWriter({errs()});
+  }
+
   Error load() {
-    for (Side S : BothSides)
-      if (Paths[S].empty())
-        return createStringError(nameOf(S) + " is an empty word; name a "
-                                             "profile or a directory");
     Inputs.Files.Paths = {Paths.New};
     Inputs.Files.TimedLines = input::Lines::Own;
     if (Error E = Inputs.loadFiltered(Paths.Old).moveInto(Loaded))
@@ -184,7 +250,9 @@ private:
   }
 
   /// Of two limits on one metric, the later one holds.
-  Expected<Gate> judge(const Diff &D) const {
+  Error judge(const Diff &D, std::optional<Gate> &Result) {
+    if (Limits.empty())
+      return Error::success();
     MapVector<MetricId, analysis::Limit> ByMetric;
     for (auto [Name, Most] : Limits) {
       Expected<MetricId> Of = Name.empty() ? D.Of : findCommon(Name);
@@ -194,7 +262,12 @@ private:
     }
     std::vector<analysis::Limit> All;
     append_range(All, make_second_range(ByMetric));
-    return judgeGrowth(D, std::move(All), AllowsIncomplete);
+    Expected<Gate> Judged = judgeGrowth(D, std::move(All), Rules);
+    if (!Judged)
+      return Judged.takeError();
+    HasFailed |= Judged->Is == Verdict::Failed;
+    Result = std::move(*Judged);
+    return Error::success();
   }
 
   /// Of several with one name, all that ran.
@@ -219,10 +292,8 @@ private:
   Error show(const Diff &D, const PathMap &Map) {
     DiffSources Texts(D.Both, Map);
     report::DiffReport Report{D, Texts};
-    if (!Limits.empty())
-      if (Error E = judge(D).moveInto(Report.Gate))
-        return E;
-    HasFailed = Report.Gate && Report.Gate->Is == Verdict::Failed;
+    if (Error E = judge(D, Report.Gate))
+      return E;
     if (Error E = findNamed(D, Report.Explained))
       return E;
     Report.Caveats = findCaveats(D);
@@ -241,13 +312,9 @@ private:
     if (Json)
       report::printDiffJson(outs(), Report);
     else
-      report::printDiff(*(Markdown ? report::makeMarkdownWriter
-                                   : report::makeTextWriter)(Output.page()),
-                        Report);
-    if (Json || !isErrorSeenWithOutput()) {
-      outs().flush();
-      report::printDiffAlerts(*report::makeTextWriter({errs()}), Report);
-    }
+      report::printDiff(*makeWriter(), Report);
+    if (std::unique_ptr<report::DiffWriter> Alerts = makeAlertWriter())
+      report::printDiffAlerts(*Alerts, Report);
     return Error::success();
   }
 
@@ -255,7 +322,8 @@ private:
   std::string ViewName = "flat", OrderName = "self";
   std::vector<std::string> LimitWords, Functions;
   unsigned Limit = 0, NumExplained = UINT_MAX;
-  bool AllowsIncomplete = false, All = false, Markdown = false, Json = false;
+  GateRules Rules;
+  bool All = false, Markdown = false, Json = false;
   InputOptions Inputs;
   SourceOptions Sources;
   PageOptions Output;

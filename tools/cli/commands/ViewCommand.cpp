@@ -190,6 +190,8 @@ private:
   Error checkPaths() {
     if (Pid)
       return findLiveFiles(Pid).moveInto(Inputs.Files.Paths);
+    if (Error E = Viewer.supplyPath(Inputs.Files.Paths))
+      return E;
     // A later run is not to take the place of the one that is being viewed.
     if (Inputs.Files.Paths.empty()) {
       Expected<std::vector<input::InputFile>> Newest = input::findInputs({});

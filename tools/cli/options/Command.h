@@ -47,6 +47,7 @@ std::unique_ptr<Command> makeFunctionCommand();
 std::unique_ptr<Command> makeAnnotateCommand();
 std::unique_ptr<Command> makeDiffCommand();
 std::unique_ptr<Command> makeGrowthCommand();
+std::unique_ptr<Command> makeAdviseCommand();
 std::unique_ptr<Command> makeReplayCommand();
 std::unique_ptr<Command> makeExportCommand();
 std::unique_ptr<Command> makeMergeCommand();

@@ -72,4 +72,15 @@ std::vector<std::string> formatChange(const Metric &Of, const Change &C) {
           formatDelta(Of, C.delta()), formatRatio(C)};
 }
 
+StringRef wordFor(Mark M) {
+  constexpr StringLiteral Words[] = {"same", "within_error", "changed", "gone",
+                                     "new"};
+  return Words[static_cast<size_t>(M)];
+}
+
+StringRef wordFor(analysis::Verdict Is) {
+  constexpr StringLiteral Words[] = {"passed", "within_error", "failed"};
+  return Words[static_cast<size_t>(Is)];
+}
+
 } // namespace footfall::report

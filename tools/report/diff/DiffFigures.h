@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_REPORT_DIFF_DIFFFIGURES_H
 #define FOOTFALL_REPORT_DIFF_DIFFFIGURES_H
 
-#include "analysis/diff/Diff.h"
+#include "analysis/diff/DiffGate.h"
 #include "report/format/Summary.h"
 
 namespace footfall::report {
@@ -15,6 +15,9 @@ using analysis::Side;
 
 /// "-", "+", "!", "~", or nothing.
 llvm::StringRef signOf(Mark M);
+/// For JSON.
+llvm::StringRef wordFor(Mark M);
+llvm::StringRef wordFor(analysis::Verdict Is);
 Mark markOf(const Change &C);
 Ink inkFor(Mark M, const Change &C);
 

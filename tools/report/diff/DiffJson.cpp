@@ -17,12 +17,6 @@ namespace {
 
 StringRef keyOf(Side S) { return S == Side::Old ? "old" : "new"; }
 
-StringRef wordFor(Mark M) {
-  constexpr StringLiteral Words[] = {"same", "within_error", "changed", "gone",
-                                     "new"};
-  return Words[static_cast<size_t>(M)];
-}
-
 void writeSide(JsonObject &Out, Side S, const Profile &P) {
   JsonObject Own = Out.object(keyOf(S));
   Own.flag("complete", P.isComplete());
@@ -81,14 +75,13 @@ public:
 
 private:
   void writeGate() {
-    constexpr StringLiteral Verdicts[] = {"passed", "within_error", "failed"};
     if (!Report.Gate)
       return Out.null("gate");
     JsonObject Gate = Out.object("gate");
     auto Write = [&](JsonObject &To, analysis::GrowthLimit Most,
                      analysis::Verdict Is) {
       To.value("limit_percent", Most.percent());
-      To.text("verdict", Verdicts[static_cast<size_t>(Is)]);
+      To.text("verdict", wordFor(Is));
     };
     Write(Gate, Report.Gate->Limits[0].Most, Report.Gate->Is);
     Gate.list("limits", Report.Gate->Limits,

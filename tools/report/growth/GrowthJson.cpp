@@ -44,6 +44,14 @@ void printGrowthJson(raw_ostream &Stream, const GrowthReport &Report) {
                writeTrend(Row.object("self"), Each.Self, Report.Found.Later);
                writeTrend(Row.object("total"), Each.Total, Report.Found.Later);
              });
+    Out.list("loops", G.Loops,
+             [&](JsonObject &Row, const analysis::Growth::Loop &Each) {
+               Row.text("function", Report.P.nameOf(Each.Function));
+               writePosition(Row, Report.P, Each.Where);
+               writeTrend(Row.object("trips"), Each.Trips, Report.Found.Later);
+               writeTrend(Row.object("self"), Each.Self, Report.Found.Later);
+               writeTrend(Row.object("total"), Each.Total, Report.Found.Later);
+             });
   }
   Stream << '\n';
 }

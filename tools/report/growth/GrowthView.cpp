@@ -1,4 +1,5 @@
-// A table of the functions that will cost most, and a plot of the first few.
+// Tables of the functions and loops that will cost most, and a plot of the
+// first few functions.
 
 #include "report/growth/GrowthView.h"
 #include "report/format/Summary.h"
@@ -85,6 +86,38 @@ void plot(const Page &To, const GrowthReport &Report,
   To.line();
 }
 
+/// Returns whether any of those shown has no order.
+bool printLoops(const Page &To, const GrowthReport &Report, size_t MostRows) {
+  const auto &[P, G, Limit] = Report;
+  Table List({"trips", "self", "total",
+              "trips at " + formatCount(G.Sizes.back()),
+              "self at " + formatCount(G.Later)},
+             "loop");
+  bool HasUnfitted = false;
+  ArrayRef<Growth::Loop> Shown = ArrayRef(G.Loops).take_front(MostRows);
+  for (const Growth::Loop &Each : Shown) {
+    HasUnfitted |= !Each.Trips.Is || !Each.Self.Is || !Each.Total.Is;
+    Table::Row Row{
+        {orderOf(Each.Trips), orderOf(Each.Self), orderOf(Each.Total),
+         formatRounded(static_cast<uint64_t>(Each.Trips.Points.back().Cost)),
+         markEstimate(formatCost(
+             Report, Each.Self.predict(static_cast<double>(G.Later))))},
+        describePosition(P, Each.Where)};
+    Row.Place = "in " + P.labelOf(Each.Function).str();
+    Row.Colour = Each.Self.exceeds(Order::LinearLog) ? Ink::Hot : Ink::Plain;
+    List.add(std::move(Row));
+  }
+  if (!Shown.empty()) {
+    To.line();
+    List.print(To);
+  }
+  if (Shown.size() != G.Loops.size())
+    To.paragraph(formatCount(G.Loops.size() - Shown.size(), "more loop") +
+                     " not shown; use --all.",
+                 Ink::Faint);
+  return HasUnfitted;
+}
+
 } // namespace
 
 void printGrowth(const Page &To, const GrowthReport &Report, size_t MostRows) {
@@ -121,6 +154,7 @@ void printGrowth(const Page &To, const GrowthReport &Report, size_t MostRows) {
     To.paragraph(formatCount(G.Rows.size() - Shown.size(), "more function") +
                      " not shown; use --all.",
                  Ink::Faint);
+  HasUnfitted |= printLoops(To, Report, MostRows - MostRows / 2);
   if (HasUnfitted)
     To.paragraph(
         Twine("?: no order fits") +

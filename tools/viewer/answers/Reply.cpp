@@ -15,12 +15,12 @@ namespace footfall::viewer {
 namespace {
 
 constexpr std::pair<StringLiteral, Error (*)(Reply &)> Topics[] = {
-    {"summary", answerSummary},   {"rows", answerRows},
-    {"hotpath", answerHotPath},   {"flame", answerFlame},
-    {"function", answerFunction}, {"durations", answerDurations},
-    {"graph", answerGraph},       {"files", answerFiles},
-    {"source", answerSource},     {"assembly", answerAssembly},
-    {"timeline", answerTimeline}};
+    {"summary", answerSummary},     {"rows", answerRows},
+    {"advice", answerAdvice},       {"hotpath", answerHotPath},
+    {"flame", answerFlame},         {"function", answerFunction},
+    {"durations", answerDurations}, {"graph", answerGraph},
+    {"files", answerFiles},         {"source", answerSource},
+    {"assembly", answerAssembly},   {"timeline", answerTimeline}};
 
 MetricId chooseMetric(const Subject &Of, const Scene &Shown, StringRef Name) {
   for (StringRef Wanted : {Name, StringRef(Of.From.Metric)})

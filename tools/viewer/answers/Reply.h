@@ -104,6 +104,7 @@ llvm::StringRef fieldFor(Side S);
 
 // Each writes the fields of its answer. After an error, they are thrown away.
 llvm::Error answerSummary(Reply &R);
+llvm::Error answerAdvice(Reply &R);
 llvm::Error answerRows(Reply &R);
 llvm::Error answerHotPath(Reply &R);
 llvm::Error answerFlame(Reply &R);

@@ -209,6 +209,11 @@ Error answerSummary(Reply &R) {
 
   writeConcurrency(R);
   writeHeap(R);
+  if (!R.Of.From.GrowthJson.empty()) {
+    R.Out.attributeBegin("growth");
+    R.Out.rawValue(R.Of.From.GrowthJson);
+    R.Out.attributeEnd();
+  }
   writeRemarks(R, "warnings", findWarnings(R));
   writeRemarks(R, "notes", findNotes(R));
   R.Out.attribute("running", R.Of.From.IsBehind ||

@@ -52,6 +52,8 @@ public:
           else if (!Kind.IsPresent) // It says why there is no such figure.
             record("summary " + Kind.Name, "summary",
                    {{{"figure", Kind.Name}}});
+        Answer Advice = record("advice", "advice", {});
+        WithPages.insert(Advice.Mentioned.begin(), Advice.Mentioned.end());
         recordTable("flat");
         recordFunctions();
         recordAssembly();

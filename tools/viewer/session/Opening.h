@@ -19,6 +19,8 @@ struct Opening {
   std::vector<std::string> Words;
   /// The files changed while they were being read.
   bool IsBehind = false;
+  /// As from footfall growth, or empty.
+  std::string GrowthJson;
 };
 
 } // namespace footfall::viewer

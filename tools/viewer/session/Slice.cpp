@@ -11,6 +11,10 @@ const analysis::Flat &Slice::flat() {
   return Flat.get([&] { return flatten(P); });
 }
 
+const AdviceList &Slice::advice() {
+  return Advice.get([&] { return advise(P, flat()); });
+}
+
 ArrayRef<Arc> Slice::arcs(Detail Level) {
   return Arcs[static_cast<size_t>(Level)].get(
       [&] { return buildCallGraph(P, Level); });

@@ -3,6 +3,7 @@
 #ifndef FOOTFALL_VIEWER_SESSION_SLICE_H
 #define FOOTFALL_VIEWER_SESSION_SLICE_H
 
+#include "analysis/advice/Advice.h"
 #include "analysis/graph/GraphTrim.h"
 #include "analysis/totals/Groups.h"
 #include "analysis/totals/Threads.h"
@@ -32,6 +33,7 @@ public:
   const analysis::TrimmedGraph &trimmedGraph(MetricId By);
   llvm::ArrayRef<analysis::Group> groups(analysis::GroupBy Kind);
   llvm::ArrayRef<analysis::ThreadRow> threads();
+  const analysis::AdviceList &advice();
 
 private:
   Lazy<analysis::Flat> Flat;
@@ -39,6 +41,7 @@ private:
   std::deque<Lazy<analysis::TrimmedGraph>> Graphs;
   Lazy<std::vector<analysis::Group>> Groups[3];
   Lazy<std::vector<analysis::ThreadRow>> Threads;
+  Lazy<analysis::AdviceList> Advice;
 };
 
 /// Those of \p Arcs, which are sorted, that start at \p Caller.

@@ -177,6 +177,7 @@ export interface Summary extends Answer, Subject {
   overwritten?: string;
   concurrency?: Concurrency;
   heap?: Heap;
+  growth?: Growth;
   timeline?: { begin: number; end: number; events: number; lanes: Lane[] };
 }
 
@@ -397,8 +398,40 @@ export interface Timeline extends Answer {
   partial: boolean;
 }
 
+export interface AdviceEntry {
+  id: Id;
+  place?: Place;
+  /** In nanoseconds. */
+  stake: number;
+  finding: string;
+  evidence: string;
+  suggestion: string;
+}
+
+export interface Advice extends Answer {
+  whole: number;
+  entries: AdviceEntry[];
+}
+
+export interface Trend {
+  order: string | null;
+  values: number[];
+  predicted: number | null;
+}
+
+/** As docs/growth.md has it, with only the first rows. */
+export interface Growth {
+  metric: Figure;
+  sizes: number[];
+  predicted_for: number;
+  whole: Trend;
+  functions: { name: string; self: Trend; total: Trend }[];
+  loops: { function: string; file: string | null; line: number | null; self: Trend; total: Trend }[];
+}
+
 export interface Answers {
   summary: Summary;
+  advice: Advice;
   rows: Rows;
   hotpath: HotPath;
   flame: Flame;

@@ -5,6 +5,7 @@ import "./style/tables.css";
 import "./style/views.css";
 import "./style/concurrency.css";
 import "./style/heap.css";
+import "./style/advice.css";
 import { App } from "./app";
 import { fill, messageOf, notice } from "./dom";
 import { Offline } from "./offline";

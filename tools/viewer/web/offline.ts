@@ -111,6 +111,8 @@ export class Offline implements Backend {
     switch (topic) {
       case "summary":
         return this.summary(figure);
+      case "advice":
+        return this.recorded("Advice", topic);
       case "rows":
         return this.rows(query, functions);
       case "flame":

@@ -9,7 +9,9 @@ import type { Column } from "../figures";
 import { formatCount, formatExact, formatTime, formatValue } from "../format";
 import { coarseTag, functionName, presenceTag } from "../names";
 import type { Session, View } from "../session";
+import { adviceSection, askAdvice } from "./advice";
 import { concurrencySections } from "./concurrency";
+import { growthSection } from "./growth";
 import { heapSection } from "./heap";
 
 const NUM_HOTTEST = 15;
@@ -88,6 +90,7 @@ export class Overview implements View {
             "events",
           ),
       ),
+      summary.growth && growthSection(summary.growth),
       summary.heap && heapSection(session, summary.heap),
       this.list(
         mode && mode !== "absolute" ? "Greatest changes" : "Hottest functions",
@@ -106,6 +109,10 @@ export class Overview implements View {
         ),
       summary.concurrency && concurrencySections(session, summary.concurrency),
     );
+    const last = this.element.lastElementChild;
+    void askAdvice(session).then((advice) => {
+      if (advice?.entries.length && last?.parentNode) last.after(adviceSection(session, advice));
+    });
   }
 
   private tile(figure: Figure): HTMLElement {

@@ -1,7 +1,7 @@
 // Source with its figures in the margin, and its heat beside the scroll bar.
 
 import { functionLink } from "../actions";
-import type { Id, Source, SourceLine } from "../api";
+import type { AdviceEntry, Id, Source, SourceLine } from "../api";
 import { button, drag, fill, h, notice, onKey, onResize } from "../dom";
 import type { Child } from "../dom";
 import { amount } from "../figures";
@@ -12,6 +12,7 @@ import { fitName } from "../names";
 import { Painter } from "../paint";
 import { Scroller } from "../scroller";
 import type { Session, View } from "../session";
+import { adviceNote, adviceText, askAdvice } from "./advice";
 import { LINE_HEIGHT, Margins, heatStyle, neverRan } from "./margins";
 
 const MOST_CALLEES = 3;
@@ -26,6 +27,7 @@ export class SourceView implements View {
   });
   private readonly controls = h("div", "controls");
   private readonly notices = h("div");
+  private readonly advised = h("div");
   private readonly heading = h("div", "row heading");
   readonly element = h(
     "div",
@@ -34,6 +36,7 @@ export class SourceView implements View {
     this.notices,
     this.heading,
     h("div", "listing", this.keyboard, this.heat),
+    this.advised,
   );
 
   private source: Source | undefined;
@@ -45,6 +48,8 @@ export class SourceView implements View {
   private margins: Margins | undefined;
   /** The hot lines in the order in which `n` visits them, and how far it has got. */
   private tour: { lines: number[]; at: number } | undefined;
+  /** Of this file. */
+  private advice: AdviceEntry[] = [];
   private cursor = 0;
   private stamp = "";
 
@@ -79,6 +84,7 @@ export class SourceView implements View {
       if (!isCurrent()) return;
       this.stamp = stamp;
       this.take(source);
+      void this.fetchAdvice(source);
       const others = files.files.filter((each) => each.file !== file);
       this.drawFrame(
         source,
@@ -105,6 +111,27 @@ export class SourceView implements View {
     }
     this.list.draw();
     this.drawHeat();
+    this.drawAdvice();
+  }
+
+  private async fetchAdvice(source: Source): Promise<void> {
+    this.advice = [];
+    const all = await askAdvice(this.session);
+    if (source !== this.source) return;
+    this.advice = all?.entries.filter(({ place }) => place?.file === source.file) ?? [];
+    if (this.advice.length) this.list.draw();
+    this.drawAdvice();
+  }
+
+  private adviceAt(number: number): AdviceEntry[] {
+    return this.advice.filter(({ place }) => place?.line === number);
+  }
+
+  private drawAdvice(): void {
+    fill(
+      this.advised,
+      this.adviceAt(this.cursor).map((each) => notice("note", adviceText(each))),
+    );
   }
 
   private async destination(): Promise<{ file: Id; line: number }> {
@@ -247,7 +274,7 @@ export class SourceView implements View {
           ? this.text.render(number - 1)
           : start !== undefined && h("b", {}, this.session.info(start).label),
       ),
-      line && h("span", "remarks", this.remarks(line)),
+      line && h("span", "remarks", this.adviceAt(number).map(adviceNote), this.remarks(line)),
     );
   }
 

@@ -1,0 +1,95 @@
+// An entry needs a cause that was measured or that the compiler gave, a change
+// that would remove it, and enough time at stake to be worth that change.
+
+#include "analysis/advice/Advice.h"
+#include "analysis/source/Sites.h"
+#include "analysis/threads/Locks.h"
+#include "analysis/totals/Stalls.h"
+
+using namespace llvm;
+
+namespace footfall::analysis {
+namespace {
+
+constexpr uint64_t WholeOverLeast = 50, LeastNs = 2'000'000;
+
+/// Where most of a function's own \p Of was measured, or else its start.
+profile::Position hottestLine(const Profile &P, Index Function, MetricId Of) {
+  std::map<profile::Position, uint64_t> Lines;
+  for (const profile::Spot &S : P.Spots)
+    if (S.Of == Of && S.Site.Line && P.Contexts[S.Context].Function == Function)
+      Lines[userLineOf(P, {S.Site, S.InlinedSite})] += S.Value;
+  return Lines.empty() ? P.Functions[Function].Start
+                       : max_element(Lines, less_second())->first;
+}
+
+void adviseOnStalls(const AdviceInput &In, std::vector<Advice> &Out) {
+  const Profile &P = In.P;
+  const std::optional<MetricId> Kernel = P.Metrics.find(profile::KernelTime),
+                                Faults = P.Metrics.find(profile::PageFaults);
+  for (auto [I, Row] : enumerate(In.Figures.Rows)) {
+    const auto F = static_cast<Index>(I);
+    const uint64_t Ns = Row.Self[In.Time];
+    if (Ns < In.LeastNs || !P.Functions[F].IsInstrumented)
+      continue;
+    if (Kernel && Faults && 2 * Row.Self[*Kernel] > Ns && Row.Self[*Faults])
+      Out.push_back({Advice::PageFaults, F, hottestLine(P, F, *Faults),
+                     Row.Self[*Kernel], Row.Self[*Faults]});
+    else if (activityOf(P, F, Row) == Activity::Stalled)
+      Out.push_back({Advice::Stall, F, hottestLine(P, F, metric::Time), Ns,
+                     Row.Self[metric::Cycles]});
+  }
+}
+
+void adviseOnLocks(const AdviceInput &In, std::vector<Advice> &Out) {
+  const Profile &P = In.P;
+  for (const LockRow &Lock : sumLocks(P).Rows) {
+    // Down the costliest stack, for as long as that has most of the blame.
+    Advice Found{Advice::Contention, None, {}, Lock.all()};
+    for (auto [I, Path] : enumerate(Lock.Holders)) {
+      if (I && (Path.Depth <= Lock.Holders[I - 1].Depth ||
+                2 * Path.all() < Lock.all()))
+        break;
+      for (Index F : Path.Functions)
+        if (F != None && P.Functions[F].IsInstrumented) {
+          Found.Function = F;
+          Found.Where = P.Functions[F].Start;
+          Found.Other = None;
+        } else if (Found.Other == None) {
+          Found.Other = F;
+        }
+      if (Found.Other != None && Path.Site.File != None)
+        Found.Where = Path.Site;
+      Found.Count = Path.all();
+    }
+    if (Lock.Is == LockRow::Variable)
+      Found.Detail = Lock.Name;
+    if (Found.Function != None)
+      Out.push_back(std::move(Found));
+  }
+}
+
+} // namespace
+
+AdviceList advise(const Profile &P, const Flat &Figures) {
+  const MetricId Time = P.has(metric::Running) ? metric::Running : metric::Time;
+  AdviceList List{Figures.Total[Time]};
+  if (std::optional<MetricId> Waits = P.Metrics.findOfWaits(profile::LockWait))
+    List.WholeNs += Figures.Total[*Waits];
+  // Advice is about the functions as they were compiled.
+  if (List.WholeNs < LeastNs ||
+      any_of(P.Functions, std::mem_fn(&profile::Function::IsInlined)))
+    return List;
+  const AdviceInput In{P, Figures, Time, List.WholeNs,
+                       std::max(List.WholeNs / WholeOverLeast, LeastNs)};
+  for (auto *Part :
+       {adviseOnCompiler, adviseOnLibraries, adviseOnStalls, adviseOnLocks})
+    Part(In, List.Entries);
+  erase_if(List.Entries, [&](const Advice &Each) {
+    return Each.StakeNs < In.LeastNs || !P.Functions[Each.Function].IsListed;
+  });
+  sortByRank(List.Entries, [](const Advice &Each) { return Each.StakeNs; });
+  return List;
+}
+
+} // namespace footfall::analysis

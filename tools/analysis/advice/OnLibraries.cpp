@@ -1,0 +1,237 @@
+// Advice on what the user's lines ask of libraries: copies, allocations, and
+// system calls. Each such context goes to the line of the user's that led to
+// it, with all that is below it. A line then gets the one entry that explains
+// its mix of them.
+
+#include "analysis/advice/Advice.h"
+#include "analysis/heap/HeapSites.h"
+#include "analysis/source/Bodies.h"
+#include "analysis/source/Sites.h"
+#include "analysis/totals/UserCode.h"
+
+using namespace llvm;
+
+namespace footfall::analysis {
+namespace {
+
+using profile::Position;
+
+constexpr uint64_t FewestCalls = 100;
+/// A system call that takes longer, or moves more, is worth its while.
+constexpr uint64_t TinyNs = 5000, TinyBytes = 512;
+/// A call of memcpy in so many words, or of malloc, may well be meant. It needs
+/// this many times as much at stake.
+constexpr uint64_t ForWhatIsMeant = 5;
+
+enum Work : uint8_t { Copy, Shift, Allocate, Free, Grow, SystemCall, NumWorks };
+
+/// NumWorks for none.
+Work workOf(const profile::Function &F, bool IsUsers) {
+  const StringRef Symbol = F.Symbol;
+  auto HasAny = [&](std::initializer_list<StringRef> Parts) {
+    return any_of(Parts, [&](StringRef Part) { return Symbol.contains(Part); });
+  };
+  // A copy constructor, or its assignment.
+  if (Symbol.starts_with("_ZN") &&
+      HasAny({"C1ERKS", "C2ERKS", "aSERKS", "9_M_assignERKS"}))
+    return Copy;
+  if (IsUsers)
+    return NumWorks;
+  if (Symbol.starts_with("realloc") ||
+      HasAny({"_M_realloc_", "_M_rehash", "9_M_mutate", "_slow_path"}))
+    return Grow;
+  if (isAllocator(F))
+    return HasAny({"free", "_Zd"}) ? Free : Allocate;
+  if (HasAny({"9_M_createERmm"}))
+    return Allocate;
+  if (HasAny({"_ZNSo5flushEv", "_ZSt4endl"}))
+    return SystemCall;
+  for (StringRef Name : {"read", "write", "pread", "pwrite", "pread64",
+                         "pwrite64", "__read_chk", "send", "recv", "fflush"})
+    if (Symbol == Name)
+      return SystemCall;
+  return Symbol == "memcpy" || Symbol == "__memcpy_chk"     ? Copy
+         : Symbol == "memmove" || Symbol == "__memmove_chk" ? Shift
+                                                            : NumWorks;
+}
+
+struct Line {
+  struct Sum {
+    uint64_t Calls = 0, Ns = 0;
+    /// One of those that were called.
+    Index Callee = None;
+    /// Of the calls whose amounts were counted.
+    uint64_t Bytes = 0, CallsWithBytes = 0;
+
+    std::optional<uint64_t> bytesEach() const {
+      return CallsWithBytes ? std::optional(Bytes / CallsWithBytes)
+                            : std::nullopt;
+    }
+  };
+  std::array<Sum, NumWorks> Of;
+  /// The calls were made by a container, or by a copy constructor.
+  bool IsImplicit = false;
+  /// From the heap's record.
+  uint64_t Blocks = 0, Temporary = 0, Regrown = 0;
+};
+
+class LibraryAdviser {
+public:
+  explicit LibraryAdviser(const AdviceInput &In)
+      : In(In), P(In.P), Users(In.P) {}
+
+  void run(std::vector<Advice> &Out) {
+    for (auto [I, F] : enumerate(P.Functions))
+      Works.push_back(workOf(F, Users.has(I)));
+    readContexts();
+    readAmounts();
+    readHeap();
+    for (const auto &[Key, Each] : Lines) {
+      Advice Here{{}, Key.first, Key.second, 0};
+      if (std::optional<Advice> Found = onMemory(Here, Each))
+        Out.push_back(*Found);
+      if (std::optional<Advice> Found = onSystem(Here, Each.Of[SystemCall]))
+        Out.push_back(*Found);
+    }
+  }
+
+private:
+  using Key = std::pair<Index, Position>;
+
+  Key keyOf(UserCode::Caller By) const {
+    return {P.Contexts[By.Context].Function,
+            userLineOf(P, {By.Site, By.InlinedSite})};
+  }
+
+  void readContexts() {
+    for (Index I = 0; I != P.Contexts.size();) {
+      const profile::Context &C = P.Contexts[I];
+      if (C.Function == None || Works[C.Function] == NumWorks ||
+          P.Contexts[C.Parent].Function == None) {
+        ++I;
+        continue;
+      }
+      UserCode::Caller By = Users.callerOf({C.Parent, C.Site, C.InlinedSite});
+      const Work Is = Works[C.Function];
+      Line &To = Lines[keyOf(By)];
+      for (Line::Sum *Sum : {&To.Of[Is], &All[Is]}) {
+        Sum->Calls += P.self(I)[metric::Calls];
+        Sum->Ns += P.total(I)[In.Time];
+        Sum->Callee = C.Function;
+      }
+      if (Is == Copy || Is == Shift)
+        To.IsImplicit |=
+            By.Context != C.Parent ||
+            StringRef(P.Functions[C.Function].Symbol).starts_with("_Z") ||
+            (C.InlinedSite != None &&
+             P.InlinedSites[C.InlinedSite].Where != keyOf(By).second);
+      I = C.End;
+    }
+  }
+
+  void readAmounts() {
+    std::vector<Index> Wanted;
+    for (const auto &[Where, Each] : Lines)
+      if (Each.Of[Copy].Ns + Each.Of[Shift].Ns + Each.Of[SystemCall].Ns)
+        Wanted.push_back(Where.first);
+    if (Wanted.empty())
+      return;
+    forEachBody(P, {.Functions = Wanted}, [&](const SolvedBody &B) {
+      for (auto [Call, Site, G] :
+           zip_first(B.calls(), B.Info.Sites, B.Of.Gauges)) {
+        auto It = Lines.find({B.Function, userLineOf(P, G.At)});
+        const Work Is = Call.Bytes && It != Lines.end()
+                            ? workOf({Site.Name.str()}, /*IsUsers=*/false)
+                            : NumWorks;
+        if (Is == NumWorks)
+          continue;
+        It->second.Of[Is].Bytes += Call.Bytes.value_or(0);
+        It->second.Of[Is].CallsWithBytes += Call.Count;
+      }
+    });
+  }
+
+  void readHeap() {
+    const std::pair<std::optional<MetricId>, uint64_t Line::*> Fields[] = {
+        {P.Metrics.findOfHeap(profile::Allocations), &Line::Blocks},
+        {P.Metrics.findOfHeap(profile::Temporary), &Line::Temporary},
+        {P.Metrics.findOfHeap(profile::Regrowths), &Line::Regrown}};
+    for (const profile::Spot &S : P.Spots)
+      for (auto [Of, Field] : Fields)
+        if (S.Of == Of && P.Contexts[S.Context].Function != None)
+          Lines[keyOf(Users.callerOf({S.Context, S.Site, S.InlinedSite}))].*
+              Field += S.Value;
+  }
+
+  std::optional<Advice> onMemory(Advice Here, const Line &L) const {
+    const Line::Sum &Copies = L.Of[Copy], &Shifts = L.Of[Shift],
+                    &Made = L.Of[Allocate], &Grown = L.Of[Grow];
+    // Blocks are freed on other lines.
+    const uint64_t Blocks = Made.Calls + Grown.Calls,
+                   AllBlocks = All[Allocate].Calls + All[Grow].Calls;
+    Here.StakeNs =
+        Copies.Ns + Shifts.Ns + Made.Ns + Grown.Ns +
+        (Blocks ? __uint128_t{All[Free].Ns} * Blocks / AllBlocks : 0);
+    const Line::Sum &Moved = Copies.Ns >= Shifts.Ns ? Copies : Shifts;
+    // A vector copies with memmove, too.
+    const bool IsCopy = &Moved == &Copies || 2 * Made.Calls >= Shifts.Calls;
+    bool IsMeant = false;
+    auto Set = [&](Advice::Kind Is, uint64_t Count, uint64_t OutOf = 0) {
+      Here.Is = Is;
+      Here.Count = Count;
+      Here.OutOf = OutOf;
+    };
+    const bool IsMoving = 4 * Moved.Ns > Here.StakeNs,
+               IsTemporary = 2 * L.Temporary > L.Blocks;
+    if (L.Blocks ? 3 * L.Regrown > L.Blocks : 2 * Grown.Ns > Here.StakeNs) {
+      Set(Advice::Regrowths, L.Blocks ? L.Regrown : Grown.Calls);
+      // Some programs get all of their blocks from realloc.
+      IsMeant = !L.Blocks && isAllocator(P.Functions[Grown.Callee]);
+    } else if (Moved.Calls >= FewestCalls &&
+               (IsMoving || 2 * Moved.Calls >= Made.Calls)) {
+      Set(IsCopy ? Advice::Copies : Advice::Shifts, Moved.Calls);
+      Here.Other = Moved.Callee;
+      Here.Bytes = Moved.bytesEach();
+      // A new element of a container looks the same as a small copy.
+      IsMeant = !L.IsImplicit || (!IsMoving && !IsTemporary);
+    } else if (IsTemporary) {
+      Set(Advice::Temporaries, L.Temporary, L.Blocks);
+    } else {
+      Set(Advice::Allocations, Made.Calls);
+      IsMeant = true;
+    }
+    if (Here.Count < FewestCalls ||
+        (IsMeant && Here.StakeNs < ForWhatIsMeant * In.LeastNs))
+      return std::nullopt;
+    return Here;
+  }
+
+  static std::optional<Advice> onSystem(Advice Here, const Line::Sum &Calls) {
+    Here.Bytes = Calls.bytesEach();
+    if (Calls.Calls < 10 * FewestCalls ||
+        (Here.Bytes ? *Here.Bytes > TinyBytes
+                    : Calls.Ns > Calls.Calls * TinyNs))
+      return std::nullopt;
+    Here.Is = Advice::TinyCalls;
+    Here.StakeNs = Calls.Ns;
+    Here.Count = Calls.Calls;
+    Here.Other = Calls.Callee;
+    return Here;
+  }
+
+  const AdviceInput &In;
+  const Profile &P;
+  UserCode Users;
+  /// By function.
+  std::vector<Work> Works;
+  std::map<Key, Line> Lines;
+  std::array<Line::Sum, NumWorks> All;
+};
+
+} // namespace
+
+void adviseOnLibraries(const AdviceInput &In, std::vector<Advice> &Out) {
+  LibraryAdviser(In).run(Out);
+}
+
+} // namespace footfall::analysis
