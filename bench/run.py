@@ -19,6 +19,7 @@ from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
+from feedback import print_feedback
 from large_profile import print_large_profiles
 from large_trace import print_large_traces
 from line_overlap import LINE_READERS, Lines, line_overlap, without_probes
@@ -268,6 +269,7 @@ def main() -> None:
     print_table(["Rewriting python3", "time", "peak memory"],
                 map(describe_rewriting, ["function", "block"]))
     if not options.quick and not options.no_large_files:
+        print_feedback()
         print_large_traces()
         print_large_profiles()
         print_many_profiles()

@@ -11,11 +11,15 @@ namespace footfall::driver {
 
 /// For the linker. See runtime/linking/Benchmarks.c.
 inline std::vector<std::string> benchmarkOptions(const Installation &Home) {
-  return {Home.file("footfall_benchmarks.o"),
-          "--wrap=_ZN9benchmark5State16StartKeepRunningEv",
-          "--wrap=_ZN9benchmark5State17FinishKeepRunningEv",
-          "--wrap=_ZN9benchmark5State11PauseTimingEv",
-          "--wrap=_ZN9benchmark5State12ResumeTimingEv"};
+  return {
+      Home.file("footfall_benchmarks.o"),
+      "--wrap=_ZN9benchmark5State16StartKeepRunningEv",
+      "--wrap=_ZN9benchmark5State17FinishKeepRunningEv",
+      "--wrap=_ZN9benchmark5State13SkipWithErrorEPKc",
+      std::string("--wrap=_ZN9benchmark5State13SkipWithErrorERKNSt7__cxx11") +
+          "12basic_stringIcSt11char_traitsIcESaIcEEE",
+      "--wrap=_ZN9benchmark5State11PauseTimingEv",
+      "--wrap=_ZN9benchmark5State12ResumeTimingEv"};
 }
 
 } // namespace footfall::driver

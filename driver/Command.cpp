@@ -138,6 +138,11 @@ private:
     // For the symbols and discriminators of a profile for the compiler.
     if (Wanted.CountBlocks)
       frontEnd("-fdebug-info-for-profiling");
+    if (Wanted.CountBlocks && !Line.IsForProfiles) {
+      // That flag alone makes the inliner act as it does with a profile.
+      frontEnd("-mllvm");
+      frontEnd("-enable-npm-pgo-inline-deferral=false");
+    }
     if (Line.ForbidsDebugInfo)
       pass("drop-locations");
     // The marks that stand for no_instrument_function; see

@@ -44,6 +44,11 @@ public:
         OPT_fprofile_sample_use_EQ, OPT_fsave_optimization_record,
         OPT_fsave_optimization_record_EQ, OPT_foptimization_record_file_EQ,
         OPT_foptimization_record_passes_EQ);
+    Result.IsForProfiles = Arguments.hasArg(
+        OPT_fprofile_generate, OPT_fprofile_generate_EQ,
+        OPT_fcs_profile_generate, OPT_fcs_profile_generate_EQ, OPT_fprofile_use,
+        OPT_fprofile_use_EQ, OPT_fprofile_sample_use_EQ,
+        OPT_fdebug_info_for_profiling, OPT_fpseudo_probe_for_profiling);
     const opt::Arg *Debug = Arguments.getLastArg(OPT_g_Group);
     Result.ForbidsDebugInfo = Debug && (Debug->getOption().matches(OPT_g0) ||
                                         Debug->getOption().matches(OPT_ggdb0));

@@ -33,6 +33,8 @@ struct Facts {
   bool HasEntryHooks = false;
   /// The user asked for something that makes clang track source locations.
   bool TracksLocations = false;
+  /// The user has the optimiser make or use a profile of its own.
+  bool IsForProfiles = false;
   /// With -g0.
   bool ForbidsDebugInfo = false;
   bool OnlyPreprocesses = false;

@@ -21,12 +21,17 @@ struct LibraryWork {
     /// Its low 31 bits, or 16. The largest sleep often stands for no end.
     Argument31,
     Argument16,
-    /// It times the argument before it.
+    /// It times the argument before it, in 31 bits.
     Product,
     /// That of the std::string which an argument refers to.
     Length,
+    /// The same, from the position in the next argument on.
+    Tail,
     /// One more than it, so that -1 is nothing. A tail call goes without.
     Result,
+    /// The nanoseconds in the timespec that an argument points to. The call
+    /// may be meant to fail for a bad pointer, so only a variable's are read.
+    Duration,
   };
   static constexpr int32_t LengthOffset = 8;
 
@@ -43,7 +48,8 @@ struct LibraryWork {
 
   /// Zero for none.
   int32_t mask() const {
-    return Amount == Argument31   ? INT32_MAX
+    return Amount == Argument31 || Amount == Product || Amount == Tail
+               ? INT32_MAX
            : Amount == Argument16 ? UINT16_MAX
                                   : 0;
   }
@@ -78,13 +84,18 @@ inline const LibraryWork *findLibraryWork(llvm::StringRef Name) {
     Add({1, Length, 1, 4, Allocating},
         "C1ERKS4_ C2ERKS4_ aSERKS4_ 9_M_assignERKS4_ 6appendERKS4_ pLERKS4_",
         OfString);
+    Add({1, Tail, 0, 4, Brief, "pl"}, "8_M_eraseEmm 5eraseEmm", OfString);
     Add({1, Argument, 2, 4, Brief}, "9_M_appendEPKcm 6appendEPKcm", OfString);
     Add({1, Argument, 4, 4, Brief}, "10_M_replaceEmmPKcm", OfString);
     Add({1, Argument, 1, 5, Allocating}, "12_M_constructEmc", OfString);
 
-    Add({Allocating}, "malloc calloc realloc aligned_alloc posix_memalign free "
-                      "strdup strndup _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm "
-                      "_ZdaPvm __gnat_malloc __gnat_free");
+    // A larger block has more pages to map. No huge one is ever given.
+    Add({1, Argument31, 0, 8, Allocating, "l"},
+        "malloc _Znwm _Znam __gnat_malloc");
+    Add({1, Argument31, 1, 8, Allocating}, "realloc aligned_alloc");
+    Add({1, Product, 1, 5, Allocating, "ll"}, "calloc");
+    Add({Allocating}, "posix_memalign free strdup strndup _ZdlPv _ZdaPv "
+                      "_ZdlPvm _ZdaPvm __gnat_free");
     Add({Allocating}, "9_M_createERmm 9_M_mutateEmmPKcm", OfString);
 
     Add({Formatting},
@@ -117,7 +128,9 @@ inline const LibraryWork *findLibraryWork(llvm::StringRef Name) {
 
     Add({Microsecond, Argument31, 0, 0, ShortestSleepUs, "i"}, "usleep");
     Add({uint64_t{Microsecond} * 1000000, Argument16, 0, 0, 0, "i"}, "sleep");
-    Add({uint64_t{Microsecond} * ShortestSleepUs}, "nanosleep clock_nanosleep");
+    Add({Microsecond / 1000, Duration, 0, 0, ShortestSleepUs * 1000, "pp"},
+        "nanosleep");
+    Add({uint64_t{Microsecond} * ShortestSleepUs}, "clock_nanosleep");
     return All;
   }();
   auto Found = Prices.find(Name);

@@ -5,7 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <set>
+#include <map>
 
 using namespace llvm;
 
@@ -36,14 +36,33 @@ static bool bearsOnCode(StringRef Word) {
 }
 
 std::string codeFlags(ArrayRef<std::string> Words) {
-  std::string All = "-O0";
-  std::set<StringRef> Kept;
+  SmallVector<StringRef> Each;
   for (StringRef Word : Words)
-    if (Word.starts_with("-O"))
+    if (Word.consume_front("-Wp,"))
+      append_range(Each, split(Word, ','));
+    else
+      Each.push_back(Word);
+  std::string All = "-O0";
+  // By what it sets, since the last word on that holds.
+  std::map<std::string, StringRef> Kept;
+  for (StringRef Word : Each) {
+    StringRef Name = Word.split('=').first;
+    if (Word.starts_with("-O")) {
       All = Word == "-O" ? "-O1" : Word;
-    else if (bearsOnCode(Word))
-      Kept.insert(Word.starts_with("-fprofile") ? Word.split('=').first : Word);
-  for (StringRef Word : Kept)
+    } else if (Word.starts_with("-U")) {
+      Kept.erase("-D" + Name.substr(2).str());
+    } else if (bearsOnCode(Word) && Word != "-m64" && Name != "-flto-jobs") {
+      // These have a path, or a value that means nothing.
+      if (Name.starts_with("-fprofile") || Name == "-DNDEBUG")
+        Word = Name;
+      std::string Key(
+          Name == "-fsanitize" || Name.starts_with("-mllvm") ? Word : Name);
+      if (StringRef(Key).substr(2).starts_with("no-"))
+        Key.erase(2, 3);
+      Kept[Key] = Word;
+    }
+  }
+  for (StringRef Word : make_second_range(Kept))
     (All += ' ') += Word;
   return All;
 }

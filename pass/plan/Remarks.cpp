@@ -89,9 +89,11 @@ private:
                   .Default(std::nullopt);
     if (Reason.contains("-fno-math-errno"))
       Is = Remark::SetsErrno;
-    // A call that sets errno is also reported as any other call is.
+    // A call that sets errno is also reported as any other call is, and what is
+    // read again for the next trip as a value that is no sum.
     if (!Is)
-      IsHopeless |= !Obstacle || Obstacle->Is != Remark::SetsErrno;
+      IsHopeless |= (!Obstacle || Obstacle->Is != Remark::SetsErrno) &&
+                    R.getRemarkName() != "NonReductionValueUsedOutsideLoop";
     else if (!Obstacle)
       Obstacle = {*Is, Reason.split(". ").first.str()};
   }
@@ -133,8 +135,14 @@ static bool rereads(const Loop &L) {
     for (const Instruction &I : *Block) {
       Stores |= isa<StoreInst>(I);
       const auto *Load = dyn_cast<LoadInst>(&I);
-      Rereads |= Load && Load->isSimple() &&
-                 L.isLoopInvariant(Load->getPointerOperand());
+      if (!Load)
+        continue;
+      const bool IsOfOnePlace = L.isLoopInvariant(Load->getPointerOperand());
+      Rereads |= IsOfOnePlace && Load->isSimple();
+      if (!IsOfOnePlace && any_of(Load->users(), [&](const User *U) {
+            return isa<PHINode>(U) && L.contains(cast<PHINode>(U));
+          }))
+        return false;
     }
   return Stores && Rereads;
 }

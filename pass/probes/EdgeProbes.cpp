@@ -30,6 +30,16 @@ Instruction *placeOn(const FlowEdge &Edge) {
       ->getTerminator();
 }
 
+Value *durationAt(Value *Timespec, ProbeBuilder &Builder) {
+  auto Field = [&](int32_t Offset, uint64_t Mask) {
+    return Builder.CreateAnd(
+        Builder.peek(Builder.getInt64Ty(), Timespec, Offset), Mask);
+  };
+  return Builder.CreateAdd(
+      Builder.CreateMul(Field(0, UINT16_MAX), Builder.getInt64(std::nano::den)),
+      Field(sizeof(int64_t), INT32_MAX));
+}
+
 /// Null if there is none, or a function of that name is declared in some other
 /// way.
 Value *amountOf(CallBase &Call, const LibraryWork &Work, bool IsAfter,
@@ -44,13 +54,20 @@ Value *amountOf(CallBase &Call, const LibraryWork &Work, bool IsAfter,
     return Given->getType()->isPointerTy()
                ? Builder.peek(Word, Given, LibraryWork::LengthOffset)
                : nullptr;
+  if (Work.Amount == LibraryWork::Tail)
+    return Builder.CreateAnd(
+        Builder.CreateSub(Builder.peek(Word, Given, LibraryWork::LengthOffset),
+                          Call.getArgOperand(Work.Number + 1)),
+        Work.mask());
+  if (Work.Amount == LibraryWork::Duration)
+    return isa<AllocaInst, GlobalVariable>(Given) ? durationAt(Given, Builder)
+                                                  : nullptr;
   if (!Given->getType()->isIntegerTy())
     return nullptr;
   Given = Builder.CreateZExtOrTrunc(Given, Word);
-  return Work.Amount == LibraryWork::Product
-             ? Builder.CreateMul(Given, Call.getArgOperand(Work.Number - 1))
-         : Work.mask() ? Builder.CreateAnd(Given, Work.mask())
-                       : Given;
+  if (Work.Amount == LibraryWork::Product)
+    Given = Builder.CreateMul(Given, Call.getArgOperand(Work.Number - 1));
+  return Work.mask() ? Builder.CreateAnd(Given, Work.mask()) : Given;
 }
 
 } // namespace

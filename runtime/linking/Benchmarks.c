@@ -16,21 +16,37 @@
 /// Threads that are in the loop. The library's barriers order the accesses.
 static int NumThreads;
 
+/// Words of a State, which the library's header reads in line.
+enum { Overshoot = 1, Iterations = 2 };
+
+/// A loop that gave up has no iterations.
+static int HasFailed;
+
 WRAPPER(16StartKeepRunningEv) {
   // No thread passes the barrier in this call until all have cleared.
   __atomic_add_fetch(&NumThreads, 1, __ATOMIC_RELAXED);
   footfall_start_recording();
   footfall_clear();
   REAL(16StartKeepRunningEv);
-  // The library's header counts this first member down, in line.
-  footfall_count("iterations", *State);
 }
 
 WRAPPER(17FinishKeepRunningEv) {
+  if (!__atomic_load_n(&HasFailed, __ATOMIC_RELAXED))
+    footfall_count("iterations", State[Iterations] + State[Overshoot]);
   REAL(17FinishKeepRunningEv);
   footfall_stop_recording();
   __atomic_sub_fetch(&NumThreads, 1, __ATOMIC_RELAXED);
 }
+
+#define FAILING(Name)                                                          \
+  __attribute__((weak)) void __real__ZN9benchmark5State##Name(void *, void *); \
+  void __wrap__ZN9benchmark5State##Name(void *State, void *Message) {          \
+    __atomic_store_n(&HasFailed, 1, __ATOMIC_RELAXED);                         \
+    __real__ZN9benchmark5State##Name(State, Message);                          \
+  }
+// Before version 1.8, and since.
+FAILING(13SkipWithErrorEPKc)
+FAILING(13SkipWithErrorERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE)
 
 WRAPPER(11PauseTimingEv) {
   REAL(11PauseTimingEv);

@@ -160,7 +160,7 @@ std::string makeLlvmSample(const Profile &P) {
   std::map<StringRef, Samples> Functions;
   forEachBody(P, {.HasNotes = true}, [&](const SolvedBody &B) {
     if (!B.Info.Notes.Marks.empty() && !B.Blocks.empty() &&
-        isPlain(B.Info.Symbol) && P.Functions[B.Function].IsListed)
+        isPlain(B.Info.Symbol))
       Functions[B.Info.Symbol].add(BodyReader(P, Known, B).run());
   });
   std::string Text;
@@ -177,7 +177,7 @@ void writeSymbolOrder(raw_ostream &Out, const Profile &P, MetricId By) {
   StringSet<> Written;
   for (Index F : flatten(P).sorted(P, {By}))
     if (const profile::Function &Each = P.Functions[F];
-        Each.IsInstrumented && isPlain(Each.Symbol) &&
+        Each.IsInstrumented && !Each.IsInlined && isPlain(Each.Symbol) &&
         Written.insert(Each.Symbol).second)
       Out << Each.Symbol << '\n';
 }

@@ -186,20 +186,21 @@ Expected<std::vector<InputFile>> findInputs(ArrayRef<std::string> Paths) {
   return Result;
 }
 
-Expected<Files> findCases(StringRef Directory) {
+Expected<Cases> findCases(StringRef Directory) {
   SmallString<128> Top;
   if (std::error_code Code = sys::fs::real_path(Directory, Top))
     return createStringError(Directory + ": " + Code.message());
   Expected<Files> All = listDirectory(Top, /*Recurse=*/true);
   if (!All)
     return All.takeError();
-  std::set<std::string> Names;
-  for (StringRef Path : *All)
-    Names.emplace(sys::path::parent_path(Path).substr(Top.size() + 1));
+  Cases Names;
+  for (const std::string &Path : *All)
+    Names[sys::path::parent_path(Path).substr(Top.size() + 1).str()].push_back(
+        Path);
   if (Names.contains(""))
     return createStringError(Directory + " has a profile that is of no case; "
                                          "give each case a directory in it");
-  return Files(Names.begin(), Names.end());
+  return Names;
 }
 
 } // namespace footfall::input

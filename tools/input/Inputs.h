@@ -6,6 +6,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
+#include <map>
+
 namespace footfall::input {
 
 struct InputFile {
@@ -18,9 +20,9 @@ struct InputFile {
 llvm::Expected<std::vector<InputFile>>
 findInputs(llvm::ArrayRef<std::string> Paths);
 
-/// The directories below \p Directory that have profiles of their own, relative
-/// to it and in order.
-llvm::Expected<std::vector<std::string>> findCases(llvm::StringRef Directory);
+/// The profiles below \p Directory, by their own directory's path within it.
+using Cases = std::map<std::string, std::vector<std::string>>;
+llvm::Expected<Cases> findCases(llvm::StringRef Directory);
 
 /// Enough to tell its format by. Empty for anything but a regular file, since a
 /// pipe can be read only once.

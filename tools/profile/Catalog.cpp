@@ -158,7 +158,8 @@ void Catalog::addFunction(Body &B, const trace::FunctionInfo &Info) {
     Out.Functions.push_back(
         Function{Info.Symbol.str(), /*Name=*/"", From.Module,
                  positionOf(Info.File, Info.Line), /*IsInstrumented=*/true});
-  if (IsNew)
+  if (!Out.Functions[B.Function].Built &&
+      !(Info.Flags & file::DefinedElsewhere))
     Out.Functions[B.Function].Built = From.Built;
   Out.Functions[B.Function].HasCycles |= !Info.Edges.empty();
   Out.Functions[B.Function].LacksLibraryWork |=

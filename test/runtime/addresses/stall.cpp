@@ -26,7 +26,7 @@
 // ASM: chase({{.*}}) in prog
 // ASM-NEXT: 1 call,
 // ASM: mov %fs:{{.*}} [probe]
-// ASM: {{[0-9,]+ +[0-9.]+ [nu]s}} stall.cpp:{{[0-9]+}} return Table[At]; [inlined fetch]
+// ASM: {{[0-9,]+ +[0-9.]+ [nu]s}} stall.cpp:{{[0-9]+}} return Table[At]; [inlined fetch(
 // ASM-NEXT: {{[0-9.]+ ms +[0-9.]+% +[0-9a-f]+}} add (%r{{.*}},8), %r{{[a-z0-9]+$}}
 //
 // MOVED-DAG: mov %fs:{{.*}} [probe]

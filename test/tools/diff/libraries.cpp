@@ -13,6 +13,7 @@
 // RUN: footfall diff O2.old O2.new | not grep Warning:.*compiler
 // RUN: footfall annotate --metric cycles sleeping O2.new | grep '19.4M .*usleep(size)'
 // RUN: footfall annotate --metric cycles sleeping gcc.new | grep '19.4M .*usleep(size)'
+// RUN: footfall diff --json O2.old O2.new | grep '"name":"napping"[^\[]*"delta":19200000,'
 //
 // A function of the program's own that only has the same name is not priced.
 // RUN: echo 'long send(void *to, int kind, long key) { return 0; }' > own.c
@@ -28,17 +29,20 @@
 #include <cstring>
 #include <fcntl.h>
 #include <string>
+#include <thread>
 #include <unistd.h>
 
 #define WORK extern "C" __attribute__((noinline)) void
 
 static char From[8000], To[8000];
 static volatile long Sink;
+static void *volatile Block;
 
 WORK setting(long size) { memset(From, 'x', size); }
 WORK copying(long size) { memcpy(To, From, size); }
 WORK scanning(const char *text) { Sink = static_cast<long>(strlen(text)); }
 WORK assigning(std::string &to, const std::string &from) { to = from; }
+WORK erasing(std::string &text) { text.erase(16, 1); }
 WORK writing(int file, long size) { Sink = write(file, From, size); }
 WORK reading(int file, long size) { Sink = read(file, To, size); }
 WORK failing(long size) { Sink = read(-1, To, size); }
@@ -47,6 +51,11 @@ WORK guarded(int file, long size) {
   Sink = read(file, To, size) + name[0];
 }
 WORK buffering(FILE *file, long size) { Sink += !fwrite(From, size, 1, file); }
+WORK allocating(long size) { Block = malloc(size * 8); }
+WORK clearing(long size) { Block = calloc(size, 1); }
+WORK napping(long size) {
+  std::this_thread::sleep_for(std::chrono::microseconds(size + 1));
+}
 WORK yielding() { sleep(0); }
 WORK sleeping(unsigned size) { usleep(size); }
 
@@ -58,10 +67,15 @@ int main(int argc, char **argv) {
   scanning(To);
   std::string text;
   assigning(text, To);
+  std::string longer(size + 32, 1);
+  erasing(longer);
   writing(file, size);
   reading(file, size);
   guarded(file, size);
   buffering(fdopen(file, "w"), size);
+  allocating(size);
+  clearing(size);
+  napping(size);
   yielding();
   failing(size);
   sleeping(size);

@@ -10,6 +10,10 @@
 // CHECK: A n^2 n^2 {{.*}} dedupe dedupe.c:
 // CHECK-NEXT: B n n {{.*}} parse
 // CHECK-NEXT: C n n^2 {{.*}} main
+// CHECK: trips self total trips at 800
+// CHECK-NEXT: n^2 n^2 n^2 320k {{.*}} dedupe.c:[[#@LINE+43]] in dedupe
+// CHECK-NEXT: n n n 4.00M {{.*}} in parse
+// CHECK: n n n^2 800 {{.*}} dedupe.c:[[#@LINE+40]] in dedupe
 // CHECK: At 100,000, expect about {{.*}} in all. dedupe will lead
 //
 // RUN: footfall growth $runs --predict 1000 | grep 'parse will lead'

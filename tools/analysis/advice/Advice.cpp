@@ -2,6 +2,7 @@
 // that would remove it, and enough time at stake to be worth that change.
 
 #include "analysis/advice/Advice.h"
+#include "analysis/graph/CallGraph.h"
 #include "analysis/source/Sites.h"
 #include "analysis/threads/Locks.h"
 #include "analysis/totals/Stalls.h"
@@ -41,31 +42,56 @@ void adviseOnStalls(const AdviceInput &In, std::vector<Advice> &Out) {
   }
 }
 
+/// The first stack of a lock's, for as far as that has most of its time.
+std::vector<Index> leadingStack(ArrayRef<LockPath> Paths, uint64_t &Ns) {
+  const uint64_t All = Ns;
+  std::vector<Index> Stack;
+  for (auto [I, Path] : enumerate(Paths)) {
+    if (I && (Path.Depth <= Paths[I - 1].Depth || 2 * Path.all() < All))
+      break;
+    copy_if(Path.Functions, std::back_inserter(Stack),
+            [](Index F) { return F != None; });
+    Ns = Path.all();
+  }
+  return Stack;
+}
+
 void adviseOnLocks(const AdviceInput &In, std::vector<Advice> &Out) {
   const Profile &P = In.P;
+  const std::optional<MetricId> Blame =
+      P.Metrics.findOfWaits(profile::LockBlame);
+  if (!Blame)
+    return;
   for (const LockRow &Lock : sumLocks(P).Rows) {
-    // Down the costliest stack, for as long as that has most of the blame.
-    Advice Found{Advice::Contention, None, {}, Lock.all()};
-    for (auto [I, Path] : enumerate(Lock.Holders)) {
-      if (I && (Path.Depth <= Lock.Holders[I - 1].Depth ||
-                2 * Path.all() < Lock.all()))
-        break;
-      for (Index F : Path.Functions)
-        if (F != None && P.Functions[F].IsInstrumented) {
-          Found.Function = F;
-          Found.Where = P.Functions[F].Start;
-          Found.Other = None;
-        } else if (Found.Other == None) {
-          Found.Other = F;
-        }
-      if (Found.Other != None && Path.Site.File != None)
-        Found.Where = Path.Site;
-      Found.Count = Path.all();
-    }
+    uint64_t BlamedNs = Lock.all();
+    if (BlamedNs < In.LeastNs)
+      break;
+    const std::vector<Index> Stack = leadingStack(Lock.Holders, BlamedNs);
+    // The code to change is where the lock is taken, and so waited for.
+    auto Find = [&](bool HasToWait) {
+      return find_if(reverse(Stack), [&](Index F) {
+        return P.Functions[F].IsInstrumented &&
+               (!HasToWait || any_of(Lock.Waiters, [&](const LockPath &Path) {
+                 return is_contained(Path.Functions, F);
+               }));
+      });
+    };
+    auto Taker = Find(true) == Stack.rend() ? Find(false) : Find(true);
+    if (Taker == Stack.rend())
+      continue;
+    Advice Found{Advice::Contention, *Taker, P.Functions[*Taker].Start,
+                 Lock.all(), BlamedNs};
+    Found.Other = Taker == Stack.rbegin() ? None : Taker[-1];
+    uint64_t Most = 0;
+    for (const Arc &A : buildCallGraph(P, Detail::BySite, {*Taker}))
+      if (A.Caller == *Taker && A.Callee == Found.Other &&
+          A.Total[*Blame] >= Most) {
+        Most = A.Total[*Blame];
+        Found.Where = A.Site;
+      }
     if (Lock.Is == LockRow::Variable)
       Found.Detail = Lock.Name;
-    if (Found.Function != None)
-      Out.push_back(std::move(Found));
+    Out.push_back(std::move(Found));
   }
 }
 

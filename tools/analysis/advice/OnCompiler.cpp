@@ -7,6 +7,7 @@
 #include "analysis/totals/UserCode.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -54,7 +55,8 @@ public:
     for (const profile::Unit &U : P.Graphs->Units)
       for (auto [I, B] : enumerate(U.Bodies))
         // Functions that have been joined since are passed over.
-        if (B.Function < P.Functions.size() && CallsBriefly[B.Function] &&
+        if (B.NumSites && B.Function < P.Functions.size() &&
+            CallsBriefly[B.Function] &&
             P.Functions[B.Function].Symbol == U.Packed.symbol(I) &&
             !hasFlag(P.Functions[B.Function], "-O0")) {
           // The linker keeps one copy.
@@ -78,7 +80,10 @@ private:
   bool isBrief(Index F) {
     const FlatRow &Row = In.Figures.Rows[F];
     return Row.calls() * CallNs >= In.LeastNs && !Row.IsRecursive &&
-           Users.has(F) && Row.mean(In.Time) <= BriefNs &&
+           // std::function calls a lambda through one of the library's.
+           (Users.has(F) ||
+            StringRef(P.Functions[F].Symbol).contains("9_M_invoke")) &&
+           Row.mean(In.Time) <= BriefNs &&
            Row.mean(metric::Cycles) <= BriefCycles;
   }
 
@@ -86,6 +91,11 @@ private:
     return any_of(B.InUnit->Bodies, [&](const profile::Body &Other) {
       return Other.Function == Callee;
     });
+  }
+
+  bool isMainFile(Index File) const {
+    return File != None &&
+           sys::path::extension(P.Files[File].Path).starts_with(".c");
   }
 
   /// Nothing if there is no telling why the call is still there.
@@ -99,10 +109,13 @@ private:
         return {{Advice::NotInlined, R.Reason}};
     const profile::Function &From = P.Functions[B.Function],
                             &To = P.Functions[Callee];
-    // The rewriter's units are only a part of a file each.
-    if (isDefinedBeside(B, Callee) || hasFlag(From, "-flto") ||
-        (B.InUnit->Info.IsRewritten && From.Start.File == To.Start.File) ||
-        !From.Built || From.Built->Flags.empty())
+    // The rewriter's units also list what they call.
+    const bool IsBeside =
+        B.InUnit->Info.IsRewritten
+            ? From.Start.File == To.Start.File || !isMainFile(To.Start.File)
+            : isDefinedBeside(B, Callee);
+    if (IsBeside || hasFlag(From, "-flto") || !From.Built ||
+        From.Built->Flags.empty())
       return std::nullopt;
     return {{Advice::OtherUnit, ""}};
   }

@@ -9,6 +9,9 @@
 #include "analysis/source/Sites.h"
 #include "analysis/totals/UserCode.h"
 
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
+
 using namespace llvm;
 
 namespace footfall::analysis {
@@ -25,34 +28,43 @@ constexpr uint64_t ForWhatIsMeant = 5;
 
 enum Work : uint8_t { Copy, Shift, Allocate, Free, Grow, SystemCall, NumWorks };
 
-/// NumWorks for none.
+bool hasAny(StringRef Name, std::initializer_list<StringRef> Parts) {
+  return any_of(Parts, [&](StringRef Part) { return Name.contains(Part); });
+}
+
+/// For a symbol or a name of the C++ library's. NumWorks for none.
+Work workOfContainer(StringRef Name) {
+  if (hasAny(Name, {"_M_realloc_", "_M_rehash", "_M_mutate", "_slow_path"}))
+    return Grow;
+  return hasAny(Name, {"_M_copy", "_M_assign", "__uninitialized_copy_a"})
+             ? Copy
+             : NumWorks;
+}
+
 Work workOf(const profile::Function &F, bool IsUsers) {
   const StringRef Symbol = F.Symbol;
-  auto HasAny = [&](std::initializer_list<StringRef> Parts) {
-    return any_of(Parts, [&](StringRef Part) { return Symbol.contains(Part); });
-  };
-  // A copy constructor, or its assignment.
-  if (Symbol.starts_with("_ZN") &&
-      HasAny({"C1ERKS", "C2ERKS", "aSERKS", "9_M_assignERKS"}))
+  static const Regex CopiesItsLike("^_ZN.*(C[12]|aS)ERKS[0-9A-Z]*_$");
+  if (Symbol.contains("ERKS") && CopiesItsLike.match(Symbol))
     return Copy;
   if (IsUsers)
     return NumWorks;
-  if (Symbol.starts_with("realloc") ||
-      HasAny({"_M_realloc_", "_M_rehash", "9_M_mutate", "_slow_path"}))
-    return Grow;
+  if (Work Is = workOfContainer(Symbol); Is != NumWorks)
+    return Is;
   if (isAllocator(F))
-    return HasAny({"free", "_Zd"}) ? Free : Allocate;
-  if (HasAny({"9_M_createERmm"}))
-    return Allocate;
-  if (HasAny({"_ZNSo5flushEv", "_ZSt4endl"}))
-    return SystemCall;
-  for (StringRef Name : {"read", "write", "pread", "pwrite", "pread64",
-                         "pwrite64", "__read_chk", "send", "recv", "fflush"})
-    if (Symbol == Name)
-      return SystemCall;
-  return Symbol == "memcpy" || Symbol == "__memcpy_chk"     ? Copy
-         : Symbol == "memmove" || Symbol == "__memmove_chk" ? Shift
-                                                            : NumWorks;
+    return Symbol.starts_with("realloc")     ? Grow
+           : hasAny(Symbol, {"free", "_Zd"}) ? Free
+                                             : Allocate;
+  return StringSwitch<Work>(Symbol)
+      .EndsWith("9_M_createERmm", Allocate)
+      .EndsWith("8_M_eraseEmm", Shift)
+      .Cases("memcpy", "mempcpy", "__memcpy_chk", Copy)
+      .Cases("memmove", "__memmove_chk", Shift)
+      .StartsWith("_ZSt4endl", SystemCall)
+      .Cases("_ZNSo5flushEv", "fflush", "read", "write", "__read_chk",
+             SystemCall)
+      .Cases("pread", "pwrite", "pread64", "pwrite64", SystemCall)
+      .Cases("send", "recv", SystemCall)
+      .Default(NumWorks);
 }
 
 struct Line {
@@ -83,6 +95,7 @@ public:
   void run(std::vector<Advice> &Out) {
     for (auto [I, F] : enumerate(P.Functions))
       Works.push_back(workOf(F, Users.has(I)));
+    append_range(InlinedWorks, map_range(P.InlinedNames, workOfContainer));
     readContexts();
     readAmounts();
     readHeap();
@@ -103,20 +116,35 @@ private:
             userLineOf(P, {By.Site, By.InlinedSite})};
   }
 
+  /// What the container was doing, if inlined code of its made the call.
+  Work workAt(const profile::Context &C) const {
+    Work Is = Works[C.Function];
+    for (Index At = C.InlinedSite; At != None; At = P.InlinedSites[At].Outer) {
+      const Work Outer = InlinedWorks[P.InlinedSites[At].InlinedFrom];
+      if (Outer == Grow || (Outer == Copy && Is == Shift))
+        Is = Outer;
+    }
+    return Is;
+  }
+
   void readContexts() {
     for (Index I = 0; I != P.Contexts.size();) {
       const profile::Context &C = P.Contexts[I];
+      // What samples found inside a library has no calls, and no line.
       if (C.Function == None || Works[C.Function] == NumWorks ||
-          P.Contexts[C.Parent].Function == None) {
+          !P.self(I)[metric::Calls] || P.Contexts[C.Parent].Function == None) {
         ++I;
         continue;
       }
       UserCode::Caller By = Users.callerOf({C.Parent, C.Site, C.InlinedSite});
-      const Work Is = Works[C.Function];
+      const Work Own = Works[C.Function], Is = workAt(C);
       Line &To = Lines[keyOf(By)];
       for (Line::Sum *Sum : {&To.Of[Is], &All[Is]}) {
-        Sum->Calls += P.self(I)[metric::Calls];
         Sum->Ns += P.total(I)[In.Time];
+        // A container grows once for each block that it allocates.
+        if (Is == Grow && Own != Grow && Own != Allocate)
+          continue;
+        Sum->Calls += P.self(I)[metric::Calls];
         Sum->Callee = C.Function;
       }
       if (Is == Copy || Is == Shift)
@@ -140,11 +168,13 @@ private:
       for (auto [Call, Site, G] :
            zip_first(B.calls(), B.Info.Sites, B.Of.Gauges)) {
         auto It = Lines.find({B.Function, userLineOf(P, G.At)});
-        const Work Is = Call.Bytes && It != Lines.end()
-                            ? workOf({Site.Name.str()}, /*IsUsers=*/false)
-                            : NumWorks;
+        Work Is = Call.Bytes && It != Lines.end()
+                      ? workOf({Site.Name.str()}, /*IsUsers=*/false)
+                      : NumWorks;
         if (Is == NumWorks)
           continue;
+        if (Is == Shift && !It->second.Of[Shift].Calls)
+          Is = Copy;
         It->second.Of[Is].Bytes += Call.Bytes.value_or(0);
         It->second.Of[Is].CallsWithBytes += Call.Count;
       }
@@ -186,7 +216,8 @@ private:
     if (L.Blocks ? 3 * L.Regrown > L.Blocks : 2 * Grown.Ns > Here.StakeNs) {
       Set(Advice::Regrowths, L.Blocks ? L.Regrown : Grown.Calls);
       // Some programs get all of their blocks from realloc.
-      IsMeant = !L.Blocks && isAllocator(P.Functions[Grown.Callee]);
+      IsMeant = !L.Blocks && Grown.Callee != None &&
+                P.Functions[Grown.Callee].Symbol == "realloc";
     } else if (Moved.Calls >= FewestCalls &&
                (IsMoving || 2 * Moved.Calls >= Made.Calls)) {
       Set(IsCopy ? Advice::Copies : Advice::Shifts, Moved.Calls);
@@ -222,8 +253,8 @@ private:
   const AdviceInput &In;
   const Profile &P;
   UserCode Users;
-  /// By function.
-  std::vector<Work> Works;
+  /// By function, and by inlined name.
+  std::vector<Work> Works, InlinedWorks;
   std::map<Key, Line> Lines;
   std::array<Line::Sum, NumWorks> All;
 };

@@ -2,6 +2,10 @@
 // flags of whichever file came first. Neither is a change of the build.
 
 #include "analysis/diff/DiffBuilds.h"
+#include "analysis/totals/UserCode.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
 
 #include <set>
 
@@ -67,7 +71,36 @@ std::vector<Index> probedOnlyIn(const Diff &D, Side S, MetricId Of) {
   return Ids;
 }
 
-bool haveLittleInCommon(const Diff &D) {
+/// Nothing if a side has no function of the user's but main, or no sources.
+static std::optional<bool> shareUsersCode(const Diff &D) {
+  Sides<StringSet<>> Files;
+  Sides<bool> HasOwn{};
+  for (Side S : BothSides) {
+    const Profile &P = *D.Both[S];
+    UserCode Users(P);
+    for (Index F = 0; F != D.numFunctions(); ++F) {
+      const profile::Function *Own = D.function(S, F);
+      if (!Own || !Own->IsInstrumented || !Users.has(F))
+        continue;
+      if (Own->Start.File != None)
+        Files[S].insert(sys::path::filename(P.Files[Own->Start.File].Path));
+      // Start-up code is in every program.
+      if (Own->Name == "main" || Own->Start.File == None)
+        continue;
+      HasOwn[S] = true;
+      if (D.function(otherSide(S), F))
+        return true;
+    }
+  }
+  if (!HasOwn.Old || !HasOwn.New)
+    return std::nullopt;
+  return any_of(Files.Old.keys(),
+                [&](StringRef Name) { return Files.New.contains(Name); });
+}
+
+bool areOfDifferentPrograms(const Diff &D) {
+  if (std::optional<bool> Share = shareUsersCode(D))
+    return !*Share;
   constexpr size_t Fewest = 5;
   Sides<size_t> NumOwn;
   size_t NumShared = 0;

@@ -22,8 +22,10 @@ std::optional<BuildChange> findBuildChange(const Diff &D);
 /// Those that ran on both sides, but whose calls, or cycles, only \p S counted.
 std::vector<Index> probedOnlyIn(const Diff &D, Side S, MetricId Of);
 
-/// Whether nearly all that ran on either side is its own.
-bool haveLittleInCommon(const Diff &D);
+/// Where both have probes: whether they share no source file, and no function
+/// of the user's but main. Otherwise, whether nearly all that ran on either
+/// side is its own.
+bool areOfDifferentPrograms(const Diff &D);
 
 } // namespace footfall::analysis
 

@@ -298,7 +298,7 @@ private:
         add("empty", (D.Both[S]->LeftOut ? "The filters left nothing of "
                                          : "No function ran in ") +
                          nameOf(S));
-    if (haveLittleInCommon(D))
+    if (areOfDifferentPrograms(D))
       add("programs", "Few functions are in both profiles. They may be of "
                       "different programs, or one may lack symbols");
   }

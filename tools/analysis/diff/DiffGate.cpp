@@ -30,9 +30,9 @@ std::string findMismatch(const Diff &D) {
         return formatv("{0} has {1} only in {2}", D.function(Ids[0]).label(),
                        Of == metric::Calls ? "probes" : "block granularity",
                        nameOf(S));
-  return haveLittleInCommon(D) ? "the profiles seem to be of different "
-                                 "programs: few functions are in both"
-                               : "";
+  return areOfDifferentPrograms(D) ? "the profiles seem to be of different "
+                                     "programs: few functions are in both"
+                                   : "";
 }
 
 Expected<Verdict> judge(const Diff &D, GrowthLimit Limit, GateRules Rules) {
@@ -54,6 +54,11 @@ Expected<Verdict> judge(const Diff &D, GrowthLimit Limit, GateRules Rules) {
       !Cause.empty())
     return createStringError("--fail-above cannot be judged, because " + Cause +
                              "; if that is meant, add --allow-other-build");
+  for (Side S : BothSides)
+    if (Rules.IsForEachIteration && !D.Both[S]->Metrics.find(Iterations) &&
+        D.Both[otherSide(S)]->Metrics.find(Iterations))
+      return createStringError("--fail-above cannot be judged, because " +
+                               nameOf(S) + " did not finish its timed loop");
   Change Total = totalToJudge(D, Rules);
   // A program need not wait, or do what its own metric counts. But one that did
   // nothing was not measured.

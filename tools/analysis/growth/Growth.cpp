@@ -134,16 +134,4 @@ Growth GrowthSeries::finish(const Diff &Last, uint64_t Later) const {
   return Result;
 }
 
-bool areOfDifferentPrograms(const Diff &D) {
-  size_t NumOwn = 0, NumAbsent = 0;
-  for (Index F = 0; F != D.numFunctions(); ++F)
-    if (const profile::Function &Old = D.Both.Old->Functions[F];
-        D.ran(Side::Old, F) && Old.Name != "main" &&
-        (Old.IsInstrumented || !D.Both.Old->hasProbes())) {
-      ++NumOwn;
-      NumAbsent += !D.function(Side::New, F);
-    }
-  return 2 * NumAbsent > NumOwn;
-}
-
 } // namespace footfall::analysis

@@ -63,10 +63,6 @@ private:
   std::map<LoopKey, std::vector<Figures>> ByLoop;
 };
 
-/// Whether most of the old side's own functions are not in the new side's
-/// build.
-bool areOfDifferentPrograms(const Diff &D);
-
 } // namespace footfall::analysis
 
 #endif

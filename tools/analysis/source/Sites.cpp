@@ -8,7 +8,7 @@ namespace footfall::analysis {
 
 static bool isUsers(const Profile &P, profile::Position Where) {
   return Where.File != None && Where.Line &&
-         !StringRef(P.Files[Where.File].Path).contains("/c++/");
+         !StringRef(P.Files[Where.File].Path).contains("/include/c++/");
 }
 
 profile::Position userLineOf(const Profile &P, profile::CallSite At) {

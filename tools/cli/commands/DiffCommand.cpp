@@ -6,6 +6,7 @@
 #include "input/Inputs.h"
 #include "report/diff/Diff.h"
 #include "report/diff/DiffCases.h"
+#include "report/format/Units.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -106,7 +107,8 @@ public:
                                              "profile or a directory");
     return Rules.IsForEachIteration
                ? compareEach()
-               : compare([&](const Diff &D) { return show(D, *Map); });
+               : compare({{Paths.Old}, {Paths.New}},
+                         [&](const Diff &D) { return show(D, *Map); });
   }
 
   int waitStatus() const override {
@@ -114,6 +116,8 @@ public:
   }
 
 private:
+  using Files = Sides<std::vector<std::string>>;
+
   Error readLimits() {
     for (StringRef Word : LimitWords) {
       auto [Name, Amount] =
@@ -131,8 +135,8 @@ private:
     return Error::success();
   }
 
-  Error compare(function_ref<Error(const Diff &)> Use) {
-    if (Error E = load())
+  Error compare(const Files &From, function_ref<Error(const Diff &)> Use) {
+    if (Error E = load(From))
       return E;
     Expected<MetricId> Metric = chooseMetric();
     if (!Metric)
@@ -147,35 +151,44 @@ private:
   }
 
   Error compareEach() {
-    const Sides<std::string> Tops = Paths;
-    std::map<std::string, Sides<bool>> Names;
+    if (!Functions.empty() || ViewName != "flat" || Limit)
+      return createStringError("--each has a row for every case; compare one "
+                               "case to use --function, --view or --limit");
+    std::map<std::string, Files> Names;
     for (Side S : BothSides) {
-      Expected<std::vector<std::string>> Own = input::findCases(Tops[S]);
+      Expected<input::Cases> Own = input::findCases(Paths[S]);
       if (!Own)
         return Own.takeError();
-      for (const std::string &Name : *Own)
-        Names[Name][S] = true;
+      for (auto &[Name, Its] : *Own)
+        Names[Name][S] = std::move(Its);
     }
-    if (none_of(make_second_range(Names),
-                [](Sides<bool> Has) { return Has.Old && Has.New; }))
-      return createStringError("OLD and NEW have no directory in common");
     std::vector<report::DiffCase> Cases;
-    for (const auto &[Name, Has] : Names) {
-      Cases.push_back({Name, Has.Old ? Mark::Gone : Mark::New});
-      if (!Has.Old || !Has.New)
+    size_t NumShared = 0, NumRefused = 0;
+    for (const auto &[Name, Its] : Names) {
+      report::DiffCase &Case = Cases.emplace_back(
+          report::DiffCase{Name, Its.New.empty() ? Mark::Gone : Mark::New});
+      if (Its.Old.empty() || Its.New.empty())
         continue;
-      Paths = {Tops.Old + "/" + Name, Tops.New + "/" + Name};
+      ++NumShared;
       if (Error E =
-              compare([&](const Diff &D) { return fillIn(Cases.back(), D); }))
-        return createStringError(Name + ": " + toString(std::move(E)));
+              compare(Its, [&](const Diff &D) { return fillIn(Case, D); })) {
+        Case.Is = Mark::Changed;
+        Case.Refusal = toString(std::move(E));
+        ++NumRefused;
+      }
     }
+    if (!NumShared)
+      return createStringError("OLD and NEW have no directory in common");
     if (Json)
       report::printCasesJson(outs(), Cases);
     else
       report::printCases(*makeWriter(), Cases);
     if (std::unique_ptr<report::DiffWriter> Alerts = makeAlertWriter())
       report::printCasesVerdict(*Alerts, Cases, /*ShowsPass=*/false);
-    return Error::success();
+    return NumRefused
+               ? createStringError(report::formatCount(NumRefused, "case") +
+                                   " could not be compared")
+               : Error::success();
   }
 
   Error fillIn(report::DiffCase &Case, const Diff &D) {
@@ -201,10 +214,10 @@ private:
     return report::makeTextWriter({errs()});
   }
 
-  Error load() {
-    Inputs.Files.Paths = {Paths.New};
+  Error load(const Files &From) {
+    Inputs.Files.Paths = From.New;
     Inputs.Files.TimedLines = input::Lines::Own;
-    if (Error E = Inputs.loadFiltered(Paths.Old).moveInto(Loaded))
+    if (Error E = Inputs.loadFiltered(From.Old).moveInto(Loaded))
       return E;
     if (!Json) {
       Output.label(*Loaded.Old);

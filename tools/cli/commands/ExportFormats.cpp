@@ -165,6 +165,8 @@ Expected<Writer> prepareLlvmSample(ExportRequest &R) {
     return createStringError(
         "no function that ran has its blocks counted in clang's terms; build "
         "with footfall-cc or footfall-c++, and --footfall-granularity=block");
+  if (R.P.LeftOut)
+    warn("the compiler will take what the filters left out for cold");
   return [Text = std::move(Text)](raw_ostream &Out) { Out << Text; };
 }
 

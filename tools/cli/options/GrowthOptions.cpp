@@ -1,6 +1,7 @@
 // Only two runs are in memory at a time.
 
 #include "cli/options/GrowthOptions.h"
+#include "analysis/diff/DiffBuilds.h"
 #include "analysis/diff/DiffGate.h"
 #include "analysis/heap/HeapSites.h"
 #include "analysis/totals/Lookup.h"

@@ -69,7 +69,7 @@ public:
                       formatCount(A.Count), formatCount(A.OutOf, "allocation")),
               "Keep one buffer outside the loop, or put it on the stack."};
     case Advice::Allocations:
-      return {"allocations", "Much of the time goes on small allocations.",
+      return {"allocations", "Much of the time goes on allocating.",
               "It made " + formatCount(A.Count, "allocation") + ".",
               "Reuse the blocks, keep the objects by value, or take them from "
               "an arena."};

@@ -1,6 +1,7 @@
 // A case keeps only what its row needs, since its profiles may be large.
 
 #include "report/diff/DiffCases.h"
+#include "analysis/diff/DiffCaveats.h"
 #include "report/diff/DiffFigures.h"
 #include "report/format/Units.h"
 #include "report/json/JsonFields.h"
@@ -14,7 +15,7 @@ using footfall::analysis::Verdict;
 namespace footfall::report {
 
 static bool isCompared(const DiffCase &C) {
-  return C.Is != Mark::Gone && C.Is != Mark::New;
+  return C.Is != Mark::Gone && C.Is != Mark::New && C.Refusal.empty();
 }
 
 static double eachOf(const DiffCase &C, Side S) {
@@ -39,6 +40,8 @@ DiffCase DiffCase::of(std::string Name, const Diff &D,
       New.Culprit = D.function(F).label();
     }
   }
+  for (const analysis::Caveat &Each : findCaveats(D))
+    New.Warnings.push_back(Each.Text);
   if (!Gate)
     return New;
   New.Verdict = Gate->Is;
@@ -50,13 +53,17 @@ DiffCase DiffCase::of(std::string Name, const Diff &D,
 }
 
 void printCases(DiffWriter &To, ArrayRef<DiffCase> Cases) {
-  const std::string Unit = find_if(Cases, isCompared)->Of.Name;
+  const DiffCase *First = find_if(Cases, isCompared);
+  const std::string Unit = First == Cases.end() ? "" : First->Of.Name;
   DiffTable Shown{
       {"", "old " + Unit, "new", "change", "gate"}, "case", "grew most"};
   for (const DiffCase &C : Cases) {
-    Table::Row Row{
-        {signOf(C.Is).str(), "-", "-", C.Is == Mark::Gone ? "gone" : "new", ""},
-        C.Name};
+    Table::Row Row{{signOf(C.Is).str(), "-", "-",
+                    !C.Refusal.empty()   ? "-"
+                    : C.Is == Mark::Gone ? "gone"
+                                         : "new",
+                    C.Refusal.empty() ? "" : "REFUSED"},
+                   C.Name};
     if (isCompared(C))
       Row.Figures = {signOf(C.Is).str(),
                      formatEachCall(C.Of, eachOf(C, Side::Old)),
@@ -80,7 +87,13 @@ void printCasesVerdict(DiffWriter &To, ArrayRef<DiffCase> Cases,
   size_t NumJudged = 0, NumFailed = 0;
   for (const DiffCase &C : Cases) {
     NumJudged += C.Verdict.has_value();
-    NumFailed += !C.Failed.empty();
+    NumFailed += !C.Failed.empty() || !C.Refusal.empty();
+    if (!C.Refusal.empty())
+      To.paragraph({{"REFUSED: "}, literal(C.Name), {": "}, literal(C.Refusal)},
+                   Ink::Hot);
+    for (const std::string &Text : C.Warnings)
+      To.paragraph({{"Warning: "}, literal(C.Name), {": " + Text + "."}},
+                   Ink::Warm);
     if (!C.Failed.empty())
       To.paragraph({{"FAILED: "},
                     literal(C.Name),
@@ -113,6 +126,8 @@ void printCasesJson(raw_ostream &Stream, ArrayRef<DiffCase> Cases) {
       Row.text("verdict", wordFor(C.Verdict.value_or(Verdict::Passed)),
                C.Verdict.has_value());
       Row.texts("failed", C.Failed);
+      Row.text("refusal", C.Refusal, !C.Refusal.empty());
+      Row.texts("warnings", C.Warnings);
       Row.flag("slower", C.IsSlower);
     });
   }

@@ -22,6 +22,10 @@ struct DiffCase {
   /// The metrics whose limits it passed.
   std::vector<std::string> Failed;
   bool IsSlower = false;
+  /// The texts of its caveats.
+  std::vector<std::string> Warnings;
+  /// Why it has nothing more, if both sides have it.
+  std::string Refusal;
 
   static DiffCase of(std::string Name, const analysis::Diff &D,
                      const std::optional<analysis::Gate> &Gate,

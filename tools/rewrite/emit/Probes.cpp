@@ -187,21 +187,27 @@ void ProbeWriter::countWork(uint32_t Counter,
                             const instrument::LibraryWork &Work, bool HasResult,
                             RegisterSet Live) {
   using enum instrument::LibraryWork::Source;
-  bool HasAmount = Work.Amount == Result ? HasResult : Work.Amount != Nothing;
+  bool HasAmount = Work.Amount == Result
+                       ? HasResult
+                       : Work.Amount != Nothing && Work.Amount != Duration;
   Register From = HasResult ? Rax : Arguments[Work.Number];
-  Register Factor = Work.Amount == Product ? Arguments[Work.Number - 1] : From;
+  Register Factor = Work.Amount == Product ? Arguments[Work.Number - 1]
+                    : Work.Amount == Tail  ? Arguments[Work.Number + 1]
+                                           : From;
   Scratch S =
       borrow(Live, {HasAmount || Held ? 2U : 1U, setOf(From) | setOf(Factor)});
   Register Spare = S[0], Node = S[HasAmount || Held];
   Operand Place{Node, abi::counterOffset(Counter)};
   provideNode(Spare, Node);
   if (HasAmount) {
-    if (Work.Amount == Length)
+    if (Work.Amount == Length || Work.Amount == Tail)
       Out.load({From, instrument::LibraryWork::LengthOffset}, Spare);
     else
       Out.lea({From, HasResult}, Spare);
     if (Work.Amount == Product)
       Out.multiply(Factor, Spare);
+    if (Work.Amount == Tail)
+      Out.subtract(Operand::of(Factor), Spare);
     if (Work.mask())
       Out.andNumber(Work.mask(), Operand::of(Spare));
     Out.shiftRight(Work.Shift, Spare);

@@ -133,6 +133,32 @@ APART void regrowing() {
   }
 }
 
+APART void pushing() {
+  for (int i = 0; i < 300'000; i++) {
+    std::vector<int> all;
+    all.reserve(FOLLOWED ? 40 : 0);
+    for (int j = 0; j < 40; j++)
+      all.push_back(j); // pushing: regrowth
+    sink = all[size % 40];
+  }
+}
+
+APART void flip(std::vector<char> &all) {
+#if FOLLOWED
+  for (char &each : all)
+    each ^= 5;
+#else
+  for (size_t i = 0; i < all.size(); i++) // flipping: vectorisation
+    all[i] ^= 5;
+#endif
+}
+
+void flipping() {
+  std::vector<char> all(size);
+  for (int i = 0; i < 20'000; i++)
+    flip(all);
+}
+
 APART long chase(const unsigned *next, long steps) {
   unsigned at = 0;
   while (steps--)
@@ -159,7 +185,7 @@ APART void writing() {
 
 std::mutex ledger;
 
-APART long audit() { // locking: lock
+APART long audit() {
   for (long i = 0; i < 3'000'000; i++)
     asm volatile("");
   return sink;
@@ -169,7 +195,7 @@ APART void post() {
   for (int i = 0; i < 50; i++) {
     const long early = FOLLOWED ? audit() : 0;
     const std::lock_guard held(ledger);
-    sink = FOLLOWED ? early : audit();
+    sink = FOLLOWED ? early : audit(); // locking: lock
   }
 }
 
@@ -198,6 +224,19 @@ APART void histogram() {
   sink = counts[1];
 }
 
+struct Reader {
+  APART explicit Reader(const std::vector<int> &all) {
+    for (int i = 0; i < 1000; i++)
+      sink = all[0];
+  }
+};
+
+void constructing() {
+  const std::vector<int> all(size);
+  for (int i = 0; i < 100'000; i++)
+    const Reader each(all);
+}
+
 Shape *volatile shapes[] = {new Shape, square};
 
 APART void varied() {
@@ -207,13 +246,15 @@ APART void varied() {
 
 int main(int, char **argv) {
   const std::map<std::string, void (*)()> all{
-      {"inlining", inlining},     {"indirect", indirect},
-      {"reordering", reordering}, {"aliasing", aliasing},
-      {"copying", copying},       {"shifting", shifting},
-      {"temporary", temporary},   {"regrowing", regrowing},
-      {"stalling", stalling},     {"writing", writing},
-      {"locking", locking},       {"recurrence", recurrence},
-      {"histogram", histogram},   {"varied", varied}};
+      {"inlining", inlining},        {"indirect", indirect},
+      {"reordering", reordering},    {"aliasing", aliasing},
+      {"copying", copying},          {"shifting", shifting},
+      {"temporary", temporary},      {"regrowing", regrowing},
+      {"stalling", stalling},        {"writing", writing},
+      {"locking", locking},          {"recurrence", recurrence},
+      {"histogram", histogram},      {"varied", varied},
+      {"pushing", pushing},          {"flipping", flipping},
+      {"constructing", constructing}};
   for (char **name = argv + 1; *name; name++)
     all.at (*name)();
 }
