@@ -86,8 +86,8 @@ Turn::Turn() : IsOutermost(!HasTurn) {
   if (!IsOutermost)
     return;
   if ((Waiter = Current == Role::Kept ? ThisThread : nullptr)) {
-    __atomic_store_n(&Waiter->IsInOverhead, true, __ATOMIC_RELAXED);
     Start = readClock();
+    __atomic_store_n(&Waiter->OverheadSince, Start, __ATOMIC_RELAXED);
   }
   if (uint32_t Seen = Free; !__atomic_compare_exchange_n(
           &Lock, &Seen, Taken, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
@@ -105,7 +105,7 @@ Turn::~Turn() {
     wakeWaiter(Lock);
   if (Waiter) {
     Waiter->OverheadNs += larger(readClock(), Start) - Start;
-    __atomic_store_n(&Waiter->IsInOverhead, false, __ATOMIC_RELEASE);
+    __atomic_store_n(&Waiter->OverheadSince, 0, __ATOMIC_RELEASE);
   }
 }
 

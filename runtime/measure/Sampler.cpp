@@ -73,6 +73,13 @@ void exclude(Ref Record, uint64_t Weight) {
   }
 }
 
+/// What is yet to be taken off its time, with any spell that it is in.
+uint64_t overheadOf(const Watched &W, uint64_t Now) {
+  uint64_t Since = __atomic_load_n(&W.Of->OverheadSince, __ATOMIC_ACQUIRE);
+  return W.Of->OverheadNs - W.OverheadNs +
+         (Since ? Now - smaller(Now, Since) : 0);
+}
+
 bool isStopped(char State) { return State == 'T' || State == 't'; }
 
 uint64_t kernelLag() {
@@ -285,7 +292,8 @@ bool Sampler::visit(Watched &W, uint64_t Now, Census &Threads) {
     // It was not there at the last tick, however long ago that was.
     if (Thread::isLive(W.Tenure))
       Weight = smaller(Weight,
-                       larger(2 * LongestInterval, W.Files.schedule().RanNs));
+                       larger(2 * LongestInterval, W.Files.schedule().RanNs) +
+                           overheadOf(W, Now));
   }
   if (!Thread::isLive(W.Tenure))
     return false;
@@ -338,10 +346,14 @@ void Sampler::follow(Watched &W, uint64_t PassedNs) {
 /// False if the thread is on the profiler's business, or has done nothing else.
 bool Sampler::leaveOutOverhead(Watched &W, uint64_t &Weight) {
   W.CarriedNs += Weight;
-  if (__atomic_load_n(&W.Of->IsInOverhead, __ATOMIC_ACQUIRE))
+  if (__atomic_load_n(&W.Of->OverheadSince, __ATOMIC_ACQUIRE))
     return false;
-  uint64_t Overhead = smaller(W.CarriedNs, W.Of->OverheadNs - W.OverheadNs);
-  W.OverheadNs += Overhead;
+  uint64_t All = W.Of->OverheadNs - W.OverheadNs,
+           Overhead = smaller(W.CarriedNs, All);
+  // Only what came after this visit's time is left for the next one.
+  W.OverheadNs +=
+      All -
+      (All > Overhead ? smaller(All - Overhead, readClock() - W.VisitedAt) : 0);
   Weight = W.CarriedNs - Overhead;
   W.CarriedNs = 0;
   return Weight;

@@ -267,8 +267,7 @@ void resetThreadsInChild() {
   T->NumThreads = 1;
   T->Memory = {};
   T->Stream = T->Pools = T->Log = T->NumLent = 0;
-  T->IsInOverhead = false;
-  T->OverheadNs = T->EndedRanNs = T->Credit = 0;
+  T->OverheadSince = T->OverheadNs = T->EndedRanNs = T->Credit = 0;
   T->Newest = {};
   prepend(arena::roots().Threads, *T);
   goLive(*T);

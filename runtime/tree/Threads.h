@@ -33,10 +33,10 @@ struct Thread : image::Thread {
   uint64_t CursorAddress;
   /// Whether it is the thread that the process began with.
   bool IsInitial;
-  /// The time that it has spent on the profiler's business, and whether it is
-  /// at that now. The flag is cleared with release, after the sum has grown.
-  uint64_t OverheadNs;
-  bool IsInOverhead;
+  /// The time that it has spent on the profiler's business, and when its
+  /// present spell of that began, or zero. The second is cleared with release,
+  /// after the sum has grown.
+  uint64_t OverheadNs, OverheadSince;
   /// The processor time of all the threads that have ended in it.
   uint64_t EndedRanNs;
   /// Zero until it has a timeline.
