@@ -7,6 +7,7 @@ find_library(FOOTFALL_CLANG_OPTIONS NAMES libclangOptions.a libclangDriver.a
 # Linked statically: loading LLVM's shared library would slow every compile.
 add_library(footfall_driver STATIC
   Ancestors.cpp
+  Become.cpp
   Command.cpp
   CompilerCache.cpp
   ConfigureChecks.cpp
@@ -34,6 +35,7 @@ endfunction()
 
 add_wrapper(footfall-cc Main.cpp FOOTFALL_CLANG_SUFFIX="")
 add_wrapper(footfall-c++ Main.cpp FOOTFALL_CLANG_SUFFIX="++")
+add_wrapper(footfall-clang-scan-deps ScanMain.cpp)
 add_wrapper(footfall-link LinkMain.cpp)
 
 # CMake takes "footfall-" for the prefix of a cross compiler, and looks for the

@@ -3,6 +3,7 @@
 #ifndef FOOTFALL_DRIVER_COMMAND_H
 #define FOOTFALL_DRIVER_COMMAND_H
 
+#include "CompilerCache.h"
 #include "Installation.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -19,6 +20,7 @@ struct Command {
   std::string Warning;
   /// If there is one, it is printed and clang does not run.
   std::string Answer;
+  CacheText ForCaches;
 };
 
 llvm::Expected<Command> buildCommand(llvm::ArrayRef<const char *> Words,

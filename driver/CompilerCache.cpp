@@ -1,10 +1,10 @@
-// ccache sees the wrapper and its arguments, but not FOOTFALL_FLAGS, the plugin
-// or the clang behind them. In its direct and depend modes it does not even run
-// the wrapper before it decides.
+// A cache sees the wrapper and its arguments, but not FOOTFALL_FLAGS, the
+// plugin or the clang behind them. So a digest of those goes into whatever
+// caches ask a compiler for: the preprocessor's output, or for Go its version.
 //
-// So the wrapper includes a header, ccache.h, which does two things. It rules
-// out those two modes, and it puts a digest of all that ccache cannot see into
-// the preprocessor's output, which ccache then hashes.
+// In its direct and depend modes, ccache does not run the wrapper at all before
+// it decides, and no file that it looks at can show the environment. The header
+// that has the digest, ccache.h, therefore rules those modes out.
 
 #include "CompilerCache.h"
 #include "Ancestors.h"
@@ -54,6 +54,23 @@ uint64_t digestOf(const Facts &Line, ArrayRef<std::string> Added,
 
 } // namespace
 
+CacheText cacheText(const Facts &Line, ArrayRef<std::string> Added,
+                    const Installation &Home) {
+  if (Line.AsksForVersion)
+    // Go has the directory in its key where it matters.
+    return {.Error = "Footfall version " FOOTFALL_VERSION " (" +
+                     utohexstr(digestOf({.MapsPaths = true}, Added, Home)) +
+                     ")\n"};
+  if (!Line.PreprocessesForCache)
+    return {};
+  // Only space can be added to output without line markers.
+  const uint64_t Digest = digestOf(Line, Added, Home);
+  std::string Spaces;
+  for (uint64_t Bit = 1; Bit; Bit <<= 1)
+    Spaces += Digest & Bit ? '\t' : ' ';
+  return {.Output = Spaces + '\n'};
+}
+
 std::vector<std::string> cacheOptions(const Facts &Line,
                                       ArrayRef<std::string> Added,
                                       const Installation &Home) {
@@ -61,7 +78,7 @@ std::vector<std::string> cacheOptions(const Facts &Line,
   auto Cache = find_if(Above, [](const Ancestor &Process) {
     return sys::path::filename(Process.Program).starts_with("ccache");
   });
-  if (Cache == Above.end())
+  if (Cache == Above.end() && !Line.WritesLineMarkers)
     return {};
 
   // The driver looks for a precompiled header only at its own first -include.
@@ -69,7 +86,7 @@ std::vector<std::string> cacheOptions(const Facts &Line,
                                  Home.file("ccache.h")};
   // No setting makes ccache trust a header that is not a regular file. Newer
   // versions then cache nothing, so this is the last resort.
-  if (mayIgnoreTime(Cache->Program))
+  if (Cache != Above.end() && mayIgnoreTime(Cache->Program))
     append_range(Words,
                  std::array{"-Xclang", "-include", "-Xclang", "/dev/null"});
   if (Line.OnlyPreprocesses)

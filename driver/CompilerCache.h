@@ -1,4 +1,5 @@
-// Keeps ccache from returning an object that was built with other probes.
+// Keeps a compiler cache from returning an object that was built with other
+// probes.
 
 #ifndef FOOTFALL_DRIVER_COMPILERCACHE_H
 #define FOOTFALL_DRIVER_COMPILERCACHE_H
@@ -10,11 +11,18 @@
 
 namespace footfall::driver {
 
-/// More options for clang; none unless ccache is running the wrapper. \p Added
-/// is what the wrapper adds to \p Line otherwise.
+/// More options for clang; none unless a cache may be running the wrapper. \p
+/// Added is what the wrapper adds to \p Line otherwise.
 std::vector<std::string> cacheOptions(const Facts &Line,
                                       llvm::ArrayRef<std::string> Added,
                                       const Installation &Home);
+
+/// To print before clang runs.
+struct CacheText {
+  std::string Output, Error;
+};
+CacheText cacheText(const Facts &Line, llvm::ArrayRef<std::string> Added,
+                    const Installation &Home);
 
 } // namespace footfall::driver
 

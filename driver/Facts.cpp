@@ -33,6 +33,14 @@ public:
     Result.Obstacle = obstacle();
     Result.Output = Arguments.getLastArgValue(OPT_o, Result.Output).str();
     Result.OnlyPreprocesses = Arguments.hasArg(OPT_E);
+    const bool OfSource = Result.OnlyPreprocesses && HasSourceFile &&
+                          !Arguments.hasArg(OPT_M, OPT_MM, OPT_dM);
+    Result.WritesLineMarkers = OfSource && !Arguments.hasArg(OPT_P);
+    Result.PreprocessesForCache = OfSource && Arguments.hasArg(OPT_P) &&
+                                  Arguments.hasArg(OPT_x) &&
+                                  !Arguments.hasArg(OPT_o);
+    Result.AsksForVersion = Arguments.hasArg(OPT__HASH_HASH_HASH) &&
+                            Result.Inputs == std::vector<std::string>{"-"};
     Result.MapsPaths = Arguments.hasArg(
         OPT_ffile_prefix_map_EQ, OPT_fdebug_prefix_map_EQ,
         OPT_ffile_compilation_dir_EQ, OPT_fdebug_compilation_dir_EQ);
@@ -75,10 +83,14 @@ private:
   }
 
   void readInput(StringRef Name) {
+    const types::ID Usual =
+        types::lookupTypeForExtension(sys::path::extension(Name).substr(1));
+    // The preprocessor is also used for scripts and for other languages.
+    HasSourceFile |= Usual == types::TY_C || Usual == types::TY_CXX ||
+                     Usual == types::TY_CXXModule;
     types::ID Type = Language;
     if (Type == types::TY_INVALID || Type == types::TY_Nothing)
-      Type =
-          types::lookupTypeForExtension(sys::path::extension(Name).substr(1));
+      Type = Usual;
     // Clang reads standard input as C when it only preprocesses.
     if (Name == "-" && Type == types::TY_INVALID)
       Type = types::TY_C;
@@ -198,7 +210,7 @@ private:
   types::ID Language = types::TY_INVALID;
   SmallVector<StringRef> LinkerWords;
   bool HasLinkInput = false, IsRelocatable = false, IsStatic = false,
-       NamesLibc = false;
+       NamesLibc = false, HasSourceFile = false;
 };
 
 } // namespace

@@ -38,6 +38,11 @@ struct Facts {
   /// With -g0.
   bool ForbidsDebugInfo = false;
   bool OnlyPreprocesses = false;
+  /// It does so for C or C++: with line markers; or as sccache has it, without
+  /// them and to standard output.
+  bool WritesLineMarkers = false, PreprocessesForCache = false;
+  /// As Go does, with -### and no file.
+  bool AsksForVersion = false;
   /// The user says what the source's directory is to be called.
   bool MapsPaths = false;
 

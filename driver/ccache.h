@@ -1,4 +1,4 @@
-/* The wrappers include this when ccache runs them: see CompilerCache.cpp in
+/* The wrappers include this for compiler caches: see CompilerCache.cpp in
  * Footfall's sources. Because it mentions __TIME__, ccache always runs the
  * preprocessor, whose output then has the key. */
 #ifdef FOOTFALL_CACHE_KEY

@@ -53,7 +53,8 @@ if works("grep -qw avx /proc/cpuinfo"):
     config.available_features.add("avx")
 if os.path.isdir(os.path.join(config.build_dir, "node/node_modules/@paulirish/trace_engine")):
     config.available_features.add("trace-engine")
-for program in "ccache", "dpkg-shlibdeps", "libtoolize", "mandoc", "mold", "mpicc.openmpi", "zsh":
+for program in ("ccache", "dpkg-shlibdeps", "dwz", "libtoolize", "mandoc", "mold", "mpicc.openmpi",
+                "sccache", "zsh"):
     if shutil.which(program):
         config.available_features.add(program)
 if works(f"echo 'int main;' | {config.llvm_tools}/clang -fopenmp -xc - -o /dev/null"):

@@ -26,7 +26,8 @@ add_layer(trace
     UnitInfo.cpp
   USES footfall_metadata footfall_llvm_support zstd::libzstd_shared)
 add_layer(object
-  SOURCES DebugFile.cpp ElfFile.cpp MappedFiles.cpp Program.cpp Sources.cpp
+  SOURCES DebugFile.cpp ElfFile.cpp MappedFiles.cpp Program.cpp SharedEntries.cpp
+    Sources.cpp
   USES footfall_metadata footfall_names LLVMDebugInfoDWARF LLVMObject)
 add_subdirectory(rewrite)
 add_layer(code SOURCES Binary.cpp USES footfall_rewrite)
@@ -68,6 +69,7 @@ add_layer(import
     FunctionCheck.cpp
     Gmon.cpp
     GmonFile.cpp
+    GperftoolsFile.cpp
     GprofText.cpp
     Gzip.cpp
     Import.cpp
@@ -142,6 +144,7 @@ add_layer(input
   SOURCES
     CodeReader.cpp
     Executable.cpp
+    Gperftools.cpp
     Inputs.cpp
     Job.cpp
     Load.cpp
@@ -155,6 +158,8 @@ add_layer(input
     perf/SymbolLists.cpp
     perf/Unwinder.cpp
   USES footfall_analysis footfall_import footfall_rewrite)
+target_include_directories(footfall_input SYSTEM PRIVATE
+  ${PROTOZERO_INCLUDE_DIR})
 add_layer(report
   SOURCES
     advice/AdviceView.cpp

@@ -70,6 +70,9 @@ GlobalVariable *defineUnit(Module &M, StringRef Bytes) {
       Int32);
   Unit->setInitializer(
       ConstantStruct::get(Layout, {Before, StateOffset, After}));
+  // The unit has 32 bits for the distance between them.
+  State->setCodeModel(CodeModel::Small);
+  Unit->setCodeModel(CodeModel::Small);
   Unit->setSection(FOOTFALL_UNIT_SECTION);
   Unit->setAlignment(Align(alignof(abi::Unit)));
   GlobalValue::SanitizerMetadata Unchecked;

@@ -128,14 +128,17 @@ int wrapExecveat(int Directory, const char *Path, List Arguments,
   });
 }
 
-template <bool IsSearched>
-int wrapSpawn(pid_t *Pid, const char *Path,
+/// Since glibc 2.39, it can give a descriptor in the place of a process id.
+template <bool IsSearched, bool GivesDescriptor>
+int wrapSpawn(int *Child, const char *Path,
               const posix_spawn_file_actions_t *Actions,
               const posix_spawnattr_t *Attributes, List Arguments,
               List Environment) {
+  const auto Real = reinterpret_cast<decltype(&posix_spawn)>(findInCLibrary(
+      GivesDescriptor ? (IsSearched ? "pidfd_spawnp" : "pidfd_spawn")
+                      : (IsSearched ? "posix_spawnp" : "posix_spawn")));
   return withAgent({Path, IsSearched}, Environment, [&](List New) {
-    return (IsSearched ? REAL(posix_spawnp) : REAL(posix_spawn))(
-        Pid, Path, Actions, Attributes, Arguments, New);
+    return Real(Child, Path, Actions, Attributes, Arguments, New);
   });
 }
 
@@ -173,8 +176,10 @@ uint64_t findWrapper(Slice Name) {
                   {"execl", addressOf(&wrapListed<wrapExecve, false>)},
                   {"execle", addressOf(&wrapListed<wrapExecve, true>)},
                   {"execlp", addressOf(&wrapListed<wrapExecvpe, false>)},
-                  {"posix_spawn", addressOf(&wrapSpawn<false>)},
-                  {"posix_spawnp", addressOf(&wrapSpawn<true>)}};
+                  {"posix_spawn", addressOf(&wrapSpawn<false, false>)},
+                  {"posix_spawnp", addressOf(&wrapSpawn<true, false>)},
+                  {"pidfd_spawn", addressOf(&wrapSpawn<false, true>)},
+                  {"pidfd_spawnp", addressOf(&wrapSpawn<true, true>)}};
   for (const auto &Wrapper : Wrappers)
     if (Name == Wrapper.Name)
       return Wrapper.Address;

@@ -27,12 +27,24 @@ Slice executablePath() {
 }
 
 uint32_t rankPlusOne() {
-  static constexpr const char *Variables[] = {
-      "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"};
+  static constexpr const char *Variables[] = {"OMPI_COMM_WORLD_RANK",
+                                              "MV2_COMM_WORLD_RANK",
+                                              "PMIX_RANK",
+                                              "PMI_RANK",
+                                              "PALS_RANKID",
+                                              "ALPS_APP_PE",
+                                              "FLUX_TASK_RANK"};
   for (const char *Variable : Variables)
     if (uint64_t Rank = 0; environmentVariable(Variable).takeNumber(Rank))
       return static_cast<uint32_t>(Rank + 1);
-  return 0;
+  // Slurm comes last, since the others run within its jobs. It also gives a
+  // batch script the number 0, but no step.
+  uint64_t Rank = 0, Step = 0;
+  return environmentVariable("SLURM_PROCID").takeNumber(Rank) &&
+                 (Rank || environmentVariable("SLURM_JOB_ID").empty() ||
+                  environmentVariable("SLURM_STEP_ID").takeNumber(Step))
+             ? static_cast<uint32_t>(Rank + 1)
+             : 0;
 }
 
 } // namespace

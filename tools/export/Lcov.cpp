@@ -1,9 +1,14 @@
 // A record for each source file, with what never ran as well as what did.
 // Functions go by their symbols, as in gcov: a comma would end a name.
+//
+// Version 2 refuses records that seem to contradict the lines, as inlining and
+// templates make some do. Those are left out, and the lines stay as they are.
 
 #include "export/Lcov.h"
 #include "analysis/source/Lines.h"
 #include "report/format/Units.h"
+
+#include <set>
 
 using namespace llvm;
 using namespace footfall::profile;
@@ -41,6 +46,28 @@ std::vector<FunctionMap> listFunctions(const Profile &P, ArrayRef<Line> Lines) {
   return ByFile;
 }
 
+/// Version 2 takes a function to reach up to the next one's start, and those of
+/// one start for one function. Version 1 cannot be told where they end.
+void dropIdleAmongHits(FunctionMap &Functions, LineRange Lines) {
+  std::map<uint32_t, bool> WasCalled;
+  for (const Entered &F : make_second_range(Functions))
+    WasCalled[F.Line] |= F.Calls != 0;
+  std::set<uint32_t> Hit, Dropped;
+  for (const auto &[Where, Figures] : Lines)
+    if (Figures.Count != 0U)
+      Hit.insert(Where.Line);
+  uint32_t Next = UINT32_MAX;
+  for (auto [Start, Called] : reverse(WasCalled))
+    if (auto It = Hit.lower_bound(Start);
+        Called != (It != Hit.end() && *It < Next))
+      Dropped.insert(Start);
+    else
+      Next = Start;
+  std::erase_if(Functions, [&](const auto &Each) {
+    return Dropped.contains(Each.second.Line);
+  });
+}
+
 void writeFunctions(raw_ostream &Out, const FunctionMap &Functions) {
   size_t NumHit = 0;
   for (const auto &[Name, F] : Functions)
@@ -54,16 +81,20 @@ void writeFunctions(raw_ostream &Out, const FunctionMap &Functions) {
 
 void writeBranches(raw_ostream &Out, LineRange Lines) {
   size_t NumFound = 0, NumHit = 0;
-  for (const auto &[Where, Figures] : Lines)
-    for (auto [Block, Ways] : enumerate(Figures.Branches)) {
-      bool WasReached = any_of(Ways, [](const Way &W) { return W.Count; });
+  auto WasReached = [](ArrayRef<Way> Ways) {
+    return any_of(Ways, [](const Way &W) { return W.Count; });
+  };
+  for (const auto &[Where, Figures] : Lines) {
+    if (any_of(Figures.Branches, WasReached) != (Figures.Count != 0U))
+      continue;
+    for (auto [Block, Ways] : enumerate(Figures.Branches))
       for (auto [Number, W] : enumerate(Ways)) {
         Out << "BRDA:" << Where.Line << ',' << Block << ',' << Number << ','
-            << (WasReached ? std::to_string(W.Count) : "-") << '\n';
+            << (WasReached(Ways) ? std::to_string(W.Count) : "-") << '\n';
         ++NumFound;
         NumHit += W.Count != 0;
       }
-    }
+  }
   Out << "BRF:" << NumFound << "\nBRH:" << NumHit << '\n';
 }
 
@@ -89,6 +120,7 @@ void writeLcov(raw_ostream &Out, const Profile &P, ArrayRef<Line> Lines) {
     if (Own.empty())
       continue;
     Out << "TN:\nSF:" << report::printable(P.Files[File].Path) << '\n';
+    dropIdleAmongHits(Functions[File], Own);
     writeFunctions(Out, Functions[File]);
     writeBranches(Out, Own);
     writeLines(Out, Own);

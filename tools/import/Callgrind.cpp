@@ -239,16 +239,22 @@ Error readCallgrind(StringRef Text, const Hints &Given, Draft &To) {
   To.claim(metric::Cycles);
   To.Out.Metrics[metric::Cycles].IsStandIn = true;
   // Cachegrind records no calls.
-  To.Out.HasArcCounts = To.Out.HasTotals =
+  To.Out.HasTotals =
       any_of(File->Threads, [](const auto &T) { return !T.Arcs.empty(); });
-  To.claim(metric::Calls, To.Out.HasTotals);
+  // Samplers write calls=0. So does callgrind, but only for a call that began
+  // before the part did.
+  To.Out.HasArcCounts = any_of(File->Threads, [](const auto &T) {
+    return any_of(T.Arcs, [](const auto &Arc) { return Arc.second.Count; });
+  });
+  To.claim(metric::Calls, To.Out.HasArcCounts);
 
   Meanings Entities(*File, To);
   for (profile::Function &F : To.Out.Functions)
     F.HasCalls = false;
   for (const CallgrindFile::Thread &T : File->Threads) {
     for (const auto &Key : make_first_range(T.Arcs))
-      To.Out.Functions[Entities[std::get<1>(Key)].Function].HasCalls = true;
+      To.Out.Functions[Entities[std::get<1>(Key)].Function].HasCalls =
+          To.Out.HasArcCounts;
     ThreadGraph(T, Entities, To).add();
     if (Error E = To.checkSize())
       return E;

@@ -156,7 +156,9 @@ private:
     }
     auto It = Known.find(Id);
     if (It == Known.end()) {
-      In.reject(Value, "a name, or the number of one that was given before");
+      // Callgrind itself leaves some objects and files without a name.
+      if (&Known == &Functions)
+        In.reject(Value, "a name, or the number of one that was given before");
       return {};
     }
     // It will be hashed again.

@@ -27,6 +27,14 @@ bool isIndex(StringRef Word) {
   return Word.consume_front("[") && isDigits(Word.rtrim(']'));
 }
 
+StringRef withoutCycle(StringRef Name) {
+  if (auto [Before, Mark] = Name.rsplit(" <"); Mark.consume_back(">"))
+    if (auto [Word, Cycle] = Mark.split(' ');
+        all_of(Word, isAlpha) && isDigits(Cycle))
+      return Before.rtrim();
+  return Name;
+}
+
 /// Any line that starts with numbers has a shape, so that none is passed over.
 Shape shapeOf(StringRef Line) {
   StringRef First = takeWord(Line), Second = takeWord(Line),
@@ -140,6 +148,11 @@ private:
       In.decimal(takeWord(Rest), 1, "the time of a call");
       In.decimal(takeWord(Rest), 1, "the time of a call");
     }
+    // The BSD layout has a function's cycle and its index here too.
+    if (auto [Name, Index] = Rest.rsplit(' ');
+        isIndex(Index) || (Index.consume_front("(") &&
+                           Index.consume_back(")") && isDigits(Index)))
+      Rest = withoutCycle(Name.rtrim());
     Row.Name = In.name(Rest);
     if (!In.failed())
       Rows.push_back(Row);
@@ -165,10 +178,7 @@ private:
       To.note(GprofCycleNote);
       return NoFunction;
     }
-    if (auto [Before, Mark] = Name.rsplit(" <"); Mark.consume_back(">"))
-      if (auto [Word, Cycle] = Mark.split(' ');
-          all_of(Word, isAlpha) && isDigits(Cycle))
-        Name = Before.rtrim();
+    Name = withoutCycle(Name);
     In.name(Name);
     if (In.failed())
       return 0;

@@ -1,6 +1,7 @@
 // Takes off any compression, finds the format, and runs its importer.
 
 #include "import/Formats.h"
+#include "import/GperftoolsFile.h"
 #include "import/Gzip.h"
 #include "import/PerfSamples.h"
 #include "import/Text.h"
@@ -21,10 +22,16 @@ struct Format {
   Error (*Read)(StringRef Contents, const Hints &Given, Draft &To);
 };
 
+/// It is converted as it is read, so no merged file has one.
+Error refuseGperftools(StringRef, const Hints &, Draft &) {
+  return createStringError("its addresses have not been given names");
+}
+
 /// Those that have no mark of their own come last.
 constexpr Format Formats[] = {
     {"gmon.out", false, Likeness::Strong, isGmon, readGmon},
     {"perf.data", false, Likeness::Strong, isPerfData, readPerfData},
+    {"gperftools", false, Likeness::Strong, isGperftools, refuseGperftools},
     {"pprof", false, Likeness::Strong, isPprof, readPprof},
     {"callgrind", true, Likeness::Strong, isCallgrind, readCallgrind},
     {"Palm OS Emulator", true, Likeness::Strong, isPalmEmulator,
@@ -66,6 +73,7 @@ Error unknownFormat(StringRef Start) {
   return createStringError(
       "not a Footfall profile; name the .footfall file that a program built "
       "with footfall-cc wrote, or a file of perf, gprof, callgrind, pprof, "
+      "gperftools, "
       "FunctionCheck, Palm OS Emulator or folded stacks");
 }
 

@@ -5,9 +5,11 @@
 #include "import/Formats.h"
 #include "import/Text.h"
 #include "names/Addresses.h"
+#include "names/ShortNames.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Regex.h"
 
 #include <set>
 #include <unordered_map>
@@ -45,6 +47,8 @@ public:
     if (Error E = chooseValues(Event))
       return E;
     describe();
+    Dropped = compile(string(File.DropFrames));
+    Kept = compile(string(File.KeepFrames));
     for (const PprofFile::Mapping &M : File.Mappings)
       Mappings[M.Id] = &M;
     for (const PprofFile::Function &F : File.Functions)
@@ -72,6 +76,8 @@ private:
   struct Frame {
     Index Function;
     Position Where;
+    /// With all that it called, unless the stack has had no other kind yet.
+    bool IsDropped = false;
   };
 
   /// Where one of a sample's values goes.
@@ -187,6 +193,30 @@ private:
     }
   }
 
+  /// It is in RE2's syntax, of which this takes what POSIX has too, less what
+  /// could take very long.
+  std::optional<Regex> compile(StringRef Pattern) {
+    constexpr size_t Longest = 16384;
+    if (Pattern.empty())
+      return std::nullopt;
+    if (Pattern.size() <= Longest &&
+        !Regex(R"(\\[[:alnum:]]|\{[0-9]|\(\?)").match(Pattern))
+      if (Regex Whole(("^(" + Pattern + ")$").str()); Whole.isValid())
+        return Whole;
+    To.note("The file's pattern of frames to drop or keep, " + quote(Pattern) +
+            ", is not understood, and is ignored.");
+    return std::nullopt;
+  }
+
+  bool isDropped(StringRef Name) {
+    if (!Dropped || Name.empty())
+      return false;
+    To.spend(Name.size() * File.Strings[File.DropFrames].size() / 16);
+    Name = analysis::withoutSignature(Name);
+    return !To.isTooLarge() && Dropped->match(Name) &&
+           !(Kept && Kept->match(Name));
+  }
+
   Frame frameFor(const PprofFile::Line &L, Index Module) {
     auto It = Functions.find(L.Function);
     if (It == Functions.end()) {
@@ -207,7 +237,9 @@ private:
     // pprof strips a C++ name of its parameters; the symbol still has them.
     if (!Symbol.empty() && Name != Symbol && !Symbol.starts_with("_Z"))
       To.Out.Functions[Function].Name = Name;
-    return {Function, {Source, Source == None ? 0 : LineOf(L.Number)}};
+    return {Function,
+            {Source, Source == None ? 0 : LineOf(L.Number)},
+            isDropped(Name)};
   }
 
   void resolve(Place &P) {
@@ -284,6 +316,7 @@ private:
 
     Index Context = threadFor(S.Labels);
     Frame Last{None};
+    bool HasKept = false, IsCut = false;
     for (uint64_t Id : reverse(S.Locations)) {
       auto It = Locations.find(Id);
       if (It == Locations.end())
@@ -294,9 +327,13 @@ private:
       To.spend(It->second.Frames.size() - 1);
       if (!Fault.empty() || To.isTooLarge())
         return;
-      for (const Frame &F : It->second.Frames)
-        Context =
-            To.contextFor(Context, F.Function, std::exchange(Last, F).Where);
+      for (const Frame &F : It->second.Frames) {
+        IsCut |= HasKept && F.IsDropped;
+        HasKept |= !F.IsDropped;
+        if (!IsCut)
+          Context =
+              To.contextFor(Context, F.Function, std::exchange(Last, F).Where);
+      }
     }
     if (Last.Function == None)
       Context = To.contextFor(Context, To.functionFor("[unknown]"));
@@ -307,6 +344,7 @@ private:
   Draft &To;
   std::string Fault;
   std::vector<Column> Columns;
+  std::optional<Regex> Dropped, Kept;
   std::set<MetricId> Negative;
   // A DenseMap reserves some keys, and an id can be any number.
   std::unordered_map<uint64_t, const PprofFile::Mapping *> Mappings;

@@ -147,7 +147,9 @@ bool isPprof(StringRef Start) {
 Expected<PprofFile> parsePprof(StringRef Bytes, Draft &To) try {
   PprofFile Out;
   readMessage(Bytes,
-              {{field::TimeNanos, &Out.StartNs},
+              {{field::DropFrames, &Out.DropFrames},
+               {field::KeepFrames, &Out.KeepFrames},
+               {field::TimeNanos, &Out.StartNs},
                {field::DurationNanos, &Out.ElapsedNs},
                {field::DefaultSampleType, &Out.DefaultType}},
               [&](pbf_reader &In) {

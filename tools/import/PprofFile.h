@@ -45,7 +45,8 @@ struct PprofFile {
   std::vector<Function> Functions;
   std::vector<llvm::StringRef> Strings;
   std::vector<uint64_t> Comments;
-  uint64_t StartNs = 0, ElapsedNs = 0, DefaultType = 0;
+  uint64_t StartNs = 0, ElapsedNs = 0, DefaultType = 0, DropFrames = 0,
+           KeepFrames = 0;
 };
 
 /// Its memory is charged to \p To.

@@ -1,9 +1,11 @@
 // Each file is opened once and known by its first bytes, so a pipe will do.
 
 #include "input/Members.h"
+#include "import/GperftoolsFile.h"
 #include "import/Gzip.h"
 #include "import/Import.h"
 #include "input/Executable.h"
+#include "input/Gperftools.h"
 #include "input/Inputs.h"
 #include "input/perf/PerfData.h"
 #include "trace/FieldWriter.h"
@@ -194,14 +196,18 @@ private:
     imports::Gunzipped Inner;
     if (imports::isGzip(Start))
       if (Inner = imports::gunzip(Start, imports::TellingBytes);
-          (imports::isGmon(Inner.Bytes) || imports::isPerfData(Inner.Bytes)) &&
+          (imports::isGmon(Inner.Bytes) || imports::isPerfData(Inner.Bytes) ||
+           imports::isGperftools(Inner.Bytes)) &&
           !imports::gunzippedSizeExceeds(M.Bytes, trace::LargestImport))
         Inner = imports::gunzip(M.Bytes, trace::LargestImport);
     StringRef Expanded = Inner.IsWhole ? StringRef(Inner.Bytes) : "";
     if (imports::isPerfData(Expanded))
       return NameSamples(trace::Source(Expanded));
-    if (StringRef Plain = Expanded.empty() ? StringRef(M.Bytes) : Expanded;
-        imports::isGmon(Plain))
+    StringRef Plain = Expanded.empty() ? StringRef(M.Bytes) : Expanded;
+    if (imports::isGperftools(Plain)) {
+      if (Error E = convertGperftools(Plain, Written).moveInto(M.Bytes))
+        return E;
+    } else if (imports::isGmon(Plain))
       if (Error E = findSymbols(Plain, Path).moveInto(M.Symbols))
         return E;
     return M;

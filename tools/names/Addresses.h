@@ -14,6 +14,12 @@ inline std::string nameForAddress(llvm::StringRef Module, uint64_t At) {
          "0x" + llvm::utohexstr(At, /*LowerCase=*/true);
 }
 
+/// The inverse. Empty for any other name.
+inline llvm::StringRef moduleOfAddress(llvm::StringRef Name) {
+  auto [Module, Digits] = Name.rsplit("+0x");
+  return !Digits.empty() && all_of(Digits, llvm::isHexDigit) ? Module : "";
+}
+
 } // namespace footfall::names
 
 #endif

@@ -1,3 +1,3 @@
 add_layer(names
-  SOURCES Ada.cpp Fortran.cpp MatchingNames.cpp ShortNames.cpp SourceNames.cpp
+  SOURCES Ada.cpp Fortran.cpp MatchingNames.cpp Rust.cpp ShortNames.cpp SourceNames.cpp
   USES footfall_llvm_support LLVMDemangle)

@@ -7,12 +7,15 @@
 #include "names/SourceNames.h"
 #include "names/Ada.h"
 #include "names/Fortran.h"
+#include "names/Rust.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"
+
+#include <cxxabi.h>
 
 using namespace llvm;
 
@@ -54,6 +57,14 @@ Split splitSuffixes(StringRef Symbol) {
 
 std::string decodeCxx(const Split &Symbol) {
   std::string Mangled = Symbol.Function.str(), Name = demangle(Mangled);
+  // GCC mangles some expressions in ways that only its own demangler reads.
+  if (char *Text =
+          Name == Mangled
+              ? abi::__cxa_demangle(Mangled.c_str(), nullptr, nullptr, nullptr)
+              : nullptr) {
+    Name = Text;
+    std::free(Text);
+  }
   if (Symbol.Piece.empty())
     return Name;
   // After the parameters, the piece would be dropped with them.
@@ -70,9 +81,12 @@ std::string decodeCxx(const Split &Symbol) {
 
 std::string sourceName(StringRef Symbol, Language Of) {
   Split Parts = splitSuffixes(Symbol);
-  if ((Symbol.starts_with("_Z") || Symbol.starts_with("_RN")) &&
-      Symbol.size() <= LongestDemangledSymbol && !Symbol.contains('\0'))
-    return decodeCxx(Parts);
+  if (Symbol.size() <= LongestDemangledSymbol && !Symbol.contains('\0')) {
+    if (std::optional<std::string> Name = decodeRust(Symbol))
+      return *Name;
+    if (Symbol.starts_with("_Z"))
+      return decodeCxx(Parts);
+  }
   // In an Ada name, a dot would make the piece look like a nested subprogram.
   if (std::optional<std::string> Name = decodeAda(Parts.Function, Of))
     return Parts.Piece.empty() ? *Name

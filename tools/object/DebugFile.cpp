@@ -36,10 +36,8 @@ bool matches(const ElfFile &Program, const ElfFile &Debug) {
 
 std::vector<std::string> usualPlaces(const ElfFile &Program) {
   std::vector<std::string> Places;
-  if (std::string Id = buildIdOf(Program); Id.size() > 2)
-    Places.push_back((PackagedDebugFiles + "/.build-id/" + Id.substr(0, 2) +
-                      "/" + Id.substr(2) + ".debug")
-                         .str());
+  if (std::string Path = packagedDebugFile(buildIdOf(Program)); !Path.empty())
+    Places.push_back(Path);
   StringRef Name = debugLinkOf(Program).split('\0').first;
   SmallString<256> Real;
   if (Name.empty() || sys::fs::real_path(Program.path(), Real))
@@ -52,6 +50,14 @@ std::vector<std::string> usualPlaces(const ElfFile &Program) {
 }
 
 } // namespace
+
+std::string packagedDebugFile(StringRef BuildId) {
+  return BuildId.size() <= 2
+             ? ""
+             : (PackagedDebugFiles + "/.build-id/" + BuildId.substr(0, 2) +
+                "/" + BuildId.substr(2) + ".debug")
+                   .str();
+}
 
 std::string buildIdInNotes(StringRef Notes) {
   DataExtractor In(Notes, /*IsLittleEndian=*/true, sizeof(Address));

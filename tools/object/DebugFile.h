@@ -11,6 +11,9 @@ namespace footfall::objects {
 
 constexpr llvm::StringLiteral PackagedDebugFiles = "/usr/lib/debug";
 
+/// Where a package would put it. Empty without an id.
+std::string packagedDebugFile(llvm::StringRef BuildId);
+
 /// In hexadecimal; empty if it has none.
 std::string buildIdOf(const ElfFile &File);
 std::string buildIdInNotes(llvm::StringRef Notes);

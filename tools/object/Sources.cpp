@@ -6,6 +6,7 @@
 
 #include "object/Sources.h"
 #include "instrument/metadata/Digest.h"
+#include "object/SharedEntries.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/DebugInfo/DWARF/DWARFCompileUnit.h"
@@ -36,20 +37,21 @@ names::Language languageFor(uint64_t Code) {
 }
 
 /// GCC splits a function's unlikely end off, and may then inline it back.
-bool isOwnPiece(DWARFDie Call) {
+bool isOwnPiece(DWARFDie Call, const SharedEntries &Shared) {
   DWARFDie Outer = Call.getParent();
   while (Outer && !Outer.isSubroutineDIE())
     Outer = Outer.getParent();
-  auto OriginOf = [](DWARFDie Die) {
-    return Die.getAttributeValueAsReferencedDie(DW_AT_abstract_origin);
-  };
-  return Outer && OriginOf(Outer) == OriginOf(Call) &&
-         toUnsigned(Call.find(DW_AT_call_line), 0) == Call.getDeclLine();
+  DWARFDie Origin = Shared.follow(Call, DW_AT_abstract_origin);
+  return Outer && Origin &&
+         Shared.follow(Outer, DW_AT_abstract_origin) == Origin &&
+         toUnsigned(Call.find(DW_AT_call_line), 0) ==
+             Shared.number(Call, DW_AT_decl_line);
 }
 
 /// The nearest inlined call that holds \p Die, if that comes before a function.
-DWARFDie inlinedCallAround(DWARFDie Die) {
-  while (Die && (Die.getTag() != DW_TAG_inlined_subroutine || isOwnPiece(Die)))
+DWARFDie inlinedCallAround(DWARFDie Die, const SharedEntries &Shared) {
+  while (Die &&
+         (Die.getTag() != DW_TAG_inlined_subroutine || isOwnPiece(Die, Shared)))
     Die = Die.isSubprogramDIE() ? DWARFDie() : Die.getParent();
   return Die;
 }
@@ -69,19 +71,13 @@ bool hasStatementMarks(const DWARFDebugLine::LineTable &Lines) {
 class Sources::Reader {
 public:
   explicit Reader(const ElfFile &File)
-      : Built(metadata::modificationTime(File.path())) {
+      : Shared(File), Built(metadata::modificationTime(File.path())) {
     if (!File.findSection(".debug_info"))
       return;
-    Object = expectedToOptional(
-                 object::ObjectFile::createELFObjectFile(File.buffer()))
-                 .value_or(nullptr);
-    if (Object)
-      parse([&] {
-        Context = DWARFContext::create(
-            *Object, DWARFContext::ProcessDebugRelocations::Ignore, nullptr, "",
-            consumeError, consumeError);
+    parse([&] {
+      if ((Context = openDwarf(File, Object)))
         Context->getDebugAranges();
-      });
+    });
   }
 
   void beginFunction(Address Entry) {
@@ -102,8 +98,8 @@ public:
     while (Die && !Die.isSubprogramDIE())
       Die = Die.getParent();
     if (Die) {
-      Result.File = tidy(Die.getDeclFile(AbsolutePaths));
-      Result.Line = Die.getDeclLine();
+      Result.File = tidy(Shared.declarationFile(Die));
+      Result.Line = Shared.number(Die, DW_AT_decl_line);
       Result.Entry = Entries == Unit ? Die.getOffset() : 0;
     }
     Result.Body = bodyOf(Entry);
@@ -122,7 +118,7 @@ public:
       return 0;
     if (DWARFDie Die = Entries->getSubroutineForAddress(At); Die != Innermost) {
       Innermost = Die;
-      InnermostCall = inlinedCallAround(Die);
+      InnermostCall = inlinedCallAround(Die, Shared);
     }
     return numberOf(Lines->Rows[Row].File, Lines->Rows[Row].Line, InnermostCall,
                     0);
@@ -194,11 +190,11 @@ private:
     auto [Known, IsNew] = MarksStatements.try_emplace(Unit);
     if (IsNew && Lines)
       Known->second = hasStatementMarks(*Lines);
-    Common = {.Directory = Unit->getCompilationDir()};
-    Common.Producer = toStringRef(Whole.find(DW_AT_producer));
+    Common = {.Directory = Shared.text(Unit->getUnitDIE(), DW_AT_comp_dir)};
+    Common.Producer = Shared.text(Whole, DW_AT_producer);
     Common.LanguageCode = toUnsigned(Whole.find(DW_AT_language), 0);
     Common.Language = languageFor(Common.LanguageCode);
-    Common.MainFile = tidy(toStringRef(Whole.find(DW_AT_name)));
+    Common.MainFile = tidy(Shared.text(Whole, DW_AT_name));
   }
 
   StringRef statedDigest(StringRef Path) {
@@ -258,12 +254,16 @@ private:
       uint32_t CallFile = 0, CallLine = 0, Column = 0, Discriminator = 0;
       Call.getCallerFrame(CallFile, CallLine, Column, Discriminator);
       New.IsCalled = Discriminator == metadata::ProbedCall;
-      New.InlinedAt = numberOf(CallFile, CallLine,
-                               inlinedCallAround(Call.getParent()), Depth + 1);
+      New.InlinedAt =
+          numberOf(CallFile, CallLine,
+                   inlinedCallAround(Call.getParent(), Shared), Depth + 1);
     }
     if (New.InlinedAt) {
       // The reader demangles, but does not know the language.
-      StringRef Name = Call.getName(DINameKind::LinkageName);
+      StringRef Name;
+      for (Attribute Kind :
+           {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name})
+        Name = Name.empty() ? Shared.text(Call, Kind) : Name;
       New.InlinedName =
           Name.empty() ? "[inlined code]"
           : Common.Language == names::Language::Other
@@ -274,6 +274,7 @@ private:
     return Numbers[Key] = Locations.size();
   }
 
+  const SharedEntries Shared;
   std::unique_ptr<object::ObjectFile> Object;
   std::unique_ptr<DWARFContext> Context;
   BumpPtrAllocator Memory;

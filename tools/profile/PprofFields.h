@@ -15,6 +15,8 @@ enum InProfile : uint8_t {
   Location = 4,
   Function = 5,
   String = 6,
+  DropFrames = 7,
+  KeepFrames = 8,
   TimeNanos = 9,
   DurationNanos = 10,
   PeriodType = 11,

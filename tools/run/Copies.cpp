@@ -105,7 +105,10 @@ Expected<std::string> Copies::keyFor(const std::string &Contents,
                               Wanted.CountBlocks ? "block" : "function",
                               Wanted.Timeline ? "timeline" : "profile",
                               std::to_string(Wanted.UntimedBelow),
-                              Wanted.RuntimeDirectory));
+                              Wanted.RuntimeDirectory,
+                              std::to_string(Wanted.Include.size()),
+                              join(Wanted.Include, StringRef("\0", 1)),
+                              join(Wanted.Exclude, StringRef("\0", 1))));
 }
 
 Expected<Copy> Copies::make(const std::string &Path,

@@ -149,7 +149,10 @@ private:
   }
 
   std::vector<Index> find(StringRef Flag, StringRef Pattern) {
-    std::vector<Index> Found = findFunctions(P, Pattern);
+    // In a comparison, both sides have to choose the same.
+    if (!Partner && !Ran)
+      Ran = flatten(P);
+    std::vector<Index> Found = findFunctions(P, Pattern, Ran ? &*Ran : nullptr);
     if (Partner)
       append_range(Found, findFunctions(*Partner, Pattern));
     note(!Found.empty(), [&] {
@@ -207,6 +210,7 @@ private:
 
   const Profile &P, *Partner;
   const Filters &Wanted;
+  std::optional<Flat> Ran;
 };
 
 } // namespace

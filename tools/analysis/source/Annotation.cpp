@@ -75,7 +75,7 @@ Expected<std::vector<Listing>>
 findListings(const Profile &P, const Flat &Figures, StringRef Query) {
   std::vector<Index> Files = findFiles(P, Query), Functions, Inlined;
   if (Files.empty()) {
-    Functions = findFunctions(P, Query);
+    Functions = findFunctions(P, Query, &Figures);
     Inlined = findInlined(P, Query);
     if (Functions.empty() && Inlined.empty())
       return noMatch(P, "function or source file", Query);

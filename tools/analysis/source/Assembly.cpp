@@ -187,7 +187,7 @@ Expected<AssemblyListing> listAssembly(const Profile &P, Index Function) {
 
 Expected<std::vector<Index>>
 findAssemblyFunctions(const Profile &P, const Flat &Figures, StringRef Query) {
-  std::vector<Index> Named = findFunctions(P, Query),
+  std::vector<Index> Named = findFunctions(P, Query, &Figures),
                      Inlined = findInlined(P, Query);
   if (Named.empty() && Inlined.empty())
     return noMatch(P, "function", Query);

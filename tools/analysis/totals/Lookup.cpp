@@ -142,7 +142,8 @@ std::string selectorFor(const Profile &P, Index Wanted,
 
 } // namespace
 
-std::vector<Index> findFunctions(const Profile &P, StringRef Query) {
+std::vector<Index> findFunctions(const Profile &P, StringRef Query,
+                                 const Flat *Ran) {
   if (std::optional<std::vector<Index>> Members = findMembers(P, Query))
     return std::move(*Members);
   // A versioned symbol has an "@" of its own.
@@ -152,7 +153,7 @@ std::vector<Index> findFunctions(const Profile &P, StringRef Query) {
       IsWhole ? std::pair(Query, StringRef()) : Query.rsplit('@');
   StringRef Word = longestWord(Name.starts_with(SymbolOnly) ? "" : Name);
   std::string Lower = Word.lower();
-  std::vector<Index> Found = bestMatches(P.Functions.size(), [&](Index I) {
+  auto Rate = [&](Index I) {
     const profile::Function &F = P.Functions[I];
     if (Name.starts_with(SymbolOnly))
       return F.Symbol == Name.substr(SymbolOnly.size()) && isAt(P, F, Place)
@@ -161,7 +162,14 @@ std::vector<Index> findFunctions(const Profile &P, StringRef Query) {
     bool MayMatch = StringRef(F.Name).contains(Word) || F.Symbol == Name ||
                     (Lower != Word && StringRef(F.Name).contains(Lower));
     return MayMatch && isAt(P, F, Place) ? matchFunction(F, Name) : Match::None;
-  });
+  };
+  std::vector<Index> Found = bestMatches(P.Functions.size(), Rate);
+  if (Ran && none_of(Found, [&](Index I) { return Ran->Rows[I].Ran; }))
+    if (std::vector<Index> Looser = bestMatches(
+            P.Functions.size(),
+            [&](Index I) { return Ran->Rows[I].Ran ? Rate(I) : Match::None; });
+        !Looser.empty())
+      return Looser;
   if (!Found.empty() || Name.find_first_of("*?") == StringRef::npos)
     return Found;
 
@@ -228,9 +236,9 @@ std::vector<Index> findFiles(const Profile &P, StringRef Query) {
   });
 }
 
-Expected<std::vector<Index>> findSomeFunctions(const Profile &P,
-                                               StringRef Query) {
-  std::vector<Index> Found = findFunctions(P, Query);
+Expected<std::vector<Index>>
+findSomeFunctions(const Profile &P, StringRef Query, const Flat *Ran) {
+  std::vector<Index> Found = findFunctions(P, Query, Ran);
   if (Found.empty() && !findInlined(P, Query).empty())
     return createStringError(
         "'" + Query +
@@ -244,7 +252,7 @@ Expected<std::vector<Index>> findSomeFunctions(const Profile &P,
 Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,
                                 StringRef Query) {
   std::vector<Index> Found;
-  if (Error E = findSomeFunctions(P, Query).moveInto(Found))
+  if (Error E = findSomeFunctions(P, Query, &Figures).moveInto(Found))
     return E;
   auto NeverRan = [&](Index I) { return !Figures.Rows[I].Ran; };
   if (!all_of(Found, NeverRan))

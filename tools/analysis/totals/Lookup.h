@@ -13,8 +13,10 @@ namespace footfall::analysis {
 /// arguments or its outer scopes. "NAME@FILE" and "NAME@MODULE" narrow it. Ada
 /// and Fortran names match in any case, and "symbol:SYMBOL" matches no name.
 /// It may be shortened as in a report. Only the most exact matches are
-/// returned, and failing any, the query is taken as a glob.
-std::vector<Index> findFunctions(const Profile &P, llvm::StringRef Query);
+/// returned, and failing any, the query is taken as a glob. With \p Ran, a
+/// looser match that ran is preferred to exact ones that did not.
+std::vector<Index> findFunctions(const Profile &P, llvm::StringRef Query,
+                                 const Flat *Ran = nullptr);
 
 /// A query for just this function, which holds in other runs of the program.
 std::string selectorOf(const Profile &P, Index Function);
@@ -27,7 +29,8 @@ std::vector<Index> findFiles(const Profile &P, llvm::StringRef Query);
 
 /// As findFunctions, but it is an error to find none.
 llvm::Expected<std::vector<Index>> findSomeFunctions(const Profile &P,
-                                                     llvm::StringRef Query);
+                                                     llvm::StringRef Query,
+                                                     const Flat *Ran = nullptr);
 
 /// Prefers those that ran. An ambiguous name is an error that lists them.
 llvm::Expected<Index> findOneFunction(const Profile &P, const Flat &Figures,

@@ -40,13 +40,9 @@ static bool isOfStandardLibrary(const profile::Function &F) {
     return any_of(Starts,
                   [&](StringRef Start) { return Text.starts_with(Start); });
   };
-  // A method of a trait starts with its type, in a bracket or the code for one.
-  StringRef OfType = StringRef(F.Name).ltrim("_<");
-  OfType.consume_front("$LT$");
+  // A method of a trait starts with its type, in a bracket.
   return StartsWithAny(Name, Anywhere) ||
-         (IsRust && (StartsWithAny(OfType, InRust) ||
-                     StartsWithAny(OfType, {"alloc..", "core..", "std..",
-                                            "hashbrown.."})));
+         (IsRust && StartsWithAny(StringRef(F.Name).ltrim('<'), InRust));
 }
 
 bool UserCode::has(Index Function) {

@@ -27,13 +27,6 @@ public:
     std::vector<Option> Options{
         {"PROGRAM", "An executable or a shared library", &Input},
         {"-o,--output", "Where to write the copy", &Output, "OUT"},
-
-        {"--include",
-         "Only functions with this name, or in this src:PATH; repeatable",
-         &Wanted.Include, "GLOB"},
-        {"--exclude",
-         "Not functions with this name, or in this src:PATH; repeatable",
-         &Wanted.Exclude, "GLOB"},
         {"--debug-file", "Take names and lines from this file",
          &Wanted.DebugFile, "FILE"},
         {"--quiet", "Print only the functions left alone", &Quiet}};

@@ -2,6 +2,7 @@
 // runtime in both.
 
 #include "cli/options/Rewriting.h"
+#include "instrument/metadata/Patterns.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -34,12 +35,24 @@ void ProbeOptions::declare(std::vector<Option> &Options) {
       {"--untimed-below",
        "Leave loop-free functions of fewer instructions out of the timeline",
        &UntimedBelow, "N"});
+  Options.push_back(
+      {"--include",
+       "Only functions with this name, or in this src:PATH; repeatable",
+       &Include, "GLOB"});
+  Options.push_back(
+      {"--exclude",
+       "Not functions with this name, or in this src:PATH; repeatable",
+       &Exclude, "GLOB"});
 }
 
 Error ProbeOptions::applyTo(rewrite::Options &Wanted) const {
   Wanted.CountBlocks = Granularity == "block";
   Wanted.Timeline = Mode == "timeline";
   Wanted.UntimedBelow = UntimedBelow;
+  Wanted.Include = Include;
+  Wanted.Exclude = Exclude;
+  if (Error E = metadata::Patterns::create(Include, Exclude).takeError())
+    return E;
 
   std::string Directory = privateDirectory();
   if (!sys::fs::exists(Directory + "/libfootfall_rt.so"))

@@ -15,6 +15,7 @@ std::string privateDirectory();
 struct ProbeOptions {
   std::string Granularity, Mode;
   unsigned UntimedBelow = 0;
+  std::vector<std::string> Include, Exclude;
 
   void declare(std::vector<Option> &Options);
   /// It fills in the runtime's directory too.

@@ -1,12 +1,15 @@
 // Many machines refuse perf_event_open, each for a reason that has its own
 // cure.
 
+#include "names/Addresses.h"
 #include "report/format/Summary.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <cstring>
+
+#include <map>
 
 using namespace llvm;
 using footfall::file::Sampling;
@@ -53,6 +56,25 @@ std::vector<std::string> describeSampling(const Profile &P) {
            join(split(S.Run.MissingEvents, ','), ", ") + ".");
   }
   return Notes;
+}
+
+std::string describeStripped(const Profile &P, const Flat &Totals) {
+  constexpr uint64_t WholeOverNotable = 20;
+  const MetricId By = P.mainMetric();
+  std::map<StringRef, uint64_t> Nameless;
+  for (auto [F, Row] : zip_equal(P.Functions, Totals.Rows))
+    if (StringRef Module = names::moduleOfAddress(F.Symbol); !Module.empty())
+      Nameless[Module] += Row.Self[By];
+  std::vector<StringRef> Modules;
+  for (auto [Module, Own] : Nameless)
+    if (Own > Totals.Total[By] / WholeOverNotable)
+      Modules.push_back(Module);
+  if (Modules.empty() || !P.hasProbes())
+    return {};
+  return "Functions of " + join(Modules, ", ") +
+         " have addresses for names, as in a stripped file. For names, use a "
+         "build that is not stripped or install its debug symbols (a -dbgsym "
+         "or -debuginfo package), and record again.";
 }
 
 void printSampling(const Page &To, const Profile &P) {

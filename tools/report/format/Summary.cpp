@@ -312,6 +312,8 @@ void printSummary(const Page &To, const Profile &P, const Flat &Totals) {
       for (const std::string &Text : S.Annotations)
         To.paragraph("Note: " + Text);
   printSampling(To, P);
+  if (std::string Note = describeStripped(P, Totals); !Note.empty())
+    To.paragraph(printable(Note));
   printLosses(To, P);
   for (const std::vector<std::string> &Lines : describeDeadlocks(P))
     for (const std::string &Line : Lines)

@@ -50,6 +50,8 @@ void printLegend(const Page &To, const Profile &P,
 /// What is missing because addresses or events could not be sampled, and how to
 /// allow it. A sentence each.
 std::vector<std::string> describeSampling(const Profile &P);
+/// How to get names, if much of the cost has none. Otherwise empty.
+std::string describeStripped(const Profile &P, const Flat &Totals);
 void printSampling(const Page &To, const Profile &P);
 
 } // namespace footfall::report

@@ -107,6 +107,10 @@ std::vector<std::string> findNotes(Reply &R) {
       !Idle.empty())
     Notes.push_back(Idle);
   append_range(Notes, report::describeSampling(P));
+  if (std::string Note =
+          report::describeStripped(P, R.Shown.Slices.New->flat());
+      !Note.empty())
+    Notes.push_back(Note);
   // Coarse contexts have a warning of their own.
   if (P.HasEstimatedPaths && !P.hasProbes())
     Notes.push_back(
