@@ -21,7 +21,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(llvm ${LLVM_VERSION_MAJOR})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${llvm}, llvm-${llvm}, binutils")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc, clang-tools-${llvm}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "graphviz, openssh-client, xdg-utils, libclang-rt-${llvm}-dev, libomp-${llvm}-dev, lld-${llvm}")
 

@@ -118,7 +118,11 @@ std::string collapseTemplates(StringRef Name, unsigned Keep, StringRef With,
     Copied = End;
   };
   scan(Name, [&](StringRef Part, unsigned) {
-    bool Opens = Part == "<", Closes = Part == ">" && Depth;
+    // Rust's "<Type as Trait>::f" has a scope there, and no arguments.
+    StringRef Before = Name.take_front(Part.begin() - Name.begin());
+    bool Opens = Part == "<" &&
+                 (Depth || !(Before.empty() || Before.ends_with("::"))),
+         Closes = Part == ">" && Depth;
     Depth -= Closes;
     if (Opens && Depth == Keep)
       Start = Part.begin();

@@ -7,8 +7,11 @@ using namespace llvm;
 namespace footfall::analysis {
 
 static bool isUsers(const Profile &P, profile::Position Where) {
-  return Where.File != None && Where.Line &&
-         !StringRef(P.Files[Where.File].Path).contains("/include/c++/");
+  if (Where.File == None || !Where.Line)
+    return false;
+  const StringRef Path = P.Files[Where.File].Path;
+  return !Path.contains("/include/c++/") &&
+         !(Path.contains("/rustc") && Path.contains("/library/"));
 }
 
 profile::Position userLineOf(const Profile &P, profile::CallSite At) {

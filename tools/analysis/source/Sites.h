@@ -10,7 +10,7 @@
 
 namespace footfall::analysis {
 
-/// The innermost line there that is not in the C++ library's headers.
+/// The innermost line there that is not in the standard library's sources.
 profile::Position userLineOf(const Profile &P, profile::CallSite At);
 /// The same for a location of \p B, which is \p Info.
 profile::Position userLineOf(const Profile &P, const profile::Body &B,
