@@ -426,7 +426,13 @@ export interface Growth {
   predicted_for: number;
   whole: Trend;
   functions: { name: string; self: Trend; total: Trend }[];
-  loops: { function: string; file: string | null; line: number | null; self: Trend; total: Trend }[];
+  loops: {
+    function: string;
+    file: string | null;
+    line: number | null;
+    self: Trend;
+    total: Trend;
+  }[];
 }
 
 export interface Answers {
