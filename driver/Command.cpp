@@ -29,9 +29,6 @@ public:
             bool IsCxx = false)
       : Wanted(Wanted), Line(Line), Home(Home), IsCxx(IsCxx) {}
 
-  /// Set by before().
-  CacheText ForCaches;
-
   Words compileOptions() {
     addCompileOptions();
     return take();
@@ -39,10 +36,8 @@ public:
 
   Words before() {
     addCompileOptions();
-    if (Line.CompilesSource && Line.Links == Link::None) {
-      ForCaches = cacheText(Line, Added, Home);
+    if (Line.CompilesSource && Line.Links == Link::None)
       append_range(Added, cacheOptions(Line, Added, Home));
-    }
     if (Line.Links == Link::Freestanding)
       linker(Home.file("footfall_idle.o"));
     else if (Line.Links == Link::Static ||
@@ -233,7 +228,9 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given,
   if (!Line.Obstacle.empty() && (Line.CompilesSource || Line.CompilesIR))
     return Command{Arguments, "probes do not work with '" + Line.Obstacle +
                                   "', so this is built without them"};
-  return Command{.Arguments = Arguments, .ForCaches = Extra.ForCaches};
+  return Command{.Arguments = Arguments,
+                 .ForCaches =
+                     cacheText(Line, Extra.compileOptions(), Forwarded, Home)};
 }
 
 } // namespace footfall::driver

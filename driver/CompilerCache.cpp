@@ -22,18 +22,34 @@ using namespace llvm;
 namespace footfall::driver {
 namespace {
 
+/// Nothing if it fails.
+std::optional<std::string> outputOf(ArrayRef<StringRef> Words) {
+  SmallString<128> Path;
+  if (sys::fs::createTemporaryFile("footfall-cache", "", Path))
+    return std::nullopt;
+  FileRemover Remover(Path);
+  if (sys::ExecuteAndWait(Words[0], Words, std::nullopt, {"", Path.str(), ""}))
+    return std::nullopt;
+  auto Text = MemoryBuffer::getFile(Path);
+  return Text ? std::optional((*Text)->getBuffer().str()) : std::nullopt;
+}
+
 /// Whether the user has told ccache to overlook the __TIME__ in ccache.h. The
 /// setting can be in any of three files or the environment, so ccache is asked.
 bool mayIgnoreTime(StringRef Cache) {
-  SmallString<128> Path;
-  if (sys::fs::createTemporaryFile("footfall-ccache", "", Path))
-    return true;
-  FileRemover Remover(Path);
-  if (sys::ExecuteAndWait(Cache, {Cache, "--get-config", "sloppiness"},
-                          std::nullopt, {"", Path.str(), ""}))
-    return true;
-  auto Answer = MemoryBuffer::getFile(Path);
-  return !Answer || (*Answer)->getBuffer().contains("time_macros");
+  std::optional<std::string> Answer =
+      outputOf({Cache, "--get-config", "sloppiness"});
+  return !Answer || StringRef(*Answer).contains("time_macros");
+}
+
+/// What -P leaves out of a key, and the probes' metadata has: the sources'
+/// paths, lines and digests.
+std::string positionsOf(ArrayRef<std::string> Words) {
+  const std::string Clang = Installation::clang();
+  SmallVector<StringRef> Line{Clang, "-C"};
+  copy_if(Words, std::back_inserter(Line),
+          [](StringRef Word) { return Word != "-P"; });
+  return outputOf(Line).value_or("");
 }
 
 uint64_t digestOf(const Facts &Line, ArrayRef<std::string> Added,
@@ -55,7 +71,7 @@ uint64_t digestOf(const Facts &Line, ArrayRef<std::string> Added,
 } // namespace
 
 CacheText cacheText(const Facts &Line, ArrayRef<std::string> Added,
-                    const Installation &Home) {
+                    ArrayRef<std::string> Given, const Installation &Home) {
   if (Line.AsksForVersion)
     // Go has the directory in its key where it matters.
     return {.Error = "Footfall version " FOOTFALL_VERSION " (" +
@@ -64,7 +80,10 @@ CacheText cacheText(const Facts &Line, ArrayRef<std::string> Added,
   if (!Line.PreprocessesForCache)
     return {};
   // Only space can be added to output without line markers.
-  const uint64_t Digest = digestOf(Line, Added, Home);
+  std::vector<std::string> Words = Added;
+  append_range(Words, Given);
+  const uint64_t Digest =
+      digestOf(Line, Added, Home) ^ xxh3_64bits(positionsOf(Words));
   std::string Spaces;
   for (uint64_t Bit = 1; Bit; Bit <<= 1)
     Spaces += Digest & Bit ? '\t' : ' ';

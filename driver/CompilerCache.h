@@ -22,6 +22,7 @@ struct CacheText {
   std::string Output, Error;
 };
 CacheText cacheText(const Facts &Line, llvm::ArrayRef<std::string> Added,
+                    llvm::ArrayRef<std::string> Given,
                     const Installation &Home);
 
 } // namespace footfall::driver

@@ -85,6 +85,7 @@ private:
                   .Case("CantReorderFPOps", Remark::Reordering)
                   .Case("CantIdentifyArrayBounds", Remark::Aliasing)
                   .Case("CantComputeNumberOfIterations", Remark::Aliasing)
+                  .Case("UnsupportedUncountableLoop", Remark::Aliasing)
                   .Case("CantReorderMemOps", Remark::Aliasing)
                   .Default(std::nullopt);
     if (Reason.contains("-fno-math-errno"))

@@ -9,9 +9,9 @@
 #include "plan/Selection.h"
 #include "plan/SourcePath.h"
 
+#include "instrument/Demangle.h"
 #include "instrument/metadata/Patterns.h"
 
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace llvm;
@@ -26,7 +26,7 @@ bool isWanted(const metadata::Patterns &Wanted, const Function &F) {
   StringRef Symbol = GlobalValue::dropLLVMManglingEscape(F.getName());
   const DISubprogram *Source = F.getSubprogram();
   return Wanted.select(
-      Symbol, [&] { return demangle(Symbol); },
+      Symbol, [&] { return instrument::demangleCxx(Symbol); },
       [&] {
         return Source ? sourcePath(Source->getFile())
                       : sourcePath(*F.getParent());

@@ -10,8 +10,6 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -20,24 +18,10 @@ using namespace footfall::metadata;
 namespace footfall::pass {
 namespace {
 
-/// Without their directories.
-StringSet<> namesInLineDirectives(StringRef Source) {
-  StringSet<> Names;
-  // A pipe cannot be read twice.
-  if (!sys::fs::is_regular_file(Source))
-    return Names;
-  if (auto Text = MemoryBuffer::getFile(Source))
-    for (StringRef Line : split((*Text)->getBuffer(), '\n')) {
-      if (!Line.consume_front("#"))
-        continue;
-      Line = Line.ltrim();
-      if (Line.starts_with("line") || (!Line.empty() && isDigit(Line[0])))
-        Names.insert(
-            sys::path::filename(Line.split('"').second.split('"').first));
-    }
-  // It has read the input, whatever that calls itself.
-  Names.erase(sys::path::filename(Source));
-  return Names;
+/// The pragma for that costs a header its checksum, as a #line directive would.
+bool callsItselfSystemHeader(StringRef Path) {
+  auto Text = MemoryBuffer::getFile(Path);
+  return Text && (*Text)->getBuffer().contains(" system_header");
 }
 
 class FileTable {
@@ -59,19 +43,19 @@ public:
   }
 
   void addDigests(const Module &M, UnitInfo &To) {
-    // The compiler has not read the source if its input is IR, nor a file that
-    // a #line directive names. Such a file has to be no newer than the input.
+    // The compiler has not read the source if its input is IR. Nor has it read
+    // a file that a #line directive names, which then lacks the checksum that
+    // the input has. Such a file has to be no newer than the input.
+    const DIFile *Main = mainFile(M);
     const bool IsIR = M.getModuleIdentifier() != M.getSourceFileName();
-    const sys::TimePoint<> Input = modificationTime(M.getModuleIdentifier());
-    std::optional<StringSet<>> Named;
+    sys::TimePoint<> Compiled = IsIR || (Main && Main->getChecksum())
+                                    ? modificationTime(M.getModuleIdentifier())
+                                    : sys::TimePoint<>::max();
     for (auto &[Path, Digest] : Digests) {
-      if (Digest.empty() && !IsIR && !Named)
-        Named = namesInLineDirectives(M.getModuleIdentifier());
       if (Digest.empty())
-        Digest =
-            digestFile(Path, IsIR || Named->contains(sys::path::filename(Path))
-                                 ? Input
-                                 : sys::TimePoint<>::max());
+        Digest = digestFile(Path, Compiled);
+      if (Digest == Outdated && !IsIR && callsItselfSystemHeader(Path))
+        Digest = digestFile(Path, sys::TimePoint<>::max());
       if (!Digest.empty())
         To.Digests.emplace_back(Path, Strings.save(Digest));
     }

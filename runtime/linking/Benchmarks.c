@@ -5,7 +5,7 @@
 // The program may also be linked with the flag and have no benchmarks, as a
 // build's checks are, so the library's functions are weak.
 
-#include "footfall/footfall.h"
+#include "../include/footfall/footfall.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 #define WRAPPER(Name)                                                          \

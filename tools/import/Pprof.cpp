@@ -212,7 +212,10 @@ private:
     if (!Dropped || Name.empty())
       return false;
     To.spend(Name.size() * File.Strings[File.DropFrames].size() / 16);
-    Name = analysis::withoutSignature(Name);
+    // A return type stays.
+    Name =
+        Name.take_front(analysis::withoutSignature(Name).end() - Name.begin());
+    Name.consume_front(".");
     return !To.isTooLarge() && Dropped->match(Name) &&
            !(Kept && Kept->match(Name));
   }

@@ -29,8 +29,13 @@ public:
     for (auto [Name, Unit] : File.Types)
       message(field::SampleType,
               {{field::Type, string(Name)}, {field::Unit, string(Unit)}});
-    if (File.Types[0].first != "samples")
+    if (File.Types[0].first != "samples") {
       Out.add_uint64(field::DefaultSampleType, string("inuse_space"));
+      // A sampled heap has the allocator's own frames.
+      Out.add_uint64(field::DropFrames,
+                     string("(.* )?tcmalloc::.*|tc_.*|operator new.*|"
+                            "(m|c|re|v|pv|aligned_)alloc|(posix_)?memalign"));
+    }
     for (const auto &[Start, M] : File.Mappings)
       message(field::Mapping, {{field::Id, Start},
                                {field::MemoryStart, Start},

@@ -13,10 +13,22 @@ using namespace llvm;
 
 namespace footfall::names {
 
-static bool isHash(StringRef Part) {
-  constexpr size_t Digits = 16;
-  return Part.consume_front("h") && Part.size() == Digits &&
-         all_of(Part, isHexDigit);
+static constexpr size_t EndSize = sizeof("17h0123456789abcdefE") - 1;
+
+/// Link-time optimisation adds a number to a local symbol that it exports.
+static StringRef withoutNumber(StringRef Symbol) {
+  return Symbol.split(".llvm.").first;
+}
+
+bool isRustSymbol(StringRef Symbol) {
+  if (Symbol.starts_with("_RN") || Symbol.starts_with("_RI"))
+    return true;
+  if (!Symbol.consume_front("_ZN"))
+    return false;
+  Symbol = withoutNumber(Symbol);
+  StringRef End = Symbol.take_back(EndSize);
+  return Symbol.size() > EndSize && End.consume_front("17h") &&
+         End.consume_back("E") && all_of(End, isHexDigit);
 }
 
 /// Empty if it is no code.
@@ -59,11 +71,7 @@ static void decodePart(StringRef Part, std::string &Name) {
 }
 
 static std::optional<std::string> decodeLegacy(StringRef Symbol) {
-  constexpr size_t EndSize = sizeof("17h0123456789abcdefE") - 1;
-  StringRef End = Symbol.take_back(EndSize);
-  if (!End.consume_front("17") || !End.consume_back("E") || !isHash(End) ||
-      !Symbol.consume_front("_ZN") || Symbol.size() <= EndSize)
-    return std::nullopt;
+  Symbol.consume_front("_ZN");
   std::string Name;
   for (Symbol = Symbol.drop_back(EndSize); !Symbol.empty();) {
     size_t Size = 0;
@@ -77,12 +85,25 @@ static std::optional<std::string> decodeLegacy(StringRef Symbol) {
 }
 
 std::optional<std::string> decodeRust(StringRef Symbol) {
-  // Link-time optimisation adds a number to a local symbol that it exports.
-  Symbol = Symbol.split(".llvm.").first;
-  if (!Symbol.starts_with("_RN") && !Symbol.starts_with("_RI"))
+  if (!isRustSymbol(Symbol))
+    return std::nullopt;
+  Symbol = withoutNumber(Symbol);
+  if (Symbol.starts_with("_ZN"))
     return decodeLegacy(Symbol);
   // As in a type, so that a name can be typed without its arguments.
-  return join(split(demangle(Symbol), "::<"), "<");
+  std::string Name = join(split(demangle(Symbol), "::<"), "<");
+  // "<Type>::f" is "Type::f", as in the older mangling.
+  if (Name.size() < 2 || Name[0] != '<' || !isAlpha(Name[1]))
+    return Name;
+  size_t At = 0;
+  for (int Depth = 0; At != Name.size(); ++At) {
+    Depth += (Name[At] == '<') - (Name[At] == '>' && Name[At - 1] != '-');
+    if (Depth == 1 && Name[At] == ' ')
+      return Name;
+    if (!Depth)
+      return Name.erase(At, 1).substr(1);
+  }
+  return Name;
 }
 
 } // namespace footfall::names

@@ -10,6 +10,8 @@
 
 namespace footfall::names {
 
+bool isRustSymbol(llvm::StringRef Symbol);
+
 /// Without its hash. Nothing if \p Symbol is not Rust's.
 std::optional<std::string> decodeRust(llvm::StringRef Symbol);
 

@@ -5,6 +5,7 @@
 // function's plain name only if a call of it is a call of that function.
 
 #include "names/SourceNames.h"
+#include "instrument/Demangle.h"
 #include "names/Ada.h"
 #include "names/Fortran.h"
 #include "names/Rust.h"
@@ -56,7 +57,8 @@ Split splitSuffixes(StringRef Symbol) {
 }
 
 std::string decodeCxx(const Split &Symbol) {
-  std::string Mangled = Symbol.Function.str(), Name = demangle(Mangled);
+  std::string Mangled = Symbol.Function.str(),
+              Name = instrument::demangleCxx(Mangled);
   // GCC mangles some expressions in ways that only its own demangler reads.
   if (char *Text =
           Name == Mangled

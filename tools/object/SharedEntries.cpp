@@ -14,7 +14,7 @@ using namespace llvm::dwarf;
 
 namespace footfall::objects {
 
-static std::optional<ElfFile> openShared(const ElfFile &File) {
+std::optional<ElfFile> openSharedEntries(const ElfFile &File) {
   constexpr size_t BeforePath = 3;
   const Section *Link = File.findSection(".gnu_debugaltlink"),
                 *Standard = File.findSection(".debug_sup");
@@ -49,7 +49,8 @@ openDwarf(const ElfFile &File, std::unique_ptr<object::ObjectFile> &Object) {
                 : nullptr;
 }
 
-SharedEntries::SharedEntries(const ElfFile &File) : Shared(openShared(File)) {
+SharedEntries::SharedEntries(const ElfFile &File)
+    : Shared(openSharedEntries(File)) {
   if (Shared)
     Context = openDwarf(*Shared, Object);
 }

@@ -13,7 +13,6 @@ namespace footfall::objects {
 
 class SharedEntries {
 public:
-  /// It does without a shared file that is missing, or of another build.
   explicit SharedEntries(const ElfFile &File);
 
   /// These three look also in what \p Die is an instance or a definition of.
@@ -33,6 +32,9 @@ private:
   std::unique_ptr<llvm::object::ObjectFile> Object;
   std::unique_ptr<llvm::DWARFContext> Context;
 };
+
+/// Nothing if it has none, or if that is missing or of another build.
+std::optional<ElfFile> openSharedEntries(const ElfFile &File);
 
 /// Null if LLVM cannot read the file. \p Object has to outlive the result.
 std::unique_ptr<llvm::DWARFContext>

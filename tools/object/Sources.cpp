@@ -104,6 +104,8 @@ public:
     }
     Result.Body = bodyOf(Entry);
     if (uint32_t First = Result.File.empty() ? locationOf(Entry) : 0) {
+      while (Locations[First - 1].InlinedAt)
+        First = Locations[First - 1].InlinedAt;
       Result.File = Locations[First - 1].File;
       Result.Line = Locations[First - 1].Line;
     }

@@ -11,6 +11,7 @@
 
 #include "rewrite/Rewrite.h"
 #include "object/DebugFile.h"
+#include "object/SharedEntries.h"
 #include "rewrite/Layout.h"
 #include "rewrite/Suitability.h"
 #include "rewrite/analyse/StackCopies.h"
@@ -63,8 +64,11 @@ Expected<Inspection> inspect(StringRef Path) {
   Expected<ElfFile> File = ElfFile::openLinked(Path);
   if (!File)
     return File.takeError();
-  if (std::optional<ElfFile> Debug = cantFail(openDebugFile(*File, "")))
+  std::optional<ElfFile> Debug = cantFail(openDebugFile(*File, ""));
+  if (Debug)
     Result.DebugFile = Debug->path();
+  Result.HasSharedEntries =
+      objects::openSharedEntries(Debug ? *Debug : *File).has_value();
   return Result;
 }
 

@@ -48,6 +48,8 @@ struct Inspection {
   bool IsProgram = false;
   /// The separate file that names and lines would come from; often empty.
   std::string DebugFile;
+  /// Some of them are in a file that dwz made, which is at hand.
+  bool HasSharedEntries = false;
 };
 
 /// Quick. Fails as instrument does for a file of the wrong kind. Every message

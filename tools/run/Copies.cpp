@@ -120,7 +120,8 @@ Expected<Copy> Copies::make(const std::string &Path,
     return Facts.takeError();
   if (Facts->Has != rewrite::Probes::None)
     return Copy{};
-  Expected<std::string> Key = keyFor(Contents, Facts->DebugFile);
+  Expected<std::string> Key =
+      keyFor(Contents + (Facts->HasSharedEntries ? "+" : ""), Facts->DebugFile);
   if (!Key)
     return Key.takeError();
   if (!Store)

@@ -116,7 +116,7 @@ assert calls[handler] == num_requests, (calls[handler], num_requests)
 
 # perf has two fifths of the time in this call.
 (sending,) = [each for each in report["functions"] if each["name"] in ("sendmsg", "writev")]
-assert sending["total_running_ns"] > 0.2 * running, sending
+assert 0.25 * running < sending["total_running_ns"] < 0.7 * running, sending
 
 workers = [each for each in report["threads"] if each["running_ns"] > used / 50]
 assert len(workers) == NUM_WORKERS, workers

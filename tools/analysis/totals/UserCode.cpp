@@ -2,6 +2,7 @@
 // lambda is usually inlined. That template's arguments then name the lambda.
 
 #include "analysis/totals/UserCode.h"
+#include "names/Rust.h"
 #include "names/ShortNames.h"
 
 using namespace llvm;
@@ -32,17 +33,15 @@ static bool isOfStandardLibrary(const profile::Function &F) {
       "__rust_", "__rdl_",      "__rustc",    "__gnat_"};
   static constexpr StringLiteral InRust[] = {
       "alloc::", "core::", "std::", "hashbrown::"};
-  constexpr size_t RustHashSize = sizeof("17h0123456789abcdefE") - 1;
-  StringRef Symbol = F.Symbol, Name = withoutReturnType(F.Name);
-  bool IsRust = Symbol.starts_with("_R") ||
-                Symbol.take_back(RustHashSize).starts_with("17h");
+  StringRef Name = withoutReturnType(F.Name);
   auto StartsWithAny = [](StringRef Text, ArrayRef<StringLiteral> Starts) {
     return any_of(Starts,
                   [&](StringRef Start) { return Text.starts_with(Start); });
   };
   // A method of a trait starts with its type, in a bracket.
   return StartsWithAny(Name, Anywhere) ||
-         (IsRust && StartsWithAny(StringRef(F.Name).ltrim('<'), InRust));
+         (names::isRustSymbol(F.Symbol) &&
+          StartsWithAny(StringRef(F.Name).ltrim('<'), InRust));
 }
 
 bool UserCode::has(Index Function) {

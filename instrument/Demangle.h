@@ -1,0 +1,32 @@
+// C++ names as the pass and the tools both spell them.
+
+#ifndef FOOTFALL_INSTRUMENT_DEMANGLE_H
+#define FOOTFALL_INSTRUMENT_DEMANGLE_H
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+
+namespace footfall::instrument {
+
+/// Without the "@module" or "@module:part" that follows a name in a module.
+inline std::string demangleCxx(llvm::StringRef Symbol) {
+  const std::string Whole = llvm::demangle(Symbol);
+  if (Symbol.contains('@'))
+    return Whole;
+  std::string Name;
+  for (llvm::StringRef Rest = Whole; !Rest.empty();) {
+    auto [Before, After] = Rest.split('@');
+    Name += Before;
+    Rest = After;
+    do
+      Rest = Rest.drop_while([](char C) {
+        return llvm::isAlnum(C) || C == '_' || C == '.' || !llvm::isASCII(C);
+      });
+    while (!Rest.starts_with("::") && Rest.consume_front(":"));
+  }
+  return Name;
+}
+
+} // namespace footfall::instrument
+
+#endif
