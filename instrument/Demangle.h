@@ -9,10 +9,7 @@
 namespace footfall::instrument {
 
 /// Without the "@module" or "@module:part" that follows a name in a module.
-inline std::string demangleCxx(llvm::StringRef Symbol) {
-  const std::string Whole = llvm::demangle(Symbol);
-  if (Symbol.contains('@'))
-    return Whole;
+inline std::string withoutModules(llvm::StringRef Whole) {
   std::string Name;
   for (llvm::StringRef Rest = Whole; !Rest.empty();) {
     auto [Before, After] = Rest.split('@');
@@ -25,6 +22,12 @@ inline std::string demangleCxx(llvm::StringRef Symbol) {
     while (!Rest.starts_with("::") && Rest.consume_front(":"));
   }
   return Name;
+}
+
+inline std::string demangleCxx(llvm::StringRef Symbol) {
+  const std::string Whole = llvm::demangle(Symbol);
+  // A symbol's version has that sign too.
+  return Symbol.contains('@') ? Whole : withoutModules(Whole);
 }
 
 } // namespace footfall::instrument

@@ -3,8 +3,7 @@
 // starts after a slash.
 
 #include "instrument/metadata/Patterns.h"
-
-#include "llvm/Demangle/Demangle.h"
+#include "instrument/Demangle.h"
 
 using namespace llvm;
 
@@ -19,7 +18,7 @@ Spellings spellName(StringRef Symbol, const std::string &Name) {
   if (!Parts.partialDemangle(All[0].c_str()))
     if (std::unique_ptr<char, decltype(&std::free)> Bare{
             Parts.getFunctionName(nullptr, nullptr), std::free})
-      All.emplace_back(Bare.get());
+      All.push_back(instrument::withoutModules(Bare.get()));
   return All;
 }
 
