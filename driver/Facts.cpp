@@ -33,16 +33,16 @@ public:
     Result.Obstacle = obstacle();
     Result.Output = Arguments.getLastArgValue(OPT_o, Result.Output).str();
     Result.OnlyPreprocesses = Arguments.hasArg(OPT_E);
-    // Other options make output that is for reading.
-    const bool IsPlain =
-        Result.OnlyPreprocesses &&
+    // A cache names the language. Other options make output that is for
+    // reading.
+    const bool MayBeForCache =
+        Result.OnlyPreprocesses && Arguments.hasArg(OPT_x) &&
         !Arguments.hasArg(OPT_M, OPT_MM, OPT_dM, OPT_dD, OPT_C, OPT_CC);
     Result.WritesLineMarkers =
-        IsPlain && HasSourceFile && !Arguments.hasArg(OPT_P);
+        MayBeForCache && HasSourceFile && !Arguments.hasArg(OPT_P);
     Result.PreprocessesForCache =
-        IsPlain && Arguments.hasArg(OPT_P) && Arguments.hasArg(OPT_x) &&
-        !Arguments.hasArg(OPT_o) && Result.Inputs.size() == 1 &&
-        sys::fs::is_regular_file(Result.Inputs[0]);
+        MayBeForCache && Arguments.hasArg(OPT_P) && !Arguments.hasArg(OPT_o) &&
+        Result.Inputs.size() == 1 && sys::fs::is_regular_file(Result.Inputs[0]);
     Result.AsksForVersion = Arguments.hasArg(OPT__HASH_HASH_HASH) &&
                             Result.Inputs == std::vector<std::string>{"-"};
     Result.MapsPaths = Arguments.hasArg(

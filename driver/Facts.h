@@ -38,8 +38,8 @@ struct Facts {
   /// With -g0.
   bool ForbidsDebugInfo = false;
   bool OnlyPreprocesses = false;
-  /// It does so for C or C++: with line markers; or as sccache has it, without
-  /// them and to standard output.
+  /// It does so as a cache may ask: with line markers; or as sccache has it,
+  /// without them and to standard output.
   bool WritesLineMarkers = false, PreprocessesForCache = false;
   /// As Go does, with -### and no file.
   bool AsksForVersion = false;
