@@ -6,10 +6,10 @@
 // EXPECT: complete false
 // EXPECT: calls usleep 12
 // EXPECT: below usleep left
-// EXPECT: below nanosleep right
+// EXPECT: below poll right
 
+#include <poll.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 #define NOINLINE __attribute__((noinline))
 
@@ -19,8 +19,8 @@ NOINLINE void split(int is_left) {
   if (fork() != 0)
     return;
   sink = fork();
-  sink =
-      is_left ? usleep(20000) : nanosleep(&(struct timespec){0, 20000000}, 0);
+  // Neither calls the other, which a sampled address would show.
+  sink = is_left ? usleep(20000) : poll(0, 0, 20);
   _exit(wait(0) == 0);
 }
 
