@@ -347,10 +347,12 @@ private:
   template <typename T, uint32_t Size, typename Writer>
   void list(const T (&Items)[Size], Writer Write) {
     const auto *Words = reinterpret_cast<const uint64_t *>(Items);
-    uint32_t NumWords = Size * (sizeof(T) / sizeof(*Words));
+    constexpr uint32_t WordSize = sizeof(*Words);
+    uint32_t NumWords = sizeof(Items) / WordSize;
     while (NumWords && !Words[NumWords - 1])
       --NumWords;
-    uint32_t Count = (NumWords * sizeof(*Words) + sizeof(T) - 1) / sizeof(T);
+    uint32_t Count =
+        (uint64_t{NumWords} * WordSize + sizeof(T) - 1) / sizeof(T);
     number(Count);
     for (uint32_t I = 0; I != Count; ++I)
       Write(Items[I]);
