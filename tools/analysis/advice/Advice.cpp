@@ -76,7 +76,9 @@ void adviseOnLocks(const AdviceInput &In, std::vector<Advice> &Out) {
                }));
       });
     };
-    auto Taker = Find(true) == Stack.rend() ? Find(false) : Find(true);
+    auto Taker = Find(true);
+    if (Taker == Stack.rend())
+      Taker = Find(false);
     if (Taker == Stack.rend())
       continue;
     Advice Found{Advice::Contention, *Taker, P.Functions[*Taker].Start,
@@ -106,7 +108,7 @@ AdviceList advise(const Profile &P, const Flat &Figures) {
   if (List.WholeNs < LeastNs ||
       any_of(P.Functions, std::mem_fn(&profile::Function::IsInlined)))
     return List;
-  const AdviceInput In{P, Figures, Time, List.WholeNs,
+  const AdviceInput In{P, Figures, Time,
                        std::max(List.WholeNs / WholeOverLeast, LeastNs)};
   for (auto *Part :
        {adviseOnCompiler, adviseOnLibraries, adviseOnStalls, adviseOnLocks})

@@ -62,7 +62,6 @@ struct AdviceInput {
   const Flat &Figures;
   /// Running time, or else all time.
   MetricId Time;
-  uint64_t WholeNs;
   /// An entry with less at stake is not shown.
   uint64_t LeastNs;
 };
