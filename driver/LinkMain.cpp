@@ -2,6 +2,7 @@
 // for that. Once the linker has succeeded, the output is either finished or
 // removed: a build tool would take a file without probes for up to date.
 
+#include "Become.h"
 #include "LinkPlan.h"
 #include "ResponseFile.h"
 
@@ -20,7 +21,6 @@ namespace {
 using Words = std::vector<std::string>;
 
 constexpr StringLiteral Wrapper = FOOTFALL_WRAPPER;
-constexpr int Failure = 2;
 
 /// Removes a file at the end of a scope or on a signal, unless told to keep it.
 class Unfinished {
@@ -157,6 +157,5 @@ int main(int Count, char **Given) {
                               Installation(Given[0]));
   if (Status)
     return *Status;
-  WithColor::error(errs(), Wrapper) << toString(Status.takeError()) << '\n';
-  return Failure;
+  return fail(Wrapper, toString(Status.takeError()));
 }

@@ -9,6 +9,7 @@
 #include "export/GzipStream.h"
 #include "export/Stacks.h"
 #include "profile/PprofFields.h"
+#include "profile/PprofWriting.h"
 #include "report/format/Summary.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -18,8 +19,6 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/LEB128.h"
 
-#include <protozero/pbf_writer.hpp>
-
 using namespace llvm;
 using namespace footfall::profile;
 using protozero::pbf_writer;
@@ -28,19 +27,8 @@ namespace footfall::exports {
 namespace {
 
 namespace field = pprof::field;
-
-using Fields = std::initializer_list<std::pair<uint32_t, uint64_t>>;
-
-void addNumbers(pbf_writer &To, Fields Numbers) {
-  for (auto [Field, Value] : Numbers)
-    if (Value)
-      To.add_uint64(Field, Value);
-}
-
-void addMessage(pbf_writer &To, uint32_t Field, Fields Numbers) {
-  pbf_writer Message(To, Field);
-  addNumbers(Message, Numbers);
-}
+using pprof::addMessage;
+using pprof::addNumbers;
 
 /// Continuous profilers know times by these names.
 StringRef typeName(const Profile &P, MetricId Of) {

@@ -5,10 +5,9 @@
 #include "import/GperftoolsFile.h"
 #include "input/perf/Binaries.h"
 #include "profile/PprofFields.h"
+#include "profile/PprofWriting.h"
 
 #include "llvm/ADT/StringMap.h"
-
-#include <protozero/pbf_writer.hpp>
 
 using namespace llvm;
 using namespace footfall::profile::pprof;
@@ -27,8 +26,8 @@ public:
   std::string run() {
     string("");
     for (auto [Name, Unit] : File.Types)
-      message(field::SampleType,
-              {{field::Type, string(Name)}, {field::Unit, string(Unit)}});
+      addMessage(Out, field::SampleType,
+                 {{field::Type, string(Name)}, {field::Unit, string(Unit)}});
     if (File.Types[0].first != "samples") {
       Out.add_uint64(field::DefaultSampleType, string("inuse_space"));
       // A sampled heap has the allocator's own frames.
@@ -37,10 +36,11 @@ public:
                             "(m|c|re|v|pv|aligned_)alloc|(posix_)?memalign"));
     }
     for (const auto &[Start, M] : File.Mappings)
-      message(field::Mapping, {{field::Id, Start},
-                               {field::MemoryStart, Start},
-                               {field::FileOffset, M.Offset},
-                               {field::Path, string(M.Path)}});
+      addMessage(Out, field::Mapping,
+                 {{field::Id, Start},
+                  {field::MemoryStart, Start},
+                  {field::FileOffset, M.Offset},
+                  {field::Path, string(M.Path)}});
     for (const GperftoolsFile::Sample &S : File.Samples) {
       SmallVector<uint64_t> Ids;
       for (uint64_t At : S.Stack)
@@ -55,16 +55,6 @@ public:
   }
 
 private:
-  using Fields = std::initializer_list<std::pair<uint32_t, uint64_t>>;
-
-  static void write(pbf_writer &&To, Fields Numbers) {
-    for (auto [Field, Value] : Numbers)
-      To.add_uint64(Field, Value);
-  }
-  void message(uint32_t Field, Fields Numbers) {
-    write(pbf_writer(Out, Field), Numbers);
-  }
-
   uint64_t string(StringRef Text) {
     auto [It, IsNew] = Numbers.try_emplace(Text, Strings.size());
     if (IsNew)
@@ -74,12 +64,12 @@ private:
 
   uint64_t addFunction(StringRef Symbol, StringRef Name, StringRef Source,
                        uint32_t FirstLine) {
-    message(field::Function,
-            {{field::Id, ++NumFunctions},
-             {field::Name, string(Name.empty() ? Symbol : Name)},
-             {field::SystemName, string(Symbol)},
-             {field::Filename, string(Source)},
-             {field::StartLine, FirstLine}});
+    addMessage(Out, field::Function,
+               {{field::Id, ++NumFunctions},
+                {field::Name, string(Name.empty() ? Symbol : Name)},
+                {field::SystemName, string(Symbol)},
+                {field::Filename, string(Source)},
+                {field::StartLine, FirstLine}});
     return NumFunctions;
   }
 
@@ -115,8 +105,8 @@ private:
     Each.add_uint64(field::MappingId, In ? In->first : 0);
     Each.add_uint64(field::Address, At);
     for (auto [Function, Line] : Lines)
-      write(pbf_writer(Each, field::Line),
-            {{field::FunctionId, Function}, {field::LineNumber, Line}});
+      addMessage(Each, field::Line,
+                 {{field::FunctionId, Function}, {field::LineNumber, Line}});
     return It->second;
   }
 

@@ -60,6 +60,8 @@ std::vector<std::string> describeSampling(const Profile &P) {
 
 std::string describeStripped(const Profile &P, const Flat &Totals) {
   constexpr uint64_t WholeOverNotable = 20;
+  if (!P.hasProbes())
+    return {};
   const MetricId By = P.mainMetric();
   std::map<StringRef, uint64_t> Nameless;
   for (auto [F, Row] : zip_equal(P.Functions, Totals.Rows))
@@ -69,7 +71,7 @@ std::string describeStripped(const Profile &P, const Flat &Totals) {
   for (auto [Module, Own] : Nameless)
     if (Own > Totals.Total[By] / WholeOverNotable)
       Modules.push_back(Module);
-  if (Modules.empty() || !P.hasProbes())
+  if (Modules.empty())
     return {};
   return "Functions of " + join(Modules, ", ") +
          " have addresses for names, as in a stripped file. For names, use a "
