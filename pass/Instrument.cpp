@@ -109,6 +109,9 @@ void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
 
   // Functions are about to change, and some to be replaced.
   Analyses.clear();
+  if (Opts.CountBlocks)
+    for (Function *F : *Selected)
+      keepPricedCallsReturning(*F);
   std::vector<FunctionPlan> Plans = planCalls(*Selected);
   planEntries(M, Plans);
   addSlotParameters(Plans);

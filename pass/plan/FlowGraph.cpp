@@ -23,6 +23,7 @@
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -44,14 +45,27 @@ bool interruptsFlow(const Instruction &I) {
                   callsProfiler(*Call));
 }
 
-bool hasTypes(const CallBase &Call, StringRef Letters) {
-  return Call.arg_size() >= Letters.size() &&
-         all_of(zip(Letters, Call.args()), [](auto Each) {
-           auto &[Letter, Given] = Each;
-           return Letter == 'p'
-                      ? Given->getType()->isPointerTy()
-                      : Given->getType()->isIntegerTy(Letter == 'i' ? 32 : 64);
-         });
+bool hasType(const Value *Given, char Letter) {
+  const Type *Is = Given->getType();
+  return Letter == 'p'   ? Is->isPointerTy()
+         : Letter == '.' ? Is->isIntegerTy()
+                         : Is->isIntegerTy(Letter == 'i' ? 32 : 64);
+}
+
+const instrument::LibraryWork *priceOf(const CallBase &Call, StringRef Name) {
+  const Function *Callee = Call.getCalledFunction();
+  const instrument::LibraryWork *Work = instrument::findLibraryWork(Name);
+  if (!Work || !Callee || !Callee->isDeclarationForLinker())
+    return nullptr;
+  return Callee->isIntrinsic() ||
+                 (Call.arg_size() >= Work->Types.size() &&
+                  std::equal(Work->Types.begin(), Work->Types.end(),
+                             Call.arg_begin(),
+                             [](char Letter, const Value *Given) {
+                               return hasType(Given, Letter);
+                             }))
+             ? Work
+             : nullptr;
 }
 
 class GraphBuilder {
@@ -84,13 +98,9 @@ public:
 
 private:
   void addLibraryWork(CallSite &Site) {
-    const Function *Callee = Site.Call->getCalledFunction();
-    const instrument::LibraryWork *Work =
-        instrument::findLibraryWork(Site.Target);
-    if (!Work || !Callee || !Callee->isDeclarationForLinker() ||
-        !(Callee->isIntrinsic() || hasTypes(*Site.Call, Work->Types)))
+    Site.Work = priceOf(*Site.Call, Site.Target);
+    if (!Site.Work)
       return;
-    Site.Work = Work;
     Plan.Edges.push_back(
         {Outside,
          Outside,
@@ -217,6 +227,18 @@ private:
 };
 
 } // namespace
+
+void keepPricedCallsReturning(Function &F) {
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call || Call->getTailCallKind() != CallInst::TCK_Tail)
+      continue;
+    if (const instrument::LibraryWork *Work =
+            priceOf(*Call, Call->getCalledOperand()->getName());
+        Work && Work->undoesTailCall())
+      Call->setTailCallKind(CallInst::TCK_NoTail);
+  }
+}
 
 void planEdges(FunctionPlan &Plan, FunctionAnalysisManager &Analyses) {
   GraphBuilder(Plan, Analyses).run();

@@ -9,6 +9,9 @@
 
 namespace footfall::pass {
 
+/// Some prices are known only after the call. This comes before findCallSites.
+void keepPricedCallsReturning(llvm::Function &F);
+
 /// Fills in the plan's edges and number of counters, from its call sites.
 void planEdges(FunctionPlan &Plan, llvm::FunctionAnalysisManager &Analyses);
 

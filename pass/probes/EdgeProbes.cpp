@@ -40,23 +40,56 @@ Value *durationAt(Value *Timespec, ProbeBuilder &Builder) {
       Field(sizeof(int64_t), INT32_MAX));
 }
 
+Value *askRuntime(CallBase &Call, const LibraryWork &Work,
+                  ProbeBuilder &Builder) {
+  Type *Word = Builder.getInt64Ty();
+  // An int in its place may be half of a pointer.
+  auto AsWord = [&](Value *Given) -> Value * {
+    return Given->getType()->isPointerTy() || Given->getType() == Word
+               ? Builder.CreateBitOrPointerCast(Given, Word)
+               : Builder.getInt64(0);
+  };
+  auto Argument = [&](unsigned I) {
+    return AsWord(Call.getArgOperand(std::min<unsigned>(I, Work.Number)));
+  };
+  FunctionCallee Runtime = Call.getModule()->getOrInsertFunction(
+      FOOTFALL_SCANNED, Word, Word, Word, Word, Word, Word,
+      Builder.getInt32Ty());
+  auto *Declared = cast<Function>(Runtime.getCallee());
+  Declared->setDoesNotThrow();
+  Declared->addFnAttr(Attribute::NonLazyBind);
+  return Builder.CreateCall(
+      Runtime, {Argument(0), Argument(1), Argument(2), Argument(Work.Number),
+                AsWord(&Call), Builder.getInt32(to_underlying(Work.Scan))});
+}
+
+Value *amountAfter(CallBase &Call, const LibraryWork &Work,
+                   ProbeBuilder &Builder) {
+  if (Work.Amount == LibraryWork::Scanned)
+    return askRuntime(Call, Work, Builder);
+  if (!Call.getType()->isIntegerTy(Work.mask() ? 32 : 64))
+    return nullptr;
+  Value *More = Builder.CreateAdd(
+      Builder.CreateZExt(&Call, Builder.getInt64Ty()), Builder.getInt64(1));
+  return Work.mask() ? Builder.CreateAnd(More, Work.mask()) : More;
+}
+
 /// Null if there is none, or a function of that name is declared in some other
 /// way.
-Value *amountOf(CallBase &Call, const LibraryWork &Work, bool IsAfter,
-                ProbeBuilder &Builder) {
+Value *amountBefore(CallBase &Call, const LibraryWork &Work,
+                    ProbeBuilder &Builder) {
   Type *Word = Builder.getInt64Ty();
-  if (Work.Amount == LibraryWork::Result)
-    return IsAfter ? Builder.CreateAdd(&Call, Builder.getInt64(1)) : nullptr;
-  if (Work.Amount == LibraryWork::Nothing || Work.Number >= Call.arg_size())
+  if (Work.Amount == LibraryWork::Nothing || Work.isKnownAfter() ||
+      Work.Number >= Call.arg_size())
     return nullptr;
   Value *Given = Call.getArgOperand(Work.Number);
   if (Work.Amount == LibraryWork::Length)
     return Given->getType()->isPointerTy()
-               ? Builder.peek(Word, Given, LibraryWork::LengthOffset)
+               ? Builder.peek(Word, Given, abi::StringSizeOffset)
                : nullptr;
   if (Work.Amount == LibraryWork::Tail)
     return Builder.CreateAnd(
-        Builder.CreateSub(Builder.peek(Word, Given, LibraryWork::LengthOffset),
+        Builder.CreateSub(Builder.peek(Word, Given, abi::StringSizeOffset),
                           Call.getArgOperand(Work.Number + 1)),
         Work.mask());
   if (Work.Amount == LibraryWork::Duration)
@@ -78,13 +111,13 @@ void countLibraryWork(const FunctionPlan &Plan, uint32_t FirstCounter,
     if (!Site.Work)
       continue;
     CallBase &Call = *Site.Call;
-    bool IsAfter = Site.Work->Amount == LibraryWork::Result && !Site.IsTail &&
-                   Call.getType()->isIntegerTy(64);
+    bool IsAfter = Site.Work->isKnownAfter() && !Site.IsTail;
     Instruction *Place = IsAfter ? placeAfter(Call) : &Call;
     Value *Node = NodeBefore(Place);
     ProbeBuilder Builder(Place);
     Value *Gain = Builder.getInt64(Site.Work->Base);
-    if (Value *Amount = amountOf(Call, *Site.Work, IsAfter, Builder))
+    if (Value *Amount = IsAfter ? amountAfter(Call, *Site.Work, Builder)
+                                : amountBefore(Call, *Site.Work, Builder))
       Gain =
           Builder.CreateAdd(Builder.CreateLShr(Amount, Site.Work->Shift), Gain);
     Builder.add(Node, abi::counterOffset(FirstCounter++), Gain);

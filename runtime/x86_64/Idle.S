@@ -32,7 +32,8 @@ __footfall_dispatch_v2:
 
   .globl __footfall_register_v2, __footfall_notify_v2
   .globl __footfall_timed_v2, __footfall_shared_v2, __footfall_depart_v2
-  .globl __footfall_record_v2
+  .globl __footfall_record_v2, __footfall_scanned_v2
+__footfall_scanned_v2:
 __footfall_record_v2:
 __footfall_register_v2:
 __footfall_notify_v2:

@@ -40,6 +40,7 @@ add_layer(rewrite
     emit/Probes.cpp
     emit/Shortcuts.cpp
     emit/Text.cpp
+    emit/WorkProbes.cpp
     unwind/CallFrames.cpp
     unwind/Handlers.cpp
     unwind/Pointers.cpp

@@ -9,7 +9,7 @@
 // RUN: for prog in O2 O0 lto gcc; do \
 // RUN:   env FOOTFALL_OPTIONS=output=$prog.old/ ./$prog 0 && \
 // RUN:   env FOOTFALL_OPTIONS=output=$prog.new/ ./$prog 6400 && \
-// RUN:   footfall diff --json $prog.old $prog.new | %python %S/Inputs/prices.py || exit 1; done
+// RUN:   footfall diff --json $prog.old $prog.new | %python %S/Inputs/prices.py $prog || exit 1; done
 // RUN: footfall diff O2.old O2.new | not grep Warning:.*compiler
 // RUN: footfall annotate --metric cycles sleeping O2.new | grep '19.4M .*usleep(size)'
 // RUN: footfall annotate --metric cycles sleeping gcc.new | grep '19.4M .*usleep(size)'
@@ -41,6 +41,33 @@ static void *volatile Block;
 WORK setting(long size) { memset(From, 'x', size); }
 WORK copying(long size) { memcpy(To, From, size); }
 WORK scanning(const char *text) { Sink = static_cast<long>(strlen(text)); }
+// Tail calls, where the compiler makes any.
+#define TAIL extern "C" __attribute__((noinline)) auto
+TAIL measuring(const char *text) { return strlen(text); }
+TAIL comparing(const char *a, const char *b) { return strcmp(a, b); }
+TAIL searching(const char *text) { return strstr(text, "needle"); }
+WORK differing(const char *text) { Sink = strcmp(text, "other"); }
+WORK folding(const char *a, const char *b, long most) {
+  Sink = strncasecmp(a, b, most);
+}
+WORK missing(const char *text) { Sink = !strchr(text, '!'); }
+WORK finding(const char *text) { Sink = !memchr(text, 0, sizeof(To)); }
+WORK duplicating(const char *text) { Block = strdup(text); }
+WORK joining(char *to) { strncat(to, From, Sink & 1); }
+WORK formatting(const char *text) { Sink = snprintf(nullptr, 0, "%s.", text); }
+WORK seeking(const std::string &text) {
+  std::string name(To, 1);
+  Sink = static_cast<long>(text.find("needle", 0, 6)) + name[0];
+}
+WORK inserting(std::string &text) { text.insert(16, "x", 1); }
+WORK overwriting(std::string &text) { text.replace(0, 1, "x", 1); }
+WORK repeating(long size) {
+  char *to = To, *from = From;
+  bool isSmall = false;
+  asm volatile("cmp $64, %2\nrep movsb\nsetb %3"
+               : "+D"(to), "+S"(from), "+c"(size), "=r"(isSmall)::"memory");
+  Sink = isSmall;
+}
 WORK assigning(std::string &to, const std::string &from) { to = from; }
 WORK erasing(std::string &text) { text.erase(16, 1); }
 WORK writing(int file, long size) { Sink = write(file, From, size); }
@@ -67,8 +94,24 @@ int main(int argc, char **argv) {
   scanning(To);
   std::string text;
   assigning(text, To);
+  if (static_cast<long>(measuring(To)) != size || comparing(To, From) ||
+      searching(To))
+    return 2;
+  differing(To);
+  folding(To, From, size / 2);
+  missing(To);
+  finding(To);
+  duplicating(To);
+  joining(To);
+  formatting(To);
+  seeking(text);
+  repeating(size);
+  if (Sink != (size < 64))
+    return 3;
   std::string longer(size + 32, 1);
   erasing(longer);
+  inserting(longer);
+  overwriting(longer);
   writing(file, size);
   reading(file, size);
   guarded(file, size);

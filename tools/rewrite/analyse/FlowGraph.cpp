@@ -30,7 +30,7 @@ constexpr double CodeBonus = 0.99;
 class GraphBuilder {
 public:
   GraphBuilder(const Module &M, Plan &Out)
-      : Out(Out), F(*Out.F), Live(livenessIn(M, F)) {}
+      : M(M), Out(Out), F(*Out.F), Live(livenessIn(M, F)) {}
 
   void run() {
     estimateFrequencies();
@@ -47,15 +47,24 @@ public:
       addWaysOut(B, addCode(B));
     }
     chooseCounters();
+    // The tools take the first of these for those of the calls, in order.
     for (const CallSite &Site : Out.Sites)
-      if (Site.To.Work) {
-        Out.Edges.push_back({Outside, Outside, EdgeKind::Code,
-                             EdgeSource::Counter, Site.Instruction});
-        Out.Counters.push_back({Site.Instruction, Counter::InLibrary});
-      }
+      addWork(Site.Instruction);
+    for (const Block &B : F.Blocks)
+      for (Index I = B.First; I != B.End; ++I)
+        if (F.Code[I].Kind == Flow::Next)
+          addWork(I);
   }
 
 private:
+  void addWork(Index At) {
+    if (!priceAt(M, Out, At))
+      return;
+    Out.Edges.push_back(
+        {Outside, Outside, EdgeKind::Code, EdgeSource::Counter, At});
+    Out.Counters.push_back({At, Counter::InLibrary});
+  }
+
   ArrayRef<Instruction> codeOf(const Block &B) const {
     return ArrayRef(F.Code).slice(B.First, B.End - B.First);
   }
@@ -171,6 +180,7 @@ private:
                                                         : Place);
   }
 
+  const Module &M;
   Plan &Out;
   const Function &F;
   const Liveness Live;
@@ -185,6 +195,19 @@ private:
 };
 
 } // namespace
+
+std::optional<instrument::LibraryWork> priceAt(const Module &M, const Plan &P,
+                                               Index At) {
+  const Instruction &I = P.F->Code[At];
+  if (I.Kind != Flow::Next) {
+    const CallSite *Site = P.siteAt(At);
+    return Site && Site->To.Work ? std::optional(*Site->To.Work) : std::nullopt;
+  }
+  std::optional<Repetition> Repeats = repetitionOf(M.bytesOf(I));
+  if (!Repeats)
+    return std::nullopt;
+  return instrument::priceOfRepeats(Repeats->Copies, Repeats->ItemSize);
+}
 
 void planEdges(const Module &M, Plan &Out) {
   GraphBuilder(M, Out).run();

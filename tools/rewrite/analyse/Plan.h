@@ -42,8 +42,8 @@ struct FlowEdge {
   uint32_t From, To;
   file::EdgeKind Kind;
   file::EdgeSource Source = file::EdgeSource::Derived;
-  /// For code: its instructions. A library's work has just its call, as the
-  /// first.
+  /// For code: its instructions. Work that has a price has just its call or its
+  /// repetition, as the first.
   Index First = 0, End = 0;
 };
 
@@ -67,6 +67,10 @@ struct Plan {
   /// Null unless the instruction is one.
   const CallSite *siteAt(Index Instruction) const;
 };
+
+/// What the instruction's work is taken to cost, if it has a price.
+std::optional<instrument::LibraryWork> priceAt(const Module &M, const Plan &P,
+                                               Index Instruction);
 
 /// Finds the call sites.
 Plan planCalls(const Module &M, const Function &F);

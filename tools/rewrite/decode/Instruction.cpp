@@ -241,15 +241,17 @@ bool loadsStackPointer(StringRef Bytes) {
   return Writes && HasOtherSource;
 }
 
-uint8_t stringCopySize(StringRef Bytes) {
-  constexpr uint8_t MoveByte = 0xa4, MoveWider = 0xa5;
-  auto Last = static_cast<uint8_t>(Bytes.back());
+std::optional<Repetition> repetitionOf(StringRef Bytes) {
+  // The lowest bit chooses between bytes and wider items.
+  constexpr uint8_t Move = 0xa4, Store = 0xaa;
+  const uint8_t Opcode = Bytes.back() & ~1;
   Decoded D;
-  return (Last == MoveByte || Last == MoveWider) && D.read(Bytes) &&
-                 D.meta.category == ZYDIS_CATEGORY_STRINGOP &&
-                 (D.attributes & ZYDIS_ATTRIB_HAS_REP) && D.address_width == 64
-             ? D.Operands[0].size / 8
-             : 0;
+  if ((Opcode != Move && Opcode != Store) || !D.read(Bytes) ||
+      D.meta.category != ZYDIS_CATEGORY_STRINGOP ||
+      !(D.attributes & ZYDIS_ATTRIB_HAS_REP) || D.address_width != 64)
+    return std::nullopt;
+  return Repetition{Opcode == Move,
+                    static_cast<uint8_t>(D.Operands[0].size / 8)};
 }
 
 } // namespace footfall::rewrite

@@ -119,8 +119,12 @@ std::optional<Operand> wordReadBy(llvm::StringRef Bytes);
 /// Whether the stack pointer gets a value that may be on another stack.
 bool loadsStackPointer(llvm::StringRef Bytes);
 
-/// The size of the items that a rep movs copies. Zero for anything else.
-uint8_t stringCopySize(llvm::StringRef Bytes);
+/// A rep movs or a rep stos.
+struct Repetition {
+  bool Copies;
+  uint8_t ItemSize;
+};
+std::optional<Repetition> repetitionOf(llvm::StringRef Bytes);
 
 } // namespace footfall::rewrite
 

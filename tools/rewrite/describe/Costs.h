@@ -15,6 +15,7 @@ public:
 
   /// For the instructions from \p First up to \p End, which are in one block.
   void append(Index First, Index End, std::vector<metadata::Cost> &To) const;
+  uint32_t payerOf(Index Instruction) const { return Payers[Instruction]; }
   /// Those that \p Debug had numbered, and more.
   const std::vector<metadata::Location> &locations() const { return Locations; }
 

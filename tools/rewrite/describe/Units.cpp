@@ -147,11 +147,14 @@ private:
     Out.Locations = Code.locations();
     for (const FlowEdge &E : P.Edges) {
       auto First = static_cast<uint32_t>(Out.Costs.size());
-      if (const CallSite *Site = E.From == E.To ? P.siteAt(E.First) : nullptr)
-        Out.Costs.push_back(
-            {Out.Sites[Site - P.Sites.data()].Location, Site->To.Work->Cycles});
-      else
+      if (E.From == E.To && E.Source == file::EdgeSource::Counter) {
+        const CallSite *Site = P.siteAt(E.First);
+        Out.Costs.push_back({Site ? Out.Sites[Site - P.Sites.data()].Location
+                                  : Code.payerOf(E.First),
+                             priceAt(M, P, E.First)->Cycles});
+      } else {
         Code.append(E.First, E.End, Out.Costs);
+      }
       Out.Edges.push_back({E.From, E.To, E.Kind, E.Source, First,
                            static_cast<uint32_t>(Out.Costs.size() - First)});
     }

@@ -164,8 +164,10 @@ private:
   }
 
   void writePlain(const Instruction &I) {
-    if (uint8_t Size = M.SwitchesStacks ? stringCopySize(M.bytesOf(I)) : 0)
-      Probe.announceStringCopy(Size);
+    if (auto Repeats =
+            M.SwitchesStacks ? repetitionOf(M.bytesOf(I)) : std::nullopt;
+        Repeats && Repeats->Copies)
+      Probe.announceStringCopy(Repeats->ItemSize);
     // A nop costs no cycles, and aligns nothing any more.
     if (!I.IsFiller || I.Cycles)
       copy(I);
@@ -175,6 +177,9 @@ private:
     const Instruction &I = F.Code[At];
     switch (I.Kind) {
     case Flow::Next:
+      if (std::optional<uint32_t> Number = workCounter(At))
+        Probe.countRepeats(*Number, *priceAt(M, P, At), Live.Before[At]);
+      return writePlain(I);
     case Flow::Stop:
       return writePlain(I);
     case Flow::Call:
@@ -225,33 +230,48 @@ private:
       Leave();
   }
 
-  bool countsResult(Index At) const {
-    const Instruction &I = F.Code[At];
-    return Counters.contains({At, Counter::InLibrary}) && I.isCall() &&
-           P.siteAt(At)->To.Work->Amount == instrument::LibraryWork::Result &&
-           F.partAt(I.end());
+  std::optional<uint32_t> workCounter(Index At) const {
+    auto Here = Counters.find({At, Counter::InLibrary});
+    return Here == Counters.end() ? std::nullopt
+                                  : std::optional(Here->second.front());
   }
 
-  void countWork(Index At, RegisterSet Needed) {
-    if (auto Here = Counters.find({At, Counter::InLibrary});
-        Here != Counters.end())
-      Probe.countWork(Here->second.front(), *P.siteAt(At)->To.Work,
-                      countsResult(At), Needed);
+  /// Null unless the call's work is counted once it has returned.
+  const instrument::LibraryWork *workAfter(Index At) const {
+    const Instruction &I = F.Code[At];
+    const auto *Work = workCounter(At) ? P.siteAt(At)->To.Work : nullptr;
+    return Work && (I.isCall() ? Work->isKnownAfter() && F.partAt(I.end())
+                               : Work->undoesTailCall())
+               ? Work
+               : nullptr;
+  }
+
+  /// \p Needed is what the function goes on to use.
+  void callAndCount(Index At, RegisterSet Needed, function_ref<void()> Call,
+                    int32_t Pushed = 0) {
+    Out.lowerStack(Pushed);
+    Probe.callForWork(*workAfter(At), Call);
+    Out.lowerStack(-Pushed);
+    Needed |= setOf(Rax) | setOf(Rdx);
+    Probe.resume(Needed);
+    Probe.countWork(*workCounter(At), *workAfter(At), /*IsAfter=*/true, Needed);
   }
 
   /// Returns the site, which is null for a call to the profiler.
   const CallSite *probeSite(Index At) {
     const CallSite *Site = P.siteAt(At);
-    if (!countsResult(At))
-      countWork(At, Live.Before[At]);
+    if (workCounter(At) && !workAfter(At))
+      Probe.countWork(*workCounter(At), *Site->To.Work, /*IsAfter=*/false,
+                      Live.Before[At]);
+    const bool Returns = Site && (Site->To.Around || workAfter(At));
     if (Site && M.SwitchesStacks && copiesMemory(Site->To))
       Probe.announceCopyCall();
     if (Site && Site->To.Locks)
       Probe.noteLock(*Site->To.Locks);
     if (Site)
-      Probe.beforeCall(*Site, Live.Before[At]);
+      Probe.beforeCall(*Site, Returns, Live.Before[At]);
     // Any other tail call may yet be handed over, and its event with it.
-    if (Site && (!Site->IsTail || Site->To.Around))
+    if (Site && (!Site->IsTail || Returns))
       Probe.recordCall(*Site);
     if (Site && Site->To.Around)
       Probe.announce(Site->To.Around);
@@ -280,23 +300,28 @@ private:
   void writeCall(Index At, const Block &B) {
     const Instruction &I = F.Code[At];
     const CallSite *Site = probeSite(At);
-    // Going without the PLT saves about as much as a lock's note costs.
-    if (Site && Site->To.Locks)
-      Out.move(I.At, [&] { Out.call(Site->To.Pointer); });
-    else if (I.Kind == Flow::Call)
-      Out.move(I.At, [&] { Out.callOut(I.Target, wayOf(Site)); });
-    else
-      copy(I);
+    auto Call = [&] {
+      // Going without the PLT saves about as much as a lock's note costs.
+      if (Site && Site->To.Locks)
+        Out.move(I.At, [&] { Out.call(Site->To.Pointer); });
+      else if (I.Kind == Flow::Call)
+        Out.move(I.At, [&] { Out.callOut(I.Target, wayOf(Site)); });
+      else
+        copy(I);
+    };
+    if (workAfter(At)) {
+      callAndCount(At, Live.After[At], Call);
+      return Probe.recordReturn(*Site);
+    }
+    Call();
     if (Site && Site->To.Around)
       Probe.announceReturn();
     if (!Site)
       Probe.reload();
-    if (Site && (needsNodeAfter(At, B) || countsResult(At) ||
+    if (Site && (needsNodeAfter(At, B) ||
                  (Site->After != Stamp::None && F.partAt(I.end())))) {
-      RegisterSet Needed = Live.After[At] | (countsResult(At) ? setOf(Rax) : 0);
+      RegisterSet Needed = Live.After[At];
       Site->KeepsCursor ? Probe.stepBack(*Site, Needed) : Probe.resume(Needed);
-      if (countsResult(At))
-        countWork(At, Needed);
       Probe.recordReturn(*Site);
     }
   }
@@ -314,6 +339,12 @@ private:
   void writeTailCall(Index At) {
     const Instruction &I = F.Code[At];
     const CallSite *Site = probeSite(At);
+    if (workAfter(At))
+      // In a stub, which lets exceptions through.
+      return Out.jump(Out.stub([=, this, &I] {
+        callAndCount(At, /*Needed=*/0, [&] { callInstead(I, Site, 0); }, 8);
+        writeReturn(AllRegisters, [this] { Out.ret(); });
+      }));
     if (!Site || Site->To.Around) {
       // Something has to follow it, so its arguments on the stack are copied.
       // Only execl and its kin can have more than one there.

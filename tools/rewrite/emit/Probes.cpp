@@ -47,8 +47,6 @@ void ProbeWriter::loadCursor(Register Thread, Register Node) {
   Out.load(threadWord(Thread), Node);
 }
 
-constexpr Register Arguments[] = {Rdi, Rsi, Rdx, Rcx, R8, R9};
-
 /// In the first two registers of a probe.
 void ProbeWriter::provideNode(Register Thread, Register Node) {
   if (!Held)
@@ -183,52 +181,15 @@ void ProbeWriter::count(uint32_t Counter, RegisterSet Live) {
   S.release();
 }
 
-void ProbeWriter::countWork(uint32_t Counter,
-                            const instrument::LibraryWork &Work, bool HasResult,
-                            RegisterSet Live) {
-  using enum instrument::LibraryWork::Source;
-  bool HasAmount = Work.Amount == Result
-                       ? HasResult
-                       : Work.Amount != Nothing && Work.Amount != Duration;
-  Register From = HasResult ? Rax : Arguments[Work.Number];
-  Register Factor = Work.Amount == Product ? Arguments[Work.Number - 1]
-                    : Work.Amount == Tail  ? Arguments[Work.Number + 1]
-                                           : From;
-  Scratch S =
-      borrow(Live, {HasAmount || Held ? 2U : 1U, setOf(From) | setOf(Factor)});
-  Register Spare = S[0], Node = S[HasAmount || Held];
-  Operand Place{Node, abi::counterOffset(Counter)};
-  provideNode(Spare, Node);
-  if (HasAmount) {
-    if (Work.Amount == Length || Work.Amount == Tail)
-      Out.load({From, instrument::LibraryWork::LengthOffset}, Spare);
-    else
-      Out.lea({From, HasResult}, Spare);
-    if (Work.Amount == Product)
-      Out.multiply(Factor, Spare);
-    if (Work.Amount == Tail)
-      Out.subtract(Operand::of(Factor), Spare);
-    if (Work.mask())
-      Out.andNumber(Work.mask(), Operand::of(Spare));
-    Out.shiftRight(Work.Shift, Spare);
-    Out.addNumber(Work.Base, Operand::of(Spare));
-    Out.addTo(Spare, Place);
-    if (Held)
-      Out.load(Out.Runtime.threadOffset(), Spare);
-  } else {
-    Out.addNumber(Work.Base, Place);
-  }
-  S.release();
-}
-
-void ProbeWriter::beforeCall(const CallSite &Site, RegisterSet Live) {
+void ProbeWriter::beforeCall(const CallSite &Site, bool Returns,
+                             RegisterSet Live) {
   bool IsIndirect = Site.To.Kind == Callee::Indirect;
   Operand Pointer = Site.To.Pointer;
   Scratch S = borrow(Live, {IsIndirect ? 3U : 2U, Pointer.registers()});
   Register Thread = S[0], Node = S[1], Slot = IsIndirect ? S[2] : Node;
   int32_t Offset = offsetOf(Site);
   // Without a frame to go by, the stack pointer at the call will do.
-  if (!Site.IsTail && !frame()) {
+  if (Site.IsTail ? Returns && !F.HasCalls : !frame()) {
     provideNode(Thread, Node);
     saveNode({Rsp}, Thread, Node);
   }
@@ -427,20 +388,26 @@ void ProbeWriter::announceCopyCall() {
   Out.bind(Done);
 }
 
-void ProbeWriter::announceStringCopy(uint8_t ItemSize) {
-  // In the second byte of the flags. The runtime cannot run with it set.
-  constexpr uint8_t Backwards = 4;
+void ProbeWriter::keepingFlags(function_ref<void()> Write) {
   Out.lowerStack(RedZone);
   Out.pushFlags();
   Out.noteLowered(8);
-  Assembler::Label Done = Out.newLabel();
-  Out.testByte(Backwards, {Rsp, 1});
-  Out.jump(Done, NotEqual);
-  callCopyHelper(Rcx, ItemSize);
-  Out.bind(Done);
+  Write();
   Out.popFlags();
   Out.noteLowered(-8);
   Out.lowerStack(-RedZone);
+}
+
+void ProbeWriter::announceStringCopy(uint8_t ItemSize) {
+  // In the second byte of the flags. The runtime cannot run with it set.
+  constexpr uint8_t Backwards = 4;
+  keepingFlags([&] {
+    Assembler::Label Done = Out.newLabel();
+    Out.testByte(Backwards, {Rsp, 1});
+    Out.jump(Done, NotEqual);
+    callCopyHelper(Rcx, ItemSize);
+    Out.bind(Done);
+  });
 }
 
 void ProbeWriter::announce(abi::Events Around) {

@@ -26,13 +26,20 @@ public:
   void leaveShortcut(RegisterSet Live);
   /// The call that was counted for the shortcut goes to the old entry.
   void redirect(RegisterSet Live);
-  /// The only one that keeps the flags.
+  /// Only this and countRepeats keep the flags.
   void count(uint32_t Counter, RegisterSet Live);
-  /// Before the call, unless it \p HasResult.
+  /// Before the call, or after callForWork and resume.
   void countWork(uint32_t Counter, const instrument::LibraryWork &Work,
-                 bool HasResult, RegisterSet Live);
-  /// Before a tail call it also does what testForVisit does.
-  void beforeCall(const CallSite &Site, RegisterSet Live);
+                 bool IsAfter, RegisterSet Live);
+  /// Leaves what countWork needs in %rax and %rdx.
+  void callForWork(const instrument::LibraryWork &Work,
+                   llvm::function_ref<void()> Call);
+  /// Before a rep movs or a rep stos.
+  void countRepeats(uint32_t Counter, const instrument::LibraryWork &Work,
+                    RegisterSet Live);
+  /// Before a tail call it also does what testForVisit does. One that \p
+  /// Returns is made as an ordinary call.
+  void beforeCall(const CallSite &Site, bool Returns, RegisterSet Live);
   /// Points the cursor at the function's node again.
   void resume(RegisterSet Live);
   /// The same, while the cursor is still on the site's slot.
@@ -59,6 +66,9 @@ public:
   void noteLock(const abi::LockFunction &Callee);
 
 private:
+  static constexpr Register Arguments[] = {Rdi, Rsi, Rdx, Rcx, R8, R9};
+
+  void keepingFlags(llvm::function_ref<void()> Write);
   Scratch borrow(RegisterSet Live, Scratch::Needs Wanted) {
     return {Out, Live & ~Held, F.UsesRedZone, Wanted};
   }
@@ -88,6 +98,7 @@ private:
   std::map<std::tuple<Register, int64_t, RegisterSet>, Assembler::Label>
       Resumers;
   Row InRoutine;
+  std::deque<Row> MadeRows;
 };
 
 } // namespace footfall::rewrite

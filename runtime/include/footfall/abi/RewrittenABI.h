@@ -50,7 +50,9 @@
      Their argument is the cursor plus the offset in a 7-byte nop after the    \
      call. */                                                                  \
   X(Timed, timed_at_cursor)                                                    \
-  X(Shared, shared_at_cursor)
+  X(Shared, shared_at_cursor)                                                  \
+  /* FOOTFALL_SCANNED, as it is. */                                            \
+  X(Scanned, scanned)
 
 namespace footfall::abi {
 
