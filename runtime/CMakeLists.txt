@@ -76,6 +76,8 @@ add_library(footfall_runtime_objects OBJECT
   rewritten/StackCopies.cpp
   rewritten/Visits.cpp
   system/LoadedModule.cpp
+  system/ModuleSearch.cpp
+  system/Namespaces.cpp
   system/OwnCode.cpp
   system/ProcFs.cpp
   system/Seccomp.cpp
@@ -107,6 +109,7 @@ add_library(footfall_runtime_objects OBJECT
   x86_64/Frames.cpp
   x86_64/Freestanding.cpp
   x86_64/Processor.cpp
+  x86_64/Scans.cpp
   x86_64/Trampolines.S
   x86_64/Vectors.cpp
   x86_64/Wrappers.S)
@@ -118,7 +121,7 @@ set_source_files_properties(timeline/EventWriter.cpp PROPERTIES
 
 # The shared runtime, which every dynamic link uses so that a process has one.
 add_library(footfall_rt SHARED
-  fork/Fork.cpp system/Namespaces.cpp linking/OneRuntime.cpp linking/RetiredProbes.cpp)
+  fork/Fork.cpp linking/OneRuntime.cpp linking/RetiredProbes.cpp)
 target_link_libraries(footfall_rt PRIVATE
   footfall_runtime_objects footfall_runtime_options zstd::libzstd_static)
 target_link_options(footfall_rt PRIVATE -nostdlib++

@@ -28,7 +28,6 @@ add_library(footfall_audit MODULE
   ../system/LoadedModule.cpp
   ../system/System.cpp)
 target_compile_options(footfall_audit PRIVATE -ffunction-sections)
-# The loader says where it registered restartable sequences.
 target_link_libraries(footfall_audit PRIVATE
   footfall_runtime_options -l:ld-linux-x86-64.so.2)
 target_link_options(footfall_audit PRIVATE -nostdlib

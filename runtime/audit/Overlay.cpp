@@ -65,18 +65,28 @@ bool rescueEnvironment(char **Environment, uint64_t From, uint64_t To) {
 
 /// The kernel would go on writing to the first loader's area, and would refuse
 /// the second loader's.
-bool unregisterRestartableSequences() {
-  if (!__rseq_size)
+bool unregisterRestartableSequences(const ElfFile &Loader, uint64_t Base) {
+  // Before glibc 2.35 it may have none, so they are looked up by name.
+  const Elf64_Phdr *Dynamic = Loader.segments().find(PT_DYNAMIC);
+  if (!Dynamic)
+    return false;
+  const link_map Map{.l_addr = Base,
+                     .l_ld = pointerTo<Elf64_Dyn>(Base + Dynamic->p_vaddr)};
+  const auto *Published =
+      static_cast<uint32_t *>(findDefinition(Map, "__rseq_size"));
+  const auto *Offset =
+      static_cast<int64_t *>(findDefinition(Map, "__rseq_offset"));
+  if (!Published || !*Published || !Offset)
     return true;
   // The size that is published can be less than the one that was registered.
   constexpr uint64_t SmallestSize = 32;
-  uint64_t Area = addressOf(__builtin_thread_pointer()) + __rseq_offset;
+  uint64_t Area = addressOf(__builtin_thread_pointer()) + *Offset;
   auto Unregister = [&](uint64_t Size) {
     return systemCall(SYS_rseq, Area, Size, RSEQ_FLAG_UNREGISTER, RSEQ_SIG) ==
            0;
   };
-  return Unregister(SmallestSize) || Unregister(__rseq_size) ||
-         Unregister(roundUp(__rseq_size, SmallestSize));
+  return Unregister(SmallestSize) || Unregister(*Published) ||
+         Unregister(roundUp(*Published, SmallestSize));
 }
 
 [[noreturn]] void giveUp() {
@@ -111,7 +121,7 @@ const char *replaceImages(const InitialStack &Stack, const char *CopyPath,
       !rescueEnvironment(Stack.Environment, Base,
                          Base + Loader.segments().limit()))
     return "there is no room for the probes in its address space";
-  if (!unregisterRestartableSequences())
+  if (!unregisterRestartableSequences(Loader, Base))
     return "the loader cannot be started again";
 
   if (!Copy.mapAt(Bias) || !Loader.mapAt(Base))

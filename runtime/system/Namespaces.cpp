@@ -10,7 +10,7 @@ unsigned long readAuxiliary(unsigned long Type) asm("__getauxval");
 
 namespace footfall::rt {
 
-Executable findExecutable() {
+ExecutablePlace findExecutable() {
   Segments Headers{
       {pointerTo<Elf64_Phdr>(readAuxiliary(AT_PHDR)), readAuxiliary(AT_PHNUM)}};
   uint64_t Address = addressOf(Headers.First);
@@ -32,11 +32,14 @@ const r_debug_extended *firstNamespace() {
   return pointerTo<r_debug_extended>(Address ? Address : addressOf(&_r_debug));
 }
 
+const link_map *findCLibrary() {
+  return findModuleIn(firstNamespace(), [](const link_map &M) {
+    return Slice(M.l_name).afterLast('/') == "libc.so.6";
+  });
+}
+
 void *findInCLibrary(Slice Name) {
-  const link_map *Library =
-      findModuleIn(firstNamespace(), [](const link_map &M) {
-        return Slice(M.l_name).afterLast('/') == "libc.so.6";
-      });
+  const link_map *Library = findCLibrary();
   return Library ? findDefinition(*Library, Name) : nullptr;
 }
 

@@ -8,11 +8,11 @@
 
 namespace footfall::rt {
 
-struct Executable {
+struct ExecutablePlace {
   Segments Headers;
   uint64_t Bias = 0;
 };
-Executable findExecutable();
+ExecutablePlace findExecutable();
 
 /// The program's own, which leads to the others. Null in a static program.
 const r_debug_extended *firstNamespace();
@@ -38,8 +38,9 @@ template <typename Test> const link_map *findModule(Test Matches) {
   return nullptr;
 }
 
-/// In the program's own. That comes before any module that can be unloaded, so
-/// this needs no lock.
+/// The program's own, or null in a static one. It comes before any module that
+/// can be unloaded, so these need no lock.
+const link_map *findCLibrary();
 void *findInCLibrary(Slice Name);
 
 } // namespace footfall::rt

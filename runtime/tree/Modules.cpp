@@ -1,5 +1,5 @@
-// Nothing here waits for the loader's lock: _dl_find_object is lock-free, and
-// safe in a signal handler.
+// Keeps the records of modules, units and symbols. Nothing here waits for the
+// loader's lock.
 //
 // dlclose is not watched. It is the next module at the same addresses that
 // makes probes forget the last one. A module that comes back finds its units by
@@ -8,12 +8,9 @@
 #include "tree/Modules.h"
 #include "arena/SearchTree.h"
 #include "keeper/Keeper.h"
-#include "system/LoadedModule.h"
+#include "system/ModuleSearch.h"
+#include "system/Namespaces.h"
 #include "tree/Nodes.h"
-
-#include <dlfcn.h>
-#include <link.h>
-#include <sys/auxv.h>
 
 namespace footfall::rt {
 namespace {
@@ -25,17 +22,18 @@ Ref Units;
 /// Null until the runtime has started.
 Module *Executable;
 
-Slice findBuildId(const Elf64_Phdr *First, uint64_t Count, uint64_t Bias) {
-  return findNote({{First, Count}}, Bias, "GNU", NT_GNU_BUILD_ID);
+Slice findBuildId(Segments Headers, uint64_t Bias) {
+  return findNote(Headers, Bias, "GNU", NT_GNU_BUILD_ID);
 }
 
-Slice findBuildId(const dl_find_object &Library) {
-  const auto *Header = static_cast<Elf64_Ehdr *>(Library.dlfo_map_start);
+Slice findBuildId(const ModulePlace &Library) {
+  const auto *Header = pointerTo<Elf64_Ehdr>(Library.Begin);
   if (Slice(reinterpret_cast<const char *>(Header), SELFMAG) != ELFMAG ||
       Header->e_phoff + Header->e_phnum * sizeof(Elf64_Phdr) > PageSize)
     return {};
-  return findBuildId(pointerTo<Elf64_Phdr>(addressOf(Header) + Header->e_phoff),
-                     Header->e_phnum, Library.dlfo_link_map->l_addr);
+  return findBuildId({{pointerTo<Elf64_Phdr>(Library.Begin + Header->e_phoff),
+                       Header->e_phnum}},
+                     Library.Bias);
 }
 
 /// Builds the text in place, because this may run on a very small stack.
@@ -70,12 +68,10 @@ Module *addModule(Slice Name, Slice BuildId) {
   return M;
 }
 
-bool askLoader(uint64_t Address, dl_find_object &Found) {
+bool askLoader(uint64_t Address, ModulePlace &Found) {
   bool IsFound = false;
   if (Executable)
-    keepingVectors([&] {
-      IsFound = _dl_find_object(pointerTo<void>(Address), &Found) == 0;
-    });
+    keepingVectors([&] { IsFound = findModuleAt(Address, Found); });
   return IsFound;
 }
 
@@ -85,10 +81,9 @@ bool isCopyOf(const Module &M, Slice Name, Slice BuildId) {
 
 /// Each namespace can have a copy of one file.
 bool isStillLoaded(const Module &M) {
-  dl_find_object Found;
-  return askLoader(M.Begin, Found) &&
-         addressOf(Found.dlfo_map_start) == M.Begin &&
-         arena::text(M.LoadedAs) == Found.dlfo_link_map->l_name;
+  ModulePlace Found;
+  return askLoader(M.Begin, Found) && Found.Begin == M.Begin &&
+         arena::text(M.LoadedAs) == Found.Name;
 }
 
 void unplace(Module &M) {
@@ -99,10 +94,10 @@ void unplace(Module &M) {
 
 /// A record's place changes only within a turn, and only when the library is no
 /// longer there. So a thread that finds it in the right place can use it.
-Module *libraryFor(const dl_find_object &Library, bool JustLoaded) {
-  uint64_t Begin = addressOf(Library.dlfo_map_start);
-  uint64_t End = addressOf(Library.dlfo_map_end);
-  Slice Name = Library.dlfo_link_map->l_name, BuildId = findBuildId(Library);
+Module *libraryFor(const ModulePlace &Library, bool JustLoaded) {
+  uint64_t Begin = Library.Begin;
+  uint64_t End = Library.End;
+  Slice Name = Library.Name, BuildId = findBuildId(Library);
   auto FindPlaced = [&]() -> Module * {
     // Without a build id, the file may have changed since it was last here.
     if (JustLoaded && BuildId.empty())
@@ -131,7 +126,7 @@ Module *libraryFor(const dl_find_object &Library, bool JustLoaded) {
     unplace(*Same);
   Same = Same ? Same : addModule(Name, BuildId);
   if (Same) {
-    Same->Bias = Library.dlfo_link_map->l_addr;
+    Same->Bias = Library.Bias;
     Same->End = End;
     __atomic_store_n(&Same->Begin, Begin, __ATOMIC_RELEASE);
   }
@@ -139,10 +134,10 @@ Module *libraryFor(const dl_find_object &Library, bool JustLoaded) {
 }
 
 Module *moduleAt(uint64_t Address, bool JustLoaded = false) {
-  dl_find_object Found;
+  ModulePlace Found;
   if (!askLoader(Address, Found))
     return nullptr;
-  if (Slice(Found.dlfo_link_map->l_name).empty())
+  if (Found.Name.empty())
     return Executable;
   return libraryFor(Found, JustLoaded);
 }
@@ -185,14 +180,9 @@ image::Symbol *lookUpSymbol(Ref Module, uint64_t Offset, Factory Make) {
 } // namespace
 
 void startModules(Slice ExecutablePath) {
-  const auto *Segments = pointerTo<Elf64_Phdr>(getauxval(AT_PHDR));
-  uint64_t Count = getauxval(AT_PHNUM);
-  dl_find_object Found;
-  uint64_t Bias =
-      _dl_find_object(pointerTo<void>(getauxval(AT_ENTRY)), &Found) == 0
-          ? Found.dlfo_link_map->l_addr
-          : 0;
-  Module *M = addModule(ExecutablePath, findBuildId(Segments, Count, Bias));
+  startModuleSearch();
+  auto [Headers, Bias] = findExecutable();
+  Module *M = addModule(ExecutablePath, findBuildId(Headers, Bias));
   if (M)
     M->Bias = Bias;
   Executable = M;
@@ -225,13 +215,13 @@ Ref recordOf(const abi::Unit &Unit) {
 }
 
 bool isInModule(uint64_t Address) {
-  dl_find_object Found;
+  ModulePlace Found;
   return askLoader(Address, Found);
 }
 
 Slice libraryAt(uint64_t Address) {
-  dl_find_object Found;
-  return askLoader(Address, Found) ? Found.dlfo_link_map->l_name : "";
+  ModulePlace Found;
+  return askLoader(Address, Found) ? Found.Name : Slice();
 }
 
 image::Symbol *symbolAt(uint64_t Address) {

@@ -1,0 +1,25 @@
+// Finds the module at an address. It takes no lock, so it is safe in a signal
+// handler and in a forked child.
+
+#ifndef FOOTFALL_RUNTIME_SYSTEM_MODULESEARCH_H
+#define FOOTFALL_RUNTIME_SYSTEM_MODULESEARCH_H
+
+#include "system/Strings.h"
+
+namespace footfall::rt {
+
+struct ModulePlace {
+  uint64_t Begin = 0, End = 0, Bias = 0;
+  /// The loader's. Empty for the executable.
+  Slice Name;
+};
+
+/// Once, when the C library is ready.
+void startModuleSearch();
+
+/// The name lasts as long as the module is loaded.
+bool findModuleAt(uint64_t Address, ModulePlace &Found);
+
+} // namespace footfall::rt
+
+#endif
