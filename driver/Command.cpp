@@ -23,6 +23,14 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+Words quietly(Words Options) {
+  if (!Options.empty()) {
+    Options.insert(Options.begin(), "--start-no-unused-arguments");
+    Options.emplace_back("--end-no-unused-arguments");
+  }
+  return Options;
+}
+
 class Additions {
 public:
   Additions(const Flags &Wanted, const Facts &Line, const Installation &Home,
@@ -31,11 +39,12 @@ public:
 
   Words compileOptions() {
     addCompileOptions();
-    return take();
+    return std::exchange(Added, {});
   }
 
-  Words before() {
-    addCompileOptions();
+  /// \p ToCompile is from compileOptions.
+  Words before(ArrayRef<std::string> ToCompile) {
+    Added = ToCompile;
     if (Line.CompilesSource && Line.Links == Link::None)
       append_range(Added, cacheOptions(Line, Added, Home));
     if (Line.Links == Link::Freestanding)
@@ -47,13 +56,13 @@ public:
     else if (Line.Links == Link::Dynamic)
       for (const std::string &Word : sharedRuntimeOptions(Line, Home))
         linker(Word);
-    if (Wanted.Heap &&
-        (Line.Links == Link::Static || Line.Links == Link::Dynamic))
+    if (Line.Links != Link::Static && Line.Links != Link::Dynamic)
+      return take();
+    if (Wanted.Heap)
       for (const std::string &Word :
            heapOptions(Line, Home, /*MayWrap=*/true, IsCxx))
         linker(Word);
-    if (Wanted.Benchmarks &&
-        (Line.Links == Link::Static || Line.Links == Link::Dynamic))
+    if (Wanted.Benchmarks)
       for (const std::string &Word : benchmarkOptions(Home))
         linker(Word);
     return take();
@@ -86,13 +95,7 @@ private:
     add(Word);
   }
 
-  Words take() {
-    if (!Added.empty()) {
-      Added.insert(Added.begin(), "--start-no-unused-arguments");
-      add("--end-no-unused-arguments");
-    }
-    return std::exchange(Added, {});
-  }
+  Words take() { return quietly(std::exchange(Added, {})); }
 
   void addCompileOptions() {
     if (Line.CompilesSource) {
@@ -204,12 +207,18 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given,
       append_range(Forwarded, Kept);
   }
 
+  auto ForAnySource = [&] {
+    return Additions(*Wanted, {.CompilesSource = true}, Home).compileOptions();
+  };
   if (Wanted->Asks == Question::Options)
-    return Command{.Answer = responseFileText(
-                       Additions(*Wanted, {.CompilesSource = true}, Home)
-                           .compileOptions())};
+    return Command{.Answer = responseFileText(quietly(ForAnySource()))};
   if (Wanted->Asks != Question::None)
     return Command{.Answer = Wanted->answer()};
+
+  if (Forwarded == Words{"-v"})
+    return Command{
+        .Arguments = Forwarded,
+        .ForCaches = {.Error = versionFor({}, ForAnySource(), Home)}};
 
   Facts Line = classify(Expanded);
   if (!Line.Builds)
@@ -220,7 +229,8 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given,
     return E;
 
   Additions Extra(*Wanted, Line, Home, IsCxx);
-  Words Arguments = Extra.before();
+  const Words ToCompile = Extra.compileOptions();
+  Words Arguments = Extra.before(ToCompile);
   auto EndOfOptions = find(Forwarded, "--");
   Arguments.insert(Arguments.end(), Forwarded.begin(), EndOfOptions);
   append_range(Arguments, Extra.after());
@@ -229,8 +239,7 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given,
     return Command{Arguments, "probes do not work with '" + Line.Obstacle +
                                   "', so this is built without them"};
   return Command{.Arguments = Arguments,
-                 .ForCaches =
-                     cacheText(Line, Extra.compileOptions(), Forwarded, Home)};
+                 .ForCaches = cacheText(Line, ToCompile, Forwarded, Home)};
 }
 
 } // namespace footfall::driver

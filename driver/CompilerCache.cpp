@@ -4,17 +4,18 @@
 //
 // In its direct and depend modes, ccache does not run the wrapper at all before
 // it decides, and no file that it looks at can show the environment. The header
-// that has the digest, ccache.h, therefore rules those modes out.
+// that has the digest, ccache.h, therefore rules those modes out, unless
+// ccache has been told to ask for the version each time.
 
 #include "CompilerCache.h"
-#include "Ancestors.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -34,12 +35,15 @@ std::optional<std::string> outputOf(ArrayRef<StringRef> Words) {
   return Text ? std::optional((*Text)->getBuffer().str()) : std::nullopt;
 }
 
-/// Whether the user has told ccache to overlook the __TIME__ in ccache.h. The
-/// setting can be in any of three files or the environment, so ccache is asked.
-bool mayIgnoreTime(StringRef Cache) {
-  std::optional<std::string> Answer =
-      outputOf({Cache, "--get-config", "sloppiness"});
-  return !Answer || StringRef(*Answer).contains("time_macros");
+/// ccache sets this for the compiler, lest that run ccache again.
+bool isUnderCcache() {
+  return sys::Process::GetEnv("CCACHE_DISABLE").has_value();
+}
+
+/// They can be in any of three files or the environment, so ccache is asked.
+std::optional<std::string> ccacheSettings() {
+  ErrorOr<std::string> Cache = sys::findProgramByName("ccache");
+  return Cache ? outputOf({*Cache, "--show-config"}) : std::nullopt;
 }
 
 /// What -P leaves out of a key, and the probes' metadata has: the sources'
@@ -70,13 +74,17 @@ uint64_t digestOf(const Facts &Line, ArrayRef<std::string> Added,
 
 } // namespace
 
+std::string versionFor(const Facts &Line, ArrayRef<std::string> Added,
+                       const Installation &Home) {
+  return "Footfall version " FOOTFALL_VERSION " (" +
+         utohexstr(digestOf(Line, Added, Home)) + ")\n";
+}
+
 CacheText cacheText(const Facts &Line, ArrayRef<std::string> Added,
                     ArrayRef<std::string> Given, const Installation &Home) {
   if (Line.AsksForVersion)
     // Go has the directory in its key where it matters.
-    return {.Error = "Footfall version " FOOTFALL_VERSION " (" +
-                     utohexstr(digestOf({.MapsPaths = true}, Added, Home)) +
-                     ")\n"};
+    return {.Error = versionFor({.MapsPaths = true}, Added, Home)};
   if (!Line.PreprocessesForCache)
     return {};
   // Only space can be added to output without line markers.
@@ -93,11 +101,14 @@ CacheText cacheText(const Facts &Line, ArrayRef<std::string> Added,
 std::vector<std::string> cacheOptions(const Facts &Line,
                                       ArrayRef<std::string> Added,
                                       const Installation &Home) {
-  std::vector<Ancestor> Above = findAncestors();
-  auto Cache = find_if(Above, [](const Ancestor &Process) {
-    return sys::path::filename(Process.Program).starts_with("ccache");
-  });
-  if (Cache == Above.end() && !Line.WritesLineMarkers)
+  if (!isUnderCcache() && !Line.WritesLineMarkers)
+    return {};
+  const std::optional<std::string> Settings =
+      isUnderCcache() ? ccacheSettings() : "";
+  auto Has = [&](StringRef Pattern) {
+    return Regex(Pattern, Regex::Newline).match(*Settings);
+  };
+  if (Settings && Has("compiler_check = (.*; *)?%compiler% -v *(;|$)"))
     return {};
 
   // The driver looks for a precompiled header only at its own first -include.
@@ -105,7 +116,7 @@ std::vector<std::string> cacheOptions(const Facts &Line,
                                  Home.file("ccache.h")};
   // No setting makes ccache trust a header that is not a regular file. Newer
   // versions then cache nothing, so this is the last resort.
-  if (Cache != Above.end() && mayIgnoreTime(Cache->Program))
+  if (!Settings || Has("sloppiness = .*time_macros"))
     append_range(Words,
                  std::array{"-Xclang", "-include", "-Xclang", "/dev/null"});
   if (Line.OnlyPreprocesses)

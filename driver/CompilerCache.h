@@ -17,6 +17,11 @@ std::vector<std::string> cacheOptions(const Facts &Line,
                                       llvm::ArrayRef<std::string> Added,
                                       const Installation &Home);
 
+/// A line that changes with anything of the wrapper's that an object depends
+/// on.
+std::string versionFor(const Facts &Line, llvm::ArrayRef<std::string> Added,
+                       const Installation &Home);
+
 /// To print before clang runs.
 struct CacheText {
   std::string Output, Error;
