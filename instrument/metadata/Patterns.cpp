@@ -19,6 +19,10 @@ Spellings spellName(StringRef Symbol, const std::string &Name) {
     if (std::unique_ptr<char, decltype(&std::free)> Bare{
             Parts.getFunctionName(nullptr, nullptr), std::free})
       All.push_back(instrument::withoutModules(Bare.get()));
+  // In Rust, a trait's method is "<Type as Trait>::method".
+  if (auto [Type, Rest] = StringRef(Name).split(" as ");
+      Type.consume_front("<"))
+    All.push_back((Type + "::" + Rest.rsplit(">::").second).str());
   return All;
 }
 

@@ -160,6 +160,15 @@ TEST(SourceNames, CopiesAreTheFunctionButPiecesAreNot) {
   expectAda({{"bank__morning.3.constprop.0", "bank.morning"}});
 }
 
+TEST(SourceNames, WhatGccNamesAfterOtherSymbols) {
+  expectNames(
+      All,
+      {{"_ZN1n1C1mEPZNS0_1mEvE17_ZN1n1C1mEv.Frame.actor", "n::C::m.actor()"},
+       {"_Z3fooP13_Z3fooi.Frame.destroy.cold", "foo.destroy.cold(int)"},
+       {"_GLOBAL__sub_I__ZN1n3fooEi", "_GLOBAL__sub_I [n::foo]"},
+       {"_GLOBAL__sub_I__ZN1n4nameE.cold", "_GLOBAL__sub_I [n::name].cold"}});
+}
+
 TEST(SourceNames, Fortran) {
   expectNames({Language::Fortran},
               {{"__geo_mod_MOD_norm", "geo_mod::norm"},

@@ -56,6 +56,19 @@ Split splitSuffixes(StringRef Symbol) {
   }
 }
 
+/// GCC makes a coroutine's body a function of its frame, whose type is named
+/// "<the coroutine's symbol>.Frame".
+Split splitCoroutine(const Split &Symbol) {
+  constexpr StringLiteral Frame = ".Frame";
+  auto [Rest, Kind] = Symbol.Function.rsplit('.');
+  if ((Kind == "actor" || Kind == "destroy") && Rest.consume_back(Frame))
+    for (size_t Size = 1; Size < Rest.size(); ++Size)
+      if (Rest.take_back(Size).starts_with("_Z") &&
+          Rest.drop_back(Size).ends_with(utostr(Size + Frame.size())))
+        return {Rest.take_back(Size), "." + Kind.str() + Symbol.Piece};
+  return Symbol;
+}
+
 std::string decodeCxx(const Split &Symbol) {
   std::string Mangled = Symbol.Function.str(),
               Name = instrument::demangleCxx(Mangled);
@@ -87,7 +100,15 @@ std::string sourceName(StringRef Symbol, Language Of) {
     if (std::optional<std::string> Name = decodeRust(Symbol))
       return *Name;
     if (Symbol.starts_with("_Z"))
-      return decodeCxx(Parts);
+      return decodeCxx(splitCoroutine(Parts));
+    // GCC names a unit's initialisers after its first public symbol.
+    if (size_t At = Symbol.find("__Z");
+        Symbol.starts_with("_GLOBAL__") && At != StringRef::npos) {
+      const std::string First = decodeCxx({Parts.Function.substr(At + 1)});
+      return (Symbol.take_front(At) + " [" + StringRef(First).split('(').first +
+              "]" + Parts.Piece)
+          .str();
+    }
   }
   // In an Ada name, a dot would make the piece look like a nested subprogram.
   if (std::optional<std::string> Name = decodeAda(Parts.Function, Of))
