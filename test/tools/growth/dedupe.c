@@ -40,7 +40,7 @@
 // RUN: env FOOTFALL_OPTIONS=output=25/ ROUNDS=25 ./other
 // RUN: %refuses footfall growth $runs 25=25 | grep '25 and 800 are of different programs'
 // RUN: env FOOTFALL_OPTIONS=output=killed/ ROUNDS=25 CRASH=1 ./other || true
-// RUN: %refuses footfall growth $runs 25=killed | grep 'is incomplete: the program was killed'
+// RUN: %refuses footfall growth $runs 25=killed | grep 'is incomplete: killed/.*: the program was killed'
 
 #include <stdlib.h>
 

@@ -12,7 +12,7 @@ using namespace llvm;
 namespace footfall::analysis {
 namespace {
 
-constexpr uint64_t WholeOverLeast = 50, LeastNs = 2'000'000;
+constexpr uint64_t LeastNs = 2'000'000;
 
 /// Where most of a function's own \p Of was measured, or else its start.
 profile::Position hottestLine(const Profile &P, Index Function, MetricId Of) {
@@ -108,8 +108,9 @@ AdviceList advise(const Profile &P, const Flat &Figures) {
   if (List.WholeNs < LeastNs ||
       any_of(P.Functions, std::mem_fn(&profile::Function::IsInlined)))
     return List;
-  const AdviceInput In{P, Figures, Time,
-                       std::max(List.WholeNs / WholeOverLeast, LeastNs)};
+  const AdviceInput In{
+      P, Figures, Time,
+      std::max(List.WholeNs / 100 * AdviceList::LeastPercent, LeastNs)};
   for (auto *Part :
        {adviseOnCompiler, adviseOnLibraries, adviseOnStalls, adviseOnLocks})
     Part(In, List.Entries);

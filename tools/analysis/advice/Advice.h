@@ -26,6 +26,8 @@ struct Advice {
     Stall,
     PageFaults,
     TinyCalls,
+    Unbuffered,
+    Opens,
     Contention,
   };
 
@@ -47,6 +49,9 @@ struct Advice {
 };
 
 struct AdviceList {
+  /// Of the whole, that an entry has at stake.
+  static constexpr uint64_t LeastPercent = 2;
+
   /// Running, and waiting for locks.
   uint64_t WholeNs = 0;
   /// The most at stake first.

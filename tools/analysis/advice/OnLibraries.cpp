@@ -26,7 +26,17 @@ constexpr uint64_t TinyNs = 5000, TinyBytes = 512;
 /// this many times as much at stake.
 constexpr uint64_t ForWhatIsMeant = 5;
 
-enum Work : uint8_t { Copy, Shift, Allocate, Free, Grow, SystemCall, NumWorks };
+enum Work : uint8_t {
+  Copy,
+  Shift,
+  Allocate,
+  Free,
+  Grow,
+  SystemCall,
+  Open,
+  Print,
+  NumWorks
+};
 
 bool hasAny(StringRef Name, std::initializer_list<StringRef> Parts) {
   return any_of(Parts, [&](StringRef Part) { return Name.contains(Part); });
@@ -64,12 +74,16 @@ Work workOf(const profile::Function &F, bool IsUsers) {
              SystemCall)
       .Cases("pread", "pwrite", "pread64", "pwrite64", SystemCall)
       .Cases("send", "recv", SystemCall)
+      .Cases("open", "open64", "openat", "openat64", "fopen", "fopen64", Open)
+      .Cases("__open_2", "__open64_2", Open)
+      .Cases("fprintf", "__fprintf_chk", "vfprintf", "__vfprintf_chk", Print)
+      .Cases("fputs", "fputc", "putc", "fwrite", Print)
       .Default(NumWorks);
 }
 
 struct Line {
   struct Sum {
-    uint64_t Calls = 0, Ns = 0;
+    uint64_t Calls = 0, Ns = 0, KernelNs = 0;
     /// One of those that were called.
     Index Callee = None;
     /// Of the calls whose amounts were counted.
@@ -101,10 +115,16 @@ public:
     readHeap();
     for (const auto &[Key, Each] : Lines) {
       Advice Here{{}, Key.first, Key.second, 0};
-      if (std::optional<Advice> Found = onMemory(Here, Each))
-        Out.push_back(*Found);
-      if (std::optional<Advice> Found = onSystem(Here, Each.Of[SystemCall]))
-        Out.push_back(*Found);
+      auto Add = [&](std::optional<Advice> Found) {
+        if (Found)
+          Out.push_back(*Found);
+      };
+      Add(onMemory(Here, Each));
+      Add(ofManyTinyCalls(Here, Advice::TinyCalls, Each.Of[SystemCall]));
+      if (isUnbuffered(Each.Of[Print]))
+        Add(ofManyTinyCalls(Here, Advice::Unbuffered, Each.Of[Print]));
+      if (Each.Of[Open].Ns >= ForWhatIsMeant * In.LeastNs)
+        Add(ofManyTinyCalls(Here, Advice::Opens, Each.Of[Open]));
     }
   }
 
@@ -128,6 +148,7 @@ private:
   }
 
   void readContexts() {
+    const std::optional<MetricId> Kernel = P.Metrics.find(profile::KernelTime);
     for (Index I = 0; I != P.Contexts.size();) {
       const profile::Context &C = P.Contexts[I];
       // What samples found inside a library has no calls, and no line.
@@ -147,6 +168,8 @@ private:
         Sum->Calls += P.self(I)[metric::Calls];
         Sum->Callee = C.Function;
       }
+      if (Kernel)
+        To.Of[Is].KernelNs += P.total(I)[*Kernel];
       if (Is == Copy || Is == Shift)
         To.IsImplicit |=
             By.Context != C.Parent ||
@@ -160,7 +183,8 @@ private:
   void readAmounts() {
     std::vector<Index> Wanted;
     for (const auto &[Where, Each] : Lines)
-      if (Each.Of[Copy].Ns + Each.Of[Shift].Ns + Each.Of[SystemCall].Ns)
+      if (Each.Of[Copy].Ns + Each.Of[Shift].Ns + Each.Of[SystemCall].Ns +
+          Each.Of[Print].Ns)
         Wanted.push_back(Where.first);
     if (Wanted.empty())
       return;
@@ -237,13 +261,23 @@ private:
     return Here;
   }
 
-  static std::optional<Advice> onSystem(Advice Here, const Line::Sum &Calls) {
+  /// With a buffer, the kernel's time would follow the bytes and not the calls.
+  static bool isUnbuffered(const Line::Sum &Prints) {
+    constexpr uint64_t QuickestCallNs = 25, MostNsForByte = 2;
+    return Prints.KernelNs >=
+           Prints.Calls *
+               (QuickestCallNs +
+                MostNsForByte * Prints.bytesEach().value_or(TinyBytes));
+  }
+
+  static std::optional<Advice> ofManyTinyCalls(Advice Here, Advice::Kind Is,
+                                               const Line::Sum &Calls) {
     Here.Bytes = Calls.bytesEach();
     if (Calls.Calls < 10 * FewestCalls ||
         (Here.Bytes ? *Here.Bytes > TinyBytes
                     : Calls.Ns > Calls.Calls * TinyNs))
       return std::nullopt;
-    Here.Is = Advice::TinyCalls;
+    Here.Is = Is;
     Here.StakeNs = Calls.Ns;
     Here.Count = Calls.Calls;
     Here.Other = Calls.Callee;

@@ -294,7 +294,8 @@ private:
 
   void checkOverlap() {
     for (Side S : BothSides)
-      if (functionsWhere([&](Index Id) { return D.ran(S, Id); }).empty())
+      if (none_of(seq<Index>(D.numFunctions()),
+                  [&](Index Id) { return D.ran(S, Id); }))
         add("empty", (D.Both[S]->LeftOut ? "The filters left nothing of "
                                          : "No function ran in ") +
                          nameOf(S));

@@ -37,13 +37,11 @@ std::string findMismatch(const Diff &D) {
 
 Expected<Verdict> judge(const Diff &D, GrowthLimit Limit, GateRules Rules) {
   for (Side S : BothSides)
-    for (const profile::Set &Set : D.Both[S]->Sets)
-      if (std::string Loss = findLoss(*D.Both[S], Set, D.Of);
-          !Loss.empty() && Set.IsSelected && !Rules.AllowsIncomplete)
-        return createStringError(
-            "--fail-above cannot be judged, because " + nameOf(S) +
-            " is incomplete: " + Set.Path + ": " + Loss +
-            "; if that is expected, add --allow-incomplete");
+    if (std::string Loss = findLoss(*D.Both[S], D.Of);
+        !Loss.empty() && !Rules.AllowsIncomplete)
+      return createStringError("--fail-above cannot be judged, because " +
+                               nameOf(S) + " is incomplete: " + Loss +
+                               "; if that is expected, add --allow-incomplete");
   if (std::optional<Side> Older = findUnpriced(D))
     return createStringError(
         "--fail-above cannot be judged, because the cycles of " +
@@ -103,7 +101,8 @@ std::optional<Slowdown> findSlowdown(const Diff &D) {
 
 } // namespace
 
-std::string findLoss(const Profile &P, const profile::Set &S, MetricId Of) {
+static std::string lossOf(const Profile &P, const profile::Set &S,
+                          MetricId Of) {
   uint32_t Losses = S.Run.Losses;
   if (!S.Damage.empty())
     return S.Damage;
@@ -124,6 +123,13 @@ std::string findLoss(const Profile &P, const profile::Set &S, MetricId Of) {
     return "time was not sampled";
   if ((Losses & (file::CoarseContexts | file::MixedPaths)) && P.LeftOut)
     return "its paths are coarse, so the filters may miss some calls";
+  return {};
+}
+
+std::string findLoss(const Profile &P, MetricId Of) {
+  for (const profile::Set &S : P.Sets)
+    if (std::string Loss = lossOf(P, S, Of); !Loss.empty() && S.IsSelected)
+      return S.Path + ": " + Loss;
   return {};
 }
 

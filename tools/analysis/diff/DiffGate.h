@@ -25,8 +25,8 @@ struct GrowthLimit {
 /// "2%", "0.25%" or "0".
 std::optional<GrowthLimit> parseGrowthLimit(llvm::StringRef Text);
 
-/// Why \p S has less than it should of a metric, or empty.
-std::string findLoss(const Profile &P, const profile::Set &S, MetricId Of);
+/// Which set has less than it should of a metric, and why; or empty.
+std::string findLoss(const Profile &P, MetricId Of);
 
 enum class Verdict : uint8_t {
   Passed,

@@ -58,12 +58,10 @@ Expected<MetricId> load(const GrowthOptions &Wanted, const InputOptions &Inputs,
             findMetric(P, Inputs.Metric.empty() ? "cycles" : Inputs.Metric)
                 .moveInto(Of))
       return createStringError(Paths[S] + ": " + toString(std::move(E)));
-    for (const profile::Set &Set : P.Sets)
-      if (std::string Loss = findLoss(P, Set, Of);
-          !Loss.empty() && Set.IsSelected && !Wanted.AllowsIncomplete)
-        return createStringError(
-            Set.Path + " is incomplete: " + Loss +
-            "; if that is expected, add --allow-incomplete");
+    if (std::string Loss = findLoss(P, Of);
+        !Loss.empty() && !Wanted.AllowsIncomplete)
+      return createStringError("a run is incomplete: " + Loss +
+                               "; if that is expected, add --allow-incomplete");
     if (Wanted.LiftsHeap)
       liftHeapToUsers(P, Of);
   }

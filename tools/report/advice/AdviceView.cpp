@@ -16,7 +16,8 @@ void printAdvice(const Page &To, const Profile &P,
                  const analysis::AdviceList &List, size_t MostEntries) {
   printLosses(To, P);
   if (List.Entries.empty())
-    To.paragraph("There is nothing to advise: no known cause has 2% of the " +
+    To.paragraph("There is nothing to advise: no known cause has " +
+                 std::to_string(List.LeastPercent) + "% of the " +
                  formatTime(List.WholeNs) + " of work at stake.");
   ArrayRef<Advice> Shown = ArrayRef(List.Entries).take_front(MostEntries);
   for (auto [I, Each] : enumerate(Shown)) {

@@ -94,6 +94,15 @@ public:
               callsWithBytes(),
               "Buffer the data and make one call for many; write '\\n' for "
               "std::endl."};
+    case Advice::Unbuffered:
+      return {"system-calls",
+              "Each small write to a stream goes to the kernel.",
+              callsWithBytes(),
+              "Give the stream a full buffer with setvbuf; stderr has none."};
+    case Advice::Opens:
+      return {"system-calls", "Files are opened again and again.",
+              callsWithBytes(),
+              "If it is the same file each time, open it once and keep it."};
     case Advice::Contention:
       return {"lock",
               "Work is done under the contended lock" +

@@ -183,6 +183,20 @@ APART void writing() {
   fclose(stream);
 }
 
+APART void logging() {
+  FILE *stream = fopen("/dev/null", "w");
+  if (!FOLLOWED)
+    setvbuf(stream, nullptr, _IONBF, 0);
+  for (int i = 0; i < 500'000; i++)
+    fprintf(stream, "%d\n", i); // logging: system-calls
+  fclose(stream);
+}
+
+APART void reopening() {
+  for (int i = 0; i < (FOLLOWED ? 1 : 100'000); i++)
+    close(open("/dev/null", O_RDONLY)); // reopening: system-calls
+}
+
 std::mutex ledger;
 
 APART long audit() {
@@ -246,15 +260,16 @@ APART void varied() {
 
 int main(int, char **argv) {
   const std::map<std::string, void (*)()> all{
-      {"inlining", inlining},        {"indirect", indirect},
-      {"reordering", reordering},    {"aliasing", aliasing},
-      {"copying", copying},          {"shifting", shifting},
-      {"temporary", temporary},      {"regrowing", regrowing},
-      {"stalling", stalling},        {"writing", writing},
-      {"locking", locking},          {"recurrence", recurrence},
-      {"histogram", histogram},      {"varied", varied},
-      {"pushing", pushing},          {"flipping", flipping},
-      {"constructing", constructing}};
+      {"inlining", inlining},         {"indirect", indirect},
+      {"reordering", reordering},     {"aliasing", aliasing},
+      {"copying", copying},           {"shifting", shifting},
+      {"temporary", temporary},       {"regrowing", regrowing},
+      {"stalling", stalling},         {"writing", writing},
+      {"locking", locking},           {"recurrence", recurrence},
+      {"histogram", histogram},       {"varied", varied},
+      {"pushing", pushing},           {"flipping", flipping},
+      {"constructing", constructing}, {"logging", logging},
+      {"reopening", reopening}};
   for (char **name = argv + 1; *name; name++)
     all.at (*name)();
 }

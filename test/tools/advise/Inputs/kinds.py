@@ -15,7 +15,7 @@ def advice(program, name):
 
 marked = [(number, *found.groups()) for number, line in enumerate(open(sys.argv[1]), 1)
           if (found := re.search(r"// (\w+): ([\w-]+)$", line))]
-assert len(marked) == 13, marked
+assert len(marked) == 15, marked
 for number, name, kind in marked:
     entries = advice("faulty", name)
     assert (kind, number) in [(each["kind"], each["line"]) for each in entries], (name, entries)
