@@ -215,7 +215,7 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given,
   if (Wanted->Asks != Question::None)
     return Command{.Answer = Wanted->answer()};
 
-  if (Forwarded == Words{"-v"})
+  if (Forwarded == Words{"-v"} && isUnderCcache())
     return Command{
         .Arguments = Forwarded,
         .ForCaches = {.Error = versionFor({}, ForAnySource(), Home)}};

@@ -35,11 +35,6 @@ std::optional<std::string> outputOf(ArrayRef<StringRef> Words) {
   return Text ? std::optional((*Text)->getBuffer().str()) : std::nullopt;
 }
 
-/// ccache sets this for the compiler, lest that run ccache again.
-bool isUnderCcache() {
-  return sys::Process::GetEnv("CCACHE_DISABLE").has_value();
-}
-
 /// They can be in any of three files or the environment, so ccache is asked.
 std::optional<std::string> ccacheSettings() {
   ErrorOr<std::string> Cache = sys::findProgramByName("ccache");
@@ -73,6 +68,10 @@ uint64_t digestOf(const Facts &Line, ArrayRef<std::string> Added,
 }
 
 } // namespace
+
+bool isUnderCcache() {
+  return sys::Process::GetEnv("CCACHE_DISABLE").has_value();
+}
 
 std::string versionFor(const Facts &Line, ArrayRef<std::string> Added,
                        const Installation &Home) {
