@@ -33,8 +33,18 @@ bool isWanted(const metadata::Patterns &Wanted, const Function &F) {
       });
 }
 
-/// Clang marks only functions that have a declaration in the source.
-bool isCompilerGenerated(const Function &F) {
+/// Each Z after the first stands for a function that the symbol is local to.
+bool isLambdaOutsideFunctions(StringRef Symbol) {
+  constexpr StringLiteral Call = "::operator()";
+  const std::string Name = instrument::demangleCxx(Symbol);
+  const StringRef Outermost = StringRef(Name).split(Call).first;
+  return (Outermost.contains("$_") || Outermost.contains("'lambda")) &&
+         !Outermost.ends_with(">") &&
+         StringRef(Name).count(Call) >= Symbol.find_first_not_of('Z', 1) - 1;
+}
+
+/// Clang marks only what is in a function that the source declares.
+bool cannotHaveMark(const Function &F) {
   if (const DISubprogram *Source = F.getSubprogram())
     if (Source->isArtificial() || Source->isThunk())
       return true;
@@ -43,7 +53,8 @@ bool isCompilerGenerated(const Function &F) {
       "__tls_init", "_ZTh",          "_ZTv",
       "_ZTc",       "_ZTW"};
   return any_of(Prefixes,
-                [&](StringRef P) { return F.getName().starts_with(P); });
+                [&](StringRef P) { return F.getName().starts_with(P); }) ||
+         isLambdaOutsideFunctions(F.getName());
 }
 
 bool canTakeProbes(const Function &F) {
@@ -64,7 +75,7 @@ Expected<std::vector<Function *>> selectFunctions(Module &M,
   std::vector<Function *> Selected;
   for (Function &F : M) {
     Attribute Mark = F.getFnAttribute(MarkAttribute);
-    bool OptedOut = Opts.Marked && !Mark.isValid() && !isCompilerGenerated(F);
+    bool OptedOut = Opts.Marked && !Mark.isValid() && !cannotHaveMark(F);
     if (!Opts.KeepMarks && Mark.getValueAsString() == MarkValue)
       F.removeFnAttr(MarkAttribute);
     if (canTakeProbes(F) && !OptedOut && isWanted(*Wanted, F))
