@@ -197,9 +197,12 @@ void registerUnits(const abi::Unit *Begin, const abi::Unit *End) {
     reserveScratch(Unit);
     // Probes may have run before the loader could be asked. Units with lines
     // are recorded even if they never run, so that a report can say so.
-    if (Ref Early = __atomic_load_n(stateOf(Unit), __ATOMIC_ACQUIRE))
+    // An early record cannot be found again when the module comes back.
+    Ref Early = __atomic_load_n(stateOf(Unit), __ATOMIC_ACQUIRE);
+    if (Early)
       arena::at<image::Unit>(Early)->Module = arena::refOf(M);
-    else if (Unit.Flags & abi::Unit::HasBlocks)
+    if ((Early && M != Executable) ||
+        (!Early && (Unit.Flags & abi::Unit::HasBlocks)))
       addUnit(Unit, arena::refOf(M));
   });
 }

@@ -2,11 +2,12 @@
 // program has the shared runtime.
 //
 // RUN: %program pass gcc pass+timeline
-// BUILD: $CC $CFLAGS -fPIC -shared $INPUTS/job.c -o libjob.so
+// BUILD: $CC $CFLAGS -fPIC -shared $INPUTS/job.c -o libjob.so $(test $CFLAGS = -O2 || echo -Wl,--build-id=none)
 // BUILD: $CC $CFLAGS $INPUTS/job-host.c -o prog
 // EXPECT: stdout 3080 306
 // EXPECT: exit 3
 // EXPECT: endings exit:3
 // EXPECT: calls job 306
+// EXPECT: edge job job 0
 // EXPECT: edge job tick 3060
 // EXPECT: edge job report 306
