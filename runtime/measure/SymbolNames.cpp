@@ -1,6 +1,7 @@
 // A target's name comes from the symbol tables of its module's file. That fails
-// for an ifunc such as strcmp, whose chosen version has no public symbol; then
-// the name is that of a relocation that the loader resolved to the same place.
+// for an ifunc such as strcmp, whose chosen version has no symbol or one like
+// __strcmp_avx2; then the name is that of a relocation that the loader resolved
+// to the same place.
 
 #include "measure/SymbolNames.h"
 #include "arena/SearchTree.h"
@@ -18,9 +19,13 @@ bool needsName(const Symbol *S) {
   return S && __atomic_load_n(&S->State, __ATOMIC_RELAXED) == Symbol::Unnamed;
 }
 
+bool lacksPublicName(const Symbol *S) {
+  return needsName(S) && (!S->Name || arena::text(S->Name).startsWith("__"));
+}
+
 template <typename Predicate> bool anyNeedsName(Predicate Matches) {
   for (const Symbol *S = firstSymbol(); S; S = nextOf(S))
-    if (needsName(S) && !S->Name && S->Module && Matches(*S))
+    if (lacksPublicName(S) && S->Module && Matches(*S))
       return true;
   return false;
 }
@@ -53,7 +58,7 @@ void nameFromRelocations(const image::Module &M) {
     if (!bindsSymbol(Table, Entry))
       return;
     Symbol *S = findSymbolAt(subject::read<uint64_t>(M.Bias + Entry.r_offset));
-    if (!needsName(S) || S->Name)
+    if (!lacksPublicName(S))
       return;
     Elf64_Shdr Symbols = File.section(Table.sh_link);
     offerName(
