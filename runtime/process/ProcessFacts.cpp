@@ -31,6 +31,7 @@ uint32_t rankPlusOne() {
                                               "MV2_COMM_WORLD_RANK",
                                               "PMIX_RANK",
                                               "PMI_RANK",
+                                              "PMI_ID",
                                               "PALS_RANKID",
                                               "ALPS_APP_PE",
                                               "FLUX_TASK_RANK"};
@@ -38,11 +39,14 @@ uint32_t rankPlusOne() {
     if (uint64_t Rank = 0; environmentVariable(Variable).takeNumber(Rank))
       return static_cast<uint32_t>(Rank + 1);
   // Slurm comes last, since the others run within its jobs. It also gives a
-  // batch script the number 0, but no step.
+  // batch script the number 0, but no step; and an interactive shell a step of
+  // its own.
+  constexpr uint64_t FirstSpecialStep = 0xfffffff0;
   uint64_t Rank = 0, Step = 0;
   return environmentVariable("SLURM_PROCID").takeNumber(Rank) &&
                  (Rank || environmentVariable("SLURM_JOB_ID").empty() ||
-                  environmentVariable("SLURM_STEP_ID").takeNumber(Step))
+                  (environmentVariable("SLURM_STEP_ID").takeNumber(Step) &&
+                   Step < FirstSpecialStep))
              ? static_cast<uint32_t>(Rank + 1)
              : 0;
 }
