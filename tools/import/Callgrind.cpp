@@ -59,7 +59,8 @@ private:
     DenseMap<const char *, Index> ByName;
     for (auto [I, E] : enumerate(File.Entities))
       if (E.IsDefined)
-        if (auto [It, IsNew] = ByName.try_emplace(E.Name.begin(), I); !IsNew)
+        if (auto [It, IsNew] = ByName.try_emplace(E.Name.begin(), I);
+            !IsNew && !File.IsCachegrind)
           It->second = None;
     std::vector<Index> Result;
     for (auto [I, E] : enumerate(File.Entities)) {

@@ -39,7 +39,8 @@ public:
   Error read(StringRef Line) {
     Line = Line.drop_while(isSpace);
     StringRef Key = Line.take_while(isAlpha), Value = Line.substr(Key.size());
-    if (Line.starts_with("#"))
+    // Xdebug puts the second between the parts that it appends.
+    if (Line.starts_with("#") || Line.starts_with("==== NEW PROFILING FILE"))
       return Error::success();
     if (!Key.empty() && Value.consume_front(":"))
       return readHeader(Key, Value.trim());
@@ -72,6 +73,9 @@ private:
 
   Error readHeader(StringRef Key, StringRef Value) {
     Fields In;
+    // Only cachegrind starts so, after any descriptions.
+    if (Key != "desc" && !std::exchange(HasBegun, true) && Key == "cmd")
+      Out.IsCachegrind = EndsWithTotals = true;
     if (Key == "events")
       return chooseEvent(wordsOf(Value));
     if (Key == "positions") {
@@ -96,7 +100,7 @@ private:
     } else if (Key == "thread") {
       Tid = In.count(Value, "a thread's number");
       Thread = nullptr;
-    } else if (Key == "totals" && Column) {
+    } else if (Key == (Out.IsCachegrind ? "summary" : "totals") && Column) {
       checkTotals(Value, In);
     }
     return In.error();
@@ -326,7 +330,8 @@ private:
   std::optional<size_t> Column;
   std::vector<MetricId> Metrics;
   size_t NumPositions = 1;
-  bool HasLines = true, EndsWithTotals = false, HasEnded = false;
+  bool HasLines = true, HasBegun = false, EndsWithTotals = false,
+       HasEnded = false;
   uint32_t Tid = 0;
   CallgrindFile::Thread *Thread = nullptr;
   uint64_t PartCost = 0;

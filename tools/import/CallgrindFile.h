@@ -39,6 +39,8 @@ struct CallgrindFile {
   llvm::MapVector<std::tuple<Index, Index, uint32_t>, Values> Lines;
   /// The one that also stands for cycles.
   std::string Event;
+  /// It names a function again for each file that was inlined into it.
+  bool IsCachegrind = false;
   /// Holds the entities' names, each once.
   llvm::StringSet<> Names;
 };

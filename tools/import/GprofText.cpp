@@ -67,6 +67,10 @@ public:
 
   Error read(StringRef Line) {
     Line = Line.ltrim();
+    // Annotated source comes last.
+    HasEnded |= Line.starts_with("*** File ");
+    if (HasEnded)
+      return Error::success();
     Fields In;
     switch (shapeOf(Line)) {
     case Shape::Prose:
@@ -295,6 +299,7 @@ private:
   }
 
   Draft &To;
+  bool HasEnded = false;
   Index Top;
   bool HasBegun = false;
   uint64_t Period = 0;

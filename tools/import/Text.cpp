@@ -48,6 +48,19 @@ StringRef trimEnd(StringRef Line) {
   return Line;
 }
 
+/// The kernel cuts a thread's name short, even within a character. perf starts
+/// a line with it.
+void mendThreadName(std::string &Text, size_t LineStart) {
+  constexpr size_t Longest = 15;
+  const size_t Start = Text.find_first_not_of(' ', LineStart);
+  const StringRef Rest = StringRef(Text).substr(Start);
+  if (size_t Valid = 0;
+      Rest.size() > Longest && StringRef(" ;-").contains(Rest[Longest]) &&
+      !json::isUTF8(Rest.take_front(Longest), &Valid) && Valid &&
+      !isASCII(Rest[Valid - 1]) && Valid + 3 >= Longest)
+    std::fill_n(&Text[Start + Valid], Longest - Valid, '?');
+}
+
 } // namespace
 
 StringRef tidyText(StringRef Bytes, std::string &Storage) {
@@ -66,6 +79,7 @@ StringRef tidyText(StringRef Bytes, std::string &Storage) {
     Text += Line.drop_front(Line.starts_with(Utf8Mark) ? Utf8Mark.size() : 0);
     if (Line.contains('\x1b') || Line.contains('\xa0'))
       clean(Text, Start);
+    mendThreadName(Text, Start);
     Bytes = Bytes.drop_front(Line.size());
     if (Bytes.empty())
       break;

@@ -20,8 +20,19 @@ namespace footfall::input::perf {
 namespace {
 
 constexpr StringLiteral KernelImage = "[kernel.kallsyms]";
-/// In a record's flags. Older headers lack it.
-constexpr uint16_t MappingHasBuildId = 1 << 14;
+/// In a record's flags, and a record's type. Older headers lack them.
+constexpr uint16_t MappingHasBuildId = 1 << 14, WasFilteredOut = 1 << 15;
+constexpr uint32_t DeferredStack = 22;
+
+bool isFile(StringRef Path) {
+  return Path.starts_with("/") &&
+         none_of(std::array{"//", "/memfd:", "/dev/zero", "/anon_hugepage",
+                            "/SYSV"},
+                 [&](StringRef Start) { return Path.starts_with(Start); });
+}
+
+/// The kernel has the upper half of the addresses.
+bool isInKernel(uint64_t At) { return static_cast<int64_t>(At) < 0; }
 
 /// For a file that perf did not get as far as naming them in.
 std::string nameOf(const Event &E) {
@@ -95,21 +106,28 @@ private:
         NumMappings -= std::min(NumMappings, Processes[Pid].size());
         Processes.erase(Pid);
         Programs.erase(Pid);
+        Parents.erase(Pid);
         Started = Started.value_or(Pid);
       }
       break;
     }
     case PERF_RECORD_FORK: {
       uint32_t Pid = In.fixed(4), Parent = In.fixed(4), Tid = In.fixed(4);
-      if (Pid != Parent)
+      if (Pid != Parent) {
         NumMappings += (Processes[Pid] = Processes[Parent]).size();
+        Parents[Pid] = Parent;
+      }
       ThreadNames[Tid] = ThreadNames[In.fixed(4)];
       break;
     }
     case PERF_RECORD_LOST:
     case PERF_RECORD_LOST_SAMPLES:
-      All.Damage = imports::LostSamples;
+      if (!(R.Header.misc & WasFilteredOut))
+        All.Damage = imports::LostSamples;
       break;
+    case DeferredStack:
+      return createStringError(
+          "its stacks were deferred; record it again without 'defer'");
     case PERF_RECORD_SAMPLE:
       addSample(R);
       break;
@@ -145,9 +163,7 @@ private:
         PERF_RECORD_MISC_USER)
       return;
 
-    if (Path == objects::Vdso ||
-        (Path.starts_with("/") && !Path.starts_with("//") &&
-         !Path.starts_with("/memfd:"))) {
+    if (Path == objects::Vdso || isFile(Path)) {
       // The numbers of its device come first.
       Reader Numbers(BuildId.empty() ? Identity.substr(8) : "", 0);
       Build Wanted{toHex(BuildId, /*LowerCase=*/true), Numbers.fixed(8),
@@ -199,8 +215,7 @@ private:
 
   /// Adds a frame to the path. Returns its module and offset, if it has any.
   std::pair<Module *, uint64_t> addFrame(uint32_t Pid, uint64_t At) {
-    // The kernel has the upper half of the addresses.
-    bool IsKernel = static_cast<int64_t>(At) < 0;
+    bool IsKernel = isInKernel(At);
     auto *Found = IsKernel ? nullptr : containing(Processes[Pid], At);
     if (!Found || !Found->second.Of) {
       Path.push_back(
@@ -216,8 +231,10 @@ private:
     Path.clear();
     bool Unwinds = S.User.Registers[rewrite::Rip] &&
                    (How.sample_type & PERF_SAMPLE_STACK_USER);
+    if (How.exclude_callchain_kernel && isInKernel(S.Address))
+      addFrame(S.Pid, S.Address);
     // Each context starts where it was interrupted, and goes on by return
-    // addresses.
+    // addresses. A precise event came before its interrupt.
     uint64_t Back = 0;
     for (uint64_t At : S.Chain) {
       bool IsMark = At >= PERF_CONTEXT_MAX;
@@ -225,7 +242,10 @@ private:
           (At != PERF_CONTEXT_USER || Unwinds))
         break;
       if (!IsMark && At)
-        addFrame(S.Pid, At - Back);
+        addFrame(S.Pid, Path.empty() && How.precise_ip &&
+                                isInKernel(At) == isInKernel(S.Address)
+                            ? S.Address
+                            : At - Back);
       Back = !IsMark;
     }
     if (Unwinds) {
@@ -312,8 +332,12 @@ private:
                                ? " and " + utostr(Missing.size() - 1) + " more"
                                : "") +
                           ": the file is gone, or is of another build.");
-    for (const auto &[Pid, Frames] : GeneratedFrames)
-      nameListed(Frames, listGeneratedCode(Pid), "[generated]", false);
+    for (const auto &[Pid, Frames] : GeneratedFrames) {
+      SymbolList List = listGeneratedCode(Pid);
+      if (auto It = Parents.find(Pid); It != Parents.end())
+        List.merge(listGeneratedCode(It->second));
+      nameListed(Frames, List, "[generated]", false);
+    }
     if (!KernelFrames.empty())
       nameListed(KernelFrames, listKernel(kernel()), imports::KernelModule,
                  true);
@@ -326,6 +350,8 @@ private:
   /// By path, and by the build id or the inode in its mapping.
   std::map<std::tuple<std::string, std::string, uint64_t>, Module> Modules;
   std::map<uint32_t, Mappings> Processes;
+  /// Of those that still run their parents' code.
+  std::map<uint32_t, uint32_t> Parents;
   std::map<uint32_t, std::string> ThreadNames, Programs;
   /// The first process to call exec, which is the command that perf was given.
   std::optional<uint32_t> Started;

@@ -38,13 +38,16 @@ NOINLINE void generate(void) {
   // mov $1000000, %ecx; dec %ecx; jnz; ret
   static const char loop[] = "\xb9\x40\x42\x0f\x00\xff\xc9\x75\xfc\xc3";
   void *code = mmap(0, 4096, PROT_READ | PROT_WRITE | PROT_EXEC,
-                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+                    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   memcpy(code, loop, sizeof(loop));
   FILE *map = fopen("generated.map", "w");
   fprintf(map, "%lx %zx count down\n", (unsigned long)code, sizeof(loop));
   fclose(map);
   printf("%d\n", getpid());
-  REPEAT(((void (*)(void))code)());
+  fflush(stdout);
+  if (!fork())
+    REPEAT(((void (*)(void))code)());
+  wait(0);
 }
 
 int main(int argc, char **argv) {

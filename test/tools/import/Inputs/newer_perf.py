@@ -1,0 +1,28 @@
+"""Makes from a perf.data the files "filtered", "lost", "deferred" and "precise"."""
+import struct
+import sys
+from pathlib import Path
+
+SAMPLE, LOST_SAMPLES, DEFERRED_STACK = 9, 13, 22
+original = Path(sys.argv[1]).read_bytes()
+attributes, = struct.unpack_from("Q", original, 24)
+at, size = struct.unpack_from("QQ", original, 40)
+end, samples = at + size, []
+while at < end:
+    kind, _, length = struct.unpack_from("IHH", original, at)
+    samples += [at] * (kind == SAMPLE)
+    at += length
+
+for name, kind, flags in ("filtered", LOST_SAMPLES, 1 << 15), ("lost", LOST_SAMPLES, 0), \
+        ("deferred", DEFERRED_STACK, 0):
+    changed = bytearray(original)
+    struct.pack_into("IH", changed, samples[-1], kind, flags)
+    Path(name).write_bytes(changed)
+
+# Every event was at one address, wherever its interrupt came.
+changed = bytearray(original)
+changed[attributes + 42] |= 1
+middle = samples[len(samples) // 2]
+for at in samples:
+    changed[at + 8:at + 16] = original[middle + 8:middle + 16]
+Path("precise").write_bytes(changed)
