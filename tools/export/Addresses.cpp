@@ -77,6 +77,10 @@ Expected<Addresses> findAddresses(const Profile &P, StringRef Path) {
     if (!isKnownToGprof(S))
       continue;
     ByName[S.Name].push_back({&S});
+    // Link-time optimisation numbers the later ones of a name.
+    if (auto [Stem, Number] = S.Name.rsplit('.');
+        S.File == "ld-temp.o" && !Number.empty() && all_of(Number, isDigit))
+      ByName[Stem].push_back({&S});
     if (S.Name == "_start")
       Result.Entry = S.Value;
   }

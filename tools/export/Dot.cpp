@@ -18,6 +18,11 @@ std::string quote(StringRef Text) {
   return quoteLabel(Text, {{'\\', "\\\\"}, {'&', "&amp;"}});
 }
 
+/// It undoes a tooltip's escapes twice.
+std::string quoteTooltip(StringRef Text) {
+  return quoteLabel(Text, {{'\\', R"(\\\\)"}, {'&', "&amp;"}});
+}
+
 /// A wide edge would run into its label.
 std::string indent(StringRef Label) {
   return "  " + join(split(Label, '\n'), "\n  ");
@@ -39,7 +44,7 @@ void writeDot(raw_ostream &Out, const Drawing &Graph) {
          "  edge [fontname=Helvetica, fontsize=9];\n";
   for (const Drawing::Node &N : Graph.Nodes)
     Out << "  f" << N.Id << " [label=" << quote(N.Label)
-        << ", tooltip=" << quote(N.Tooltip)
+        << ", tooltip=" << quoteTooltip(N.Tooltip)
         << ", fontsize=" << scale(N.Share, 10, 22) << ", fillcolor=\"0.04 "
         << scale(N.Share, 0, 0.9) << " 0.98\"];\n";
   for (const Drawing::Edge &E : Graph.Edges)

@@ -21,10 +21,16 @@ using LineRange = iterator_range<LineMap::const_iterator>;
 
 struct Entered {
   uint32_t Line;
+  bool NamesLambda;
   uint64_t Calls = 0;
 };
 /// Copies of a header's static function share an entry.
 using FunctionMap = std::map<std::string, Entered>;
+
+bool namesLambda(StringRef Name) {
+  return Name.contains("'lambda") || Name.contains("{lambda") ||
+         Name.contains("$_");
+}
 
 std::vector<FunctionMap> listFunctions(const Profile &P, ArrayRef<Line> Lines) {
   // One without lines was built at function granularity.
@@ -40,29 +46,36 @@ std::vector<FunctionMap> listFunctions(const Profile &P, ArrayRef<Line> Lines) {
     std::string Name = report::printable(F.Symbol.empty() ? F.Name : F.Symbol);
     std::replace(Name.begin(), Name.end(), ',', ';');
     ByFile[F.Start.File]
-        .try_emplace(Name, Entered{F.Start.Line})
+        .try_emplace(Name, Entered{F.Start.Line, namesLambda(F.Name)})
         .first->second.Calls += Figures.Rows[I].calls();
   }
   return ByFile;
 }
 
 /// Version 2 takes a function to reach up to the next one's start, and those of
-/// one start for one function. Version 1 cannot be told where they end.
+/// one start for one function. With --demangle-cpp it reaches on past any that
+/// names a lambda. Version 1 cannot be told where they end.
 void dropIdleAmongHits(FunctionMap &Functions, LineRange Lines) {
   std::map<uint32_t, bool> WasCalled;
-  for (const Entered &F : make_second_range(Functions))
+  std::set<uint32_t> Hit, Dropped, Lambdas;
+  for (const Entered &F : make_second_range(Functions)) {
     WasCalled[F.Line] |= F.Calls != 0;
-  std::set<uint32_t> Hit, Dropped;
+    if (F.NamesLambda)
+      Lambdas.insert(F.Line);
+  }
   for (const auto &[Where, Figures] : Lines)
     if (Figures.Count != 0U)
       Hit.insert(Where.Line);
-  uint32_t Next = UINT32_MAX;
-  for (auto [Start, Called] : reverse(WasCalled))
+  uint32_t Next = UINT32_MAX, NextPlain = UINT32_MAX;
+  for (auto [Start, Called] : reverse(WasCalled)) {
     if (auto It = Hit.lower_bound(Start);
-        Called != (It != Hit.end() && *It < Next))
+        Called != (It != Hit.end() && *It < (Called ? Next : NextPlain))) {
       Dropped.insert(Start);
-    else
-      Next = Start;
+      continue;
+    }
+    Next = Start;
+    NextPlain = Lambdas.contains(Start) ? NextPlain : Start;
+  }
   std::erase_if(Functions, [&](const auto &Each) {
     return Dropped.contains(Each.second.Line);
   });

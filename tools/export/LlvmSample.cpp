@@ -36,6 +36,12 @@ bool isPlain(StringRef Symbol) {
   });
 }
 
+/// The profile is read before the optimiser makes copies for constant
+/// arguments.
+StringRef originalOf(StringRef Symbol) {
+  return Symbol.split(".specialized.").first;
+}
+
 struct Samples {
   struct Line {
     uint64_t Count = 0;
@@ -133,7 +139,7 @@ private:
   void addTargets(Samples::Line &To, uint32_t Site, uint64_t Count) const {
     if (StringRef Callee = calleeOf(B.Of, B.Info.Sites[Site]);
         !Callee.empty()) {
-      To.Targets[Callee] += Count;
+      To.Targets[originalOf(Callee)] += Count;
       return;
     }
     std::vector<SiteTargets::Target> Targets =
@@ -142,7 +148,7 @@ private:
     for (SiteTargets::Target Each : Targets)
       All += Each.Calls;
     for (auto [Function, Calls] : Targets)
-      To.Targets[P.Functions[Function].Symbol] +=
+      To.Targets[originalOf(P.Functions[Function].Symbol)] +=
           __uint128_t{Calls} * Count / std::max(All, Count);
   }
 
@@ -159,9 +165,15 @@ std::string makeLlvmSample(const Profile &P) {
   const SiteTargets Known(P);
   std::map<StringRef, Samples> Functions;
   forEachBody(P, {.HasNotes = true}, [&](const SolvedBody &B) {
-    if (!B.Info.Notes.Marks.empty() && !B.Blocks.empty() &&
-        isPlain(B.Info.Symbol))
-      Functions[B.Info.Symbol].add(BodyReader(P, Known, B).run());
+    StringRef Symbol = originalOf(B.Info.Symbol);
+    if (B.Info.Notes.Marks.empty() || B.Blocks.empty() || !isPlain(Symbol))
+      return;
+    Samples Own = BodyReader(P, Known, B).run();
+    // And before it splits coroutines.
+    if (Symbol.consume_back(".resume") || Symbol.consume_back(".destroy") ||
+        Symbol.consume_back(".cleanup"))
+      Own.Entries = 0;
+    Functions[Symbol].add(Own);
   });
   std::string Text;
   raw_string_ostream Out(Text);

@@ -118,7 +118,8 @@ private:
     }
     Values Sum = P.whole();
     bool HasPeriod = P.has(metric::Time) && Sum[metric::Samples];
-    writeType(field::PeriodType, HasPeriod ? metric::Time : Default);
+    // Files merge only if they agree on this, with samples or without.
+    writeType(field::PeriodType, P.has(metric::Time) ? metric::Time : Default);
     addNumbers(Top, {{field::TimeNanos, End ? Start : 0},
                      {field::DurationNanos, End ? End - Start : Longest},
                      {field::Period,
@@ -132,7 +133,8 @@ private:
       Comments.push_back(string(Note));
     for (const Set &S : Selected)
       for (const std::string &Note : S.Annotations)
-        Comments.push_back(string(Note));
+        // pprof would hide it.
+        Comments.push_back(string(Note.starts_with('#') ? " " + Note : Note));
     Top.add_packed_uint64(field::Comment, Comments.begin(), Comments.end());
   }
 

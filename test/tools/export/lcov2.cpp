@@ -9,8 +9,15 @@
 #include <map>
 #include <string>
 
+int unused(int n) {
+  n++;
+  return n;
+}
+template <typename Action> int apply(Action act) { return act(); }
+
 int main(int argc, char **argv) {
   auto never = [&] { return argc; };
+  apply([] { return 0; });
   std::map<std::string, int> all;
   return argc > 5 ? never() : all[argv[0]];
 }

@@ -90,6 +90,10 @@ std::string printable(StringRef Text) {
     // U+0080 to U+009F are control characters too.
     if (Byte == 0xc2 && static_cast<uint8_t>(Result[I + 1]) < 0xa0)
       Result.replace(I, 2, "?");
+    // XML has no place for U+FFFE or U+FFFF.
+    else if (Byte == 0xef && is_contained({"\xbf\xbe", "\xbf\xbf"},
+                                          StringRef(Result).substr(I + 1, 2)))
+      Result.replace(I, 3, "?");
     else if (Byte < ' ' || Byte == 0x7f)
       Result[I] = '?';
   }

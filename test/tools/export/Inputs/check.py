@@ -37,7 +37,7 @@ def same(found, expected):
 
 
 def printable(name):
-    return re.sub("[\0-\x1f\x7f-\x9f]", "?", name)
+    return re.sub("[\0-\x1f\x7f-\x9f\uffff]", "?", name)
 
 
 REPORT = json.loads(run("footfall", "report", "--json", *ARGUMENTS))
