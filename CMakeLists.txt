@@ -25,20 +25,25 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
 add_compile_definitions(FOOTFALL_VERSION="${PROJECT_VERSION}")
 
+# First, or LLVM defines some of its targets, which zstd 1.5.6 then refuses.
+find_package(zstd REQUIRED CONFIG)
 find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-19 /usr/lib/llvm-22)
-if(NOT LLVM_VERSION_MAJOR MATCHES "^(19|22)$")
-  message(FATAL_ERROR "Footfall needs LLVM 19 or 22, and found ${LLVM_VERSION}. "
+if(NOT LLVM_VERSION_MAJOR MATCHES "^(1[89]|2[012])$")
+  message(FATAL_ERROR "Footfall needs LLVM 18 to 22, and found ${LLVM_VERSION}. "
     "Set LLVM_DIR to what 'llvm-config --cmakedir' prints for one of those.")
 endif()
-# LLVM 22 deprecates calls whose replacements 19 does not have.
+# Later versions deprecate calls whose replacements 18 does not have.
 if(LLVM_VERSION_MAJOR GREATER 19)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-deprecated-declarations>)
 endif()
-find_package(zstd REQUIRED CONFIG)
 
 add_library(footfall_llvm_headers INTERFACE)
 target_include_directories(footfall_llvm_headers SYSTEM INTERFACE
   ${LLVM_INCLUDE_DIRS})
+if(LLVM_VERSION_MAJOR EQUAL 18)
+  target_compile_options(footfall_llvm_headers INTERFACE
+    "SHELL:-include ${PROJECT_SOURCE_DIR}/instrument/compat/LLVM18.h")
+endif()
 
 add_library(footfall_llvm_support INTERFACE)
 target_link_libraries(footfall_llvm_support INTERFACE

@@ -17,7 +17,9 @@ config.test_source_root = here
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
 config.environment["PATH"] = os.pathsep.join(
-    [os.path.join(config.build_dir, "bin"), config.llvm_tools, config.environment["PATH"]])
+    [os.path.join(config.build_dir, "bin"), config.llvm_tools,
+     # conda-forge has FileCheck there.
+     os.path.join(config.llvm_tools, "../libexec/llvm"), config.environment["PATH"]])
 config.environment["RC_PARAMS"] = "seed=1"
 
 plugin = os.path.join(config.build_dir, "lib", "footfall", "footfall_pass.so")
@@ -30,6 +32,9 @@ config.substitutions += [
     ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
     ("%instrument", f"opt -load-pass-plugin={plugin} -passes=footfall,verify -S"),
     ("%refuses", f"sh {here}/refuses.sh"),
+    # Other linkers need LLVM's plugin, which conda-forge does not have.
+    ("%for_lto", "" if os.path.exists(f"{config.llvm_tools}/../lib/LLVMgold.so")
+     else "-fuse-ld=lld"),
     ("%python", sys.executable),
     ("%build", config.build_dir),
     ("%top", os.path.dirname(here)),
@@ -57,7 +62,12 @@ for program in ("ccache", "dpkg-shlibdeps", "dwz", "libtoolize", "mandoc", "mold
                 "sccache", "zsh"):
     if shutil.which(program):
         config.available_features.add(program)
-if works(f"echo 'int main;' | {config.llvm_tools}/clang -fopenmp -xc - -o /dev/null"):
+openmp = os.path.join(config.test_exec_root, "has-openmp")
+if works(f"echo 'int main() {{}}' | {config.llvm_tools}/clang -fopenmp -xc - -o {openmp} && {openmp}"):
     config.available_features.add("openmp")
+if works(f"{config.llvm_tools}/clang -mtls-dialect=gnu2 -fsyntax-only -xc /dev/null"):
+    config.available_features.add("tls-descriptors")
+if works("cmake --help-policy CMP0155"):
+    config.available_features.add("cmake-scans")
 if os.geteuid() == 0:
     config.available_features.add("root")

@@ -247,7 +247,8 @@ def check(source, folder, route, granularity, level):
         # The rewriter would give probes to every object, so plain ones get a path to exclude.
         plain += f" -g -fdebug-prefix-map={source.parent}=/plain"
         flags += " --footfall-exclude=src:/plain/*"
-    env = dict(os.environ, CC=cc, CXX=cxx, PLAIN=plain, CFLAGS=level, FOOTFALL_FLAGS=flags,
+    env = dict(os.environ, CC=cc, CXX=cxx, PLAIN=plain, FOOTFALL_FLAGS=flags,
+               CFLAGS=f"{level} {os.environ.get('MORE_CFLAGS', '')}".strip(),
                SRC=str(source), INPUTS=str(source.parent / "Inputs"))
     if variant == "coarse":
         env["FOOTFALL_OPTIONS"] = "memory-budget=1"

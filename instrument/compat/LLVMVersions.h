@@ -1,5 +1,6 @@
-// Every difference between LLVM 19 and LLVM 22 that Footfall has to know of.
-// It includes little, because the pass, the wrappers and the tools all use it.
+// With LLVM18.h, every difference between LLVM 18 and LLVM 22 that Footfall has
+// to know of. It includes little, because the pass, the wrappers and the tools
+// all use it.
 
 #ifndef FOOTFALL_INSTRUMENT_COMPAT_LLVMVERSIONS_H
 #define FOOTFALL_INSTRUMENT_COMPAT_LLVMVERSIONS_H
@@ -27,7 +28,7 @@ constexpr bool PrologueEndsAtFirstBranch = LLVM_VERSION_MAJOR >= 22;
 
 /// Takes a valid InstructionCost.
 template <typename Cost> int64_t valueOf(const Cost &Valid) {
-#if LLVM_VERSION_MAJOR >= 22
+#if LLVM_VERSION_MAJOR >= 21
   return Valid.getValue();
 #else
   return *Valid.getValue();

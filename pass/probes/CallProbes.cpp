@@ -50,11 +50,14 @@ GlobalVariable *getCursor(Module &M) {
                             GlobalValue::InitialExecTLSModel);
 }
 
+MDNode *unlikely(LLVMContext &Context) {
+  return MDBuilder(Context).createBranchWeights(1, (1 << 20) - 1);
+}
+
 /// Splits off a cold block that runs when \p Condition holds.
 Instruction *addColdPath(Value *Condition, Instruction *Before) {
   Instruction *End = SplitBlockAndInsertIfThen(
-      Condition, Before, /*Unreachable=*/false,
-      MDBuilder(Before->getContext()).createUnlikelyBranchWeights());
+      Condition, Before, /*Unreachable=*/false, unlikely(Before->getContext()));
   End->setDebugLoc({});
   cast<Instruction>(Condition)->getParent()->getTerminator()->setDebugLoc({});
   return End;
@@ -70,8 +73,8 @@ PHINode *checkNode(Value *Place, Value *Key, Instruction *Before,
   ProbeBuilder Cold(addColdPath(
       Hot.CreateICmpNE(Hot.peek(Hot.getPtrTy(), Place, 0), Key), Before));
   Value *Found = Miss(Cold);
-  PHINode *Result =
-      PHINode::Create(Hot.getPtrTy(), 2, "", Before->getParent()->begin());
+  PHINode *Result = PHINode::Create(Hot.getPtrTy(), 2);
+  Result->insertInto(Before->getParent(), Before->getParent()->begin());
   Result->addIncoming(Guess, HotBlock);
   Result->addIncoming(Found, Cold.GetInsertBlock());
   return Result;
@@ -324,9 +327,8 @@ private:
 
     Instruction *OldBranch = Head->getTerminator();
     ProbeBuilder Builder(OldBranch);
-    Builder.CreateCondBr(
-        isVisit(Builder), Returns, Jumps,
-        MDBuilder(F.getContext()).createUnlikelyBranchWeights());
+    Builder.CreateCondBr(isVisit(Builder), Returns, Jumps,
+                         unlikely(F.getContext()));
     OldBranch->eraseFromParent();
   }
 

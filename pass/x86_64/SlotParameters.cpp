@@ -85,14 +85,13 @@ void passSlot(CallSite &Site, Function &Callee) {
   CallBase *New = nullptr;
   if (auto *Invoke = dyn_cast<InvokeInst>(&Old)) {
     New = InvokeInst::Create(&Callee, Invoke->getNormalDest(),
-                             Invoke->getUnwindDest(), Arguments, Bundles, "",
-                             Old.getIterator());
+                             Invoke->getUnwindDest(), Arguments, Bundles);
   } else {
-    auto *Call =
-        CallInst::Create(&Callee, Arguments, Bundles, "", Old.getIterator());
+    auto *Call = CallInst::Create(&Callee, Arguments, Bundles);
     Call->setTailCallKind(cast<CallInst>(Old).getTailCallKind());
     New = Call;
   }
+  New->insertInto(Old.getParent(), Old.getIterator());
   New->setCallingConv(Old.getCallingConv());
   New->setAttributes(Old.getAttributes());
   New->addParamAttr(Old.arg_size(), Attribute::Nest);

@@ -88,9 +88,9 @@ private:
           "it is cut short in its header; run the program again");
     if (Header.Version > file::Version)
       return createStringError(
-          "its format is version %u, newer than the version %u that this "
-          "footfall reads; upgrade Footfall",
-          Header.Version, file::Version);
+          "its format is version " + Twine(Header.Version) +
+          ", newer than the version " + Twine(file::Version) +
+          " that this footfall reads; upgrade Footfall");
     if (kindOf(File) == FileKind::Merged)
       return createStringError("it is a merged file, not one process's");
     if (Header.Version == 0 || (Header.Shape != file::Form::Finished &&

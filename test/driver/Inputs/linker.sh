@@ -10,6 +10,8 @@ program() {
 }
 
 for lto in no-lto lto=full lto=thin; do
+  # Other linkers need LLVM's plugin for that, which conda-forge does not have.
+  [ $lto = no-lto ] || [ "$linker" = lld ] || [ -f "$(llvm-config --libdir)/LLVMgold.so" ] || continue
   footfall-cc -O2 "-f$lto" -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections \
     --footfall-granularity=block -c "$inputs/library.c" "$inputs/user.c"
   program "-f$lto" library.o user.o -Wl,--gc-sections

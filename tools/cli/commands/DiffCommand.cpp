@@ -127,7 +127,7 @@ private:
       if (!Most)
         return createStringError(
             "--fail-above needs a percentage such as 2%, not '" + Amount + "'");
-      if (Word.starts_with('='))
+      if (Word.starts_with("="))
         return createStringError(
             "--fail-above needs a metric before the = in '" + Word + "'");
       Limits.emplace_back(Name, *Most);

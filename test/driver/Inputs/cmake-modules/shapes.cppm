@@ -1,0 +1,2 @@
+export module shapes;
+export int area(int side) { return side * side; }
