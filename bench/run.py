@@ -33,6 +33,7 @@ from subjects import (ALLOCATING, BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, FORKS, 
                       IN_EXECUTABLE, IN_LIBRARIES, ONE_THREAD, PEERS, PERF, PERF_AGAIN,
                       PERF_ON_PROBES, PLAIN, PLAIN_AGAIN, PLAIN_GCC, REWRITER, TIMELINES, TOP,
                       TWO_THREADS, UNOPTIMISED, WITHOUT_ADDRESSES, WORKLOADS, Tool, Workload)
+from truth import print_truth
 from viewer import print_viewer
 
 BUILT = TOP / "build" / "bench"
@@ -145,12 +146,17 @@ def interleave(title: str, action: Callable[[Tool, Workload], float], tools: lis
 
 
 def print_ratios(title: str, figures: Times, tools: list[Tool], workloads: list[Workload]) -> None:
+    # Tools whose threads share counters do far worse on two.
+    means = {"geometric mean": [w for w in workloads if w.in_mean]}
+    if ONE_THREAD in workloads:
+        means["without 2 threads"] = [w for w in means["geometric mean"] if w != TWO_THREADS]
+
     def row(tool: Tool) -> list[str]:
         ratios = {w: min(figures[tool, w]) / min(figures[tool.baseline, w]) for w in workloads}
-        mean = geometric_mean(r for w, r in ratios.items() if w.in_mean and not math.isnan(r))
-        return [tool.name, f"**{mean:.2f}**",
+        known = [[ratios[w] for w in each if not math.isnan(ratios[w])] for each in means.values()]
+        return [tool.name, *(f"**{geometric_mean(each):.2f}**" for each in known),
                 *("crashes" if math.isnan(r) else f"{r:.2f}" for r in ratios.values())]
-    print_table([title, "geometric mean", *(w.name for w in workloads)], map(row, tools))
+    print_table([title, *means, *(w.name for w in workloads)], map(row, tools))
 
 
 def print_overlaps(run: Runner, tools: list[Tool]) -> None:
@@ -256,6 +262,7 @@ def main() -> None:
                  [HEAP, HEAPTRACK], ALLOCATING)
     print_overlaps(run, [*compiled, *others, PERF_AGAIN])
     print_line_overlaps(run, [*compiled, *others, PERF_ON_PROBES, PERF_AGAIN])
+    print_truth()
     print_modules()
     print_locks(options.against and options.against.resolve())
     print_ratios("Compile time", builds, compiled, PROGRAMS)
