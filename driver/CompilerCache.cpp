@@ -8,11 +8,13 @@
 // ccache has been told to ask for the version each time.
 
 #include "CompilerCache.h"
+#include "Ancestors.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
@@ -35,10 +37,17 @@ std::optional<std::string> outputOf(ArrayRef<StringRef> Words) {
   return Text ? std::optional((*Text)->getBuffer().str()) : std::nullopt;
 }
 
-/// They can be in any of three files or the environment, so ccache is asked.
-std::optional<std::string> ccacheSettings() {
-  ErrorOr<std::string> Cache = sys::findProgramByName("ccache");
-  return Cache ? outputOf({*Cache, "--show-config"}) : std::nullopt;
+/// Its program, which is empty if that is not known; or nothing, if no ccache
+/// is running the wrapper. Since 4.7 it sets a variable for the compiler, lest
+/// that run it again. Earlier versions show only as a parent.
+std::optional<std::string> findCcache() {
+  for (Ancestor &Process : findAncestors())
+    if (sys::path::filename(Process.Program).starts_with("ccache"))
+      return std::move(Process.Program);
+  if (!sys::Process::GetEnv("CCACHE_DISABLE"))
+    return std::nullopt;
+  ErrorOr<std::string> Found = sys::findProgramByName("ccache");
+  return Found ? *Found : "";
 }
 
 /// What -P leaves out of a key, and the probes' metadata has: the sources'
@@ -46,8 +55,9 @@ std::optional<std::string> ccacheSettings() {
 std::string positionsOf(ArrayRef<std::string> Words) {
   const std::string Clang = Installation::clang();
   SmallVector<StringRef> Line{Clang, "-C"};
-  copy_if(Words, std::back_inserter(Line),
-          [](StringRef Word) { return Word != "-P"; });
+  copy_if(Words, std::back_inserter(Line), [](StringRef Word) {
+    return Word != "-P" && Word != "-fminimize-whitespace";
+  });
   return outputOf(Line).value_or("");
 }
 
@@ -69,9 +79,7 @@ uint64_t digestOf(const Facts &Line, ArrayRef<std::string> Added,
 
 } // namespace
 
-bool isUnderCcache() {
-  return sys::Process::GetEnv("CCACHE_DISABLE").has_value();
-}
+bool isUnderCcache() { return findCcache().has_value(); }
 
 std::string versionFor(const Facts &Line, ArrayRef<std::string> Added,
                        const Installation &Home) {
@@ -100,10 +108,12 @@ CacheText cacheText(const Facts &Line, ArrayRef<std::string> Added,
 std::vector<std::string> cacheOptions(const Facts &Line,
                                       ArrayRef<std::string> Added,
                                       const Installation &Home) {
-  if (!isUnderCcache() && !Line.WritesLineMarkers)
+  const std::optional<std::string> Cache = findCcache();
+  if (!Cache && !Line.WritesLineMarkers)
     return {};
+  // They can be in any of three files or the environment, so ccache is asked.
   const std::optional<std::string> Settings =
-      isUnderCcache() ? ccacheSettings() : "";
+      Cache && !Cache->empty() ? outputOf({*Cache, "--show-config"}) : "";
   auto Has = [&](StringRef Pattern) {
     return Regex(Pattern, Regex::Newline).match(*Settings);
   };

@@ -17,7 +17,6 @@ std::vector<std::string> cacheOptions(const Facts &Line,
                                       llvm::ArrayRef<std::string> Added,
                                       const Installation &Home);
 
-/// ccache sets a variable for the compiler, lest that run ccache again.
 bool isUnderCcache();
 
 /// A line that changes with anything of the wrapper's that an object depends

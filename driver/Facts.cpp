@@ -38,11 +38,14 @@ public:
     const bool MayBeForCache =
         Result.OnlyPreprocesses && Arguments.hasArg(OPT_x) &&
         !Arguments.hasArg(OPT_M, OPT_MM, OPT_dM, OPT_dD, OPT_C, OPT_CC);
-    Result.WritesLineMarkers =
-        MayBeForCache && HasSourceFile && !Arguments.hasArg(OPT_P);
+    // Newer versions of sccache ask for this instead of -P.
+    const bool Minimises = Arguments.hasArg(OPT_fminimize_whitespace);
+    Result.WritesLineMarkers = MayBeForCache && (HasSourceFile || Minimises) &&
+                               !Arguments.hasArg(OPT_P);
     Result.PreprocessesForCache =
-        MayBeForCache && Arguments.hasArg(OPT_P) && !Arguments.hasArg(OPT_o) &&
-        Result.Inputs.size() == 1 && sys::fs::is_regular_file(Result.Inputs[0]);
+        MayBeForCache && (Minimises || Arguments.hasArg(OPT_P)) &&
+        !Arguments.hasArg(OPT_o) && Result.Inputs.size() == 1 &&
+        sys::fs::is_regular_file(Result.Inputs[0]);
     Result.AsksForVersion = Arguments.hasArg(OPT__HASH_HASH_HASH) &&
                             Result.Inputs == std::vector<std::string>{"-"};
     Result.MapsPaths = Arguments.hasArg(

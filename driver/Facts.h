@@ -39,7 +39,7 @@ struct Facts {
   bool ForbidsDebugInfo = false;
   bool OnlyPreprocesses = false;
   /// It does so as a cache may ask: with line markers; or as sccache has it,
-  /// without them and to standard output.
+  /// with less than all the text, and to standard output.
   bool WritesLineMarkers = false, PreprocessesForCache = false;
   /// As Go does, with -### and no file.
   bool AsksForVersion = false;

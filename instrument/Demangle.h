@@ -30,6 +30,12 @@ inline std::string demangleCxx(llvm::StringRef Symbol) {
   return Symbol.contains('@') ? Whole : withoutModules(Whole);
 }
 
+/// Where a demangled name first has the type of a lambda, or npos.
+inline size_t findLambda(llvm::StringRef Name) {
+  return std::min(
+      {Name.find("$_"), Name.find("{lambda"), Name.find("'lambda")});
+}
+
 } // namespace footfall::instrument
 
 #endif

@@ -27,8 +27,6 @@ struct LibraryWork {
     Product,
     /// That of the std::string which an argument refers to.
     Length,
-    /// The same, from the position in the next argument on.
-    Tail,
     /// One more than it, so that -1 is nothing.
     Result,
     /// The same, of an int. It may have arguments on the stack, so a tail call
@@ -58,8 +56,7 @@ struct LibraryWork {
 
   /// Zero for none.
   int32_t mask() const {
-    return Amount == Argument31 || Amount == Product || Amount == Tail ||
-                   Amount == Result31
+    return Amount == Argument31 || Amount == Product || Amount == Result31
                ? INT32_MAX
            : Amount == Argument16 ? UINT16_MAX
                                   : 0;
@@ -137,6 +134,7 @@ inline const LibraryWork *findLibraryWork(llvm::StringRef Name) {
     AddByteWise(Scan::StringBack, "12find_last_of");
     AddByteWise(Scan::StringBack, "16find_last_not_of");
     Add({1, Length, 1, 5, Brief}, "7compareERKS4_", OfConstString);
+    Add({1, Length, 3, 5, Brief}, "7compareEmmRKS4_", OfConstString);
     Add(Scanning(Scan::Second, "pp", 5), "7compareEPKc", OfConstString);
     Add(Scanning(Scan::FirstString, "p", 4, Allocating), "6substrEmm",
         OfConstString);
@@ -147,13 +145,14 @@ inline const LibraryWork *findLibraryWork(llvm::StringRef Name) {
     Add(Scanning(Scan::Replace, "pllpl", 4),
         "10_M_replaceEmmPKcm 7replaceEmmPKcm", OfString);
     Add(Scanning(Scan::Replace, "plll", 4), "14_M_replace_auxEmmmc", OfString);
-    Add({1, Tail, 0, 4, Brief, "pl"},
+    Add(Scanning(Scan::StringTail, "pl", 4),
         "6insertEmPKc 6insertEmPKcm 6insertEmRKS4_ 6insertEmmc", OfString);
     Add({1, Length, 0, 4, Allocating}, "9_M_mutateEmmPKcm", OfString);
     Add({1, Length, 1, 4, Allocating},
         "C1ERKS4_ C2ERKS4_ aSERKS4_ 9_M_assignERKS4_ 6appendERKS4_ pLERKS4_",
         OfString);
-    Add({1, Tail, 0, 4, Brief, "pl"}, "8_M_eraseEmm 5eraseEmm", OfString);
+    Add(Scanning(Scan::StringTail, "pl", 4), "8_M_eraseEmm 5eraseEmm",
+        OfString);
     Add({1, Argument, 2, 4, Brief}, "9_M_appendEPKcm 6appendEPKcm", OfString);
     Add({1, Argument, 1, 5, Allocating}, "12_M_constructEmc", OfString);
 
@@ -171,7 +170,7 @@ inline const LibraryWork *findLibraryWork(llvm::StringRef Name) {
         "asprintf __printf_chk __fprintf_chk __sprintf_chk __snprintf_chk "
         "__vfprintf_chk __vsnprintf_chk");
     Add({Formatting},
-        "__isoc99_sscanf __isoc99_fscanf mktime localtime localtime_r "
+        "__isoc99_sscanf __isoc99_fscanf regexec mktime localtime localtime_r "
         "_ZNSt9basic_iosIcSt11char_traitsIcEE4initEPSt15basic_streambufIcS1_E "
         "_ZNSt7__cxx1119basic_ostringstreamIcSt11char_traitsIcESaIcEEC1Ev "
         "_ZNSt7__cxx1118basic_stringstreamIcSt11char_traitsIcESaIcEEC1Ev "
@@ -180,7 +179,7 @@ inline const LibraryWork *findLibraryWork(llvm::StringRef Name) {
         "_ZNSo9_M_insertIlEERSoT_ _ZNSo9_M_insertImEERSoT_ "
         "_ZNSo9_M_insertIdEERSoT_ _ZNSolsEj _ZNSolsEl _ZNSolsEm _ZNSolsEd");
     Add({1, Argument, 2, 4, Buffering},
-        "_ZNSo5writeEPKcl "
+        "_ZNSo5writeEPKcl _ZNSi4readEPcl "
         "_ZSt16__ostream_insertIcSt11char_traitsIcEERSt13basic_ostreamIT_T0_"
         "ES6_PKS3_l");
     Add({1, Product, 2, 4, Buffering, "pllp"}, "fread fwrite");
@@ -190,12 +189,27 @@ inline const LibraryWork *findLibraryWork(llvm::StringRef Name) {
     Add(Scanning(Scan::SecondString, "pp", 3, Buffering), "E ES4_",
         "_ZSt7getlineIcSt11char_traitsIcESaIcEERSt13basic_istreamIT_T0_ES7_"
         "RNSt7__cxx1112basic_stringIS4_S5_T1_E");
+    Add(Scanning(Scan::SecondString, "pp", 0, Buffering),
+        "_ZStrsIcSt11char_traitsIcESaIcEERSt13basic_istreamIT_T0_ES7_"
+        "RNSt7__cxx1112basic_stringIS4_S5_T1_EE");
+    for (llvm::StringRef Stream :
+         {"15basic_stringbuf", "18basic_stringstream", "19basic_istringstream",
+          "19basic_ostringstream"}) {
+      const std::string Name =
+          ("St7__cxx11" + Stream + "IcSt11char_traitsIcESaIcEE").str();
+      Add({1, Length, 1, 4, Formatting},
+          "C1ERKNS_12basic_stringIcS2_S3_EESt13_Ios_Openmode "
+          "C2ERKNS_12basic_stringIcS2_S3_EESt13_Ios_Openmode",
+          "_ZN" + Name);
+      Add(Scanning(Scan::FirstString, "pp", 4, Allocating), "3strEv",
+          "_ZNK" + Name);
+    }
     Add({Buffering}, "_ZNSo3putEc");
     Add({2 * uint64_t{Buffering}},
         "strtol strtoul strtoll strtoull __isoc23_strtol __isoc23_strtoul "
         "__isoc23_strtoll __isoc23_strtoull atoi atol getenv __dynamic_cast "
         "pow exp log sin cos tan atan2 fmod");
-    Add({Throwing}, "__cxa_throw __cxa_rethrow regcomp");
+    Add({Throwing}, "__cxa_throw __cxa_rethrow regcomp _ZNSt6localeC1EPKc");
 
     Add({InKernel},
         "close lseek lseek64 fstat fstat64 ioctl fcntl fcntl64 mmap mmap64 "

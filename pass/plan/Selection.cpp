@@ -38,7 +38,8 @@ bool isLambdaOutsideFunctions(StringRef Symbol) {
   constexpr StringLiteral Call = "::operator()";
   const std::string Name = instrument::demangleCxx(Symbol);
   const StringRef Outermost = StringRef(Name).split(Call).first;
-  return (Outermost.contains("$_") || Outermost.contains("'lambda")) &&
+  return instrument::findLambda(Outermost) != StringRef::npos &&
+         Outermost.count('<') == Outermost.count('>') &&
          !Outermost.ends_with(">") &&
          StringRef(Name).count(Call) >= Symbol.find_first_not_of('Z', 1) - 1;
 }

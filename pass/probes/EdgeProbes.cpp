@@ -87,11 +87,6 @@ Value *amountBefore(CallBase &Call, const LibraryWork &Work,
     return Given->getType()->isPointerTy()
                ? Builder.peek(Word, Given, abi::StringSizeOffset)
                : nullptr;
-  if (Work.Amount == LibraryWork::Tail)
-    return Builder.CreateAnd(
-        Builder.CreateSub(Builder.peek(Word, Given, abi::StringSizeOffset),
-                          Call.getArgOperand(Work.Number + 1)),
-        Work.mask());
   if (Work.Amount == LibraryWork::Duration)
     return isa<AllocaInst, GlobalVariable>(Given) ? durationAt(Given, Builder)
                                                   : nullptr;

@@ -14,8 +14,6 @@
 #include "system/LoadedModule.h"
 #include "system/Seccomp.h"
 
-#include <sys/prctl.h>
-
 using footfall::file::Sampling;
 
 namespace footfall::rt::addresses {
@@ -78,7 +76,7 @@ file::AddressFacts explain(long Error) {
                             sizeof(Text)))
       .takeNumber(Level);
   // The kernel's own refusals are EACCES.
-  bool IsFiltered = systemCall(SYS_prctl, PR_GET_SECCOMP) > 0;
+  bool IsFiltered = seccomp::hasFilter();
   if (Error == -ENOBUFS)
     return {Sampling::NoLockedMemory};
   if (Error == -EACCES && Level > 2)

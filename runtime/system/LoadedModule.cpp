@@ -89,9 +89,11 @@ int Segments::rightsAt(uint64_t Offset) const {
 }
 
 Slice findNote(Segments Headers, uint64_t Bias, Slice Owner, uint32_t Type) {
+  // mold puts all notes in one segment, whose alignment then says nothing.
+  // Those that ask for 8 have no padding.
+  constexpr uint64_t Padding = 4;
   for (const Elf64_Phdr &S : Headers) {
     uint64_t At = Bias + S.p_vaddr, End = At + S.p_memsz;
-    uint64_t Padding = S.p_align == 8 ? 8 : 4;
     while (S.p_type == PT_NOTE && At + sizeof(Elf64_Nhdr) <= End) {
       const auto *Note = pointerTo<Elf64_Nhdr>(At);
       uint64_t Contents = roundUp(At + sizeof(*Note) + Note->n_namesz, Padding);

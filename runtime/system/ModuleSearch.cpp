@@ -3,11 +3,13 @@
 //
 // There, dl_iterate_phdr would take a lock that another thread may have held at
 // a fork. So the loader's list is walked without it, and read through the
-// kernel whenever another thread could be unloading something. The list leads
-// to no other namespace.
+// kernel whenever another thread could be unloading something. A seccomp filter
+// may kill for that, so under one each entry is only checked before it is read.
+// The list leads to no other namespace.
 
 #include "system/ModuleSearch.h"
 #include "system/Namespaces.h"
+#include "system/Seccomp.h"
 
 #include <dlfcn.h>
 #include <sys/single_threaded.h>
@@ -22,6 +24,7 @@ int (*AskLoader)(void *, dl_find_object *);
 const link_map *FirstMap;
 /// Where the private part of a link_map has its module's two ends.
 uint64_t RangeOffset;
+bool BeganWithFilter;
 
 /// A library starts at its bias, and the words before those point within it.
 uint64_t findRangeOffset(const link_map &Library) {
@@ -43,9 +46,17 @@ struct MapCopy {
     iovec From[] = {
         {const_cast<link_map *>(Map), sizeof(Public)},
         {pointerTo<void>(addressOf(Map) + RangeOffset), sizeof(Range)}};
-    if (!__libc_single_threaded)
-      return systemCall(SYS_process_vm_readv, threadId(), &To, 1, From, 2, 0) ==
-             sizeof(*this);
+    if (!__libc_single_threaded) {
+      if (long Size = BeganWithFilter
+                          ? -EPERM
+                          : systemCall(SYS_process_vm_readv, threadId(), &To, 1,
+                                       From, 2, 0);
+          Size != -EPERM && Size != -ENOSYS)
+        return Size == sizeof(*this);
+      if (!isReadable(addressOf(Map)) ||
+          !isReadable(addressOf(Map) + RangeOffset + sizeof(uint64_t)))
+        return false;
+    }
     Public = *Map;
     __builtin_memcpy(Range, From[1].iov_base, sizeof(Range));
     return true;
@@ -81,8 +92,10 @@ void startModuleSearch() {
     return;
   AskLoader = reinterpret_cast<decltype(AskLoader)>(
       findDefinition(*Library, "_dl_find_object"));
-  if (!AskLoader && (RangeOffset = findRangeOffset(*Library)))
-    FirstMap = firstNamespace()->base.r_map;
+  if (AskLoader || !(RangeOffset = findRangeOffset(*Library)))
+    return;
+  FirstMap = firstNamespace()->base.r_map;
+  BeganWithFilter = seccomp::hasFilter();
 }
 
 bool findModuleAt(uint64_t Address, ModulePlace &Found) {

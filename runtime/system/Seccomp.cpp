@@ -155,8 +155,10 @@ void withdraw(Filter &F) {
   __atomic_store_n(&F.IsWithdrawn, true, __ATOMIC_RELAXED);
 }
 
+bool hasFilter() { return systemCall(SYS_prctl, PR_GET_SECCOMP) > 0; }
+
 bool killsFor(long Number) {
-  if (systemCall(SYS_prctl, PR_GET_SECCOMP) <= 0)
+  if (!hasFilter())
     return false;
   // With no signal for its end, it stays to be waited for.
   long Child = systemCall(SYS_clone, 0);

@@ -26,6 +26,9 @@ void withdraw(Filter &F);
 /// this call, as systemd's do. A child tries it, with zeroes as its arguments.
 bool killsFor(long Number);
 
+/// Inherited or not.
+bool hasFilter();
+
 } // namespace footfall::rt::seccomp
 
 #endif

@@ -110,6 +110,8 @@ uint64_t scanned(uint64_t First, uint64_t Second, uint64_t Third, uint64_t Last,
   case Scan::StringBack:
     return distance(Result == NotFound ? 0 : Result,
                     smaller(Third, sizeOf(First)));
+  case Scan::StringTail:
+    return distance(Second, sizeOf(First));
   case Scan::Replace:
     return Third == Last ? Last : distance(Second, sizeOf(First));
   }

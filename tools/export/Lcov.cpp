@@ -6,6 +6,7 @@
 
 #include "export/Lcov.h"
 #include "analysis/source/Lines.h"
+#include "instrument/Demangle.h"
 #include "report/format/Units.h"
 
 #include <set>
@@ -27,11 +28,6 @@ struct Entered {
 /// Copies of a header's static function share an entry.
 using FunctionMap = std::map<std::string, Entered>;
 
-bool namesLambda(StringRef Name) {
-  return Name.contains("'lambda") || Name.contains("{lambda") ||
-         Name.contains("$_");
-}
-
 std::vector<FunctionMap> listFunctions(const Profile &P, ArrayRef<Line> Lines) {
   // One without lines was built at function granularity.
   std::vector<bool> HasLines(P.Functions.size());
@@ -46,7 +42,9 @@ std::vector<FunctionMap> listFunctions(const Profile &P, ArrayRef<Line> Lines) {
     std::string Name = report::printable(F.Symbol.empty() ? F.Name : F.Symbol);
     std::replace(Name.begin(), Name.end(), ',', ';');
     ByFile[F.Start.File]
-        .try_emplace(Name, Entered{F.Start.Line, namesLambda(F.Name)})
+        .try_emplace(Name,
+                     Entered{F.Start.Line,
+                             instrument::findLambda(F.Name) != StringRef::npos})
         .first->second.Calls += Figures.Rows[I].calls();
   }
   return ByFile;

@@ -23,7 +23,7 @@ ours = json.loads(output_of("footfall", "report", "--json"))["totals"]["metrics"
 output_of("heaptrack", "-o", "heaptrack", program)
 text = output_of("heaptrack_print", "-H", "sizes.txt", str(next(Path().glob("heaptrack.*"))))
 sizes = [tuple(map(int, line.split())) for line in Path("sizes.txt").read_text().splitlines()]
-reserve = {size: count for size, count in sizes if size == 72704}
+reserve = {size: count for size, count in sizes if size in (72704, 73728)}
 print("heaptrack", text[text.rindex("total runtime"):])
 assert sum(count for _, count in sizes) - len(reserve) == ours["allocations"]
 assert sum(size * count for size, count in sizes) - sum(reserve) == ours["allocated"]

@@ -3,7 +3,8 @@
 //
 // RUN: %program
 // LEVELS: -O0
-// EXPECT: calls note 6
+// EXPECT: calls note 7
+// EXPECT: unprobed _Z7quietlyIZZ4mainENK3$_0clEvEUlvE_EvT_
 // EXPECT: edge quiet note 1
 
 static volatile int Sink;
@@ -31,7 +32,13 @@ __attribute__((no_instrument_function)) void quiet() {
   [] { note(0); }();
 }
 
+template <typename Action>
+__attribute__((no_instrument_function)) void quietly(Action) {
+  note(0);
+}
+
 int main() {
+  [] { quietly([] {}); }();
   Plain(1);
   Generic(2);
   Table[0](3);

@@ -1,5 +1,5 @@
 // glibc 2.34 has no _dl_find_object. Modules are then found in the loader's
-// list, even while another thread loads and unloads them.
+// list, even while another thread loads and unloads them, or under a filter that kills for process_vm_readv.
 //
 // RUN: not grep 'GLIBC_2\.\(3[5-9]\|[4-9][0-9]\)' %build/lib/footfall/libfootfall_rt.so %build/lib/footfall/footfall_audit.x86_64.so
 // RUN: %program pass gcc
@@ -8,15 +8,23 @@
 // BUILD: $CC $CFLAGS -fPIC -shared -DSTEP=step_two $SRC -o two.so
 // BUILD: $PLAIN -fPIC -shared -DSTEP=unprobed $SRC -o plain.so
 // BUILD: $CC $CFLAGS -pthread $SRC -o prog
-// START: LD_LIBRARY_PATH=$PWD ./prog
-// START: footfall report --json | python3 $INPUTS/modules.py step_one step_two abs
+// BUILD: $PLAIN -DJAIL $SRC -o jail
+// START: LD_LIBRARY_PATH=$PWD ./prog && LD_LIBRARY_PATH=$PWD ./jail ./prog
+// START: footfall report --json . | python3 $INPUTS/modules.py step_one step_two abs
 // EXPECT: stdout has it 0
 // EXPECT: stdout one.so two.so libc.so.6
-// EXPECT: calls step_one 301
-// EXPECT: calls step_two 300
-// EXPECT: edge visit run 601
+// EXPECT: calls step_one 602
+// EXPECT: calls step_two 600
+// EXPECT: edge visit run 1202
 
-#ifdef STEP
+#if defined(JAIL)
+#include "../Inputs/filter.h"
+
+int main(int argc, char **argv) {
+  FILTER(SECCOMP_RET_ALLOW, FORBID(process_vm_readv));
+  return execv(argv[argc - 1], argv + argc - 1);
+}
+#elif defined(STEP)
 static volatile int sink;
 __attribute__((noinline)) void STEP(void) { sink++; }
 void run(void) { STEP(); }

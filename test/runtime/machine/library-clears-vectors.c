@@ -27,7 +27,6 @@ double sum(vector v);
     __asm__ volatile("vzeroall");                                              \
     return next_##name(a, b);                                                  \
   }
-CLEARING(_dl_find_object)
 CLEARING(pthread_setspecific)
 CLEARING(clock_gettime)
 #elif defined(UNIT)

@@ -28,6 +28,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fcntl.h>
+#include <sstream>
 #include <string>
 #include <thread>
 #include <unistd.h>
@@ -61,6 +62,17 @@ WORK seeking(const std::string &text) {
 }
 WORK inserting(std::string &text) { text.insert(16, "x", 1); }
 WORK overwriting(std::string &text) { text.replace(0, 1, "x", 1); }
+WORK overreaching(std::string &text) {
+  try {
+    text.insert(text.size() + 1, "x");
+  } catch (const std::out_of_range &) {
+    Sink = 0;
+  }
+}
+WORK streaming(const std::string &text, std::string &word) {
+  std::istringstream in(text);
+  in >> word;
+}
 WORK repeating(long size) {
   char *to = To, *from = From;
   bool isSmall = false;
@@ -105,6 +117,9 @@ int main(int argc, char **argv) {
   joining(To);
   formatting(To);
   seeking(text);
+  overreaching(text);
+  std::string word;
+  streaming(text, word);
   repeating(size);
   if (Sink != (size < 64))
     return 3;

@@ -2,6 +2,7 @@
 // lambda is usually inlined. That template's arguments then name the lambda.
 
 #include "analysis/totals/UserCode.h"
+#include "instrument/Demangle.h"
 #include "names/Rust.h"
 #include "names/ShortNames.h"
 
@@ -11,15 +12,14 @@ namespace footfall::analysis {
 
 /// Empty unless \p Name is of a template that runs a lambda.
 static StringRef lambdaIn(StringRef Name) {
-  size_t Mark = std::min(
-      {Name.find("::$_"), Name.find("::{lambda"), Name.find("::'lambda")});
+  size_t Mark = instrument::findLambda(Name);
   constexpr StringLiteral Opening = "tuple<";
   size_t Start = Name.take_front(Mark).rfind(Opening);
   if (Mark == StringRef::npos || Start == StringRef::npos)
     return {};
   StringRef Rest = Name.drop_front(Start + Opening.size());
   Mark -= Start + Opening.size();
-  size_t End = Rest.substr(Mark).starts_with("::{")
+  size_t End = Rest.substr(Mark).starts_with("{")
                    ? Rest.find('}', Mark) + 1
                    : Rest.find_first_of(",>", Mark);
   // libc++ puts a pointer of its own first.

@@ -35,9 +35,8 @@ public:
     Inputs.declareImports(Options);
     Options.insert(
         Options.begin(),
-        {{"SIZE=PATH",
-          "An input's size, and the profile or directory of its run",
-          &Runs.RunWords},
+        {{"RUN", "An input's size, and the profile or directory of its run",
+          &Runs.RunWords, "SIZE=PATH"},
          {"--fail-above", "Exit with status 1 if any function grows faster",
           &LimitName, "ORDER", orderNames()},
          {"--allow-incomplete", "Take a profile that was cut short",

@@ -20,23 +20,19 @@ void ProbeWriter::countWork(uint32_t Counter, const LibraryWork &Work,
   Register From = !IsAfter                 ? Arguments[Work.Number]
                   : Work.Amount == Scanned ? Rdx
                                            : Rax;
-  Register Factor = Work.Amount == Product ? Arguments[Work.Number - 1]
-                    : Work.Amount == Tail  ? Arguments[Work.Number + 1]
-                                           : From;
+  Register Factor = Work.Amount == Product ? Arguments[Work.Number - 1] : From;
   Scratch S =
       borrow(Live, {HasAmount || Held ? 2U : 1U, setOf(From) | setOf(Factor)});
   Register Spare = S[0], Node = S[HasAmount || Held];
   Operand Place{Node, abi::counterOffset(Counter)};
   provideNode(Spare, Node);
   if (HasAmount) {
-    if (Work.Amount == Length || Work.Amount == Tail)
+    if (Work.Amount == Length)
       Out.load({From, abi::StringSizeOffset}, Spare);
     else
       Out.lea({From, From == Rax}, Spare);
     if (Work.Amount == Product)
       Out.multiply(Factor, Spare);
-    if (Work.Amount == Tail)
-      Out.subtract(Operand::of(Factor), Spare);
     if (Work.mask())
       Out.andNumber(Work.mask(), Operand::of(Spare));
     Out.shiftRight(Work.Shift, Spare);

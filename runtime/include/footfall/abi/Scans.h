@@ -34,6 +34,8 @@ enum class Scan : uint32_t {
   /// A std::string, from the position in the third argument to the result.
   StringForward,
   StringBack,
+  /// A std::string, from the position in the second argument on.
+  StringTail,
   /// What a std::string's replace wrote, and the tail if that had to move.
   Replace,
 };
