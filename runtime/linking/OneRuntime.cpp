@@ -33,10 +33,11 @@ using Constructor = void (*)();
 
 // The linker puts this section last, so it rounds up the size of this library's
 // thread-local storage. The loader has little room for that. If it has had to
-// leave a gap between a namespace's blocks, dlclose does not give them back.
+// leave a gap between a namespace's blocks, dlclose does not give them back. So
+// nothing in it may ask for more alignment than the C library's has.
 asm(R"(
   .pushsection .tcommon, "awT", @nobits
-  .balign 16
+  .balign 8
 footfallStorageEnd:
   .popsection
 )");

@@ -1,6 +1,7 @@
 // A plugin is loaded into new namespaces, and unloaded, hundreds of times. The
 // program has the shared runtime.
 //
+// RUN: llvm-readelf -l %build/lib/footfall/libfootfall_rt.so | grep 'TLS .*[08] R  *0x8$'
 // RUN: %program pass gcc pass+timeline
 // BUILD: $CC $CFLAGS -fPIC -shared $INPUTS/job.c -o libjob.so $(test $CFLAGS = -O2 || echo -Wl,--build-id=none)
 // BUILD: $CC $CFLAGS $INPUTS/job-host.c -o prog

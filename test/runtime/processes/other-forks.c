@@ -54,7 +54,7 @@ int main(void) {
   total += reap(clone(child_main, stack + sizeof stack, SIGCHLD, (void *)4));
   total += reap(
       clone(child_main, stack + sizeof stack, CLONE_VM | SIGCHLD, (void *)5));
-  for (int i = 0; i < 100; i++)
+  for (volatile int i = 0; i < 100; i++)
     after(); // COUNT: 100
   printf("statuses %d\n", total);
 }

@@ -88,10 +88,10 @@ struct FrameWindow {
   uint64_t Distance;
 };
 
-struct alignas(16) ThreadWords {
+struct ThreadWords {
   /// The same word as FOOTFALL_CURSOR.
   const Slot *Cursor;
-  /// The runtime's own. The keeper reads them and the cursor at one instant.
+  /// The runtime's own. The keeper reads them and the cursor together.
   uint32_t NumLeases, BusyAt;
   /// The one that it used last.
   const FrameWindow *Frames;

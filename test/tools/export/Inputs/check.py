@@ -183,9 +183,12 @@ def check_vcg():
 
 
 def check_lcov():
-    branches = ["--rc", "lcov_branch_coverage=1"]
-    run("genhtml", "--quiet", "--branch-coverage", "-o", "html", export())
-    run("lcov", "--quiet", *branches, "-a", "out.lcov", "-o", "again.lcov")
+    # Version 2 says that it works out where functions end, unless it is told twice not to.
+    is_new = "version 1" not in run("lcov", "--version")
+    quiet = ["--quiet", *["--ignore-errors", "unsupported,unsupported"] * is_new]
+    branches = ["--rc", "branch_coverage=1" if is_new else "lcov_branch_coverage=1"]
+    run("genhtml", *quiet, "--branch-coverage", "-o", "html", export())
+    run("lcov", *quiet, *branches, "-a", "out.lcov", "-o", "again.lcov")
     lines, calls = {}, Counter()
     for record in open("again.lcov", encoding="utf-8"):
         kind, _, rest = record.rstrip("\n").partition(":")
@@ -196,6 +199,9 @@ def check_lcov():
             lines[path, int(first)] = int(second)
         elif kind == "FNDA":
             calls[second] += int(first)
+        elif kind == "FNA":
+            count, _, name = second.partition(",")
+            calls[name] += int(count)
     assert lines == {(line["path"], line["line"]): line["count"]
                      for line in REPORT["lines"] if line["line"]}
     same(calls, {printable(f["symbol"]).replace(",", ";"): f["calls"]
