@@ -5,6 +5,8 @@ inputs=$(dirname "$0")
 linker=$1
 link() { footfall-cc -O2 -Werror "-fuse-ld=$linker" -Wl,--fatal-warnings "$@"; }
 program() {
+  # mold 2.37 can leave some of an old file in a new static PIE.
+  rm -f prog
   link "$@" -o prog
   sh "$inputs/counts.sh"
 }

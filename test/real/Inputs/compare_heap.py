@@ -17,7 +17,9 @@ def output_of(*words):
     return subprocess.run(words, check=True, capture_output=True, text=True).stdout
 
 
-output_of("footfall", "run", "--heap", "--quiet", "--", program)
+# Not "footfall run", under which newer loaders allocate a library's thread-local storage.
+output_of("footfall", "instrument", program, "-o", "probed")
+output_of("env", "FOOTFALL_OPTIONS=heap", "./probed")
 ours = json.loads(output_of("footfall", "report", "--json"))["totals"]["metrics"]
 
 output_of("heaptrack", "-o", "heaptrack", program)
