@@ -39,11 +39,11 @@ Expected<std::vector<bool>> matchModules(const Profile &P,
   std::vector<bool> Matches;
   bool IsOtherBuild = false;
   for (const Module &M : P.Modules) {
-    bool HasIds = !Id.empty() && !M.BuildId.empty();
+    bool HasId = !M.BuildId.empty();
     bool IsNamed = M.Name == sys::path::filename(File.path()) ||
                    sys::fs::equivalent(M.Path, File.path());
-    Matches.push_back(HasIds ? M.BuildId == Id : IsNamed);
-    IsOtherBuild |= HasIds && IsNamed;
+    Matches.push_back(HasId ? M.BuildId == Id : IsNamed);
+    IsOtherBuild |= HasId && IsNamed;
   }
   if (P.Modules.empty() || is_contained(Matches, true))
     return Matches;
