@@ -16,7 +16,7 @@ TESTS = """control/indirect-calls.c control/libc-callback.c control/longjmp.c co
     signals/signal-altstack.c signals/signal-storm.c survival/killed.c threads/short-threads.c
     threads/thread-contention.c""".split()
 flags = (f"-Wl,--dynamic-linker={libraries}/ld-linux-x86-64.so.2,--disable-new-dtags,"
-         f"-rpath={libraries}")
+         f"-rpath={libraries} -Wno-unused-command-line-argument")
 env = os.environ | {"PATH": f"{here.parent}/build/bin:/usr/lib/llvm-19/bin:{os.environ['PATH']}",
                     "MORE_CFLAGS": flags}
 
