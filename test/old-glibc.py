@@ -10,11 +10,11 @@ from pathlib import Path
 
 here = Path(__file__).resolve().parent
 libraries, scratch = Path(sys.argv[1]).resolve() / "lib64", Path(sys.argv[2]).resolve()
-TESTS = """control/indirect-calls.c control/libc-callback.c control/longjmp.c control/ucontext-fibers.c
-    loading/address-reuse.c loading/dlopen-reopen.c loading/ifunc-resolver.c
-    loading/same-name-statics.c processes/exec-self.c processes/fork-children.c
-    signals/signal-altstack.c signals/signal-storm.c survival/killed.c threads/short-threads.c
-    threads/thread-contention.c""".split()
+TESTS = """control/indirect-calls.c control/libc-callback.c control/longjmp.c
+    control/ucontext-fibers.c loading/address-reuse.c loading/dlopen-reopen.c
+    loading/ifunc-resolver.c loading/same-name-statics.c processes/exec-self.c
+    processes/fork-children.c signals/signal-altstack.c signals/signal-storm.c survival/killed.c
+    threads/short-threads.c threads/thread-contention.c""".split()
 flags = (f"-Wl,--dynamic-linker={libraries}/ld-linux-x86-64.so.2,--disable-new-dtags,"
          f"-rpath={libraries} -Wno-unused-command-line-argument")
 env = os.environ | {"PATH": f"{here.parent}/build/bin:/usr/lib/llvm-19/bin:{os.environ['PATH']}",
