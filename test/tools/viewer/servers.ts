@@ -35,7 +35,7 @@ run(async () => {
       return async () =>
         (await viewer.rows('[aria-label="Hottest functions"] .row')).map(({ name }) => name);
     };
-    const requests = setInterval(() => program.stdin?.write("x"), 20);
+    const requests = setInterval(() => program.stdin?.write("x"), 20).unref();
     const [inSum, inLast] = [await open(), await open("--last")];
     await eventually("the sum has both", async () => {
       const names = await inSum();

@@ -10,6 +10,7 @@
 #include "llvm/Support/Path.h"
 
 #include <set>
+#include <thread>
 
 using namespace llvm;
 
@@ -103,7 +104,8 @@ std::vector<std::string> FollowedPaths::list() const {
   return Paths.takeVector();
 }
 
-Expected<std::vector<std::string>> findLiveFiles(unsigned Pid) {
+static Expected<std::vector<std::string>> findLiveFiles(unsigned Pid,
+                                                        unsigned TriesLeft) {
   ErrorOr<std::string> Maps = readAbout(Twine(Pid), "maps");
   if (!Maps)
     return createStringError(
@@ -123,7 +125,12 @@ Expected<std::vector<std::string>> findLiveFiles(unsigned Pid) {
   }
   if (!Paths.empty())
     return Paths;
-  if (StringRef(*Maps).contains("/libfootfall_rt.so"))
+  const bool HasProbes = StringRef(*Maps).contains("/libfootfall_rt.so");
+  if (HasProbes && TriesLeft) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    return findLiveFiles(Pid, TriesLeft - 1);
+  }
+  if (HasProbes)
     return createStringError(
         "process " + Twine(Pid) +
         " has probes, but no profile that can be read; its file was removed, "
@@ -131,6 +138,12 @@ Expected<std::vector<std::string>> findLiveFiles(unsigned Pid) {
   return createStringError("process " + Twine(Pid) +
                            " is not writing a profile; build its program with "
                            "footfall-cc, or start it with 'footfall run'");
+}
+
+Expected<std::vector<std::string>> findLiveFiles(unsigned Pid) {
+  // It may have only just begun.
+  constexpr unsigned TriesInASecond = 50;
+  return findLiveFiles(Pid, TriesInASecond);
 }
 
 } // namespace footfall::cli
