@@ -43,10 +43,10 @@ WORK setting(long size) { memset(From, 'x', size); }
 WORK copying(long size) { memcpy(To, From, size); }
 WORK scanning(const char *text) { Sink = static_cast<long>(strlen(text)); }
 // Tail calls, where the compiler makes any.
-#define TAIL extern "C" __attribute__((noinline)) auto
-TAIL measuring(const char *text) { return strlen(text); }
-TAIL comparing(const char *a, const char *b) { return strcmp(a, b); }
-TAIL searching(const char *text) { return strstr(text, "needle"); }
+#define TAIL extern "C" __attribute__((noinline))
+TAIL size_t measuring(const char *text) { return strlen(text); }
+TAIL int comparing(const char *a, const char *b) { return strcmp(a, b); }
+TAIL const char *searching(const char *text) { return strstr(text, "needle"); }
 WORK differing(const char *text) { Sink = strcmp(text, "other"); }
 WORK folding(const char *a, const char *b, long most) {
   Sink = strncasecmp(a, b, most);
