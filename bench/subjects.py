@@ -137,6 +137,7 @@ PLAIN = Tool("plain")
 PLAIN_AGAIN = replace(PLAIN, name="plain, again")
 PLAIN_GCC = Tool("plain gcc", compilers=GCC)
 FOOTFALL = [
+    Tool("Footfall, light", ("--footfall-granularity=light",), WRAPPERS, reader="footfall"),
     Tool("Footfall, function", compilers=WRAPPERS, reader="footfall"),
     Tool("Footfall, block", ("--footfall-granularity=block",), WRAPPERS, reader="footfall"),
 ]

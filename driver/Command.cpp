@@ -114,8 +114,8 @@ private:
     // -fplugin loads it early enough for its options to be known.
     add("-fpass-plugin=" + Home.plugin());
     add("-fplugin=" + Home.plugin());
-    if (Wanted.CountBlocks)
-      pass("blocks");
+    if (Wanted.Level != Granularity::Function)
+      pass(Wanted.Level == Granularity::Block ? "blocks" : "light");
     if (Wanted.Timeline) {
       pass("timeline");
       pass("untimed-below=" + Twine(Wanted.UntimedBelow));
@@ -139,9 +139,9 @@ private:
       frontEnd("yaml");
     }
     // For the symbols and discriminators of a profile for the compiler.
-    if (Wanted.CountBlocks)
+    if (Wanted.Level == Granularity::Block)
       frontEnd("-fdebug-info-for-profiling");
-    if (Wanted.CountBlocks && !Line.IsForProfiles) {
+    if (Wanted.Level == Granularity::Block && !Line.IsForProfiles) {
       // That flag alone makes the inliner act as it does with a profile.
       frontEnd("-mllvm");
       frontEnd("-enable-npm-pgo-inline-deferral=false");
@@ -206,6 +206,9 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given,
     else
       append_range(Forwarded, Kept);
   }
+
+  if (Error E = Wanted->checkTogether())
+    return E;
 
   auto ForAnySource = [&] {
     return Additions(*Wanted, {.CompilesSource = true}, Home).compileOptions();

@@ -48,10 +48,16 @@ struct Flag {
 };
 
 constexpr Flag Table[] = {
-    {"--footfall-granularity", "function|block",
-     "block adds a count for every line, and counted cycles",
-     [](StringRef Value, Flags &Out) {
-       return choose(Value, "function", "block", Out.CountBlocks);
+    {"--footfall-granularity", "light|function|block",
+     "light only counts calls, and samples stacks; block adds every line's "
+     "count",
+     [](StringRef Value, Flags &Out) -> Error {
+       if (Value != "light" && Value != "function" && Value != "block")
+         return createStringError("use 'light', 'function' or 'block'");
+       Out.Level = Value == "light"   ? Granularity::Light
+                   : Value == "block" ? Granularity::Block
+                                      : Granularity::Function;
+       return Error::success();
      }},
     {"--footfall-mode", "profile|timeline",
      "timeline also records each entry and exit with its time",
@@ -176,6 +182,15 @@ Error Flags::add(StringRef Word) {
   return Error::success();
 }
 
+Error Flags::checkTogether() const {
+  if (Level == Granularity::Light && Timeline)
+    return createStringError(
+        "a timeline needs contexts, which "
+        "'--footfall-granularity=light' does not keep; use "
+        "'--footfall-granularity=function' with it");
+  return Error::success();
+}
+
 std::string Flags::answer() const {
   if (Asks == Question::Version)
     return "footfall " FOOTFALL_VERSION " for " FOOTFALL_CLANG "\n";
@@ -206,7 +221,7 @@ Error Flags::addQuantifyOption(StringRef Word) {
   if (Value != "function" && Value != "basic-block" && Value != "line")
     return createStringError("bad value in '" + Word +
                              "': use 'function', 'basic-block' or 'line'");
-  CountBlocks = Value != "function";
+  Level = Value == "function" ? Granularity::Function : Granularity::Block;
   return Error::success();
 }
 

@@ -14,8 +14,10 @@ namespace footfall::driver {
 /// What a flag may ask for in place of a build.
 enum class Question : uint8_t { None, Help, Version, Options };
 
+enum class Granularity : uint8_t { Light, Function, Block };
+
 struct Flags {
-  bool CountBlocks = false;
+  Granularity Level = Granularity::Function;
   bool Timeline = false;
   /// In instructions; zero for none.
   unsigned UntimedBelow = 0;
@@ -32,6 +34,9 @@ struct Flags {
   static bool claims(llvm::StringRef Word);
 
   llvm::Error add(llvm::StringRef Word);
+
+  /// Once all have been added.
+  llvm::Error checkTogether() const;
 
   /// Quantify took its options on the link line as well.
   static bool isQuantifyOption(llvm::StringRef Word);

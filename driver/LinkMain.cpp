@@ -97,7 +97,7 @@ Expected<int> instrument(const LinkPlan &Plan, const Installation &Home) {
                 "-o",
                 Copy,
                 "--granularity",
-                Plan.Wanted.CountBlocks ? "block" : "function"};
+                Plan.Wanted.Level == Granularity::Block ? "block" : "function"};
   if (Plan.Wanted.Timeline)
     append_range(Rewrite, Words{"--mode=timeline",
                                 "--untimed-below=" +

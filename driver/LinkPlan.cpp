@@ -146,6 +146,10 @@ private:
           "cannot instrument '" + Line.Does.Output +
           "', because the runtime needs the shared C library; add -lc, or "
           "link this program without footfall-link");
+    if (Plan.Wanted.Level == Granularity::Light)
+      return createStringError(
+          "'--footfall-granularity=light' works only with footfall-cc and "
+          "footfall-c++; use '--footfall-granularity=function' here");
     if (Plan.Wanted.StaticRuntime)
       return createStringError(
           "'--footfall-runtime=static' works only with footfall-cc and "

@@ -12,9 +12,12 @@ add_library(footfall_pass MODULE
   plan/Remarks.cpp
   plan/Resumptions.cpp
   plan/Selection.cpp
+  plan/ThreadSwitches.cpp
   probes/CallProbes.cpp
   probes/EdgeProbes.cpp
+  probes/LightProbes.cpp
   probes/LockProbes.cpp
+  probes/Lookups.cpp
   unit/LineTables.cpp
   unit/Metadata.cpp
   unit/Unit.cpp

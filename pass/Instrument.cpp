@@ -10,6 +10,7 @@
 #include "plan/Notifications.h"
 #include "plan/Selection.h"
 #include "probes/CallProbes.h"
+#include "probes/LightProbes.h"
 #include "probes/LockProbes.h"
 #include "unit/LineTables.h"
 #include "unit/Unit.h"
@@ -39,7 +40,8 @@ void reportTooLarge(const Function &F, StringRef Consequence) {
                           << F.getName() << " is too large " << Consequence);
 }
 
-std::vector<FunctionPlan> planCalls(ArrayRef<Function *> Selected) {
+std::vector<FunctionPlan> planCalls(ArrayRef<Function *> Selected,
+                                    bool IsLight) {
   std::vector<FunctionPlan> Plans;
   for (Function *F : Selected) {
     std::vector<CallSite> Sites = findCallSites(*F);
@@ -47,7 +49,7 @@ std::vector<FunctionPlan> planCalls(ArrayRef<Function *> Selected) {
       reportTooLarge(*F, "to instrument");
       continue;
     }
-    Plans.push_back({.F = F, .Sites = std::move(Sites)});
+    Plans.push_back({.F = F, .Sites = std::move(Sites), .IsLight = IsLight});
   }
   return Plans;
 }
@@ -74,17 +76,27 @@ void withdrawPurity(const FunctionPlan &Plan) {
 }
 
 void carryOut(Module &M, MutableArrayRef<FunctionPlan> Plans, StringRef Flags) {
-  std::vector<Constant *> Descriptors = emitUnit(M, Plans, Flags);
-  addLibraryStubs(M, Plans);
+  std::vector<FunctionData> Data = emitUnit(M, Plans, Flags);
+  std::optional<LightProbes> Light;
+  if (Plans.front().IsLight)
+    Light.emplace(Plans);
+  else
+    addLibraryStubs(M, Plans);
   if (isForLinkTime(M))
     markCallsForLinkTime(M, Plans);
-  for (auto [Plan, Descriptor] : zip_equal(Plans, Descriptors)) {
+  for (auto [Plan, Its] : zip_equal(Plans, Data)) {
     keepInlinedLoads(*Plan.F);
+    // Its contexts come from unwinding.
+    if (Light)
+      Plan.F->setUWTableKind(UWTableKind::Async);
     if (!Plan.needsNode() && !Plan.TakesSlot)
       continue;
     ProbeMarker Marks(*Plan.F);
     withdrawPurity(Plan);
-    insertProbes(Plan, Descriptor);
+    if (Light)
+      Light->insert(Plan, Its);
+    else
+      insertProbes(Plan, Its.Descriptor);
     for (const CallSite &Site : Plan.Sites) {
       insertNotifications(*Site.Call);
       insertLockNote(*Site.Call);
@@ -112,12 +124,16 @@ void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
   if (Opts.CountBlocks)
     for (Function *F : *Selected)
       keepPricedCallsReturning(*F);
-  std::vector<FunctionPlan> Plans = planCalls(*Selected);
+  std::vector<FunctionPlan> Plans = planCalls(*Selected, Opts.IsLight);
   planEntries(M, Plans);
-  addSlotParameters(Plans);
+  if (!Opts.IsLight)
+    addSlotParameters(Plans);
   if (Opts.Timeline)
     planEvents(Plans, Opts.UntimedBelow);
   for (FunctionPlan &Plan : Plans) {
+    if (Opts.IsLight)
+      keepCallbackReturning(Plan,
+                            Analyses.getResult<TargetLibraryAnalysis>(*Plan.F));
     estimateFrequencies(Plan, Analyses);
     if (Opts.CountBlocks)
       planBlocks(Plan, Analyses);

@@ -17,6 +17,8 @@ namespace {
 
 cl::opt<bool> CountBlocks("footfall-blocks",
                           cl::desc("Add edge probes to the call probes"));
+cl::opt<bool> Light("footfall-light",
+                    cl::desc("Count calls, and keep no contexts"));
 cl::opt<bool> Timeline("footfall-timeline",
                        cl::desc("Record each call and return with its time"));
 cl::opt<unsigned> UntimedBelow(
@@ -53,6 +55,7 @@ struct FootfallPass : PassInfoMixin<FootfallPass> {
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) const {
     Options Opts{CountBlocks,
+                 Light,
                  {Include.begin(), Include.end()},
                  {Exclude.begin(), Exclude.end()},
                  Marked,

@@ -49,6 +49,9 @@ add_library(footfall_runtime_objects OBJECT
   keeper/KeeperLoop.cpp
   keeper/KeeperStart.cpp
   keeper/Subject.cpp
+  light/NodeTables.cpp
+  light/StackLooks.cpp
+  light/StackTime.cpp
   linking/Interface.cpp
   measure/Cores.cpp
   measure/Ledger.cpp

@@ -2,10 +2,11 @@
 
     program.py SOURCE SCRATCH [ROUTE...]
 
-The ways are both granularities at -O0 and -O2, by each route: "pass", which is the default, or the
+The ways are functions and blocks at -O0 and -O2, by each route: "pass", the default, or the
 rewriter on the code of "clang" or "gcc". A route that ends in "+timeline" records one. One that
 ends in "+coarse" has no memory budget to speak of, and no facts about paths. Both leave out
-function granularity at -O0. Comments in SOURCE say what to do:
+function granularity at -O0. "pass" also has the light granularity, where counts by path are
+estimates and are not checked. Comments in SOURCE say what to do:
 
     // BUILD: COMMAND    with $CC, $CXX, $PLAIN, $CFLAGS, $SRC and $INPUTS; the default makes prog
     // START: COMMAND    the default is ./prog
@@ -13,6 +14,7 @@ function granularity at -O0. Comments in SOURCE say what to do:
     // COUNT: N          on a line of code: its count, at block granularity
     // AMOUNT: METRIC N  on a line of code: what it adds to a metric
     // UNEVEN: REASON    the timeline need not have just the profile's calls
+    // NOT LIGHT: WHY    it needs contexts
     // EXPECT: FACT      one of the methods of Outcome, then its arguments
 
 Unless a fact says otherwise, the status is 0, standard error is empty and the profile is complete.
@@ -106,8 +108,13 @@ class Outcome:
     def edge(self, text):
         *names, count = text.split()
         callers, callees = ({f["id"] for f in self._named(name)} for name in names)
-        return sum(e["calls"] for e in self.profile["edges"]
-                   if e["caller"] in callers and e["callee"] in callees), int(count)
+        found = [e["calls"] for e in self.profile["edges"]
+                 if e["caller"] in callers and e["callee"] in callees]
+        if "=light" in self.env["FOOTFALL_FLAGS"] and int(count) and not any(
+                f["instrumented"] for f in self._named(names[0])):
+            # Nothing counts a callback's caller.
+            return set(found) - {None}, set()
+        return sum(found), int(count)
 
     def contexts(self, text):
         name, count = text.rsplit(" ", 1)
@@ -235,6 +242,8 @@ def check(source, folder, route, granularity, level):
 
     if directives("LEVELS") and level not in directives("LEVELS")[0].split():
         return []
+    if granularity == "light" and directives("NOT LIGHT"):
+        return []
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     compiler, _, variant = route.partition("+")
@@ -265,6 +274,11 @@ def check(source, folder, route, granularity, level):
               if fact[0] not in dict(facts)]
     if variant == "coarse":
         facts = [fact for fact in facts if fact[0] not in ("complete", "contexts", "path")]
+    if granularity == "light":
+        facts = [fact for fact in facts if fact[0] not in ("contexts", "path", "exact")]
+        # No budget is needed.
+        if "memory-budget" in str(directives("START")):
+            facts = [("complete", "true") if fact[0] == "complete" else fact for fact in facts]
     if timeline and not directives("UNEVEN"):
         facts.append(("replayed", "all"))
     facts += [("line", f"{source.name} {number} {m[1]}") for number, line in enumerate(lines, 1)
@@ -282,6 +296,8 @@ def main():
     ways = [(route, granularity, level) for route in sys.argv[3:] or ["pass"]
             for granularity in ("function", "block") for level in ("-O0", "-O2")
             if "+" not in route or (granularity, level) != ("function", "-O0")]
+    if ("pass", "block", "-O2") in ways:
+        ways += [("pass", "light", "-O2"), ("pass", "light", "-O0")]
     failures = [f"{' '.join(way)}: {failure}" for way in ways
                 for failure in check(source, scratch / "{}-{}{}".format(*way), *way)]
     return "\n".join(failures) or 0

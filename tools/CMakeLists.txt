@@ -57,6 +57,8 @@ add_layer(profile
     addresses/Matcher.cpp
     addresses/Sharing.cpp
     addresses/Stacks.cpp
+    light/BodyIndex.cpp
+    light/StackPaths.cpp
   USES footfall_trace footfall_names)
 find_package(ZLIB REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)

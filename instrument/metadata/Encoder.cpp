@@ -119,6 +119,8 @@ private:
       else if (S.Kind == file::SiteKind::Private)
         number(S.Callee);
       step(S.Location, Where);
+      if (F.Flags & file::MarksTailCalls)
+        number(S.IsTail);
     });
     if (F.Flags & file::HasFlowGraph)
       graph(F);

@@ -43,6 +43,8 @@ struct Site {
   /// For a private site, its function. Once a named one has been parsed, the
   /// number of its name.
   uint32_t Callee;
+  /// Only a function that MarksTailCalls keeps this.
+  bool IsTail = false;
 };
 
 struct Cost {

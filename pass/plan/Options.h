@@ -9,7 +9,7 @@
 namespace footfall::pass {
 
 struct Options {
-  bool CountBlocks = false;
+  bool CountBlocks = false, IsLight = false;
   std::vector<std::string> Include;
   std::vector<std::string> Exclude;
   /// The front end marked every function that lacks no_instrument_function.

@@ -74,6 +74,8 @@ struct FunctionPlan {
   std::vector<FlowEdge> Edges;
   uint32_t NumCounters = 0;
   bool HasTimeline = false;
+  /// See LightProbes.h. A unit's functions are all alike in this.
+  bool IsLight = false;
   /// See SlotParameters.h.
   bool TakesSlot = false;
   /// Such a caller does not move the cursor for a function that TakesSlot.

@@ -20,16 +20,11 @@
 #include "probes/CallProbes.h"
 #include "plan/Resumptions.h"
 #include "probes/EdgeProbes.h"
+#include "probes/Lookups.h"
 #include "x86_64/EventProbes.h"
 #include "x86_64/FrameProbes.h"
 #include "x86_64/ProbeBuilder.h"
 
-#include "instrument/compat/LLVMVersions.h"
-
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -50,59 +45,6 @@ GlobalVariable *getCursor(Module &M) {
                             GlobalValue::InitialExecTLSModel);
 }
 
-MDNode *unlikely(LLVMContext &Context) {
-  return MDBuilder(Context).createBranchWeights(1, (1 << 20) - 1);
-}
-
-/// Splits off a cold block that runs when \p Condition holds.
-Instruction *addColdPath(Value *Condition, Instruction *Before) {
-  Instruction *End = SplitBlockAndInsertIfThen(
-      Condition, Before, /*Unreachable=*/false, unlikely(Before->getContext()));
-  End->setDebugLoc({});
-  cast<Instruction>(Condition)->getParent()->getTerminator()->setDebugLoc({});
-  return End;
-}
-
-/// The node whose key is at \p Place, if that is \p Key, or else what \p Miss
-/// returns.
-PHINode *checkNode(Value *Place, Value *Key, Instruction *Before,
-                   function_ref<Value *(ProbeBuilder &)> Miss) {
-  ProbeBuilder Hot(Before);
-  BasicBlock *HotBlock = Before->getParent();
-  Value *Guess = Hot.field(Place, -abi::NodeKeyOffset);
-  ProbeBuilder Cold(addColdPath(
-      Hot.CreateICmpNE(Hot.peek(Hot.getPtrTy(), Place, 0), Key), Before));
-  Value *Found = Miss(Cold);
-  PHINode *Result = PHINode::Create(Hot.getPtrTy(), 2);
-  Result->insertInto(Before->getParent(), Before->getParent()->begin());
-  Result->addIncoming(Guess, HotBlock);
-  Result->addIncoming(Found, Cold.GetInsertBlock());
-  return Result;
-}
-
-/// Each target of an indirect call gets a slot of its own, so that those
-/// without probes are counted and named too. ProbeABI.h describes the table.
-Value *findTargetSlot(const CallSite &Site, Value *Node, int32_t Offset) {
-  CallBase &Call = *Site.Call;
-  ProbeBuilder Hot(&Call);
-  Value *Callee = Call.getCalledOperand();
-  Value *Place = Hot.follow(Hot.field(Node, Offset));
-  // Elsewhere most calls have one target, and the runtime looks for the rest.
-  if (Site.IsInLoop)
-    Place = Hot.lookUpTarget(Place, Callee);
-  Value *Target = checkNode(Place, Callee, &Call, [&](ProbeBuilder &Cold) {
-    return Cold.callRuntime(FOOTFALL_DISPATCH,
-                            {Cold.address(Node, Offset), Callee});
-  });
-  return ProbeBuilder(&Call).field(Target, abi::slotOffset(0));
-}
-
-bool isAssembly(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  return Call && Call->isInlineAsm() &&
-         !Call->hasMetadata(LLVMContext::MD_nosanitize);
-}
-
 class ProbeInserter {
 public:
   ProbeInserter(const FunctionPlan &Plan, Constant *Descriptor)
@@ -110,18 +52,13 @@ public:
         Cursor(getCursor(*F.getParent())) {}
 
   void run() {
-    Instruction *Start = gatherAllocas();
-    // Otherwise a breakpoint on the function would show its arguments unset.
-    bool MarksPrologue = compat::PrologueEndsAtFirstBranch && F.hasOptNone() &&
-                         F.getSubprogram();
     bool SuitsFrame = FrameProbes::suit(Plan);
-    while ((MarksPrologue || SuitsFrame) && !Start->getDebugLoc() &&
-           !Start->isTerminator() && !isa<CallBase>(Start))
-      Start = Start->getNextNode();
+    const Opening Top(F, /*PassesArguments=*/SuitsFrame);
+    Instruction *Start = Top.start();
     SetVector<Instruction *> Resumptions = findResumptions(Plan);
     HasOwnWork = !callsAtOnce(Plan, Start);
     std::vector<Instruction *> CounterPlaces = placeCounters(Plan);
-    SmallVector<Instruction *> Returns = findReturns();
+    SmallVector<Instruction *> Returns = findReturns(Plan);
 
     // A tail call has to be able to return instead, which takes the long way.
     if (SuitsFrame && none_of(Plan.Sites, std::mem_fn(&CallSite::IsTail)))
@@ -142,10 +79,11 @@ public:
 
     // The slow paths are calls that the code generator cannot see.
     F.addFnAttr(Attribute::NoRedZone);
-    findNode(Plan.TakesSlot ? firstNeed(Start, Resumptions, CounterPlaces)
+    findNode(Plan.TakesSlot ? firstNeed(Plan, Start,
+                                        to_vector(concat<Instruction *const>(
+                                            Resumptions, CounterPlaces)))
                             : Start);
-    if (MarksPrologue)
-      F.getEntryBlock().getTerminator()->setDebugLoc(Start->getDebugLoc());
+    Top.markPrologue();
     // A callback's node is not in the slot. And unoptimised, an increment is
     // several instructions, during which a signal handler could enter this same
     // node through it.
@@ -200,61 +138,6 @@ private:
     }
     for (Instruction *Return : Returns)
       Frame.leave(Return);
-  }
-
-  /// A fixed-size alloca that left the entry block would become a dynamic one.
-  /// Returns the first instruction after them all.
-  Instruction *gatherAllocas() {
-    Instruction *Start = nullptr;
-    for (Instruction &I : make_early_inc_range(F.getEntryBlock())) {
-      auto *Alloca = dyn_cast<AllocaInst>(&I);
-      if (!Alloca || !Alloca->isStaticAlloca())
-        Start = Start ? Start : &I;
-      else if (Start)
-        Alloca->moveBefore(*Start->getParent(), Start->getIterator());
-    }
-    return Start;
-  }
-
-  /// Those that do not follow a tail call.
-  SmallVector<Instruction *> findReturns() const {
-    SmallPtrSet<const BasicBlock *, 8> EndInTailCall;
-    for (const CallSite &Site : Plan.Sites)
-      if (Site.IsTail)
-        EndInTailCall.insert(Site.Call->getParent());
-    SmallVector<Instruction *> Returns;
-    for (BasicBlock &Block : F)
-      if (isa<ReturnInst>(Block.getTerminator()) &&
-          !EndInTailCall.contains(&Block))
-        Returns.push_back(Block.getTerminator());
-    return Returns;
-  }
-
-  /// The last place, outside loops, that comes before every use of the node. It
-  /// is the start where control can also land from outside, or where assembly
-  /// could switch fibers, and so move the cursor.
-  Instruction *firstNeed(Instruction *Start,
-                         const SetVector<Instruction *> &Resumptions,
-                         ArrayRef<Instruction *> CounterPlaces) const {
-    DominatorTree Tree(F);
-    Instruction *First = nullptr;
-    auto Need = [&](Instruction *I) {
-      First = First ? Tree.findNearestCommonDominator(First, I) : I;
-    };
-    for_each(Resumptions, Need);
-    for_each(CounterPlaces, Need);
-    for (const CallSite &Site : Plan.Sites)
-      Need(Site.Call);
-    if (!Tree.isReachableFromEntry(First->getParent()) ||
-        F.callsFunctionThatReturnsTwice() || F.hasPersonalityFn() ||
-        any_of(instructions(F), isAssembly))
-      return Start;
-    LoopInfo Loops(Tree);
-    while (const Loop *Around = Loops.getLoopFor(First->getParent()))
-      First = Tree[Around->getHeader()]->getIDom()->getBlock()->getTerminator();
-    return First->getParent()->isEntryBlock()
-               ? Start
-               : &*First->getParent()->getFirstInsertionPt();
   }
 
   void findNode(Instruction *Before) {

@@ -10,6 +10,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -144,6 +145,9 @@ public:
       Unit.IFuncs.push_back(symbolOf(IFunc));
     for (const GlobalAlias &Alias : M.aliases())
       Aliases[Alias.getAliaseeObject()].push_back(symbolOf(Alias));
+    if (Plans.front().IsLight)
+      for (const GlobalIFunc &IFunc : M.ifuncs())
+        addChoices(IFunc);
     for (const FunctionPlan &Plan : Plans)
       describe(Plan, Unit.Functions.emplace_back());
     Files.addDigests(M, Unit);
@@ -151,13 +155,27 @@ public:
   }
 
 private:
+  /// A light function does not know which site called it. So each that an
+  /// ifunc may stand for gets its name, and the one that ran is the callee.
+  void addChoices(const GlobalIFunc &IFunc) {
+    const Function *Resolver = IFunc.getResolverFunction();
+    if (!Resolver)
+      return;
+    for (const Instruction &I : instructions(*Resolver))
+      for (const Value *Operand : I.operands())
+        if (const auto *Choice = dyn_cast<Function>(Operand);
+            Choice && !isa<CallBase>(I))
+          Aliases[Choice].push_back(symbolOf(IFunc));
+  }
+
   void describe(const FunctionPlan &Plan, FunctionInfo &Out) {
     Out.Symbol = symbolOf(*Plan.F);
     Out.Flags =
         (Plan.F->hasLocalLinkage() ? file::LocalName : 0) |
         (Plan.IsPublic ? file::CountsEntries : 0) |
         (Plan.Edges.empty() ? 0 : file::HasFlowGraph | file::PricesLibraries) |
-        (Plan.HasTimeline ? file::HasTimeline : 0);
+        (Plan.HasTimeline ? file::HasTimeline : 0) |
+        (Plan.IsLight ? file::MarksTailCalls : 0);
     if (const DISubprogram *Source = Plan.F->getSubprogram()) {
       Out.File = Files.pathOf(Source->getFile());
       Out.Line = Source->getLine();
@@ -169,7 +187,7 @@ private:
     for (const FlowEdge &Edge : Plan.Edges)
       addEdge(Edge, Locations, Out);
     for (const CallSite &Call : Plan.Sites) {
-      Out.Sites.push_back(siteFor(Call, Locations));
+      Out.Sites.emplace_back(siteFor(Call, Locations)).IsTail = Call.IsTail;
       Out.Notes.SiteDiscriminators.push_back(
           discriminatorOf(Call.Call->getDebugLoc().get()));
     }

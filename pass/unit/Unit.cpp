@@ -45,10 +45,20 @@ std::string layOut(const Module &M, ArrayRef<FunctionPlan> Plans,
     if (!Plan.Edges.empty())
       Parts.Flags |= abi::Unit::HasBlocks;
   }
+  if (Plans.front().IsLight)
+    Parts.Flags |=
+        abi::Unit::IsLight | (isForLinkTime(M) ? abi::Unit::MayBeInlined : 0);
   return packUnit(Parts, Info, CompressionLevel);
 }
 
-GlobalVariable *defineUnit(Module &M, StringRef Bytes) {
+GlobalVariable *defineState(Module &M, size_t NumPlaces) {
+  Type *Words = ArrayType::get(Type::getInt32Ty(M.getContext()), 1 + NumPlaces);
+  return new GlobalVariable(M, Words, false, GlobalValue::InternalLinkage,
+                            Constant::getNullValue(Words),
+                            "__footfall_unit_state");
+}
+
+GlobalVariable *defineUnit(Module &M, StringRef Bytes, GlobalVariable *State) {
   LLVMContext &Context = M.getContext();
   Type *Int32 = Type::getInt32Ty(Context), *Int64 = Type::getInt64Ty(Context);
   constexpr size_t StateField = offsetof(abi::Unit, StateOffset);
@@ -59,9 +69,6 @@ GlobalVariable *defineUnit(Module &M, StringRef Bytes) {
   auto *Layout = StructType::get(
       Context, {Before->getType(), Int32, After->getType()}, /*isPacked=*/true);
 
-  auto *State =
-      new GlobalVariable(M, Int32, false, GlobalValue::InternalLinkage,
-                         ConstantInt::get(Int32, 0), "__footfall_unit_state");
   auto *Unit = new GlobalVariable(M, Layout, true, GlobalValue::InternalLinkage,
                                   nullptr, "__footfall_unit");
   Constant *StateOffset = ConstantExpr::getTrunc(
@@ -112,19 +119,25 @@ void emitRegistration(Module &M) {
 
 } // namespace
 
-std::vector<Constant *> emitUnit(Module &M, ArrayRef<FunctionPlan> Plans,
-                                 StringRef CodeFlags) {
-  GlobalVariable *Unit = defineUnit(M, layOut(M, Plans, CodeFlags));
+std::vector<FunctionData> emitUnit(Module &M, ArrayRef<FunctionPlan> Plans,
+                                   StringRef CodeFlags) {
+  bool IsLight = Plans.front().IsLight;
+  GlobalVariable *State = defineState(M, IsLight ? Plans.size() : 0);
+  GlobalVariable *Unit = defineUnit(M, layOut(M, Plans, CodeFlags), State);
   emitRegistration(M);
 
   IRBuilder<> Builder(M.getContext());
-  std::vector<Constant *> Descriptors;
-  Descriptors.reserve(Plans.size());
+  auto Inside = [&](GlobalVariable *Whole, size_t Offset) {
+    return ConstantExpr::getInBoundsGetElementPtr(Builder.getInt8Ty(), Whole,
+                                                  Builder.getInt64(Offset));
+  };
+  std::vector<FunctionData> Data;
+  Data.reserve(Plans.size());
   for (size_t Index = 0; Index != Plans.size(); ++Index)
-    Descriptors.push_back(ConstantExpr::getInBoundsGetElementPtr(
-        Builder.getInt8Ty(), Unit,
-        Builder.getInt64(sizeof(abi::Unit) + Index * sizeof(abi::Function))));
-  return Descriptors;
+    Data.push_back(
+        {Inside(Unit, sizeof(abi::Unit) + Index * sizeof(abi::Function)),
+         IsLight ? Inside(State, (1 + Index) * sizeof(uint32_t)) : nullptr});
+  return Data;
 }
 
 } // namespace footfall::pass

@@ -7,10 +7,18 @@
 
 namespace footfall::pass {
 
-/// Returns the address of each plan's abi::Function.
-std::vector<llvm::Constant *> emitUnit(llvm::Module &M,
-                                       llvm::ArrayRef<FunctionPlan> Plans,
-                                       llvm::StringRef CodeFlags);
+/// The addresses that a function's probes use.
+struct FunctionData {
+  /// Its abi::Function.
+  llvm::Constant *Descriptor;
+  /// Null unless it is light. See LightABI.h.
+  llvm::Constant *Place;
+};
+
+/// Returns one for each plan.
+std::vector<FunctionData> emitUnit(llvm::Module &M,
+                                   llvm::ArrayRef<FunctionPlan> Plans,
+                                   llvm::StringRef CodeFlags);
 
 } // namespace footfall::pass
 

@@ -69,12 +69,22 @@ Value *ProbeBuilder::announceCall(Value *Node, uint32_t Site) {
                   true);
 }
 
-Value *ProbeBuilder::findCursorOnce() {
+void ProbeBuilder::incrementAtOnce(Value *Base, int32_t Offset) {
+  CallInst *Call = CreateCall(
+      InlineAsm::get(FunctionType::get(getVoidTy(), getPtrTy(), false),
+                     ("incq " + Twine(Offset) + "($0)").str(), "r,~{flags}",
+                     /*hasSideEffects=*/true),
+      Base);
+  Call->setDoesNotThrow();
+  hide(Call);
+}
+
+Value *ProbeBuilder::findCursor(bool IsFixed) {
   constexpr unsigned RelativeToFs = 257;
   CallInst *Offset = CreateCall(
       InlineAsm::get(FunctionType::get(getPtrTy(RelativeToFs), false),
                      "movq " FOOTFALL_CURSOR "@GOTTPOFF(%rip), $0", "=r",
-                     /*hasSideEffects=*/false));
+                     /*hasSideEffects=*/IsFixed));
   Offset->setDoesNotThrow();
   Offset->setNoSanitizeMetadata();
   return Offset;

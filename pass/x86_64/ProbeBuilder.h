@@ -46,6 +46,19 @@ public:
     add(Base, Offset, getInt64(1));
   }
 
+  /// In one instruction, for a counter that a signal handler may use too.
+  void incrementAtOnce(llvm::Value *Base, int32_t Offset);
+
+  /// It is read anew each time, as threadWord's offset is, so that no register
+  /// has to keep it across a call.
+  llvm::Value *threadPointer() {
+    return assembly("mov %fs:0, $0", "=r", {}, false);
+  }
+  /// The address of a field of the abi::ThreadWords.
+  llvm::Value *threadWord(int32_t Offset) {
+    return field(findCursor(/*IsFixed=*/true), Offset);
+  }
+
   /// Takes its arguments in %r11, %r10 and %rax, and returns %r11. Each of the
   /// \p Clobbers ends in a comma.
   llvm::Value *callRuntime(llvm::StringRef Symbol,
@@ -67,7 +80,7 @@ public:
   /// then merges those loads in quadratic time. This is what it would arrive
   /// at. It is an offset from %fs, so it stays right if a fiber moves to
   /// another thread.
-  llvm::Value *findCursorOnce();
+  llvm::Value *findCursorOnce() { return findCursor(/*IsFixed=*/false); }
 
   /// Has the runtime count a call and move the cursor. Returns the slot.
   llvm::Value *announceCall(llvm::Value *Node, uint32_t Site);
@@ -78,6 +91,8 @@ public:
   }
 
 private:
+  /// With \p IsFixed, the optimiser leaves it where it is.
+  llvm::Value *findCursor(bool IsFixed);
   llvm::Value *assembly(const llvm::Twine &Text, llvm::StringRef Constraints,
                         llvm::ArrayRef<llvm::Value *> Arguments, bool Calls);
 

@@ -8,6 +8,8 @@
 #include "addresses/ThreadWatch.h"
 #include "keeper/Keeper.h"
 #include "keeper/Subject.h"
+#include "light/NodeTables.h"
+#include "light/StackTime.h"
 #include "measure/Recording.h"
 #include "output/Warning.h"
 #include "process/Options.h"
@@ -226,6 +228,11 @@ void noteRunning(Thread &T, const Schedule &Seen, uint64_t Now) {
     W->noteSchedule(Seen, Now);
 }
 
+void unwind(hits::Stack &Into, const BlockedCall &At) {
+  if (Progress == Stage::Working)
+    Into.read({At.Address, At.StackPointer}, readClock(), Common.CatchUp);
+}
+
 void drain(uint64_t Now) {
   ++Common.NumDrains;
   // Asked first, since a thread has samples up to its end.
@@ -249,11 +256,16 @@ void settle() {
     if (W.isOpen())
       W.settle();
   addUnseenFaults(recording::isOn());
+  if (samplesStacks())
+    stacks::settle();
 }
 
 void settleAfterExec() {
-  if (Progress == Stage::Working)
-    drain(readClock());
+  if (Progress != Stage::Working)
+    return;
+  drain(readClock());
+  if (samplesStacks())
+    stacks::settle();
 }
 
 void doChores(uint64_t Now) {

@@ -5,6 +5,7 @@
 #ifndef FOOTFALL_RUNTIME_ADDRESSES_ADDRESSSAMPLER_H
 #define FOOTFALL_RUNTIME_ADDRESSES_ADDRESSSAMPLER_H
 
+#include "addresses/Hits.h"
 #include "system/ProcFs.h"
 #include "tree/Threads.h"
 
@@ -24,6 +25,9 @@ void noteCaller(Thread &T);
 void noteRunning(Thread &T, const Schedule &Seen, uint64_t Now);
 
 /// Takes in the samples so far.
+/// Of a thread that is blocked.
+void unwind(hits::Stack &Into, const BlockedCall &At);
+
 void drain(uint64_t Now);
 /// That, and what has been counted since them. For the end of a set, and for a
 /// start or a stop.

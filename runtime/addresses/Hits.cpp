@@ -7,7 +7,9 @@
 #include "addresses/Hits.h"
 #include "arena/SearchTree.h"
 #include "heap/Wrappers.h"
+#include "light/NodeTables.h"
 #include "system/OwnCode.h"
+#include "tree/Modules.h"
 
 using footfall::image::Caller;
 using footfall::image::Hit;
@@ -22,14 +24,23 @@ constexpr uint64_t MostAddresses = 1 << 18;
 /// Of callers and hits: what each address earns, and what there is at first.
 constexpr uint64_t RoomForEach = 3, FirstRoom = 1024;
 
+/// Of a stack's frames, where it only tells contexts apart, and where it makes
+/// them.
+constexpr uint32_t FewSteps = 48, ManySteps = 1024;
+
+struct SampledRoutine : Routine {
+  /// The Address that stands for all of them in a path.
+  Ref First;
+};
+
 struct Address : image::Address {
   Step Up;
   /// It is in a PLT entry, which has no frame worth showing.
   bool IsStub;
 };
 
-Ref Routines, Addresses, Callers, Hits;
-uint64_t NumAddresses, NumOthers;
+Ref Routines, Addresses, Callers, Hits, FirstGenerated;
+uint64_t NumAddresses, NumOthers, NumInPaths;
 
 /// \p IsSure says whether what has been read was that binary's.
 template <typename Check>
@@ -53,12 +64,41 @@ Address *describe(const mappings::Loaded &In, uint64_t At, bool IsCall,
           arena::refOf(findRoutine(*In.File, Callee - In.Bias, /*Add=*/true));
   }
   ++NumAddresses;
-  return arena::addShared(New, Kind::Address);
+  Address *Added = arena::addShared(New, Kind::Address);
+  Ref &First =
+      In.File ? arena::at<SampledRoutine>(New.Routine)->First : FirstGenerated;
+  First = First ? First : arena::refOf(Added);
+  return Added;
 }
 
 Ref binaryOf(const Address &A) {
   const auto *In = arena::view().get<Routine>(A.Routine);
   return In ? In->Binary : 0;
+}
+
+/// Where the linker has inlined functions with probes, only the address itself
+/// says which one it is in.
+Ref standInFor(Ref Frame) {
+  const Address &A = *arena::at<Address>(Frame);
+  const auto *File = arena::view().get<image::Binary>(binaryOf(A));
+  if (!File)
+    return FirstGenerated;
+  const auto *M = arena::view().get<Module>(File->Module);
+  return M && M->MayHaveInlinedProbes
+             ? Frame
+             : arena::at<SampledRoutine>(A.Routine)->First;
+}
+
+Ref findCaller(const Caller &Wanted, bool Add, uint64_t &NumAdded) {
+  return arena::refOf(findOrAdd<Caller>(
+      Callers, mixHash(Wanted.Address, Wanted.Outer),
+      [&](const Caller &C) {
+        return C.Address == Wanted.Address && C.Outer == Wanted.Outer;
+      },
+      [&] {
+        NumAdded += Add;
+        return Add ? arena::addShared(Wanted, Kind::Caller) : nullptr;
+      }));
 }
 
 Hit *findHit(const Hit &Like, bool Add) {
@@ -80,7 +120,12 @@ Hit *findHit(const Hit &Like, bool Add) {
 } // namespace
 
 void reset() {
-  NumAddresses = NumOthers = Routines = Addresses = Callers = Hits = 0;
+  NumAddresses = NumOthers = NumInPaths = 0;
+  Routines = Addresses = Callers = Hits = FirstGenerated = 0;
+}
+
+uint64_t bytesInPaths() {
+  return NumInPaths * (image::Alignment + sizeof(Caller));
 }
 
 void clear() {
@@ -98,16 +143,32 @@ Routine *findRoutine(mappings::Binary &File, uint64_t Offset, bool Add) {
       [&]() -> Routine * {
         if (!Add)
           return nullptr;
-        auto *New = arena::addShared<Routine>({.Binary = In, .Offset = Offset},
-                                              Kind::Routine);
+        auto *New = arena::addShared<SampledRoutine>(
+            {{.Binary = In, .Offset = Offset}}, Kind::Routine);
         File.NewestRoutine = arena::refOf(New);
         return New;
       });
 }
 
+/// A loop of recursion is left out, if it has no frame that the rest lacks.
+void Stack::add(Ref Frame) {
+  uint32_t Same = NumFrames;
+  while (Same && Frames[Same - 1] != Frame)
+    --Same;
+  if (Same && Same >= NumToLastNew) {
+    NumFrames = Same;
+    return;
+  }
+  Frames[NumFrames++] = Frame;
+  NumToLastNew = Same ? NumToLastNew : NumFrames;
+}
+
 Stack::Owner Stack::read(Snapshot Thread, uint64_t TimeNs, void (*CatchUp)()) {
-  NumFrames = NumNeeded = 0;
-  for (bool IsCall = false; NumFrames != MostFrames; IsCall = true) {
+  const bool IsWanted = samplesStacks();
+  for (uint32_t Level = 0;
+       Level != (IsWanted ? ManySteps : FewSteps) && NumFrames != MostFrames;
+       ++Level) {
+    const bool IsCall = Level;
     // A call may be its function's last instruction.
     uint64_t At = Thread.address() - IsCall;
     bool IsWrapper = IsCall && heap::isInWrapper(At);
@@ -138,28 +199,51 @@ Stack::Owner Stack::read(Snapshot Thread, uint64_t TimeNs, void (*CatchUp)()) {
     if (!Known)
       break;
     if ((!Known->IsStub || IsCall) && !IsWrapper) {
-      Frames[NumFrames++] = arena::refOf(Known);
+      add(arena::refOf(Known));
       NumNeeded = !NumNeeded && In.hasProbes() ? NumFrames : NumNeeded;
     }
-    if (!Thread.goUp(Known->Up))
+    if (!Known->Up.isKnown()) {
+      How = Known->Up.isOutermost() ? End::Outermost : End::Opaque;
       break;
+    }
+    if (IsWanted)
+      Thread.findFramePointer(
+          Known->Up, arena::at<Routine>(Known->Routine)->Offset + In.Bias,
+          In.Place);
+    if (!Thread.goUp(Known->Up) &&
+        !(IsWanted && Thread.address() && Thread.reach(Known->Up) &&
+          Thread.goUp(Known->Up))) {
+      How = Thread.address() ? End::Cut : End::Opaque;
+      break;
+    }
   }
+  HasProbes = NumNeeded;
   NumNeeded = NumNeeded ? NumNeeded : NumFrames;
   return NumFrames ? Owner::Program : Owner::Unknown;
 }
 
+const Routine *Stack::routineAt(uint32_t Level) const {
+  return arena::at<Routine>(arena::at<Address>(Frames[Level])->Routine);
+}
+
+Ref Stack::findPath(uint32_t NumKept, bool Add) const {
+  const uint32_t First = NumNeeded - smaller(NumNeeded, 2U);
+  Ref Path = 0;
+  for (uint32_t I = smaller(NumNeeded + NumKept, NumFrames); I-- != First;) {
+    Path =
+        findCaller({.Address = I == First ? standInFor(Frames[I]) : Frames[I],
+                    .Outer = Path},
+                   Add, NumInPaths);
+    if (!Path)
+      break;
+  }
+  return Path;
+}
+
 Hit *Stack::findWithin(uint32_t NumKept, Hit Like, bool Add) const {
   for (uint32_t I = smaller(NumKept, NumFrames); --I;) {
-    const Caller Wanted{.Address = Frames[I], .Outer = Like.Caller};
-    Like.Caller = arena::refOf(findOrAdd<Caller>(
-        Callers, mixHash(Wanted.Address, Wanted.Outer),
-        [&](const Caller &C) {
-          return C.Address == Wanted.Address && C.Outer == Wanted.Outer;
-        },
-        [&] {
-          NumOthers += Add;
-          return Add ? arena::addShared(Wanted, Kind::Caller) : nullptr;
-        }));
+    Like.Caller = findCaller({.Address = Frames[I], .Outer = Like.Caller}, Add,
+                             NumOthers);
     if (!Like.Caller)
       return nullptr;
   }

@@ -4,6 +4,7 @@
 // right when a period changes, and shows where samples are missing.
 
 #include "addresses/PerfRing.h"
+#include "light/NodeTables.h"
 #include "system/ProcFs.h"
 
 #include <sys/ioctl.h>
@@ -15,8 +16,13 @@ namespace {
 constexpr uint32_t BytesForTime = 4096;
 /// Other events come in bursts, and the ring has to hold those.
 constexpr uint32_t BytesForOthers = 1024;
-constexpr uint64_t LargestRecord = BytesForTime + PageSize;
-constexpr uint64_t SmallestRing = 4 * LargestRecord;
+/// For time, where contexts come from stacks.
+constexpr uint32_t BytesForPaths = 3 * BytesForTime;
+
+uint32_t bytesForTime() {
+  return samplesStacks() ? BytesForPaths : BytesForTime;
+}
+uint64_t largestRecord() { return bytesForTime() + PageSize; }
 
 struct Reading {
   uint64_t Count, EnabledNs, CountingNs;
@@ -60,7 +66,7 @@ long openEvent(int Tid, bool SeesKernel, const PerfEvent &What, uint64_t Period,
   Wanted.read_format =
       PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
   Wanted.sample_regs_user = Snapshot::SampledMask;
-  Wanted.sample_stack_user = IsTime ? BytesForTime : BytesForOthers;
+  Wanted.sample_stack_user = IsTime ? bytesForTime() : BytesForOthers;
   Wanted.disabled = true;
   Wanted.exclude_kernel = Wanted.exclude_hv = !SeesKernel;
   Wanted.mmap = Wanted.comm = Wanted.comm_exec = IsTime;
@@ -88,7 +94,7 @@ long PerfRing::open(int Thread, bool WithKernel, uint64_t PeriodNs,
   Descriptor File(openEvent(Thread, WithKernel, Clock, PeriodNs, true));
   if (!File)
     return File.get();
-  for (uint64_t Bytes = MostBytes; Bytes >= SmallestRing; Bytes /= 2) {
+  for (uint64_t Bytes = MostBytes; Bytes >= 4 * largestRecord(); Bytes /= 2) {
     long Start = systemCall(SYS_mmap, nullptr, PageSize + Bytes,
                             PROT_READ | PROT_WRITE, MAP_SHARED, File.get(), 0);
     if (Start < 0)
@@ -168,7 +174,7 @@ void PerfRing::lookAhead(void (*NoteMapping)(Range, uint64_t)) {
   }
 }
 
-bool PerfRing::isFull() const { return Seen - Next + LargestRecord > Size; }
+bool PerfRing::isFull() const { return Seen - Next + largestRecord() > Size; }
 
 bool PerfRing::decode(const perf_event_header &Header, uint32_t &Event,
                       PerfSample &Out) const {

@@ -8,8 +8,12 @@
 
 #include "addresses/ThreadWatch.h"
 #include "keeper/Subject.h"
+#include "light/NodeTables.h"
+#include "light/StackTime.h"
 #include "measure/Recording.h"
 #include "process/Options.h"
+
+#include "footfall/abi/LightABI.h"
 
 using footfall::image::Hit;
 
@@ -88,11 +92,9 @@ uint64_t ThreadWatch::unsampledFaults() const {
 
 /// A call that is the same one at two looks held every sample between them.
 void ThreadWatch::look() {
-  auto Cursor = subject::read<uint64_t>(Of->CursorAddress);
-  const Slot *S =
-      !hasEnded() && arena::contains(Cursor) && Cursor % sizeof(Slot) == 0
-          ? pointerTo<Slot>(Cursor)
-          : nullptr;
+  auto Word = subject::read<uint64_t>(
+      Of->CursorAddress + (samplesStacks() ? abi::LastCallOffset : 0));
+  const Slot *S = hasEnded() ? nullptr : slotAt(Word);
   if (S && (startsNode(*S, arena::refOf(S)) || childIn(*S)))
     S = nullptr;
   // Relaxed: the thread may be counting.
@@ -109,19 +111,22 @@ Hit *ThreadWatch::findHit(uint32_t Event, const PerfSample &Sample) {
   Hit Like{.Thread = arena::refOf(Of),
            .Event = Common->Events[Event],
            .IsInKernel = Event == Time && Sample.IsInKernel};
+  using Owner = hits::Stack::Owner;
   hits::Stack Frames;
-  switch (Frames.read(Sample.Thread, Sample.TimeNs, Common->CatchUp)) {
-  case hits::Stack::Owner::Profiler:
-    return nullptr;
-  case hits::Stack::Owner::Unknown:
-    return hits::findPlaceless(Like);
-  case hits::Stack::Owner::Program:
-    break;
+  Owner Is = Frames.read(Sample.Thread, Sample.TimeNs, Common->CatchUp);
+  const Slot *Inside = Sample.TimeNs >= InCallSince ? Call : nullptr;
+  if (samplesStacks()) {
+    Inside = stacks::confirm(Inside, Frames, /*IsAsleep=*/false);
+    if (Event == Time)
+      stacks::addSample(
+          *Of, Is == Owner::Profiler ? 0 : stacks::placeOf(*Of, Frames, Inside),
+          Events[Time].Period, Sample.TimeNs);
   }
-  if (const Node *Caller =
-          Call && Sample.TimeNs >= InCallSince ? ownerOf(Call) : nullptr) {
+  if (Is != Owner::Program)
+    return Is == Owner::Unknown ? hits::findPlaceless(Like) : nullptr;
+  if (const Node *Caller = Inside ? ownerOf(Inside) : nullptr) {
     Like.Node = arena::refOf(Caller);
-    Like.Slot = arena::refOf(Call);
+    Like.Slot = arena::refOf(Inside);
   }
   return Frames.find(Like);
 }
@@ -134,6 +139,8 @@ void ThreadWatch::addPlaceless(uint32_t Event, uint64_t Amount,
                                           .IsInKernel = IsInKernel})
                    : nullptr)
     H->Amount += Amount;
+  if (Event == Time && Amount && recording::isOn() && samplesStacks())
+    stacks::addWithheld(*Of, Amount);
 }
 
 /// Returns how many are new.

@@ -59,7 +59,8 @@ uint64_t claimBlock(uint64_t Size) {
     raiseTo(Top, At + (Taken ? Taken : Size));
     if (!Taken)
       return At;
-    At += Taken;
+    // Thousands may have been claimed while this thread waited for room.
+    At = __atomic_load_n(&Top, __ATOMIC_RELAXED);
   }
   return 0;
 }

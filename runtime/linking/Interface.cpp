@@ -4,7 +4,7 @@
 #include "linking/Interface.h"
 #include "system/Strings.h"
 
-#include "footfall/abi/RewrittenABI.h"
+#include "footfall/abi/LightABI.h"
 #include "footfall/abi/TimelineABI.h"
 
 #define SPELL(Number) #Number
@@ -39,6 +39,9 @@ uint64_t footfall::rt::locate(const char *Name) {
   FUNCTION(FOOTFALL_ENTER)
   FUNCTION(FOOTFALL_DISPATCH)
   FUNCTION(FOOTFALL_CALL_THROUGH)
+  FUNCTION(FOOTFALL_FIND)
+  FUNCTION(FOOTFALL_REHOME)
+  FUNCTION(FOOTFALL_TALLY)
   FUNCTION(FOOTFALL_REGISTER)
   FUNCTION(FOOTFALL_RECORD_HEAP)
   FUNCTION(FOOTFALL_NOTIFY)

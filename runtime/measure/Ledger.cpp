@@ -8,6 +8,8 @@
 // charged in advance. One that has not is charged when the kernel next speaks.
 
 #include "measure/Ledger.h"
+#include "light/NodeTables.h"
+#include "light/StackTime.h"
 #include "process/Options.h"
 #include "waits/Parts.h"
 
@@ -78,8 +80,17 @@ void Ledger::count(Look At, bool IsRunning) const {
   ++S->Count;
 }
 
+void Ledger::addSampled(Look At, uint64_t Ns, bool IsSample) {
+  Ledger().charge(At, Ns, Use::Running);
+  if (IsSample)
+    Ledger().count(At, /*IsRunning=*/true);
+}
+
 void Ledger::run(Look At, uint64_t Ns) {
-  charge(At, Ns, Use::Running);
+  if (Of && samplesStacks())
+    stacks::addRunning(*Of, Ns);
+  else
+    charge(At, Ns, Use::Running);
   CreditNs -= static_cast<int64_t>(Ns);
 }
 
@@ -221,6 +232,10 @@ void Ledger::close(uint64_t RanNs) {
     BalanceNs -= static_cast<int64_t>(smaller<uint64_t>(RanNs, LagNs));
     wait(Last, static_cast<int64_t>(HeldNs - Held), Use::Queue);
     HeldNs = 0;
+  }
+  if (CreditNs < 0 && Of && samplesStacks()) {
+    Of->Stacks.UnplacedNs += CreditNs;
+    CreditNs = 0;
   }
   // What it spun for a lock has been blamed on the holder already.
   if (auto *S = CreditNs < 0 ? arena::at<Sample>(LastWork.Place) : nullptr;

@@ -19,8 +19,8 @@ public:
 
   Ledger() = default;
   /// The kernel's figure for a thread that is on a core lags by up to \p LagNs.
-  Ledger(uint64_t Tid, uint64_t LagNs)
-      : Tid(Tid), LagNs(static_cast<int64_t>(LagNs)) {}
+  Ledger(Thread &Of, uint64_t Tid, uint64_t LagNs)
+      : Of(&Of), Tid(Tid), LagNs(static_cast<int64_t>(LagNs)) {}
 
   // One of these four follows each visit.
   void noteAsleep(const Interval &Since, Look Here);
@@ -38,6 +38,9 @@ public:
   void addWaiting(Look At, uint64_t Ns) const {
     charge({At.Place}, Ns, Use::Sleep);
   }
+
+  /// Where stacks are sampled, looks place no running time. This does.
+  static void addSampled(Look At, uint64_t Ns, bool IsSample);
 
   /// These two move running time between threads, which wait for as much longer
   /// or less. The first gives up all that has no place yet.
@@ -66,6 +69,7 @@ private:
   void count(Look At, bool IsRunning) const;
   void limitCredit(Look Here);
 
+  Thread *Of = nullptr;
   uint64_t Tid = 0;
   int64_t LagNs = 0;
   /// What the kernel says it ran, less what it has been charged.

@@ -24,7 +24,7 @@ Node *addToMetric(const MetricDescription &What, uint64_t Amount);
 /// A measure where the calling thread, \p T, is now, which was last cached with
 /// that key or one like it. Null if there is none.
 inline Node *cachedMeasure(const Thread &T, uint64_t Key) {
-  const Slot *S = cursorOrRoot(T);
+  const Slot *S = callInProgress(T);
   Node *N =
       __atomic_load_n(&FootfallMissCache.entryFor(S, Key), __ATOMIC_RELAXED);
   return N && N->Type == NodeKind::Measure && N->Index == arena::refOf(&T) &&

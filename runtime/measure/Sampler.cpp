@@ -20,6 +20,8 @@
 #include "addresses/AddressSampler.h"
 #include "arena/SearchTree.h"
 #include "keeper/Subject.h"
+#include "light/NodeTables.h"
+#include "light/StackLooks.h"
 #include "measure/Recording.h"
 #include "waits/Activity.h"
 #include "waits/Parts.h"
@@ -29,7 +31,8 @@ namespace {
 
 constexpr uint64_t ShortestInterval = 100 * Microsecond;
 constexpr uint64_t LongestInterval = Millisecond;
-/// When other programs leave no core free, each tick holds this one up.
+/// When other programs leave no core free, each tick holds this one up. It is
+/// also enough where ticks place only the waits, and stacks the rest.
 constexpr uint64_t CrowdedInterval = 500 * Microsecond;
 /// The interval is the age of the run over this.
 constexpr uint64_t AgeOverInterval = 2000;
@@ -196,7 +199,7 @@ void Sampler::schedule(Census Threads) {
                            IntervalPerThread);
   Interval = larger(Interval,
                     smaller(IdleNs / SleepOverInterval, LongestIdleInterval));
-  if (Threads.IsCrowded)
+  if (Threads.IsCrowded || samplesStacks())
     Interval = larger(Interval, CrowdedInterval);
   Looks = Threads.Running >= NumCpus
               ? 1
@@ -236,7 +239,7 @@ Sampler::Census Sampler::sampleSome(uint64_t Now, uint64_t Others,
   }
   for (Watched *W = IsPaused ? Front : nullptr; W; W = W->Next) {
     W->State = '\0';
-    W->Time = {W->Files.tid(), LagNs};
+    W->Time = {*W->Of, W->Files.tid(), LagNs};
     W->EndedNs = W->Of->EndedRanNs;
     W->IsResumed = true;
     W->OverheadNs = W->Of->OverheadNs;
@@ -339,7 +342,7 @@ void Sampler::follow(Watched &W, uint64_t PassedNs) {
     W.CursorAddress = W.Of->CursorAddress;
     W.OverheadNs = W.Of->NumThreads > 1 ? W.Of->OverheadNs : 0;
   }
-  W.Time = {W.Files.tid(), LagNs};
+  W.Time = {*W.Of, W.Files.tid(), LagNs};
   W.Time.inheritFrom(Earlier);
 }
 
@@ -408,7 +411,7 @@ void Sampler::noteWorking(Watched &W, const Ledger::Interval &Since,
   // Only one that has kept its core is worth more looks.
   Look Found[LooksInTick] = {W.Last};
   uint32_t NumLooks =
-      HasKeptCore
+      HasKeptCore && !samplesStacks()
           ? larger<uint64_t>(
                 Looks * LeasesInLook / (LeasesInLook + Stack.depth()), 1)
           : 1;
@@ -463,6 +466,8 @@ void Sampler::sample(Watched &W, uint64_t Weight, uint64_t Frozen,
     supplyReadiness(W, Since);
   Cores::judge(W, Since, Core);
   Locks.explain(W, MayHaveMoved);
+  if (samplesStacks())
+    stacks::noteSpin(W);
   if (WasPassedOver)
     shareUnseen(W, Since);
   if (W.Is == Doing::Work)

@@ -17,7 +17,7 @@ constexpr uint64_t Halvings = 16;
 /// A small budget is for nodes. Totals need this much whatever it is.
 constexpr uint64_t LeastRoom = uint64_t{16} << 20;
 
-Ref Outermost;
+Ref Outermost, OnStacks;
 uint64_t BytesInPaths, NumNewPaths;
 
 uint64_t roomForPaths() {
@@ -28,7 +28,8 @@ constexpr uint32_t hashOf(Slice Name) {
   return abi::hashName(Name.begin(), Name.size());
 }
 
-Sample *makeSample(const Sample *Above, const Slot &Place) {
+Sample *makeSample(const Sample *Above, const Slot &Place,
+                   image::SampleStack On = {}) {
   const Node *Owner = ownerOf(&Place);
   auto *S = Owner ? arena::allocateShared<Sample>() : nullptr;
   if (!S)
@@ -36,6 +37,7 @@ Sample *makeSample(const Sample *Above, const Slot &Place) {
   S->Node = arena::refOf(Owner);
   S->Slot = arena::refOf(&Place);
   S->Above = arena::refOf(Above);
+  static_cast<image::SampleStack &>(*S) = On;
   uint32_t Word = siteWord(*Owner, Place);
   uint32_t Callee = (Word & abi::SiteIsInUnit) ? 0 : Word & abi::SiteHashMask;
   S->SystemCall = SystemCallSet::numberOfWrapper(Callee);
@@ -48,7 +50,7 @@ Sample *makeSample(const Sample *Above, const Slot &Place) {
                       Callee == hashOf("dlmopen") ||
                       Callee == hashOf("dlclose");
   arena::publish(S, image::Kind::Sample);
-  BytesInPaths += Above ? image::Alignment + sizeof(Sample) : 0;
+  BytesInPaths += Above || On.Frame ? image::Alignment + sizeof(Sample) : 0;
   return S;
 }
 
@@ -79,6 +81,21 @@ Sample *findSample(Ref Place, const StackReader *Stack) {
   return Found ? Found : findStep(nullptr, Place, /*Add=*/true);
 }
 
+Sample *findSample(Ref Place, image::SampleStack On, bool Add) {
+  return findOrAdd<Sample>(
+      OnStacks, mixHash(Place, On.Frame),
+      [&](const Sample &S) {
+        return S.Slot == Place && S.Frame == On.Frame && S.Has == On.Has;
+      },
+      [&] {
+        return Add ? makeSample(nullptr, *arena::at<Slot>(Place), On) : nullptr;
+      });
+}
+
+uint64_t fullnessOfPaths(uint64_t MoreBytes) {
+  return 100 * (BytesInPaths + MoreBytes) / roomForPaths();
+}
+
 bool skipsPath(Ref Place, const StackReader &Stack) {
   uint64_t Step = roomForPaths() / 2 / Halvings,
            Over = BytesInPaths - smaller(BytesInPaths, roomForPaths() / 2);
@@ -101,6 +118,6 @@ void clearSamples() {
   });
 }
 
-void resetSamples() { Outermost = BytesInPaths = NumNewPaths = 0; }
+void resetSamples() { Outermost = OnStacks = BytesInPaths = NumNewPaths = 0; }
 
 } // namespace footfall::rt

@@ -8,7 +8,7 @@
 
 namespace footfall::rt {
 
-struct Sample : image::Sample, image::SamplePath {
+struct Sample : image::Sample, image::SamplePath, image::SampleStack {
   /// The search tree of those whose Above it is.
   Ref Below;
   /// Of what its call site calls.
@@ -45,6 +45,13 @@ struct Look {
 /// The record for \p Place at the end of the path in \p Stack, or on no path if
 /// \p Stack is null. Returns null when memory has run out.
 Sample *findSample(Ref Place, const StackReader *Stack);
+
+/// The record for \p Place on a sampled stack. Null if it is missing, and is
+/// not to be added or cannot be.
+Sample *findSample(Ref Place, image::SampleStack On, bool Add);
+
+/// How much of the room for paths is in use, with \p MoreBytes, in hundredths.
+uint64_t fullnessOfPaths(uint64_t MoreBytes);
 
 /// Whether to leave this path out, and let an earlier one stand in for it. As
 /// paths take more memory, fewer of the new ones are kept.

@@ -10,8 +10,6 @@
 #include "tree/Modules.h"
 #include "waits/Locks.h"
 
-using footfall::image::Symbol;
-
 namespace footfall::rt {
 namespace {
 

@@ -2,10 +2,14 @@
 
 #include "measure/Watched.h"
 #include "keeper/Subject.h"
+#include "light/NodeTables.h"
+#include "light/StackLooks.h"
 
 namespace footfall::rt {
 
 Look look(Watched &W, StackReader &Stack, bool MaySkip) {
+  if (samplesStacks())
+    return stacks::look(W);
   // A stack is lost if the keeper is held up while it reads that.
   constexpr int MostTries = 6;
   Look Result;
@@ -17,8 +21,7 @@ Look look(Watched &W, StackReader &Stack, bool MaySkip) {
     if (Seen.Cursor == addressOf(&Nowhere))
       Seen.Cursor = addressOf(W.Of->Root);
     // Or the words may have been another thread's, or nobody's.
-    if (W.Of->tenure() != W.Tenure || !arena::contains(Seen.Cursor) ||
-        Seen.Cursor % sizeof(Slot))
+    if (W.Of->tenure() != W.Tenure || !slotAt(Seen.Cursor))
       return {};
     Place = arena::refOf(pointerTo<Slot>(Seen.Cursor));
     HasStack = Stack.read(*W.Of, Place, Seen.NumLeases);

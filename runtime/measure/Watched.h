@@ -24,6 +24,16 @@ struct LockNotes {
   bool IsInUseKnown = false;
 };
 
+/// Where stacks are sampled.
+struct StackNotes {
+  /// Where it last slept, and its LastCall then.
+  Ref SleptAt = 0;
+  const Slot *SleptIn = nullptr;
+  /// Its LastLocking, that slot's count, and since when both are unchanged.
+  const Slot *Locking = nullptr;
+  uint64_t NumLockings = 0, LockedSince = 0;
+};
+
 enum class Doing : uint8_t {
   Sleep,
   /// It is ready to run, where it slept.
@@ -59,6 +69,7 @@ struct ThreadNotes {
   /// has run and what has been charged.
   int64_t UnrunNs = 0;
   LockNotes Locks;
+  StackNotes Stacks;
 
   bool isAtWork() const { return Is == Doing::Work || Is == Doing::Preempted; }
 };

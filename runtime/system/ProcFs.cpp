@@ -200,13 +200,15 @@ BlockedCall readSystemCall(uint64_t Tid) {
   if (Rest.empty())
     return {};
   BlockedCall Found{BlockedCall::InCall};
-  if (!Rest.takeNumber(Found.Number))
-    return {Rest[0] == '-' ? BlockedCall::OutsideCalls : BlockedCall::Running};
+  if (!Rest.takeNumber(Found.Number)) {
+    if (!Rest.takeWord().startsWith("-"))
+      return {BlockedCall::Running};
+    Found.State = BlockedCall::OutsideCalls;
+  }
   auto Next = [&] { return Rest.takeWord().drop(2).asHexadecimal(); };
   for (uint64_t &Argument : Found.Arguments)
-    Argument = Next();
-  // The stack pointer.
-  Next();
+    Argument = Found.State == BlockedCall::InCall ? Next() : 0;
+  Found.StackPointer = Next();
   Found.Address = Next();
   return Found;
 }

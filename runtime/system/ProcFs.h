@@ -78,8 +78,8 @@ private:
 struct BlockedCall {
   enum : uint8_t { Hidden, Running, OutsideCalls, InCall } State = Hidden;
   uint64_t Number = 0, Arguments[6] = {};
-  /// Of the instruction after the call.
-  uint64_t Address = 0;
+  /// Of its next instruction.
+  uint64_t Address = 0, StackPointer = 0;
 };
 BlockedCall readSystemCall(uint64_t Tid);
 

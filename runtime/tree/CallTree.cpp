@@ -39,25 +39,6 @@ void cache(const Slot *S, Node &N) {
   __atomic_store_n(&FootfallMissCache.entryFor(S, N.Key), &N, __ATOMIC_RELAXED);
 }
 
-/// Finds or adds a child that has no slot to itself.
-template <typename Factory>
-Node *findChild(Node &Parent, const Node &Shape, Factory Make) {
-  uint64_t Stack = (Shape.Flags & file::FiberEntry) ? Shape.Key : 0;
-  Node *Child = findOrAdd<Node>(
-      Parent.Children,
-      mixHash(uint64_t{Shape.Owner} << 32 | Shape.Index,
-              Shape.ParentSlot + Stack),
-      [&](const Node &N) {
-        return N.ParentSlot == Shape.ParentSlot && isSameFunction(N, Shape) &&
-               N.Flags == Shape.Flags && (!Stack || N.Key == Stack);
-      },
-      Make);
-  // Its module may have been unloaded, and be back at another address.
-  if (Child)
-    Child->Key = Shape.Key;
-  return Child;
-}
-
 void countEntry(Node &Entry, const abi::Function &F, const uint64_t *Return) {
   ++Entry.slots()->Count;
   if (F.Flags & abi::Function::HasTimeline)
@@ -351,7 +332,7 @@ Node *findTarget(const Slot &S, uint64_t Address) {
 }
 
 Node *findMeasure(Thread &T, Ref Metric, uint16_t NumCounters) {
-  const Slot *S = cursorOrRoot(T);
+  const Slot *S = callInProgress(T);
   Node *Parent = arena::contains(addressOf(S)) ? ownerOf(S) : nullptr;
   if (!Parent)
     return nullptr;

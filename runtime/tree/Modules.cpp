@@ -168,12 +168,10 @@ Ref addUnit(const abi::Unit &Unit, Ref Module) {
 }
 
 template <typename Factory>
-image::Symbol *lookUpSymbol(Ref Module, uint64_t Offset, Factory Make) {
-  return findOrAdd<image::Symbol>(
+Symbol *lookUpSymbol(Ref Module, uint64_t Offset, Factory Make) {
+  return findOrAdd<Symbol>(
       arena::roots().Symbols, mixHash(Offset, Module),
-      [&](const image::Symbol &S) {
-        return S.Module == Module && S.Offset == Offset;
-      },
+      [&](const Symbol &S) { return S.Module == Module && S.Offset == Offset; },
       Make);
 }
 
@@ -195,6 +193,10 @@ void registerUnits(const abi::Unit *Begin, const abi::Unit *End) {
   M->IsInstrumented = true;
   abi::forEachUnit(Begin, End, [M](const abi::Unit &Unit) {
     reserveScratch(Unit);
+    if (Unit.Flags & abi::Unit::IsLight)
+      arena::noteFeature(file::SampledStacks);
+    if (Unit.Flags & abi::Unit::MayBeInlined)
+      M->MayHaveInlinedProbes = true;
     // Probes may have run before the loader could be asked. Units with lines
     // are recorded even if they never run, so that a report can say so.
     // An early record cannot be found again when the module comes back.
@@ -227,12 +229,12 @@ Slice libraryAt(uint64_t Address) {
   return askLoader(Address, Found) ? Found.Name : Slice();
 }
 
-image::Symbol *symbolAt(uint64_t Address) {
+Symbol *symbolAt(uint64_t Address) {
   Module *M = moduleAt(Address);
   // All generated code is one target, since there may be no end to it.
   uint64_t Offset = M ? Address - M->Bias : Executable ? 0 : Address;
   return lookUpSymbol(arena::refOf(M), Offset, [&] {
-    auto *S = arena::allocateShared<image::Symbol>();
+    auto *S = arena::allocateShared<Symbol>();
     if (S) {
       S->Module = arena::refOf(M);
       S->Offset = Offset;
@@ -243,12 +245,11 @@ image::Symbol *symbolAt(uint64_t Address) {
   });
 }
 
-image::Symbol *findSymbol(Ref Module, uint64_t Offset) {
-  return lookUpSymbol(Module, Offset,
-                      []() -> image::Symbol * { return nullptr; });
+Symbol *findSymbol(Ref Module, uint64_t Offset) {
+  return lookUpSymbol(Module, Offset, []() -> Symbol * { return nullptr; });
 }
 
-image::Symbol &indexSymbol(image::Symbol &S) {
+Symbol &indexSymbol(Symbol &S) {
   return *lookUpSymbol(S.Module, S.Offset, [&] { return &S; });
 }
 
@@ -256,9 +257,7 @@ Ref newestModule() { return __atomic_load_n(&NewestModule, __ATOMIC_ACQUIRE); }
 
 image::Module *firstModule() { return firstOf<Module>(arena::roots().Modules); }
 
-image::Symbol *firstSymbol() {
-  return firstOf<image::Symbol>(arena::roots().SymbolList);
-}
+Symbol *firstSymbol() { return firstOf<Symbol>(arena::roots().SymbolList); }
 
 void resetModulesInChild() {
   Units = 0;

@@ -11,6 +11,12 @@ namespace footfall::rt {
 /// A Module record, and the loader's name for it, which may be relative.
 struct Module : image::Module {
   Ref LoadedAs;
+  bool MayHaveInlinedProbes;
+};
+
+struct Symbol : image::Symbol, image::SymbolCode {
+  /// Of its light function. See LightABI.h.
+  uint32_t Place;
 };
 
 /// Records the executable. From now on the loader can be asked about addresses.
@@ -29,20 +35,20 @@ bool isInModule(uint64_t Address);
 Slice libraryAt(uint64_t Address);
 
 /// The record of an indirect call's target. Null when memory has run out.
-image::Symbol *symbolAt(uint64_t Address);
+Symbol *symbolAt(uint64_t Address);
 
 /// Null unless the program has called that place indirectly.
-image::Symbol *findSymbol(Ref Module, uint64_t Offset);
+Symbol *findSymbol(Ref Module, uint64_t Offset);
 
 /// Makes an inherited record one that findSymbol gives, and returns it. If
 /// there is another for that place, it returns that one.
-image::Symbol &indexSymbol(image::Symbol &S);
+Symbol &indexSymbol(Symbol &S);
 
 /// As this process knows it.
 Ref newestModule();
 
 image::Module *firstModule();
-image::Symbol *firstSymbol();
+Symbol *firstSymbol();
 
 void resetModulesInChild();
 

@@ -46,6 +46,14 @@ bool isLost(const Slot *S);
 /// for a node of its parent's that it has lost.
 Node *ownerOf(const Slot *S);
 
+/// Null unless \p Word, which was read from a thread, could be a slot's
+/// address.
+inline const Slot *slotAt(uint64_t Word) {
+  return arena::contains(Word) && Word % sizeof(Slot) == 0
+             ? pointerTo<Slot>(Word)
+             : nullptr;
+}
+
 /// Whether \p S, if it lay at \p Home in the arena, would be a node's own slot.
 bool startsNode(const Slot &S, Ref Home);
 

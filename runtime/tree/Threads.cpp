@@ -9,6 +9,7 @@
 #include "tree/Threads.h"
 #include "addresses/AddressSampler.h"
 #include "arena/SearchTree.h"
+#include "light/NodeTables.h"
 #include "rewritten/FrameTable.h"
 #include "system/ProcFs.h"
 #include "timeline/Streams.h"
@@ -22,7 +23,10 @@ extern "C" [[gnu::weak]] void *__libc_stack_end;
 
 namespace footfall::rt {
 
-__thread OwnWords Words = {{&Nowhere, 0, 0, &NoFrames}};
+static constexpr OwnWords FirstWords = {
+    {.Cursor = &Nowhere, .Frames = &NoFrames, .NodeTable = NoNodes}};
+
+__thread OwnWords Words = FirstWords;
 [[gnu::alias(FOOTFALL_THREAD)]] extern __thread const Slot *Cursor;
 __thread Thread *ThisThread;
 
@@ -158,6 +162,7 @@ Thread *attachThread(uint64_t FirstFunction) {
     return nullptr;
   T->Tid = Tid;
   findStack(*T);
+  adoptNodeTable(*T);
   goLive(*T);
   ThisThread = T;
   addresses::awaitSampling();
@@ -177,7 +182,7 @@ void endThread() {
 }
 
 void forgetThread() {
-  Words = {{&Nowhere, 0, 0, &NoFrames}};
+  Words = FirstWords;
   ThisThread = nullptr;
 }
 
@@ -252,6 +257,7 @@ void prepareEarlyCursor() {
   if (!Cursor) {
     Cursor = &Nowhere;
     Words.Frames = &NoFrames;
+    Words.NodeTable = NoNodes;
   }
 }
 
@@ -269,6 +275,7 @@ void resetThreadsInChild() {
   T->Stream = T->Pools = T->Log = T->NumLent = 0;
   T->OverheadSince = T->OverheadNs = T->EndedRanNs = T->Credit = 0;
   T->Newest = {};
+  T->Stacks = {};
   prepend(arena::roots().Threads, *T);
   goLive(*T);
 }

@@ -53,6 +53,19 @@ struct Thread : image::Thread {
   /// Its share of the room below the heap's peak.
   int64_t Credit;
   Ref NextCreditor;
+  /// Null until it has run light code, or if there was no memory for one.
+  void **NodeTable;
+  bool LacksNodeTable;
+  /// The keeper's own. See StackTime.h.
+  struct {
+    /// What it has run, less what has been placed.
+    int64_t UnplacedNs;
+    /// Of its last sample: what that stood for, its time, and its place.
+    uint64_t PeriodNs, LastAt;
+    Ref Last;
+    /// As in the last Look, if that found it spinning for a lock.
+    Ref SpinsAt, Lock, Blamed;
+  } Stacks;
 
   uint32_t tenure() const { return __atomic_load_n(&State, __ATOMIC_ACQUIRE); }
   static bool isLive(uint32_t Tenure) { return Tenure % NumStates == Live; }
@@ -92,6 +105,12 @@ private:
 inline const Slot *cursorOrRoot(const Thread &T) {
   const Slot *S = Cursor;
   return S == &Nowhere ? &T.Root->Self : S;
+}
+
+/// The same, for code without probes, which light code may have called.
+inline const Slot *callInProgress(const Thread &T) {
+  return Cursor == &Nowhere && Words.LastCall ? Words.LastCall
+                                              : cursorOrRoot(T);
 }
 
 /// Null when memory has run out.

@@ -10,6 +10,8 @@
 #include "waits/Holders.h"
 #include "arena/SearchTree.h"
 #include "keeper/Subject.h"
+#include "light/NodeTables.h"
+#include "light/StackLooks.h"
 #include "waits/Locks.h"
 #include "waits/Owners.h"
 
@@ -131,7 +133,9 @@ Holders::Holding Holders::holdingFor(const Watched &Waiter) {
       Its.Address == Address ? arena::at<Sample>(Its.Place) : nullptr;
   uint64_t CallNumber = Taken ? callNumberAt(*Taken) : 0;
   if (isStillWith(Found))
-    Known.Place = look(*Found.Thread, Stack, /*MaySkip=*/false).Place;
+    Known.Place = samplesStacks()
+                      ? stacks::placeOfHolder(*Found.Thread)
+                      : look(*Found.Thread, Stack, /*MaySkip=*/false).Place;
   Known.IsBrief = !Known.Place || !isStillWith(Found) ||
                   (Taken && Found.Word && callNumberAt(*Taken) != CallNumber);
   if (Known.IsBrief)

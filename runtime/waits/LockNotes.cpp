@@ -36,6 +36,11 @@ void setOrigin(uint32_t Address, Ref Slot) {
   __atomic_store(&entryFor(Address), &New, __ATOMIC_RELAXED);
 }
 
+Ref currentCall() {
+  const Slot *S = ThisThread ? callInProgress(*ThisThread) : nullptr;
+  return arena::contains(addressOf(S)) ? arena::refOf(S) : 0;
+}
+
 Ref readOrigin(uint32_t Address) {
   auto Found = subject::read<Origin>(addressOf(&entryFor(Address)));
   return Found.Address == Address && arena::view().get<Slot>(Found.Slot)
@@ -51,8 +56,7 @@ bool take(Event What, uint32_t Value) {
     __atomic_store_n(&HasProtectedObjects, true, __ATOMIC_RELAXED);
     [[fallthrough]];
   case Event::MakingLock:
-    setOrigin(Value + (What == Event::MakingProtected),
-              arena::contains(addressOf(Cursor)) ? arena::refOf(Cursor) : 0);
+    setOrigin(Value + (What == Event::MakingProtected), currentCall());
     return true;
   case Event::DestroyingLock:
     if (__atomic_load_n(&entryFor(Value).Address, __ATOMIC_RELAXED) == Value)

@@ -42,8 +42,9 @@ void add(const Part &Like) {
 
 /// Time with no probes on the stack is in no function's figures.
 bool isOutside(Ref Place) {
-  const auto *N = arena::view().get<Node>(arena::at<Sample>(Place)->Node);
-  return !N || N->Type == NodeKind::Root;
+  const Sample &S = *arena::at<Sample>(Place);
+  const auto *N = arena::view().get<Node>(S.Node);
+  return !N || (N->Type == NodeKind::Root && S.Has == file::StackKind::None);
 }
 
 void addForLock(const Look &At, PartKind Own, PartKind Holders, uint64_t Ns) {

@@ -24,6 +24,8 @@ struct Step {
   int32_t SavedAt[sizeof(Followed)] = {Unknown};
 
   bool isKnown() const { return Base < Rip && SavedAt[0] != Unknown; }
+  /// As in a thread's first function.
+  bool isOutermost() const { return Base < Rip && SavedAt[0] == Unknown; }
   static constexpr Step atEntry() { return {Rsp, 8, {-8}}; }
 };
 
@@ -37,12 +39,32 @@ public:
   /// \p Stack is from the stack pointer up.
   Snapshot(const uint64_t (&Sampled)[NumSampled], Slice Stack);
 
+  /// Of a thread that is blocked. No other register is known. It lasts until
+  /// the next is made.
+  Snapshot(uint64_t Address, uint64_t StackPointer);
+
   uint64_t address() const { return Registers[Rip]; }
 
   /// False if the caller's frame is not within the copy of the stack.
   bool goUp(const Step &How);
 
+  /// Copies more of the stack, as it is now, if the last frames that were
+  /// passed are still there. It lasts until the next such call.
+  bool reach(const Step &How);
+
+  /// Works out the frame pointer of the function at \p Start, in \p Module, if
+  /// \p How needs that and it is not known.
+  void findFramePointer(const Step &How, uint64_t Start, Range Module);
+
 private:
+  void copyStack(uint64_t Size);
+  uint64_t wordAt(uint64_t Address) const;
+
+  /// The last few return addresses, and where they were.
+  struct Landmark {
+    uint64_t At, Value;
+  } Passed[3] = {};
+  uint32_t NumPassed = 0;
   /// Zero where it is not known.
   uint64_t Registers[NumRegisters] = {};
   uint64_t Bottom = 0;

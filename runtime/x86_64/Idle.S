@@ -12,6 +12,8 @@
 #define ARCH_SET_FS 0x1002
 #define ARCH_GET_FS 0x1003
 
+#include "x86_64/NodeOffsets.h"
+
 #include <asm/unistd.h>
 
   .text
@@ -20,11 +22,15 @@
 // every entry and every indirect call comes here.
   .globl __footfall_enter_v2, __footfall_dispatch_v2
   .globl __footfall_call_through_v2
+  .globl __footfall_find_v2, __footfall_rehome_v2, __footfall_tally_v2
 .irp node, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14, r15
   .globl __footfall_call_\node\()_v2
 __footfall_call_\node\()_v2:
 .endr
 __footfall_call_through_v2:
+__footfall_find_v2:
+__footfall_rehome_v2:
+__footfall_tally_v2:
 __footfall_enter_v2:
 __footfall_dispatch_v2:
   lea node(%rip), %r11
@@ -64,6 +70,7 @@ __footfall_idle_entry:
 2:
   mov __footfall_cursor_v2@GOTTPOFF(%rip), %rax
   mov %r8, %fs:(%rax)
+  mov %r8, %fs:WORDS_NODE_TABLE(%rax)
   mov __footfall_program_entry@GOTPCREL(%rip), %rax
   test %rax, %rax
   cmovz _start@GOTPCREL(%rip), %rax

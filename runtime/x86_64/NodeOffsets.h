@@ -1,4 +1,4 @@
-// The offsets in ProbeABI.h that Trampolines.S needs, for the assembler.
+// The offsets of the probe ABI that the assembly needs.
 
 #ifndef FOOTFALL_RUNTIME_X86_64_NODEOFFSETS_H
 #define FOOTFALL_RUNTIME_X86_64_NODEOFFSETS_H
@@ -8,17 +8,21 @@
 #define NODE_SLOTS 64
 #define TABLE_ENTRIES 8
 #define TABLE_MASK 6
+#define WORDS_NODE_TABLE 160
+#define WORDS_LAST_CALL 168
 
 #ifndef __ASSEMBLER__
 
-#include "footfall/abi/ProbeABI.h"
+#include "footfall/abi/LightABI.h"
 
 namespace footfall::abi {
 
 static_assert(SLOT_COUNT == SlotCountOffset && NODE_KEY == NodeKeyOffset &&
               NODE_SLOTS == NodeSlotsOffset &&
               TABLE_ENTRIES == TableEntriesOffset &&
-              TABLE_MASK == TableMaskOffset);
+              TABLE_MASK == TableMaskOffset &&
+              WORDS_NODE_TABLE == NodeTableOffset &&
+              WORDS_LAST_CALL == LastCallOffset);
 
 } // namespace footfall::abi
 

@@ -23,8 +23,8 @@ void useBlankControlBlock(char *Block);
 /// From the thread pointer. It is negative.
 int64_t offsetOfCursor();
 
-/// These two read up to so many bytes from a return address, and 8 before it.
-constexpr uint64_t CodeAfterReturnAddress = 9;
+/// These two read up to so many bytes on each side of a return address.
+constexpr uint64_t CodeBeforeReturnAddress = 8, CodeAfterReturnAddress = 9;
 bool isSignalReturn(uint64_t ReturnAddress);
 bool followsCall(uint64_t ReturnAddress);
 

@@ -80,6 +80,32 @@ begin __footfall_dispatch_v2
   call_and_return footfallDispatch
 finish __footfall_dispatch_v2
 
+begin __footfall_find_v2
+  call_and_return footfallFind
+finish __footfall_find_v2
+
+begin __footfall_rehome_v2
+  call_and_return footfallRehome
+finish __footfall_rehome_v2
+
+begin __footfall_tally_v2
+  save %rax
+  mov %fs:0, %rax
+  cmp %rax, NODE_KEY(%r11)
+  jne 2f
+1:
+  add %r10, %r11
+  incq SLOT_COUNT(%r11)
+  mov __footfall_cursor_v2@GOTTPOFF(%rip), %rax
+  mov %r11, %fs:WORDS_LAST_CALL(%rax)
+  restore %rax
+  ret
+2:
+  .cfi_def_cfa_offset 16
+  call __footfall_rehome_v2
+  jmp 1b
+finish __footfall_tally_v2
+
 // Calls %rsi(%rdi) on the stack at %rdx.
   .hidden footfallCallOnStack
 begin footfallCallOnStack

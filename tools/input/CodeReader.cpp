@@ -107,6 +107,14 @@ private:
           Amount >= (Key.first ? FewestEvents : LeastNs))
         Out.Telling.insert(Key.second);
 
+    // Light code's contexts are made from them.
+    for (const trace::Sample &S : Set.Samples)
+      for (std::vector Stack = Sampled.stackFrom(S.Frame);
+           const Address *A : drop_begin(Stack, !Stack.empty()))
+        if (const trace::Routine *R = routineOf(*A);
+            R && Probed.contains(R->Binary))
+          Out.Telling.insert(A->Self);
+
     // There, only its lines say which function with probes an address is in.
     for (const Address &A : Sampled.Addresses)
       if (const trace::Routine *R = routineOf(A);

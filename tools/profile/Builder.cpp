@@ -9,6 +9,7 @@
 #include "profile/Tracks.h"
 #include "profile/Waits.h"
 #include "profile/addresses/Joining.h"
+#include "profile/light/StackPaths.h"
 
 #include <future>
 #include <map>
@@ -53,16 +54,29 @@ public:
     Own.reserve(Out.Contexts.capacity(), Out.Metrics.size());
     sumCallsToPromoted();
     sumRedirectedCalls();
+    const size_t FirstCall = Out.Calls.size();
     Nodes.forEachPlaced([&](const Node &N) {
       addCalls(N);
       addFlow(N);
     });
     addEntryFlows();
+    if (File.Run.IsLight)
+      noteUnknownCallers(FirstCall);
     for (const trace::Sample &S : File.Samples)
-      addSample(S);
+      if (S.Has == file::StackKind::None && File.Run.hasTime())
+        addSample(S);
     for (const trace::Measure &M : File.Measures)
       addMeasure(M);
     addHeap(Nodes, Out, Own);
+  }
+
+  /// \p Paths is from addStackPaths.
+  void addSamplesOnStacks(const DenseMap<trace::Id, Index> &Paths) {
+    for (const trace::Sample &S : File.Samples)
+      if (auto It = Paths.find(S.Self); It != Paths.end())
+        addSample(S, It->second);
+      else if (S.Has == file::StackKind::Unsampled)
+        addSample(S);
   }
 
 private:
@@ -72,7 +86,19 @@ private:
            !(N.Flags & file::ByShortcut);
   }
 
+  /// To code with contexts, a light caller has no probes. But it has counted
+  /// the call.
+  bool isSecondCount(const Node &N) {
+    if (!File.Run.IsLight || N.Kind != NodeKind::Entry ||
+        Nodes.stateOf(N).IsRenamed)
+      return false;
+    Index Caller = Out.Contexts[Nodes.stateOf(N).Context].Function;
+    return Caller == None || Out.Functions[Caller].IsInstrumented;
+  }
+
   void addCalls(const Node &N) {
+    if (isSecondCount(N))
+      return;
     if (countsEntries(N))
       addEntries(Nodes.stateOf(N).Context, Nodes.stateOf(N).Code, N.Entries);
     for (trace::Slot S : File.slotsOf(N)) {
@@ -173,6 +199,18 @@ private:
       addFlow(Nodes.stateOf(N).Context, Code, Code.NumSites + I, Count);
   }
 
+  void noteUnknownCallers(size_t FirstCall) {
+    DenseMap<Index, uint64_t> Made;
+    for (const Call &C : drop_begin(Out.Calls, FirstCall))
+      Made[C.To] += C.Count;
+    Nodes.forEachPlaced([&](const Node &N) {
+      if (const Placement::State &S = Nodes.stateOf(N);
+          countsEntries(N) &&
+          Own.raw(S.Context, metric::Calls) > Made.lookup(S.Context))
+        Out.Functions[S.Code->Function].HasUnknownCallers = true;
+    });
+  }
+
   /// Once all the calls are known.
   void addEntryFlows() {
     auto [First, Bodies] = Nodes.bodies();
@@ -185,11 +223,19 @@ private:
     }
   }
 
-  void addSample(const trace::Sample &S) {
+  /// \p OnStack is the step that its stack leads to, if that is known.
+  void addSample(const trace::Sample &S, Index OnStack = None) {
     const Node *N = Nodes.findNode(S.Node);
     if (!Nodes.isPlaced(N))
       return;
-    Index At = Nodes.calleeAt(*N, S.Slot);
+    Index At =
+        OnStack == None ? Nodes.calleeAt(*N, S.Slot) : Steps[OnStack].Callee;
+    if (OnStack == None && Out.Contexts[At].Function == None &&
+        (S.Has == file::StackKind::Unsampled ||
+         S.Has == file::StackKind::Cut)) {
+      At = Nodes.belowRoot(At, NotSampled);
+      Out.Functions[Out.Contexts[At].Function].HasUncountedCalls = true;
+    }
     auto [Its, Unknown, AsleepNs] = Waits.read(S);
     const Context Where = Out.Contexts[At];
     Thread &Owner = Out.Threads[Where.Thread];
@@ -204,11 +250,11 @@ private:
     }
     Owner.AsleepNs += AsleepNs;
     addToUnknownHolder(Nodes.rootOf(Where.Thread), Unknown);
-    if (!Where.IsCoarse && !Nodes.stateOf(*N).IsShared)
+    if (OnStack == None && !Where.IsCoarse && !Nodes.stateOf(*N).IsShared)
       return addShare(At, Its);
-    SampledStep &Step = Steps[stepFor(S)];
-    Step.Time = std::move(Its.Time);
-    Step.Locks = std::move(Its.Locks);
+    SampledStep &Step = Steps[OnStack == None ? stepFor(S) : OnStack];
+    Step.Time += Its.Time;
+    append_range(Step.Locks, Its.Locks);
   }
 
   void addShare(Index At, const WaitReader::Share &Its) {
@@ -220,13 +266,9 @@ private:
   void addToUnknownHolder(Index Root, const WaitReader::Share &Blame) {
     if (!Blame.Time.any())
       return;
-    auto [It, IsNew] = UnknownHolders.try_emplace(Root, Out.Contexts.size());
-    if (IsNew) {
-      Out.Contexts.push_back({Root, Program.addTarget(UnknownHolder, None),
-                              Out.Contexts[Root].Thread});
-      Out.Functions[Out.Contexts.back().Function].HasUncountedCalls = true;
-    }
-    addShare(It->second, Blame);
+    Index At = Nodes.belowRoot(Root, UnknownHolder);
+    Out.Functions[Out.Contexts[At].Function].HasUncountedCalls = true;
+    addShare(At, Blame);
   }
 
   /// Adds the steps above it first. A path ends where a record is missing.
@@ -272,8 +314,6 @@ private:
   ValueTable &Own;
   std::vector<SampledStep> &Steps;
   WaitReader Waits;
-  /// By the top of a thread's tree.
-  DenseMap<Index, Index> UnknownHolders;
   DenseMap<uint64_t, uint64_t> CallsToPromoted;
   /// By node and slot.
   DenseMap<std::pair<trace::Id, uint32_t>, uint64_t> Redirected;
@@ -305,14 +345,19 @@ void Builder::add(const trace::Trace &File, StringRef Path,
                   const trace::CodeFacts &Facts) {
   Out.Sets.push_back({Path.str(), File.Run, File.Annotations, File.Damage});
   Out.Metrics[metric::Calls].IsPresent = true;
-  if (!(File.Run.Losses & file::NoSampler) || !File.Samples.empty())
+  if (File.Run.hasTime() &&
+      (!(File.Run.Losses & file::NoSampler) || !File.Samples.empty()))
     for (MetricId Of :
          {metric::Time, metric::Running, metric::Waiting, metric::Samples})
       Out.Metrics[Of].IsPresent = true;
   Placement Nodes(File, Out, Program);
-  FigureAdder(Nodes, Program, Out, Own, Steps, Makers).run();
+  FigureAdder Figures(Nodes, Program, Out, Own, Steps, Makers);
+  Figures.run();
   LacksCauses |= !File.Waited.Threads && !File.Samples.empty();
-  Sampled.add(Nodes, Facts, Program, Out);
+  SampledStacks::Paths Stacks = Sampled.add(Nodes, Facts, Program, Out);
+  if (File.Run.IsLight && File.Run.hasTime())
+    Figures.addSamplesOnStacks(
+        addStackPaths(Nodes, Program, Out, Sampled, Stacks, Steps));
   NumWithCycles += Nodes.hasGraphs();
   if (File.Timeline)
     addTimeline(Nodes, Out);

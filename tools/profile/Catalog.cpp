@@ -37,6 +37,7 @@ bool makeGauges(Body &B, const trace::FunctionInfo &Info) {
   B.NumSites = Info.Sites.size();
   B.NumCounters = Info.NumCounters;
   B.CountsEntries = Info.Flags & file::CountsEntries;
+  B.IsLocal = Info.Flags & file::LocalName;
   B.HasGraph = !Info.Edges.empty();
   B.HasTimeline = Info.Flags & file::HasTimeline;
   B.Gauges.reserve(B.NumSites + B.NumCounters + B.HasGraph);
@@ -299,6 +300,7 @@ void Catalog::placeSites(Body &B, const trace::FunctionInfo &Info) {
   for (auto [Site, G] : zip_first(Info.Sites, B.Gauges)) {
     G.Kind = Site.Name == FOOTFALL_COUNT ? file::SiteKind::Indirect : Site.Kind;
     G.IsNamed = Site.Kind == file::SiteKind::Named;
+    G.IsTail = Site.IsTail;
     G.Callee = Site.Callee;
     if (!Site.Location)
       continue;

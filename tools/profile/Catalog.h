@@ -52,6 +52,14 @@ public:
   void
   forEachName(llvm::function_ref<void(Index, llvm::StringRef)> Visit) const;
 
+  /// Calls \p Visit with each body that has more than one name, and each of the
+  /// others.
+  void forEachAlias(
+      llvm::function_ref<void(const Body &, llvm::StringRef)> Visit) const {
+    for (auto [B, Alias] : Aliases)
+      Visit(*B, Alias);
+  }
+
   /// \p Frames are innermost first.
   CallSite siteOf(llvm::ArrayRef<trace::SourceFrame> Frames);
 

@@ -31,6 +31,7 @@ public:
     placeSamples();
     // An arc with nothing left to deal would make contexts that nobody entered.
     erase_if(G.Arcs, [](const Graph::Arc &A) { return !A.Count; });
+    joinOrphans();
     unfold(G, P.Contexts, /*Top=*/None, FirstCopy);
     for (Index I = FirstCopy; I != P.Contexts.size() && !Unarrived.empty();
          ++I) {
@@ -150,6 +151,20 @@ private:
     });
   }
 
+  /// A call that began before this set has no count to hold it below its
+  /// caller.
+  void joinOrphans() {
+    std::vector<bool> IsEntered(G.Nodes.size());
+    for (const Graph::Arc &A : G.Arcs)
+      IsEntered[A.To] = true;
+    for (auto [Node, Source] : drop_begin(enumerate(Sources)))
+      if (const Context &C = P.Contexts[Source];
+          !C.IsCoarse && !IsEntered[Node] && G.Nodes[Node].Self.any() &&
+          G.Nodes[Node].Sightings.empty())
+        G.Arcs.push_back({NodeOf[C.Parent], static_cast<Index>(Node), 0, 0,
+                          C.Site, C.InlinedSite});
+  }
+
   template <typename Part>
   void takeParts(std::vector<Part> &All,
                  std::vector<std::vector<Part>> &Taken) {
@@ -220,6 +235,7 @@ private:
         continue;
       if (Index At = placeOf(S, CallerOfStep[I]); At != None) {
         Own.add(At, S.Time);
+        AstrayNs += S.IsGuess ? S.Time[metric::Time] : 0;
         for (const LockUse &U : S.Locks)
           P.LockUses.emplace_back(U).Context = At;
       } else if (isSource(S.Callee)) {

@@ -20,6 +20,8 @@ struct SampledStep {
   Values Time;
   /// Their contexts are yet to be filled in.
   std::vector<LockUse> Locks;
+  /// The outer part of its path was not seen.
+  bool IsGuess = false;
 };
 
 /// Beforehand, a coarse context is all of a function's shared nodes in a

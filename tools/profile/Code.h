@@ -33,7 +33,7 @@ struct Gauge {
   /// Indirect wherever the slot itself stands for no callee, which includes a
   /// call of footfall_count.
   file::SiteKind Kind{};
-  bool IsNamed = false, IsLibraryWork = false;
+  bool IsNamed = false, IsLibraryWork = false, IsTail = false;
   /// In the unit: a named site's string, or a private one's function.
   uint32_t Callee = 0;
   /// With a flow graph: its edge, the cycles that each count stands for, and
@@ -53,7 +53,8 @@ struct Body {
   uint32_t FirstGauge = 0;
   /// The call sites, the counters, and then the edges that count entries.
   std::vector<Gauge> Gauges;
-  bool CountsEntries = false, HasGraph = false, HasTimeline = false;
+  bool CountsEntries = false, HasGraph = false, HasTimeline = false,
+       IsLocal = false;
   /// With a flow graph or inlined code, by location. The first is where the
   /// function starts.
   std::vector<Place> Places;

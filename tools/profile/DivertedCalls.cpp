@@ -23,8 +23,9 @@ void takeFrom(MutableArrayRef<Call *> Incoming, const Context &Callee,
   // A stand-in gets the calls from outside, and seldom the recursive ones. But
   // at least one call from outside has arrived.
   auto Blame = [&](const Call *C) {
-    return std::tuple(C->From == Callee.Parent && C->Count > Excess, C->Count,
-                      C);
+    bool IsFromOutside =
+        Callee.IsCoarse ? C->From != C->To : C->From == Callee.Parent;
+    return std::tuple(IsFromOutside && C->Count > Excess, C->Count, C);
   };
   sort(Incoming, [&](Call *A, Call *B) { return Blame(A) > Blame(B); });
   for (Call *C : Incoming) {

@@ -29,6 +29,8 @@ Placement::Placement(const trace::Trace &File, Profile &Out, Catalog &Program)
       FirstContext(Out.Contexts.size()) {
   readUnits();
   indexNodes();
+  if (File.Run.IsLight)
+    indexBodies();
   Bodies.reserve(File.Nodes.size() + File.Slots.size());
   if (Out.Contexts.empty()) {
     // Growing a large vector copies it. Pages that are never used cost nothing.
@@ -119,6 +121,16 @@ void Placement::indexNodes() {
   Buckets.push_back(Ids.size());
 }
 
+void Placement::indexBodies() {
+  DenseSet<const Body *> WithNodes;
+  for (const State &S : States)
+    WithNodes.insert(S.Code);
+  Light.emplace(Program, Units, WithNodes);
+  for (const trace::Symbol &S : File.Symbols)
+    if (Unit *U = unitOf(S.Unit); U && S.Module && S.Index < U->Bodies.size())
+      Light->addStart(moduleFor(S.Module), S.Offset, U->Bodies[S.Index]);
+}
+
 /// Neighbouring nodes are of unrelated functions, each a miss in every cache.
 void Placement::prefetchAfter(const Node &N) const {
   constexpr size_t Ahead = 6, LineSize = 64;
@@ -179,9 +191,10 @@ bool Placement::place(const Node &N, const Node *Parent) {
   S.Context = stateOf(*Parent).Context;
   CallSite Site = siteOf(*Parent, N.ParentSlot);
   S.IsOnFiber = stateOf(*Parent).IsOnFiber || (N.Flags & file::FiberEntry);
-  S.IsShared = stateOf(*Parent).IsShared || (N.Flags & file::Coarse);
+  S.IsShared = stateOf(*Parent).IsShared || (N.Flags & file::Coarse) ||
+               (Light && N.Kind == NodeKind::Function);
   if (N.Kind == NodeKind::Function) {
-    S.Context = N.Flags & file::Coarse
+    S.Context = (N.Flags & file::Coarse) || Light
                     ? coarseContext(Out.Contexts[S.Context].Thread, *S.Code)
                     : childOf(N, S.Context, S.Code->Function, Site, S.Code);
   } else if (N.Kind == NodeKind::Entry && (N.Flags & file::SignalEntry)) {
@@ -201,8 +214,15 @@ bool Placement::place(const Node &N, const Node *Parent) {
 /// and so do those below a function's several coarse nodes.
 Index Placement::childOf(const Node &N, Index Parent, Index Function,
                          CallSite Site, Body *Code) {
-  if (!stateOf(N).IsOnFiber && !stateOf(N).IsShared)
-    return addContext(Parent, Function, Site, Code);
+  if (Light && Code)
+    return coarseContext(Out.Contexts[Parent].Thread, *Code);
+  return stateOf(N).IsOnFiber || stateOf(N).IsShared
+             ? joinedContext(Parent, Function, Site, Code)
+             : addContext(Parent, Function, Site, Code);
+}
+
+Index Placement::joinedContext(Index Parent, Index Function, CallSite Site,
+                               Body *Code) {
   auto [It, IsNew] = JoinedContexts.try_emplace(
       {Parent, Function, Code, Site.Where.File, Site.Where.Line, Site.Inlined});
   if (IsNew)
@@ -231,13 +251,13 @@ bool Placement::placeRoot(const Node &N) {
   return true;
 }
 
-Unit *Placement::unitOf(const Node &N) const {
-  const trace::Unit *Record = findRecord(File.Units, N.Owner);
+Unit *Placement::unitOf(trace::Id Id) const {
+  const trace::Unit *Record = findRecord(File.Units, Id);
   return Record ? Units[Record - File.Units.data()] : nullptr;
 }
 
 void Placement::findCode(const Node &N) {
-  if (Unit *U = unitOf(N); U && N.Index < U->Bodies.size())
+  if (Unit *U = unitOf(N.Owner); U && N.Index < U->Bodies.size())
     stateOf(N).Code = &U->Bodies[N.Index];
 }
 
@@ -248,7 +268,7 @@ bool Placement::fitsCode(const Node &N) {
        (N.NumCounters == Code->NumCounters &&
         (!N.NumSlots || File.slotsOf(N).back().Number <= Code->NumSites))))
     return true;
-  if (unitOf(N))
+  if (unitOf(N.Owner))
     noteDamage();
   return false;
 }
@@ -319,10 +339,28 @@ Index Placement::targetOf(const Node &N) {
       Module);
 }
 
+Body *Placement::lightCallee(const Node &N, uint32_t Number) {
+  if (!isCall(N, Number))
+    return nullptr;
+  const Node *Caller = &N;
+  if (N.Kind == NodeKind::Target) {
+    const trace::Symbol *Target = findRecord(File.Symbols, N.Owner);
+    if (Body *Code = Target ? Light->startingAt(moduleFor(Target->Module),
+                                                Target->Offset)
+                            : nullptr)
+      return Code;
+    Caller = findNode(N.Parent);
+  }
+  const Body *From = stateOf(*Caller).Code;
+  return From ? Light->calledAs(*From->InUnit, nameAt(N, Number)) : nullptr;
+}
+
 Body *Placement::bodyAt(const Node &N, uint32_t Number) {
   if (const Node *Child = childIn(N, Number); isPlaced(Child))
     return stateOf(*Child).Code;
   if (Body *Callee = privateCallee(N, Number))
+    return Callee;
+  if (Body *Callee = Light ? lightCallee(N, Number) : nullptr)
     return Callee;
   // A save or a kill can come between a first call and its callee's probe.
   return findSite(N, Number) && slotIn(N, Number).Count <= 1
@@ -379,13 +417,11 @@ Placement::Charge Placement::callerAt(const Node &N, uint32_t Slot) {
 }
 
 Index Placement::orUnknown(Index At) {
-  if (Out.Contexts[At].Function != None)
-    return At;
-  auto [It, IsNew] = Unknowns.try_emplace(At);
-  if (IsNew)
-    It->second =
-        addContext(At, Program.addTarget(UnknownCode, None), {}, nullptr);
-  return It->second;
+  return Out.Contexts[At].Function == None ? belowRoot(At, UnknownCode) : At;
+}
+
+Index Placement::belowRoot(Index Root, StringRef Name) {
+  return joinedContext(Root, Program.addTarget(Name, None), {}, nullptr);
 }
 
 /// The slot's own count is then a second count of the same calls.

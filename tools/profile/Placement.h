@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_PROFILE_PLACEMENT_H
 #define FOOTFALL_PROFILE_PLACEMENT_H
 
-#include "profile/Catalog.h"
+#include "profile/light/BodyIndex.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringSet.h"
@@ -87,6 +87,13 @@ public:
   Index functionAt(const trace::Node &N, uint32_t Number);
   /// The one context for all of a function's coarse nodes in a thread.
   Index coarseContext(Index Thread, Body &Code);
+  /// The context for a function without probes that \p Parent, a coarse one,
+  /// calls there.
+  Index leafBelow(Index Parent, Index Function, CallSite Site) {
+    return joinedContext(Parent, Function, Site, nullptr);
+  }
+  /// Only for a file of the light granularity.
+  const BodyIndex &lightBodies() const { return *Light; }
   struct Charge {
     /// A thread's root, if no function with probes was running.
     Index Context;
@@ -100,6 +107,8 @@ public:
   Charge callerAt(const trace::Node &N, uint32_t Slot);
   /// \p At, or a context for unknown code if that is a thread's root.
   Index orUnknown(Index At);
+  /// A context below a thread's root, for a name that stands for no code.
+  Index belowRoot(Index Root, llvm::StringRef Name);
   /// Whether a slot's count is a second count of an Entry's calls.
   bool isRenamed(const trace::Node &N, uint32_t Number) const {
     return RenamedSlots.contains({N.Self, Number});
@@ -119,11 +128,14 @@ private:
   void noteDamage();
   void readUnits();
   void indexNodes();
+  void indexBodies();
+  Body *lightCallee(const trace::Node &N, uint32_t Number);
+  Index joinedContext(Index Parent, Index Function, CallSite Site, Body *Code);
   void prefetchAfter(const trace::Node &N) const;
   void resolve(const trace::Node &Start);
   bool place(const trace::Node &N, const trace::Node *Parent);
   bool placeRoot(const trace::Node &N);
-  Unit *unitOf(const trace::Node &N) const;
+  Unit *unitOf(trace::Id Id) const;
   void findCode(const trace::Node &N);
   bool fitsCode(const trace::Node &N);
   Index addContext(Index Parent, Index Function, CallSite Site, Body *Code);
@@ -150,8 +162,7 @@ private:
   std::map<trace::Id, Index> Threads;
   /// By thread.
   llvm::DenseMap<Index, Index> Roots;
-  /// By root.
-  llvm::DenseMap<Index, Index> Unknowns;
+  std::optional<BodyIndex> Light;
   /// The call site that each joint stands for, if there is one.
   llvm::DenseMap<trace::Id, CallSite> JointSites;
   llvm::DenseMap<SlotKey, Index> Leaves;

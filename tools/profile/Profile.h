@@ -148,6 +148,9 @@ struct Build {
   auto operator<=>(const Build &) const = default;
 };
 
+/// The name of a function for light code's time that is on no sampled stack.
+constexpr llvm::StringLiteral NotSampled = "[not sampled]";
+
 struct Function {
   std::string Symbol;
   /// Demangled.
@@ -170,6 +173,9 @@ struct Function {
   bool IsSplitByAddress = false, IsSplitByCycles = false;
   /// Some of its time is under callers whose calls nothing counts.
   bool HasUncountedCalls = false;
+  /// Some of its calls are in no arc's count. It is light, and code without
+  /// probes made those.
+  bool HasUnknownCallers = false;
   /// False if a text filter keeps it out of lists.
   bool IsListed = true;
   /// In a comparison: only the other profile has it.
@@ -376,6 +382,10 @@ struct Profile : Description {
 
   bool hasTimeline() const {
     return llvm::any_of(Sets, [](const Set &S) { return S.Events != nullptr; });
+  }
+  /// Then every context is coarse, and none needs a mark for that.
+  bool isLight() const {
+    return llvm::all_of(Sets, [](const Set &S) { return S.Run.IsLight; });
   }
   /// False if all of it was imported.
   bool hasProbes() const {

@@ -18,6 +18,8 @@ WaitReader::WaitReader(Placement &Nodes, Profile &Out,
                        std::vector<Index> &Makers)
     : Nodes(Nodes), File(Nodes.file().Waited), Out(Out),
       FirstLock(Out.Locks.size()) {
+  if (!Nodes.file().Run.hasTime())
+    return;
   Out.Sets.back().Threads = File.Threads;
   if (!File.Threads)
     return;

@@ -9,12 +9,19 @@ using namespace llvm;
 
 namespace footfall::trace {
 
-std::vector<const Address *> SampledAddresses::stackOf(const Hit &H) const {
+std::vector<const Address *> SampledAddresses::stackFrom(Id Frame) const {
+  const Caller *First = findRecord(Callers, Frame);
+  return First ? stackOf(First->Address, First->Outer)
+               : std::vector<const Address *>();
+}
+
+std::vector<const Address *> SampledAddresses::stackOf(Id Innermost,
+                                                       Id Outer) const {
   // Damage could join callers in a circle.
   constexpr size_t Deepest = 256;
   std::vector<const Address *> Stack;
-  const Caller *Next = findRecord(Callers, H.Caller);
-  for (const Address *At = findRecord(Addresses, H.Address);
+  const Caller *Next = findRecord(Callers, Outer);
+  for (const Address *At = findRecord(Addresses, Innermost);
        At && Stack.size() != Deepest;) {
     Stack.push_back(At);
     At = Next ? findRecord(Addresses, Next->Address) : nullptr;

@@ -64,7 +64,14 @@ struct SampledAddresses {
   std::vector<Hit> Hits;
 
   /// Innermost first. It ends where a record is missing.
-  std::vector<const Address *> stackOf(const Hit &H) const;
+  std::vector<const Address *> stackOf(const Hit &H) const {
+    return stackOf(H.Address, H.Caller);
+  }
+  /// The same, from a Caller.
+  std::vector<const Address *> stackFrom(Id Frame) const;
+
+private:
+  std::vector<const Address *> stackOf(Id Innermost, Id Outer) const;
 };
 
 /// A line, and the function that it was inlined from, if it was.

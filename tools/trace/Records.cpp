@@ -140,6 +140,7 @@ void ChunkDecoder::decodeProcess(Cursor &In) {
                 In.number()};
   if (!In.atEnd())
     Features = In.number();
+  Run.IsLight = Features & file::SampledStacks;
   if (!In.atEnd()) {
     Run.Addresses = {static_cast<file::Sampling>(In.index()), In.index()};
     Run.MissingEvents = In.string();
@@ -180,7 +181,9 @@ void ChunkDecoder::decodeFields(file::Record Kind, Cursor &In) {
                 {LastId, In.index(), In.index(), In.string().str()});
   case file::Record::Symbol:
     return keep(Out.Symbols, In,
-                {LastId, In.index(), In.number(), In.string().str()});
+                {LastId, In.index(), In.number(), In.string().str(),
+                 Out.Run.IsLight && !In.atEnd() ? In.index() : 0,
+                 Out.Run.IsLight && !In.atEnd() ? In.index() : 0});
   case file::Record::Node:
     return decodeNode(In);
   case file::Record::Sample:
@@ -249,8 +252,12 @@ void ChunkDecoder::decodeFields(file::Record Kind, Cursor &In) {
 void ChunkDecoder::decodeSample(Cursor &In) {
   Sample S{LastId,      In.index(),  In.index(),  0,
            In.number(), In.number(), In.number(), In.number()};
-  if ((Features & file::SharedNodes) && !In.atEnd())
+  if ((Features & (file::SharedNodes | file::SampledStacks)) && !In.atEnd())
     S.Above = relativeId(In, LastId);
+  if (Features & file::SampledStacks) {
+    S.Has = known(In, file::StackKind::Unsampled);
+    S.Frame = relativeId(In, LastId);
+  }
   keep(Out.Samples, In, S);
 }
 

@@ -39,8 +39,12 @@ struct Process {
   file::AddressFacts Addresses{};
   /// With commas between.
   std::string MissingEvents;
+  /// Some of its code is of the light granularity.
+  bool IsLight = false;
 
   uint64_t pid() const { return Lineage.front().Pid; }
+  /// Light code has none without sampled addresses.
+  bool hasTime() const { return !IsLight || Addresses.hasSamples(); }
   bool hasTimeline() const { return Time.Source != file::Clock::None; }
 };
 
@@ -65,6 +69,9 @@ struct Symbol {
   Id Self, Module;
   uint64_t Offset;
   std::string Name;
+  /// Of the light function that starts there, if one does.
+  Id Unit = 0;
+  uint32_t Index = 0;
 };
 
 /// Slots are numbered from one. Zero stands for the node itself.
@@ -92,6 +99,9 @@ struct Sample {
   /// The one for the slot by which the nearest coarse node was entered.
   Id Above;
   uint64_t Count, RunningNs, WaitingNs, ExcludedNs;
+  file::StackKind Has = file::StackKind::None;
+  /// The Caller for the innermost frame of that stack.
+  Id Frame = 0;
 };
 
 /// Two may have the same name and unit, and are then one metric.

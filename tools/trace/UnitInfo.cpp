@@ -137,6 +137,7 @@ private:
         S.Callee = In.index(Unit.Functions.size());
       }
       S.Location = Location = In.indexFrom(Location, F.Locations.size() + 1);
+      S.IsTail = (F.Flags & file::MarksTailCalls) && In.number();
       return S;
     });
   }

@@ -3,6 +3,7 @@
 // RUN: %program pass gcc
 // START: FOOTFALL_OPTIONS=memory-budget=64K ./prog
 // START: footfall report | grep -c 'within the memory budget of 64 KiB'
+// NOT LIGHT: it is about the budget
 // EXPECT: stdout 1
 // EXPECT: complete false
 // EXPECT: metric rows 37000

@@ -4,6 +4,7 @@
 // RUN: %program pass clang gcc pass+timeline gcc+timeline
 // BUILD: $PLAIN -DPLAIN -I$(dirname $(command -v footfall))/../include -fPIC -shared $SRC -o plain.so
 // BUILD: $CC $CFLAGS -pthread $SRC ./plain.so -o prog
+// NOT LIGHT: the totals of a counted metric are estimates
 // EXPECT: metric rows 4321
 // EXPECT: amount rows visit 20 320
 // EXPECT: amount rows callback 300 300

@@ -7,6 +7,7 @@
 // START:   echo "$how $(footfall report $how | grep -c 'not counted')"; done
 // START: footfall function getppid kept | tr -s ' '
 // START: footfall report --all $(ls kept/* | sort -t. -k2n | tail -1) | grep -ow qsort
+// NOT LIGHT: it is about a callback's caller
 // EXPECT: stdout kept 0
 // EXPECT: stdout killed 1
 // EXPECT: stdout both 1

@@ -5,6 +5,7 @@
 // RUN: %program pass
 // LEVELS: -O2
 // START: ./prog stay; ./prog end
+// NOT LIGHT: threads so brief have no sampled stacks
 // EXPECT: calls job 4000
 // EXPECT: calls last_job 2000
 // EXPECT: more job.self_running_ns 600000000

@@ -5,6 +5,7 @@
 // START: FOOTFALL_OPTIONS=memory-budget=1 ./prog
 // START: footfall report --view tree --limit 100 . | grep ' fourth ' >rows
 // START: ! grep -v coarse rows
+// NOT LIGHT: it is about the budget
 // EXPECT: complete false
 // EXPECT: calls fourth 1000000
 

@@ -189,6 +189,10 @@ private:
       Side Other = otherSide(S);
       addFunctions("probes", probedOnlyIn(D, S, metric::Calls),
                    "had probes only in " + nameOf(S));
+      if (D.Both[S]->isLight() && !D.Both[Other]->isLight())
+        add("granularity", "Only " + nameOf(S) +
+                               " has the light granularity, whose probes take "
+                               "less time");
       if (D.Both[S]->has(metric::Cycles) && !D.Both[Other]->has(metric::Cycles))
         add("granularity", "Only " + nameOf(S) +
                                " has block granularity, so cycles and line "

@@ -78,6 +78,7 @@ std::vector<profile::Function> joinCopies(std::vector<profile::Function> Own,
   for (auto [Copy, Id] : zip_equal(Own, Common.Ids[S])) {
     Joined[Id].IsListed |= Copy.IsListed;
     Joined[Id].HasUncountedCalls |= Copy.HasUncountedCalls;
+    Joined[Id].HasUnknownCallers |= Copy.HasUnknownCallers;
     Joined[Id].HasUnevenCycles |= Copy.HasUnevenCycles;
   }
   return Joined;

@@ -32,9 +32,10 @@ static Figure::Status statusOf(const Profile &P, const Figures &Row, Column C,
       (IsOwn || Of.Part == Owner::Arc))
     return Figure::NotCounted;
   if (C.Of == metric::Calls && Of.Part == Owner::Arc)
-    return !hasCallsTo(P, Of.Function) ? Figure::Unknown
-           : P.HasEstimatedSelves      ? Figure::Estimated
-                                       : Figure::Measured;
+    return !hasCallsTo(P, Of.Function) || (!Row[C] && F && F->HasUnknownCallers)
+               ? Figure::Unknown
+           : P.HasEstimatedSelves ? Figure::Estimated
+                                  : Figure::Measured;
   if (!P.has(C.Of) || (IsOwn ? Of.Part == Owner::Arc : !P.HasTotals) ||
       (C.Of == metric::Calls && IsOwn && F && !F->HasCalls))
     return Figure::Unknown;

@@ -101,7 +101,8 @@ iota_range<Index> CallTree::children(Index At) {
   SmallVector<std::pair<Index, Member>, 16> Steps;
   forEachStep(At, [&](Member M) {
     const profile::Context &C = context(M.At);
-    Index &Child = Newest[C.Function][Form == TopDown && !Of.Old && C.IsCoarse];
+    Index &Child = Newest[C.Function][Form == TopDown && !Of.Old &&
+                                      C.IsCoarse && !Of.New->isLight()];
     if (Child < First) {
       Child = Nodes.size();
       Nodes.emplace_back().Function = C.Function;

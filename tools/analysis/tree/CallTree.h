@@ -70,6 +70,11 @@ public:
   Tallies talliesOf(Index At) const {
     return {{figuresOf(At, Side::Old), figuresOf(At, Side::New)}, ownerOf(At)};
   }
+  /// Whether to say that it is coarse. At the light granularity, all are.
+  bool isMarkedCoarse(Index At) const {
+    return Nodes[At].IsCoarse && !Of.New->isLight() &&
+           !(Of.Old && Of.Old->isLight());
+  }
   /// For figureOf.
   Owner ownerOf(Index At) const;
   /// Its calls include those that recursion folded back to it.

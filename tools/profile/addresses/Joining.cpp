@@ -22,14 +22,6 @@ constexpr double Little = 0.05, TooMuch = 0.25;
 /// A start and an end leave this many unplaced.
 constexpr uint64_t FewEvents = 200, FewSamples = 100;
 
-/// The loader would call libstdc++.so.6.0.30 by its soname.
-StringRef withoutMinorVersion(StringRef Path) {
-  size_t At = Path.rfind(".so.");
-  return At == StringRef::npos || Path.find('/', At) != StringRef::npos
-             ? Path
-             : Path.take_front(Path.find('.', At + 4));
-}
-
 /// glibc's versions of a function, such as __memset_avx2_unaligned, jump into
 /// each other's code.
 bool isVersionForProcessor(StringRef Symbol) {

@@ -7,7 +7,6 @@
 // of recursion, so those are cut out of the stack too.
 
 #include "profile/addresses/Matcher.h"
-#include "names/Addresses.h"
 
 #include <numeric>
 
@@ -68,25 +67,8 @@ const Matcher::Functions *Matcher::probed(const SampledFrame &F) const {
   return ProbedAt[&F - All.Frames.data()];
 }
 
-/// The functions without probes that a call into that frame's would be shown
-/// as.
-SmallVector<Index> Matcher::targetsFor(const SampledFrame &F) const {
-  if (F.Binary == None)
-    return {Program.findTarget(UnknownCode)};
-  StringRef Symbol = F.Symbol;
-  Symbol.consume_back(StubSuffix);
-  SmallVector<Index> Targets{
-      Program.findTarget(Symbol),
-      Program.findTarget(names::nameForAddress(
-          P.Modules[P.Binaries[F.Binary].Module].Path, F.Start))};
-  if (auto It = All.Imports.find({F.Binary, F.Start}); It != All.Imports.end())
-    for (StringRef Name : It->second)
-      Targets.push_back(Program.findTarget(Name));
-  return Targets;
-}
-
 bool Matcher::isIn(const SampledFrame &F, Index Function) const {
-  return is_contained(targetsFor(F), Function);
+  return is_contained(All.targetsFor(F, P, Program), Function);
 }
 
 Matcher::Group *Matcher::keep(Group New) {
@@ -210,7 +192,7 @@ Matcher::Match Matcher::matchCall(const SampledStack &S, size_t NumInner) {
   const SampledFrame &Caller = All.Frames[Outer.front()],
                      &Entered = All.Frames[Inner.back()];
   SmallVector<Index> Targets{Program.findTarget(Caller.Callee)};
-  append_range(Targets, targetsFor(Entered));
+  append_range(Targets, All.targetsFor(Entered, P, Program));
   if (auto It = JumpedFrom.find({Entered.Binary, Entered.Start});
       It != JumpedFrom.end())
     Targets.push_back(It->second);

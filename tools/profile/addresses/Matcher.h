@@ -52,7 +52,6 @@ private:
 
   /// Null unless it is in code with probes.
   const Functions *probed(const SampledFrame &F) const;
-  llvm::SmallVector<Index> targetsFor(const SampledFrame &F) const;
   Group *groupOf(Index Thread, llvm::ArrayRef<Index> Functions);
   Group *keep(Group New);
   Index probedAbove(Index Context) const;

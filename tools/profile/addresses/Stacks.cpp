@@ -2,6 +2,7 @@
 // for the shared runtime, but cannot tell a static one from the program.
 
 #include "profile/addresses/Stacks.h"
+#include "names/Addresses.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -48,7 +49,41 @@ public:
         Out.Notes.push_back(Note);
   }
 
+  Paths addPaths() {
+    Paths Result;
+    for (const trace::Sample &S : Nodes.file().Samples)
+      if (std::vector Stack = Sampled.stackFrom(S.Frame); !Stack.empty())
+        Result[S.Self] = framesOf(Stack).value_or(std::vector<Index>());
+    return Result;
+  }
+
 private:
+  /// Nothing for a stack that is in the profiler.
+  std::optional<std::vector<Index>>
+  framesOf(ArrayRef<const trace::Address *> Stack) {
+    std::vector<Index> Result;
+    for (const trace::Address *A : Stack) {
+      SmallVector<Index, 1> &Numbers = Frames[A->Self];
+      if (Numbers.empty())
+        addFrames(*A, Numbers);
+      append_range(Result, Numbers);
+      if (isProfilers(To.Frames[Result.back()].Symbol))
+        return std::nullopt;
+    }
+    return Result;
+  }
+
+  /// A stripped file still has the names of its light functions.
+  StringRef nameOf(const trace::Routine &R) {
+    StringRef Name = nameOf(R.Self, R.Name);
+    Index In = Name.empty() && Nodes.file().Run.IsLight ? binaryOf(R) : None;
+    const Body *Code =
+        In == None
+            ? nullptr
+            : Nodes.lightBodies().startingAt(Out.Binaries[In].Module, R.Offset);
+    return Code ? To.Strings.save(Out.Functions[Code->Function].Symbol) : Name;
+  }
+
   void addBinary(const trace::Binary &B) {
     auto [It, IsNew] = To.Binaries.try_emplace(
         {B.Path, B.BuildId, B.Fingerprint}, Out.Binaries.size());
@@ -116,8 +151,8 @@ private:
   void addFrames(const trace::Address &A, SmallVectorImpl<Index> &Numbers) {
     const trace::Routine *In = findRecord(Sampled.Routines, A.Routine),
                          *Callee = findRecord(Sampled.Routines, A.Callee);
-    StringRef Host = In ? nameOf(In->Self, In->Name) : nameOf(A.Self, "");
-    SampledFrame New{Host, Callee ? nameOf(Callee->Self, Callee->Name) : "",
+    StringRef Host = In ? nameOf(*In) : nameOf(A.Self, "");
+    SampledFrame New{Host, Callee ? nameOf(*Callee) : "",
                      In ? binaryOf(*In) : None, In ? In->Offset : 0};
     New.Callee.consume_back(StubSuffix);
     New.IsTelling = Facts.Telling.contains(A.Self);
@@ -155,15 +190,10 @@ private:
                      H.Count,
                      H.Amount,
                      Nodes.isPlaced(N) ? Nodes.calleeAt(*N, H.Slot) : None};
-    for (const trace::Address *A : Sampled.stackOf(H)) {
-      SmallVector<Index, 1> &Numbers = Frames[A->Self];
-      if (Numbers.empty())
-        addFrames(*A, Numbers);
-      append_range(New.Frames, Numbers);
-      if (isProfilers(To.Frames[New.Frames.back()].Symbol))
-        return;
+    if (std::optional Found = framesOf(Sampled.stackOf(H))) {
+      New.Frames = std::move(*Found);
+      To.Stacks.push_back(std::move(New));
     }
-    To.Stacks.push_back(std::move(New));
   }
 
   SampledStacks &To;
@@ -177,10 +207,43 @@ private:
   std::map<Id, SmallVector<Index, 1>> Frames;
 };
 
-void SampledStacks::add(Placement &Nodes, const trace::CodeFacts &Facts,
-                        Catalog &Program, Profile &Out) {
+StringRef withoutMinorVersion(StringRef Path) {
+  size_t At = Path.rfind(".so.");
+  return At == StringRef::npos || Path.find('/', At) != StringRef::npos
+             ? Path
+             : Path.take_front(Path.find('.', At + 4));
+}
+
+std::string addressNameOf(const SampledFrame &F, const Profile &P) {
+  const Binary &In = P.Binaries[F.Binary];
+  return names::nameForAddress(In.Module == None
+                                   ? withoutMinorVersion(In.Path)
+                                   : StringRef(P.Modules[In.Module].Path),
+                               F.Start);
+}
+
+SmallVector<Index> SampledStacks::targetsFor(const SampledFrame &F,
+                                             const Profile &P,
+                                             const Catalog &Program) const {
+  if (F.Binary == None)
+    return {Program.findTarget(UnknownCode)};
+  StringRef Symbol = F.Symbol;
+  Symbol.consume_back(StubSuffix);
+  SmallVector<Index> Targets{Program.findTarget(Symbol),
+                             Program.findTarget(addressNameOf(F, P))};
+  if (auto It = Imports.find({F.Binary, F.Start}); It != Imports.end())
+    for (StringRef Name : It->second)
+      Targets.push_back(Program.findTarget(Name));
+  return Targets;
+}
+
+SampledStacks::Paths SampledStacks::add(Placement &Nodes,
+                                        const trace::CodeFacts &Facts,
+                                        Catalog &Program, Profile &Out) {
   HasInstructions |= Facts.HasInstructions;
-  SetAdder(*this, Nodes, Facts, Program, Out).run();
+  SetAdder Adder(*this, Nodes, Facts, Program, Out);
+  Adder.run();
+  return Adder.addPaths();
 }
 
 } // namespace footfall::profile

@@ -31,6 +31,12 @@ struct SampledFrame {
   bool IsTelling;
 };
 
+/// The loader would call libstdc++.so.6.0.30 by its soname.
+llvm::StringRef withoutMinorVersion(llvm::StringRef Path);
+
+/// For a frame in a binary: what its function is called if it has no symbol.
+std::string addressNameOf(const SampledFrame &F, const Profile &P);
+
 struct SampledStack {
   Index Thread;
   /// An index in the events.
@@ -47,9 +53,18 @@ class SampledStacks {
 public:
   static constexpr Index Time = 0;
 
-  /// Of the set that \p Nodes is of.
-  void add(Placement &Nodes, const trace::CodeFacts &Facts, Catalog &Program,
-           Profile &Out);
+  /// By sample: its frames, innermost first.
+  using Paths = llvm::DenseMap<trace::Id, std::vector<Index>>;
+
+  /// Of the set that \p Nodes is of. Returns those of its samples that have
+  /// any.
+  Paths add(Placement &Nodes, const trace::CodeFacts &Facts, Catalog &Program,
+            Profile &Out);
+
+  /// The functions without probes that a call into that frame's would be shown
+  /// as. Some may be None.
+  llvm::SmallVector<Index> targetsFor(const SampledFrame &F, const Profile &P,
+                                      const Catalog &Program) const;
 
   /// Their names. The first is empty.
   std::vector<std::string> Events{""};

@@ -259,7 +259,7 @@ private:
       Row.Indent.assign(2 * (Depth % MostLevels), ' ');
       if (Depth >= MostLevels)
         Row.Indent.insert(0, formatv("+{0} ", Depth - Depth % MostLevels));
-      if (Tree[At].IsCoarse)
+      if (Tree.isMarkedCoarse(At))
         Row.Note = "[coarse]";
     }
     if (Rows.Rows.empty())

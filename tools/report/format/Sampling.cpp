@@ -34,6 +34,16 @@ static std::string cureFor(file::AddressFacts Facts) {
   }
 }
 
+static bool hasMuchUnsampled(const Profile &P) {
+  constexpr uint64_t WholeOverMuch = 50, LittleNs = 5'000'000;
+  uint64_t Ns = 0;
+  for (auto [I, C] : enumerate(P.Contexts))
+    if (C.Function != None &&
+        P.Functions[C.Function].Symbol == profile::NotSampled)
+      Ns += P.self(I)[metric::Running];
+  return Ns > std::max(P.whole()[metric::Running] / WholeOverMuch, LittleNs);
+}
+
 std::vector<std::string> describeSampling(const Profile &P) {
   std::vector<std::string> Notes;
   auto Note = [&](const Twine &Text) {
@@ -41,11 +51,34 @@ std::vector<std::string> describeSampling(const Profile &P) {
       Notes.push_back(Text.str());
   };
   std::optional<MetricId> Kernel = P.Metrics.find(profile::KernelTime);
+  const bool HasUnsampled = P.isLight() && hasMuchUnsampled(P);
   for (const profile::Set &S : P.Sets) {
     if (!S.IsSelected || P.IsOfRange)
       continue;
-    if (std::string Cure = cureFor(S.Run.Addresses); !Cure.empty())
+    std::string Cure = cureFor(S.Run.Addresses);
+    if (!S.Run.hasTime())
+      Note("No time, since the light granularity takes that from sampled "
+           "stacks: " +
+           (Cure.empty() ? "none were sampled, as with sample-addresses=no"
+                         : Cure) +
+           ".");
+    else if (!Cure.empty())
       Note("No time by line, in libraries or in the kernel: " + Cure + ".");
+    if (S.Run.IsLight)
+      Note(Twine("Light granularity: each function's and call site's calls are "
+                 "exact. ") +
+           (!P.has(metric::Time) ? "Paths are estimated from those."
+            : P.HasSampledPaths
+                ? "Time is on sampled paths, whose counts are estimates."
+                : "Some stacks were cut short, so paths and totals are "
+                  "estimates."));
+    if (S.Run.IsLight && HasUnsampled)
+      Note(Twine(profile::NotSampled) + " is time with no stack: " +
+           (S.Run.Addresses.State == Sampling::UserOnly
+                ? "in the kernel, until you run 'sysctl "
+                  "kernel.perf_event_paranoid=1', and "
+                : "") +
+           "in threads that were too brief or too many.");
     if (S.Run.Addresses.State == Sampling::UserOnly && Kernel &&
         (P.Chosen == Kernel ||
          is_contained(analysis::notableMetrics(P), *Kernel)))

@@ -333,10 +333,12 @@ std::string describePosition(const Profile &P, profile::Position Where) {
 Table::Row rowFor(const Profile &P, Index Function, bool IsRecursive) {
   const profile::Function &F = P.Functions[Function];
   return {.Name = F.label().str(),
-          .Note = F.IsInlined                          ? "[inlined]"
-                  : IsRecursive                        ? "[recursive]"
-                  : !F.IsInstrumented && P.hasProbes() ? "[no probes]"
-                                                       : "",
+          .Note = F.IsInlined   ? "[inlined]"
+                  : IsRecursive ? "[recursive]"
+                  : !F.IsInstrumented && P.hasProbes() &&
+                          F.Symbol != profile::NotSampled
+                      ? "[no probes]"
+                      : "",
           .Place = describePosition(P, F.Start),
           .Module =
               F.Module == None ? "" : StringRef(P.Modules[F.Module].Name)};

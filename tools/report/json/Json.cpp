@@ -140,11 +140,11 @@ private:
   }
 
   void writeEdges(std::vector<analysis::Arc> Arcs) {
+    constexpr analysis::Column Calls{metric::Calls, analysis::Extent::Total};
     erase_if(Arcs, [&](const analysis::Arc &A) {
       return A.Caller == None || Ids[A.Caller] == None ||
              Ids[A.Callee] == None ||
-             (!A.calls() && analysis::hasCallsTo(P, A.Callee) &&
-              !P.Functions[A.Callee].HasUncountedCalls);
+             figureOf(P, A.figures(), Calls, A.owner()).known() == 0;
     });
     Out.list("edges", Arcs, [&](JsonObject &Row, const analysis::Arc &A) {
       Row.number("caller", Ids[A.Caller]);
@@ -152,7 +152,9 @@ private:
       if (Options.With == JsonExtra::ArcCosts)
         Write.arc(Row, A);
       else
-        Row.number("calls", A.calls(), analysis::hasCallsTo(P, A.Callee));
+        Row.number(
+            "calls", A.calls(),
+            valueForScripts(P, A.figures(), Calls, A.owner()).has_value());
     });
   }
 

@@ -130,7 +130,9 @@ Table tabulate(const Profile &P, std::vector<Arc> Arcs, Index Arc::*Other,
   for (const Arc &A : Arcs) {
     Table::Row Row =
         A.*Other == None
-            ? Table::Row{{}, "[start of a thread, fiber or signal]"}
+            ? Table::Row{{},
+                         P.isLight() ? "[code without probes]"
+                                     : "[start of a thread, fiber or signal]"}
             : rowFor(P, A.*Other, A.ReentersCallee);
     auto Of = [&](MetricId M) {
       return figureOf(P, A.figures(), {M, Extent::Total}, A.owner());

@@ -42,7 +42,7 @@ void print(const Page &To, const Profile &P, const ListOptions &Options,
     Layout.fill(Row, Tree.figuresOf(Node), Tree.ownerOf(Node));
     if (IsBottomUp && Depth)
       Row.Colour = Ink::Plain;
-    if (Tree[Node].IsCoarse)
+    if (Tree.isMarkedCoarse(Node))
       Row.Note = "[coarse]";
     else if (IsBottomUp && IsCut)
       Row.Note += Row.Note.empty() ? "[+]" : " [+]";

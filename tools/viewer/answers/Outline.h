@@ -37,7 +37,7 @@ public:
   Tallies talliesOf(const Entry &E) const;
   Key keyOf(const Entry &E) const;
   bool isCoarse(const Entry &E) const {
-    return Tree && (*Tree)[E.Node].IsCoarse;
+    return Tree && Tree->isMarkedCoarse(E.Node);
   }
   /// For an entry that is not a function.
   std::string nameOf(const Entry &E) const;

@@ -126,7 +126,13 @@ constexpr uint32_t hashName(const char *Name, uint64_t Length) {
 /// One translation unit. It is followed by its Functions, its call sites' words
 /// and its metadata, a zstd frame that only the tools look into.
 struct Unit {
-  enum : uint16_t { HasBlocks = 1 };
+  enum : uint16_t {
+    HasBlocks = 1,
+    /// See LightABI.h.
+    IsLight = 2,
+    /// The linker's optimiser may inline its functions, probes and all.
+    MayBeInlined = 4,
+  };
   /// Of everything, a multiple of 8.
   uint32_t Size;
   uint16_t Flags;

@@ -98,6 +98,11 @@ struct ThreadWords {
   /// See Locks.h.
   uint64_t WantedLock;
   uint32_t HeldLocks[32];
+  /// See LightABI.h.
+  void *const *NodeTable;
+  /// Of light code: the slots of its last call that may have left it, and of
+  /// its last one that took a lock. Either may have returned since, or be null.
+  const Slot *LastCall, *LastLocking;
 };
 
 } // namespace footfall::abi

@@ -19,8 +19,11 @@ enum Feature : uint8_t {
   SizedRecords = 1,
   /// Nodes may be Leased or Promoted, and samples may have paths.
   SharedNodes = 2,
+  /// Some code is of the light granularity. No node stands for a context, and
+  /// samples have stacks.
+  SampledStacks = 4,
 };
-constexpr uint64_t KnownFeatures = SizedRecords | SharedNodes;
+constexpr uint64_t KnownFeatures = SizedRecords | SharedNodes | SampledStacks;
 
 /// The values differ in every byte, so that damage cannot turn one into the
 /// other.
@@ -93,6 +96,17 @@ enum class Record : uint8_t {
   Holding = 22,
   HeapHistory = 23,
   Last = HeapHistory,
+};
+
+/// What a sample knows of its thread's stack.
+enum class StackKind : uint8_t {
+  None = 0,
+  Whole = 1,
+  /// Its outer frames are missing.
+  Cut = 2,
+  /// It has the running time that no sampled stack accounts for.
+  Unsampled = 3,
+  Last = Unsampled,
 };
 
 /// How much of the heap a set knows of.
@@ -298,6 +312,8 @@ enum FunctionFlag : uint8_t {
   DefinedElsewhere = 16,
   /// Its flow graph has the work that it asks of libraries.
   PricesLibraries = 32,
+  /// Each of its call sites says whether it is a tail call.
+  MarksTailCalls = 64,
 };
 
 enum class SiteKind : uint8_t {

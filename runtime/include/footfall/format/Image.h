@@ -161,7 +161,7 @@ struct Thread {
   char Name[16];
 };
 
-/// The target of an indirect call.
+/// The target of an indirect call, or the start of a light function.
 struct Symbol {
   enum : uint32_t { Unnamed, Instrumented, Searched };
   Ref Links[2];
@@ -172,6 +172,14 @@ struct Symbol {
   uint64_t Offset;
   uint32_t State;
   Ref Next;
+};
+
+/// Follows each Symbol, in an image with SampledStacks.
+struct SymbolCode {
+  /// Of the light function that starts there, or zero. It is set last, with
+  /// release.
+  Ref Unit;
+  uint32_t Index;
 };
 
 /// Something that is measured, other than calls and time.
@@ -235,6 +243,13 @@ struct SamplePath {
   Ref Above;
   /// Nonzero if a sample in this set has it on its path, or it has a Part.
   uint32_t IsOnPath;
+};
+
+/// Follows each SamplePath, in an image with SampledStacks.
+struct SampleStack {
+  /// The Caller for its innermost frame.
+  Ref Frame;
+  file::StackKind Has;
 };
 
 /// What a slot leads to in place of a Leased node. It is never published, and

@@ -210,6 +210,13 @@ private:
     id(S.Module);
     number(S.Offset);
     text(S.Name);
+    const auto *Code = (Facts.Features & file::SampledStacks)
+                           ? Image.get<SymbolCode>(R + sizeof(Symbol))
+                           : nullptr;
+    if (Ref In = Code ? __atomic_load_n(&Code->Unit, __ATOMIC_ACQUIRE) : 0) {
+      id(In);
+      number(Code->Index);
+    }
   }
 
   void encode(Ref R, const Text &) {
@@ -233,8 +240,16 @@ private:
     number(S.RunningNs);
     number(S.WaitingNs);
     number(S.ExcludedNs);
-    if (Path && Path->Above)
+    struct PathAndStack : SamplePath, SampleStack {};
+    const SampleStack *Stack = Path && (Facts.Features & file::SampledStacks)
+                                   ? Image.get<PathAndStack>(R + sizeof(Sample))
+                                   : nullptr;
+    if (Stack || (Path && Path->Above))
       relativeId(Path->Above, R);
+    if (Stack) {
+      number(static_cast<uint8_t>(Stack->Has));
+      relativeId(Stack->Frame, R);
+    }
     Seen.SampledNs += S.RunningNs + S.WaitingNs + S.ExcludedNs;
   }
 
