@@ -28,8 +28,7 @@ add_library(footfall_audit MODULE
   ../system/LoadedModule.cpp
   ../system/System.cpp)
 target_compile_options(footfall_audit PRIVATE -ffunction-sections)
-target_link_libraries(footfall_audit PRIVATE
-  footfall_runtime_options -l:ld-linux-x86-64.so.2)
+target_link_libraries(footfall_audit PRIVATE footfall_runtime_options)
 target_link_options(footfall_audit PRIVATE -nostdlib
   LINKER:-z,now,-z,defs,--gc-sections)
 add_agent(footfall_audit x86_64 haswell xeon_phi)

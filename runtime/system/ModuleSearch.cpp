@@ -8,12 +8,15 @@
 // The list leads to no other namespace.
 
 #include "system/ModuleSearch.h"
-#include "system/Namespaces.h"
 #include "system/Seccomp.h"
 
 #include <dlfcn.h>
 #include <sys/single_threaded.h>
 #include <sys/uio.h>
+
+/// Being hidden, it is null unless the C library is linked statically.
+__attribute__((weak, visibility("hidden"))) int
+findInStaticProgram(void *, dl_find_object *) asm("_dl_find_object");
 
 namespace footfall::rt {
 namespace {
@@ -85,8 +88,9 @@ bool walkList(uint64_t Address, ModulePlace &Found) {
 
 } // namespace
 
-void startModuleSearch() {
-  Program = findExecutable();
+void startModuleSearch(const ExecutablePlace &Executable) {
+  Program = Executable;
+  AskLoader = findInStaticProgram;
   const link_map *Library = findCLibrary();
   if (!Library)
     return;

@@ -4,18 +4,18 @@
 #ifndef FOOTFALL_RUNTIME_SYSTEM_MODULESEARCH_H
 #define FOOTFALL_RUNTIME_SYSTEM_MODULESEARCH_H
 
-#include "system/Strings.h"
+#include "system/Namespaces.h"
 
 namespace footfall::rt {
 
 struct ModulePlace {
   uint64_t Begin = 0, End = 0, Bias = 0;
   /// The loader's. Empty for the executable.
-  Slice Name;
+  const char *Name = "";
 };
 
 /// Once, when the C library is ready.
-void startModuleSearch();
+void startModuleSearch(const ExecutablePlace &Executable);
 
 /// The name lasts as long as the module is loaded.
 bool findModuleAt(uint64_t Address, ModulePlace &Found);

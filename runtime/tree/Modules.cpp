@@ -137,7 +137,7 @@ Module *moduleAt(uint64_t Address, bool JustLoaded = false) {
   ModulePlace Found;
   if (!askLoader(Address, Found))
     return nullptr;
-  if (Found.Name.empty())
+  if (!*Found.Name)
     return Executable;
   return libraryFor(Found, JustLoaded);
 }
@@ -178,8 +178,8 @@ Symbol *lookUpSymbol(Ref Module, uint64_t Offset, Factory Make) {
 } // namespace
 
 void startModules(Slice ExecutablePath) {
-  startModuleSearch();
   auto [Headers, Bias] = findExecutable();
+  startModuleSearch({Headers, Bias});
   Module *M = addModule(ExecutablePath, findBuildId(Headers, Bias));
   if (M)
     M->Bias = Bias;
@@ -203,8 +203,7 @@ void registerUnits(const abi::Unit *Begin, const abi::Unit *End) {
     Ref Early = __atomic_load_n(stateOf(Unit), __ATOMIC_ACQUIRE);
     if (Early)
       arena::at<image::Unit>(Early)->Module = arena::refOf(M);
-    if ((Early && M != Executable) ||
-        (!Early && (Unit.Flags & abi::Unit::HasBlocks)))
+    if (Early ? M != Executable : (Unit.Flags & abi::Unit::HasBlocks) != 0)
       addUnit(Unit, arena::refOf(M));
   });
 }
@@ -226,7 +225,7 @@ bool isInModule(uint64_t Address) {
 
 Slice libraryAt(uint64_t Address) {
   ModulePlace Found;
-  return askLoader(Address, Found) ? Found.Name : Slice();
+  return askLoader(Address, Found) ? Found.Name : "";
 }
 
 Symbol *symbolAt(uint64_t Address) {
