@@ -30,6 +30,7 @@ add_library(footfall_runtime_objects OBJECT
   addresses/Mappings.cpp
   addresses/PerfRing.cpp
   addresses/RoutineNames.cpp
+  addresses/Stack.cpp
   addresses/ThreadWatch.cpp
   addresses/UnwindTables.cpp
   arena/Arena.cpp
@@ -109,6 +110,7 @@ add_library(footfall_runtime_objects OBJECT
   waits/Owners.cpp
   waits/Parts.cpp
   x86_64/EventProbes.S
+  x86_64/FramePointers.cpp
   x86_64/Frames.cpp
   x86_64/Freestanding.cpp
   x86_64/Processor.cpp

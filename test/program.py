@@ -240,9 +240,10 @@ def check(source, folder, route, granularity, level):
     def directives(word):
         return [m[1] for line in lines if (m := re.search(rf"// {word}: (.*)", line))]
 
+    build = "\n".join(directives("BUILD")) + os.environ.get("BUILD", "")
     if directives("LEVELS") and level not in directives("LEVELS")[0].split():
         return []
-    if granularity == "light" and directives("NOT LIGHT"):
+    if granularity == "light" and (directives("NOT LIGHT") or "footfall-link" in build):
         return []
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)

@@ -8,7 +8,7 @@
 #include "addresses/ThreadWatch.h"
 #include "keeper/Keeper.h"
 #include "keeper/Subject.h"
-#include "light/NodeTables.h"
+#include "light/Mode.h"
 #include "light/StackTime.h"
 #include "measure/Recording.h"
 #include "output/Warning.h"

@@ -24,10 +24,10 @@ void noteCaller(Thread &T);
 /// \p T has run since it was last seen.
 void noteRunning(Thread &T, const Schedule &Seen, uint64_t Now);
 
-/// Takes in the samples so far.
 /// Of a thread that is blocked.
 void unwind(hits::Stack &Into, const BlockedCall &At);
 
+/// Takes in the samples so far.
 void drain(uint64_t Now);
 /// That, and what has been counted since them. For the end of a set, and for a
 /// start or a stop.

@@ -6,88 +6,19 @@
 
 #include "addresses/Hits.h"
 #include "arena/SearchTree.h"
-#include "heap/Wrappers.h"
-#include "light/NodeTables.h"
-#include "system/OwnCode.h"
-#include "tree/Modules.h"
 
 using footfall::image::Caller;
 using footfall::image::Hit;
 using footfall::image::Kind;
-using footfall::image::Routine;
 
 namespace footfall::rt::hits {
 namespace {
 
-/// Generated code can move on for ever.
-constexpr uint64_t MostAddresses = 1 << 18;
 /// Of callers and hits: what each address earns, and what there is at first.
 constexpr uint64_t RoomForEach = 3, FirstRoom = 1024;
 
-/// Of a stack's frames, where it only tells contexts apart, and where it makes
-/// them.
-constexpr uint32_t FewSteps = 48, ManySteps = 1024;
-
-struct SampledRoutine : Routine {
-  /// The Address that stands for all of them in a path.
-  Ref First;
-};
-
-struct Address : image::Address {
-  Step Up;
-  /// It is in a PLT entry, which has no frame worth showing.
-  bool IsStub;
-};
-
-Ref Routines, Addresses, Callers, Hits, FirstGenerated;
-uint64_t NumAddresses, NumOthers, NumInPaths;
-
-/// \p IsSure says whether what has been read was that binary's.
-template <typename Check>
-Address *describe(const mappings::Loaded &In, uint64_t At, bool IsCall,
-                  Check IsSure) {
-  Address New{{.Offset = At - In.Bias}};
-  if (In.File) {
-    auto [Start, Up] = findUnwinding(In.Index, At);
-    New.IsStub = !IsCall && wordJumpedThrough(At);
-    New.Up = New.IsStub ? Step::atEntry() : Up;
-    uint64_t Callee =
-        IsCall && In.hasProbes() ? calleeBefore(At + 1, In.Place) : 0;
-    if (!IsSure())
-      return nullptr;
-    New.Routine = arena::refOf(
-        findRoutine(*In.File, (Start ? Start : At) - In.Bias, /*Add=*/true));
-    if (!New.Routine)
-      return nullptr;
-    if (Callee)
-      New.Callee =
-          arena::refOf(findRoutine(*In.File, Callee - In.Bias, /*Add=*/true));
-  }
-  ++NumAddresses;
-  Address *Added = arena::addShared(New, Kind::Address);
-  Ref &First =
-      In.File ? arena::at<SampledRoutine>(New.Routine)->First : FirstGenerated;
-  First = First ? First : arena::refOf(Added);
-  return Added;
-}
-
-Ref binaryOf(const Address &A) {
-  const auto *In = arena::view().get<Routine>(A.Routine);
-  return In ? In->Binary : 0;
-}
-
-/// Where the linker has inlined functions with probes, only the address itself
-/// says which one it is in.
-Ref standInFor(Ref Frame) {
-  const Address &A = *arena::at<Address>(Frame);
-  const auto *File = arena::view().get<image::Binary>(binaryOf(A));
-  if (!File)
-    return FirstGenerated;
-  const auto *M = arena::view().get<Module>(File->Module);
-  return M && M->MayHaveInlinedProbes
-             ? Frame
-             : arena::at<SampledRoutine>(A.Routine)->First;
-}
+Ref Callers, Hits;
+uint64_t NumOthers, NumInPaths;
 
 Ref findCaller(const Caller &Wanted, bool Add, uint64_t &NumAdded) {
   return arena::refOf(findOrAdd<Caller>(
@@ -117,11 +48,22 @@ Hit *findHit(const Hit &Like, bool Add) {
       });
 }
 
+Hit *findWithin(const Stack &Frames, uint32_t NumKept, Hit Like, bool Add) {
+  for (uint32_t I = smaller(NumKept, Frames.depth()); --I;) {
+    Like.Caller = findCaller({.Address = Frames[I], .Outer = Like.Caller}, Add,
+                             NumOthers);
+    if (!Like.Caller)
+      return nullptr;
+  }
+  Like.Address = Frames[0];
+  return findHit(Like, Add);
+}
+
 } // namespace
 
 void reset() {
-  NumAddresses = NumOthers = NumInPaths = 0;
-  Routines = Addresses = Callers = Hits = FirstGenerated = 0;
+  NumOthers = NumInPaths = Callers = Hits = 0;
+  resetAddresses();
 }
 
 uint64_t bytesInPaths() {
@@ -135,101 +77,12 @@ void clear() {
     });
 }
 
-Routine *findRoutine(mappings::Binary &File, uint64_t Offset, bool Add) {
-  Ref In = arena::refOf(&File);
-  return findOrAdd<Routine>(
-      Routines, mixHash(Offset, In),
-      [&](const Routine &R) { return R.Offset == Offset && R.Binary == In; },
-      [&]() -> Routine * {
-        if (!Add)
-          return nullptr;
-        auto *New = arena::addShared<SampledRoutine>(
-            {{.Binary = In, .Offset = Offset}}, Kind::Routine);
-        File.NewestRoutine = arena::refOf(New);
-        return New;
-      });
-}
-
-/// A loop of recursion is left out, if it has no frame that the rest lacks.
-void Stack::add(Ref Frame) {
-  uint32_t Same = NumFrames;
-  while (Same && Frames[Same - 1] != Frame)
-    --Same;
-  if (Same && Same >= NumToLastNew) {
-    NumFrames = Same;
-    return;
-  }
-  Frames[NumFrames++] = Frame;
-  NumToLastNew = Same ? NumToLastNew : NumFrames;
-}
-
-Stack::Owner Stack::read(Snapshot Thread, uint64_t TimeNs, void (*CatchUp)()) {
-  const bool IsWanted = samplesStacks();
-  for (uint32_t Level = 0;
-       Level != (IsWanted ? ManySteps : FewSteps) && NumFrames != MostFrames;
-       ++Level) {
-    const bool IsCall = Level;
-    // A call may be its function's last instruction.
-    uint64_t At = Thread.address() - IsCall;
-    bool IsWrapper = IsCall && heap::isInWrapper(At);
-    if (!NumNeeded && !IsWrapper && isOwnLibrary() && ownCode().contains(At))
-      return Owner::Profiler;
-    const mappings::Loaded *Found =
-        mappings::hasChangedSince(At, TimeNs) ? nullptr : mappings::find(At);
-    if (!Found)
-      break;
-    const mappings::Loaded In = *Found;
-    auto IsSure = [&] {
-      bool IsThere = mappings::isStillThere(In);
-      CatchUp();
-      return IsThere && !mappings::hasChangedSince(At, TimeNs);
-    };
-    if (In.IsNew && !IsSure())
-      break;
-    Ref File = arena::refOf(In.File);
-    const Address *Known = findOrAdd<Address>(
-        Addresses, mixHash(At - In.Bias, File),
-        [&](const Address &A) {
-          return A.Offset == At - In.Bias && binaryOf(A) == File;
-        },
-        [&] {
-          return NumAddresses < MostAddresses ? describe(In, At, IsCall, IsSure)
-                                              : nullptr;
-        });
-    if (!Known)
-      break;
-    if ((!Known->IsStub || IsCall) && !IsWrapper) {
-      add(arena::refOf(Known));
-      NumNeeded = !NumNeeded && In.hasProbes() ? NumFrames : NumNeeded;
-    }
-    if (!Known->Up.isKnown()) {
-      How = Known->Up.isOutermost() ? End::Outermost : End::Opaque;
-      break;
-    }
-    if (IsWanted)
-      Thread.findFramePointer(
-          Known->Up, arena::at<Routine>(Known->Routine)->Offset + In.Bias,
-          In.Place);
-    if (!Thread.goUp(Known->Up) &&
-        !(IsWanted && Thread.address() && Thread.reach(Known->Up) &&
-          Thread.goUp(Known->Up))) {
-      How = Thread.address() ? End::Cut : End::Opaque;
-      break;
-    }
-  }
-  HasProbes = NumNeeded;
-  NumNeeded = NumNeeded ? NumNeeded : NumFrames;
-  return NumFrames ? Owner::Program : Owner::Unknown;
-}
-
-const Routine *Stack::routineAt(uint32_t Level) const {
-  return arena::at<Routine>(arena::at<Address>(Frames[Level])->Routine);
-}
-
-Ref Stack::findPath(uint32_t NumKept, bool Add) const {
+Ref findPath(const Stack &Frames, uint32_t NumKept, bool Add) {
+  const uint32_t NumNeeded = Frames.numNeeded();
   const uint32_t First = NumNeeded - smaller(NumNeeded, 2U);
   Ref Path = 0;
-  for (uint32_t I = smaller(NumNeeded + NumKept, NumFrames); I-- != First;) {
+  for (uint32_t I = smaller(NumNeeded + NumKept, Frames.depth());
+       I-- != First;) {
     Path =
         findCaller({.Address = I == First ? standInFor(Frames[I]) : Frames[I],
                     .Outer = Path},
@@ -240,29 +93,18 @@ Ref Stack::findPath(uint32_t NumKept, bool Add) const {
   return Path;
 }
 
-Hit *Stack::findWithin(uint32_t NumKept, Hit Like, bool Add) const {
-  for (uint32_t I = smaller(NumKept, NumFrames); --I;) {
-    Like.Caller = findCaller({.Address = Frames[I], .Outer = Like.Caller}, Add,
-                             NumOthers);
-    if (!Like.Caller)
-      return nullptr;
-  }
-  Like.Address = Frames[0];
-  return findHit(Like, Add);
-}
-
-Hit *Stack::find(Hit Like) const {
-  const uint64_t Room = FirstRoom + RoomForEach * NumAddresses;
+Hit *find(const Stack &Frames, Hit Like) {
+  const uint64_t Room = FirstRoom + RoomForEach * numAddresses();
   const struct {
     uint32_t NumCallers;
     uint64_t Limit;
   } Choices[] = {{16, Room / 2}, {3, Room}, {0, 4 * Room}};
   for (auto [NumCallers, Limit] : Choices)
-    if (Hit *Found =
-            findWithin(NumNeeded + NumCallers, Like, NumOthers < Limit))
+    if (Hit *Found = findWithin(Frames, Frames.numNeeded() + NumCallers, Like,
+                                NumOthers < Limit))
       return Found;
   Like.Node = Like.Slot = 0;
-  return findWithin(1, Like, /*Add=*/true);
+  return findWithin(Frames, 1, Like, /*Add=*/true);
 }
 
 Hit *findPlaceless(const Hit &Like) {

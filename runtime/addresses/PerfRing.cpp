@@ -4,7 +4,7 @@
 // right when a period changes, and shows where samples are missing.
 
 #include "addresses/PerfRing.h"
-#include "light/NodeTables.h"
+#include "light/Mode.h"
 #include "system/ProcFs.h"
 
 #include <sys/ioctl.h>

@@ -3,9 +3,10 @@
 // that name leads: to which module, and to which version of an ifunc.
 
 #include "addresses/RoutineNames.h"
-#include "addresses/Hits.h"
+#include "addresses/Stack.h"
 #include "arena/SearchTree.h"
 #include "keeper/Subject.h"
+#include "light/Mode.h"
 #include "measure/SymbolFile.h"
 #include "system/Buffer.h"
 #include "system/LoadedModule.h"
@@ -128,8 +129,13 @@ void nameRoutinesOf(mappings::Binary &Of) {
   bool HasIFuncs = false;
   if (M && M->IsInstrumented) {
     forEachBinding(File, [&](Slice Name, const Elf64_Rela &R) {
-      if (Routine *Word = hits::findRoutine(Of, R.r_offset, /*Add=*/false))
-        offerName(Word->Name, Name);
+      Routine *Word = hits::findRoutine(Of, R.r_offset, /*Add=*/false);
+      if (!Word)
+        return;
+      // A light sample seldom has the slot that would name its callee.
+      if (samplesStacks() && !Word->Name)
+        addImport(Name, M->Bias + R.r_offset);
+      offerName(Word->Name, Name);
     });
     forEachOwnIFunc(File, Of, [&](Routine &, Routine &) { HasIFuncs = true; });
   }

@@ -8,7 +8,7 @@
 
 #include "addresses/ThreadWatch.h"
 #include "keeper/Subject.h"
-#include "light/NodeTables.h"
+#include "light/Mode.h"
 #include "light/StackTime.h"
 #include "measure/Recording.h"
 #include "process/Options.h"
@@ -128,7 +128,7 @@ Hit *ThreadWatch::findHit(uint32_t Event, const PerfSample &Sample) {
     Like.Node = arena::refOf(Caller);
     Like.Slot = arena::refOf(Inside);
   }
-  return Frames.find(Like);
+  return hits::find(Frames, Like);
 }
 
 void ThreadWatch::addPlaceless(uint32_t Event, uint64_t Amount,

@@ -18,13 +18,6 @@ constexpr uint32_t MostPlaces = 1 << 17;
 /// The calling thread takes over the table that an earlier one left in \p T.
 void adoptNodeTable(Thread &T);
 
-/// Whether any code of the process is light. Its time is then placed by stacks.
-inline bool samplesStacks() {
-  // Relaxed: it stands alone, and is never cleared.
-  return __atomic_load_n(&arena::header().Features, __ATOMIC_RELAXED) &
-         file::SampledStacks;
-}
-
 } // namespace footfall::rt
 
 #endif

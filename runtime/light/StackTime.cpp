@@ -66,9 +66,9 @@ const Slot *confirm(const Slot *Call, const hits::Stack &Frames,
     const Symbol *Found = functionAt(Frames.routineAt(Level));
     if (!Found)
       continue;
-    // A private leaf has no symbol here, and its calls leave no note.
     const image::Routine *Entered =
         Level ? Frames.routineAt(Level - 1) : nullptr;
+    // A private leaf has no symbol here, and its calls leave no note.
     if (!Level || (!IsAsleep && Entered &&
                    Entered->Binary == Frames.routineAt(Level)->Binary))
       return nullptr;
@@ -95,10 +95,10 @@ Ref placeOf(const Thread &T, const hits::Stack &Frames, const Slot *Call) {
   const struct {
     uint32_t NumCallers;
     uint64_t Limit;
-  } Choices[] = {{hits::Stack::MostFrames, 75}, {3, 90}, {0, 100}};
+  } Choices[] = {{file::MostSampledFrames, 75}, {3, 90}, {0, 100}};
   for (auto [NumCallers, Limit] : Choices) {
     bool IsWhole = NumCallers >= Frames.depth() && Frames.end() != End::Cut;
-    Ref Path = Frames.findPath(NumCallers, Fullness < Limit);
+    Ref Path = hits::findPath(Frames, NumCallers, Fullness < Limit);
     if (Sample *Found =
             Path ? findSample(
                        Call ? arena::refOf(Call) : arena::refOf(T.Root),

@@ -8,7 +8,7 @@
 // charged in advance. One that has not is charged when the kernel next speaks.
 
 #include "measure/Ledger.h"
-#include "light/NodeTables.h"
+#include "light/Mode.h"
 #include "light/StackTime.h"
 #include "process/Options.h"
 #include "waits/Parts.h"
@@ -81,9 +81,11 @@ void Ledger::count(Look At, bool IsRunning) const {
 }
 
 void Ledger::addSampled(Look At, uint64_t Ns, bool IsSample) {
-  Ledger().charge(At, Ns, Use::Running);
+  // Running time needs no thread's ledger.
+  const Ledger Any;
+  Any.charge(At, Ns, Use::Running);
   if (IsSample)
-    Ledger().count(At, /*IsRunning=*/true);
+    Any.count(At, /*IsRunning=*/true);
 }
 
 void Ledger::run(Look At, uint64_t Ns) {

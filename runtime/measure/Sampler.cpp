@@ -20,7 +20,7 @@
 #include "addresses/AddressSampler.h"
 #include "arena/SearchTree.h"
 #include "keeper/Subject.h"
-#include "light/NodeTables.h"
+#include "light/Mode.h"
 #include "light/StackLooks.h"
 #include "measure/Recording.h"
 #include "waits/Activity.h"

@@ -2,7 +2,7 @@
 
 #include "measure/Watched.h"
 #include "keeper/Subject.h"
-#include "light/NodeTables.h"
+#include "light/Mode.h"
 #include "light/StackLooks.h"
 
 namespace footfall::rt {

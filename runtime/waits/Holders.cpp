@@ -10,7 +10,7 @@
 #include "waits/Holders.h"
 #include "arena/SearchTree.h"
 #include "keeper/Subject.h"
-#include "light/NodeTables.h"
+#include "light/Mode.h"
 #include "light/StackLooks.h"
 #include "waits/Locks.h"
 #include "waits/Owners.h"

@@ -57,6 +57,8 @@ public:
   void findFramePointer(const Step &How, uint64_t Start, Range Module);
 
 private:
+  static constexpr uint64_t LargestFrame = 1 << 20;
+
   void copyStack(uint64_t Size);
   uint64_t wordAt(uint64_t Address) const;
 

@@ -54,14 +54,11 @@ public:
     Own.reserve(Out.Contexts.capacity(), Out.Metrics.size());
     sumCallsToPromoted();
     sumRedirectedCalls();
-    const size_t FirstCall = Out.Calls.size();
     Nodes.forEachPlaced([&](const Node &N) {
       addCalls(N);
       addFlow(N);
     });
     addEntryFlows();
-    if (File.Run.IsLight)
-      noteUnknownCallers(FirstCall);
     for (const trace::Sample &S : File.Samples)
       if (S.Has == file::StackKind::None && File.Run.hasTime())
         addSample(S);
@@ -71,7 +68,7 @@ public:
   }
 
   /// \p Paths is from addStackPaths.
-  void addSamplesOnStacks(const DenseMap<trace::Id, Index> &Paths) {
+  void addSamplesOnStacks(const PathsOfSamples &Paths) {
     for (const trace::Sample &S : File.Samples)
       if (auto It = Paths.find(S.Self); It != Paths.end())
         addSample(S, It->second);
@@ -199,18 +196,6 @@ private:
       addFlow(Nodes.stateOf(N).Context, Code, Code.NumSites + I, Count);
   }
 
-  void noteUnknownCallers(size_t FirstCall) {
-    DenseMap<Index, uint64_t> Made;
-    for (const Call &C : drop_begin(Out.Calls, FirstCall))
-      Made[C.To] += C.Count;
-    Nodes.forEachPlaced([&](const Node &N) {
-      if (const Placement::State &S = Nodes.stateOf(N);
-          countsEntries(N) &&
-          Own.raw(S.Context, metric::Calls) > Made.lookup(S.Context))
-        Out.Functions[S.Code->Function].HasUnknownCallers = true;
-    });
-  }
-
   /// Once all the calls are known.
   void addEntryFlows() {
     auto [First, Bodies] = Nodes.bodies();
@@ -223,14 +208,14 @@ private:
     }
   }
 
-  /// \p OnStack is the step that its stack leads to, if that is known.
-  void addSample(const trace::Sample &S, Index OnStack = None) {
+  /// \p OnStack has the steps that its stack may lead to.
+  void addSample(const trace::Sample &S, ArrayRef<Index> OnStack = {}) {
     const Node *N = Nodes.findNode(S.Node);
     if (!Nodes.isPlaced(N))
       return;
     Index At =
-        OnStack == None ? Nodes.calleeAt(*N, S.Slot) : Steps[OnStack].Callee;
-    if (OnStack == None && Out.Contexts[At].Function == None &&
+        OnStack.empty() ? Nodes.calleeAt(*N, S.Slot) : Steps[OnStack[0]].Callee;
+    if (OnStack.empty() && Out.Contexts[At].Function == None &&
         (S.Has == file::StackKind::Unsampled ||
          S.Has == file::StackKind::Cut)) {
       At = Nodes.belowRoot(At, NotSampled);
@@ -250,11 +235,25 @@ private:
     }
     Owner.AsleepNs += AsleepNs;
     addToUnknownHolder(Nodes.rootOf(Where.Thread), Unknown);
-    if (OnStack == None && !Where.IsCoarse && !Nodes.stateOf(*N).IsShared)
+    if (OnStack.empty() && !Where.IsCoarse && !Nodes.stateOf(*N).IsShared)
       return addShare(At, Its);
-    SampledStep &Step = Steps[OnStack == None ? stepFor(S) : OnStack];
-    Step.Time += Its.Time;
-    append_range(Step.Locks, Its.Locks);
+    OnStack.empty() ? shareAmong(stepFor(S), Its) : shareAmong(OnStack, Its);
+  }
+
+  void shareAmong(ArrayRef<Index> Some, WaitReader::Share Left) {
+    for (; !Some.empty(); Some = Some.drop_front()) {
+      auto Take = [&](uint64_t &Amount) {
+        uint64_t Part = Amount / Some.size();
+        Amount -= Part;
+        return Part;
+      };
+      SampledStep &Step = Steps[Some.front()];
+      for (MetricId Of = 0; Of != Left.Time.size(); ++Of)
+        Step.Time.at(Of) += Take(Left.Time.at(Of));
+      for (LockUse &U : Left.Locks)
+        if (U.As != LockUse::Stuck || Some.size() == 1)
+          Step.Locks.emplace_back(U).Ns = Take(U.Ns);
+    }
   }
 
   void addShare(Index At, const WaitReader::Share &Its) {

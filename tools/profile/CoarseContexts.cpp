@@ -66,12 +66,18 @@ public:
             ArrayRef<double> Weights) override {
     // Lines under a filter need no more, and a function has many flows.
     constexpr size_t MostWithFlows = 64;
+    constexpr double Slight = 1e-9;
     Values &Self = G.Nodes[Node].Self;
     if (static_cast<int64_t>(Self.raw(metric::Calls)) < 0)
       Unarrived[G.Nodes[Node].Function] -=
           std::exchange(Self.at(metric::Calls), 0);
+    std::vector<double> OfCalls = Weights;
+    if (P.Functions[G.Nodes[Node].Function].HasUnknownCallers)
+      for (auto [Copy, Weight] : zip_equal(Copies, OfCalls))
+        Weight = hasProbedCaller(Copy) ? 0 : Weight + Slight;
     for (MetricId Of = 0; Of != Self.size(); ++Of)
-      split(Self.raw(Of), Copies, Weights,
+      split(Self.raw(Of), Copies,
+            Of == metric::Calls ? ArrayRef(OfCalls) : Weights,
             [&](Index Copy, uint64_t Part) { Own.at(Copy, Of) += Part; });
     for (const Flow &F : Flows[Node])
       split(F.Count, Copies, Weights.take_front(MostWithFlows),
@@ -151,18 +157,33 @@ private:
     });
   }
 
+  bool hasProbedCaller(Index Context) const {
+    Index Caller = P.Contexts[P.Contexts[Context].Parent].Function;
+    return Caller != None && P.Functions[Caller].IsInstrumented;
+  }
+
   /// A call that began before this set has no count to hold it below its
-  /// caller.
+  /// caller. Nor has a light callback, which may have no sample either.
   void joinOrphans() {
     std::vector<bool> IsEntered(G.Nodes.size());
     for (const Graph::Arc &A : G.Arcs)
       IsEntered[A.To] = true;
-    for (auto [Node, Source] : drop_begin(enumerate(Sources)))
-      if (const Context &C = P.Contexts[Source];
-          !C.IsCoarse && !IsEntered[Node] && G.Nodes[Node].Self.any() &&
-          G.Nodes[Node].Sightings.empty())
-        G.Arcs.push_back({NodeOf[C.Parent], static_cast<Index>(Node), 0, 0,
-                          C.Site, C.InlinedSite});
+    for (Index Node = Graph::Top + 1; Node != Sources.size(); ++Node) {
+      const Context &C = P.Contexts[Sources[Node]];
+      const Graph::Node &N = G.Nodes[Node];
+      if (!C.IsCoarse && !IsEntered[Node] && N.Self.any() &&
+          N.Sightings.empty())
+        G.Arcs.push_back({NodeOf[C.Parent], Node, 0, 0, C.Site, C.InlinedSite});
+      else if (C.IsCoarse && P.Functions[C.Function].HasUnknownCallers &&
+               N.Self[metric::Calls] &&
+               all_of(N.Sightings, [&](const Graph::Sighting &S) {
+                 return hasProbedCaller(S.Context);
+               }))
+        G.Arcs.push_back({.From = Graph::Top,
+                          .To = Node,
+                          .Weight = static_cast<double>(N.Self[metric::Calls]),
+                          .Caller = C.Parent});
+    }
   }
 
   template <typename Part>

@@ -20,7 +20,7 @@ struct SampledStep {
   Values Time;
   /// Their contexts are yet to be filled in.
   std::vector<LockUse> Locks;
-  /// The outer part of its path was not seen.
+  /// Some of its path was not seen.
   bool IsGuess = false;
 };
 

@@ -49,9 +49,13 @@ void dropDivertedCalls(Profile &P, const ValueTable &Own) {
 
   // The entries that no caller counted.
   std::map<std::tuple<Index, Position, Index>, uint64_t> Surplus;
-  for (auto [I, C] : enumerate(P.Contexts))
-    if (Entries(I) > Made[I])
-      Surplus[SiteOf(C)] += Entries(I) - Made[I];
+  for (auto [I, C] : enumerate(P.Contexts)) {
+    if (Entries(I) <= Made[I])
+      continue;
+    Surplus[SiteOf(C)] += Entries(I) - Made[I];
+    if (P.Sets[P.Threads[C.Thread].Set].Run.IsLight)
+      P.Functions[C.Function].HasUnknownCallers = true;
+  }
   std::map<Index, SmallVector<Call *, 1>> Overcounted;
   for (Call &C : P.Calls)
     if (Made[C.To] > Entries(C.To))

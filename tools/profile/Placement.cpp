@@ -122,13 +122,27 @@ void Placement::indexNodes() {
 }
 
 void Placement::indexBodies() {
-  DenseSet<const Body *> WithNodes;
-  for (const State &S : States)
-    WithNodes.insert(S.Code);
-  Light.emplace(Program, Units, WithNodes);
+  DenseMap<const Body *, uint64_t> Entries;
+  for (const Node &N : File.Nodes)
+    if (N.Kind == NodeKind::Function && stateOf(N).Code)
+      Entries[stateOf(N).Code] += N.Entries;
+  Light.emplace(Program, Units, std::move(Entries));
   for (const trace::Symbol &S : File.Symbols)
     if (Unit *U = unitOf(S.Unit); U && S.Module && S.Index < U->Bodies.size())
       Light->addStart(moduleFor(S.Module), S.Offset, U->Bodies[S.Index]);
+  for (const Node &N : File.Nodes)
+    for (const trace::Slot &S : File.slotsOf(N)) {
+      const Node *Caller = callerOf(N);
+      if (!Caller || !isCall(N, S.Number) || privateCallee(N, S.Number))
+        continue;
+      const Node *Child = childIn(N, S.Number);
+      if (const Body *Known = Child ? stateOf(*Child).Code : startOf(N))
+        Light->claim(*Known, S.Count);
+      else
+        Light->addCalls(*stateOf(*Caller).Code->InUnit, nameAt(N, S.Number),
+                        S.Count);
+    }
+  Light->resolveCalls();
 }
 
 /// Neighbouring nodes are of unrelated functions, each a miss in every cache.
@@ -339,20 +353,28 @@ Index Placement::targetOf(const Node &N) {
       Module);
 }
 
+/// The function whose call site \p N has, or stands for. Null if it is missing.
+const Node *Placement::callerOf(const Node &N) {
+  const Node *Caller = N.Kind == NodeKind::Target ? findNode(N.Parent) : &N;
+  return Caller && stateOf(*Caller).Code ? Caller : nullptr;
+}
+
+/// Null unless \p N is a Target at the start of a light function.
+Body *Placement::startOf(const Node &N) {
+  const trace::Symbol *Target =
+      N.Kind == NodeKind::Target ? findRecord(File.Symbols, N.Owner) : nullptr;
+  return Target ? Light->startingAt(moduleFor(Target->Module), Target->Offset)
+                : nullptr;
+}
+
 Body *Placement::lightCallee(const Node &N, uint32_t Number) {
-  if (!isCall(N, Number))
+  const Node *Caller = callerOf(N);
+  if (!Caller || !isCall(N, Number))
     return nullptr;
-  const Node *Caller = &N;
-  if (N.Kind == NodeKind::Target) {
-    const trace::Symbol *Target = findRecord(File.Symbols, N.Owner);
-    if (Body *Code = Target ? Light->startingAt(moduleFor(Target->Module),
-                                                Target->Offset)
-                            : nullptr)
-      return Code;
-    Caller = findNode(N.Parent);
-  }
-  const Body *From = stateOf(*Caller).Code;
-  return From ? Light->calledAs(*From->InUnit, nameAt(N, Number)) : nullptr;
+  Body *Known = startOf(N);
+  return Known ? Known
+               : Light->calledAs(*stateOf(*Caller).Code->InUnit,
+                                 nameAt(N, Number));
 }
 
 Body *Placement::bodyAt(const Node &N, uint32_t Number) {

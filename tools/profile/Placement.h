@@ -129,6 +129,8 @@ private:
   void readUnits();
   void indexNodes();
   void indexBodies();
+  const trace::Node *callerOf(const trace::Node &N);
+  Body *startOf(const trace::Node &N);
   Body *lightCallee(const trace::Node &N, uint32_t Number);
   Index joinedContext(Index Parent, Index Function, CallSite Site, Body *Code);
   void prefetchAfter(const trace::Node &N) const;

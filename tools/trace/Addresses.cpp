@@ -18,11 +18,10 @@ std::vector<const Address *> SampledAddresses::stackFrom(Id Frame) const {
 std::vector<const Address *> SampledAddresses::stackOf(Id Innermost,
                                                        Id Outer) const {
   // Damage could join callers in a circle.
-  constexpr size_t Deepest = 256;
   std::vector<const Address *> Stack;
   const Caller *Next = findRecord(Callers, Outer);
   for (const Address *At = findRecord(Addresses, Innermost);
-       At && Stack.size() != Deepest;) {
+       At && Stack.size() != file::MostSampledFrames;) {
     Stack.push_back(At);
     At = Next ? findRecord(Addresses, Next->Address) : nullptr;
     Next = Next ? findRecord(Callers, Next->Outer) : nullptr;

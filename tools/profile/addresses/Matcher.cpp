@@ -14,8 +14,6 @@ using namespace llvm;
 
 namespace footfall::profile {
 
-static constexpr unsigned MostTailCalls = 6;
-
 Matcher::Matcher(const Profile &P, const Catalog &Program,
                  const SampledStacks &All)
     : P(P), Program(Program), All(All),

@@ -104,7 +104,9 @@ private:
     constexpr double Little = 0.01;
     auto Ns = static_cast<double>(running(Context));
     if (!IsTime)
-      return Ns + Little * std::log2(2 + Own.raw(Context, metric::Calls));
+      return Ns + Little * std::log2(1 + Little * Little +
+                                     static_cast<double>(
+                                         Own.raw(Context, metric::Calls)));
     return std::max(Ns - static_cast<double>(SeenNs.lookup(Context)),
                     Little * Ns);
   }

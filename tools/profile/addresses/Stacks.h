@@ -12,6 +12,9 @@ namespace footfall::profile {
 
 using metadata::StubSuffix;
 
+/// That are looked for between two frames.
+constexpr unsigned MostTailCalls = 6;
+
 /// Where in the code an amount arose. Either part may be unknown.
 struct Point {
   CallSite Site;

@@ -3,13 +3,10 @@
 // shown as the one function that was called, as it is at other granularities.
 //
 // The stack lacks the functions that left by a tail call. The graph has them,
-// and the name that their caller called leads through them. Where a stack was
-// cut, its outer part is guessed: from the other stacks, or else from the
-// counts.
+// and the name that their caller called leads through them. Where several ways
+// fit, or a stack was cut, its time is shared among the ways by their counts.
 
 #include "profile/light/StackPaths.h"
-
-#include "llvm/ADT/MapVector.h"
 
 using namespace llvm;
 using footfall::file::NodeKind;
@@ -17,7 +14,10 @@ using footfall::file::NodeKind;
 namespace footfall::profile {
 namespace {
 
-constexpr size_t MostTailCalls = 6;
+/// The parts into which a guessed path's time is cut.
+constexpr unsigned NumGuesses = 16;
+/// Of arcs, in one search.
+constexpr unsigned MostVisits = 4096;
 
 /// A call from one context to another.
 struct Link {
@@ -30,9 +30,43 @@ struct Link {
 };
 using Chain = SmallVector<Link, 2>;
 
+/// One way that a stack may have taken.
+struct Choice {
+  Chain Links;
+  uint64_t Count;
+};
+using Choices = SmallVector<Choice, 1>;
+
+/// Makes a series of choices, each in proportion to its counts, from one number
+/// between 0 and 1.
+class Chooser {
+public:
+  explicit Chooser(double Phase) : Phase(Phase) {}
+
+  template <typename Item> const Item &among(ArrayRef<Item> All) {
+    HasGuessed |= All.size() > 1;
+    double Left = 0;
+    for (const Item &Each : All)
+      Left += static_cast<double>(Each.Count);
+    Left *= Phase;
+    for (; All.size() > 1 && Left >= static_cast<double>(All[0].Count);
+         All = All.drop_front())
+      Left -= static_cast<double>(All[0].Count);
+    Phase = Left / static_cast<double>(std::max<uint64_t>(All[0].Count, 1));
+    return All[0];
+  }
+
+  bool HasGuessed = false;
+
+private:
+  double Phase;
+};
+
 struct Arc : Link {
   uint64_t Count;
   bool IsTail;
+  /// Its callee has no node, and so is not known by its address.
+  bool IsToLeaf;
   /// Empty for an indirect call.
   StringRef Name;
 };
@@ -51,7 +85,8 @@ public:
 
   /// The first link is from the thread's root. \p Called is the context of the
   /// call that the innermost frames are known to be in, or None.
-  Chain follow(ArrayRef<Index> Frames, Index Root, Index Called) {
+  Chain follow(ArrayRef<Index> Frames, Index Root, Index Called,
+               Chooser &Pick) {
     Chain Path;
     const SampledFrame *Caller = nullptr;
     const Unit *Near = nullptr;
@@ -60,12 +95,16 @@ public:
       const SampledFrame &F = All.Frames[Number];
       Body *Code = bodyOf(F, Near);
       if (Code) {
-        append_range(Path, enterProbed(At, Caller, F, *Code));
+        append_range(Path,
+                     Pick.among<Choice>(enterProbed(At, Caller, *Code)).Links);
       } else if (Caller) {
         bool IsLast = none_of(Frames.drop_back(Depth), [&](Index Inner) {
           return bodyOf(All.Frames[Inner], nullptr);
         });
-        append_range(Path, enterOther(At, *Caller, F, IsLast ? Called : None));
+        append_range(Path,
+                     Pick.among<Choice>(
+                             enterOther(At, *Caller, F, IsLast ? Called : None))
+                         .Links);
       }
       At = Path.empty() ? Root : Path.back().To;
       Caller = Code ? &F : nullptr;
@@ -78,46 +117,28 @@ public:
     return bodyOf(All.Frames[Frame], nullptr);
   }
 
-  void noteSeen(ArrayRef<Link> Path, uint64_t Ns) {
-    for (const Link &L : Path)
-      waysInto(L).Ns += Ns;
-  }
-
-  /// The likeliest way from its thread's root to \p Context.
-  const Chain &guessWayTo(Index Context) {
-    auto [Known, IsNew] = Guesses.try_emplace(Context);
-    if (!IsNew)
-      return Known->second;
+  /// From its thread's root. Whole stacks are no guide, since they are those of
+  /// the shallow callers.
+  Chain guessWayTo(Index Context, Chooser &Pick) {
     Index Root = Nodes.rootOf(Out.Contexts[Context].Thread);
-    // Depth first, since the likeliest caller may lead round a cycle.
+    // Depth first, since a caller may lead round a cycle.
     DenseSet<Index> Visited{Context};
     Chain Up;
     for (Index At = Context; At != Root;) {
-      const Way *Best = nullptr;
-      for (const Way &W : make_second_range(Entering[At]))
-        if (!Visited.contains(W.From) &&
-            (!Best ||
-             std::tie(W.Ns, W.Count) > std::tie(Best->Ns, Best->Count)))
-          Best = &W;
-      if (!Best && !Entering[At].empty() && !Up.empty()) {
+      SmallVector<Arc> Open;
+      copy_if(Entering[At], std::back_inserter(Open),
+              [&](const Arc &A) { return !Visited.contains(A.From); });
+      if (Open.empty() && !Entering[At].empty() && !Up.empty()) {
         At = Up.pop_back_val().To;
         continue;
       }
-      Up.push_back(Best ? Link(*Best) : Link{Root, At});
+      Up.push_back(Open.empty() ? Link{Root, At} : Link(Pick.among<Arc>(Open)));
       Visited.insert(At = Up.back().From);
     }
-    return Known->second = Chain(Up.rbegin(), Up.rend());
+    return {Up.rbegin(), Up.rend()};
   }
 
 private:
-  struct Way : Link {
-    uint64_t Ns = 0, Count = 0;
-  };
-
-  Way &waysInto(const Link &L) {
-    return Entering[L.To].insert({L.key(), {L}}).first->second;
-  }
-
   void addArcs(const trace::Node &N) {
     if (N.Kind != NodeKind::Function && N.Kind != NodeKind::Target)
       return;
@@ -129,10 +150,11 @@ private:
       if (!Site || !S.Count || Nodes.functionAt(N, S.Number) == None)
         continue;
       Link L{Nodes.stateOf(N).Context, Nodes.calleeAt(N, S.Number), Site->At};
-      Leaving[L.From].push_back(
-          {L, S.Count, Site->IsTail,
-           Site->IsNamed ? Nodes.nameAt(N, S.Number) : ""});
-      waysInto(L).Count += S.Count;
+      const Body *Private = Nodes.privateCallee(N, S.Number);
+      const Arc New{L, S.Count, Site->IsTail, Private && !Private->NumSites,
+                    Site->IsNamed ? Nodes.nameAt(N, S.Number) : ""};
+      Leaving[L.From].push_back(New);
+      Entering[L.To].push_back(New);
     }
   }
 
@@ -185,26 +207,37 @@ private:
     return Some;
   }
 
-  /// The shortest that starts with one of \p First, goes on by tail calls, and
-  /// ends in a context that \p Fits. Of those it is the most often taken.
-  Chain search(ArrayRef<const Arc *> First, function_ref<bool(Index)> Fits) {
-    std::vector<Chain> Open;
+  /// Those that start with one of \p First, go on by tail calls, and end in an
+  /// arc that \p Fits. Of two through the same contexts, one is kept.
+  Choices search(ArrayRef<const Arc *> First,
+                 function_ref<bool(const Arc &)> Fits) {
+    Choices Found;
+    Chain Path;
+    unsigned Visits = 0;
+    auto Extend = [&](auto &Self, const Arc &A, uint64_t Count) -> void {
+      auto Repeats = [&](const Link &L) { return L.To == A.To; };
+      if (++Visits > MostVisits || any_of(Path, Repeats))
+        return;
+      Path.push_back(A);
+      Count = std::min(Count, A.Count);
+      if (Fits(A)) {
+        Chain Way = withSureSite(Path, First);
+        Choice *Same = find_if(Found, [&](const Choice &C) {
+          return std::ranges::equal(C.Links, Way, {}, &Link::To, &Link::To);
+        });
+        (Same == Found.end() ? Found.emplace_back(Choice{Way, 0}) : *Same)
+            .Count += Count;
+      } else if (auto It = Leaving.find(A.To);
+                 It != Leaving.end() && Path.size() <= MostTailCalls) {
+        for (const Arc &Next : It->second)
+          if (Next.IsTail)
+            Self(Self, Next, Count);
+      }
+      Path.pop_back();
+    };
     for (const Arc *A : First)
-      Open.push_back({*A});
-    DenseSet<Index> Visited;
-    for (size_t Next = 0; Next != Open.size(); ++Next) {
-      Index At = Open[Next].back().To;
-      if (Fits(At))
-        return Open[Next];
-      auto It = Leaving.find(At);
-      if (It == Leaving.end() || Open[Next].size() > MostTailCalls ||
-          !Visited.insert(At).second)
-        continue;
-      for (const Arc &A : It->second)
-        if (A.IsTail)
-          Open.emplace_back(Chain(Open[Next])).push_back(A);
-    }
-    return {};
+      Extend(Extend, *A, UINT64_MAX);
+    return Found;
   }
 
   /// Without the caller's line, time goes to none of the sites that it could
@@ -223,59 +256,57 @@ private:
     return Found;
   }
 
-  Chain enterProbed(Index From, const SampledFrame *Caller,
-                    const SampledFrame &Entered, Body &Code) {
+  static Choices only(Link Sure) { return {{{Sure}, 1}}; }
+
+  Choices enterProbed(Index From, const SampledFrame *Caller, Body &Code) {
     Index To = Nodes.coarseContext(Out.Contexts[From].Thread, Code);
     if (!Caller)
-      return {{From, To}};
+      return only({From, To});
     auto [Known, IsNew] = Chains.try_emplace({From, Caller, To});
     if (!IsNew)
       return Known->second;
     bool IsSure = false;
     SmallVector<const Arc *> First = arcsAt(From, *Caller, IsSure);
-    Chain Found = search(First, [&](Index At) { return At == To; });
-    // It may be a private leaf, of a name that several units have.
+    Choices Found = search(First, [&](const Arc &A) { return A.To == To; });
+    // Several units may have a leaf of that name.
     if (Found.empty())
-      Found = search(First, [&](Index At) {
-        return functionOf(At).IsInstrumented &&
-               functionOf(At).Symbol == Entered.Symbol;
+      Found = search(First, [&](const Arc &A) {
+        return A.IsToLeaf && functionOf(A.To).Symbol == functionOf(To).Symbol;
       });
-    // The call was counted in an earlier set, or has come through code without
-    // probes.
-    if (Found.empty())
-      return Known->second = {{From, To, Caller->At.Site}};
-    return Known->second = withSureSite(Found, First);
+    // Or the call was counted in an earlier set, or has come through code
+    // without probes.
+    return Known->second =
+               Found.empty() ? only({From, To, Caller->At.Site}) : Found;
   }
 
-  Chain enterOther(Index From, const SampledFrame &Caller,
-                   const SampledFrame &Entered, Index Called) {
+  Choices enterOther(Index From, const SampledFrame &Caller,
+                     const SampledFrame &Entered, Index Called) {
     if (Called != None && functionOf(Called).IsInstrumented)
       Called = None;
+    if (Called != None && Out.Contexts[Called].Parent == From)
+      return only(
+          {From,
+           Called,
+           {Out.Contexts[Called].Site, Out.Contexts[Called].InlinedSite}});
     bool IsSure = false;
     SmallVector<const Arc *> First = arcsAt(From, Caller, IsSure);
-    if (Called != None) {
-      if (Out.Contexts[Called].Parent == From)
-        return {
-            {From,
-             Called,
-             {Out.Contexts[Called].Site, Out.Contexts[Called].InlinedSite}}};
-      if (Chain Found = search(First, [&](Index At) { return At == Called; });
-          !Found.empty())
-        return Found;
-    }
+    Choices Found = search(First, [&](const Arc &A) { return A.To == Called; });
     SmallVector<Index> Targets = All.targetsFor(Entered, Out, Program);
-    Chain Found = search(First, [&](Index At) {
-      return is_contained(Targets, Out.Contexts[At].Function);
-    });
+    if (Found.empty())
+      Found = search(First, [&](const Arc &A) {
+        return is_contained(Targets, Out.Contexts[A.To].Function);
+      });
     // A stripped file's private leaves have no names. Nor need the code that a
     // library's function jumps to.
     bool MayBeLeaf = Entered.Symbol.empty() && Entered.Binary == Caller.Binary;
-    if (Found.empty() && IsSure)
-      Found = search(First, [&](Index At) {
-        return !functionOf(At).IsInstrumented && !MayBeLeaf;
+    if (Found.empty() && MayBeLeaf)
+      Found = search(First, std::mem_fn(&Arc::IsToLeaf));
+    else if (Found.empty() && IsSure)
+      Found = search(First, [&](const Arc &A) {
+        return !functionOf(A.To).IsInstrumented;
       });
     if (!Found.empty())
-      return withSureSite(Found, First);
+      return Found;
 
     std::string Name = !Caller.Callee.empty() && !Nodes.lightBodies().named(
                                                      functionOf(From).Module,
@@ -286,19 +317,17 @@ private:
                                                  : addressNameOf(Entered, Out);
     Index Function = Program.addTarget(Name, None);
     Out.Functions[Function].HasUncountedCalls = true;
-    return {{From, Nodes.leafBelow(From, Function, Caller.At.Site),
-             Caller.At.Site}};
+    return only({From, Nodes.leafBelow(From, Function, Caller.At.Site),
+                 Caller.At.Site});
   }
 
   Placement &Nodes;
   Catalog &Program;
   Profile &Out;
   const SampledStacks &All;
-  /// By context. The arcs are the most often taken first.
-  DenseMap<Index, std::vector<Arc>> Leaving;
-  std::map<Index, MapVector<decltype(Link().key()), Way>> Entering;
-  std::map<Index, Chain> Guesses;
-  std::map<std::tuple<Index, const SampledFrame *, Index>, Chain> Chains;
+  /// By context. The arcs that leave are the most often taken first.
+  DenseMap<Index, std::vector<Arc>> Leaving, Entering;
+  std::map<std::tuple<Index, const SampledFrame *, Index>, Choices> Chains;
 };
 
 /// Makes each step once. Recursion folds back as it does in the runtime's tree:
@@ -348,17 +377,13 @@ private:
 
 } // namespace
 
-DenseMap<trace::Id, Index> addStackPaths(Placement &Nodes, Catalog &Program,
-                                         Profile &Out, const SampledStacks &All,
-                                         const SampledStacks::Paths &Stacks,
-                                         std::vector<SampledStep> &Steps) {
+PathsOfSamples addStackPaths(Placement &Nodes, Catalog &Program, Profile &Out,
+                             const SampledStacks &All,
+                             const SampledStacks::Paths &Stacks,
+                             std::vector<SampledStep> &Steps) {
   PathFinder Finder(Nodes, Program, Out, All);
-  struct Found {
-    trace::Id Sample;
-    Chain Path;
-    bool IsCut, LacksCallers;
-  };
-  std::vector<Found> Paths;
+  StepMaker Maker(Out, Steps);
+  PathsOfSamples Result;
   for (const trace::Sample &S : Nodes.file().Samples) {
     auto It = Stacks.find(S.Self);
     const trace::Node *N = Nodes.findNode(S.Node);
@@ -366,25 +391,22 @@ DenseMap<trace::Id, Index> addStackPaths(Placement &Nodes, Catalog &Program,
       continue;
     Index Called = Nodes.calleeAt(*N, S.Slot),
           Root = Nodes.rootOf(Out.Contexts[Called].Thread);
-    bool IsCut = S.Has == file::StackKind::Cut;
-    Paths.push_back(
-        {S.Self,
-         Finder.follow(It->second, Root, Called == Root ? None : Called), IsCut,
-         IsCut && Finder.hasProbes(It->second.back())});
-    ArrayRef<Link> Path = Paths.back().Path;
-    Finder.noteSeen(Path.drop_front(IsCut && !Path.empty()),
-                    S.RunningNs + S.WaitingNs);
-  }
-
-  StepMaker Maker(Out, Steps);
-  DenseMap<trace::Id, Index> Result;
-  for (auto &[Sample, Path, IsCut, LacksCallers] : Paths) {
-    if (LacksCallers) {
-      const Chain &Way = Finder.guessWayTo(Path.front().To);
-      IsCut = Way.size() > 1;
-      Path.insert(Path.erase(Path.begin()), Way.begin(), Way.end());
+    SmallVector<Index, 1> &Ends = Result[S.Self];
+    for (bool IsGuess = true; IsGuess && Ends.size() != NumGuesses;) {
+      Chooser Pick((static_cast<double>(Ends.size()) + 0.5) / NumGuesses);
+      Chain Path =
+          Finder.follow(It->second, Root, Called == Root ? None : Called, Pick);
+      if (Path.empty())
+        break;
+      bool IsCut = S.Has == file::StackKind::Cut;
+      if (IsCut && Finder.hasProbes(It->second.back())) {
+        const Chain Way = Finder.guessWayTo(Path.front().To, Pick);
+        IsCut = Way.size() > 1;
+        Path.insert(Path.erase(Path.begin()), Way.begin(), Way.end());
+      }
+      IsGuess = Pick.HasGuessed;
+      Ends.push_back(Maker.add(Path, IsCut || IsGuess));
     }
-    Result[Sample] = Maker.add(Path, IsCut);
   }
   return Result;
 }

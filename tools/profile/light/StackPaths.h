@@ -9,13 +9,15 @@
 
 namespace footfall::profile {
 
-/// Returns the last step of each sample's path, which it adds to \p Steps. A
-/// sample that has no function with probes on its stack gets None, and one that
-/// is in the profiler is left out.
-llvm::DenseMap<trace::Id, Index>
-addStackPaths(Placement &Nodes, Catalog &Program, Profile &Out,
-              const SampledStacks &All, const SampledStacks::Paths &Stacks,
-              std::vector<SampledStep> &Steps);
+/// By sample: the last steps of the paths that share its time equally. There is
+/// one unless it is a guess, and none if its stack has no function with probes.
+using PathsOfSamples = llvm::DenseMap<trace::Id, llvm::SmallVector<Index, 1>>;
+
+/// Adds the paths to \p Steps. A sample in the profiler is left out.
+PathsOfSamples addStackPaths(Placement &Nodes, Catalog &Program, Profile &Out,
+                             const SampledStacks &All,
+                             const SampledStacks::Paths &Stacks,
+                             std::vector<SampledStep> &Steps);
 
 } // namespace footfall::profile
 

@@ -70,7 +70,7 @@ std::vector<std::string> describeSampling(const Profile &P) {
            (!P.has(metric::Time) ? "Paths are estimated from those."
             : P.HasSampledPaths
                 ? "Time is on sampled paths, whose counts are estimates."
-                : "Some stacks were cut short, so paths and totals are "
+                : "Samples did not show every path, so paths and totals are "
                   "estimates."));
     if (S.Run.IsLight && HasUnsampled)
       Note(Twine(profile::NotSampled) + " is time with no stack: " +

@@ -98,6 +98,9 @@ enum class Record : uint8_t {
   Last = HeapHistory,
 };
 
+/// Of one stack, once its loops of recursion are left out.
+constexpr uint32_t MostSampledFrames = 256;
+
 /// What a sample knows of its thread's stack.
 enum class StackKind : uint8_t {
   None = 0,
