@@ -101,6 +101,8 @@ public:
       Result.File = tidy(Shared.declarationFile(Die));
       Result.Line = Shared.number(Die, DW_AT_decl_line);
       Result.Entry = Entries == Unit ? Die.getOffset() : 0;
+      Result.IsBasedOnFrame = toBlock(Die.find(DW_AT_frame_base)) ==
+                              ArrayRef<uint8_t>{DW_OP_call_frame_cfa};
     }
     Result.Body = bodyOf(Entry);
     if (uint32_t First = Result.File.empty() ? locationOf(Entry) : 0) {

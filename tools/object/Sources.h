@@ -22,6 +22,8 @@ struct Origin {
   uint32_t Line = 0;
   /// The offset of its entry in .debug_info, or zero.
   uint32_t Entry = 0;
+  /// Its variables are placed from the canonical frame address.
+  bool IsBasedOnFrame = false;
   /// Where a debugger would stop in it, after the prologue; or zero.
   Address Body = 0;
 };

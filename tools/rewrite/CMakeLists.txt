@@ -9,10 +9,12 @@ add_layer(rewrite
     analyse/CallSites.cpp
     analyse/Callees.cpp
     analyse/CheckFunctions.cpp
+    analyse/Doubts.cpp
     analyse/Events.cpp
     analyse/FindBlocks.cpp
     analyse/FindParts.cpp
     analyse/FlowGraph.cpp
+    analyse/Gaps.cpp
     analyse/HookableFunctions.cpp
     analyse/JoinParts.cpp
     analyse/Liveness.cpp
@@ -21,10 +23,12 @@ add_layer(rewrite
     analyse/Patches.cpp
     analyse/PublicFunctions.cpp
     analyse/Shortcuts.cpp
+    analyse/StackArguments.cpp
     analyse/StackCopies.cpp
     decode/Cycles.cpp
     decode/Instruction.cpp
     decode/Spelling.cpp
+    decode/StackUse.cpp
     describe/Costs.cpp
     describe/DebugEntries.cpp
     describe/Identities.cpp

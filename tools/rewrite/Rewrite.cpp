@@ -115,6 +115,7 @@ Expected<Outcome> instrument(StringRef Input, StringRef Path,
     if (Opts.CountBlocks)
       planEdges(M, Plans.back());
   }
+  planGaps(M, Plans);
   if (Opts.Timeline)
     planEvents(Plans, Opts.UntimedBelow);
   else if (!Opts.CountBlocks)

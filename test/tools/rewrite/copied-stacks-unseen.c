@@ -1,5 +1,6 @@
-// A stack that is copied in a way that the rewriter cannot see loses its paths.
-// The calls are still exact, and the profile says that it is incomplete.
+// Frames without a gap lose their paths if they are copied in a way that the
+// rewriter cannot see. The calls are still exact, and the profile says that it
+// is incomplete. A function that reads its return address has no gap.
 //
 // RUN: %program gcc
 // EXPECT: complete false
@@ -12,6 +13,7 @@ enum { SIZE = 1 << 15 };
 static _Alignas(16) char stack[SIZE], saved[2][SIZE];
 static ucontext_t home, fibers[2];
 volatile int sink;
+void *volatile caller;
 
 static void copy(volatile char *to, const char *from) {
   for (int i = 0; i < SIZE; i++)
@@ -21,12 +23,12 @@ static void copy(volatile char *to, const char *from) {
 __attribute__((noinline)) void step(void) { sink++; }
 
 void left(void) {
-  for (;; step())
+  for (caller = __builtin_return_address(0);; step())
     swapcontext(&fibers[0], &home);
 }
 
 void right(void) {
-  for (;; step())
+  for (caller = __builtin_return_address(0);; step())
     swapcontext(&fibers[1], &home);
 }
 

@@ -151,6 +151,9 @@ private:
         B.Next = BlockAt(Last.end());
       if (F.holdsTargetOf(Last))
         B.Taken = BlockAt(Last.Target);
+      const bool Jumps = Last.Kind != Flow::Next && Last.Kind != Flow::Stop;
+      F.CanReturn |=
+          F.runsOff(B) || (Jumps && !Last.isCall() && B.Taken == None);
     }
   }
 

@@ -36,7 +36,7 @@ public:
     estimateFrequencies();
     for (const Block &B : F.Blocks) {
       FirstVertex.push_back(NumVertices);
-      NumVertices += 2 + count_if(codeOf(B).drop_back(),
+      NumVertices += 2 + count_if(F.codeOf(B).drop_back(),
                                   std::mem_fn(&Instruction::isCall));
     }
     addEdge(Outside, FirstVertex[0], EdgeKind::Jump, 0).Source =
@@ -63,10 +63,6 @@ private:
     Out.Edges.push_back(
         {Outside, Outside, EdgeKind::Code, EdgeSource::Counter, At});
     Out.Counters.push_back({At, Counter::InLibrary});
-  }
-
-  ArrayRef<Instruction> codeOf(const Block &B) const {
-    return ArrayRef(F.Code).slice(B.First, B.End - B.First);
   }
 
   void estimateFrequencies() {

@@ -11,6 +11,7 @@
 
 #include "rewrite/analyse/Liveness.h"
 #include "rewrite/analyse/Callees.h"
+#include "rewrite/analyse/Doubts.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -19,14 +20,14 @@ using namespace llvm;
 namespace footfall::rewrite {
 namespace {
 
-constexpr RegisterSet Followed = setOf(R10) | setOf(R11);
 constexpr RegisterSet Assumed = AllRegisters & ~Followed;
 
 class Solver {
 public:
   /// With \p OnlyCertain, it finds what the function is seen to read.
   Solver(const Module &M, const Function &F, bool OnlyCertain)
-      : M(M), F(F), Doubtful(OnlyCertain ? 0 : F.Changes & Followed),
+      : M(M), F(F),
+        Doubts(OnlyCertain ? ArrayRef<Doubt>() : ArrayRef(F.Doubts)),
         AtExit(OnlyCertain ? 0 : Assumed | F.Output) {
     for (const Block &B : F.Blocks)
       if (B.IsInTable)
@@ -39,12 +40,12 @@ public:
     RegisterSet Live = 0;
     for (Index Next : {B.Next, B.Taken})
       Live |= Next == None ? 0 : F.Blocks[Next].LiveIn;
-    const Instruction &Last = F.Code[B.End - 1];
-    // It runs on into whatever follows the function.
-    if (B.Next == None && Last.fallsThrough() && !Last.isCall())
-      Live |= AtExit | Doubtful | (AtExit ? AllFlags : 0);
+    if (F.runsOff(B))
+      Live |= AtExit ? AtExit | (F.Changes & Followed) | AllFlags : 0;
     for (Index I = B.End; I-- != B.First;) {
-      RegisterSet After = std::exchange(Live, before(F.Code[I], Live));
+      const Doubt D = Doubts.empty() ? Doubt() : Doubts[I];
+      const RegisterSet After = Live & ~RegisterSet{D.UnsetAfter};
+      Live = before(F.Code[I], After, D.MayPass) & ~RegisterSet{D.UnsetBefore};
       Visit(I, Live, After);
     }
     return Live;
@@ -65,10 +66,11 @@ public:
   RegisterSet inTables() const { return InTables; }
 
 private:
-  RegisterSet acrossCall(const Instruction &I, RegisterSet After) const {
+  RegisterSet acrossCall(const Instruction &I, RegisterSet After,
+                         RegisterSet Doubtful) const {
     After &= AllRegisters;
     if (const Function *Known = M.destinationOf(I); Known && Known->isMoved())
-      return After | Assumed | Known->Input;
+      return (Known->CanReturn ? After : 0) | Assumed | Known->Input;
     bool IsDirect = I.TargetUse == Use::Goes;
     // Code that stays may take a static chain that this function only passes
     // on.
@@ -78,19 +80,20 @@ private:
            I.Reads;
   }
 
-  RegisterSet before(const Instruction &I, RegisterSet After) const {
+  RegisterSet before(const Instruction &I, RegisterSet After,
+                     RegisterSet Doubtful) const {
     switch (I.Kind) {
     case Flow::Call:
     case Flow::IndirectCall:
-      return acrossCall(I, After);
+      return acrossCall(I, After, Doubtful);
     case Flow::Return:
       return AtExit;
     case Flow::IndirectJump:
-      return acrossCall(I, AtExit) | InTables;
+      return acrossCall(I, AtExit, Doubtful) | InTables;
     case Flow::Jump:
     case Flow::Branch:
       if (!F.holdsTargetOf(I))
-        After |= acrossCall(I, AtExit);
+        After |= acrossCall(I, AtExit, Doubtful);
       [[fallthrough]];
     case Flow::Next:
     case Flow::Stop:
@@ -101,8 +104,9 @@ private:
 
   const Module &M;
   const Function &F;
-  /// What an unknown callee may have been given, and what a return needs.
-  const RegisterSet Doubtful, AtExit;
+  ArrayRef<Doubt> Doubts;
+  /// What a return needs.
+  const RegisterSet AtExit;
   RegisterSet InTables = 0;
 };
 
@@ -163,16 +167,29 @@ bool keepsValuesAcrossPointers(const Module &M, const Function &F) {
   return Keeps;
 }
 
-void findOutputs(Module &M) {
-  bool AnyMayBeKnown = any_of(M.Functions, [&](const Function &F) {
-    return keepsValuesAcrossPointers(M, F);
-  });
+/// It runs on the blocks that findInputs solved.
+void addDoubts(Module &M, bool AnyMayBeKnown) {
+  findDestroyed(M);
+  for (Function *F : movedFunctions(M)) {
+    F->Doubts = findDoubts(M, *F);
+    // A callee may return something there.
+    Solver Solved(M, *F, /*OnlyCertain=*/true);
+    for (const Block &B : F->Blocks)
+      Solved.walk(B, [&](Index I, RegisterSet Before, RegisterSet After) {
+        F->Doubts[I].UnsetBefore &= AnyMayBeKnown ? 0 : ~Before;
+        F->Doubts[I].UnsetAfter &= AnyMayBeKnown ? 0 : ~After;
+      });
+  }
+}
+
+void findOutputs(Module &M, bool AnyMayBeKnown) {
   for (Function &F : M.Functions) {
     // A function that saves a register takes it as input. An unknown caller can
     // also count on one that a leaf never touches.
-    F.Output |= F.Input | (F.IsPublic && (!F.HasCalls || AnyMayBeKnown)
-                               ? Followed & ~F.Changes
-                               : 0);
+    F.Output |=
+        F.Input | (F.IsPublic && (!F.HasCalls || AnyMayBeKnown)
+                       ? Followed & ~(AnyMayBeKnown ? F.Changes : F.Destroys)
+                       : 0);
     if (!F.isMoved())
       forEachMovedCallee(
           M, F, [](Index, Function &Callee) { Callee.Output = Followed; });
@@ -182,7 +199,9 @@ void findOutputs(Module &M) {
     Solver(M, F, /*OnlyCertain=*/false).solve(F.Blocks);
     std::vector<RegisterSet> After = livenessIn(M, F).After;
     forEachMovedCallee(M, F, [&](Index I, Function &Callee) {
-      RegisterSet Needed = F.Code[I].isCall() ? After[I] & Followed : F.Output;
+      RegisterSet Needed = !Callee.CanReturn    ? 0
+                           : F.Code[I].isCall() ? After[I] & Followed
+                                                : F.Output;
       if (Needed & ~std::exchange(Callee.Output, Callee.Output | Needed))
         Pending.insert(&Callee);
     });
@@ -193,7 +212,11 @@ void findOutputs(Module &M) {
 
 void findLiveness(Module &M) {
   findInputs(M);
-  findOutputs(M);
+  const bool AnyMayBeKnown = any_of(M.Functions, [&](const Function &F) {
+    return keepsValuesAcrossPointers(M, F);
+  });
+  addDoubts(M, AnyMayBeKnown);
+  findOutputs(M, AnyMayBeKnown);
 }
 
 Liveness livenessIn(const Module &M, const Function &F) {

@@ -40,6 +40,14 @@ struct Block {
   RegisterSet LiveIn = 0;
 };
 
+/// Of %r10 and %r11, at one instruction. See Doubts.cpp.
+struct Doubt {
+  /// What unknown code that it leads to may be given.
+  uint16_t MayPass = 0;
+  /// What a call has destroyed, and nothing is seen to read.
+  uint16_t UnsetBefore = 0, UnsetAfter = 0;
+};
+
 constexpr uint64_t PatchSize = 5;
 
 /// A jump that overwrites old code.
@@ -81,7 +89,7 @@ struct Function {
   std::vector<Block> Blocks;
   /// Instructions that another function may jump to, as __builtin_longjmp does.
   llvm::SmallVector<Index, 0> Labels;
-  bool HasCalls = false, HasTables = false;
+  bool HasCalls = false, HasTables = false, CanReturn = false;
   /// It keeps data below the stack pointer.
   bool UsesRedZone = false;
 
@@ -94,13 +102,25 @@ struct Function {
   RegisterSet Changes = 0;
   /// Those of %r10 and %r11 that it takes, and that its callers need after it.
   RegisterSet Input = 0, Output = 0;
+  /// Those of the two that a call to it may overwrite.
+  RegisterSet Destroys = 0;
+  /// By instruction.
+  std::vector<Doubt> Doubts;
 
   Address entry() const { return Parts.front().Begin; }
   llvm::StringRef symbol() const { return Parts.front().Symbol; }
   bool isMoved() const { return Is == Fate::Moved; }
   void refuse(const llvm::Twine &Why);
 
+  llvm::ArrayRef<Instruction> codeOf(const Block &B) const {
+    return llvm::ArrayRef(Code).slice(B.First, B.End - B.First);
+  }
   bool hasIndirectJump() const;
+  /// Whether the block goes on into whatever follows the function.
+  bool runsOff(const Block &B) const {
+    const Instruction &Last = Code[B.End - 1];
+    return B.Next == None && Last.fallsThrough() && !Last.isCall();
+  }
   const Part *partAt(Address At) const;
   /// None unless one starts there.
   Index instructionAt(Address At) const;

@@ -15,6 +15,19 @@ namespace footfall::rewrite {
 
 using abi::Stamp;
 
+/// Two words that a frame gets just below its return address, so that the stack
+/// stays aligned. The upper one holds the function's node across calls.
+enum class Gap : uint8_t {
+  None,
+  Plain,
+  /// The lower has a copy, for whoever walks along frame pointers.
+  WithReturnAddress,
+  /// A jump through a table may lead to old code, which takes the lower for its
+  /// return address. That leads to code which closes the gap.
+  WithWayOut,
+};
+constexpr int32_t GapSize = 16;
+
 struct CallSite {
   Index Instruction;
   Callee To;
@@ -63,7 +76,9 @@ struct Plan {
   /// In the order of the code. Empty if it has none.
   std::vector<Stretch> Shortcut;
   bool HasTimeline = false;
+  Gap InFrame = Gap::None;
 
+  bool hasGap() const { return InFrame != Gap::None; }
   /// Null unless the instruction is one.
   const CallSite *siteAt(Index Instruction) const;
 };
@@ -78,6 +93,9 @@ Plan planCalls(const Module &M, const Function &F);
 /// Builds the flow graph and picks its counters. A function that would need too
 /// many gets neither.
 void planEdges(const Module &M, Plan &Out);
+
+/// Gives one to each function that cannot notice it.
+void planGaps(const Module &M, llvm::MutableArrayRef<Plan> Plans);
 
 /// Only for plans that count nothing but calls.
 void planShortcuts(const Module &M, llvm::MutableArrayRef<Plan> Plans);

@@ -7,6 +7,7 @@
 // spares its callers the jump through its old entry.
 
 #include "rewrite/analyse/Plan.h"
+#include "rewrite/decode/StackUse.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"

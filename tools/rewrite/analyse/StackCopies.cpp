@@ -2,6 +2,7 @@
 // stack, so only a module that can also switch pays for announcing its copies.
 
 #include "rewrite/analyse/StackCopies.h"
+#include "rewrite/decode/StackUse.h"
 
 using namespace llvm;
 

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_REWRITE_DECODE_DECODED_H
 #define FOOTFALL_REWRITE_DECODE_DECODED_H
 
-#include "llvm/ADT/StringRef.h"
+#include "rewrite/decode/Instruction.h"
 
 #include <Zydis/Zydis.h>
 
@@ -25,6 +25,16 @@ struct Decoded : ZydisDecodedInstruction {
                                                    Operands, operand_count));
   }
 };
+
+inline Register registerOf(ZydisRegister R) {
+  if (R == ZYDIS_REGISTER_RIP)
+    return Rip;
+  ZydisRegister Whole =
+      ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, R);
+  return Whole >= ZYDIS_REGISTER_RAX && Whole <= ZYDIS_REGISTER_R15
+             ? static_cast<Register>(Whole - ZYDIS_REGISTER_RAX)
+             : NoRegister;
+}
 
 } // namespace footfall::rewrite
 

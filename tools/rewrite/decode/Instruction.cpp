@@ -11,16 +11,6 @@ using namespace llvm;
 namespace footfall::rewrite {
 namespace {
 
-Register registerOf(ZydisRegister R) {
-  if (R == ZYDIS_REGISTER_RIP)
-    return Rip;
-  ZydisRegister Whole =
-      ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, R);
-  return Whole >= ZYDIS_REGISTER_RAX && Whole <= ZYDIS_REGISTER_R15
-             ? static_cast<Register>(Whole - ZYDIS_REGISTER_RAX)
-             : NoRegister;
-}
-
 RegisterSet flagsIn(ZydisAccessedFlagsMask Mask) {
   return ((Mask & ZYDIS_CPUFLAG_CF) ? CarryFlag : 0) |
          ((Mask & ZYDIS_CPUFLAG_PF) ? ParityFlag : 0) |
@@ -218,27 +208,6 @@ std::optional<Operand> wordReadBy(StringRef Bytes) {
         O.mem.index == ZYDIS_REGISTER_NONE && setOf(registerOf(O.mem.base)))
       return Operand{registerOf(O.mem.base), O.mem.disp.value};
   return std::nullopt;
-}
-
-bool loadsStackPointer(StringRef Bytes) {
-  Decoded D;
-  D.read(Bytes);
-  // Making room on the stack subtracts, and leaving a frame goes by %rbp.
-  if (D.mnemonic == ZYDIS_MNEMONIC_SUB || D.mnemonic == ZYDIS_MNEMONIC_AND)
-    return false;
-  bool Writes = false, HasOtherSource = D.mnemonic == ZYDIS_MNEMONIC_POP;
-  for (const ZydisDecodedOperand &O :
-       ArrayRef(D.Operands, D.operand_count_visible)) {
-    if (O.type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
-      continue;
-    bool IsRegister = O.type == ZYDIS_OPERAND_TYPE_REGISTER;
-    Register R = registerOf(IsRegister ? O.reg.value : O.mem.base);
-    Writes |=
-        IsRegister && R == Rsp && (O.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE);
-    HasOtherSource |= (R != Rsp && R != Rbp) ||
-                      (!IsRegister && O.mem.type == ZYDIS_MEMOP_TYPE_MEM);
-  }
-  return Writes && HasOtherSource;
 }
 
 std::optional<Repetition> repetitionOf(StringRef Bytes) {

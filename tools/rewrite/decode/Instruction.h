@@ -111,13 +111,10 @@ std::optional<Instruction> decode(llvm::StringRef Bytes, Address At);
 /// Where an indirect jump or call, which decode has accepted, finds its target.
 Operand targetOperand(llvm::StringRef Bytes, Address At);
 
-// These three take an instruction that decode has accepted.
+// These two take an instruction that decode has accepted.
 
 /// The eight bytes that it reads, if they are at a register plus an offset.
 std::optional<Operand> wordReadBy(llvm::StringRef Bytes);
-
-/// Whether the stack pointer gets a value that may be on another stack.
-bool loadsStackPointer(llvm::StringRef Bytes);
 
 /// A rep movs or a rep stos.
 struct Repetition {

@@ -16,7 +16,7 @@ namespace footfall::rewrite {
 namespace {
 
 constexpr uint16_t Version = 4;
-enum Abbreviation : uint8_t { ForUnit = 1, ForCopy, ForName };
+enum Abbreviation : uint8_t { ForUnit = 1, ForCopy, ForCopyWithGap, ForName };
 
 // clang-format off
 constexpr uint8_t AbbreviationTable[] = {
@@ -27,6 +27,10 @@ constexpr uint8_t AbbreviationTable[] = {
     ForCopy, DW_TAG_subprogram, DW_CHILDREN_no,
         DW_AT_abstract_origin, DW_FORM_ref_addr,
         DW_AT_low_pc, DW_FORM_addr, DW_AT_high_pc, DW_FORM_udata, 0, 0,
+    ForCopyWithGap, DW_TAG_subprogram, DW_CHILDREN_no,
+        DW_AT_abstract_origin, DW_FORM_ref_addr,
+        DW_AT_frame_base, DW_FORM_exprloc,
+        DW_AT_low_pc, DW_FORM_addr, DW_AT_high_pc, DW_FORM_udata, 0, 0,
     ForName, DW_TAG_subprogram, DW_CHILDREN_no,
         DW_AT_name, DW_FORM_string,
         DW_AT_low_pc, DW_FORM_addr, DW_AT_high_pc, DW_FORM_udata, 0, 0,
@@ -36,6 +40,9 @@ constexpr uint8_t AbbreviationTable[] = {
 /// special opcodes (which go unused), and each standard opcode's operands.
 constexpr uint8_t LineParameters[] = {
     1, 1, true, 0, 1, 13, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1};
+
+constexpr uint8_t BelowGap[] = {
+    3, DW_OP_call_frame_cfa, DW_OP_lit0 + GapSize, DW_OP_minus};
 // clang-format on
 
 std::optional<std::string> uncompressed(const ElfFile &In, StringRef Name) {
@@ -120,8 +127,14 @@ void DebugEntries::add(const Function &F, const Origin &From,
   }
   End = Moved.Parts.back().End;
   auto AddEntry = [&](Address First, Address Last) {
-    Functions.byte(From.Entry ? ForCopy : ForName);
+    const Abbreviation Kind = !From.Entry ? ForName
+                              : Moved.HasGap && From.IsBasedOnFrame
+                                  ? ForCopyWithGap
+                                  : ForCopy;
+    Functions.byte(Kind);
     From.Entry ? Functions.word(From.Entry) : addString(Functions, F.symbol());
+    if (Kind == ForCopyWithGap)
+      Functions.append(bytesOf(BelowGap));
     addRange(Functions, First, Last);
   };
   auto AddRows = [&](const MovedPart &P, auto Places) {

@@ -132,6 +132,11 @@ void Assembler::call(Label To) {
   displacement({Fixup::Far, 0, 0, To});
 }
 
+void Assembler::lea(Label Of, Register To) {
+  lea(Operand::at(Of), To);
+  Fixups.back().Kind = Fixup::Far;
+}
+
 void Assembler::jumpOut(Address To, Transfer::Kind Way) {
   Bytes += NearJump;
   displacement({Fixup::Out, 0, 0, To, Always, Way});

@@ -78,6 +78,7 @@ public:
   /// For loop and jrcxz, which reach only a short way.
   void countBranch(llvm::StringRef Original, Label To);
   void call(Label To);
+  void lea(Label Of, Register To);
   void jumpOut(Address To, Transfer::Kind Way = Transfer::ToEntry);
   void callOut(Address To, Transfer::Kind Way = Transfer::ToEntry);
   void leaOut(Address Of, Register To);

@@ -28,6 +28,7 @@ public:
     // An instruction's label is its index.
     for (size_t I = 0; I != F.Code.size(); ++I)
       Out.newLabel();
+    WayOut = Out.newLabel();
     for (auto [Number, C] : enumerate(P.Counters))
       Counters[{C.Instruction, C.Where}].push_back(Number);
   }
@@ -41,6 +42,7 @@ public:
       writePart(Old, New);
     MovedFunction Result{Out.finish(To, Transfers)};
     Result.Pieces = Out.takePieces();
+    Result.HasGap = P.hasGap();
     for (auto [I, L] : InShortcut)
       Result.ShortcutPlaces.emplace_back(I, Out.addressOf(L));
     if (!P.Shortcut.empty())
@@ -62,16 +64,58 @@ private:
     std::map<Address, Label> LandingPads;
   };
 
-  void useRowAt(Address At) { Out.setRow(Rows.at(At)); }
+  const Row *rowAt(Address At) {
+    const Row *Old = Rows.at(At);
+    if (!P.hasGap() || !Old)
+      return Old;
+    auto [Wider, IsNew] = WiderRows.try_emplace(Old);
+    if (IsNew)
+      Wider->second = Old->withGap(GapSize);
+    return &Wider->second;
+  }
+
+  void useRowAt(Address At) { Out.setRow(rowAt(At)); }
+
+  void openGap() {
+    Out.setRow(Rows.at(F.entry()));
+    if (P.hasGap())
+      Probe.openGap(*rowAt(F.entry()), WayOut, Live.Before[0]);
+  }
+
+  /// See Gap::WithWayOut.
+  void addWayOut() {
+    Out.stub([this] {
+      Out.setRow(Rows.at(F.entry()));
+      Out.noteLowered(8);
+      // An unwinder looks up the byte before a return address.
+      Out.raw("\x90");
+      Out.bind(WayOut);
+      Out.lowerStack(-8);
+      Out.ret();
+    });
+  }
+
+  /// Before a return or a tail call.
+  void closeGap(Index At) {
+    if (!P.hasGap())
+      return;
+    Probe.closeGap(*Rows.at(F.Code[At].At));
+    if (F.IsPublic)
+      Probe.inheritFlags(Live.Before[At]);
+  }
 
   std::vector<std::pair<Index, Label>> addShortcut(Draft &New) {
     New.Begin = Out.here();
     Out.beginPiece(F.entry(), Piece::Start);
-    useRowAt(F.entry());
-    auto Places =
-        writeShortcut(Out, Probe, M, P,
-                      {Live, [this](Address At) { useRowAt(At); },
-                       [this](const Instruction &I) { writePlain(I); }});
+    Out.setRow(Rows.at(F.entry()));
+    auto Places = writeShortcut(Out, Probe, M, P,
+                                {Live, [this] { openGap(); },
+                                 [this](Address At) { useRowAt(At); },
+                                 [this](const Instruction &I) {
+                                   if (P.hasGap() && I.Kind == Flow::Return)
+                                     Probe.closeGap(*Rows.at(I.At));
+                                   writePlain(I);
+                                 }});
     New.BodyEnd = Out.here();
     endDraft(New);
     return Places;
@@ -86,9 +130,13 @@ private:
   void writePart(const Part &Old, Draft &New) {
     New.Begin = Out.here();
     Out.beginPiece(F.entry(), Piece::Start);
-    useRowAt(Old.Begin);
-    if (Old.First == 0)
+    if (Old.First == 0) {
+      openGap();
       Probe.enter(Live.Before[0]);
+      if (P.InFrame == Gap::WithWayOut)
+        addWayOut();
+    }
+    useRowAt(Old.Begin);
     auto B = partition_point(
         F.Blocks, [&](const Block &Each) { return Each.First < Old.First; });
     for (Index I = Old.First; I != Old.Last; ++I) {
@@ -179,13 +227,14 @@ private:
     case Flow::Next:
       if (std::optional<uint32_t> Number = workCounter(At))
         Probe.countRepeats(*Number, *priceAt(M, P, At), Live.Before[At]);
-      return writePlain(I);
+      [[fallthrough]];
     case Flow::Stop:
       return writePlain(I);
     case Flow::Call:
     case Flow::IndirectCall:
       return writeCall(At, B);
     case Flow::Return:
+      closeGap(At);
       return writeReturn(Live.Before[At], [&] { copy(I); });
     case Flow::Jump:
       return B.Taken == None
@@ -219,9 +268,9 @@ private:
     Callee To = calleeOf(M, F.Code[At]);
     auto Leave = [=, this] {
       if (P.siteAt(At) || To.Kind == Callee::Profiler)
-        writeTailCall(At);
-      else
-        copy(F.Code[At]);
+        return writeTailCall(At);
+      // It takes the frame along, and any gap in it.
+      copy(F.Code[At]);
     };
     if (To.Kind == Callee::Indirect && F.HasTables)
       translateJump(Out, F, Around.JumpMap, To.Pointer,
@@ -338,6 +387,7 @@ private:
 
   void writeTailCall(Index At) {
     const Instruction &I = F.Code[At];
+    closeGap(At);
     const CallSite *Site = probeSite(At);
     if (workAfter(At))
       // In a stub, which lets exceptions through.
@@ -461,11 +511,13 @@ private:
   Emitter Out;
   ProbeWriter Probe;
   FunctionRows Rows;
+  std::map<const Row *, Row> WiderRows;
   std::vector<bool> IsKept;
   DenseMap<std::pair<Index, uint8_t>, SmallVector<uint32_t, 1>> Counters;
   /// By part.
   std::vector<Draft> Drafts;
   std::vector<Label> Labels;
+  Label WayOut = 0;
 };
 
 } // namespace

@@ -36,6 +36,7 @@ struct MovedFunction {
   /// For each of the function's Labels, where a jump from outside has to go.
   std::vector<Address> Labels;
   std::vector<Piece> Pieces;
+  bool HasGap = false;
 };
 
 MovedFunction moveFunction(const Module &M, const Plan &P,

@@ -10,6 +10,9 @@
 //                cursor = Node
 //   return       if (cursor->Flags & NodeRestoresCursor) leave
 //
+// A function with a gap in its frame keeps its node there, and not in the
+// table.
+//
 // Most functions have no use for %r11 and %r10. Then those hold the cursor's
 // offset and the node, from the entry or a call to the next call.
 //
@@ -28,6 +31,11 @@ namespace footfall::rewrite {
 static Operand threadWord(Register Thread, int32_t Offset = 0) {
   constexpr uint8_t Fs = 0x64;
   return {.Base = Thread, .Offset = Offset, .SegmentPrefix = Fs};
+}
+
+static Operand belowReturnAddress(Operand Frame) {
+  Frame.Offset -= 8;
+  return Frame;
 }
 
 ProbeWriter::ProbeWriter(Emitter &Out, const Plan &P, Address Descriptor,
@@ -142,9 +150,56 @@ void ProbeWriter::findNode(Operand Frame, RegisterSet Live, bool ByShortcut) {
   // way.
   if (F.IsPublic && !ByShortcut)
     Out.increment({Node, abi::SlotCountOffset});
-  if (F.HasCalls)
+  if (P.hasGap())
+    Out.store(Node, Out.adjusted(belowReturnAddress(Frame)));
+  else if (F.HasCalls)
     saveNode(Frame, Other, Node);
   S.release();
+}
+
+void ProbeWriter::openGap(const Row &Wider, Assembler::Label WayOut,
+                          RegisterSet Live) {
+  constexpr int32_t Word = 8;
+  if (P.InFrame == Gap::WithReturnAddress) {
+    Out.lowerStack(Word);
+    Out.push({Rsp, Word});
+    Out.noteLowered(Word);
+  } else {
+    Out.lowerStack(GapSize);
+  }
+  Out.noteLowered(-GapSize);
+  Out.setRow(&Wider);
+  if (P.InFrame == Gap::WithWayOut) {
+    Scratch S = borrow(Live, {1});
+    Out.lea(WayOut, S[0]);
+    Out.store(S[0], {Rsp});
+    S.release();
+  }
+}
+
+void ProbeWriter::closeGap(const Row &Original) {
+  Out.lea({Rsp, GapSize}, Rsp);
+  Out.setRow(&Original);
+}
+
+/// A forked child has zeroes for its parent's nodes until it asks for them.
+void ProbeWriter::inheritFlags(RegisterSet Live) {
+  Scratch S = borrow(Live, {1});
+  Register Node = Held ? R10 : S[0];
+  provideNode(Node, Node);
+  Out.compareNumber(0, {Node, abi::NodeKeyOffset});
+  S.release();
+  Assembler::Label Done = Out.newLabel();
+  Out.jump(Out.stub([=, this] {
+    HelperCall Slow(Out);
+    Slow.passStackPointer();
+    Slow.call(Helper::Keep);
+    Slow.finish();
+    resume(Live);
+    Out.jump(Done);
+  }),
+           Equal);
+  Out.bind(Done);
 }
 
 void ProbeWriter::leaveShortcut(RegisterSet Live) {
@@ -168,7 +223,10 @@ void ProbeWriter::count(uint32_t Counter, RegisterSet Live) {
   Scratch S = borrow(Live, {KeepsFlags || Held ? 2U : 1U});
   Register Spare = S[0], Node = S[KeepsFlags || Held];
   Operand Place{Node, abi::counterOffset(Counter)};
-  provideNode(Spare, Node);
+  if (!Held && Out.row() && Out.row()->Gap)
+    Out.load(Out.adjusted(belowReturnAddress(*frame())), Node);
+  else
+    provideNode(Spare, Node);
   if (KeepsFlags) {
     Out.load(Place, Spare);
     Out.lea({Spare, 1}, Spare);
@@ -189,7 +247,7 @@ void ProbeWriter::beforeCall(const CallSite &Site, bool Returns,
   Register Thread = S[0], Node = S[1], Slot = IsIndirect ? S[2] : Node;
   int32_t Offset = offsetOf(Site);
   // Without a frame to go by, the stack pointer at the call will do.
-  if (Site.IsTail ? Returns && !F.HasCalls : !frame()) {
+  if (Site.IsTail ? Returns && (!F.HasCalls || P.hasGap()) : !frame()) {
     provideNode(Thread, Node);
     saveNode({Rsp}, Thread, Node);
   }
@@ -266,12 +324,19 @@ void ProbeWriter::restoreNode(std::optional<Operand> Frame, int32_t Pushed,
   S.release();
 }
 
-/// It is the longest probe, and most of a function's calls need the same one,
-/// so they share it.
+/// Without a gap it is the longest probe, and most of a function's calls need
+/// the same one, so they share it.
 void ProbeWriter::resume(RegisterSet Live) {
   std::optional<Operand> Frame = frame();
   Live |= AllRegisters & ~setOf(R10) & ~setOf(R11);
   Live &= AllRegisters & ~Held;
+  if (Frame && Out.row()->Gap) {
+    Scratch S(Out, Live, /*RedZoneIsInUse=*/false, {2});
+    Out.load(Out.adjusted(belowReturnAddress(*Frame)), S[1]);
+    Out.load(Out.Runtime.threadOffset(), S[0]);
+    Out.store(S[1], threadWord(S[0]));
+    return S.release();
+  }
   auto [Routine, IsNew] = Resumers.try_emplace(
       {Frame ? Frame->Base : NoRegister, Frame ? Frame->Offset : 0, Live});
   if (IsNew)

@@ -21,7 +21,15 @@ public:
   /// After a call that has left the cursor alone.
   void reload();
 
-  void enter(RegisterSet Live) { findNode({Rsp}, Live, /*ByShortcut=*/false); }
+  /// After openGap.
+  void enter(RegisterSet Live) {
+    findNode({Rsp, P.hasGap() ? GapSize : 0}, Live, /*ByShortcut=*/false);
+  }
+  /// Both take the row that holds afterwards, and keep the flags.
+  void openGap(const Row &Wider, Assembler::Label WayOut, RegisterSet Live);
+  void closeGap(const Row &Original);
+  /// After closeGap, and before the node's flags are read.
+  void inheritFlags(RegisterSet Live);
   /// Anywhere that the frame is known.
   void leaveShortcut(RegisterSet Live);
   /// The call that was counted for the shortcut goes to the old entry.

@@ -33,6 +33,7 @@ writeShortcut(Emitter &Out, ProbeWriter &Probe, const Module &M, const Plan &P,
     Starts[S.Block] = Out.newLabel();
   if (F.MayBeHooked)
     obeyHooks(Out, Probe, F, Full.Live.Before[0]);
+  Full.OpenGap();
 
   std::vector<std::pair<Index, Assembler::Label>> Places;
   auto Begin = [&](Index At) {

@@ -12,6 +12,7 @@ namespace footfall::rewrite {
 /// is its index.
 struct FullCopy {
   const Liveness &Live;
+  llvm::function_ref<void()> OpenGap;
   llvm::function_ref<void(Address)> UseRowAt;
   /// For an instruction that is no jump or call.
   llvm::function_ref<void(const Instruction &)> Copy;

@@ -2,8 +2,8 @@
 // lies far from the code that it belongs to, so programs are not edited but
 // run, and written again as the differences between rows.
 //
-// A register's rule is never looked into. A new FDE uses the old CIE, so the
-// bytes that set the rule still mean the same.
+// A register's rule is kept as its bytes. A new FDE uses the old CIE, so they
+// still mean the same.
 
 #include "rewrite/unwind/Rows.h"
 
@@ -20,6 +20,7 @@ constexpr Register Numbered[] = {Rax, Rdx, Rcx, Rbx, Rsi, Rdi, Rbp, Rsp,
                                  R8,  R9,  R10, R11, R12, R13, R14, R15};
 constexpr uint64_t ReturnAddress = 16, MostRegisters = 128;
 constexpr uint8_t PrimaryBits = 0xc0;
+constexpr char MostWords = 32;
 
 StringRef ruleFor(const Row &R, uint64_t Number) {
   for (auto [Each, Rule] : R.Rules)
@@ -162,6 +163,30 @@ Row Row::atEntry() {
   return {.Base = Rsp,
           .Offset = 8,
           .Rules = {{ReturnAddress, {Rule, sizeof(Rule)}}}};
+}
+
+bool Row::canHaveGap() const {
+  return (isBasedOn(Rsp) || isBasedOn(Rbp)) && Offset >= 8 &&
+         all_of(make_second_range(Rules), [](StringRef Rule) {
+           return (Rule[0] & PrimaryBits) == DW_CFA_offset &&
+                  Rule.size() == 2 && Rule[1] < MostWords / 2;
+         });
+}
+
+Row Row::withGap(int32_t Size) const {
+  static constexpr auto Spellings = [] {
+    std::array<std::array<std::array<char, 2>, MostWords>, 64> All{};
+    for (uint8_t Number = 0; Number != All.size(); ++Number)
+      for (char Words = 0; Words != MostWords; ++Words)
+        All[Number][Words] = {static_cast<char>(DW_CFA_offset | Number), Words};
+    return All;
+  }();
+  Row Wider = *this;
+  Wider.Offset += Wider.Gap = Size;
+  for (auto &[Number, Rule] : Wider.Rules)
+    if (Number != ReturnAddress)
+      Rule = {Spellings[Number][Rule[1] + Size / 8].data(), 2};
+  return Wider;
 }
 
 bool Row::hasCaller() const {

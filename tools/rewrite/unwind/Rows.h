@@ -21,7 +21,14 @@ struct Row {
   /// By DWARF register number: the instruction that set its rule.
   llvm::SmallVector<std::pair<uint64_t, llvm::StringRef>, 7> Rules;
 
+  /// The bytes that the rewriter has put between the return address and the
+  /// rest of the frame. They are part of Offset.
+  int32_t Gap = 0;
+
   static Row atEntry();
+  /// Whether each register is saved at a small offset, as withGap needs.
+  bool canHaveGap() const;
+  Row withGap(int32_t Size) const;
   bool isBasedOn(Register R) const { return Base == R && Expression.empty(); }
   /// Nothing but the return address is on the stack.
   bool isAsAtEntry() const { return isBasedOn(Rsp) && Offset == 8; }

@@ -1,9 +1,9 @@
 // What code from the ELF rewriter needs of the runtime, beyond ProbeABI.h.
 //
-// A function that was compiled without probes has no room in its frame for its
-// node. So the cursor holds the node while the function's own code runs, and a
-// table with a word for each word of the stack holds it across calls. Whoever
-// reads that word checks the node's key, since a fork takes the nodes away.
+// The cursor holds a function's node while its own code runs. Where the
+// rewriter cannot make room in the frame, a table with a word for each word of
+// the stack holds it across calls. Whoever reads that word checks the node's
+// key, since a fork takes the nodes away.
 //
 // A direct call may enter by a shortcut, which looks for a node only on the way
 // to a call of its own. Such a node has another key, and its call site another

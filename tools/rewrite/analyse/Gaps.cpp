@@ -1,0 +1,167 @@
+// A gap moves a function's frame away from its return address and from its
+// arguments on the stack. So the function must be seen never to reach those,
+// and its unwind table, which says where they are, must agree with its code.
+//
+// An address that it works out may be that of an argument less a constant, as
+// for Table[Letter - 'a'], and so can look like a variable's. It has to be only
+// handed to a callee, unless the function is known to have no such arguments.
+
+#include "rewrite/analyse/StackArguments.h"
+#include "rewrite/decode/StackUse.h"
+
+using namespace llvm;
+
+namespace footfall::rewrite {
+namespace {
+
+constexpr int64_t Word = 8;
+constexpr RegisterSet Arguments =
+    setOf(Rdi) | setOf(Rsi) | setOf(Rdx) | setOf(Rcx) | setOf(R8) | setOf(R9);
+constexpr RegisterSet Preserved =
+    setOf(Rbx) | setOf(Rbp) | setOf(R12) | setOf(R13) | setOf(R14) | setOf(R15);
+/// In a smaller frame, a gap would add much to the stack that recursion needs.
+constexpr int64_t SmallestRecursiveFrame = int64_t{8} * GapSize;
+
+using Calls = DenseSet<std::pair<const Function *, const Function *>>;
+
+class GapCheck {
+public:
+  GapCheck(const Module &M, const Function &F, const Calls &Direct,
+           bool MayHaveArguments)
+      : M(M), F(F), Rows(F), Direct(Direct),
+        MayHaveArguments(MayHaveArguments) {}
+
+  Gap run() {
+    for (const Block &B : F.Blocks) {
+      if (F.runsOff(B))
+        return Gap::None;
+      for (Index At = B.First; At != B.End; ++At)
+        if (!allows(At, B))
+          return Gap::None;
+    }
+    // It saves a context, which other code may take apart.
+    if (Pushed & Preserved & ~Changed)
+      return Gap::None;
+    if (F.HasTables)
+      return HasFramePointer ? Gap::None : Gap::WithWayOut;
+    return HasFramePointer ? Gap::WithReturnAddress : Gap::Plain;
+  }
+
+private:
+  bool allows(Index At, const Block &B) {
+    const Instruction &I = F.Code[At];
+    const Row *R = Rows.at(I.At);
+    if (!R || !R->canHaveGap() || I.IsDisruptive ||
+        ((!At || leaves(I)) && !R->isAsAtEntry()))
+      return false;
+    HasFramePointer |= R->Base == Rbp;
+    if (I.isCall() && !allowsCall(At, *R))
+      return false;
+    if (F.holdsTargetOf(I) && !isSameFrame(*R, Rows.at(I.Target)))
+      return false;
+    if (!((I.Reads | I.Changes) & (setOf(Rsp) | setOf(R->Base)))) {
+      Changed |= I.Changes;
+      return !I.fallsThrough() || I.IsFiller ||
+             isSameFrame(*R, Rows.at(I.end()));
+    }
+    const StackUse Use = stackUseOf(M.bytesOf(I));
+    Pushed |= Use.Pushes && !Use.Place ? I.Reads : 0;
+    Changed |= Use.Pops ? 0 : I.Changes;
+    if (I.Kind == Flow::Next && !isFollowedByTable(I, Use, *R))
+      return false;
+    return staysInFrame(At, B, Use, *R);
+  }
+
+  bool leaves(const Instruction &I) const {
+    if (I.Kind == Flow::IndirectJump)
+      return !F.HasTables || calleeOf(M, I).Kind != Callee::Indirect;
+    return I.Kind == Flow::Return ||
+           (I.TargetUse == Use::Goes && !I.isCall() && !F.holdsTargetOf(I));
+  }
+
+  bool allowsCall(Index At, const Row &R) const {
+    const Function *Callee = M.destinationOf(F.Code[At]);
+    // A hook such as __fentry__ looks for the return address.
+    if (R.isAsAtEntry() && (!Callee || At < 2))
+      return false;
+    return R.Offset >= SmallestRecursiveFrame || !Direct.contains({Callee, &F});
+  }
+
+  static bool isSameFrame(const Row &R, const Row *Other) {
+    return Other && Other->isBasedOn(R.Base) && Other->Offset == R.Offset;
+  }
+
+  bool isFollowedByTable(const Instruction &I, const StackUse &Use,
+                         const Row &R) {
+    const Row *After = Rows.at(I.end());
+    if (!After || ((I.Changes & setOf(Rsp)) && loadsStackPointer(M.bytesOf(I))))
+      return false;
+    if (R.Base == Rbp)
+      return (I.Changes & setOf(Rbp))
+                 ? After->isBasedOn(Rsp) && After->Offset == R.Offset - Word
+                 : isSameFrame(R, After);
+    return Use.Change && After->Offset == R.Offset - *Use.Change &&
+           (After->isBasedOn(Rsp) || setsFramePointer(I, Use));
+  }
+
+  static bool setsFramePointer(const Instruction &I, const StackUse &Use) {
+    return I.CopiesStack && I.Changes == setOf(Rbp) && !Use.Place;
+  }
+
+  bool staysInFrame(Index At, const Block &B, const StackUse &Use,
+                    const Row &R) {
+    const Instruction &I = F.Code[At];
+    const bool MovesStack = I.Changes & setOf(Rsp);
+    if (Use.Place && (Use.Place->registers() & (setOf(Rsp) | setOf(R.Base)))) {
+      if (MovesStack && !Use.Size)
+        return true;
+      if (Use.Place->Base != R.Base ||
+          Use.Place->Offset + std::max<int64_t>(Use.Size, 1) > R.Offset - Word)
+        return false;
+      if (Use.Place->Index != NoRegister)
+        return !MayHaveArguments;
+      return Use.Size ? !I.CopiesStack : allowsAddress(At, B);
+    }
+    if (!I.CopiesStack)
+      return MovesStack;
+    if (R.Base != Rsp || Use.Place || MovesStack || R.Offset == Word)
+      return false;
+    return Rows.at(I.end())->isBasedOn(Rbp) || allowsAddress(At, B);
+  }
+
+  bool allowsAddress(Index At, const Block &B) const {
+    const RegisterSet Holder = F.Code[At].Changes;
+    if (!MayHaveArguments)
+      return true;
+    for (Index Next = At + 1; Next != B.End && (Holder & Arguments); ++Next)
+      if (const Instruction &I = F.Code[Next]; I.isCall() || (I.Reads & Holder))
+        return I.isCall();
+    return false;
+  }
+
+  const Module &M;
+  const Function &F;
+  FunctionRows Rows;
+  const Calls &Direct;
+  const bool MayHaveArguments;
+  bool HasFramePointer = false;
+  RegisterSet Pushed = 0, Changed = 0;
+};
+
+} // namespace
+
+void planGaps(const Module &M, MutableArrayRef<Plan> Plans) {
+  const DenseSet<const Function *> Without =
+      findWithoutStackArguments(M, Plans);
+  Calls Direct;
+  for (const Plan &P : Plans)
+    for (const CallSite &Site : P.Sites)
+      if (Site.To.Known)
+        Direct.insert({P.F, Site.To.Known});
+  for (Plan &P : Plans)
+    if (const Function &F = *P.F;
+        F.HasCalls && !F.UsesRedZone && F.Labels.empty())
+      P.InFrame = GapCheck(M, F, Direct, !Without.contains(&F)).run();
+}
+
+} // namespace footfall::rewrite
