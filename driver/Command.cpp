@@ -47,6 +47,8 @@ public:
     Added = ToCompile;
     if (Line.CompilesSource && Line.Links == Link::None)
       append_range(Added, cacheOptions(Line, Added, Home));
+    if (Line.UsesOwnLld && Line.RunsLinker)
+      linker("--load-pass-plugin=" + Home.plugin());
     if (Line.Links == Link::Freestanding)
       linker(Home.file("footfall_idle.o"));
     else if (Line.Links == Link::Static ||
@@ -126,6 +128,8 @@ private:
       pass("exclude=" + Pattern);
     if (Line.HasEntryHooks)
       pass("keep-marks");
+    if (Line.UsesOwnLld && Line.OptimisesForLinker && !Line.ForbidsDebugInfo)
+      pass("may-defer");
     if (!Line.CodeFlags.empty())
       pass("flags=" + Line.CodeFlags);
   }

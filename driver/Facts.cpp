@@ -3,11 +3,13 @@
 
 #include "Facts.h"
 #include "ClangOptions.h"
+#include "Installation.h"
 
 #include "instrument/metadata/CodeFlags.h"
 
 #include "clang/Driver/Types.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -68,8 +70,16 @@ public:
     Result.ForbidsDebugInfo = Debug && (Debug->getOption().matches(OPT_g0) ||
                                         Debug->getOption().matches(OPT_ggdb0));
     Result.CodeFlags = codeFlags();
+    Result.UsesOwnLld = usesOwnLld();
+    const opt::Arg *Level = Arguments.getLastArg(OPT_O_Group);
+    Result.OptimisesForLinker =
+        Level && !Level->getOption().matches(OPT_O0) &&
+        Arguments.hasFlag(OPT_flto_EQ, OPT_fno_lto, false) &&
+        !Arguments.hasFlag(OPT_ffat_lto_objects, OPT_fno_fat_lto_objects,
+                           false);
     readLinkerWords();
-    if (HasLinkInput && !IsRelocatable && !stopsBeforeLink())
+    Result.RunsLinker = HasLinkInput && !stopsBeforeLink();
+    if (Result.RunsLinker && !IsRelocatable)
       Result.Links = linkKind();
     return Result;
   }
@@ -172,6 +182,18 @@ private:
       if (!A->getOption().matches(OPT_INPUT))
         Words.push_back(A->getSpelling().str() + join(A->getValues(), ","));
     return metadata::codeFlags(Words);
+  }
+
+  /// Clang looks beside itself first, unless it is told otherwise.
+  bool usesOwnLld() const {
+    const StringRef Name = Arguments.getLastArgValue(OPT_fuse_ld_EQ);
+    if (!Name.starts_with("lld") || Arguments.hasArg(OPT_ld_path_EQ, OPT_B))
+      return false;
+    SmallString<128> Beside;
+    sys::fs::real_path(Installation::clang(), Beside);
+    sys::path::remove_filename(Beside);
+    return (Name == "lld" || Name == "lld-" + utostr(LLVM_VERSION_MAJOR)) &&
+           sys::fs::can_execute(Beside + "/ld.lld");
   }
 
   bool stopsBeforeLink() const {

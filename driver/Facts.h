@@ -37,6 +37,10 @@ struct Facts {
   bool IsForProfiles = false;
   /// With -g0.
   bool ForbidsDebugInfo = false;
+  /// It names the lld that goes with clang. No other linker loads our plugin.
+  bool UsesOwnLld = false;
+  /// It optimises, and makes bitcode alone for the linker.
+  bool OptimisesForLinker = false;
   bool OnlyPreprocesses = false;
   /// It does so as a cache may ask: with line markers; or as sccache has it,
   /// with less than all the text, and to standard output.
@@ -49,6 +53,8 @@ struct Facts {
   /// As from metadata::codeFlags.
   std::string CodeFlags;
 
+  /// Also for a partial link, which Links leaves out.
+  bool RunsLinker = false;
   Link Links = Link::None;
   std::string Output = "a.out";
   /// The files, and the values of -l and -L.

@@ -3,6 +3,7 @@ add_library(footfall_pass MODULE
   Instrument.cpp
   Plugin.cpp
   plan/CallSites.cpp
+  plan/Deferral.cpp
   plan/Entries.cpp
   plan/Events.cpp
   plan/FlowGraph.cpp

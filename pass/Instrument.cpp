@@ -13,6 +13,7 @@
 #include "probes/LightProbes.h"
 #include "probes/LockProbes.h"
 #include "unit/LineTables.h"
+#include "unit/Metadata.h"
 #include "unit/Unit.h"
 #include "x86_64/LibraryStubs.h"
 #include "x86_64/SlotParameters.h"
@@ -93,6 +94,8 @@ void carryOut(Module &M, MutableArrayRef<FunctionPlan> Plans, StringRef Flags) {
       continue;
     ProbeMarker Marks(*Plan.F);
     withdrawPurity(Plan);
+    if (isForLinkTime(M))
+      noteProbes(*Plan.F);
     if (Light)
       Light->insert(Plan, Its);
     else
@@ -104,27 +107,15 @@ void carryOut(Module &M, MutableArrayRef<FunctionPlan> Plans, StringRef Flags) {
   }
 }
 
-} // namespace
-
-void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
-                      const Options &Opts, const Remarks &Heard) {
-  Expected<std::vector<Function *>> Selected = selectFunctions(M, Opts);
-  if (!Selected) {
-    M.getContext().emitError("footfall: " + toString(Selected.takeError()));
-    return;
-  }
-  if (M.getNamedMetadata(DoneMarker) ||
-      !isSupported(Triple(M.getTargetTriple())))
-    return;
-  M.getOrInsertNamedMetadata(DoneMarker)
-      ->addOperand(MDNode::get(M.getContext(), {}));
-
+void addProbes(Module &M, ArrayRef<Function *> Selected,
+               FunctionAnalysisManager &Analyses, const Options &Opts,
+               const Remarks &Heard) {
   // Functions are about to change, and some to be replaced.
   Analyses.clear();
   if (Opts.CountBlocks)
-    for (Function *F : *Selected)
+    for (Function *F : Selected)
       keepPricedCallsReturning(*F);
-  std::vector<FunctionPlan> Plans = planCalls(*Selected, Opts.IsLight);
+  std::vector<FunctionPlan> Plans = planCalls(Selected, Opts.IsLight);
   planEntries(M, Plans);
   if (!Opts.IsLight)
     addSlotParameters(Plans);
@@ -145,11 +136,44 @@ void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
   noteRareCallers(Plans);
   if (!Plans.empty())
     carryOut(M, Plans, Opts.CodeFlags);
-  announceResolvers(M);
+}
+
+} // namespace
+
+void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
+                      const Options &Opts, const Remarks &Heard) {
+  Expected<std::vector<Function *>> Selected = selectFunctions(M, Opts);
+  if (!Selected) {
+    M.getContext().emitError("footfall: " + toString(Selected.takeError()));
+    return;
+  }
+  if (M.getNamedMetadata(DoneMarker) ||
+      !isSupported(Triple(M.getTargetTriple())))
+    return;
+  M.getOrInsertNamedMetadata(DoneMarker)
+      ->addOperand(MDNode::get(M.getContext(), {}));
+
+  if (Opts.MayDefer && isForLinkTime(M) && !Selected->empty()) {
+    defer(M, *Selected, Opts);
+    recordDigests(M);
+  } else {
+    addProbes(M, *Selected, Analyses, Opts, Heard);
+    announceResolvers(M);
+  }
+  if (!Selected->empty())
+    emitRegistration(M);
   if (!Opts.DropLocations)
     keepLocations(M);
   else if (M.debug_compile_units().empty())
     StripDebugInfo(M);
+}
+
+void instrumentDeferred(Module &M, FunctionAnalysisManager &Analyses) {
+  const std::vector<Deferred> All = takeDeferred(M);
+  for (const auto &[Opts, Functions] : All)
+    addProbes(M, Functions, Analyses, Opts, Remarks());
+  if (!All.empty())
+    announceResolvers(M);
 }
 
 } // namespace footfall::pass

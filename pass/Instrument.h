@@ -13,6 +13,10 @@ namespace footfall::pass {
 void instrumentModule(llvm::Module &M, llvm::FunctionAnalysisManager &Analyses,
                       const Options &Opts, const Remarks &Heard);
 
+/// In the linker, for the functions that were left to it.
+void instrumentDeferred(llvm::Module &M,
+                        llvm::FunctionAnalysisManager &Analyses);
+
 } // namespace footfall::pass
 
 #endif

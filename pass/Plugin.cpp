@@ -1,6 +1,7 @@
 // The plugin's entry point: its options, and its place in the pipeline.
 
 #include "Instrument.h"
+#include "plan/Deferral.h"
 #include "plan/Options.h"
 #include "plan/Remarks.h"
 
@@ -41,6 +42,10 @@ cl::opt<bool> DropLocations("footfall-drop-locations",
 cl::opt<std::string> CodeFlags("footfall-flags",
                                cl::desc("The compiler's flags, to record"));
 
+cl::opt<bool> MayDefer(
+    "footfall-may-defer",
+    cl::desc("With link-time optimisation, leave the probes to the linker"));
+
 struct ListeningPass : PassInfoMixin<ListeningPass> {
   std::shared_ptr<Remarks> Heard;
 
@@ -50,23 +55,33 @@ struct ListeningPass : PassInfoMixin<ListeningPass> {
   }
 };
 
+struct SeparatingPass : PassInfoMixin<SeparatingPass> {
+  static PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    keepProbedApart(M);
+    return PreservedAnalyses::none();
+  }
+};
+
 struct FootfallPass : PassInfoMixin<FootfallPass> {
+  /// Null in the linker.
   std::shared_ptr<Remarks> Heard;
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) const {
-    Options Opts{CountBlocks,
+    Options Opts{CountBlocks && !Light,
                  Light,
                  {Include.begin(), Include.end()},
                  {Exclude.begin(), Exclude.end()},
                  Marked,
                  KeepMarks,
                  DropLocations,
-                 Timeline,
+                 Timeline && !Light,
                  UntimedBelow,
-                 CodeFlags};
-    instrumentModule(
-        M, AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager(),
-        Opts, *Heard);
+                 CodeFlags,
+                 MayDefer};
+    FunctionAnalysisManager &Analyses =
+        AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    Heard ? instrumentModule(M, Analyses, Opts, *Heard)
+          : instrumentDeferred(M, Analyses);
     return PreservedAnalyses::none();
   }
 
@@ -92,11 +107,22 @@ void listen(PassBuilder &Builder, const std::shared_ptr<Remarks> &Heard) {
 void registerPass(PassBuilder &Builder) {
   auto Heard = std::make_shared<Remarks>();
   listen(Builder, Heard);
+  // ThinLTO's pipeline has a compiler's other points, but not this one.
+  auto IsCompiling = std::make_shared<bool>();
+  Builder.registerPipelineStartEPCallback(
+      [=](ModulePassManager &, auto...) { *IsCompiling = true; });
+  auto Separate = [=](ModulePassManager &Passes, auto...) {
+    if (!*IsCompiling)
+      Passes.addPass(SeparatingPass());
+  };
+  Builder.registerPipelineEarlySimplificationEPCallback(Separate);
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(Separate);
   // After optimisation, so that the program measured is the program shipped.
-  Builder.registerOptimizerLastEPCallback(
-      [=](ModulePassManager &Passes, auto...) {
-        Passes.addPass(FootfallPass{{}, Heard});
-      });
+  auto Instrument = [=](ModulePassManager &Passes, auto...) {
+    Passes.addPass(FootfallPass{{}, *IsCompiling ? Heard : nullptr});
+  };
+  Builder.registerOptimizerLastEPCallback(Instrument);
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(Instrument);
   Builder.registerPipelineParsingCallback(
       [=](StringRef Name, ModulePassManager &Passes, auto) {
         if (Name != "footfall")

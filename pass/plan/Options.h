@@ -24,6 +24,8 @@ struct Options {
   unsigned UntimedBelow = 0;
   /// For the unit. Empty unless a wrapper has seen the command line.
   std::string CodeFlags;
+  /// The linker will load the plugin. See Deferral.h.
+  bool MayDefer = false;
 };
 
 } // namespace footfall::pass

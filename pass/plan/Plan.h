@@ -4,6 +4,8 @@
 #ifndef FOOTFALL_PASS_PLAN_PLAN_H
 #define FOOTFALL_PASS_PLAN_PLAN_H
 
+#include "plan/Deferral.h"
+
 #include "instrument/LibraryWork.h"
 #include "instrument/metadata/UnitInfo.h"
 
@@ -20,11 +22,6 @@ namespace footfall::pass {
 
 using abi::Stamp;
 using BlockSet = llvm::SmallPtrSet<const llvm::BasicBlock *, 8>;
-
-/// Whether the optimiser will run again, on the code with its probes.
-inline bool isForLinkTime(const llvm::Module &M) {
-  return M.getModuleFlag("EnableSplitLTOUnit");
-}
 
 /// Whether it was compiled to go into a shared library.
 inline bool mayBeInLibrary(const llvm::Module &M) {

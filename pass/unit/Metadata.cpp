@@ -19,6 +19,8 @@ using namespace footfall::metadata;
 namespace footfall::pass {
 namespace {
 
+constexpr StringLiteral RecordedDigests = "footfall.digests";
+
 /// The pragma for that costs a header its checksum, as a #line directive would.
 bool callsItselfSystemHeader(StringRef Path) {
   auto Text = MemoryBuffer::getFile(Path);
@@ -44,6 +46,8 @@ public:
   }
 
   void addDigests(const Module &M, UnitInfo &To) {
+    if (const NamedMDNode *Recorded = M.getNamedMetadata(RecordedDigests))
+      return addRecorded(*Recorded, To);
     // The compiler has not read the source if its input is IR. Nor has it read
     // a file that a #line directive names, which then lacks the checksum that
     // the input has. Such a file has to be no newer than the input.
@@ -63,6 +67,18 @@ public:
   }
 
 private:
+  void addRecorded(const NamedMDNode &Recorded, UnitInfo &To) const {
+    for (const MDNode *Pair : Recorded.operands())
+      if (StringRef Path = cast<MDString>(Pair->getOperand(0))->getString();
+          Digests.contains(Path))
+        To.Digests.emplace_back(
+            Path, cast<MDString>(Pair->getOperand(1))->getString());
+    // Many units include one header.
+    sort(To.Digests);
+    To.Digests.erase(std::unique(To.Digests.begin(), To.Digests.end()),
+                     To.Digests.end());
+  }
+
   static std::string checksumOf(const DIFile *File) {
     auto Checksum = File->getChecksum();
     std::string Bytes;
@@ -134,7 +150,7 @@ public:
 
   UnitInfo run(const Module &M) {
     UnitInfo Unit;
-    Unit.Source = Strings.save(sourcePath(M));
+    Unit.Source = Source = Strings.save(sourcePath(M));
     if (const DIFile *Main = mainFile(M))
       Unit.Directory = Main->getDirectory();
     if (const NamedMDNode *Idents = M.getNamedMetadata("llvm.ident");
@@ -181,6 +197,8 @@ private:
       Out.Line = Source->getLine();
     }
     Out.Aliases = Aliases.lookup(Plan.F);
+    if (std::optional<Provenance> From = provenanceOf(*Plan.F))
+      restoreIdentity(*From, Out);
 
     // The graph numbers the locations, in the order of the code.
     LocationTable Locations(Files, Out);
@@ -192,6 +210,17 @@ private:
           discriminatorOf(Call.Call->getDebugLoc().get()));
     }
     Out.Notes.Remarks = Plan.Remarks;
+  }
+
+  void restoreIdentity(Provenance From, FunctionInfo &Out) const {
+    if (Out.Symbol != From.Symbol)
+      Out.Aliases.push_back(std::exchange(Out.Symbol, From.Symbol));
+    Out.Flags &= ~file::LocalName;
+    if (From.Source.empty())
+      return;
+    Out.Source = From.Source;
+    Out.Flags |=
+        file::LocalName | (From.Source == Source ? 0 : file::DefinedElsewhere);
   }
 
   Site siteFor(const CallSite &Call, LocationTable &Locations) const {
@@ -227,6 +256,7 @@ private:
   ArrayRef<FunctionPlan> Plans;
   StringSaver &Strings;
   FileTable Files;
+  StringRef Source;
   DenseMap<const Value *, uint32_t> PrivateIndices;
   DenseMap<const GlobalObject *, std::vector<StringRef>> Aliases;
 };
@@ -236,6 +266,28 @@ private:
 UnitInfo describeUnit(const Module &M, ArrayRef<FunctionPlan> Plans,
                       StringSaver &Strings) {
   return Describer(Plans, Strings).run(M);
+}
+
+void recordDigests(Module &M) {
+  BumpPtrAllocator Memory;
+  StringSaver Strings(Memory);
+  FileTable Files(Strings);
+  for (const Function &F : M) {
+    if (const DISubprogram *Source = F.getSubprogram())
+      Files.pathOf(Source->getFile());
+    for (const Instruction &I : instructions(F))
+      for (const DILocation *At = I.getDebugLoc().get(); At;
+           At = At->getInlinedAt())
+        Files.pathOf(At->getFile());
+  }
+  UnitInfo Found;
+  Files.addDigests(M, Found);
+  LLVMContext &Context = M.getContext();
+  NamedMDNode *Recorded = M.getOrInsertNamedMetadata(RecordedDigests);
+  for (auto [Path, Digest] : Found.Digests)
+    Recorded->addOperand(
+        MDNode::get(Context, {MDString::get(Context, Path),
+                              MDString::get(Context, Digest)}));
 }
 
 } // namespace footfall::pass

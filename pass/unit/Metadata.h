@@ -16,6 +16,9 @@ metadata::UnitInfo describeUnit(const llvm::Module &M,
                                 llvm::ArrayRef<FunctionPlan> Plans,
                                 llvm::StringSaver &Strings);
 
+/// For describeUnit in the linker, when the files may have changed.
+void recordDigests(llvm::Module &M);
+
 } // namespace footfall::pass
 
 #endif

@@ -90,7 +90,8 @@ GlobalVariable *defineUnit(Module &M, StringRef Bytes, GlobalVariable *State) {
   return Unit;
 }
 
-/// The linker keeps one copy of the constructor for each executable or library.
+} // namespace
+
 void emitRegistration(Module &M) {
   IRBuilder<> Builder(M.getContext());
   auto SectionBound = [&](StringRef Name) {
@@ -117,14 +118,11 @@ void emitRegistration(Module &M) {
   appendToGlobalCtors(M, Constructor, RegistrationPriority, Constructor);
 }
 
-} // namespace
-
 std::vector<FunctionData> emitUnit(Module &M, ArrayRef<FunctionPlan> Plans,
                                    StringRef CodeFlags) {
   bool IsLight = Plans.front().IsLight;
   GlobalVariable *State = defineState(M, IsLight ? Plans.size() : 0);
   GlobalVariable *Unit = defineUnit(M, layOut(M, Plans, CodeFlags), State);
-  emitRegistration(M);
 
   IRBuilder<> Builder(M.getContext());
   auto Inside = [&](GlobalVariable *Whole, size_t Offset) {

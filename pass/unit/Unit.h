@@ -20,6 +20,9 @@ std::vector<FunctionData> emitUnit(llvm::Module &M,
                                    llvm::ArrayRef<FunctionPlan> Plans,
                                    llvm::StringRef CodeFlags);
 
+/// The linker keeps one copy of the constructor for each executable or library.
+void emitRegistration(llvm::Module &M);
+
 } // namespace footfall::pass
 
 #endif

@@ -141,7 +141,10 @@ void addLibraryStubs(Module &M, MutableArrayRef<FunctionPlan> Plans) {
   for (auto &[Callee, Sites] : Callers) {
     if (Sites.size() < FewestCalls)
       continue;
-    Function *Stub = makeStub(*Callee);
+    // In the linker, a module can have several units.
+    Function *Stub =
+        M.getFunction((Callee->getName() + metadata::StubSuffix).str());
+    Stub = Stub ? Stub : makeStub(*Callee);
     for (CallSite *Site : Sites) {
       passSlot(*Site, *Stub);
       Site->HasStub = true;
