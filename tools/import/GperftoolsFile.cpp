@@ -88,6 +88,9 @@ void unsample(uint64_t &Blocks, uint64_t &Bytes, uint64_t Period) {
 
 Expected<GperftoolsFile> parseHeap(StringRef Text) {
   auto [Table, Maps] = Text.split("MAPPED_LIBRARIES:");
+  if (Table.contains("\n# runtime.MemStats"))
+    return createStringError(
+        "it is Go's text form of a heap profile; fetch it without 'debug=1'");
   if (Table.size() == Text.size())
     return cutShort();
   auto [Header, Rows] = Table.split('\n');

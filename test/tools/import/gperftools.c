@@ -23,6 +23,8 @@
 // RUN: footfall report heap.0001.heap | grep 'held+0x'
 //
 // RUN: head -c 60 cpu.prof > cut && %refuses footfall report cut | grep 'cut short'
+// RUN: printf 'heap profile: 0: 0 [0: 0] @ heap/1048576\n\n# runtime.MemStats\n' > go.txt
+// RUN: %refuses footfall report go.txt | grep "Go's text form"
 // RUN: sed '2s/:/x:/' heap.0001.heap > bad && %refuses footfall report bad | grep 'line 2: '
 
 #include <stdlib.h>
