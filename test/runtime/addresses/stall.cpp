@@ -21,16 +21,16 @@
 // REWRITTEN: line("call") > 0.7 * total("chase") and own("mix") < 0.2 * total("chase")
 //
 // SOURCE: count time share total each cycles line
-// SOURCE: {{[0-9,]+ +[0-9.]+ ms +[0-9.]+% +[0-9.]+ ms +[0-9.]+ [nu]s .*}} return Table[At];
+// SOURCE: {{[0-9,]+ +[0-9.]+ m?s +[0-9.]+% +[0-9.]+ m?s +[0-9.]+ [nu]s .*}} return Table[At];
 //
 // ASM: chase({{.*}}) in prog
 // ASM-NEXT: 1 call,
 // ASM: mov %fs:{{.*}} [probe]
 // ASM: {{[0-9,]+ +[0-9.]+ [nu]s}} stall.cpp:{{[0-9]+}} return Table[At]; [inlined fetch(
-// ASM-NEXT: {{[0-9.]+ ms +[0-9.]+% +[0-9a-f]+}} add (%r{{.*}},8), %r{{[a-z0-9]+$}}
+// ASM-NEXT: {{[0-9.]+ m?s +[0-9.]+% +[0-9a-f]+}} add (%r{{.*}},8), %r{{[a-z0-9]+$}}
 //
 // MOVED-DAG: mov %fs:{{.*}} [probe]
-// MOVED-DAG: {{[0-9.]+ ms +[0-9.]+% +[0-9a-f]+}} add (%r{{.*}},8), %r{{[a-z0-9]+$}}
+// MOVED-DAG: {{[0-9.]+ m?s +[0-9.]+% +[0-9a-f]+}} add (%r{{.*}},8), %r{{[a-z0-9]+$}}
 
 #include <cstdint>
 #include <vector>

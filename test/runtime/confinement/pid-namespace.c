@@ -13,15 +13,12 @@
 // EXPECT: top self_running_ns work
 // EXPECT: complete false
 
+#include "../addresses/Inputs/work.h"
+
 #include <sys/wait.h>
 #include <unistd.h>
 
-static volatile long sink;
-
-__attribute__((noinline)) void work(void) {
-  for (int i = 0; i < 20000000; i++)
-    sink++;
-}
+NOINLINE void work(void) { WORK(50 * MILLION); }
 
 int main(void) {
   alarm(60);

@@ -15,7 +15,9 @@ for function in report["functions"]:
     found = function["durations"]
     assert found["calls"] == len(lengths) and found["exact"], found
     if not lengths:
-        assert function["name"] == "strcmp" and found["median_ns"] is None, function
+        # A sample may have found a function inside the C library, which has no calls.
+        assert function["name"] == "strcmp" or not function["calls"], function
+        assert found["median_ns"] is None, function
         continue
     assert [found[f"{key}_ns"] for key in ("min", "mean", "median", "p99", "max", "sum")] == [
         lengths[0], sum(lengths) // len(lengths), lengths[(len(lengths) - 1) // 2], lengths[-1],
