@@ -14,6 +14,8 @@
 #include "RetiredInputs.h"
 #include "SharedRuntime.h"
 
+#include "instrument/metadata/Digest.h"
+
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -48,7 +50,7 @@ public:
     if (Line.CompilesSource && Line.Links == Link::None)
       append_range(Added, cacheOptions(Line, Added, Home));
     if (Line.UsesOwnLld && Line.RunsLinker)
-      linker("--load-pass-plugin=" + Home.plugin());
+      addLinkerPlugin();
     if (Line.Links == Link::Freestanding)
       linker(Home.file("footfall_idle.o"));
     else if (Line.Links == Link::Static ||
@@ -128,10 +130,18 @@ private:
       pass("exclude=" + Pattern);
     if (Line.HasEntryHooks)
       pass("keep-marks");
-    if (Line.UsesOwnLld && Line.OptimisesForLinker && !Line.ForbidsDebugInfo)
+    if (Line.MayDefer)
       pass("may-defer");
     if (!Line.CodeFlags.empty())
       pass("flags=" + Line.CodeFlags);
+  }
+
+  void addLinkerPlugin() {
+    linker("--load-pass-plugin=" + Home.plugin());
+    // The key of ThinLTO's cache has LLVM's options, but no plugins. This one
+    // matters only where IR is printed.
+    linker("--mllvm=-filter-print-funcs=footfall-" +
+           Twine(sys::toTimeT(metadata::modificationTime(Home.plugin()))));
   }
 
   void addFrontEndOptions() {
@@ -234,6 +244,11 @@ Expected<Command> buildCommand(ArrayRef<const char *> Given,
     return Command{Forwarded, Line.foreignTargetWarning("built")};
   if (Error E = checkInputs(Line))
     return E;
+
+  // Clang would say that it is unused.
+  if (Line.MayDefer && !Line.RunsLinker)
+    erase_if(Forwarded,
+             [](StringRef Word) { return Word.starts_with("-fuse-ld="); });
 
   Additions Extra(*Wanted, Line, Home, IsCxx);
   const Words ToCompile = Extra.compileOptions();

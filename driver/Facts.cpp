@@ -71,12 +71,7 @@ public:
                                         Debug->getOption().matches(OPT_ggdb0));
     Result.CodeFlags = codeFlags();
     Result.UsesOwnLld = usesOwnLld();
-    const opt::Arg *Level = Arguments.getLastArg(OPT_O_Group);
-    Result.OptimisesForLinker =
-        Level && !Level->getOption().matches(OPT_O0) &&
-        Arguments.hasFlag(OPT_flto_EQ, OPT_fno_lto, false) &&
-        !Arguments.hasFlag(OPT_ffat_lto_objects, OPT_fno_fat_lto_objects,
-                           false);
+    Result.MayDefer = mayDefer();
     readLinkerWords();
     Result.RunsLinker = HasLinkInput && !stopsBeforeLink();
     if (Result.RunsLinker && !IsRelocatable)
@@ -194,6 +189,17 @@ private:
     sys::path::remove_filename(Beside);
     return (Name == "lld" || Name == "lld-" + utostr(LLVM_VERSION_MAJOR)) &&
            sys::fs::can_execute(Beside + "/ld.lld");
+  }
+
+  /// A sanitizer's calls would be there by then, and get probes.
+  bool mayDefer() const {
+    const opt::Arg *Level = Arguments.getLastArg(OPT_O_Group);
+    return Result.UsesOwnLld && !Result.ForbidsDebugInfo && Level &&
+           !Level->getOption().matches(OPT_O0) &&
+           Arguments.hasFlag(OPT_flto_EQ, OPT_fno_lto, false) &&
+           !Arguments.hasFlag(OPT_ffat_lto_objects, OPT_fno_fat_lto_objects,
+                              false) &&
+           !Arguments.hasArg(OPT_fsanitize_EQ, OPT_fsanitize_coverage);
   }
 
   bool stopsBeforeLink() const {

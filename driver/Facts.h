@@ -39,8 +39,8 @@ struct Facts {
   bool ForbidsDebugInfo = false;
   /// It names the lld that goes with clang. No other linker loads our plugin.
   bool UsesOwnLld = false;
-  /// It optimises, and makes bitcode alone for the linker.
-  bool OptimisesForLinker = false;
+  /// Its probes can be left to that linker.
+  bool MayDefer = false;
   bool OnlyPreprocesses = false;
   /// It does so as a cache may ask: with line markers; or as sccache has it,
   /// with less than all the text, and to standard output.

@@ -169,11 +169,12 @@ void instrumentModule(Module &M, FunctionAnalysisManager &Analyses,
 }
 
 void instrumentDeferred(Module &M, FunctionAnalysisManager &Analyses) {
-  const std::vector<Deferred> All = takeDeferred(M);
-  for (const auto &[Opts, Functions] : All)
+  const std::optional<std::vector<Deferred>> All = takeDeferred(M);
+  if (!All)
+    return;
+  for (const auto &[Opts, Functions] : *All)
     addProbes(M, Functions, Analyses, Opts, Remarks());
-  if (!All.empty())
-    announceResolvers(M);
+  announceResolvers(M);
 }
 
 } // namespace footfall::pass

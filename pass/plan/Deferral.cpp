@@ -7,6 +7,8 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
@@ -56,11 +58,13 @@ bool isForLinkTime(const Module &M) {
 
 void defer(Module &M, ArrayRef<Function *> Selected, const Options &Opts) {
   const std::string Wanted = spell(Opts), Source = sourcePath(M);
-  for (Function *F : Selected) {
+  for (Function *F : Selected)
     F->addFnAttr(WantsNote, Wanted);
-    F->addFnAttr(SymbolNote, GlobalValue::dropLLVMManglingEscape(F->getName()));
-    if (F->hasLocalLinkage())
-      F->addFnAttr(SourceNote, Source);
+  for (Function &F : M) {
+    if (!F.isDeclarationForLinker())
+      F.addFnAttr(SymbolNote, GlobalValue::dropLLVMManglingEscape(F.getName()));
+    if (F.hasLocalLinkage())
+      F.addFnAttr(SourceNote, Source);
   }
   Type *Pointer = PointerType::getUnqual(M.getContext());
   auto *Missing = new GlobalVariable(
@@ -76,7 +80,8 @@ void noteProbes(Function &F) { F.addFnAttr(ProbesNote); }
 std::optional<Provenance> provenanceOf(const Function &F) {
   if (!F.hasFnAttribute(SymbolNote))
     return std::nullopt;
-  return Provenance{noteOf(F, SymbolNote), noteOf(F, SourceNote)};
+  return Provenance{noteOf(F, SymbolNote), noteOf(F, SourceNote),
+                    F.hasFnAttribute(WantsNote)};
 }
 
 void keepProbedApart(Module &M) {
@@ -86,21 +91,25 @@ void keepProbedApart(Module &M) {
     if (F.hasFnAttribute(ProbesNote)) {
       F.removeFnAttr(Attribute::AlwaysInline);
       F.addFnAttr(Attribute::NoInline);
+      for (Instruction &I : instructions(F))
+        if (auto *Call = dyn_cast<CallBase>(&I)) {
+          Call->removeFnAttr(Attribute::AlwaysInline);
+          Call->setIsNoInline();
+        }
     }
 }
 
-std::vector<Deferred> takeDeferred(Module &M) {
-  if (GlobalVariable *Missing = M.getNamedGlobal(Demand)) {
-    Missing->replaceAllUsesWith(Constant::getNullValue(Missing->getType()));
-    Missing->eraseFromParent();
-  }
+std::optional<std::vector<Deferred>> takeDeferred(Module &M) {
+  GlobalVariable *Missing = M.getNamedGlobal(Demand);
+  if (!Missing)
+    return std::nullopt;
+  Missing->replaceAllUsesWith(Constant::getNullValue(Missing->getType()));
+  Missing->eraseFromParent();
   M.getOrInsertNamedMetadata(LinkedMarker);
   MapVector<StringRef, std::vector<Function *>> ByOptions;
   for (Function &F : M)
-    if (F.hasFnAttribute(WantsNote) && !F.isDeclarationForLinker()) {
+    if (F.hasFnAttribute(WantsNote) && !F.isDeclarationForLinker())
       ByOptions[noteOf(F, WantsNote)].push_back(&F);
-      F.removeFnAttr(WantsNote);
-    }
   std::vector<Deferred> All;
   for (auto &[Text, Functions] : ByOptions)
     All.push_back({parse(Text), std::move(Functions)});

@@ -12,7 +12,7 @@
 
 namespace footfall::pass {
 
-/// Whether the optimiser will run again, on the code with its probes.
+/// Whether the linker's optimiser has yet to run on it.
 bool isForLinkTime(const llvm::Module &M);
 
 /// Notes in each function what the linker has to know.
@@ -26,19 +26,22 @@ struct Provenance {
   llvm::StringRef Symbol;
   /// The main source file of a static one. Otherwise empty.
   llvm::StringRef Source;
+  bool IsSelected;
 };
 std::optional<Provenance> provenanceOf(const llvm::Function &F);
 
 // These two run in the linker, before and after its optimisation.
 
-/// Probes that were inlined would get probes, and count their calls twice.
+/// Inlined into a deferred function, probes would count their calls a second
+/// time. The other way round, calls would have none.
 void keepProbedApart(llvm::Module &M);
 
 struct Deferred {
   Options Opts;
   std::vector<llvm::Function *> Functions;
 };
-std::vector<Deferred> takeDeferred(llvm::Module &M);
+/// Nothing if no part of the module was deferred.
+std::optional<std::vector<Deferred>> takeDeferred(llvm::Module &M);
 
 } // namespace footfall::pass
 

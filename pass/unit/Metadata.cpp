@@ -223,13 +223,21 @@ private:
         file::LocalName | (From.Source == Source ? 0 : file::DefinedElsewhere);
   }
 
+  /// A callee with probes has the linker's name as an alias.
+  static StringRef nameOf(const CallSite &Call) {
+    const Function *Callee = Call.Call->getCalledFunction();
+    std::optional<Provenance> From =
+        Callee ? provenanceOf(*Callee) : std::nullopt;
+    return From && !From->IsSelected ? From->Symbol : Call.Target;
+  }
+
   Site siteFor(const CallSite &Call, LocationTable &Locations) const {
     uint32_t Where = Locations.numberOf(Call.Call->getDebugLoc().get());
     if (Call.Target.empty())
       return {file::SiteKind::Indirect, Where};
     auto Private = PrivateIndices.find(Call.Call->getCalledOperand());
     if (Private == PrivateIndices.end())
-      return {file::SiteKind::Named, Where, Call.Target};
+      return {file::SiteKind::Named, Where, nameOf(Call)};
     return {file::SiteKind::Private, Where, "", Private->second};
   }
 

@@ -77,7 +77,8 @@ const Node *enlarge(const Node &Old, const Node &Rival, const Node &Target) {
 void addToTable(Slot &Site, Node &Target) {
   Target.Misses += Target.Misses != UINT16_MAX;
   const Node *Table = childIn(Site);
-  if (const Node *Rival = Table ? occupantOf(*Table, Target.Key) : nullptr)
+  const bool CanGrow = Table && maskOf(*Table) != LargestMask;
+  if (const Node *Rival = CanGrow ? occupantOf(*Table, Target.Key) : nullptr)
     if (const Node *Larger = enlarge(*Table, *Rival, Target))
       Table = Larger;
   if (Table && maskOf(*Table))

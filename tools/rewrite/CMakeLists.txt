@@ -14,6 +14,7 @@ add_layer(rewrite
     analyse/FindBlocks.cpp
     analyse/FindParts.cpp
     analyse/FlowGraph.cpp
+    analyse/FrameAddresses.cpp
     analyse/Gaps.cpp
     analyse/HookableFunctions.cpp
     analyse/JoinParts.cpp
@@ -23,7 +24,6 @@ add_layer(rewrite
     analyse/Patches.cpp
     analyse/PublicFunctions.cpp
     analyse/Shortcuts.cpp
-    analyse/StackArguments.cpp
     analyse/StackCopies.cpp
     decode/Cycles.cpp
     decode/Instruction.cpp

@@ -24,6 +24,7 @@
 struct table {
   unsigned char items[32];
 };
+long spills_biased(long, struct table);
 long biased(long, struct table), untold(long), strays(long), reads_chain(void);
 long save_context(void (*)(void *)), takes_odd_result(void);
 long chain_through_pointer(long, long (*)(void));
@@ -41,6 +42,15 @@ NOINLINE long seventh(long a, long b, long c, long d, long e, long f, long g) {
 NOINLINE int letter(struct table t, long which) {
   note();
   return t.items[which - '\n'];
+}
+
+// Its caller may leave out the first argument on the stack, which is unused.
+NOINLINE int after_unused(long a, long b, long c, long d, long e, long which,
+                          long unused, struct table t) {
+  volatile char room[128];
+  room[0] = (char)(a + b + c + d + e);
+  note();
+  return t.items[which - 'a'] + room[0];
 }
 
 NOINLINE long variadic(int count, ...) {
@@ -78,6 +88,8 @@ int main(void) {
   struct table t = {{[3] = 33, [5] = 55}};
   t.items[0] = one;
   assert(biased(24 + 3, t) == 33 && letter(t, '\n' + 4 + one) == 55);
+  assert(after_unused(0, 0, 0, 0, one, 'a' + 4 + one, 0, t) == 56);
+  assert(spills_biased(32 + 3, t) == 33);
   assert(seventh(one, one, one, one, one, one, one + 1) == 26);
   assert(variadic(8, 1L, 1L, 1L, 1L, 1L, 1L, 10L, 100L) == 116);
   assert(untold(4) == 4 && save_context(take_apart) == 7);

@@ -1,12 +1,9 @@
 // A gap moves a function's frame away from its return address and from its
 // arguments on the stack. So the function must be seen never to reach those,
 // and its unwind table, which says where they are, must agree with its code.
-//
-// An address that it works out may be that of an argument less a constant, as
-// for Table[Letter - 'a'], and so can look like a variable's. It has to be only
-// handed to a callee, unless the function is known to have no such arguments.
 
-#include "rewrite/analyse/StackArguments.h"
+#include "rewrite/analyse/FrameAddresses.h"
+#include "rewrite/analyse/Plan.h"
 #include "rewrite/decode/StackUse.h"
 
 using namespace llvm;
@@ -15,8 +12,6 @@ namespace footfall::rewrite {
 namespace {
 
 constexpr int64_t Word = 8;
-constexpr RegisterSet Arguments =
-    setOf(Rdi) | setOf(Rsi) | setOf(Rdx) | setOf(Rcx) | setOf(R8) | setOf(R9);
 constexpr RegisterSet Preserved =
     setOf(Rbx) | setOf(Rbp) | setOf(R12) | setOf(R13) | setOf(R14) | setOf(R15);
 /// In a smaller frame, a gap would add much to the stack that recursion needs.
@@ -26,21 +21,21 @@ using Calls = DenseSet<std::pair<const Function *, const Function *>>;
 
 class GapCheck {
 public:
-  GapCheck(const Module &M, const Function &F, const Calls &Direct,
-           bool MayHaveArguments)
-      : M(M), F(F), Rows(F), Direct(Direct),
-        MayHaveArguments(MayHaveArguments) {}
+  GapCheck(const Module &M, const Function &F, const Calls &Direct)
+      : M(M), F(F), Rows(F), Direct(Direct) {}
 
   Gap run() {
     for (const Block &B : F.Blocks) {
       if (F.runsOff(B))
         return Gap::None;
       for (Index At = B.First; At != B.End; ++At)
-        if (!allows(At, B))
+        if (!allows(At))
           return Gap::None;
     }
     // It saves a context, which other code may take apart.
     if (Pushed & Preserved & ~Changed)
+      return Gap::None;
+    if (!stayInFrame(M, F, Rows, Taken))
       return Gap::None;
     if (F.HasTables)
       return HasFramePointer ? Gap::None : Gap::WithWayOut;
@@ -48,7 +43,7 @@ public:
   }
 
 private:
-  bool allows(Index At, const Block &B) {
+  bool allows(Index At) {
     const Instruction &I = F.Code[At];
     const Row *R = Rows.at(I.At);
     if (!R || !R->canHaveGap() || I.IsDisruptive ||
@@ -69,7 +64,7 @@ private:
     Changed |= Use.Pops ? 0 : I.Changes;
     if (I.Kind == Flow::Next && !isFollowedByTable(I, Use, *R))
       return false;
-    return staysInFrame(At, B, Use, *R);
+    return reachesOnlyFrame(At, Use, *R);
   }
 
   bool leaves(const Instruction &I) const {
@@ -108,42 +103,35 @@ private:
     return I.CopiesStack && I.Changes == setOf(Rbp) && !Use.Place;
   }
 
-  bool staysInFrame(Index At, const Block &B, const StackUse &Use,
-                    const Row &R) {
+  bool reachesOnlyFrame(Index At, const StackUse &Use, const Row &R) {
     const Instruction &I = F.Code[At];
     const bool MovesStack = I.Changes & setOf(Rsp);
+    const int64_t Size = R.Offset - Word;
     if (Use.Place && (Use.Place->registers() & (setOf(Rsp) | setOf(R.Base)))) {
       if (MovesStack && !Use.Size)
         return true;
-      if (Use.Place->Base != R.Base ||
-          Use.Place->Offset + std::max<int64_t>(Use.Size, 1) > R.Offset - Word)
+      if (Use.Place->Base != R.Base || Use.Place->Index != NoRegister)
         return false;
-      if (Use.Place->Index != NoRegister)
-        return !MayHaveArguments;
-      return Use.Size ? !I.CopiesStack : allowsAddress(At, B);
+      return Use.Size ? !I.CopiesStack && Use.Place->Offset + Use.Size <= Size
+                      : takeAddress(At, Size - Use.Place->Offset);
     }
     if (!I.CopiesStack)
       return MovesStack;
-    if (R.Base != Rsp || Use.Place || MovesStack || R.Offset == Word)
-      return false;
-    return Rows.at(I.end())->isBasedOn(Rbp) || allowsAddress(At, B);
+    return R.Base == Rsp && Use.MovesWord && !Use.Place && !MovesStack &&
+           (Rows.at(I.end())->isBasedOn(Rbp) || takeAddress(At, Size));
   }
 
-  bool allowsAddress(Index At, const Block &B) const {
-    const RegisterSet Holder = F.Code[At].Changes;
-    if (!MayHaveArguments)
-      return true;
-    for (Index Next = At + 1; Next != B.End && (Holder & Arguments); ++Next)
-      if (const Instruction &I = F.Code[Next]; I.isCall() || (I.Reads & Holder))
-        return I.isCall();
-    return false;
+  bool takeAddress(Index At, int64_t Room) {
+    Taken.Sources.insert(At);
+    Taken.Room = std::min(Taken.Room, Room);
+    return Room > 0;
   }
 
   const Module &M;
   const Function &F;
   FunctionRows Rows;
   const Calls &Direct;
-  const bool MayHaveArguments;
+  FrameAddresses Taken;
   bool HasFramePointer = false;
   RegisterSet Pushed = 0, Changed = 0;
 };
@@ -151,8 +139,6 @@ private:
 } // namespace
 
 void planGaps(const Module &M, MutableArrayRef<Plan> Plans) {
-  const DenseSet<const Function *> Without =
-      findWithoutStackArguments(M, Plans);
   Calls Direct;
   for (const Plan &P : Plans)
     for (const CallSite &Site : P.Sites)
@@ -161,7 +147,7 @@ void planGaps(const Module &M, MutableArrayRef<Plan> Plans) {
   for (Plan &P : Plans)
     if (const Function &F = *P.F;
         F.HasCalls && !F.UsesRedZone && F.Labels.empty())
-      P.InFrame = GapCheck(M, F, Direct, !Without.contains(&F)).run();
+      P.InFrame = GapCheck(M, F, Direct).run();
 }
 
 } // namespace footfall::rewrite

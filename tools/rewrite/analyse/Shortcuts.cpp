@@ -66,7 +66,7 @@ private:
   /// Whether it can run before the function has its node.
   bool isQuiet(Index At, const Block &B) const {
     const Instruction &I = F.Code[At];
-    bool RunsOff = At + 1 == B.End && I.fallsThrough() && B.Next == None;
+    bool RunsOff = At + 1 == B.End && F.runsOff(B);
     bool Stays =
         I.Kind == Flow::Next || I.Kind == Flow::Return || F.holdsTargetOf(I);
     return At < F.Parts[0].Last && Stays && !RunsOff && !I.IsDisruptive &&

@@ -38,7 +38,11 @@ StackUse stackUseOf(StringRef Bytes) {
   D.read(Bytes);
   StackUse Result{.Change = changeBy(D),
                   .Pushes = D.mnemonic == ZYDIS_MNEMONIC_PUSH,
-                  .Pops = D.mnemonic == ZYDIS_MNEMONIC_POP};
+                  .Pops = D.mnemonic == ZYDIS_MNEMONIC_POP,
+                  .Compares = D.mnemonic == ZYDIS_MNEMONIC_CMP ||
+                              D.mnemonic == ZYDIS_MNEMONIC_TEST,
+                  .MovesWord = D.mnemonic == ZYDIS_MNEMONIC_MOV &&
+                               D.operand_width == 64};
   for (const ZydisDecodedOperand &O : ArrayRef(D.Operands, D.operand_count)) {
     if (O.type != ZYDIS_OPERAND_TYPE_MEMORY ||
         (O.visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN &&

@@ -10,7 +10,9 @@ namespace footfall::rewrite {
 struct StackUse {
   /// What it adds to the stack pointer, if that is a constant.
   std::optional<int64_t> Change;
-  bool Pushes = false, Pops = false;
+  bool Pushes = false, Pops = false, Compares = false;
+  /// It copies a whole word, between registers or to or from memory.
+  bool MovesWord = false;
   /// Its operand in memory, on the stack or not.
   std::optional<Operand> Place;
   /// The bytes there that it reads or writes. Zero if it takes the address.

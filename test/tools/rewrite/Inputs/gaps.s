@@ -24,6 +24,20 @@ begin biased
         ret
 end biased
 
+# The same from 32, with the address kept in the frame for a while.
+begin spills_biased
+        lower   24
+        mov     %rsp, %rax
+        mov     %rax, 8(%rsp)
+        mov     %rdi, 16(%rsp)
+        call    note
+        mov     16(%rsp), %rax
+        add     8(%rsp), %rax
+        movzbl  (%rax), %eax
+        lower   -24
+        ret
+end spills_biased
+
 # Its unwind table leaves out a push. Returns its argument.
 begin untold
         lower   8
