@@ -175,6 +175,8 @@ private:
     linker(Home.file("footfall_rt.o"));
     if (linksConfigureCheck(Line))
       linker(Home.file("footfall_check.o"));
+    if (Line.Links == Link::Static)
+      linker(Home.file("footfall_static.o"));
     linker("--wrap=__libc_start_main");
     // Instrumented libraries then use this copy, and not their own.
     if (Line.Links == Link::Dynamic)

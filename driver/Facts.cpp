@@ -185,7 +185,8 @@ private:
     if (!Name.starts_with("lld") || Arguments.hasArg(OPT_ld_path_EQ, OPT_B))
       return false;
     SmallString<128> Beside;
-    sys::fs::real_path(Installation::clang(), Beside);
+    if (sys::fs::real_path(Installation::clang(), Beside))
+      return false;
     sys::path::remove_filename(Beside);
     return (Name == "lld" || Name == "lld-" + utostr(LLVM_VERSION_MAJOR)) &&
            sys::fs::can_execute(Beside + "/ld.lld");

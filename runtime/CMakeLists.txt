@@ -175,6 +175,7 @@ add_assembled_object(footfall_heap.o x86_64/HeapLink.S -fcf-protection)
 add_assembled_object(footfall_heap_c.o x86_64/HeapLink.S -fcf-protection -DWRAPS_C)
 add_assembled_object(footfall_heap_cxx.o x86_64/HeapLink.S -fcf-protection -DWRAPS_C -DWRAPS_CXX)
 add_assembled_object(footfall_benchmarks.o linking/Benchmarks.c -fcf-protection -fPIC -O2)
+add_assembled_object(footfall_static.o linking/StaticLibc.c -fcf-protection -fPIC -O2)
 add_custom_target(footfall_rt_objects ALL DEPENDS ${objects})
 
 # The second copy is for the wrappers, which must not show the first one's

@@ -14,9 +14,10 @@
 #include <sys/single_threaded.h>
 #include <sys/uio.h>
 
-/// Being hidden, it is null unless the C library is linked statically.
-__attribute__((weak, visibility("hidden"))) int
-findInStaticProgram(void *, dl_find_object *) asm("_dl_find_object");
+/// See linking/StaticLibc.c.
+extern __attribute__((weak, visibility("hidden"))) int (
+        *const FindInStaticProgram)(
+    void *, dl_find_object *) asm("__footfall_find_object");
 
 namespace footfall::rt {
 namespace {
@@ -90,7 +91,8 @@ bool walkList(uint64_t Address, ModulePlace &Found) {
 
 void startModuleSearch(const ExecutablePlace &Executable) {
   Program = Executable;
-  AskLoader = findInStaticProgram;
+  if (&FindInStaticProgram)
+    AskLoader = FindInStaticProgram;
   const link_map *Library = findCLibrary();
   if (!Library)
     return;

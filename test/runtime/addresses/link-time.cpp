@@ -1,10 +1,11 @@
-// A function that the linker inlines keeps its own context, so it keeps its lines,
+// A function that the linker inlines with its probes keeps its own context, its lines,
 // its page faults and its libraries' time too.
 //
 // RUN: %scratch
 // RUN: for flags in -flto '-flto -g' '-flto -O3 --footfall-granularity=block'; do rm -f *.footfall; \
 // RUN:   footfall-c++ -O2 $flags -DOTHER -c %s -o other.o && \
-// RUN:   footfall-c++ -O2 $flags -fuse-ld=lld %s other.o -o prog && \
+// RUN:   footfall-c++ -O2 $flags -c %s -o main.o && \
+// RUN:   footfall-c++ -O2 $flags -fuse-ld=lld main.o other.o -o prog && \
 // RUN:   not grep 'call.*_Z6calleePc' <(objdump -d prog) && \
 // RUN:   ./prog && %holds CHECK || exit 1; done
 //

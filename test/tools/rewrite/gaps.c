@@ -47,6 +47,7 @@ NOINLINE int letter(struct table t, long which) {
 // Its caller may leave out the first argument on the stack, which is unused.
 NOINLINE int after_unused(long a, long b, long c, long d, long e, long which,
                           long unused, struct table t) {
+  (void)unused;
   volatile char room[128];
   room[0] = (char)(a + b + c + d + e);
   note();
@@ -65,7 +66,7 @@ NOINLINE long variadic(int count, ...) {
 }
 
 NOINLINE void *by_frame_pointer(void) {
-  void *const *frame = __builtin_frame_address(0);
+  void *const *frame = (void *const *)__builtin_frame_address(0);
   note();
   return frame[1] == __builtin_return_address(0) ? frame[1] : 0;
 }

@@ -10,7 +10,8 @@ const FULL_NAMES = "parameters=shown&templates=full";
 /** The whole function list, in cycles. */
 export async function checkFunctions(viewer: Viewer, expected: Report): Promise<void> {
   const shown = (await viewer.rows()).map(({ values }) => [
-    values.calls,
+    // A function that was only sampled, inside a library, shows no count.
+    values.calls ?? 0,
     values.self ?? null,
     values.total ?? null,
   ]);
