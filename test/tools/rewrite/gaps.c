@@ -24,7 +24,8 @@
 struct table {
   unsigned char items[32];
 };
-long spills_biased(long, struct table);
+long spills_biased(long, struct table), pushes_biased(long, struct table);
+long pops_biased(long, struct table);
 long biased(long, struct table), untold(long), strays(long), reads_chain(void);
 long save_context(void (*)(void *)), takes_odd_result(void);
 long chain_through_pointer(long, long (*)(void));
@@ -90,7 +91,8 @@ int main(void) {
   t.items[0] = one;
   assert(biased(24 + 3, t) == 33 && letter(t, '\n' + 4 + one) == 55);
   assert(after_unused(0, 0, 0, 0, one, 'a' + 4 + one, 0, t) == 56);
-  assert(spills_biased(32 + 3, t) == 33);
+  assert(spills_biased(32 + 3, t) == 33 && pushes_biased(32 + 3, t) == 33);
+  assert(pops_biased(32 + 3, t) == 33);
   assert(seventh(one, one, one, one, one, one, one + 1) == 26);
   assert(variadic(8, 1L, 1L, 1L, 1L, 1L, 1L, 10L, 100L) == 116);
   assert(untold(4) == 4 && save_context(take_apart) == 7);

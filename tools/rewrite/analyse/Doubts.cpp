@@ -4,6 +4,7 @@
 // have them kept by all that it calls.
 
 #include "rewrite/analyse/Doubts.h"
+#include "rewrite/analyse/ForwardFlow.h"
 #include "rewrite/decode/StackUse.h"
 
 using namespace llvm;
@@ -32,18 +33,12 @@ RegisterSet destroyedIn(const Module &M, const Function &F, const Block &B) {
 class DoubtFinder {
 public:
   DoubtFinder(const Module &M, const Function &F)
-      : M(M), F(F), Rows(F), Starts(F.Blocks.size()), Result(F.Code.size()) {}
+      : M(M), F(F), Rows(F), Result(F.Code.size()) {}
 
   std::vector<Doubt> run() {
-    Starts[0] = {F.Input, Followed};
-    while (std::exchange(HasChanged, false))
-      for (auto [B, Start] : zip_equal(F.Blocks, Starts)) {
-        if (B.IsResumed)
-          widen(Start, {Followed, Followed});
-        if (B.IsInTable)
-          widen(Start, InTables);
-        walk(B, Start);
-      }
+    ForwardFlow<State> Paths(F, {F.Input, Followed});
+    Paths.mayResumeWith({Followed, Followed});
+    Paths.run([&](const Block &B, State Now) { return walk(B, Now); });
     return std::move(Result);
   }
 
@@ -51,9 +46,14 @@ private:
   struct State {
     /// Those that may hold a value for the function, and for anyone at all.
     RegisterSet Own = 0, Any = 0;
+
+    State operator|(State Other) const {
+      return {Own | Other.Own, Any | Other.Any};
+    }
+    bool operator==(const State &) const = default;
   };
 
-  void walk(const Block &B, State Now) {
+  State walk(const Block &B, State Now) {
     RegisterSet Fresh = 0;
     for (Index At = B.First; At != B.End; ++At) {
       const Instruction &I = F.Code[At];
@@ -68,16 +68,7 @@ private:
       Fresh = I.isCall() ? 0 : Fresh | Set;
       D.UnsetAfter = Followed & ~Now.Any;
     }
-    for (Index Next : {B.Next, B.Taken})
-      if (Next != None)
-        widen(Starts[Next], Now);
-    if (F.Code[B.End - 1].Kind == Flow::IndirectJump)
-      widen(InTables, Now);
-  }
-
-  void widen(State &Known, State More) {
-    HasChanged |= (More.Own & ~Known.Own) || (More.Any & ~Known.Any);
-    Known = {Known.Own | More.Own, Known.Any | More.Any};
+    return Now;
   }
 
   /// A jump that keeps the frame and has read its target goes to one of the
@@ -106,10 +97,6 @@ private:
   const Module &M;
   const Function &F;
   FunctionRows Rows;
-  /// By block.
-  std::vector<State> Starts;
-  State InTables;
-  bool HasChanged = true;
   std::vector<Doubt> Result;
 };
 

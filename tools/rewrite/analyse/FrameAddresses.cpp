@@ -5,6 +5,7 @@
 // they are followed through both.
 
 #include "rewrite/analyse/FrameAddresses.h"
+#include "rewrite/analyse/ForwardFlow.h"
 #include "rewrite/decode/StackUse.h"
 
 using namespace llvm;
@@ -16,49 +17,38 @@ class Follower {
 public:
   Follower(const Module &M, const Function &F, FunctionRows &Rows,
            const FrameAddresses &Taken)
-      : M(M), F(F), Rows(Rows), Taken(Taken), Starts(F.Blocks.size()) {}
+      : M(M), F(F), Rows(Rows), Taken(Taken), Paths(F, 0) {}
 
   bool run() {
-    while (std::exchange(HasChanged, false))
-      for (auto [B, Start] : zip_equal(F.Blocks, Starts)) {
-        Holders =
-            Start | (B.IsInTable ? AtJumps : 0) | (B.IsResumed ? AtCalls : 0);
-        for (Index At = B.First; At != B.End; ++At)
-          if (!step(At))
-            return false;
-        for (Index Next : {B.Next, B.Taken})
-          if (Next != None)
-            widen(Starts[Next]);
-      }
-    return true;
+    bool Stay = true;
+    Paths.run([&](const Block &B, RegisterSet AtStart) {
+      Holders = AtStart;
+      for (Index At = B.First; Stay && At != B.End; ++At)
+        Stay = step(At);
+      return Holders;
+    });
+    return Stay;
   }
 
 private:
-  void widen(RegisterSet &Known) {
-    HasChanged |= (Holders & ~Known) != 0;
-    Known |= Holders;
-  }
-
   bool step(Index At) {
     const Instruction &I = F.Code[At];
     const Row &R = *Rows.at(I.At);
     bool Copies = Taken.Sources.contains(At);
     if (((I.Reads & Holders) ||
-         (!Slots.empty() && (I.Reads & setOf(R.Base)))) &&
+         (!Slots.empty() && (I.Reads & (setOf(R.Base) | setOf(Rsp))))) &&
         !allowsUse(I, R, Copies))
       return false;
-    if (I.Kind == Flow::IndirectJump)
-      widen(AtJumps);
     if (I.isCall())
       afterCall(I);
-    Holders = (Holders & ~I.Kills) | (Copies ? I.Changes : 0);
+    Holders = (Holders & ~I.Kills) | (Copies ? I.Changes & ~setOf(Rsp) : 0);
     return true;
   }
 
   /// GCC keeps values in the registers that a leaf leaves alone.
   void afterCall(const Instruction &Call) {
     constexpr RegisterSet Results = setOf(Rax) | setOf(Rdx);
-    widen(AtCalls);
+    Paths.mayResumeWith(Holders);
     const Function *Callee = M.destinationOf(Call);
     Holders &= ~(Callee ? Callee->Changes & Results : Results);
   }
@@ -80,8 +70,15 @@ private:
     } else if (Use.Place && Use.Place->Base == R.Base && Use.Size) {
       Slot = Use.Place->Offset - R.Offset;
     }
+    // Below a frame pointer, it is not known which word that is.
+    if (Use.Pops && !Slots.empty() &&
+        (R.Base != Rsp || Slots.contains(-R.Offset))) {
+      Copies = true;
+      return !Use.Place;
+    }
     if (Use.MovesWord && Use.Stores) {
-      HasChanged |= Values && Slot && Slots.insert(*Slot).second;
+      if (Values && Slot && Slots.insert(*Slot).second)
+        Paths.goRoundAgain();
       return true;
     }
     // Vector registers copy whole objects.
@@ -90,19 +87,18 @@ private:
     if (!Values && !Reloads)
       return true;
     Copies |= Use.MovesWord;
-    return Use.MovesWord || Use.Compares || Use.Pushes;
+    return Use.MovesWord || Use.Compares;
   }
 
   const Module &M;
   const Function &F;
   FunctionRows &Rows;
   const FrameAddresses &Taken;
-  /// The registers that may hold an address: now, and by block at its start.
-  RegisterSet Holders = 0, AtJumps = 0, AtCalls = 0;
-  std::vector<RegisterSet> Starts;
+  /// The registers that may hold an address.
+  RegisterSet Holders = 0;
+  ForwardFlow<RegisterSet> Paths;
   /// The words of the frame that may, from the canonical frame address.
   SmallDenseSet<int64_t, 8> Slots;
-  bool HasChanged = true;
 };
 
 } // namespace

@@ -69,8 +69,7 @@ bool loadsStackPointer(StringRef Bytes) {
       continue;
     bool IsRegister = O.type == ZYDIS_OPERAND_TYPE_REGISTER;
     Register R = registerOf(IsRegister ? O.reg.value : O.mem.base);
-    Writes |=
-        IsRegister && R == Rsp && (O.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE);
+    Writes |= writesStackPointer(O);
     HasOtherSource |= (R != Rsp && R != Rbp) ||
                       (!IsRegister && O.mem.type == ZYDIS_MEMOP_TYPE_MEM);
   }

@@ -38,6 +38,36 @@ begin spills_biased
         ret
 end spills_biased
 
+# The same, with the address pushed and read back.
+begin pushes_biased
+        lower   24
+        mov     %rdi, 16(%rsp)
+        call    note
+        mov     %rsp, %rax
+        push    %rax
+        .cfi_adjust_cfa_offset 8
+        mov     24(%rsp), %rax
+        add     (%rsp), %rax
+        movzbl  (%rax), %eax
+        lower   -32
+        ret
+end pushes_biased
+
+# The same, with the address stored and popped.
+begin pops_biased
+        lower   24
+        mov     %rdi, 16(%rsp)
+        call    note
+        mov     %rsp, %rax
+        mov     %rax, (%rsp)
+        pop     %rcx
+        .cfi_adjust_cfa_offset -8
+        add     8(%rsp), %rcx
+        movzbl  (%rcx), %eax
+        lower   -16
+        ret
+end pops_biased
+
 # Its unwind table leaves out a push. Returns its argument.
 begin untold
         lower   8
