@@ -50,14 +50,15 @@ Value *ProbeBuilder::runtimeCode(StringRef Text, ArrayRef<Value *> Arguments,
 }
 
 Value *ProbeBuilder::lookUpTarget(Value *Table, Value *Target) {
-  Value *Place =
-      CreateAnd(CreatePtrToInt(Target, getInt64Ty()),
-                CreateZExt(peek(getInt16Ty(), Table, abi::TableMaskOffset),
-                           getInt64Ty()));
-  return CreatePtrAdd(Table,
-                      CreateSExt(peek(getInt32Ty(), CreatePtrAdd(Table, Place),
-                                      abi::TableEntriesOffset),
-                                 getInt64Ty()));
+  Value *Place = CreateAnd(
+      CreateLShr(CreatePtrToInt(Target, getInt64Ty()), abi::TableShift),
+      CreateZExt(peek(getInt16Ty(), Table, abi::TableMaskOffset),
+                 getInt64Ty()));
+  return CreatePtrAdd(
+      Table,
+      CreateSExt(peek(getInt32Ty(), CreateGEP(getInt32Ty(), Table, Place),
+                      abi::TableEntriesOffset),
+                 getInt64Ty()));
 }
 
 Value *ProbeBuilder::announceCall(Value *Node, uint32_t Site) {

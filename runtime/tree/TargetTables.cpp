@@ -11,9 +11,7 @@
 namespace footfall::rt {
 namespace {
 
-/// Compilers align functions to this, so lower bits say little.
-constexpr uint32_t Stride = 16;
-constexpr uint32_t LargestMask = 64 * 1024 - Stride;
+constexpr uint32_t LargestMask = UINT16_MAX;
 constexpr uint64_t BytesForEachMiss = 16;
 /// A lone target is faster than a table, if it is missed less often than this.
 constexpr uint64_t CallsForEachMiss = 16;
@@ -30,14 +28,16 @@ uint32_t maskOf(const Node &Table) {
   return Table.Key >> 8 * abi::TableMaskOffset;
 }
 
-int32_t &entryIn(const Node &Table, uint64_t Address) {
-  return *pointerTo<int32_t>(addressOf(&Table.Key) + abi::TableEntriesOffset +
-                             (Address & maskOf(Table)));
+uint64_t indexOf(const Node &Target) { return Target.Key >> abi::TableShift; }
+
+int32_t &entryIn(const Node &Table, uint64_t Index) {
+  return pointerTo<int32_t>(addressOf(&Table.Key) +
+                            abi::TableEntriesOffset)[Index & maskOf(Table)];
 }
 
 /// Null if the entry is empty.
-const Node *occupantOf(const Node &Table, uint64_t Address) {
-  const Node *N = pointerTo<Node>(addressOf(&Table) + entryIn(Table, Address));
+const Node *occupantOf(const Node &Table, uint64_t Index) {
+  const Node *N = pointerTo<Node>(addressOf(&Table) + entryIn(Table, Index));
   return N->Key < NoKey ? N : nullptr;
 }
 
@@ -45,28 +45,39 @@ const Node *occupantOf(const Node &Table, uint64_t Address) {
 void put(const Node &Table, const Node &Target) {
   auto Distance = static_cast<int64_t>(addressOf(&Target) - addressOf(&Table));
   if (Distance == static_cast<int32_t>(Distance))
-    entryIn(Table, Target.Key) = static_cast<int32_t>(Distance);
+    entryIn(Table, indexOf(Target)) = static_cast<int32_t>(Distance);
+}
+
+/// Those that a larger table would be paid for by. A table counts its own,
+/// where a node has its entries.
+uint64_t noteMiss(Node &Table, Node &Target) {
+  if (maskOf(Table))
+    return ++Table.Self.Count;
+  Target.Misses += Target.Misses != UINT16_MAX;
+  return Target.Misses == UINT16_MAX ||
+                 Target.Misses * CallsForEachMiss >= Target.slots()->Count
+             ? Target.Misses
+             : 0;
 }
 
 /// Null if it is not worth having.
-const Node *enlarge(const Node &Old, const Node &Rival, const Node &Target) {
-  uint64_t Difference = (Rival.Key ^ Target.Key) & LargestMask;
+Node *enlarge(const Node &Old, const Node &Rival, const Node &Target,
+              uint64_t Misses) {
+  uint64_t Difference = (indexOf(Rival) ^ indexOf(Target)) & LargestMask;
   if (!Difference)
     return nullptr;
-  uint32_t Mask = 2 * (Difference & -Difference) - Stride;
-  uint64_t Size = sizeof(Node) + Mask;
-  bool IsChangeable = maskOf(Old) || Target.Misses == UINT16_MAX ||
-                      Target.Misses * CallsForEachMiss >= Target.slots()->Count;
-  if (!IsChangeable ||
-      Target.Misses * BytesForEachMiss < larger(Size, LeastPrice) ||
+  uint32_t Mask = 2 * (Difference & -Difference) - 1;
+  uint64_t Entries = sizeof(int32_t) * (Mask + 1);
+  uint64_t Size = sizeof(Node) + Entries;
+  if (Misses * BytesForEachMiss < larger(Size, LeastPrice) ||
       __atomic_load_n(&TableBytes, __ATOMIC_RELAXED) > MostBytes)
     return nullptr;
-  auto *New = arena::allocateShared<Node>(Mask);
+  auto *New = arena::allocateShared<Node>(Entries);
   if (!New)
     return nullptr;
   __atomic_fetch_add(&TableBytes, Size, __ATOMIC_RELAXED);
   New->Key = NoKey | uint64_t{Mask} << 8 * abi::TableMaskOffset;
-  for (uint32_t At = 0; At <= maskOf(Old); At += Stride)
+  for (uint32_t At = 0; At <= maskOf(Old); ++At)
     if (const Node *Kept = occupantOf(Old, At))
       put(*New, *Kept);
   return New;
@@ -75,11 +86,11 @@ const Node *enlarge(const Node &Old, const Node &Rival, const Node &Target) {
 } // namespace
 
 void addToTable(Slot &Site, Node &Target) {
-  Target.Misses += Target.Misses != UINT16_MAX;
-  const Node *Table = childIn(Site);
-  const bool CanGrow = Table && maskOf(*Table) != LargestMask;
-  if (const Node *Rival = CanGrow ? occupantOf(*Table, Target.Key) : nullptr)
-    if (const Node *Larger = enlarge(*Table, *Rival, Target))
+  Node *Table = childIn(Site);
+  const uint64_t Misses = Table ? noteMiss(*Table, Target) : 0;
+  if (const Node *Rival =
+          Misses ? occupantOf(*Table, indexOf(Target)) : nullptr)
+    if (Node *Larger = enlarge(*Table, *Rival, Target, Misses))
       Table = Larger;
   if (Table && maskOf(*Table))
     put(*Table, Target);

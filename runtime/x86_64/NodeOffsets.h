@@ -8,6 +8,7 @@
 #define NODE_SLOTS 64
 #define TABLE_ENTRIES 8
 #define TABLE_MASK 6
+#define TABLE_SHIFT 4
 #define WORDS_NODE_TABLE 160
 #define WORDS_LAST_CALL 168
 
@@ -20,7 +21,7 @@ namespace footfall::abi {
 static_assert(SLOT_COUNT == SlotCountOffset && NODE_KEY == NodeKeyOffset &&
               NODE_SLOTS == NodeSlotsOffset &&
               TABLE_ENTRIES == TableEntriesOffset &&
-              TABLE_MASK == TableMaskOffset &&
+              TABLE_MASK == TableMaskOffset && TABLE_SHIFT == TableShift &&
               WORDS_NODE_TABLE == NodeTableOffset &&
               WORDS_LAST_CALL == LastCallOffset);
 

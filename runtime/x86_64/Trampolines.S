@@ -63,9 +63,11 @@ begin __footfall_dispatch_v2
   save %rax
   save %r11
   add (%r11), %r11
-  movzwl TABLE_MASK(%r11), %eax
-  and %r10d, %eax
-  movslq TABLE_ENTRIES(%r11,%rax), %rax
+  mov %r10d, %eax
+  shr $TABLE_SHIFT, %eax
+  and TABLE_MASK(%r11), %ax
+  movzwl %ax, %eax
+  movslq TABLE_ENTRIES(%r11,%rax,4), %rax
   cmp %r10, (%r11,%rax)
   jne 1f
   lea -NODE_KEY(%r11,%rax), %r11

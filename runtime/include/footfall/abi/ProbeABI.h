@@ -68,11 +68,13 @@ constexpr int32_t NodeSlotsOffset = 64;
 
 // An indirect call's slot leads to a table of its targets. These offsets are
 // from where it leads. The mask has 16 bits. The signed 32 bits at
-// TableEntriesOffset + (target & mask) are the distance on to a key, which may
-// be that target. A target's node has zeroes in both places, and so is a table
-// of itself alone. So is a slot that is all zeroes.
+// TableEntriesOffset + 4 * (target >> TableShift & mask) are the distance on to
+// a key, which may be that target. A target's node has zeroes in both places,
+// and so is a table of itself alone. So is a slot that is all zeroes.
 constexpr int32_t TableMaskOffset = 6;
 constexpr int32_t TableEntriesOffset = 8;
+/// Compilers align functions to 16 bytes, so lower bits say little.
+constexpr int32_t TableShift = 4;
 
 constexpr int32_t slotOffset(uint32_t Site) {
   return NodeSlotsOffset + static_cast<int32_t>(Site * sizeof(Slot));
