@@ -160,6 +160,15 @@ TEST(SourceNames, CopiesAreTheFunctionButPiecesAreNot) {
   expectAda({{"bank__morning.3.constprop.0", "bank.morning"}});
 }
 
+TEST(SourceNames, ScopesOfRustAreNotSuffixes) {
+  const std::string Symbol = "_ZN44_$LT$app..llvm..Store$u20$as$u20$cold..A$GT$"
+                             "3fmt17h0123456789abcdefE";
+  for (const std::string &Each : {Symbol, Symbol + ".llvm.7"})
+    EXPECT_EQ(sourceName(Each), "<app::llvm::Store as cold::A>::fmt");
+  EXPECT_EQ(beforeSuffix("app..cold..Store.cold.1", ".cold"),
+            "app..cold..Store");
+}
+
 TEST(SourceNames, WhatGccNamesAfterOtherSymbols) {
   expectNames(
       All,

@@ -3,6 +3,7 @@
 // other punctuation has a code between dollars.
 
 #include "names/Rust.h"
+#include "names/SourceNames.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -15,17 +16,12 @@ namespace footfall::names {
 
 static constexpr size_t EndSize = sizeof("17h0123456789abcdefE") - 1;
 
-/// Link-time optimisation adds a number to a local symbol that it exports.
-static StringRef withoutNumber(StringRef Symbol) {
-  return Symbol.split(".llvm.").first;
-}
-
 bool isRustSymbol(StringRef Symbol) {
   if (Symbol.starts_with("_RN") || Symbol.starts_with("_RI"))
     return true;
   if (!Symbol.consume_front("_ZN"))
     return false;
-  Symbol = withoutNumber(Symbol);
+  Symbol = beforeSuffix(Symbol, ExportMark);
   StringRef End = Symbol.take_back(EndSize);
   return Symbol.size() > EndSize && End.consume_front("17h") &&
          End.consume_back("E") && all_of(End, isHexDigit);
@@ -87,7 +83,7 @@ static std::optional<std::string> decodeLegacy(StringRef Symbol) {
 std::optional<std::string> decodeRust(StringRef Symbol) {
   if (!isRustSymbol(Symbol))
     return std::nullopt;
-  Symbol = withoutNumber(Symbol);
+  Symbol = beforeSuffix(Symbol, ExportMark);
   if (Symbol.starts_with("_ZN"))
     return decodeLegacy(Symbol);
   // As in a type, so that a name can be typed without its arguments.

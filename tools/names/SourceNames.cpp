@@ -118,6 +118,14 @@ std::string sourceName(StringRef Symbol, Language Of) {
          Parts.Piece;
 }
 
+StringRef beforeSuffix(StringRef Symbol, StringRef Mark) {
+  size_t At = Symbol.find(Mark);
+  // In Rust's older mangling, a scope's name follows two dots.
+  while (At != StringRef::npos && Symbol.take_front(At).ends_with("."))
+    At = Symbol.find(Mark, At + 1);
+  return Symbol.take_front(At);
+}
+
 Language languageOfFile(StringRef SourcePath) {
   return StringSwitch<Language>(sys::path::extension(SourcePath).lower())
       .Cases(".adb", ".ads", ".ada", Language::Ada)

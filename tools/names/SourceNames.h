@@ -27,6 +27,13 @@ enum class Language : uint8_t {
 /// of one, or a routine that the compiler made, never does.
 std::string sourceName(llvm::StringRef Symbol, Language Of = Language::Unknown);
 
+/// \p Symbol up to a suffix that starts with \p Mark, such as ".cold".
+llvm::StringRef beforeSuffix(llvm::StringRef Symbol, llvm::StringRef Mark);
+
+/// Link-time optimisation adds this and a number to a local symbol that it
+/// exports.
+constexpr llvm::StringLiteral ExportMark = ".llvm.";
+
 /// By the extension. Unknown if that is not a source file's.
 Language languageOfFile(llvm::StringRef SourcePath);
 

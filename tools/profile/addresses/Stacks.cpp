@@ -3,6 +3,7 @@
 
 #include "profile/addresses/Stacks.h"
 #include "names/Addresses.h"
+#include "names/SourceNames.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -15,8 +16,8 @@ namespace footfall::profile {
 /// Without what compilers add for a part of a function, or for a copy of it
 /// that another unit can call.
 static StringRef stemOf(StringRef Symbol) {
-  return Symbol.take_front(
-      std::min(Symbol.find(".cold"), Symbol.find(".llvm.")));
+  return names::beforeSuffix(names::beforeSuffix(Symbol, ".cold"),
+                             names::ExportMark);
 }
 
 static bool isProfilers(StringRef Symbol) {
