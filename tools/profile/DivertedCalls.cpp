@@ -53,7 +53,7 @@ void dropDivertedCalls(Profile &P, const ValueTable &Own) {
     if (Entries(I) <= Made[I])
       continue;
     Surplus[SiteOf(C)] += Entries(I) - Made[I];
-    if (P.Sets[P.Threads[C.Thread].Set].Run.IsLight)
+    if (P.setOf(C).Run.IsLight)
       P.Functions[C.Function].HasUnknownCallers = true;
   }
   std::map<Index, SmallVector<Call *, 1>> Overcounted;

@@ -49,8 +49,8 @@ public:
       const Node &Parent = *Nodes.findNode(N->Parent);
       // A target's own slot stands for the call.
       if (N->Kind != NodeKind::Target && N->ParentSlot &&
-          (hasTimeline(Parent) ||
-           (N->Kind == NodeKind::Function && hasTimeline(*N))))
+          (Nodes.hasTimeline(Parent) ||
+           (N->Kind == NodeKind::Function && Nodes.hasTimeline(*N))))
         if (Id Call = slotId(Parent.Self, N->ParentSlot);
             Slots[Call].Function != None)
           Path.push_back(Call);
@@ -81,11 +81,6 @@ private:
   /// Or its caller is not known.
   static bool startsStack(const Node &N) {
     return N.Flags & (file::SignalEntry | file::FiberEntry | file::Coarse);
-  }
-
-  bool hasTimeline(const Node &N) {
-    const Body *Code = Nodes.stateOf(N).Code;
-    return Code && Code->HasTimeline;
   }
 
   /// A node's slots follow it. Null unless it is placed, as its parents then

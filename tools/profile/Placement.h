@@ -46,6 +46,10 @@ public:
     return N && stateOf(*N).Stage == Progress::Placed;
   }
 
+  bool hasTimeline(const trace::Node &N) {
+    const Body *Code = stateOf(N).Code;
+    return Code && Code->HasTimeline;
+  }
   template <typename Action> void forEachPlaced(Action Visit) {
     for (const trace::Node &N : File.Nodes) {
       prefetchAfter(N);

@@ -399,6 +399,9 @@ struct Profile : Description {
   llvm::StringRef labelOf(Index Function) const {
     return Function == None ? nameOf(None) : Functions[Function].label();
   }
+  const Set &setOf(const Context &C) const {
+    return Sets[Threads[C.Thread].Set];
+  }
   const Set &setOf(const Track &T) const { return Sets[Threads[T.Thread].Set]; }
   bool isComplete() const {
     return llvm::all_of(

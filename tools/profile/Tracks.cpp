@@ -60,20 +60,15 @@ private:
     const Placement::State &S = Nodes.stateOf(N);
     set(slotId(N.Self, 1),
         {S.Code->Function, S.IsRenamed ? slotId(N.Parent, N.ParentSlot) : 0});
-    if (S.IsRenamed && hasTimeline(N) &&
+    if (S.IsRenamed && Nodes.hasTimeline(N) &&
         hasEvents(*Nodes.findNode(N.Parent), N.ParentSlot))
       Out.NumRepeated += Nodes.slotIn(N, 1).Count;
   }
 
-  bool hasTimeline(const Node &N) {
-    const Body *Code = Nodes.stateOf(N).Code;
-    return Code && Code->HasTimeline;
-  }
-
   bool hasEvents(const Node &N, uint32_t Number) {
     if (N.Kind == NodeKind::Target)
-      return hasTimeline(*Nodes.findNode(N.Parent));
-    return hasTimeline(N) &&
+      return Nodes.hasTimeline(*Nodes.findNode(N.Parent));
+    return Nodes.hasTimeline(N) &&
            !is_contained(abi::TrivialFunctions, Nodes.nameAt(N, Number));
   }
 

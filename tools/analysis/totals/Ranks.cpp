@@ -10,10 +10,6 @@ using namespace llvm;
 namespace footfall::analysis {
 namespace {
 
-const trace::Process &runOf(const Profile &P, const profile::Context &C) {
-  return P.Sets[P.Threads[C.Thread].Set].Run;
-}
-
 using RankKey = std::tuple<uint32_t, StringRef, trace::ProcessId>;
 
 std::map<RankKey, std::vector<Index>> findRoots(const Profile &P) {
@@ -21,7 +17,7 @@ std::map<RankKey, std::vector<Index>> findRoots(const Profile &P) {
       P.Sets, [](const profile::Set &S) { return S.IsSelected && S.Run.Rank; });
   std::map<RankKey, std::vector<Index>> Roots;
   for (Index I = 0; I != P.Contexts.size(); I = P.Contexts[I].End) {
-    const trace::Process &Run = runOf(P, P.Contexts[I]);
+    const trace::Process &Run = P.setOf(P.Contexts[I]).Run;
     if (Run.Rank)
       Roots[{*Run.Rank, "", {}}].push_back(I);
     else if (!HasRanks)
@@ -43,7 +39,7 @@ RankSpreads spreadOverRanks(const Profile &P, Column Of) {
   Outermost Outer(P.Functions.size());
   for (const auto &[Key, Roots] : findRoots(P)) {
     Index Number = Result.Ranks.size();
-    const trace::Process &Run = runOf(P, P.Contexts[Roots.front()]);
+    const trace::Process &Run = P.setOf(P.Contexts[Roots.front()]).Run;
     RankRow Sum{{}, Run.Rank, Run.Host, Run.pid()};
     std::vector<Index> Ran;
     for (Index Root : Roots)

@@ -213,8 +213,7 @@ Matcher::Match Matcher::matchCall(const SampledStack &S, size_t NumInner) {
 
 /// For a stack that does not reach a function with probes.
 Matcher::Match Matcher::matchCursor(const SampledStack &S) {
-  ArrayRef<Index> Inner =
-      ArrayRef(S.Frames).take_until([&](Index F) { return ProbedAt[F]; });
+  ArrayRef<Index> Inner = ArrayRef(S.Frames).take_front(countInner(S));
   if (S.Cursor == None || P.Contexts[S.Cursor].Function == None) {
     if (Inner.empty() || All.Frames[Inner.back()].Binary != None)
       return {};

@@ -42,8 +42,7 @@ public:
   Shares run() {
     for (Index I = 0; I != P.Contexts.size(); ++I)
       if (running(I) && P.Contexts[I].Function != None &&
-          P.Sets[P.Threads[P.Contexts[I].Thread].Set]
-              .Run.Addresses.hasSamples())
+          P.setOf(P.Contexts[I]).Run.Addresses.hasSamples())
         Timed[P.Contexts[I].Function].push_back(I);
     dealStacks();
     addUnseen();

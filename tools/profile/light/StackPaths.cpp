@@ -98,9 +98,8 @@ public:
         append_range(Path,
                      Pick.among<Choice>(enterProbed(At, Caller, *Code)).Links);
       } else if (Caller) {
-        bool IsLast = none_of(Frames.drop_back(Depth), [&](Index Inner) {
-          return bodyOf(All.Frames[Inner], nullptr);
-        });
+        bool IsLast = none_of(Frames.drop_back(Depth),
+                              [&](Index Inner) { return hasProbes(Inner); });
         append_range(Path,
                      Pick.among<Choice>(
                              enterOther(At, *Caller, F, IsLast ? Called : None))
