@@ -75,8 +75,7 @@ double Diff::varianceOf(Side S, const Tallies &T, Column C) const {
            : Samples            ? ratioOf(Sum[Kind.PartOf.value_or(M)], Samples)
                                 : Otherwise;
   };
-  const Values &Whole = Flats[S]->Total,
-               &Part = C.Over == Extent::Self ? T[S].Self : T[S].Total;
+  const Values &Whole = Flats[S]->Total, &Part = T[S].over(C.Over);
   double Usual = StepIn(Whole, Whole[metric::Samples], FirstIntervalNs);
   return std::max(
       StepIn(Part, samplesBehind(*Both[S], T[S], C.Over, T.Whose), Usual) *

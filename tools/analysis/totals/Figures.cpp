@@ -18,7 +18,7 @@ bool hasCallsTo(const Profile &P, Index Callee) {
 /// A sample of an event stands for all since the last, wherever those were.
 static bool restsOnFewEvents(const Profile &P, const Figures &Row, Column C) {
   const Metric &M = P.Metrics[C.Of];
-  uint64_t Amount = C.Over == Extent::Self ? Row.Self[C.Of] : Row.Total[C.Of];
+  uint64_t Amount = Row.over(C.Over)[C.Of];
   return P.hasProbes() && !M.IsExact && !M.isTime() && M.ForEachSample > 1 &&
          Amount && Amount < FewSamples * M.ForEachSample;
 }
@@ -90,7 +90,7 @@ std::vector<MetricId> notableMetrics(const Profile &P) {
 
 uint64_t samplesBehind(const Profile &P, const Figures &Row, Extent Over,
                        Owner Of) {
-  const Values &Part = Over == Extent::Self ? Row.Self : Row.Total;
+  const Values &Part = Row.over(Over);
   bool IsSplit =
       Of.IsWithinFunction ||
       (Of.Function != None && P.Functions[Of.Function].IsSplitByAddress);
@@ -105,7 +105,7 @@ uint64_t samplesBehind(const Profile &P, const Figures &Row, Extent Over,
 }
 
 Rank rankOf(const Figures &Row, Column By) {
-  const Values &Next = By.Over == Extent::Self ? Row.Self : Row.Total;
+  const Values &Next = Row.over(By.Over);
   // The bits of positive doubles are in the same order as they are.
   return {By.Over == Extent::Mean ? std::bit_cast<uint64_t>(Row.mean(By.Of))
                                   : Row[By],

@@ -49,11 +49,16 @@ struct Figures {
   Values Self, Total;
 
   uint64_t calls() const { return Self[metric::Calls]; }
+  /// Those that such a figure comes from.
+  const Values &over(Extent E) const {
+    return E == Extent::Self ? Self : Total;
+  }
+
   /// Whether or not it is known. A mean is rounded down.
   uint64_t operator[](Column C) const {
     if (C.Over == Extent::Mean)
       return calls() ? Total[C.Of] / calls() : 0;
-    return (C.Over == Extent::Self ? Self : Total)[C.Of];
+    return over(C.Over)[C.Of];
   }
   double mean(MetricId Of) const {
     return calls() ? static_cast<double>(Total[Of]) / calls() : 0;
