@@ -166,15 +166,10 @@ private:
         (L.Kind == LockKind::Critical && L.Address == abi::UnnamedLock)) {
       Row.Name = variableOf(L);
     } else if (!L.MadeIn.empty()) {
-      Row = {
-          {}, L.Kind, LockRow::MadeIn, plainName(tidyName(L.MadeIn)), L.MadeAt};
+      Row = {{}, L.Kind, LockRow::MadeIn, plainName(L.MadeIn), L.MadeAt};
     } else {
       auto [Function, Site] = frameOf(*Longest[Which]);
-      Row = {{},
-             L.Kind,
-             LockRow::TakenIn,
-             plainName(tidyName(P.nameOf(Function))),
-             Site};
+      Row = {{}, L.Kind, LockRow::TakenIn, plainName(P.nameOf(Function)), Site};
     }
     auto [It, IsNew] =
         Known.try_emplace({Row.Is, Row.Name, Row.Where}, Sums.size());

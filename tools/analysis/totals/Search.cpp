@@ -32,11 +32,8 @@ bool Search::matches(const profile::Function &F) const {
     return true;
   if (StringRef(F.Name).lower().find(Word) == std::string::npos)
     return false;
-  if (matches(F.Name))
-    return true;
-  std::string Tidy = tidyName(F.Name);
-  return matches(Tidy) || matches(plainName(F.Name)) ||
-         matches(plainName(Tidy));
+  return matches(F.Name) || matches(tidyName(F.Name)) ||
+         matches(plainName(F.Name));
 }
 
 std::vector<bool> Search::matchAll(const Profile &P) const {
