@@ -4,7 +4,6 @@
 #define FOOTFALL_PROFILE_BUILDER_H
 
 #include "profile/CoarseContexts.h"
-#include "profile/Placement.h"
 #include "profile/addresses/Stacks.h"
 
 namespace footfall::profile {

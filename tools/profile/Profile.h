@@ -308,8 +308,8 @@ struct Description {
   /// Only some of the sets have any.
   bool HasUnevenAddresses = false;
 
-  /// Views read lines through analysis::listLines. These are of imported files
-  /// that do not know their contexts.
+  /// Views read lines through analysis::forEachLine. These are of imported
+  /// files that do not know their contexts.
   std::vector<Line> Lines;
   std::shared_ptr<const Code> Graphs;
   /// For each of the graphs' bodies. Functions may have been joined since.

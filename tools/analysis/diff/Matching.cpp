@@ -161,7 +161,7 @@ public:
     Functions.pairBy(BySymbol);
     followFunctions(Modules, [](auto &F) { return F.Module; });
     followFunctions(Files, [](auto &F) { return F.Start.File; });
-    Result.Modules = Modules.number();
+    ModuleIds = Modules.number();
     Result.Files = Files.number();
 
     pairByPlace(BySymbol);
@@ -253,7 +253,7 @@ private:
     return Result.Files.idOf(S, function(S, I).Start.File);
   }
   Index moduleOf(Side S, Index I) const {
-    return Result.Modules.idOf(S, function(S, I).Module);
+    return ModuleIds.idOf(S, function(S, I).Module);
   }
 
   /// Tells apart the functions that have the same \p NameOf.
@@ -317,6 +317,7 @@ private:
   Sides<const Profile *> Profiles;
   Pairing Modules, Files, Functions;
   Sides<std::vector<Key>> Symbols;
+  CommonIds ModuleIds;
   Matching Result;
 };
 

@@ -25,7 +25,7 @@ struct CommonIds {
 
 struct Matching {
   /// The copies and pieces that a compiler made of a function share its id.
-  CommonIds Modules, Files, Functions;
+  CommonIds Files, Functions;
   /// By the index in the profile: it is only a part, such as "f.part.0".
   Sides<std::vector<bool>> IsPiece;
 };

@@ -9,8 +9,9 @@
 
 namespace footfall::analysis {
 
-/// \p P needs its Flows. Cycles are split exactly. Running time is split in
-/// proportion to them, and calls of inlined functions are not counted.
+/// Cycles are split exactly, for which \p P needs its Flows. Running time is
+/// split by sampled addresses, or else in proportion to the cycles. Calls of
+/// inlined functions are not counted.
 llvm::Expected<Profile> splitInlined(const Profile &P);
 
 } // namespace footfall::analysis

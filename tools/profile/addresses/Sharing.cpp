@@ -15,7 +15,6 @@
 
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 using namespace llvm;
 
