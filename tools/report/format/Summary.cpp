@@ -88,10 +88,7 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
   const Values &Sum = Totals.Total;
   std::vector<std::string> Parts;
   std::string Time = P.has(metric::Time) ? formatTime(Sum[metric::Time]) : "";
-  if (analysis::isTimeSplit(P))
-    Time +=
-        formatv(" ({0} running, {1} waiting)", formatTime(Sum[metric::Running]),
-                formatTime(Sum[metric::Waiting]));
+  Time += describeSplit(P, Sum);
   if (P.has(metric::Samples))
     Time += (Time.empty() ? "" : " in ") +
             formatCount(Sum[metric::Samples], "sample");
@@ -128,10 +125,7 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
   if (!Parts.empty())
     To.paragraph("For --metric, it also has " + join(Parts, ", ") + ".");
 
-  if (Totals.ExcludedNs)
-    To.paragraph(formatTime(Totals.ExcludedNs) +
-                 " more was excluded, in system calls, in loading libraries, "
-                 "or while the process was stopped.");
+  To.paragraph(describeExcluded(Totals));
   // Start-up and exit always leave a little.
   constexpr uint64_t Millisecond = 1000000;
   if (Totals.OutsideNs > Sum[metric::Time] / 50 + 2 * Millisecond)
@@ -150,6 +144,22 @@ void printEvents(const Page &To, const Profile &P) {
 }
 
 } // namespace
+
+std::string describeSplit(const Profile &P, const Values &Sum) {
+  if (!analysis::isTimeSplit(P))
+    return {};
+  return formatv(" ({0} running, {1} waiting)",
+                 formatTime(Sum[metric::Running]),
+                 formatTime(Sum[metric::Waiting]));
+}
+
+std::string describeExcluded(const Flat &Totals) {
+  if (!Totals.ExcludedNs)
+    return {};
+  return formatTime(Totals.ExcludedNs) +
+         " more was excluded, in system calls, in loading libraries, or while "
+         "the process was stopped.";
+}
 
 std::string describeKeptEvents(const Profile &P) {
   if (none_of(P.Sets, [](auto &S) { return S.Run.Time.KeepLast; }))

@@ -31,10 +31,8 @@ std::string describeCost(const Profile &P, Figure Cost, const Values &Sum,
       (Main == metric::Time ? formatTime(Cost.Value)
                             : describeAmount(P, Main, Cost.Value)) +
       ", " + formatShare(Cost.Value, Whole[Main]) + " of the profile";
-  if (Main == metric::Time && analysis::isTimeSplit(P))
-    Text +=
-        formatv(" ({0} running, {1} waiting)", formatTime(Sum[metric::Running]),
-                formatTime(Sum[metric::Waiting]));
+  if (Main == metric::Time)
+    Text += describeSplit(P, Sum);
   if (P.Metrics[Main].isTime() && P.has(metric::Samples))
     Text += ", from " + formatCount(NumSamples, "sample");
   return Text;

@@ -3,7 +3,6 @@
 #include "analysis/diff/DiffCaveats.h"
 #include "analysis/totals/Lookup.h"
 #include "report/format/Summary.h"
-#include "report/format/Units.h"
 #include "report/format/Waits.h"
 #include "report/json/JsonObject.h"
 #include "viewer/answers/Concurrency.h"
@@ -121,10 +120,9 @@ std::vector<std::string> findNotes(Reply &R) {
       Notes.push_back("Note: " + Text);
   if (std::string Kept = report::describeKeptEvents(P); !Kept.empty())
     Notes.push_back(Kept);
-  if (uint64_t Ns = R.Shown.Slices.New->flat().ExcludedNs)
-    Notes.push_back(report::formatTime(Ns) +
-                    " more was excluded, in system calls, in loading "
-                    "libraries, or while the process was stopped.");
+  if (std::string Note = report::describeExcluded(R.Shown.Slices.New->flat());
+      !Note.empty())
+    Notes.push_back(Note);
   if (R.offered().size() < R.Shown.usefulMetrics().size())
     Notes.emplace_back("This file has only some of the profile's metrics. For "
                        "another, export it with --metric.");
