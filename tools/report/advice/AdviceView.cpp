@@ -23,15 +23,14 @@ void printAdvice(const Page &To, const Profile &P,
   for (auto [I, Each] : enumerate(Shown)) {
     const AdviceWords Words = describeAdvice(P, Each);
     const std::string Place = describePosition(P, Each.Where);
-    To.paragraph(printable(formatv("{0}. {1} ({2}) at stake in {3}{4}", I + 1,
-                                   markEstimate(formatTime(Each.StakeNs)),
-                                   formatShare(Each.StakeNs, List.WholeNs),
-                                   P.labelOf(Each.Function),
-                                   Place.empty() ? "" : ", at " + Place)
-                               .str()),
+    To.paragraph(formatv("{0}. {1} ({2}) at stake in {3}{4}", I + 1,
+                         markEstimate(formatTime(Each.StakeNs)),
+                         formatShare(Each.StakeNs, List.WholeNs),
+                         P.labelOf(Each.Function),
+                         Place.empty() ? "" : ", at " + Place),
                  Ink::Bold);
-    To.paragraph(printable(Words.Finding + " " + Words.Evidence));
-    To.paragraph(printable("Try: " + Words.Suggestion));
+    To.paragraph(Words.Finding + " " + Words.Evidence);
+    To.paragraph("Try: " + Words.Suggestion);
     To.line();
   }
   if (size_t More = List.Entries.size() - Shown.size())

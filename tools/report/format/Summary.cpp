@@ -322,12 +322,11 @@ void printSummary(const Page &To, const Profile &P, const Flat &Totals) {
       for (const std::string &Text : S.Annotations)
         To.paragraph("Note: " + Text);
   printSampling(To, P);
-  if (std::string Note = describeStripped(P, Totals); !Note.empty())
-    To.paragraph(printable(Note));
+  To.paragraph(describeStripped(P, Totals));
   printLosses(To, P);
   for (const std::vector<std::string> &Lines : describeDeadlocks(P))
     for (const std::string &Line : Lines)
-      To.line((&Line == Lines.data() ? "" : "  ") + printable(Line), Ink::Hot);
+      To.line((&Line == Lines.data() ? "" : "  ") + Line, Ink::Hot);
   To.line();
 }
 

@@ -124,10 +124,10 @@ void printGrowth(const Page &To, const GrowthReport &Report, size_t MostRows) {
   const auto &[P, G, Limit] = Report;
   const auto Later = static_cast<double>(G.Later);
   To.paragraph(formatv(
-      "At the sizes {0}, the {1} {2}.",
+      "At the sizes {0}, the total of {1} {2}.",
       join(map_range(G.Sizes, [](uint64_t Size) { return formatCount(Size); }),
            ", "),
-      "total of " + printable(P.Metrics[G.Of].Name),
+      P.Metrics[G.Of].Name,
       G.Whole.Is ? "is of order " + orderOf(G.Whole) : "fits no order"));
   To.line();
   Table List({"", "self", "total", "self at " + formatCount(G.Sizes.back()),
@@ -167,7 +167,7 @@ void printGrowth(const Page &To, const GrowthReport &Report, size_t MostRows) {
     To.paragraph(
         formatv("At {0}, expect about {1} in all. {2} will lead, with {3}.",
                 formatCount(G.Later), formatCost(Report, G.Predicted),
-                printable(P.labelOf(Shown[0].Function)),
+                P.labelOf(Shown[0].Function),
                 formatPart(Shown[0].Self.predict(Later), G.Predicted)));
   if (Limit)
     printGrowthVerdict(To, Report);
@@ -183,7 +183,7 @@ void printGrowthVerdict(const Page &To, const GrowthReport &Report) {
                         Ink::Bold);
   std::vector<std::string> Names;
   for (const Growth::Row *Each : ArrayRef(Above).take_front(MostNames))
-    Names.push_back(printable(Report.P.labelOf(Each->Function)));
+    Names.push_back(Report.P.labelOf(Each->Function).str());
   if (Above.size() > MostNames)
     Names.push_back(formatCount(Above.size() - MostNames) + " more");
   To.paragraph("FAILED: the cost grows faster than " + nameOf(Limit) + " in " +
