@@ -162,7 +162,7 @@ Row keyOf(const Profile &P, const Part &Which, Split By) {
   if (By != Split::Rank)
     Key.text(Run.Host);
   if (By != Split::Host)
-    Key.number(Run.Rank.has_value(), Run.Rank.value_or(0));
+    Key.figure(Run.Rank);
   if (By >= Split::Process) {
     Key.number(Run.pid(), Run.pid());
     Key.text(report::programName(P.Sets[T.Set]));
@@ -226,7 +226,7 @@ void writeLines(raw_ostream &Out, const Profile &P, const Row &Key) {
   for (analysis::LineSums Sums(P); auto L = Sums.next();) {
     Row R = Key;
     addPosition(R, P, L->Where);
-    R.number(L->Count.has_value(), L->Count.value_or(0));
+    R.figure(L->Count);
     for (MetricId Of : Shown)
       R.figure(L->self(P, Of).known());
     R.writeTo(Out);

@@ -7,6 +7,7 @@
 #include "cli/options/Rewriting.h"
 #include "cli/options/ViewerOptions.h"
 #include "input/Inputs.h"
+#include "run/Environment.h"
 #include "viewer/server/Redirector.h"
 #include "viewer/server/Remote.h"
 #include "viewer/server/Server.h"
@@ -24,10 +25,6 @@ namespace {
 
 constexpr unsigned HighestPort = 65535;
 
-bool isSet(const char *Variable) {
-  return !StringRef(getenv(Variable)).empty();
-}
-
 /// Splits as a shell would, but expands nothing.
 std::vector<std::string> splitCommand(StringRef Line) {
   BumpPtrAllocator Memory;
@@ -41,10 +38,11 @@ std::string httpModule() { return privateDirectory() + "/footfall_http.so"; }
 
 void openBrowser(StringRef Url) {
   std::vector<std::string> Words =
-      splitCommand(StringRef(getenv("BROWSER")).split(':').first);
+      splitCommand(StringRef(run::variable("BROWSER")).split(':').first);
   erase(Words, "%s");
   // Without a display, xdg-open would start a browser for the terminal.
-  if (Words.empty() && (isSet("DISPLAY") || isSet("WAYLAND_DISPLAY")))
+  if (Words.empty() && (!run::variable("DISPLAY").empty() ||
+                        !run::variable("WAYLAND_DISPLAY").empty()))
     Words = {"xdg-open"};
   std::optional<std::string> Public =
       Words.empty()

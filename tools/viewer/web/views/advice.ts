@@ -5,7 +5,6 @@ import type { Advice, AdviceEntry } from "../api";
 import { h } from "../dom";
 import type { Child } from "../dom";
 import { formatShare, formatTime } from "../format";
-import { functionName } from "../names";
 import type { Session } from "../session";
 
 /** It takes a pass over the whole profile, so views ask once they are drawn. */
@@ -33,7 +32,7 @@ export function adviceSection(session: Session, { entries, whole }: Advice): HTM
         "div",
         "label",
         `~${formatTime(stake)} (${formatShare(stake, whole)}) at stake in`,
-        functionLink(session, id, "function", functionName(session.info(id))),
+        functionLink(session, id, "function"),
         place && h("a", { class: "place", href }, `${place.name}:${place.line}`),
       ),
       adviceText(entry),

@@ -5,7 +5,6 @@ import type { Concurrency, LockPath, LockTime, Pool } from "../api";
 import { h } from "../dom";
 import type { Child } from "../dom";
 import { formatCount, formatTime } from "../format";
-import { functionName } from "../names";
 import type { Session } from "../session";
 
 /** In the order of a pool's times, and of a period's threads. */
@@ -72,7 +71,7 @@ function pathRow(session: Session, role: string, path: LockPath): HTMLElement {
     .slice(-MOST_NAMES)
     .map((id, number): Child => [
       (number > 0 || path.ids.length > MOST_NAMES) && " › ",
-      functionLink(session, id, "function", functionName(session.info(id))),
+      functionLink(session, id, "function"),
     ]);
   return h(
     "div",

@@ -1,22 +1,17 @@
 // The overview's part on the heap: a plot of what was live, and the lines that allocated it.
 
 import { functionLink } from "../actions";
-import type { Heap, HeapMoment, Id } from "../api";
+import type { Heap, HeapMoment } from "../api";
 import { h, svg } from "../dom";
 import type { Child } from "../dom";
 import { formatTime, formatValue } from "../format";
 import { indexOfMetric } from "../metrics";
-import { functionName } from "../names";
 import type { Session } from "../session";
 
 const WIDTH = 900;
 const HEIGHT = 160;
 const LABEL_HEIGHT = 18;
 const COLUMNS = ["peak", "leaked", "allocations", "temporary", "allocated", "regrowths"];
-
-function linkTo(session: Session, id: Id): Child {
-  return functionLink(session, id, "function", functionName(session.info(id)));
-}
 
 function plot(session: Session, { moments, holders, peak }: Heap): Child {
   const highest = moments[peak];
@@ -55,7 +50,7 @@ function plot(session: Session, { moments, holders, peak }: Heap): Child {
     h(
       "p",
       "key faint",
-      holders.map((id, number) => entry(`holder-${number}`, linkTo(session, id))),
+      holders.map((id, number) => entry(`holder-${number}`, functionLink(session, id, "function"))),
       entry("holder-others", `others, over ${formatTime(end)}`),
     ),
   ];
@@ -71,7 +66,11 @@ export function heapSection(session: Session, heap: Heap): HTMLElement {
         return h("td", {}, value ? formatValue(figure, value) : "");
       }),
       h("td", {}, sizes),
-      h("td", {}, h("div", "label", linkTo(session, id), h("span", "place", place))),
+      h(
+        "td",
+        {},
+        h("div", "label", functionLink(session, id, "function"), h("span", "place", place)),
+      ),
     ),
   );
   const heading = COLUMNS.map((figure) =>
