@@ -230,7 +230,7 @@ constexpr ExportFormat Formats[] = {
     {"csv", TakesMetric | TakesNames | TakesTable | TakesBy, prepareCsv},
     {"llvm-sample", HasLines, prepareLlvmSample},
     {"symbol-order", TakesMetric, prepareSymbolOrder},
-    {"html", TakesMetric | IsViewer | TakesSourceMap | HasLines, prepareHtml},
+    {"html", TakesMetric | IsViewer | TakesSourceMap, prepareHtml},
 };
 
 } // namespace

@@ -138,7 +138,6 @@ void writeMetrics(Reply &R) {
   R.objects("metrics", P.Metrics, [&](const profile::Metric &M) {
     R.text("name", M.Name);
     R.text("unit", M.Unit);
-    R.flag("hasLines", M.IsPresent && M.HasLines);
   });
   R.Out.attributeArray("figures", [&] {
     for (MetricId Of : R.offered())

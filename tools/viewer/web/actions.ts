@@ -79,7 +79,7 @@ export function actOnRow(session: Session, { verb, label }: Action, row: Row): v
 }
 
 /** Selects a function, and stays in the view if that can show it. */
-export function jumpTo(session: Session, id: Id): void {
+function jumpTo(session: Session, id: Id): void {
   const { view } = session.state;
   if (view === "source" || view === "function") session.open(id, view);
   else session.go({ fn: session.reference(id) });

@@ -5,7 +5,6 @@ export interface Metric {
   name: string;
   /** "ns", "bytes", "count", or an imported file's own. */
   unit: string;
-  hasLines?: true;
 }
 
 /** A metric's name. */
