@@ -8,6 +8,7 @@
 #include "export/Callgrind.h"
 #include "analysis/graph/CallGraph.h"
 #include "analysis/source/Lines.h"
+#include "analysis/totals/Flat.h"
 #include "export/Parts.h"
 #include "report/format/Summary.h"
 #include "report/format/Units.h"

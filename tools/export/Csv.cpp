@@ -5,6 +5,7 @@
 #include "export/Csv.h"
 #include "analysis/graph/CallGraph.h"
 #include "analysis/source/Lines.h"
+#include "analysis/totals/Flat.h"
 #include "report/format/Summary.h"
 
 #include "llvm/ADT/StringExtras.h"

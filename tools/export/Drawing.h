@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_EXPORT_DRAWING_H
 #define FOOTFALL_EXPORT_DRAWING_H
 
-#include "analysis/totals/Flat.h"
+#include "profile/Profile.h"
 
 namespace footfall::exports {
 

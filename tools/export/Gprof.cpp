@@ -7,6 +7,7 @@
 // square of the number of histograms, so neighbours share one.
 
 #include "export/Gprof.h"
+#include "analysis/totals/Figures.h"
 #include "export/Stacks.h"
 
 #include "llvm/ADT/DenseMap.h"

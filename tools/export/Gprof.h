@@ -3,7 +3,6 @@
 #ifndef FOOTFALL_EXPORT_GPROF_H
 #define FOOTFALL_EXPORT_GPROF_H
 
-#include "analysis/totals/Flat.h"
 #include "export/Addresses.h"
 
 #include <map>

@@ -3,7 +3,7 @@
 #ifndef FOOTFALL_EXPORT_PPROF_H
 #define FOOTFALL_EXPORT_PPROF_H
 
-#include "analysis/totals/Flat.h"
+#include "profile/Profile.h"
 
 #include "llvm/Support/raw_ostream.h"
 

@@ -3,7 +3,6 @@
 #ifndef FOOTFALL_EXPORT_SPEEDSCOPE_H
 #define FOOTFALL_EXPORT_SPEEDSCOPE_H
 
-#include "analysis/totals/Flat.h"
 #include "export/Parts.h"
 
 #include "llvm/Support/raw_ostream.h"

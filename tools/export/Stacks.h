@@ -3,7 +3,6 @@
 #ifndef FOOTFALL_EXPORT_STACKS_H
 #define FOOTFALL_EXPORT_STACKS_H
 
-#include "analysis/totals/Flat.h"
 #include "export/Parts.h"
 
 namespace footfall::exports {

@@ -9,7 +9,6 @@
 #include "report/format/Units.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/StringExtras.h"
 
 #include <sys/stat.h>
 #include <sys/wait.h>

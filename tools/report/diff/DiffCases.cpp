@@ -7,7 +7,6 @@
 #include "report/json/JsonFields.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using footfall::analysis::Verdict;

@@ -1,8 +1,8 @@
 // docs/json.md lists the fields.
 
 #include "report/json/ThreadsJson.h"
+#include "analysis/threads/Locks.h"
 #include "analysis/threads/Parallelism.h"
-#include "report/format/Waits.h"
 
 using namespace llvm;
 using footfall::analysis::LockRow;

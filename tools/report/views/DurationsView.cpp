@@ -6,7 +6,6 @@
 #include "report/views/Views.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using footfall::analysis::FunctionDurations;

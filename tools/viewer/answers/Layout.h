@@ -3,8 +3,9 @@
 #ifndef FOOTFALL_VIEWER_ANSWERS_LAYOUT_H
 #define FOOTFALL_VIEWER_ANSWERS_LAYOUT_H
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+
+#include <vector>
 
 namespace footfall::viewer {
 

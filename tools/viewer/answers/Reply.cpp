@@ -5,8 +5,6 @@
 #include "report/format/Summary.h"
 #include "report/json/JsonObject.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 #include <numeric>
 
 using namespace llvm;

@@ -4,7 +4,6 @@
 #include "viewer/session/SourceRoots.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
