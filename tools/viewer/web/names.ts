@@ -109,8 +109,7 @@ export function functionName(
 }
 
 export function coarseTag(): HTMLElement {
-  const title =
-    "Past the memory budget: it stands for many paths, and its parent is only a distant caller.";
+  const title = "Past the memory budget: the counts on this path are estimates.";
   return h("span", { class: "tag", title }, "coarse");
 }
 
