@@ -1,3 +1,5 @@
+// A sentence for each limit, and one for a slowdown that no limit caught.
+
 #include "report/diff/DiffVerdicts.h"
 #include "report/diff/DiffFigures.h"
 #include "report/format/Units.h"

@@ -31,8 +31,8 @@ std::string describeAmount(const Profile &P, MetricId Of, uint64_t Value);
 /// \p Text, which shows \p Of, with a "~" if that is an estimate.
 std::string markIfEstimate(Figure Of, std::string Text);
 
-/// In the profile's main metric. A time that rests on few of \p Sampled's
-/// samples says so, an estimate has a "~", and what is not known is "-".
+/// In the profile's main metric. A time that rests on few \p Samples says so,
+/// an estimate has a "~", and what is not known is "-".
 std::string formatCost(const Profile &P, Figure Cost, uint64_t Samples);
 
 /// "12.3% of the time", in the main metric.

@@ -22,8 +22,7 @@ std::string describeHeap(const Profile &P, const Values &Sum) {
   });
   std::string Text = formatv(
       "Heap: {0} of {1}, {2} of them temporary; a peak of {3}{7}; {4} in {5} "
-      "live "
-      "{6}.",
+      "live {6}.",
       formatCount(Of(profile::Allocations), "allocation"),
       formatBytes(Of(profile::Allocated)), formatCount(Of(profile::Temporary)),
       formatBytes(Of(profile::Peak)), formatBytes(Of(profile::Leaked)),

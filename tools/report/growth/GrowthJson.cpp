@@ -1,3 +1,5 @@
+// footfall growth, for scripts and for the viewer's plot.
+
 #include "report/growth/GrowthView.h"
 #include "report/json/JsonFields.h"
 
