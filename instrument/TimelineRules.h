@@ -28,16 +28,17 @@ using BriefFunctions = llvm::DenseMap<const void *, int>;
 /// A Code is made from a plan and the brief functions, and answers for that one
 /// function, in LLVM's IR or in machine code. It has these members:
 ///
-///   Place placeOf(Site)               tells the call from the function's
-///   others const void *calleeOf(Site)        static; as a plan's F, if it is
-///   known uint32_t wordOf(Site)             static; see ProbeABI.h bool
-///   isDeadEnd(Site)              static; it leads to a throw or an abort bool
-///   doesNotReturn(Site)          static bool returnsTwice(Site) static bool
-///   isSmallAndLoopFree(Below) int mostWork()                    from the
-///   entry; or abi::TooMuchWork bool isNear(Site, Readings)       every path
-///   back soon meets the entry, or
-///                                     one of a set of Places
-///   bool returnsSoonAfter(Site)
+/// - static Place placeOf(Site): tells the call from the function's others.
+/// - static const void *calleeOf(Site): as a plan's F, if it is known.
+/// - static uint32_t wordOf(Site): see ProbeABI.h.
+/// - static bool isDeadEnd(Site): it leads to a throw or an abort.
+/// - static bool doesNotReturn(Site)
+/// - static bool returnsTwice(Site)
+/// - bool isSmallAndLoopFree(Below)
+/// - int mostWork(): from the entry; or abi::TooMuchWork.
+/// - bool isNear(Site, Readings): every path back soon meets the entry, or one
+///   of a set of Places.
+/// - bool returnsSoonAfter(Site)
 template <typename Code, typename Plan> class TimelineRules {
 public:
   /// Functions of fewer than \p UntimedBelow instructions may get no events.

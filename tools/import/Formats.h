@@ -1,5 +1,5 @@
 // The importers. Each can tell its format from the start of a file, and reads
-// a whole file into a draft. Text reaches them as decodeText leaves it.
+// a whole file into a draft. Text reaches them as tidyText leaves it.
 
 #ifndef FOOTFALL_IMPORT_FORMATS_H
 #define FOOTFALL_IMPORT_FORMATS_H

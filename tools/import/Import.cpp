@@ -73,8 +73,7 @@ Error unknownFormat(StringRef Start) {
   return createStringError(
       "not a Footfall profile; name the .footfall file that a program built "
       "with footfall-cc wrote, or a file of perf, gprof, callgrind, pprof, "
-      "gperftools, "
-      "FunctionCheck, Palm OS Emulator or folded stacks");
+      "gperftools, FunctionCheck, Palm OS Emulator or folded stacks");
 }
 
 Expected<profile::Profile> importProfile(StringRef Bytes, const Hints &Given) {

@@ -17,8 +17,8 @@ constexpr char NotUtf8[] = "it is not UTF-8; convert it with iconv";
 llvm::StringRef tidyText(llvm::StringRef Bytes, std::string &Storage);
 
 /// Calls \p Read with each line that is not blank, less any space at its end.
-/// An error gets the line's number. But in a
-/// last line that has no end, it only marks the draft as cut short.
+/// An error gets the line's number. But in a last line that has no end, it only
+/// marks the draft as cut short.
 llvm::Error readLines(llvm::StringRef Text, Draft &To,
                       llvm::function_ref<llvm::Error(llvm::StringRef)> Read);
 

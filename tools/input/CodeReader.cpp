@@ -138,8 +138,8 @@ private:
     }
   }
 
-  /// \p Running is in the instruction that took the
-  /// time, which may be the one before.
+  /// \p Running is in the instruction that took the time, which may be the one
+  /// before.
   trace::CodeFacts::Instruction describe(Id Binary, uint64_t Offset,
                                          uint64_t Running, bool WithLines) {
     trace::CodeFacts::Instruction Result{Offset};

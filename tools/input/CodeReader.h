@@ -14,7 +14,7 @@ class CodeReader {
 public:
   explicit CodeReader(Lines Wanted) : Wanted(Wanted) {}
 
-  /// \p M has a set. What a merged file has kept comes first.
+  /// What a merged file has kept comes first.
   trace::CodeFacts read(const trace::Member &M);
 
 private:

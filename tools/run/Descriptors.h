@@ -25,8 +25,9 @@ public:
   int get() const { return Number; }
   void close();
 
-  /// These two are for a socket, and never raise SIGPIPE.
+  /// For a socket. It never raises SIGPIPE.
   bool send(llvm::StringRef Bytes) const;
+  /// Up to the end of a socket or a file.
   std::string receiveAll() const;
 
 private:
