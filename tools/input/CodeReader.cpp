@@ -9,8 +9,6 @@
 #include "input/perf/SymbolLists.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using footfall::trace::Address;

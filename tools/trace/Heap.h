@@ -3,7 +3,9 @@
 #ifndef FOOTFALL_TRACE_HEAP_H
 #define FOOTFALL_TRACE_HEAP_H
 
-#include "trace/Events.h"
+#include "trace/Addresses.h"
+
+#include "footfall/format/File.h"
 
 #include <array>
 #include <optional>

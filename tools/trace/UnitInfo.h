@@ -13,7 +13,6 @@ namespace footfall::trace {
 using metadata::CompilerNotes;
 using metadata::Cost;
 using metadata::Edge;
-using metadata::encodeUnit;
 using metadata::FunctionInfo;
 using metadata::Location;
 using metadata::Remark;

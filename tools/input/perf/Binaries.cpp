@@ -5,7 +5,6 @@
 #include "names/Addresses.h"
 #include "object/DebugFile.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

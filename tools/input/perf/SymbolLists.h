@@ -4,10 +4,10 @@
 #ifndef FOOTFALL_INPUT_PERF_SYMBOLLISTS_H
 #define FOOTFALL_INPUT_PERF_SYMBOLLISTS_H
 
-#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Chrono.h"
 
 #include <map>
+#include <string>
 
 namespace footfall::input::perf {
 
