@@ -26,6 +26,8 @@ constexpr uint64_t LargestFigure = INT64_MAX;
 /// Of memory, for what is made from one file.
 constexpr uint64_t MostGibibytes = 2;
 
+constexpr llvm::StringRef UnknownFunction = "[unknown]";
+
 /// These stop at the largest number, so that a sum that is too large is seen.
 void addTo(uint64_t &Sum, uint64_t More);
 void addTo(Values &Sum, const Values &More);

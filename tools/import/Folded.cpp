@@ -77,7 +77,7 @@ private:
     PathHash Path;
     for (StringRef Name : split(Text, ';')) {
       if (Name = trimSpace(Name); Name.empty())
-        Name = "[unknown]";
+        Name = UnknownFunction;
       Scratch.assign({{reinterpret_cast<char *>(&Path), sizeof(Path)}, Name});
       XXH128_hash_t Hash = xxh3_128bits(arrayRefFromStringRef(Scratch.str()));
       Frames.push_back({Name, Path = {Hash.low64, Hash.high64}});

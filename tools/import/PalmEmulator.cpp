@@ -175,7 +175,7 @@ private:
       In.reject(cell(OwnIndex), "an index that no other row has");
     if (In.failed())
       return;
-    R.Function = To.functionFor(Name.empty() ? "[unknown]" : Name);
+    R.Function = To.functionFor(Name.empty() ? UnknownFunction : Name);
     Rows.push_back(std::move(R));
   }
 

@@ -12,7 +12,6 @@
 namespace footfall::imports {
 
 constexpr llvm::StringLiteral KernelModule = "[kernel]",
-                              UnknownFunction = "[unknown]",
                               LostSamples = "perf lost some of its samples";
 
 class PerfSamples {

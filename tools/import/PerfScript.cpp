@@ -107,9 +107,7 @@ std::optional<FrameLine> parseFrame(StringRef Rest) {
     Rest = After;
   }
   auto [Name, Offset] = Rest.rsplit("+0x");
-  F.Symbol = Rest.empty()    ? StringRef(UnknownFunction)
-             : isHex(Offset) ? Name
-                             : Rest;
+  F.Symbol = Rest.empty() ? UnknownFunction : isHex(Offset) ? Name : Rest;
   return F;
 }
 

@@ -235,7 +235,7 @@ private:
     Index Source = To.fileFor(string(F.File));
     Index Function = To.functionFor(!Symbol.empty() ? Symbol
                                     : !Name.empty() ? Name
-                                                    : "[unknown]",
+                                                    : UnknownFunction,
                                     Module, {Source, LineOf(F.FirstLine)});
     // pprof strips a C++ name of its parameters; the symbol still has them.
     if (!Symbol.empty() && Name != Symbol && !Symbol.starts_with("_Z"))
@@ -339,7 +339,7 @@ private:
       }
     }
     if (Last.Function == None)
-      Context = To.contextFor(Context, To.functionFor("[unknown]"));
+      Context = To.contextFor(Context, To.functionFor(UnknownFunction));
     To.add(Context, Self, Last.Where);
   }
 

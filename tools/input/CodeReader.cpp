@@ -63,6 +63,11 @@ private:
     return findRecord(Sampled.Routines, A.Routine);
   }
 
+  bool isInProbedBinary(const Address *A) const {
+    const trace::Routine *R = routineOf(*A);
+    return R && Probed.contains(R->Binary);
+  }
+
   void nameRoutines() {
     for (const trace::Routine &R : Sampled.Routines)
       if (code::Binary *In = R.Name.empty() ? open(R.Binary) : nullptr)
@@ -96,8 +101,7 @@ private:
       size_t NumCalls = 0;
       for (std::vector Stack = Sampled.stackOf(H);
            const Address *A : drop_begin(Stack, !Stack.empty()))
-        if (const trace::Routine *R = routineOf(*A);
-            R && Probed.contains(R->Binary) && NumCalls++ < MostCalls)
+        if (isInProbedBinary(A) && NumCalls++ < MostCalls)
           Parts[{H.Event, A->Self}] += H.Amount;
     }
     for (auto [Key, Amount] : Parts)
@@ -109,15 +113,14 @@ private:
     for (const trace::Sample &S : Set.Samples)
       for (std::vector Stack = Sampled.stackFrom(S.Frame);
            const Address *A : drop_begin(Stack, !Stack.empty()))
-        if (const trace::Routine *R = routineOf(*A);
-            R && Probed.contains(R->Binary))
+        if (isInProbedBinary(A))
           Out.Telling.insert(A->Self);
 
     // There, only its lines say which function with probes an address is in.
     for (const Address &A : Sampled.Addresses)
-      if (const trace::Routine *R = routineOf(A);
-          R && Probed.contains(R->Binary))
-        if (code::Binary *In = open(R->Binary); In && In->wasOptimisedAtLink())
+      if (isInProbedBinary(&A))
+        if (code::Binary *In = open(routineOf(A)->Binary);
+            In && In->wasOptimisedAtLink())
           Out.Telling.insert(A.Self);
   }
 
@@ -175,9 +178,8 @@ private:
     std::vector<const Address *> Wanted;
     for (const trace::Hit &H : Sampled.Hits) {
       std::vector<const Address *> Stack = Sampled.stackOf(H);
-      auto Own = find_if(Stack, [&](const Address *A) {
-        return routineOf(*A) && Probed.contains(routineOf(*A)->Binary);
-      });
+      auto Own =
+          find_if(Stack, [&](const Address *A) { return isInProbedBinary(A); });
       if (!Stack.empty())
         Wanted.push_back(Stack.front());
       if (Own != Stack.end())

@@ -2,8 +2,6 @@
 
 #include "object/MappedFiles.h"
 
-#include "llvm/Support/FileSystem.h"
-
 #include <sys/auxv.h>
 
 using namespace llvm;
@@ -23,12 +21,7 @@ static std::optional<ElfFile> openOwnVdso() {
 }
 
 std::optional<ElfFile> openMapped(StringRef Path) {
-  if (Path == Vdso)
-    return openOwnVdso();
-  // A pipe would hold the reader up.
-  return sys::fs::is_regular_file(Path)
-             ? expectedToOptional(ElfFile::open(Path))
-             : std::nullopt;
+  return Path == Vdso ? openOwnVdso() : expectedToOptional(ElfFile::open(Path));
 }
 
 } // namespace footfall::objects

@@ -61,7 +61,7 @@ std::string CodeFacts::encode() const {
 
 std::optional<CodeFacts> CodeFacts::decode(StringRef Bytes) {
   Cursor In(Bytes);
-  CodeFacts Out{.HasInstructions = true};
+  CodeFacts Out;
   auto Repeat = [&](auto Read) {
     for (uint32_t Left = In.count(); Left && !In.failed(); --Left)
       Read();

@@ -105,7 +105,7 @@ struct CodeFacts {
   std::set<Id> Telling;
   /// The Binaries all of whose sampled lines were read.
   std::set<Id> WithLines;
-  /// Whether they were wanted.
+  /// Whether they were wanted. It is not encoded.
   bool HasInstructions = false;
   /// On the lines that could not be read.
   std::vector<std::string> Notes;
