@@ -98,7 +98,10 @@ public:
     while (Die && !Die.isSubprogramDIE())
       Die = Die.getParent();
     if (Die) {
-      Result.File = tidy(Shared.declarationFile(Die));
+      // LLVM has joined it to the directory, if it could read that.
+      const std::string Name = Shared.declarationFile(Die);
+      Result.File = tidy(
+          Name, Name.starts_with(Common.Directory) ? "" : Common.Directory);
       Result.Line = Shared.number(Die, DW_AT_decl_line);
       Result.Entry = Entries == Unit ? Die.getOffset() : 0;
       Result.IsBasedOnFrame = toBlock(Die.find(DW_AT_frame_base)) ==
@@ -198,7 +201,7 @@ private:
     Common.Producer = Shared.text(Whole, DW_AT_producer);
     Common.LanguageCode = toUnsigned(Whole.find(DW_AT_language), 0);
     Common.Language = languageFor(Common.LanguageCode);
-    Common.MainFile = tidy(Shared.text(Whole, DW_AT_name));
+    Common.MainFile = tidy(Shared.text(Whole, DW_AT_name), Common.Directory);
   }
 
   StringRef statedDigest(StringRef Path) {
@@ -225,10 +228,10 @@ private:
                : Lines->Rows[First + 1].Address.Address;
   }
 
-  StringRef tidy(StringRef Name) {
+  StringRef tidy(StringRef Name, StringRef Directory = "") {
     if (Name.empty())
       return {};
-    SmallString<256> Path(sys::path::is_absolute(Name) ? "" : Common.Directory);
+    SmallString<256> Path(sys::path::is_absolute(Name) ? "" : Directory);
     sys::path::append(Path, Name);
     sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
     return Strings.save(Path.str());
@@ -238,11 +241,8 @@ private:
     auto [It, IsNew] = Files.try_emplace(Number);
     if (std::string Name;
         IsNew && Lines->getFileNameByIndex(Number, Common.Directory,
-                                           AbsolutePaths, Name)) {
-      SmallString<256> Path(Name);
-      sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-      It->second = Strings.save(Path.str());
-    }
+                                           AbsolutePaths, Name))
+      It->second = tidy(Name);
     return It->second;
   }
 
