@@ -1,14 +1,14 @@
 """Measures what a rebuild with Footfall's profile gains, beside one with clang's own."""
 import random
 import shutil
-import subprocess
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
-from running import measure, print_table
+from running import measure, output_of, print_table
 from subjects import BIN, CLANG, IN_EXECUTABLE, TOP, WORKLOADS, WRAPPERS, Workload
 
 BUILT = TOP / "build" / "feedback"
@@ -27,9 +27,7 @@ def folder_of(workload: Workload) -> Path:
 def prepare(workload: Workload) -> None:
     folder = folder_of(workload)
     folder.mkdir(parents=True)
-
-    def run(*words: str | Path) -> None:
-        subprocess.run(words, cwd=folder, check=True, capture_output=True)
+    run = partial(output_of, folder)
 
     def build(name: str, compilers: tuple[str, str], *flags: str) -> None:
         run(compilers[workload.program.is_cxx], *flags, *workload.program.modules["prog"],

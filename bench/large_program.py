@@ -4,13 +4,11 @@ Times are CPU times, child processes included. Memory is the peak resident size 
 process. The sources are those of Debian's googletest package.
 """
 import argparse
-import json
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from running import Cost, measure, measure_afresh, print_table
+from running import Cost, measure, measure_afresh, print_table, report_of
 from subjects import BIN, FOOTFALL, PLAIN, TOP, Tool
 
 GOOGLETEST = Path("/usr/src/googletest/googletest")
@@ -32,8 +30,7 @@ def describe_profiles(folder: Path) -> dict[str, str]:
     files = list((folder / "profiles").iterdir())
     # The others are from the children that the death tests fork.
     last = max(files, key=lambda path: path.stat().st_mtime_ns)
-    report = json.loads(subprocess.check_output(
-        [BIN / "footfall", "report", "--json", "--view", "tree", last]))
+    report = report_of(folder, "--view", "tree", last)
     one, whole = (min(measure(folder, BIN / "footfall", "report", path) for _ in range(3))
                   for path in (last, folder / "profiles"))
     return {"Functions that ran": f"{sum(bool(f['calls']) for f in report['functions']):,}",

@@ -4,7 +4,6 @@ Each time is the best of a few runs, with the file in the page cache. Memory is 
 resident size.
 """
 import argparse
-import json
 import os
 import subprocess
 import sys
@@ -13,7 +12,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from running import print_table
+from running import print_table, report_of
 from subjects import BIN, TOP, WORKLOADS_DIR
 
 SIZES = (100_000_000, 1_000_000_000)
@@ -44,7 +43,7 @@ def measure_size(program: Path, wanted: int) -> list[str]:
     trace = program.with_suffix(".footfall")
     subprocess.run([program, str(wanted // 2)], stdout=subprocess.DEVNULL, check=True,
                    env=os.environ | {"FOOTFALL_OPTIONS": f"output={trace}"})
-    report = json.loads(subprocess.check_output([BIN / "footfall", "report", "--json", trace]))
+    report = report_of(trace.parent, trace)
     if not report["complete"]:
         sys.exit(f"the trace is incomplete: {' '.join(report['warnings'])}")
     events = report["totals"]["events"]

@@ -8,13 +8,13 @@ would add to the cost of each turn.
 import argparse
 import os
 import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
-from running import measure, print_table
+from running import measure, output_of, print_table
 from subjects import (FOOTFALL, GCC, IN_EXECUTABLE, PEERS, PLAIN, PLAIN_AGAIN, PLAIN_GCC, REWRITER,
                       TOP, WORKLOADS, Tool, Workload)
 
@@ -32,9 +32,7 @@ def folder_of(tool: Tool, workload: Workload) -> Path:
 def build(tool: Tool, workload: Workload) -> None:
     folder = folder_of(tool, workload)
     folder.mkdir(parents=True)
-
-    def run(*words: str | Path) -> None:
-        subprocess.run(words, cwd=folder, check=True, capture_output=True)
+    run = partial(output_of, folder)
     compiler = [tool.compilers[workload.program.is_cxx], *tool.flags]
     run(*compiler, "-c", "-ffunction-sections", *workload.program.modules["prog"])
     objects = sorted(folder.glob("*.o"))
@@ -72,7 +70,7 @@ def main() -> None:
     options = parser.parse_args()
     rewritten = [tool for tool in REWRITER if tool.compilers == GCC]
     shown = [*FOOTFALL, *rewritten,
-             *(tool.from_build(options.against.resolve()) for tool in FOOTFALL[1:] + rewritten
+             *(tool.from_build(options.against.resolve()) for tool in FOOTFALL + rewritten
                if options.against),
              *(peer for peer in PEERS if peer.flags and not peer.is_slow), PLAIN_AGAIN]
     tools = [PLAIN, PLAIN_GCC, *shown]

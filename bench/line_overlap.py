@@ -9,8 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-from overlap import output_of
-from subjects import BIN
+from running import output_of, report_of
 
 # By a file's name and a line.
 Lines = Counter[tuple[str, int]]
@@ -20,7 +19,7 @@ IN_PROBES = ("", 0)
 
 
 def read_footfall(folder: Path, _: Path) -> Lines:
-    report = json.loads(output_of(folder, BIN / "footfall", "report", "--json"))
+    report = report_of(folder)
     lines: Lines = Counter()
     for row in report["lines"] or []:
         lines[Path(row["file"]).name, row["line"]] += row["metrics"].get("running", 0)

@@ -5,14 +5,13 @@ of its rounds, over the plain program's. Memory is the peak resident size. The t
 with perf's, from the plain program's stacks.
 """
 import argparse
-import json
 import shutil
 import subprocess
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from running import Cost, measure_afresh, print_table
+from running import Cost, measure_afresh, print_table, report_of
 from subjects import BIN, CLANG, SOURCES, TOP, WORKLOADS_DIR, WRAPPERS
 
 BUILT = TOP / "build" / "million-lines"
@@ -88,8 +87,7 @@ def compare_totals(job: Job, folder: Path, seconds: float) -> str:
     callee that perf sees, but never with its caller, is taken off that caller's total."""
     stacks = stacks_by_perf(job, folder, round(LEAST_SAMPLES / 999 / seconds) + 1)
     theirs = Counter(symbol for stack in stacks for symbol in stack)
-    report = json.loads(subprocess.check_output(
-        [BIN / "footfall", "report", "--json", "--view", "graph", "profiles"], cwd=folder))
+    report = report_of(folder, "--view", "graph", "profiles")
     symbols = [f["symbol"] for f in report["functions"]]
     ours = {f["symbol"]: f for f in report["functions"] if f["instrumented"]}
 

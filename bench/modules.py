@@ -2,15 +2,13 @@
 
 The program is ninja, from Debian's source package, finding that a large build has nothing to do.
 """
-import json
 import shutil
 import subprocess
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from overlap import output_of
-from running import print_table
+from running import output_of, print_table, report_of
 from subjects import BIN, CLANG, SOURCES, TOP, WRAPPERS
 
 FOLDER = TOP / "build" / "bench" / "modules"
@@ -55,7 +53,7 @@ def run_perf() -> Counter[str]:
 
 def run_footfall(*command: str | Path) -> Counter[str]:
     subprocess.run([*command, "-n", "--quiet"], cwd=FOLDER, check=True, capture_output=True)
-    report = json.loads(output_of(FOLDER, BIN / "footfall", "report", "--json"))
+    report = report_of(FOLDER)
     shares: Counter[str] = Counter()
     for function in report["functions"]:
         running, kernel = (function["metrics"][name]["self"] for name in ("running", KERNEL))

@@ -3,22 +3,17 @@
 The overlap is the sum, over the executable's functions, of the smaller of the two shares.
 """
 import json
-import subprocess
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from subjects import BIN
+from running import output_of, report_of
 
 Costs = Iterator[tuple[str, float]]
 
 
-def output_of(folder: Path, *command: str | Path) -> str:
-    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
-
-
 def read_report(folder: Path, figure: str, *paths: str | Path) -> Costs:
-    report = json.loads(output_of(folder, BIN / "footfall", "report", "--json", *paths))
+    report = report_of(folder, *paths)
     return ((f["symbol"], f[figure] or 0) for f in report["functions"])
 
 

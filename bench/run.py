@@ -4,7 +4,6 @@ Each round runs every tool on every program, in a new order. A figure is the bes
 over the best of the plain program's, because noise only ever adds time.
 """
 import argparse
-import json
 import math
 import os
 import random
@@ -27,7 +26,7 @@ from locks import print_locks
 from many_profiles import print_many_profiles
 from modules import print_modules
 from overlap import READERS, overlap
-from running import print_table
+from running import print_table, report_of
 from scaling import print_scaling
 from subjects import (ALLOCATING, BIN, EMPTY, FLIGHT_RECORDER, FOOTFALL, FORKS, HEAP, HEAPTRACK,
                       IN_EXECUTABLE, IN_LIBRARIES, ONE_THREAD, PEERS, PERF, PERF_AGAIN,
@@ -189,7 +188,7 @@ def code_size(tool: Tool, workload: Workload) -> float:
 def describe_profiles(run: Runner, tool: Tool, start_up: Times) -> list[str]:
     def calls_to_parser(workload: Workload) -> int:
         run(tool, workload)
-        report = json.loads(timed([FOOTFALL_COMMAND, "report", "--json"], {})[1])
+        report = report_of(SCRATCH)
         return sum(f["calls"] for f in report["functions"] if "::lexer<" in f["name"])
 
     lost = 2 * calls_to_parser(ONE_THREAD) - calls_to_parser(TWO_THREADS)
@@ -206,7 +205,7 @@ def describe_traces(run: Runner, tool: Tool) -> list[str]:
     def bytes_for_each_call(workload: Workload) -> str:
         run(tool, workload)
         size = sum(file.stat().st_size for file in SCRATCH.iterdir())
-        report = json.loads(timed([FOOTFALL_COMMAND, "report", "--json"], {})[1])
+        report = report_of(SCRATCH)
         return f"{size / (report['totals']['events'] / 2):.2f}"
     return [tool.name, *map(bytes_for_each_call, PROGRAMS)]
 

@@ -1,4 +1,5 @@
 """Runs a command for its cost, and prints tables."""
+import json
 import os
 import shutil
 import subprocess
@@ -7,6 +8,9 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+from subjects import BIN
 
 
 @dataclass(frozen=True, order=True)
@@ -37,6 +41,14 @@ def measure_afresh(folder: Path, *words: str | Path) -> Cost:
     """The same, with no profile left from before."""
     shutil.rmtree(folder / "profiles", ignore_errors=True)
     return measure(folder, *words)
+
+
+def output_of(folder: Path, *command: str | Path) -> str:
+    return subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
+
+
+def report_of(folder: Path, *words: str | Path) -> Any:
+    return json.loads(output_of(folder, BIN / "footfall", "report", "--json", *words))
 
 
 def print_table(titles: list[str], rows: Iterable[list[str]]) -> None:

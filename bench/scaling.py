@@ -3,13 +3,12 @@
 A cost that grows no faster than the job gives the same figure across a row. A time is the best
 wall time of its rounds, over the plain program's.
 """
-import json
 import shutil
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
-from running import measure_afresh, print_table
+from running import measure_afresh, print_table, report_of
 from subjects import BIN, CLANG, TOP, WORKLOADS_DIR, WRAPPERS
 
 BUILT = TOP / "build" / "scaling"
@@ -49,8 +48,7 @@ def write_targets() -> Path:
 
 def samples_beside(program: Path, idle: int) -> str:
     measure_afresh(BUILT, program, "1", str(idle))
-    report = json.loads(subprocess.check_output(
-        [BIN / "footfall", "report", "--json", "--focus", "work", "profiles"], cwd=BUILT))
+    report = report_of(BUILT, "--focus", "work", "profiles")
     return f"{report['totals']['samples'] / report['totals']['time_ns'] * 1e9:,.0f}"
 
 

@@ -2,7 +2,6 @@
 
 What the work takes is known from the plain program, so no other profiler is needed.
 """
-import json
 import random
 import re
 import shutil
@@ -12,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
-from running import measure_afresh, print_table
+from running import measure_afresh, print_table, report_of
 from subjects import BIN, FOOTFALL, LUA, PLAIN, REWRITER, TOP, Tool
 
 BUILT = TOP / "build" / "truth"
@@ -65,8 +64,7 @@ def run(tool: Tool, slowed: str) -> tuple[float, dict[str, float]]:
     seconds = measure_afresh(folder, folder / "prog", *words).wall
     if tool == PLAIN:
         return seconds, {}
-    report = json.loads(subprocess.check_output([BIN / "footfall", "report", "--json", "profiles"],
-                                                cwd=folder))
+    report = report_of(folder, "profiles")
     return seconds, {f["name"]: f["self_ns"] / 1e9 for f in report["functions"]}
 
 

@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from large_profile import write_profile
+from running import print_table
 from subjects import BIN, TOP, WORKLOADS_DIR
 
 FUNCTIONS = 100_000
@@ -35,10 +36,8 @@ def drive(script: Path, tour: str, profile: Path) -> dict[str, float]:
 
 def print_tour(title: str, script: Path, tour: str, profile: Path, rounds: int) -> None:
     results = [drive(script, tour, profile) for _ in range(rounds)]
-    print(f"| {title} | Time |\n| --- | --: |")
-    for step in results[0]:
-        print(f"| {step} | {min(result[step] for result in results):,.0f} ms |")
-    print(flush=True)
+    print_table([title, "Time"], ([step, f"{min(result[step] for result in results):,.0f} ms"]
+                                  for step in results[0]))
 
 
 def record_trace(trace: Path, events: int) -> None:

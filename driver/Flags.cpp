@@ -100,7 +100,8 @@ constexpr Flag Table[] = {
        return choose(Value, "shared", "static", Out.StaticRuntime);
      }},
     {"--footfall-print-options", "",
-     "Print a response file that makes plain clang compile with probes",
+     "Print a response file that gives plain clang probes; not for "
+     "footfall-link",
      ask<Question::Options>},
     {"--footfall-version", "",
      "Print Footfall's version, and which clang it runs",

@@ -187,13 +187,7 @@ uint32_t wordFor(const CallSite &Site) {
 
 bool callsProfiler(const CallBase &Call) {
   const auto *Callee = dyn_cast<Function>(Call.getCalledOperand());
-  if (!Callee || !Callee->isDeclaration())
-    return false;
-  static constexpr StringLiteral Names[] = {
-#define FOOTFALL_API(Name) #Name,
-#include "footfall/abi/API.def"
-  };
-  return is_contained(Names, Callee->getName());
+  return Callee && Callee->isDeclaration() && abi::isApi(Callee->getName());
 }
 
 std::vector<CallSite> findCallSites(Function &F) {

@@ -29,6 +29,10 @@ int workOf(const Instruction &I) {
               ExtractValueInst>(I);
 }
 
+bool endsInUnreachable(const Instruction &I) {
+  return isa<UnreachableInst>(I.getParent()->getTerminator());
+}
+
 class PathSearch {
 public:
   explicit PathSearch(const BriefFunctions &Brief) : Brief(Brief) {}
@@ -36,7 +40,7 @@ public:
   /// The most work from \p I to a return, added to \p Work; or TooMuchWork.
   int toReturn(const Instruction *I, int Work = 0) {
     // It ends in a throw or a failed assertion, which has events of its own.
-    if (isa<UnreachableInst>(I->getParent()->getTerminator()))
+    if (endsInUnreachable(*I))
       return Work;
     for (; add(*I, Work); I = I->getNextNode()) {
       if (!I->isTerminator())
@@ -82,10 +86,6 @@ private:
   const BriefFunctions &Brief;
   int Steps = 0;
 };
-
-bool endsInUnreachable(const Instruction &I) {
-  return isa<UnreachableInst>(I.getParent()->getTerminator());
-}
 
 class Code {
 public:

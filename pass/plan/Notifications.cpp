@@ -39,18 +39,14 @@ abi::Events notificationsFor(const CallBase &Call) {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || !Callee->isDeclaration() || Call.isMustTailCall())
     return {};
-  for (auto [Name, Around] : abi::WatchedFunctions) {
-    if (Callee->getName() != Name)
-      continue;
-    if (Around.Before != Event::SystemCall)
-      return Around;
-    if (Call.arg_empty())
-      return {};
-    const auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(0));
-    return Number ? abi::aroundSystemCall(Number->getLimitedValue())
-                  : abi::AroundFork;
-  }
-  return {};
+  const abi::Events Around = abi::eventsAround(Callee->getName());
+  if (Around.Before != Event::SystemCall)
+    return Around;
+  if (Call.arg_empty())
+    return {};
+  const auto *Number = dyn_cast<ConstantInt>(Call.getArgOperand(0));
+  return Number ? abi::aroundSystemCall(Number->getLimitedValue())
+                : abi::AroundFork;
 }
 
 Instruction *placeAfter(CallBase &Call) {
@@ -63,13 +59,11 @@ Instruction *placeAfter(CallBase &Call) {
 
 void insertNotifications(CallBase &Call) {
   auto [Before, After] = notificationsFor(Call);
-  // An exit status is the last argument, and a lock the first.
+  // An exit status or a lock comes first, after any system call's number.
+  const unsigned First = Before == Event::BeforeExit && Call.arg_size() > 1;
   if (Before != Event::None)
     notify(Call, Before,
-           Call.arg_empty()
-               ? nullptr
-               : Call.getArgOperand(
-                     Before == Event::BeforeExit ? Call.arg_size() - 1 : 0));
+           Call.arg_empty() ? nullptr : Call.getArgOperand(First));
   if (After != Event::None)
     notify(*placeAfter(Call), After, &Call);
 }

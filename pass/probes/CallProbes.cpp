@@ -20,6 +20,7 @@
 #include "probes/CallProbes.h"
 #include "plan/Resumptions.h"
 #include "probes/EdgeProbes.h"
+#include "probes/LockProbes.h"
 #include "probes/Lookups.h"
 #include "x86_64/EventProbes.h"
 #include "x86_64/FrameProbes.h"
@@ -203,7 +204,9 @@ private:
     ValueToValueMapTy Copies;
     BasicBlock *Returns = CloneBasicBlock(Jumps, Copies, ".returning", &F);
     remapInstructionsInBlocks({Returns}, Copies);
-    cast<CallInst>(Copies[&Call])->setTailCallKind(CallInst::TCK_NoTail);
+    auto &Copy = *cast<CallInst>(Copies[&Call]);
+    Copy.setTailCallKind(CallInst::TCK_NoTail);
+    insertLockNote(Copy);
     if (Plan.HasTimeline)
       recordDeparture(Returns->getTerminator());
     ProbeBuilder(Returns->getTerminator()).store(CallerSlot, Cursor);

@@ -37,6 +37,12 @@ void Opening::markPrologue() const {
         Start->getDebugLoc());
 }
 
+static bool isAssembly(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  return Call && Call->isInlineAsm() &&
+         !Call->hasMetadata(LLVMContext::MD_nosanitize);
+}
+
 Instruction *firstNeed(const FunctionPlan &Plan, Instruction *Start,
                        ArrayRef<Instruction *> OtherUses) {
   Function &F = *Plan.F;
@@ -71,12 +77,6 @@ SmallVector<Instruction *> findReturns(const FunctionPlan &Plan) {
         !EndInTailCall.contains(&Block))
       Returns.push_back(Block.getTerminator());
   return Returns;
-}
-
-bool isAssembly(const Instruction &I) {
-  const auto *Call = dyn_cast<CallBase>(&I);
-  return Call && Call->isInlineAsm() &&
-         !Call->hasMetadata(LLVMContext::MD_nosanitize);
 }
 
 MDNode *unlikely(LLVMContext &Context) {

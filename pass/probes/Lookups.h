@@ -34,9 +34,6 @@ firstNeed(const FunctionPlan &Plan, llvm::Instruction *Start,
 /// Those that do not follow a tail call.
 llvm::SmallVector<llvm::Instruction *> findReturns(const FunctionPlan &Plan);
 
-/// Of the program's own.
-bool isAssembly(const llvm::Instruction &I);
-
 llvm::MDNode *unlikely(llvm::LLVMContext &Context);
 
 /// Splits off a cold block that runs when \p Condition holds.

@@ -3,11 +3,11 @@
 // them read the clock.
 
 #include "x86_64/EventProbes.h"
+#include "plan/Notifications.h"
 #include "x86_64/ProbeBuilder.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -45,13 +45,7 @@ void recordCall(const CallSite &Site, Value *Slot, Value *Node,
          Site.IsRare);
   if (Site.After == Stamp::None)
     return;
-  Instruction *Next = Site.Call->getNextNode();
-  if (auto *Invoke = dyn_cast<InvokeInst>(Site.Call)) {
-    BasicBlock *Normal = Invoke->getNormalDest();
-    if (!Normal->getSinglePredecessor())
-      Normal = SplitEdge(Invoke->getParent(), Normal);
-    Next = &*Normal->getFirstInsertionPt();
-  }
+  Instruction *Next = placeAfter(*Site.Call);
   if (Site.After == Stamp::Landing)
     record(Next, Stamp::Timed, EventKind::Landing, Node, 0, Site.IsRare);
   else if (Site.After == Stamp::SameAsCall)

@@ -96,8 +96,7 @@ void findImports() {
       continue;
     forEachBinding({M->Path, M->BuildId}, [&](Slice Name, const Elf64_Rela &R) {
       if (ELF64_R_TYPE(R.r_info) != R_X86_64_64 &&
-          contains(calleesFrom(First), Module,
-                   abi::hashName(Name.begin(), Name.size())))
+          contains(calleesFrom(First), Module, hashOf(Name)))
         addImport(Name, M->Bias + R.r_offset);
     });
   }

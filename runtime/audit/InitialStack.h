@@ -7,18 +7,8 @@
 
 namespace footfall::audit {
 
-/// Whether \p Entry, from an environment, sets the variable \p Name.
-inline bool sets(rt::Slice Entry, rt::Slice Name) {
-  return Entry.startsWith(Name) && Entry.drop(Name.size()).startsWith("=");
-}
-
-/// Empty if it is not set. \p Environment may be null, as after clearenv.
-inline rt::Slice valueIn(char *const *Environment, rt::Slice Name) {
-  for (; Environment && *Environment; ++Environment)
-    if (sets(*Environment, Name))
-      return rt::Slice(*Environment).drop(Name.size() + 1);
-  return {};
-}
+using rt::sets;
+using rt::valueIn;
 
 inline uint64_t countEntries(char *const *List) {
   uint64_t Count = 0;

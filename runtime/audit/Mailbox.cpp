@@ -1,6 +1,6 @@
 // Asks a question with only the system calls that the loader is about to make
 // anyway: to look a file up, open it for reading, read it and close it.
-// Protocol.h has the scheme.
+// abi/AuditProtocol.h has the scheme.
 
 #include "Mailbox.h"
 #include "Files.h"

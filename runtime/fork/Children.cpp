@@ -32,9 +32,7 @@ constexpr uint64_t LongestWaitForProfiles = 10 * Second;
 
 struct Secret {
   uint64_t Words[2];
-  bool operator==(const Secret &Other) const {
-    return Words[0] == Other.Words[0] && Words[1] == Other.Words[1];
-  }
+  bool operator==(const Secret &) const = default;
 };
 
 struct Application {
@@ -266,7 +264,7 @@ bool serve() {
     Message From;
     if (!From.receive(Listening, &Asked, sizeof(Asked), MSG_DONTWAIT))
       return false;
-    if (!(Asked.Proof == Secrets.OfChild))
+    if (Asked.Proof != Secrets.OfChild)
       continue;
     if (Asked.IsDelivery) {
       if (subject::is(From.Sender)) {

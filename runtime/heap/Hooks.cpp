@@ -95,7 +95,7 @@ const abi::HeapLink *findLink() {
 }
 
 bool hasProbes(const abi::HeapLink &Link, Function Which) {
-  const auto Hash = abi::hashName(nameOf(Which).begin(), nameOf(Which).size());
+  const auto Hash = hashOf(nameOf(Which));
   bool Found = false;
   abi::forEachUnit(Link.UnitsBegin, Link.UnitsEnd, [&](const abi::Unit &U) {
     for (const abi::Function &F :

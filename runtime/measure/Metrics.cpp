@@ -34,8 +34,7 @@ Metric *findMetric(const MetricDescription &What) {
   if (What.Name.size() > LongestName)
     return nullptr;
   return findOrAdd<Metric>(
-      arena::roots().Metrics,
-      mixHash(abi::hashName(What.Name.begin(), What.Name.size())),
+      arena::roots().Metrics, mixHash(hashOf(What.Name)),
       [&](const Metric &M) {
         return arena::text(M.Name) == What.Name &&
                arena::text(M.Unit) == What.Unit;

@@ -24,10 +24,6 @@ uint64_t roomForPaths() {
   return larger(arena::header().Budget / 4, LeastRoom);
 }
 
-constexpr uint32_t hashOf(Slice Name) {
-  return abi::hashName(Name.begin(), Name.size());
-}
-
 Sample *makeSample(const Sample *Above, const Slot &Place,
                    image::SampleStack On = {}) {
   const Node *Owner = ownerOf(&Place);

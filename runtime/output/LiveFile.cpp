@@ -125,13 +125,12 @@ long extend(uint64_t Size) {
 
 /// Makes sure that the arena could double, after the file has reached \p Size.
 long setAside(long Fd, uint64_t Size) {
-  constexpr uint64_t Megabyte = uint64_t{1} << 20;
   uint64_t Needed =
-      Size + smaller(larger(sizeOfImage(), Megabyte), 64 * Megabyte);
+      Size + smaller(larger(sizeOfImage(), Mebibyte), 64 * Mebibyte);
   if (Needed <= File.SetAside)
     return 0;
   uint64_t Limit = limitOn(RLIMIT_FSIZE);
-  uint64_t From = larger(File.SetAside, File.End), To = Needed + Megabyte;
+  uint64_t From = larger(File.SetAside, File.End), To = Needed + Mebibyte;
   long Result = To > Limit ? -EFBIG
                            : systemCall(SYS_fallocate, Fd, FALLOC_FL_KEEP_SIZE,
                                         From, To - From);

@@ -252,14 +252,7 @@ void readOptions() {
 
 Slice environmentVariable(Slice Name) {
   // The invoker of a set-user-ID program must not choose where it writes.
-  if (getauxval(AT_SECURE))
-    return {};
-  for (char **Entry = __environ; Entry && *Entry; ++Entry) {
-    Slice Text = *Entry;
-    if (Text.startsWith(Name) && Text.drop(Name.size()).startsWith("="))
-      return Text.drop(Name.size() + 1);
-  }
-  return {};
+  return getauxval(AT_SECURE) ? Slice() : valueIn(__environ, Name);
 }
 
 } // namespace footfall::rt

@@ -1,4 +1,5 @@
-// Where rewritten code keeps its nodes across calls. See RewrittenABI.h.
+// Where a rewritten function with no gap keeps its node across calls. See
+// RewrittenABI.h.
 
 #ifndef FOOTFALL_RUNTIME_REWRITTEN_FRAMETABLE_H
 #define FOOTFALL_RUNTIME_REWRITTEN_FRAMETABLE_H

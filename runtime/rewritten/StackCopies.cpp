@@ -1,8 +1,8 @@
 // Compiled probes keep the node in the frame, so it goes wherever the frame is
-// copied. This does the same for rewritten code: when bytes that hold frames
-// are copied, their words in the frame table and their visits are copied too.
-// So it does not matter how the program then switches stacks, nor how often it
-// resumes one copy.
+// copied. This does the same for rewritten functions with no gap: when bytes
+// that hold frames are copied, their words in the frame table and their visits
+// are copied too. So it does not matter how the program then switches stacks,
+// nor how often it resumes one copy.
 //
 // A copy need not be aligned as the stack was. Its words in the table have the
 // remainder of the frame's address in their low bits.

@@ -5,6 +5,8 @@
 
 #include "system/System.h"
 
+#include "footfall/abi/ProbeABI.h"
+
 #include <linux/limits.h>
 
 namespace footfall::rt {
@@ -38,7 +40,6 @@ public:
         return false;
     return true;
   }
-  constexpr bool operator!=(Slice Other) const { return !(*this == Other); }
 
   bool startsWith(Slice Start) const { return take(Start.Size) == Start; }
   bool endsWith(Slice End) const {
@@ -160,6 +161,23 @@ private:
 };
 
 using Path = String<PATH_MAX>;
+
+constexpr uint32_t hashOf(Slice Name) {
+  return abi::hashName(Name.begin(), Name.size());
+}
+
+/// Whether \p Entry, from an environment, sets the variable \p Name.
+inline bool sets(Slice Entry, Slice Name) {
+  return Entry.startsWith(Name) && Entry.drop(Name.size()).startsWith("=");
+}
+
+/// Empty if it is not set. \p Environment may be null, as after clearenv.
+inline Slice valueIn(char *const *Environment, Slice Name) {
+  for (; Environment && *Environment; ++Environment)
+    if (sets(*Environment, Name))
+      return Slice(*Environment).drop(Name.size() + 1);
+  return {};
+}
 
 } // namespace footfall::rt
 

@@ -21,7 +21,7 @@
 
 namespace footfall::rt {
 
-constexpr uint64_t PageSize = 4096;
+constexpr uint64_t PageSize = 4096, Mebibyte = uint64_t{1} << 20;
 constexpr uint64_t Microsecond = 1000;
 constexpr uint64_t Millisecond = 1000 * Microsecond;
 constexpr uint64_t Second = 1000 * Millisecond;

@@ -38,9 +38,8 @@ constexpr uint64_t NumWrappers = [] {
 constexpr struct WrapperTable {
   constexpr WrapperTable() {
     Wrapper *Next = Rows;
-    forEachWrapper([&](Slice Name, uint32_t Number) {
-      *Next++ = {abi::hashName(Name.begin(), Name.size()), Number};
-    });
+    forEachWrapper(
+        [&](Slice Name, uint32_t Number) { *Next++ = {hashOf(Name), Number}; });
   }
   Wrapper Rows[NumWrappers] = {};
 } Wrappers;

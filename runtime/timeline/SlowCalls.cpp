@@ -75,7 +75,7 @@ bool unitHasWantedSymbol(const abi::Unit &Unit, uint32_t Hash) {
     uint64_t Size = Rest.takeLeb128();
     Slice Text = Rest.take(Size);
     Rest = Rest.drop(Size);
-    Found = abi::hashName(Text.begin(), Text.size()) == Hash &&
+    Found = hashOf(Text) == Hash &&
             isSymbolOf(Text, options().SlowFunction.slice());
   }
   Memory.release();

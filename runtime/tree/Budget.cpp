@@ -13,7 +13,6 @@
 namespace footfall::rt::budget {
 namespace {
 
-constexpr uint64_t Mebibyte = uint64_t{1} << 20;
 constexpr uint64_t DefaultBudget = 256 * Mebibyte;
 /// For each function in each thread, while the reserve is full.
 constexpr uint64_t Allowance = 2048;

@@ -12,10 +12,10 @@ namespace footfall::rt {
 namespace {
 
 constexpr uint32_t LargestMask = UINT16_MAX;
-constexpr uint64_t BytesForEachMiss = 16;
+constexpr uint64_t BytesForEachMiss = 4;
 /// A lone target is faster than a table, if it is missed less often than this.
 constexpr uint64_t CallsForEachMiss = 16;
-constexpr uint64_t LeastPrice = 1024;
+constexpr uint64_t LeastPrice = 512;
 constexpr uint64_t MostBytes = uint64_t{16} << 20;
 
 /// Relaxed: the limit need not be exact.
@@ -48,14 +48,16 @@ void put(const Node &Table, const Node &Target) {
     entryIn(Table, indexOf(Target)) = static_cast<int32_t>(Distance);
 }
 
-/// Those that a larger table would be paid for by. A table counts its own,
-/// where a node has its entries.
+/// Returns the misses that can pay for a larger table. A table counts them
+/// where a node has its entries, and lone targets hand the count on to each
+/// other.
 uint64_t noteMiss(Node &Table, Node &Target) {
   if (maskOf(Table))
     return ++Table.Self.Count;
-  Target.Misses += Target.Misses != UINT16_MAX;
+  Target.Misses = Table.Misses + (Table.Misses != UINT16_MAX);
   return Target.Misses == UINT16_MAX ||
-                 Target.Misses * CallsForEachMiss >= Target.slots()->Count
+                 Target.Misses * CallsForEachMiss >=
+                     Table.slots()->Count + Target.slots()->Count
              ? Target.Misses
              : 0;
 }

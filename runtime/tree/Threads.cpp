@@ -37,7 +37,6 @@ constexpr uint64_t MostKeptNodes = 16384;
 
 /// glibc stores the values of later keys in memory from malloc.
 constexpr pthread_key_t KeysWithoutMalloc = 32;
-constexpr uint64_t Megabyte = uint64_t{1} << 20;
 
 pthread_key_t EndKey = KeysWithoutMalloc;
 
@@ -120,7 +119,7 @@ void findStack(Thread &T) {
   Words.Stack.Top = &__libc_stack_end && __libc_stack_end
                         ? addressOf(__libc_stack_end)
                         : roundUp(Here, PageSize);
-  Words.Stack.Size = smaller<uint64_t>(Limit, 4096 * Megabyte);
+  Words.Stack.Size = smaller<uint64_t>(Limit, 4096 * Mebibyte);
   T.IsInitial = T.Tid == static_cast<uint32_t>(processId()) &&
                 Words.Stack.Top - Here < Words.Stack.Size;
   Words.Stack.KnownDepth = Words.Stack.Size;
@@ -130,7 +129,7 @@ void findStack(Thread &T) {
   Words.Stack.Top = addressOf(&Cursor);
   // It may have no guard page, and fibers' stacks below it that get unmapped.
   Words.Stack.Size =
-      smaller(Words.Stack.Top - findStackBottom(), 64 * Megabyte);
+      smaller(Words.Stack.Top - findStackBottom(), 64 * Mebibyte);
   Words.Stack.KnownDepth = 0;
 }
 

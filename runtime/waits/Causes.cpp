@@ -26,7 +26,7 @@ constexpr struct LockHashes {
   constexpr LockHashes() {
     for (uint64_t I = 0; I != NumLockCalls; ++I) {
       Slice Name = abi::LockFunctions[I].Name;
-      Of[I] = abi::hashName(Name.begin(), Name.size());
+      Of[I] = hashOf(Name);
     }
   }
   uint32_t Of[NumLockCalls] = {};

@@ -88,11 +88,9 @@ RC_GTEST_PROP(Assembler, FormsWithARegisterReadBack, ()) {
   const std::tuple<void (Assembler::*)(Operand, Register), ZydisMnemonic, int>
       Into[] = {{&Assembler::load, ZYDIS_MNEMONIC_MOV, 64},
                 {&Assembler::lea, ZYDIS_MNEMONIC_LEA, 64},
-                {&Assembler::lea32, ZYDIS_MNEMONIC_LEA, 32},
                 {&Assembler::loadSigned32, ZYDIS_MNEMONIC_MOVSXD, 64},
                 {&Assembler::add, ZYDIS_MNEMONIC_ADD, 64},
-                {&Assembler::subtract, ZYDIS_MNEMONIC_SUB, 64},
-                {&Assembler::and32, ZYDIS_MNEMONIC_AND, 32}};
+                {&Assembler::subtract, ZYDIS_MNEMONIC_SUB, 64}};
   for (auto [Form, Name, Width] : Into) {
     Read I = written([&](Assembler &Out) { (Out.*Form)(Place, R); });
     RC_ASSERT(I.mnemonic == Name && I.operand_width == Width);

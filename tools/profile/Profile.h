@@ -189,6 +189,13 @@ struct Function {
   /// them. Nothing counts such calls.
   bool isSampledInside() const { return !IsInstrumented && IsSplitByAddress; }
   llvm::StringRef label() const { return Label.empty() ? Name : Label; }
+  /// Takes on the marks of a function whose figures are added to its own.
+  void standFor(const Function &Other) {
+    IsListed |= Other.IsListed;
+    HasUncountedCalls |= Other.HasUncountedCalls;
+    HasUnknownCallers |= Other.HasUnknownCallers;
+    HasUnevenCycles |= Other.HasUnevenCycles;
+  }
 };
 
 /// A function as reached by one path, in one thread. Contexts are in preorder.

@@ -7,7 +7,7 @@
 //   describe  names, lines and units
 //   emit      the new code
 //   unwind    its call frames and exception tables
-//   elf       reading the file, and writing the new one
+//   elf       writing the new file
 
 #include "rewrite/Rewrite.h"
 #include "object/DebugFile.h"

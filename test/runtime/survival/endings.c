@@ -71,7 +71,7 @@ int main(int argc, char **argv) {
   if (!strcmp(how, "raw"))
     syscall(SYS_exit, 5);
   if (!strcmp(how, "group"))
-    syscall(SYS_exit_group, 6);
+    syscall(SYS_exit_group, 6, 0, 0);
   if (!strcmp(how, "stale") &&
       !sigaltstack(&(stack_t){.ss_sp = (void *)4096, .ss_size = 65536}, 0))
     raise(SIGHUP);

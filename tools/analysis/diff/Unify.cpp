@@ -75,12 +75,8 @@ std::vector<profile::Function> joinCopies(std::vector<profile::Function> Own,
   for (auto [F, Members] : zip_equal(Joined, Common.Members))
     if (Members[S] != None)
       F = std::move(Own[Members[S]]);
-  for (auto [Copy, Id] : zip_equal(Own, Common.Ids[S])) {
-    Joined[Id].IsListed |= Copy.IsListed;
-    Joined[Id].HasUncountedCalls |= Copy.HasUncountedCalls;
-    Joined[Id].HasUnknownCallers |= Copy.HasUnknownCallers;
-    Joined[Id].HasUnevenCycles |= Copy.HasUnevenCycles;
-  }
+  for (auto [Copy, Id] : zip_equal(Own, Common.Ids[S]))
+    Joined[Id].standFor(Copy);
   return Joined;
 }
 

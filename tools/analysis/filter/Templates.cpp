@@ -33,8 +33,7 @@ void groupTemplates(Profile &P) {
     if (Leaders[I] == I)
       continue;
     F.Name = Leader.Name = Name;
-    Leader.IsListed |= F.IsListed;
-    Leader.HasUnevenCycles |= F.HasUnevenCycles;
+    Leader.standFor(F);
   }
   profile::renumberFunctions(P, Leaders);
   P.HasEstimatedTotals |= !P.Stated.empty();

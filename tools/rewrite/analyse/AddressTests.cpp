@@ -49,9 +49,7 @@ private:
 
   /// As with __start_NAME and __stop_NAME.
   void checkSections() {
-    auto IsTaken = [&](Address At) {
-      return binary_search(M.Computed, At) || binary_search(M.Stored, At);
-    };
+    auto IsTaken = [&](Address At) { return M.isTaken(At); };
     for (Function &F : M.Functions)
       if (const Section *S = M.File.sectionAt(F.entry());
           S && !M.File.nameOf(*S).starts_with(".") && IsTaken(S->sh_addr) &&

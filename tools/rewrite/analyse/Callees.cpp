@@ -24,15 +24,8 @@ Address wordUsedByStub(const Module &M, Address At) {
 
 Callee imported(const Relocation &Binding, Address Word) {
   StringRef Name = Binding.Symbol;
-  static constexpr StringLiteral Api[] = {
-#define FOOTFALL_API(Name) #Name,
-#include "footfall/abi/API.def"
-  };
-  Callee Result{is_contained(Api, Name) ? Callee::Profiler : Callee::Imported,
-                Name};
-  for (const auto &Watched : abi::WatchedFunctions)
-    if (Name == Watched.Name)
-      Result.Around = Watched.Around;
+  Callee Result{abi::isApi(Name) ? Callee::Profiler : Callee::Imported, Name};
+  Result.Around = abi::eventsAround(Name);
   Result.Pointer = Operand::at(Word);
   Result.Locks = abi::findNotedFunction(Name);
   // The program's own library may have a function of the same name.

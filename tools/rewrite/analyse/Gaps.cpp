@@ -89,7 +89,7 @@ private:
   bool isFollowedByTable(const Instruction &I, const StackUse &Use,
                          const Row &R) {
     const Row *After = Rows.at(I.end());
-    if (!After || ((I.Changes & setOf(Rsp)) && loadsStackPointer(M.bytesOf(I))))
+    if (!After || M.mayChangeStacks(I))
       return false;
     if (R.Base == Rbp)
       return (I.Changes & setOf(Rbp))

@@ -26,9 +26,7 @@ void findHookableFunctions(Module &M) {
        MayWriteCode = M.imports({"mprotect", "pkey_mprotect"}),
        HasNames = M.File.findSection(SHT_SYMTAB);
   for (Function &F : M.Functions)
-    F.MayBeHooked = binary_search(M.Computed, F.entry()) ||
-                    binary_search(M.Stored, F.entry()) ||
-                    (MayWriteCode && HasNames) ||
+    F.MayBeHooked = M.isTaken(F.entry()) || (MayWriteCode && HasNames) ||
                     ((MayWriteCode || HasImporters) &&
                      any_of(F.Symbols, std::mem_fn(&Symbol::IsExported)));
 }

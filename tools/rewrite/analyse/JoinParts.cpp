@@ -108,9 +108,7 @@ private:
   /// Whether anything could call it, as far as addresses and symbols show.
   bool isKnownOutside(Index I) const {
     const Function &F = M.Functions[I];
-    return Uses[I].IsCalled || !F.Symbols.empty() ||
-           binary_search(M.Computed, F.entry()) ||
-           binary_search(M.Stored, F.entry());
+    return Uses[I].IsCalled || !F.Symbols.empty() || M.isTaken(F.entry());
   }
 
   bool isCold(Index I) const {

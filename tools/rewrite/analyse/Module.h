@@ -3,6 +3,7 @@
 #ifndef FOOTFALL_REWRITE_ANALYSE_MODULE_H
 #define FOOTFALL_REWRITE_ANALYSE_MODULE_H
 
+#include "rewrite/decode/StackUse.h"
 #include "rewrite/unwind/Handlers.h"
 #include "rewrite/unwind/Rows.h"
 
@@ -182,6 +183,14 @@ struct Module {
   bool isAddressIn(const Instruction &I) const {
     return I.TargetUse == Use::Computes ||
            (I.TargetUse == Use::Mentions && !File.isPositionIndependent());
+  }
+  /// Whether code computes that address, or data holds it.
+  bool isTaken(Address At) const {
+    return llvm::binary_search(Computed, At) || llvm::binary_search(Stored, At);
+  }
+  /// Whether the stack pointer gets a value that may be on another stack.
+  bool mayChangeStacks(const Instruction &I) const {
+    return (I.Changes & setOf(Rsp)) && loadsStackPointer(bytesOf(I));
   }
   llvm::ArrayRef<Symbol> symbolsAt(Address At) const;
   llvm::StringRef bytesOf(const Instruction &I) const {

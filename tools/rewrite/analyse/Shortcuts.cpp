@@ -70,8 +70,7 @@ private:
     bool Stays =
         I.Kind == Flow::Next || I.Kind == Flow::Return || F.holdsTargetOf(I);
     return At < F.Parts[0].Last && Stays && !RunsOff && !I.IsDisruptive &&
-           !((I.Changes & setOf(Rsp)) && loadsStackPointer(M.bytesOf(I))) &&
-           !hasLandingPad(I);
+           !M.mayChangeStacks(I) && !hasLandingPad(I);
   }
 
   /// In Ada, any instruction can raise an exception.

@@ -15,7 +15,7 @@ bool switchesStacks(const Module &M) {
     return true;
   auto MaySwitch = [&](const Instruction &I) {
     if (I.Kind == Flow::Next)
-      return (I.Changes & setOf(Rsp)) && loadsStackPointer(M.bytesOf(I));
+      return M.mayChangeStacks(I);
     // Assembly with neither a size nor an unwind table is never looked at.
     return I.Kind == Flow::Call && !M.destinationOf(I) && !M.isInPlt(I.Target);
   };

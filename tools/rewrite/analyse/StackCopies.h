@@ -1,5 +1,5 @@
 // Finds where a program may copy the stack of a coroutine. The runtime has to
-// hear of that, because a rewritten frame does not hold its own node.
+// hear of that, because a frame with no gap does not hold its own node.
 
 #ifndef FOOTFALL_REWRITE_ANALYSE_STACKCOPIES_H
 #define FOOTFALL_REWRITE_ANALYSE_STACKCOPIES_H

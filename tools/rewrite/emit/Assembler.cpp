@@ -1,6 +1,6 @@
-// A probe uses some twenty forms with one-byte opcodes, and a large program
+// A probe uses some thirty simple forms, and a large program
 // needs millions of them, so they are encoded here and not by a general
-// assembler. The tests decode every form with Zydis.
+// assembler.
 //
 // Each jump starts long. Shortening one never lengthens another, so one pass is
 // safe.

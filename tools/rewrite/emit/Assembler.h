@@ -45,11 +45,9 @@ public:
   void add32(Register From, Operand To) { encode(false, 0x01, From, To); }
   void subtract32(Register From, Operand To) { encode(false, 0x29, From, To); }
   void lea(Operand From, Register To) { wide(0x8d, To, From); }
-  void lea32(Operand From, Register To) { encode(false, 0x8d, To, From); }
   void loadSigned32(Operand From, Register To) { wide(0x63, To, From); }
   void add(Operand From, Register To) { wide(0x03, To, From); }
   void subtract(Operand From, Register To) { wide(0x2b, To, From); }
-  void and32(Operand From, Register To) { encode(false, 0x23, To, From); }
   void compare(Register Right, Operand Left) { wide(0x39, Right, Left); }
   void test(Register R) { wide(0x85, R, Operand::of(R)); }
   void increment(Operand Place) { wide(0xff, 0, Place); }

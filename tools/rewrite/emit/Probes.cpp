@@ -21,6 +21,7 @@
 // after a leaf that cannot move the cursor is that just "cursor -= slot I".
 
 #include "rewrite/emit/Probes.h"
+#include "rewrite/analyse/Doubts.h"
 
 using namespace llvm;
 using footfall::abi::Helper;
@@ -42,12 +43,11 @@ ProbeWriter::ProbeWriter(Emitter &Out, const Plan &P, Address Descriptor,
                          const Liveness &Live)
     : Out(Out), P(P), F(*P.F), Descriptor(Descriptor) {
   static_assert(ScratchOrder[0] == R11 && ScratchOrder[1] == R10);
-  constexpr RegisterSet Wanted = setOf(R11) | setOf(R10);
   RegisterSet InUse = F.Changes | F.Output;
   for (const Block &B : F.Blocks)
     for (Index I = B.First; I != B.End; ++I)
       InUse |= Live.Before[I];
-  Held = InUse & Wanted ? 0 : Wanted;
+  Held = InUse & Followed ? 0 : Followed;
 }
 
 void ProbeWriter::loadCursor(Register Thread, Register Node) {
@@ -328,7 +328,7 @@ void ProbeWriter::restoreNode(std::optional<Operand> Frame, int32_t Pushed,
 /// the same one, so they share it.
 void ProbeWriter::resume(RegisterSet Live) {
   std::optional<Operand> Frame = frame();
-  Live |= AllRegisters & ~setOf(R10) & ~setOf(R11);
+  Live |= AllRegisters & ~Followed;
   Live &= AllRegisters & ~Held;
   if (Frame && Out.row()->Gap) {
     Scratch S(Out, Live, /*RedZoneIsInUse=*/false, {2});

@@ -34,7 +34,7 @@ public:
   void leaveShortcut(RegisterSet Live);
   /// The call that was counted for the shortcut goes to the old entry.
   void redirect(RegisterSet Live);
-  /// Only this and countRepeats keep the flags.
+  /// This and countRepeats keep the flags.
   void count(uint32_t Counter, RegisterSet Live);
   /// Before the call, or after callForWork and resume.
   void countWork(uint32_t Counter, const instrument::LibraryWork &Work,

@@ -116,8 +116,9 @@ std::vector<std::string> findNotes(Reply &R) {
         (P.HasEstimatedTotals ? "The totals, the trees" : "The trees") +
         std::string(" and the flame graph are estimated from a call graph."));
   for (const profile::Set &S : P.Sets)
-    for (const std::string &Text : S.Annotations)
-      Notes.push_back("Note: " + Text);
+    if (S.IsSelected)
+      for (const std::string &Text : S.Annotations)
+        Notes.push_back("Note: " + Text);
   if (std::string Kept = report::describeKeptEvents(P); !Kept.empty())
     Notes.push_back(Kept);
   if (std::string Note = report::describeExcluded(R.Shown.Slices.New->flat());

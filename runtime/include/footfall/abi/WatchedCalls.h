@@ -55,7 +55,9 @@ constexpr struct {
     {"pthread_rwlock_init", AroundMaking},
     {"mtx_init", AroundMaking},
     {"omp_init_lock", AroundMaking},
+    {"omp_init_lock_", AroundMaking},
     {"omp_init_nest_lock", AroundMaking},
+    {"omp_init_nest_lock_", AroundMaking},
     {"system__tasking__protected_objects__initialize_protection",
      AroundProtected},
     {"system__tasking__protected_objects__"
@@ -77,6 +79,21 @@ constexpr struct {
     {"omp_test_lock_", AroundTest},
     {"omp_test_nest_lock", AroundTest},
     {"omp_test_nest_lock_", AroundTest}};
+
+template <typename Text> Events eventsAround(Text Name) {
+  for (const auto &Watched : WatchedFunctions)
+    if (Name == Watched.Name)
+      return Watched.Around;
+  return {};
+}
+
+/// Whether footfall.h declares it.
+template <typename Text> bool isApi(Text Name) {
+  bool Is = false;
+#define FOOTFALL_API(Function) Is |= Name == #Function;
+#include "footfall/abi/API.def"
+  return Is;
+}
 
 constexpr Events aroundSystemCall(uint64_t Number) {
   switch (Number) {

@@ -210,7 +210,8 @@ struct Node {
   uint16_t NumSlots, NumCounters;
   file::NodeKind Type;
   uint8_t Flags;
-  /// How often a Target was not found at once, up to the largest value.
+  /// How often a Target's call site had missed when it last did, up to the
+  /// largest value.
   uint16_t Misses;
 
   abi::Slot *slots() { return reinterpret_cast<abi::Slot *>(this + 1); }
