@@ -15,14 +15,13 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from running import measure, output_of, print_table
-from subjects import (FOOTFALL, GCC, IN_EXECUTABLE, PEERS, PLAIN, PLAIN_AGAIN, PLAIN_GCC, REWRITER,
-                      TOP, WORKLOADS, Tool, Workload)
+from subjects import (FOOTFALL, GCC, IN_EXECUTABLE, PEERS, PLAIN, PLAIN_AGAIN, PLAIN_GCC, PLAIN_LTO,
+                      REWRITER, TOP, WITH_LTO, WORKLOADS, Tool, Workload)
 
 BUILT = TOP / "build" / "layouts"
 PROGRAMS = [*WORKLOADS[:4], IN_EXECUTABLE]
 LAYOUTS = range(1, 4)
 OPTIONS = "FOOTFALL_OPTIONS=sample-addresses=no"
-LINKER = ("-B/usr/lib/llvm-19/bin", "-fuse-ld=lld")
 
 
 def folder_of(tool: Tool, workload: Workload) -> Path:
@@ -35,9 +34,11 @@ def build(tool: Tool, workload: Workload) -> None:
     run = partial(output_of, folder)
     compiler = [tool.compilers[workload.program.is_cxx], *tool.flags]
     run(*compiler, "-c", "-ffunction-sections", *workload.program.modules["prog"])
+    linker = ["-fuse-ld=lld", *(["-B/usr/lib/llvm-19/bin"] if tool.compilers == GCC else [])]
     objects = sorted(folder.glob("*.o"))
     for layout in LAYOUTS:
-        run(*compiler, *LINKER, f"-Wl,--shuffle-sections=.text*={layout}", *objects,
+        run(*compiler, *linker, f"-Wl,--shuffle-sections=.text*={layout}", *objects,
+            workload.program.level,
             *(flag for flag in workload.program.flags if flag.startswith("-l")), "-o",
             "linked" if tool.rewriting else str(layout))
         if tool.rewriting:
@@ -69,11 +70,11 @@ def main() -> None:
                         help="also run the Footfall whose commands are in this folder")
     options = parser.parse_args()
     rewritten = [tool for tool in REWRITER if tool.compilers == GCC]
-    shown = [*FOOTFALL, *rewritten,
+    shown = [*FOOTFALL, *WITH_LTO, *rewritten,
              *(tool.from_build(options.against.resolve()) for tool in FOOTFALL + rewritten
                if options.against),
              *(peer for peer in PEERS if peer.flags and not peer.is_slow), PLAIN_AGAIN]
-    tools = [PLAIN, PLAIN_GCC, *shown]
+    tools = [PLAIN, PLAIN_GCC, PLAIN_LTO, *shown]
     shutil.rmtree(BUILT, ignore_errors=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda pair: build(*pair), product(tools, PROGRAMS)))

@@ -84,6 +84,8 @@ class Tool:
 
     @property
     def baseline(self) -> "Tool":
+        if "-flto" in self.flags:
+            return PLAIN_LTO
         return PLAIN_GCC if self.compilers == GCC else PLAIN
 
     def linked_name(self, program: Program) -> str:
@@ -136,11 +138,14 @@ PLAIN = Tool("plain")
 # Its distance from 1 is the noise of a run.
 PLAIN_AGAIN = replace(PLAIN, name="plain, again")
 PLAIN_GCC = Tool("plain gcc", compilers=GCC)
+PLAIN_LTO = Tool("plain, LTO", ("-flto", "-fuse-ld=lld"))
 FOOTFALL = [
     Tool("Footfall, light", ("--footfall-granularity=light",), WRAPPERS, reader="footfall"),
     Tool("Footfall, function", compilers=WRAPPERS, reader="footfall"),
     Tool("Footfall, block", ("--footfall-granularity=block",), WRAPPERS, reader="footfall"),
 ]
+WITH_LTO = [replace(tool, name=f"{tool.name}, LTO", flags=tool.flags + PLAIN_LTO.flags)
+            for tool in FOOTFALL]
 WITHOUT_ADDRESSES = Tool("Footfall, function, no addresses", compilers=WRAPPERS,
                          environment={"FOOTFALL_OPTIONS": "sample-addresses=no"})
 HEAP = Tool("Footfall, function, heap", compilers=WRAPPERS,

@@ -54,8 +54,9 @@ if works("perf stat -e cpu-clock:k true"):
 # Only then does a pidfd tell how a process ended, once it has been waited for.
 if tuple(map(int, re.findall(r"\d+", os.uname().release)[:2])) >= (6, 15):
     config.available_features.add("exit-status")
-if works("grep -qw avx /proc/cpuinfo"):
-    config.available_features.add("avx")
+for extension in "avx", "avx2":
+    if works(f"grep -qw {extension} /proc/cpuinfo"):
+        config.available_features.add(extension)
 if os.path.isdir(os.path.join(config.build_dir, "node/node_modules/@paulirish/trace_engine")):
     config.available_features.add("trace-engine")
 for program in ("ccache", "dpkg-shlibdeps", "dwz", "libtoolize", "mandoc", "mold", "mpicc.openmpi",

@@ -11,12 +11,13 @@
 namespace footfall::rt {
 namespace {
 
-constexpr uint32_t LargestMask = UINT16_MAX;
+/// With one more bit, a table's key would be a lease's mark.
+constexpr uint32_t LargestMask = INT16_MAX;
 constexpr uint64_t BytesForEachMiss = 4;
 /// A lone target is faster than a table, if it is missed less often than this.
 constexpr uint64_t CallsForEachMiss = 16;
 constexpr uint64_t LeastPrice = 512;
-constexpr uint64_t MostBytes = uint64_t{16} << 20;
+constexpr uint64_t MostBytes = 16 * Mebibyte;
 
 /// Relaxed: the limit need not be exact.
 uint64_t TableBytes;

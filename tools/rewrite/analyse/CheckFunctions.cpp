@@ -3,6 +3,7 @@
 
 #include "rewrite/analyse/Callees.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -48,6 +49,7 @@ public:
       }
       checkTransfers(F);
     }
+    checkSplitStacks();
   }
 
 private:
@@ -119,7 +121,7 @@ private:
         F.refuse("the program reads or writes its code");
   }
 
-  void checkTransfers(Function &F) const {
+  void checkTransfers(Function &F) {
     static constexpr StringLiteral Flags = "it passes the flags across a call";
     if (needsFlags(F, 0))
       F.refuse(Flags);
@@ -150,13 +152,25 @@ private:
           Other->refuse(Flags);
       }
       // It calls the instruction after the next, on a new stack.
-      if (calleeOf(M, I).Name.starts_with("__morestack"))
+      if (calleeOf(M, I).Name.starts_with("__morestack")) {
         F.refuse("it was compiled with -fsplit-stack");
+        OnSplitStacks.insert(&F);
+      }
     }
+  }
+
+  /// What those call may have next to no stack left.
+  void checkSplitStacks() {
+    for (size_t Next = 0; Next != OnSplitStacks.size(); ++Next)
+      for (const Instruction &I : OnSplitStacks[Next]->Code)
+        if (Function *Callee = M.destinationOf(I);
+            Callee && OnSplitStacks.insert(Callee))
+          Callee->refuse("code that was compiled with -fsplit-stack calls it");
   }
 
   Module &M;
   std::vector<Address> Relocated, Restartable;
+  SetVector<Function *> OnSplitStacks;
 };
 
 } // namespace

@@ -1,6 +1,7 @@
 // A gap moves a function's frame away from its return address and from its
 // arguments on the stack. So the function must be seen never to reach those,
 // and its unwind table, which says where they are, must agree with its code.
+// Nor may it count on a stack that is aligned to more than the gap is long.
 
 #include "rewrite/analyse/FrameAddresses.h"
 #include "rewrite/analyse/Plan.h"
@@ -16,13 +17,22 @@ constexpr RegisterSet Preserved =
     setOf(Rbx) | setOf(Rbp) | setOf(R12) | setOf(R13) | setOf(R14) | setOf(R15);
 /// In a smaller frame, a gap would add much to the stack that recursion needs.
 constexpr int64_t SmallestRecursiveFrame = int64_t{8} * GapSize;
+constexpr int64_t WideAlignment = int64_t{2} * GapSize;
+
+bool alignsWidely(const Module &M, const Function &F) {
+  return any_of(F.Code, [&](const Instruction &I) {
+    return (I.Changes & setOf(Rsp)) && (I.Kills & AllFlags) && !I.isCall() &&
+           stackUseOf(M.bytesOf(I)).AlignsTo >= WideAlignment;
+  });
+}
 
 using Calls = DenseSet<std::pair<const Function *, const Function *>>;
 
 class GapCheck {
 public:
-  GapCheck(const Module &M, const Function &F, const Calls &Direct)
-      : M(M), F(F), Rows(F), Direct(Direct) {}
+  GapCheck(const Module &M, const Function &F, const Calls &Direct,
+           bool IsAmongWide)
+      : M(M), F(F), Rows(F), Direct(Direct), IsAmongWide(IsAmongWide) {}
 
   Gap run() {
     for (const Block &B : F.Blocks) {
@@ -34,6 +44,8 @@ public:
     }
     // It saves a context, which other code may take apart.
     if (Pushed & Preserved & ~Changed)
+      return Gap::None;
+    if (MayKeepAlignment && (IsAmongWide || MayHaveWideVariable))
       return Gap::None;
     if (!stayInFrame(M, F, Rows, Taken))
       return Gap::None;
@@ -50,6 +62,8 @@ private:
         ((!At || leaves(I)) && !R->isAsAtEntry()))
       return false;
     HasFramePointer |= R->Base == Rbp;
+    MayKeepAlignment |=
+        I.isCall() && (R->Base != Rsp || R->Offset % WideAlignment == 0);
     if (I.isCall() && !allowsCall(At, *R))
       return false;
     if (F.holdsTargetOf(I) && !isSameFrame(*R, Rows.at(I.Target)))
@@ -112,6 +126,8 @@ private:
         return true;
       if (Use.Place->Base != R.Base || Use.Place->Index != NoRegister)
         return false;
+      if (Use.Size >= WideAlignment)
+        noteVariable(Size - Use.Place->Offset);
       return Use.Size ? !I.CopiesStack && Use.Place->Offset + Use.Size <= Size
                       : takeAddress(At, Size - Use.Place->Offset);
     }
@@ -121,7 +137,14 @@ private:
            (Rows.at(I.end())->isBasedOn(Rbp) || takeAddress(At, Size));
   }
 
+  /// \p Room is what lies between its start and the return address.
+  void noteVariable(int64_t Room) {
+    MayHaveWideVariable |=
+        Room >= WideAlignment && (Room + Word) % WideAlignment == 0;
+  }
+
   bool takeAddress(Index At, int64_t Room) {
+    noteVariable(Room);
     Taken.Sources.insert(At);
     Taken.Room = std::min(Taken.Room, Room);
     return Room > 0;
@@ -131,8 +154,11 @@ private:
   const Function &F;
   FunctionRows Rows;
   const Calls &Direct;
+  /// Some function of the module aligns the stack widely.
+  const bool IsAmongWide;
   FrameAddresses Taken;
-  bool HasFramePointer = false;
+  bool HasFramePointer = false, MayKeepAlignment = false,
+       MayHaveWideVariable = false;
   RegisterSet Pushed = 0, Changed = 0;
 };
 
@@ -144,10 +170,12 @@ void planGaps(const Module &M, MutableArrayRef<Plan> Plans) {
     for (const CallSite &Site : P.Sites)
       if (Site.To.Known)
         Direct.insert({P.F, Site.To.Known});
+  const bool HasWide = any_of(
+      M.Functions, [&](const Function &F) { return alignsWidely(M, F); });
   for (Plan &P : Plans)
     if (const Function &F = *P.F;
         F.HasCalls && !F.UsesRedZone && F.Labels.empty())
-      P.InFrame = GapCheck(M, F, Direct).run();
+      P.InFrame = GapCheck(M, F, Direct, HasWide).run();
 }
 
 } // namespace footfall::rewrite

@@ -43,13 +43,17 @@ StackUse stackUseOf(StringRef Bytes) {
                               D.mnemonic == ZYDIS_MNEMONIC_TEST,
                   .MovesWord = D.mnemonic == ZYDIS_MNEMONIC_MOV &&
                                D.operand_width == 64};
+  if (D.mnemonic == ZYDIS_MNEMONIC_AND && writesStackPointer(D.Operands[0]) &&
+      D.Operands[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+    Result.AlignsTo = -D.Operands[1].imm.value.s;
   for (const ZydisDecodedOperand &O : ArrayRef(D.Operands, D.operand_count)) {
     if (O.type != ZYDIS_OPERAND_TYPE_MEMORY ||
         (O.visibility == ZYDIS_OPERAND_VISIBILITY_HIDDEN &&
          D.meta.category != ZYDIS_CATEGORY_STRINGOP))
       continue;
-    Result.Place = {registerOf(O.mem.base), O.mem.disp.value,
-                    registerOf(O.mem.index)};
+    Result.Place = {
+        registerOf(O.mem.base), O.mem.disp.value,
+        O.mem.type == ZYDIS_MEMOP_TYPE_VSIB ? Rip : registerOf(O.mem.index)};
     Result.Size = O.mem.type == ZYDIS_MEMOP_TYPE_AGEN ? 0 : O.size / 8;
     Result.Stores |= (O.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0;
   }

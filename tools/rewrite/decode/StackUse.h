@@ -10,10 +10,13 @@ namespace footfall::rewrite {
 struct StackUse {
   /// What it adds to the stack pointer, if that is a constant.
   std::optional<int64_t> Change;
+  /// What it rounds the stack pointer down to, or zero.
+  int64_t AlignsTo = 0;
   bool Pushes = false, Pops = false, Compares = false;
   /// It copies a whole word, between registers or to or from memory.
   bool MovesWord = false;
-  /// Its operand in memory, on the stack or not.
+  /// Its operand in memory, on the stack or not. Rip stands for an index that
+  /// is a vector.
   std::optional<Operand> Place;
   /// The bytes there that it reads or writes. Zero if it takes the address.
   uint16_t Size = 0;
