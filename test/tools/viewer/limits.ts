@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { Viewer, build, exportPage, only, report, rerun, run, serve, step } from "./Inputs/harness";
 import { PageReader, TALL_WINDOW } from "./Inputs/reading";
+import { callsIn } from "./Inputs/views";
 
 async function checkRecorder(): Promise<void> {
   build("recorder", `${process.argv[2]}/recorder.c`, "--footfall-mode=timeline");
@@ -57,7 +58,7 @@ async function checkBudget(): Promise<void> {
         .map(({ name, text, values }) => [
           name,
           text.includes("coarse"),
-          values.calls,
+          callsIn(values),
           values.total,
         ])
         .sort(),

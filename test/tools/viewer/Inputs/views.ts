@@ -7,11 +7,13 @@ import type { Report, Viewer } from "./harness";
 
 const FULL_NAMES = "parameters=shown&templates=full";
 
+/** A function that was only sampled, inside a library, shows no count. The JSON has zero. */
+export const callsIn = (values: { calls?: number }): number => values.calls ?? 0;
+
 /** The whole function list, in cycles. */
 export async function checkFunctions(viewer: Viewer, expected: Report): Promise<void> {
   const shown = (await viewer.rows()).map(({ values }) => [
-    // A function that was only sampled, inside a library, shows no count.
-    values.calls ?? 0,
+    callsIn(values),
     values.self ?? null,
     values.total ?? null,
   ]);
@@ -64,7 +66,10 @@ export async function checkViews(viewer: Viewer, file: string): Promise<void> {
     assert.equal(rows.length, all.functions.length);
     for (const f of all.functions) {
       const { values } = only(rows.filter(({ name }) => name === f.name));
-      assert.deepEqual([values.calls, values.self, values.total], [f.calls, f.self_ns, f.total_ns]);
+      assert.deepEqual(
+        [callsIn(values), values.self, values.total],
+        [f.calls, f.self_ns, f.total_ns],
+      );
     }
     await viewer.button("Waiting");
     assert.equal((await viewer.row("usleep")).values.self, named(all, "usleep").self_waiting_ns);
@@ -75,11 +80,14 @@ export async function checkViews(viewer: Viewer, file: string): Promise<void> {
       [descend.name],
     );
 
-    const calls = all.functions.map((f) => f.calls).sort((a, b) => b - a);
+    const calls = all.functions
+      .map((f) => f.calls)
+      .filter(Boolean)
+      .sort((a, b) => b - a);
     for (const order of [calls, calls.toReversed()]) {
       await viewer.click(main.locator("[data-sort=calls]"));
       assert.deepEqual(
-        (await viewer.rows()).map(({ values }) => values.calls),
+        (await viewer.rows()).map(({ values }) => callsIn(values)).filter(Boolean),
         order,
       );
     }
@@ -109,7 +117,7 @@ export async function checkViews(viewer: Viewer, file: string): Promise<void> {
     const shown = (await viewer.rows()).map(({ name, level, values }) => [
       name,
       level,
-      values.calls,
+      callsIn(values),
       values.total ?? null,
     ]);
     assert.deepEqual(shown.sort(), wanted.sort());
