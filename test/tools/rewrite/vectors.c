@@ -16,7 +16,12 @@
 // RUN: gcc -O2 -mavx -DCLIENT %s ./libwide.so -o client && ./client
 
 #include <immintrin.h>
+
+#if __has_attribute(noipa)
 #define APART __attribute__((noipa))
+#else
+#define APART __attribute__((noinline))
+#endif
 
 struct wide {
   __m256d rows[4];
