@@ -9,10 +9,9 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from running import measure, output_of, print_table
-from subjects import BIN, CLANG, IN_EXECUTABLE, TOP, WORKLOADS, WRAPPERS, Workload
+from subjects import BIN, CLANG, SELF_CONTAINED, TOP, WRAPPERS, Workload
 
 BUILT = TOP / "build" / "feedback"
-PROGRAMS = [*WORKLOADS[:4], IN_EXECUTABLE]
 ROUNDS = 9
 PLAIN, CLANGS, OURS = "plain", "-fprofile-use", "Footfall's profile"
 # As docs/exports.md has them.
@@ -47,18 +46,18 @@ def prepare(workload: Workload) -> None:
 def print_feedback() -> None:
     shutil.rmtree(BUILT, ignore_errors=True)
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(prepare, PROGRAMS))
+        list(pool.map(prepare, SELF_CONTAINED))
     times: dict[tuple[str, Workload], list[float]] = defaultdict(list)
     order = random.Random(1)
-    for _, workload in product(range(ROUNDS), PROGRAMS):
+    for _, workload in product(range(ROUNDS), SELF_CONTAINED):
         folder = folder_of(workload)
         for name in order.sample([PLAIN, CLANGS, OURS], 3):
             times[name, workload].append(measure(folder, folder / name, *workload.arguments).wall)
 
     def row(name: str) -> list[str]:
-        ratios = [min(times[name, w]) / min(times[PLAIN, w]) for w in PROGRAMS]
+        ratios = [min(times[name, w]) / min(times[PLAIN, w]) for w in SELF_CONTAINED]
         return [name, f"**{geometric_mean(ratios):.3f}**", *(f"{each:.2f}" for each in ratios)]
-    print_table(["Run time after a rebuild", "geometric mean", *(w.name for w in PROGRAMS)],
+    print_table(["Run time after a rebuild", "geometric mean", *(w.name for w in SELF_CONTAINED)],
                 map(row, [CLANGS, OURS]))
 
 

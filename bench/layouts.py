@@ -15,11 +15,10 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from running import measure, output_of, print_table
-from subjects import (FOOTFALL, GCC, IN_EXECUTABLE, PEERS, PLAIN, PLAIN_AGAIN, PLAIN_GCC, PLAIN_LTO,
-                      REWRITER, TOP, WITH_LTO, WORKLOADS, Tool, Workload)
+from subjects import (FOOTFALL, GCC, PEERS, PLAIN, PLAIN_AGAIN, PLAIN_GCC, PLAIN_LTO, REWRITER,
+                      SELF_CONTAINED, TOP, WITH_LTO, Tool, Workload)
 
 BUILT = TOP / "build" / "layouts"
-PROGRAMS = [*WORKLOADS[:4], IN_EXECUTABLE]
 LAYOUTS = range(1, 4)
 OPTIONS = "FOOTFALL_OPTIONS=sample-addresses=no"
 
@@ -77,13 +76,14 @@ def main() -> None:
     tools = [PLAIN, PLAIN_GCC, PLAIN_LTO, *shown]
     shutil.rmtree(BUILT, ignore_errors=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(lambda pair: build(*pair), product(tools, PROGRAMS)))
-    times = [share_core(tools, workload, options.rounds) for workload in PROGRAMS]
+        list(pool.map(lambda pair: build(*pair), product(tools, SELF_CONTAINED)))
+    times = [share_core(tools, workload, options.rounds) for workload in SELF_CONTAINED]
 
     def row(tool: Tool) -> list[str]:
         ratios = [each[tool] / each[tool.baseline] for each in times]
         return [tool.name, f"**{geometric_mean(ratios):.2f}**", *(f"{r:.2f}" for r in ratios)]
-    print_table(["Over 3 layouts", "geometric mean", *(w.name for w in PROGRAMS)], map(row, shown))
+    print_table(["Over 3 layouts", "geometric mean", *(w.name for w in SELF_CONTAINED)],
+                map(row, shown))
 
 
 if __name__ == "__main__":

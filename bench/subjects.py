@@ -129,6 +129,8 @@ WORKLOADS = [
     IN_EXECUTABLE,
     ONE_THREAD,
 ]
+# Each is one executable, with one thread.
+SELF_CONTAINED = [*WORKLOADS[:4], IN_EXECUTABLE]
 ALLOCATING = [Workload(name, Program("allocate.c", ("-pthread",)), (name[0],))
               for name in ("1 thread", "2 threads")]
 UNOPTIMISED = [replace(w, program=replace(w.program, level="-O0"))

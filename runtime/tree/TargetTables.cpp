@@ -53,8 +53,8 @@ void put(const Node &Table, const Node &Target) {
 /// where a node has its entries, and lone targets hand the count on to each
 /// other.
 uint64_t noteMiss(Node &Table, Node &Target) {
-  if (maskOf(Table))
-    return ++Table.Self.Count;
+  if (uint32_t Mask = maskOf(Table))
+    return Mask == LargestMask ? 0 : ++Table.Self.Count;
   Target.Misses = Table.Misses + (Table.Misses != UINT16_MAX);
   return Target.Misses == UINT16_MAX ||
                  Target.Misses * CallsForEachMiss >=

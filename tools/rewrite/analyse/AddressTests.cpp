@@ -49,11 +49,10 @@ private:
 
   /// As with __start_NAME and __stop_NAME.
   void checkSections() {
-    auto IsTaken = [&](Address At) { return M.isTaken(At); };
     for (Function &F : M.Functions)
       if (const Section *S = M.File.sectionAt(F.entry());
-          S && !M.File.nameOf(*S).starts_with(".") && IsTaken(S->sh_addr) &&
-          IsTaken(S->sh_addr + S->sh_size))
+          S && !M.File.nameOf(*S).starts_with(".") && M.isTaken(S->sh_addr) &&
+          M.isTaken(S->sh_addr + S->sh_size))
         refuse(F);
   }
 

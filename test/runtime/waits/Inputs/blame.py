@@ -24,7 +24,8 @@ first = report["locks"][0]
 facts = f"{sys.argv[1:]}: {holder / blame:.3f} and {bystander / blame:.3f} of {blame}, {first}"
 # A victim that has the lock and no processor is rightly blamed, by up to three other threads.
 preempted = min(total("victim", *BLAME), 3 * total("victim", "runnable"))
-assert holder > 90e6 and holder >= 0.9 * (blame - preempted) and bystander < 0.02 * blame, facts
+assert blame > 100e6 and holder > 90e6, facts
+assert holder >= 0.9 * (blame - preempted) and bystander < 0.02 * blame, facts
 assert total("bystander", "time") > 50e6, facts
 assert total("victim", *WAIT) > 0.5 * blame, facts
 assert sums["lock-blame"] == sums["lock-wait"], sums
