@@ -17,12 +17,12 @@ namespace {
 /// Of callers and hits: what each address earns, and what there is at first.
 constexpr uint64_t RoomForEach = 3, FirstRoom = 1024;
 
-Ref Callers, Hits;
+SearchForest Callers, Hits;
 uint64_t NumOthers, NumInPaths;
 
 Ref findCaller(const Caller &Wanted, bool Add, uint64_t &NumAdded) {
-  return arena::refOf(findOrAdd<Caller>(
-      Callers, mixHash(Wanted.Address, Wanted.Outer),
+  return arena::refOf(Callers.findOrAdd<Caller>(
+      mixHash(Wanted.Address, Wanted.Outer),
       [&](const Caller &C) {
         return C.Address == Wanted.Address && C.Outer == Wanted.Outer;
       },
@@ -33,8 +33,7 @@ Ref findCaller(const Caller &Wanted, bool Add, uint64_t &NumAdded) {
 }
 
 Hit *findHit(const Hit &Like, bool Add) {
-  return findOrAdd<Hit>(
-      Hits,
+  return Hits.findOrAdd<Hit>(
       mixHash(mixHash(uint64_t{Like.Address} << 32 | Like.Caller, Like.Slot),
               uint64_t{Like.Thread} << 32 | (Like.Event + Like.IsInKernel)),
       [&](const Hit &H) {
@@ -62,7 +61,9 @@ Hit *findWithin(const Stack &Frames, uint32_t NumKept, Hit Like, bool Add) {
 } // namespace
 
 void reset() {
-  NumOthers = NumInPaths = Callers = Hits = 0;
+  NumOthers = NumInPaths = 0;
+  Callers.clear();
+  Hits.clear();
   resetAddresses();
 }
 
@@ -71,7 +72,7 @@ uint64_t bytesInPaths() {
 }
 
 void clear() {
-  if (Hits)
+  if (Hits.isUsed())
     arena::view().forEach<Hit>(Kind::Hit, [](Ref R, const Hit &) {
       arena::at<Hit>(R)->Count = arena::at<Hit>(R)->Amount = 0;
     });

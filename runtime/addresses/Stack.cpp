@@ -30,7 +30,8 @@ struct Address : image::Address {
   bool IsStub;
 };
 
-Ref Routines, Addresses, FirstGenerated;
+SearchForest Routines, Addresses;
+Ref FirstGenerated;
 uint64_t NumAddresses;
 
 /// \p IsSure says whether what has been read was that binary's.
@@ -70,7 +71,9 @@ Ref binaryOf(const Address &A) {
 } // namespace
 
 void resetAddresses() {
-  NumAddresses = Routines = Addresses = FirstGenerated = 0;
+  NumAddresses = FirstGenerated = 0;
+  Routines.clear();
+  Addresses.clear();
 }
 
 uint64_t numAddresses() { return NumAddresses; }
@@ -90,8 +93,8 @@ Ref standInFor(Ref Frame) {
 
 Routine *findRoutine(mappings::Binary &File, uint64_t Offset, bool Add) {
   Ref In = arena::refOf(&File);
-  return findOrAdd<Routine>(
-      Routines, mixHash(Offset, In),
+  return Routines.findOrAdd<Routine>(
+      mixHash(Offset, In),
       [&](const Routine &R) { return R.Offset == Offset && R.Binary == In; },
       [&]() -> Routine * {
         if (!Add)
@@ -140,8 +143,8 @@ Stack::Owner Stack::read(Snapshot Thread, uint64_t TimeNs, void (*CatchUp)()) {
     if (In.IsNew && !IsSure())
       break;
     Ref File = arena::refOf(In.File);
-    const Address *Known = findOrAdd<Address>(
-        Addresses, mixHash(At - In.Bias, File),
+    const Address *Known = Addresses.findOrAdd<Address>(
+        mixHash(At - In.Bias, File),
         [&](const Address &A) {
           return A.Offset == At - In.Bias && binaryOf(A) == File;
         },

@@ -89,7 +89,8 @@ char *mapFarAway(uint64_t Size) {
   constexpr int64_t Gigabyte = int64_t{1} << 30;
   constexpr int64_t Distances[] = {-1024, -512, -64, -8, 8};
   for (int64_t Distance : Distances)
-    if (uint64_t Address = addressOf(Usual) + Distance * Gigabyte;
+    if (uint64_t Address =
+            roundUp(addressOf(Usual), HugePage) + Distance * Gigabyte;
         mapAt(Address, Size))
       return pointerTo<char>(Address);
   return nullptr;
@@ -139,7 +140,9 @@ uint64_t inherited() { return Inherited; }
 
 uint64_t nextSize(uint64_t Needed) {
   uint64_t Step = larger(SmallestStep, (Needed - Inherited) / 4);
-  return smaller(LargestSize, roundUp(Needed + Step, PageSize));
+  return smaller(
+      LargestSize,
+      roundUp(Needed + Step, wantsHugePages(Needed) ? HugePage : PageSize));
 }
 
 bool mapUpTo(uint64_t Size) {

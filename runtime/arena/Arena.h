@@ -34,6 +34,10 @@ constexpr uint64_t LargestSize = (uint64_t{1} << 32) - PageSize;
 /// Of its growth.
 constexpr uint64_t SmallestStep = 32 * uint64_t{1024};
 
+/// A large arena grows by these. Where the file system has pages of that size,
+/// each saves the program 511 faults, and many misses in the TLB.
+constexpr uint64_t HugePage = uint64_t{2} << 20;
+
 /// What the process and its keeper both have to find. It lies after the header.
 struct Roots {
   /// Lists.
@@ -88,6 +92,12 @@ inline bool contains(uint64_t Address) {
   return Address - addressOf(base()) < committed();
 }
 inline image::View view() { return {base(), committed()}; }
+
+/// Whether an arena of that size is large. A forked child's never is, since it
+/// is known by the pages that it touches.
+inline bool wantsHugePages(uint64_t Size) {
+  return Size >= 2 * HugePage && !inherited();
+}
 
 /// The size to grow to so as to hold \p Needed bytes and some more.
 uint64_t nextSize(uint64_t Needed);

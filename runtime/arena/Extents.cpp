@@ -109,6 +109,11 @@ long createSpillFile(uint64_t Least) {
 void reset() { NumOwn = 0; }
 
 void note(Extent Next) {
+  // Beside a timeline's chunks, the file's pages would not line up.
+  if (!Next.IsSpill && Next.Offset == Next.From &&
+      arena::wantsHugePages(Next.From))
+    systemCall(SYS_madvise, arena::base() + Next.From, sizeOf(Next),
+               MADV_HUGEPAGE);
   Own[NumOwn++] = Next;
   arena::noteCommitted(Next.To);
 }

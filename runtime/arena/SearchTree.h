@@ -39,6 +39,32 @@ T *findOrAdd(Ref &Root, uint64_t Hash, Predicate Matches, Factory Make) {
   }
 }
 
+/// Many trees, among which the top of the hash chooses. Each level that it
+/// spares is a miss in the caches. Only one thread may use it.
+class SearchForest {
+public:
+  template <typename T, typename Predicate, typename Factory>
+  T *findOrAdd(uint64_t Hash, Predicate Matches, Factory Make) {
+    IsUsed = true;
+    return rt::findOrAdd<T>(Roots[Hash >> (64 - Bits)], Hash << Bits, Matches,
+                            Make);
+  }
+
+  bool isUsed() const { return IsUsed; }
+
+  /// One that was not used keeps its pages untouched.
+  void clear() {
+    if (IsUsed)
+      __builtin_memset(Roots, 0, sizeof(Roots));
+    IsUsed = false;
+  }
+
+private:
+  static constexpr uint32_t Bits = 12;
+  bool IsUsed = false;
+  Ref Roots[1 << Bits] = {};
+};
+
 /// Adds \p Record, which is at \p Self, to the front of the list at \p Head.
 template <typename T> void prepend(Ref &Head, T &Record, Ref Self) {
   Record.Next = __atomic_load_n(&Head, __ATOMIC_RELAXED);

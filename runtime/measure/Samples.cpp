@@ -17,7 +17,7 @@ constexpr uint64_t Halvings = 16;
 /// A small budget is for nodes. Totals need this much whatever it is.
 constexpr uint64_t LeastRoom = uint64_t{16} << 20;
 
-Ref Outermost, OnStacks;
+SearchForest Outermost, OnStacks;
 uint64_t BytesInPaths, NumNewPaths;
 
 uint64_t roomForPaths() {
@@ -36,7 +36,8 @@ Sample *makeSample(const Sample *Above, const Slot &Place,
   static_cast<image::SampleStack &>(*S) = On;
   uint32_t Word = siteWord(*Owner, Place);
   uint32_t Callee = (Word & abi::SiteIsInUnit) ? 0 : Word & abi::SiteHashMask;
-  S->SystemCall = SystemCallSet::numberOfWrapper(Callee);
+  S->SystemCall =
+      Callee ? SystemCallSet::numberOfWrapper(Callee) : SystemCallSet::NoCall;
   S->LockCall = lockCallFor(Callee);
   if (const auto *Unit = Callee && !childIn(Place)
                              ? arena::view().get<image::Unit>(Owner->Owner)
@@ -51,12 +52,12 @@ Sample *makeSample(const Sample *Above, const Slot &Place,
 }
 
 Sample *findStep(Sample *Above, Ref Place, bool Add) {
-  return findOrAdd<Sample>(
-      Above ? Above->Below : Outermost, mixHash(Place),
-      [&](const Sample &S) { return S.Slot == Place; },
-      [&] {
-        return Add ? makeSample(Above, *arena::at<Slot>(Place)) : nullptr;
-      });
+  auto IsHere = [&](const Sample &S) { return S.Slot == Place; };
+  auto Make = [&] {
+    return Add ? makeSample(Above, *arena::at<Slot>(Place)) : nullptr;
+  };
+  return Above ? findOrAdd<Sample>(Above->Below, mixHash(Place), IsHere, Make)
+               : Outermost.findOrAdd<Sample>(mixHash(Place), IsHere, Make);
 }
 
 Sample *findPath(Ref Place, const StackReader &Stack, bool Add) {
@@ -78,8 +79,8 @@ Sample *findSample(Ref Place, const StackReader *Stack) {
 }
 
 Sample *findSample(Ref Place, image::SampleStack On, bool Add) {
-  return findOrAdd<Sample>(
-      OnStacks, mixHash(Place, On.Frame),
+  return OnStacks.findOrAdd<Sample>(
+      mixHash(Place, On.Frame),
       [&](const Sample &S) {
         return S.Slot == Place && S.Frame == On.Frame && S.Has == On.Has;
       },
@@ -114,6 +115,10 @@ void clearSamples() {
   });
 }
 
-void resetSamples() { Outermost = OnStacks = BytesInPaths = NumNewPaths = 0; }
+void resetSamples() {
+  BytesInPaths = NumNewPaths = 0;
+  Outermost.clear();
+  OnStacks.clear();
+}
 
 } // namespace footfall::rt

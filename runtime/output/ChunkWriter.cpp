@@ -12,6 +12,8 @@ namespace {
 
 /// A cut file loses no more than this of what it still holds.
 constexpr uint64_t ChunkSize = 128 * uint64_t{1024};
+/// The program waits for its file, so any more are compressed in haste.
+constexpr uint32_t FewChunks = 8;
 
 class ChunkWriter final : public ChunkSink {
 public:
@@ -43,9 +45,10 @@ public:
   }
 
   void endChunk(file::Chunk Kind) {
-    uint64_t Size = Error ? 0
-                          : Zstd.compress({Input.data(), Filled},
-                                          Compressor::Effort::Usual, Output, 0);
+    auto How = NumRecordChunks++ < FewChunks ? Compressor::Effort::Usual
+                                             : Compressor::Effort::Quick;
+    uint64_t Size =
+        Error ? 0 : Zstd.compress({Input.data(), Filled}, How, Output, 0);
     if (!Error && !Size)
       Error = -ENOMEM;
     appendChunk(Kind, {Output.data(), Size});
@@ -90,7 +93,7 @@ private:
   Buffer Input, Output;
   Compressor Zstd;
   uint64_t Filled = 0, Offset = 0;
-  uint32_t NumChunks = 0;
+  uint32_t NumChunks = 0, NumRecordChunks = 0;
   long Error = 0;
 };
 
@@ -104,6 +107,9 @@ long writeChunks(long Fd, const image::Header &Facts, image::Reading Mode,
   image::View Image = arena::view();
   image::Encoder<ChunkWriter> Encoder(Image, Facts, Mode, Out);
   Encoder.encodeProcess();
+  // Or there may be no chunk for a record's length to go in.
+  if (Out.error())
+    return Out.error();
   inherit::UnusedNodes Unused;
   // Only a stray store by the program can make the image unsound. Without its
   // end, the file is read as incomplete.

@@ -274,7 +274,8 @@ void growAhead() {
   if (File.IsAttached && CanGrowAhead && arena::committed() < (Used + Size) / 2)
     CanGrowAhead = arena::mapUpTo(Size) && extend(Size) == 0;
   // The first write to a page of a file is slow, so take that off the program.
-  constexpr uint64_t Lead = 128 * uint64_t{1024};
+  uint64_t Lead =
+      arena::wantsHugePages(Used) ? arena::HugePage : 128 * uint64_t{1024};
   uint64_t From = larger(Touched, roundUp(Used, PageSize));
   Touched = smaller(roundUp(Used + Lead, PageSize), arena::committed());
   if (File.IsAttached && From < Touched)

@@ -104,11 +104,16 @@ void startModuleSearch(const ExecutablePlace &Executable) {
   BeganWithFilter = seccomp::hasFilter();
 }
 
+bool isInExecutable(uint64_t Address) {
+  auto [Headers, Bias] = Program;
+  return Headers.rightsAt(Address - Bias) != PROT_NONE;
+}
+
 bool findModuleAt(uint64_t Address, ModulePlace &Found) {
   if (!AskLoader) {
-    auto [Headers, Bias] = Program;
-    if (Headers.rightsAt(Address - Bias) == PROT_NONE)
+    if (!isInExecutable(Address))
       return walkList(Address, Found);
+    auto [Headers, Bias] = Program;
     Found = {Bias + Headers.find(PT_LOAD)->p_vaddr, Bias + Headers.limit(),
              Bias};
     return true;

@@ -17,6 +17,9 @@ struct ModulePlace {
 /// Once, when the C library is ready.
 void startModuleSearch(const ExecutablePlace &Executable);
 
+/// It calls nothing in the C library.
+bool isInExecutable(uint64_t Address);
+
 /// The name lasts as long as the module is loaded.
 bool findModuleAt(uint64_t Address, ModulePlace &Found);
 

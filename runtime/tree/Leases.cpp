@@ -10,6 +10,7 @@
 #include "tree/Leases.h"
 #include "arena/SearchTree.h"
 #include "tree/Budget.h"
+#include "tree/MissCache.h"
 
 namespace footfall::rt {
 namespace {
@@ -325,23 +326,30 @@ const Node *otherStackOf(const Node &N) { return positionOf(&N).Stack; }
 
 Pool *findPool(Thread &T, const Node &Shape, uint64_t Path, bool Add) {
   uint8_t Flags = Shape.Flags & WayIn;
-  return findOrAdd<Pool>(
-      T.Pools, mixHash(uint64_t{Shape.Owner} << 32 | Shape.Index, Path),
-      [&](const Pool &P) {
-        return P.Path == Path && P.Unit == Shape.Owner &&
-               P.Index == Shape.Index && P.Flags == Flags;
-      },
-      [&]() -> Pool * {
-        auto *P = static_cast<Pool *>(
-            Add ? arena::allocate(T.Memory, sizeof(Pool)) : nullptr);
-        if (P)
-          *P = {.Path = Path,
-                .Unit = Shape.Owner,
-                .Index = Shape.Index,
-                .Thread = arena::refOf(&T),
-                .Flags = Flags};
-        return P;
-      });
+  auto Matches = [&](const Pool &P) {
+    return P.Path == Path && P.Unit == Shape.Owner && P.Index == Shape.Index &&
+           P.Flags == Flags && P.Thread == arena::refOf(&T);
+  };
+  uint64_t Hash = mixHash(uint64_t{Shape.Owner} << 32 | Shape.Index, Path);
+  Ref &Cached =
+      FootfallMissCache.poolFor(mixHash(Hash, arena::refOf(&T) + Flags));
+  if (auto *Last = arena::at<Pool>(__atomic_load_n(&Cached, __ATOMIC_RELAXED));
+      Last && Matches(*Last))
+    return Last;
+  Pool *Found = findOrAdd<Pool>(T.Pools, Hash, Matches, [&]() -> Pool * {
+    auto *P = static_cast<Pool *>(Add ? arena::allocate(T.Memory, sizeof(Pool))
+                                      : nullptr);
+    if (P)
+      *P = {.Path = Path,
+            .Unit = Shape.Owner,
+            .Index = Shape.Index,
+            .Thread = arena::refOf(&T),
+            .Flags = Flags};
+    return P;
+  });
+  if (Found)
+    __atomic_store_n(&Cached, arena::refOf(Found), __ATOMIC_RELAXED);
+  return Found;
 }
 
 Node *continueChain(Thread &T, const Node &Shape, const Node &Parent,

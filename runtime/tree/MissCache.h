@@ -24,12 +24,15 @@ struct alignas(PageSize) MissCache {
   bool SameProcess;
   /// See TargetCache.cpp.
   uint64_t Targets;
+  /// See findPool. Relaxed: each hit is checked.
+  Ref Pools[2 << MISS_CACHE_BITS];
 
   Node *&entryFor(const Slot *S, uint64_t Key) {
     constexpr uint32_t Multiplier = 0x61c88647;
     uint32_t Hash = static_cast<uint32_t>(addressOf(S) + 2 * Key) * Multiplier;
     return Nodes[Hash >> (32 - MISS_CACHE_BITS)];
   }
+  Ref &poolFor(uint64_t Hash) { return Pools[Hash >> (63 - MISS_CACHE_BITS)]; }
 };
 
 static_assert(__builtin_offsetof(MissCache, Epoch) == MISS_CACHE_EPOCH);

@@ -134,6 +134,8 @@ Module *libraryFor(const ModulePlace &Library, bool JustLoaded) {
 }
 
 Module *moduleAt(uint64_t Address, bool JustLoaded = false) {
+  if (Executable && isInExecutable(Address))
+    return Executable;
   ModulePlace Found;
   if (!askLoader(Address, Found))
     return nullptr;

@@ -465,12 +465,15 @@ private:
     id(N.Owner);
     number(N.Index);
 
+    readAhead(&N);
     Figures Values(Image, N, Facts.Window);
     number(figure(N, Values, 0));
     uint32_t Previous = 0;
     for (uint32_t I = 1; I <= N.NumSlots; ++I) {
+      const abi::Slot &S = N.slots()[I - 1];
+      readAhead(&S);
       uint64_t Count = figure(N, Values, I);
-      Ref Child = Image.childIn(N.slots()[I - 1]);
+      Ref Child = Image.childIn(S);
       if (Count == 0 && Child == 0)
         continue;
       number(I - Previous);
@@ -482,6 +485,13 @@ private:
     number(N.NumCounters);
     for (uint32_t I = 1U + N.NumSlots; I != N.numFigures(); ++I)
       number(figure(N, Values, I));
+  }
+
+  /// The processor's own guesses stop at the end of each page.
+  static void readAhead(const void *At) {
+    constexpr uintptr_t Distance = 2048;
+    __builtin_prefetch(reinterpret_cast<const void *>(
+        reinterpret_cast<uintptr_t>(At) + Distance));
   }
 
   uint64_t read(const Figures &Values, uint32_t I) const {
@@ -509,14 +519,19 @@ private:
     number(static_cast<uint8_t>(Type));
     number((R - LastRef) / Alignment);
     LastRef = R;
+    number(0);
     FieldsAt = Out.size();
   }
 
   /// Counters change as they are read, so a record's length is known only once
-  /// its fields are written. It is added after them, and moved to their front.
+  /// its fields are written. It has one byte before them. Any more are added
+  /// after them, and moved to their front.
   void end() {
-    uint64_t FieldsEnd = Out.size();
-    number(FieldsEnd - FieldsAt);
+    uint64_t FieldsEnd = Out.size(), Length = FieldsEnd - FieldsAt;
+    Out.data()[FieldsAt - 1] =
+        static_cast<char>(Length < 0x80 ? Length : Length | 0x80);
+    if (Length >= 0x80)
+      number(Length >> 7);
     char *Chunk = Out.data();
     for (; FieldsEnd != Out.size(); ++FieldsAt, ++FieldsEnd) {
       char Byte = Chunk[FieldsEnd];
