@@ -15,6 +15,7 @@
 #include "process/Options.h"
 #include "system/LoadedModule.h"
 #include "system/Seccomp.h"
+#include "x86_64/Processor.h"
 
 using footfall::file::Sampling;
 
@@ -27,6 +28,10 @@ constexpr uint32_t MostWatches = 64, MostThatWait = 32;
 constexpr uint64_t FirstPeriod = 251 * Microsecond,
                    UsualPeriod = 661 * Microsecond,
                    EarlyTime = 20 * Millisecond;
+/// In a virtual machine, each interrupt goes through the host and costs some 20
+/// microseconds. So a run that has had a few hundred goes on at this period.
+constexpr uint64_t LongPeriod = 1327 * Microsecond,
+                   LongTime = 150 * Millisecond;
 constexpr uint64_t TimeAtRest = 50 * Millisecond;
 /// The keeper spends at most one part in this on starting watches, and as much
 /// on names.
@@ -41,7 +46,7 @@ enum class Stage : uint8_t { Untried, Working, GivenUp } Progress;
 uint64_t StartedAt, OpenedUntil, NextNaming;
 /// The process's own count, less what the watches had seen by then.
 uint64_t NumUnseenFaults;
-bool WasOnAtChores;
+bool WasOnAtChores, AreInterruptsSlow;
 /// The process's own: the threads and children that it has made. Relaxed, since
 /// it only steers a policy.
 uint32_t NumMade;
@@ -141,6 +146,7 @@ void begin(Thread &T) {
   NumUsed = !Result;
   if (NumUsed)
     mappings::noteFirstMappings();
+  AreInterruptsSlow = isUnderHypervisor();
   StartedAt = readClock();
   addUnseenFaults(/*Keep=*/false);
 }
@@ -223,7 +229,11 @@ void noteCaller(Thread &T) { watch(T, readClock()); }
 
 void noteRunning(Thread &T, const Schedule &Seen, uint64_t Now) {
   if (Progress == Stage::Working && Now > StartedAt + EarlyTime)
-    Common.PeriodNs = UsualPeriod;
+    // Light code has no other source of time.
+    Common.PeriodNs =
+        AreInterruptsSlow && Now > StartedAt + LongTime && !samplesStacks()
+            ? LongPeriod
+            : UsualPeriod;
   if (ThreadWatch *W = watch(T, Now))
     W->noteSchedule(Seen, Now);
 }

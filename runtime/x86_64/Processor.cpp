@@ -39,6 +39,12 @@ bool isUnderValgrind() {
   return Answer;
 }
 
+bool isUnderHypervisor() {
+  constexpr unsigned Present = 1U << 31;
+  unsigned A = 0, B = 0, C = 0, D = 0;
+  return __get_cpuid(1, &A, &B, &C, &D) && (C & Present);
+}
+
 uint64_t readThreadPointer() {
   uint64_t Pointer = 0;
   systemCall(SYS_arch_prctl, ARCH_GET_FS, &Pointer);

@@ -14,6 +14,7 @@ bool claimsInvariantTsc();
 void evictFromCaches(const void *Start, uint64_t Size);
 
 bool isUnderValgrind();
+bool isUnderHypervisor();
 
 /// Zero before there is thread-local storage.
 uint64_t readThreadPointer();
