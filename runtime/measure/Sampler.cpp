@@ -62,6 +62,12 @@ constexpr uint64_t TimeOverWork = 64;
 constexpr uint64_t LooksInTick = 8;
 /// Reading this many leases holds the thread up as much as another look.
 constexpr uint64_t LeasesInLook = 6;
+/// Each that is read has to come back to the thread's cache. So the interval is
+/// at least this for each lease of a usual stack, up to the crowded one.
+constexpr uint64_t IntervalPerLease = 40 * Microsecond;
+/// A usual stack is of this many ticks, so that no interval depends on the
+/// place.
+constexpr uint64_t TicksForDepth = 64;
 /// A look takes the cursor's cache line away. The thread has to get over that.
 constexpr uint64_t BetweenLooks = Microsecond;
 /// A limit on a group's processor time holds it up for less than this. Job
@@ -201,6 +207,10 @@ void Sampler::schedule(Census Threads) {
                     smaller(IdleNs / SleepOverInterval, LongestIdleInterval));
   if (Threads.IsCrowded || samplesStacks())
     Interval = larger(Interval, CrowdedInterval);
+  SumOfDepths += Stack.depth() - SumOfDepths / TicksForDepth;
+  Interval =
+      larger(Interval, smaller(SumOfDepths / TicksForDepth * IntervalPerLease,
+                               CrowdedInterval));
   Looks = Threads.Running >= NumCpus
               ? 1
               : larger<uint64_t>(
@@ -215,8 +225,11 @@ Watched *Sampler::first() {
   for (Watched *W = Front; W != Newest; W = W->Next) {
     W->VisitedAt = LastTick;
     W->FrozenNs = FrozenNs;
+    W->UnmetSince = readClock();
+    W->NextBusy = FirstUnmet;
+    FirstUnmet = W;
+    ++NumUnmet;
     ++NumRecords;
-    noteBusy(*W);
   }
   return Newest = Front;
 }
@@ -261,17 +274,33 @@ Sampler::Census Sampler::sampleSome(uint64_t Now, uint64_t Others,
     else
       visit(*W, Now, Threads);
   }
+  meetSome(Now, /*Every=*/Others == UINT64_MAX, Threads);
   visitChanged(Now, Threads);
   Watched *Start = NextAtRest ? NextAtRest : Front;
   HasVisitedAll = !Start;
   for (uint64_t Work = 0; !HasVisitedAll && Work / EndedInVisit < Others;) {
     Watched &W = *(NextAtRest ? NextAtRest : Front);
-    if (W.VisitedAt != Now)
+    if (W.UnmetSince)
+      ++Work;
+    else if (W.VisitedAt != Now)
       Work += visit(W, Now, Threads) ? EndedInVisit : 1;
     NextAtRest = W.Next ? W.Next : Front;
     HasVisitedAll = NextAtRest == Start;
   }
+  HasVisitedAll &= !NumUnmet;
   return Threads;
+}
+
+/// A first visit opens files. Thousands at once would hold up the ticks for a
+/// second.
+void Sampler::meetSome(uint64_t Now, bool Every, Census &Threads) {
+  for (uint64_t Left = Every || NumUnmet <= ManyThreads ? NumUnmet : FewThreads;
+       Left; --Left, --NumUnmet) {
+    Watched &W = *FirstUnmet;
+    FirstUnmet = static_cast<Watched *>(W.NextBusy);
+    visit(W, Now, Threads);
+    W.UnmetSince = 0;
+  }
 }
 
 /// A thread can begin and end between two of its record's turns.
@@ -281,7 +310,7 @@ void Sampler::visitChanged(uint64_t Now, Census &Threads) {
       __atomic_load_n(&arena::roots().NumThreadChanges, __ATOMIC_ACQUIRE);
   for (Watched *W = NumThreadChanges != Before ? Newest : nullptr; W;
        W = W->Next)
-    if (W->VisitedAt != Now && W->Of->tenure() != W->Tenure)
+    if (!W->UnmetSince && W->VisitedAt != Now && W->Of->tenure() != W->Tenure)
       visit(*W, Now, Threads);
 }
 
@@ -292,11 +321,15 @@ bool Sampler::visit(Watched &W, uint64_t Now, Census &Threads) {
   W.FrozenNs = FrozenNs;
   if (W.Of->tenure() != W.Tenure) {
     follow(W, Weight - smaller(Weight, Now - LastTick + Frozen));
-    // It was not there at the last tick, however long ago that was.
+    // It was not there at the last tick, however long ago that was, unless it
+    // has been waiting for its first visit.
+    uint64_t Deferred = W.UnmetSince && W.Of->NumThreads == 1
+                            ? Now - smaller(Now, W.UnmetSince)
+                            : 0;
     if (Thread::isLive(W.Tenure))
-      Weight = smaller(Weight,
-                       larger(2 * LongestInterval, W.Files.schedule().RanNs) +
-                           overheadOf(W, Now));
+      Weight = smaller(Weight, larger(2 * LongestInterval + Deferred,
+                                      W.Files.schedule().RanNs) +
+                                   overheadOf(W, Now));
   }
   if (!Thread::isLive(W.Tenure))
     return false;

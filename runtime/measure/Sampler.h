@@ -37,6 +37,7 @@ private:
   void catchUp(uint64_t Now, Ref Caller);
   void follow(Watched &W, uint64_t PassedNs);
   void noteBusy(Watched &W);
+  void meetSome(uint64_t Now, bool Every, Census &Threads);
   void visitChanged(uint64_t Now, Census &Threads);
   bool visit(Watched &W, uint64_t Now, Census &Threads);
   uint64_t noteUnseen(Watched &W, uint64_t RanNs);
@@ -54,6 +55,9 @@ private:
 
   Mirror<Thread, Visits> All;
   Watched *Newest = nullptr, *FirstBusy = nullptr, *NextAtRest = nullptr;
+  /// The records that have had no visit yet, newest first.
+  Watched *FirstUnmet = nullptr;
+  uint64_t NumUnmet = 0;
   StackReader Stack;
   Holders Locks{Stack};
   Cores Turns;
@@ -82,6 +86,8 @@ private:
   uint64_t Random;
   /// At each running thread, in the next tick.
   uint64_t Looks = 1;
+  /// Of the stacks of leases that were read lately.
+  uint64_t SumOfDepths = 0;
   Watched *NextToName = nullptr;
 };
 

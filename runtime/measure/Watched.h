@@ -79,6 +79,9 @@ struct Visits : ThreadNotes {
   uint64_t VisitedAt = 0, FrozenNs = 0;
   /// Its Thread::EndedRanNs, as far as that has been charged.
   uint64_t EndedNs = 0;
+  /// When it was found, until its first visit, and zero from then on.
+  uint64_t UnmetSince = 0;
+  /// Among the busy, or the unmet.
   Visits *NextBusy = nullptr;
   /// Null until one of its threads has been in a deadlock.
   image::Deadlock *Stuck = nullptr;
