@@ -2,7 +2,7 @@
 
 gcc's cc1plus goes through the rewriter, and LLVM's TableGen through the pass. A time is the best
 of its rounds, over the plain program's. Memory is the peak resident size. The totals are compared
-with perf's, from the plain program's stacks.
+with perf's, from the plain program's stacks, over runs that take turns.
 """
 import argparse
 import shutil
@@ -11,13 +11,15 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from running import Cost, measure_afresh, print_table, report_of
+from running import Cost, measure, measure_afresh, print_table, report_of
 from subjects import BIN, CLANG, SOURCES, TOP, WORKLOADS_DIR, WRAPPERS
 
 BUILT = TOP / "build" / "million-lines"
 LLVM = SOURCES / "llvm-toolchain-19" / "llvm"
 # Enough that each side's sampling error is well under a point.
 LEAST_SAMPLES = 10_000
+# A noisy machine slows one phase of a run and not the next, which moves totals by points.
+LEAST_RUNS = 6
 
 
 @dataclass(frozen=True)
@@ -65,27 +67,29 @@ def run_once(job: Job, program: Path, folder: Path) -> tuple[Cost, bytes]:
     return cost, (folder / "output").read_bytes()
 
 
-def stacks_by_perf(job: Job, folder: Path, runs: int) -> list[set[str]]:
+def stacks_by_perf(job: Job, folder: Path) -> list[set[str]]:
     """The symbols on each stack that perf could follow to its start."""
     # The user's own cache may have a rewritten copy under the program's build id.
     perf = ["perf", "--buildid-dir", str(folder / "no-cache")]
-    stacks = []
-    for _ in range(runs):
-        subprocess.run([*perf, "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock",
-                        "-F", "999", "--call-graph", "dwarf,65528", "-m", "4096",
-                        "-o", "perf.data", job.plain, *job.arguments], cwd=folder, check=True)
-        text = subprocess.check_output(
-            [*perf, "script", "-i", "perf.data", "--no-demangle", "--no-inline", "--max-stack",
-             "1000", "-F", "ip,sym"], cwd=folder, text=True, stderr=subprocess.DEVNULL)
-        stacks += [{line.split()[-1] for line in sample.splitlines() if line.strip()}
-                   for sample in text.split("\n\n")]
+    subprocess.run([*perf, "record", "--quiet", "--no-buildid-cache", "-e", "cpu-clock",
+                    "-F", "999", "--call-graph", "dwarf,65528", "-m", "4096",
+                    "-o", "perf.data", job.plain, *job.arguments], cwd=folder, check=True)
+    text = subprocess.check_output(
+        [*perf, "script", "-i", "perf.data", "--no-demangle", "--no-inline", "--max-stack",
+         "1000", "-F", "ip,sym"], cwd=folder, text=True, stderr=subprocess.DEVNULL)
+    stacks = [{line.split()[-1] for line in sample.splitlines() if line.strip()}
+              for sample in text.split("\n\n")]
     return [stack for stack in stacks if "main" in stack]
 
 
 def compare_totals(job: Job, folder: Path, seconds: float) -> str:
     """A function that ends in a jump stays on Footfall's paths, but leaves perf's stacks. So a
     callee that perf sees, but never with its caller, is taken off that caller's total."""
-    stacks = stacks_by_perf(job, folder, round(LEAST_SAMPLES / 999 / seconds) + 1)
+    shutil.rmtree(folder / "profiles")
+    stacks = []
+    for _ in range(max(round(LEAST_SAMPLES / 999 / seconds), LEAST_RUNS)):
+        stacks += stacks_by_perf(job, folder)
+        measure(folder, job.profiled, *job.arguments)
     theirs = Counter(symbol for stack in stacks for symbol in stack)
     report = report_of(folder, "--view", "graph", "profiles")
     symbols = [f["symbol"] for f in report["functions"]]
