@@ -55,6 +55,7 @@ add_layer(profile
     Values.cpp
     addresses/Joining.cpp
     addresses/Matcher.cpp
+    addresses/ProbeTime.cpp
     addresses/Sharing.cpp
     addresses/Stacks.cpp
     light/BodyIndex.cpp

@@ -73,9 +73,9 @@ std::string Binary::symbolAt(Address At) const {
     if (const auto *Found = containing(Code.functions(), Each);
         Found && (Found->second.Own->Size || Found->first == Each))
       return Found->second.Owner->Name.str();
-  return Moved.Pieces.empty()
-             ? ""
-             : names::nameForAddress(Moved.InputName, Entry ? Entry : At);
+  return isRewritten()
+             ? names::nameForAddress(Moved.InputName, Entry ? Entry : At)
+             : "";
 }
 
 std::string Binary::labelFor(Address Target) {
@@ -111,12 +111,12 @@ Address Binary::beginFunctionAround(Address At) {
 bool Binary::isProbe(Address At) {
   if (std::optional<Piece> Copy = Moved.find(At))
     return Copy->Is != Piece::Moved;
-  return Code.Debug.isProbe(beginFunctionAround(At));
+  return Code.Debug.isProbe(At);
 }
 
 bool Binary::isProbe(const Instruction &I) {
   // What the code generator adds has the mark of whatever comes before it.
-  return isProbe(I.At) && !(I.IsConstant && Moved.Pieces.empty());
+  return isProbe(I.At) && !(I.IsConstant && !isRewritten());
 }
 
 SmallVector<metadata::Location> Binary::linesOf(Address At) {

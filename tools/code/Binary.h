@@ -32,6 +32,7 @@ public:
   /// Null if the file has gone, or is of another build.
   static std::unique_ptr<Binary> open(const Build &Wanted);
 
+  bool isRewritten() const { return !Moved.Pieces.empty(); }
   bool hasLines() const;
   /// Whether the linker may have inlined calls that have probes.
   bool wasOptimisedAtLink() const {

@@ -1,4 +1,5 @@
-// The keeper has named most functions, so most views open no DWARF.
+// The keeper has named most functions, so most views of a small program open no
+// DWARF.
 //
 // A timer's sample has the address of the instruction after the one that was
 // running. That hardly matters for ordinary code, where it shifts the time by
@@ -8,6 +9,7 @@
 #include "input/CodeReader.h"
 #include "input/perf/SymbolLists.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -37,6 +39,7 @@ public:
     for (Id Each : Out.Telling)
       Telling.push_back(findRecord(Sampled.Addresses, Each));
     describeInOrder(Telling);
+    findProbes();
     Out.HasInstructions = All.Wanted != Lines::None;
     if (Out.HasInstructions) {
       chooseBinaries();
@@ -66,6 +69,28 @@ private:
   bool isInProbedBinary(const Address *A) const {
     const trace::Routine *R = routineOf(*A);
     return R && Probed.contains(R->Binary);
+  }
+
+  /// Null unless it is of time outside the kernel.
+  const Address *userTimeIn(const trace::Hit &H) const {
+    return H.Event || H.IsInKernel ? nullptr
+                                   : findRecord(Sampled.Addresses, H.Address);
+  }
+
+  /// In the instruction that took the time, which may be the one before.
+  static uint64_t runningAt(const Address &A, const trace::Routine &R) {
+    return R.Offset + A.Offset - (A.Offset != 0);
+  }
+
+  /// The DWARF is read a unit at a time.
+  template <typename Visitor>
+  void forEachInOrder(ArrayRef<const Address *> Wanted, Visitor Visit) const {
+    std::map<std::tuple<Id, uint64_t, Id>, const Address *> InOrder;
+    for (const Address *A : Wanted)
+      if (const trace::Routine *R = routineOf(*A))
+        InOrder[{R->Binary, R->Offset, A->Self}] = A;
+    for (const Address *A : make_second_range(InOrder))
+      Visit(*A, *routineOf(*A));
   }
 
   void nameRoutines() {
@@ -124,6 +149,44 @@ private:
           Out.Telling.insert(A.Self);
   }
 
+  /// A probe often only waits where the program would have. Over a few hot
+  /// loops that can be most of its samples, but over many functions it evens
+  /// out.
+  bool isLarge() const {
+    constexpr size_t ManyFunctions = 600;
+    DenseSet<std::pair<Id, uint32_t>> Ran;
+    return any_of(Set.Nodes, [&](const trace::Node &N) {
+      if (N.Kind == file::NodeKind::Function)
+        Ran.insert({N.Owner, N.Index});
+      return Ran.size() == ManyFunctions;
+    });
+  }
+
+  /// A timeline's times are to agree with its durations. Much of rewritten
+  /// code's cost is outside its probes, and taking off theirs alone makes
+  /// totals less true.
+  void findProbes() {
+    if (All.KeepsProbeTime || Set.Run.hasTimeline() || !isLarge())
+      return;
+    std::vector<const Address *> Timed;
+    uint64_t WholeNs = 0, LostNs = 0;
+    for (const trace::Hit &H : Sampled.Hits)
+      if (const Address *A = userTimeIn(H); A && isInProbedBinary(A)) {
+        Timed.push_back(A);
+        WholeNs += H.Amount;
+        LostNs += open(routineOf(*A)->Binary) ? 0 : H.Amount;
+      }
+    constexpr uint64_t WholeOverLittle = 20;
+    Out.HasLostProbes = LostNs > WholeNs / WholeOverLittle;
+    if (Out.HasLostProbes)
+      return;
+    forEachInOrder(Timed, [&](const Address &A, const trace::Routine &R) {
+      if (code::Binary *In = open(R.Binary);
+          In && !In->isRewritten() && In->isProbe(runningAt(A, R)))
+        Out.InProbes.insert(A.Self);
+    });
+  }
+
   void chooseBinaries() {
     for (const trace::Binary &B : Sampled.Binaries) {
       code::Binary *In = open(B.Self);
@@ -139,8 +202,6 @@ private:
     }
   }
 
-  /// \p Running is in the instruction that took the time, which may be the one
-  /// before.
   trace::CodeFacts::Instruction describe(Id Binary, uint64_t Offset,
                                          uint64_t Running, bool WithLines) {
     trace::CodeFacts::Instruction Result{Offset};
@@ -154,23 +215,13 @@ private:
     return Result;
   }
 
-  void describe(const Address &A) {
-    if (const trace::Routine *R = routineOf(A);
-        R && !Out.Instructions.contains(A.Self))
-      Out.Instructions[A.Self] = describe(
-          R->Binary, R->Offset + A.Offset,
-          R->Offset + A.Offset - (A.Offset != 0),
-          Out.Telling.contains(A.Self) || Out.WithLines.contains(R->Binary));
-  }
-
-  /// The DWARF is read a unit at a time.
   void describeInOrder(ArrayRef<const Address *> Wanted) {
-    std::map<std::tuple<Id, uint64_t, Id>, const Address *> InOrder;
-    for (const Address *A : Wanted)
-      if (const trace::Routine *R = routineOf(*A))
-        InOrder[{R->Binary, R->Offset, A->Self}] = A;
-    for (const Address *A : make_second_range(InOrder))
-      describe(*A);
+    forEachInOrder(Wanted, [&](const Address &A, const trace::Routine &R) {
+      if (!Out.Instructions.contains(A.Self))
+        Out.Instructions[A.Self] = describe(
+            R.Binary, R.Offset + A.Offset, runningAt(A, R),
+            Out.Telling.contains(A.Self) || Out.WithLines.contains(R.Binary));
+    });
   }
 
   /// A sample belongs to its innermost frame, or to its first with probes.
@@ -225,9 +276,7 @@ private:
   void findStalls() {
     std::map<Id, Peaks> ByRoutine;
     for (const trace::Hit &H : Sampled.Hits)
-      if (const Address *A = H.Event || H.IsInKernel
-                                 ? nullptr
-                                 : findRecord(Sampled.Addresses, H.Address)) {
+      if (const Address *A = userTimeIn(H)) {
         Peak &Sum = ByRoutine[A->Routine][A->Offset];
         Sum = {A->Self, Sum.Count + H.Count};
       }
@@ -255,6 +304,10 @@ trace::CodeFacts CodeReader::read(const trace::Member &M) {
           M.Symbols.empty() ? std::nullopt
                             : trace::CodeFacts::decode(M.Symbols)) {
     Kept->HasInstructions = Wanted != Lines::None;
+    if (KeepsProbeTime) {
+      Kept->InProbes.clear();
+      Kept->HasLostProbes = false;
+    }
     return std::move(*Kept);
   }
   return SetReader(*this, *M.Set).run();

@@ -12,7 +12,8 @@ namespace footfall::input {
 /// It keeps the binaries open, since many sets may share them.
 class CodeReader {
 public:
-  explicit CodeReader(Lines Wanted) : Wanted(Wanted) {}
+  explicit CodeReader(Lines Wanted, bool KeepsProbeTime = false)
+      : Wanted(Wanted), KeepsProbeTime(KeepsProbeTime) {}
 
   /// What a merged file has kept comes first.
   trace::CodeFacts read(const trace::Member &M);
@@ -21,6 +22,7 @@ private:
   class SetReader;
 
   Lines Wanted;
+  bool KeepsProbeTime;
   /// By path, build id and fingerprint. Null for one that cannot be read.
   std::map<std::tuple<std::string, std::string, uint64_t>,
            std::unique_ptr<code::Binary>>

@@ -41,7 +41,7 @@ Expected<Profile> load(const Selection &Wanted) {
   profile::Builder Own(Wanted.KeepsFlows);
   std::deque<Profile> Imported;
   SourceCopies Sources;
-  CodeReader Code(Wanted.TimedLines);
+  CodeReader Code(Wanted.TimedLines, Wanted.KeepsProbeTime);
   auto TakeMember = [&](trace::Member &M) -> Error {
     if (!M.Set)
       return importMember(M, Wanted.Event).moveInto(Imported.emplace_back());

@@ -5,7 +5,9 @@
 
 #include "profile/Profile.h"
 #include "trace/Interval.h"
+#include "trace/Source.h"
 
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
 #include <functional>
@@ -20,6 +22,9 @@ enum class Lines : uint8_t {
   All,
 };
 
+/// The copies of those that have been read, by path.
+using Pipes = llvm::StringMap<std::shared_ptr<trace::Source>>;
+
 struct Selection {
   /// As for findInputs.
   std::vector<std::string> Paths;
@@ -33,6 +38,10 @@ struct Selection {
   /// As in imports::Hints.
   std::string Event;
   Lines TimedLines = Lines::None;
+  /// For profiles that are to be compared, unless they all can leave it out.
+  bool KeepsProbeTime = false;
+  /// If set, a pipe can be read again.
+  Pipes *Copies = nullptr;
   /// If set, only what has been recorded since the last load with it is kept.
   trace::Intervals *Since = nullptr;
 };

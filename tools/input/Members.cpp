@@ -110,9 +110,19 @@ private:
     return Result;
   }
 
+  Expected<std::shared_ptr<trace::Source>> open(StringRef Path) const {
+    if (!Wanted.Copies || sys::fs::is_regular_file(Path))
+      return trace::Source::open(Path);
+    std::shared_ptr<trace::Source> &Copy = (*Wanted.Copies)[Path];
+    if (Error E =
+            Copy ? Error::success() : trace::Source::open(Path).moveInto(Copy))
+      return E;
+    return Copy;
+  }
+
   Error read(StringRef Path, Role As) {
     tell(0, 1);
-    Expected<std::shared_ptr<trace::Source>> File = trace::Source::open(Path);
+    Expected<std::shared_ptr<trace::Source>> File = open(Path);
     if (!File)
       return inFile(Path, File.takeError());
     Error Result = trace::kindOf(**File) == FileKind::Merged

@@ -131,10 +131,21 @@ public:
                     0);
   }
 
-  bool isProbe(Address At) const {
-    uint32_t Row = Unit && Lines ? Lines->lookupAddress({At}) : UINT32_MAX;
-    return Row != UINT32_MAX && !Lines->Rows[Row].Line &&
-           Lines->Rows[Row].Column == metadata::ProbeColumn;
+  /// It spares reading the unit's entries, which take much longer.
+  bool isProbe(Address At) {
+    DWARFUnit *Its =
+        Context ? Context->getCompileUnitForCodeAddress(At) : nullptr;
+    if (!Its)
+      return false;
+    auto [Table, IsNew] = Tables.try_emplace(Its);
+    if (IsNew)
+      parse([&, &Found = Table->second] {
+        Found = Context->getLineTableForUnit(Its);
+      });
+    uint32_t Row =
+        Table->second ? Table->second->lookupAddress({At}) : UINT32_MAX;
+    return Row != UINT32_MAX && !Table->second->Rows[Row].Line &&
+           Table->second->Rows[Row].Column == metadata::ProbeColumn;
   }
 
   ArrayRef<DWARFDebugLine::Row> rowsAt(Address At) const {
@@ -284,6 +295,7 @@ private:
   BumpPtrAllocator Memory;
   UniqueStringSaver Strings{Memory};
   DenseMap<DWARFUnit *, bool> MarksStatements;
+  DenseMap<DWARFUnit *, const DWARFDebugLine::LineTable *> Tables;
   sys::TimePoint<> Built;
   /// By path.
   DenseMap<DWARFUnit *, StringMap<StringRef>> StatedDigests;

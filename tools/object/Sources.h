@@ -37,13 +37,13 @@ public:
   const ElfFile &file() const { return File; }
 
   Origin originOf(Address Entry);
+  /// Whether the pass put that instruction there.
+  bool isProbe(Address At);
 
   /// Starts numbering locations for the function at \p Entry.
   void beginFunction(Address Entry);
   /// Zero if it is unknown.
   uint32_t locationOf(Address At);
-  /// Whether the pass put that instruction there.
-  bool isProbe(Address At);
   bool startsRow(Address At);
   /// Whether the function's unit has rows that only mark statements.
   bool marksStatements();

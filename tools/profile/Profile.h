@@ -71,6 +71,8 @@ struct Thread {
   uint64_t OutsideNs = 0;
   /// Left out at the user's request.
   uint64_t ExcludedNs = 0;
+  /// In probes, and left out of its contexts.
+  uint64_t ProbeNs = 0;
   /// The part of its idle time in which it waited for a time to pass, or for a
   /// child.
   uint64_t AsleepNs = 0;
@@ -312,6 +314,10 @@ struct Description {
   /// What a sample of an address stands for, on average. Zero if there are
   /// none.
   uint64_t AddressPeriodNs = 0;
+  /// The time in probes that was left out, over the running time that was not.
+  double ProbeRatio = 0;
+  /// In a comparison: only one side could have left it out, so neither does.
+  bool KeepsProbesToCompare = false;
   /// Only some of the sets have any.
   bool HasUnevenAddresses = false;
 

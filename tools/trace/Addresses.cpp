@@ -56,6 +56,9 @@ std::string CodeFacts::encode() const {
   Out.number(Notes.size());
   for (const std::string &Note : Notes)
     Out.string(Note);
+  Out.number(HasLostProbes).number(InProbes.size());
+  for (Id Each : InProbes)
+    Out.number(Each);
   return Out.take();
 }
 
@@ -83,6 +86,10 @@ std::optional<CodeFacts> CodeFacts::decode(StringRef Bytes) {
   for (auto *List : {&Out.Telling, &Out.WithLines})
     Repeat([&] { List->insert(In.index()); });
   Repeat([&] { Out.Notes.emplace_back(In.string()); });
+  if (!In.atEnd()) {
+    Out.HasLostProbes = In.number();
+    Repeat([&] { Out.InProbes.insert(In.index()); });
+  }
   return In.failed() ? std::nullopt : std::optional(std::move(Out));
 }
 

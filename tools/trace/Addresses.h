@@ -105,7 +105,12 @@ struct CodeFacts {
   std::set<Id> Telling;
   /// The Binaries all of whose sampled lines were read.
   std::set<Id> WithLines;
-  /// Whether they were wanted. It is not encoded.
+  /// The sampled Addresses whose time is a probe's. Only a large program has
+  /// any.
+  std::set<Id> InProbes;
+  /// They would have been looked for, but a binary has changed or gone.
+  bool HasLostProbes = false;
+  /// Whether lines were wanted. It is not encoded.
   bool HasInstructions = false;
   /// On the lines that could not be read.
   std::vector<std::string> Notes;

@@ -173,6 +173,9 @@ private:
       return;
     addIfDifferent("host", "The times are from different machines",
                    collect([](const profile::Set &S) { return S.Run.Host; }));
+    if (D.Both.New->KeepsProbesToCompare)
+      add("probe-time", "The time of probes is left in, since only one side "
+                        "could leave it out");
     auto Excludes = [&](Side S) {
       return any_of(D.Both[S]->Threads,
                     [](const profile::Thread &T) { return T.ExcludedNs != 0; });

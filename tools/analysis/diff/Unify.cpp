@@ -96,6 +96,27 @@ void borrowModules(Profile &P, const Profile &Other) {
 
 } // namespace
 
+/// Of its running time.
+static double shareWithoutProbes(const Profile &P) {
+  std::vector<bool> LacksProbes(P.Sets.size());
+  for (const profile::Thread &T : P.Threads)
+    if (T.ProbeNs)
+      LacksProbes[T.Set] = true;
+  uint64_t PartNs = 0, WholeNs = 1;
+  for (Index I = 0; I != P.Contexts.size(); I = P.Contexts[I].End) {
+    uint64_t Ns = P.total(I)[metric::Running];
+    PartNs += LacksProbes[P.Threads[P.Contexts[I].Thread].Set] ? Ns : 0;
+    WholeNs += Ns;
+  }
+  return static_cast<double>(PartNs) / static_cast<double>(WholeNs);
+}
+
+bool treatProbesAlike(const Profile &Old, const Profile &New) {
+  constexpr double Little = 0.1;
+  return !Old.hasProbes() || !New.hasProbes() ||
+         std::abs(shareWithoutProbes(Old) - shareWithoutProbes(New)) < Little;
+}
+
 CommonIds unify(Profile &Old, Profile &New) {
   Sides<Profile *> Both{&Old, &New};
   for (Side S : BothSides)

@@ -18,6 +18,10 @@ inline Side shownSide(Profiles Both, Index Function) {
   return Both.New->Functions[Function].IsAbsent ? Side::Old : Side::New;
 }
 
+/// False if one leaves out its probes' time and the other does not, which would
+/// look like a change.
+bool treatProbesAlike(const Profile &Old, const Profile &New);
+
 } // namespace footfall::analysis
 
 #endif

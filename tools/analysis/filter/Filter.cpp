@@ -206,9 +206,12 @@ private:
   void describe() {
     for (auto [I, S] : enumerate(Out.Sets))
       S.IsSelected &= Chosen.Sets[I];
-    for (auto [I, T] : enumerate(Out.Threads))
+    for (auto [I, T] : enumerate(Out.Threads)) {
       if (!Chosen.Threads[I] || !Chosen.InFocus.holds(0))
         T.OutsideNs = T.ExcludedNs = 0;
+      if (!Chosen.Threads[I] || Wanted.cutsStacks())
+        T.ProbeNs = 0;
+    }
     auto IsLeftOut = [&](const auto &Part) {
       return !Chosen.Threads[Part.Thread];
     };

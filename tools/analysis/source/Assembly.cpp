@@ -129,7 +129,9 @@ private:
     for (const Values &Part : make_second_range(make_range(
              Sampled.lower_bound(I.At), Sampled.lower_bound(I.At + I.Size))))
       New.Own.Self += Part;
-    if (New.IsProbe)
+    // Where their time is left out, what is sampled there is the instruction's
+    // before.
+    if (New.IsProbe && P.ProbeRatio <= 0)
       Out.Probes.Self += New.Own.Self;
     SmallVector<metadata::Location> Chain = Code->linesOf(I.At);
     beginRun(Chain);

@@ -6,6 +6,8 @@
 
 #include <bit>
 
+#include <cmath>
+
 using namespace llvm;
 
 namespace footfall::analysis {
@@ -96,12 +98,16 @@ uint64_t samplesBehind(const Profile &P, const Figures &Row, Extent Over,
       (Of.Function != None && P.Functions[Of.Function].IsSplitByAddress);
   bool IsWholeCall =
       Over != Extent::Self && (Row.calls() || Of.IsWithinFunction);
-  if (!IsSplit || IsWholeCall || !P.AddressPeriodNs || !Part[metric::Running])
+  if (!P.AddressPeriodNs || !Part[metric::Running])
     return Part[metric::Samples];
-  return std::max<uint64_t>(
-      std::min(Part[metric::Samples],
-               divideNearest(Part[metric::Time], P.AddressPeriodNs)),
-      1);
+  uint64_t Addresses = divideNearest(Part[metric::Time], P.AddressPeriodNs);
+  if (IsSplit && !IsWholeCall)
+    return std::max<uint64_t>(std::min(Part[metric::Samples], Addresses), 1);
+  // The error of the probes' time adds to that of the whole.
+  auto Samples = static_cast<double>(Part[metric::Samples]);
+  return std::llround(
+      std::ceil(Samples / (1 + P.ProbeRatio * Samples /
+                                   static_cast<double>(Addresses + 1))));
 }
 
 Rank rankOf(const Figures &Row, Column By) {

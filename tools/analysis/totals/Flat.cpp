@@ -64,6 +64,7 @@ Flat flatten(const Profile &P) {
   for (const profile::Thread &T : P.Threads) {
     Result.OutsideNs += T.OutsideNs;
     Result.ExcludedNs += T.ExcludedNs;
+    Result.ProbeNs += T.ProbeNs;
   }
   return Result;
 }

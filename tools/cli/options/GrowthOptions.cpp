@@ -82,6 +82,8 @@ GrowthOptions::measure(InputOptions Inputs) const {
   std::map<uint64_t, std::string> Runs;
   if (Error E = readRuns(RunWords, Runs))
     return E;
+  // The small runs could not leave it out.
+  Inputs.Files.KeepsProbeTime = true;
   auto [Largest, ItsPath] = *Runs.rbegin();
   Expected<uint64_t> Later =
       LaterWord.empty() ? Largest * UsualStretch : readSize(LaterWord);

@@ -1,6 +1,7 @@
 // Every subcommand that reads a profile takes these, with the same meaning.
 
 #include "cli/options/InputOptions.h"
+#include "analysis/diff/Unify.h"
 #include "analysis/filter/Inlined.h"
 #include "analysis/filter/Templates.h"
 #include "analysis/totals/Lookup.h"
@@ -50,10 +51,9 @@ void InputOptions::declareMetric(std::vector<Option> &Options, StringRef Help) {
 }
 
 Expected<profile::Profile>
-InputOptions::read(std::vector<std::string> Paths) const {
+InputOptions::read(input::Selection Wanted, ArrayRef<std::string> Paths) const {
   ProgressLine Bar("reading");
-  input::Selection Wanted = Files;
-  Wanted.Paths = std::move(Paths);
+  Wanted.Paths = Paths;
   Wanted.KeepsFlows |=
       SplitsInlined ||
       (ReadsLines && (Filters.cutsStacks() || Filters.cutsThreads()));
@@ -69,11 +69,23 @@ InputOptions::read(std::vector<std::string> Paths) const {
 Expected<analysis::Comparable>
 InputOptions::loadBeside(ArrayRef<std::string> Base) const {
   analysis::Comparable Read;
+  input::Pipes Copies;
+  input::Selection Wanted = Files;
+  Wanted.Copies = &Copies;
   if (!Base.empty())
-    if (Error E = read(Base).moveInto(Read.Old))
+    if (Error E = read(Wanted, Base).moveInto(Read.Old))
       return E;
-  if (Error E = read(Files.Paths).moveInto(Read.New))
+  if (Error E = read(Wanted, Files.Paths).moveInto(Read.New))
     return E;
+  if (Read.Old && !analysis::treatProbesAlike(*Read.Old, Read.New)) {
+    Wanted.KeepsProbeTime = true;
+    for (auto [P, Paths] : {std::pair(&*Read.Old, Base),
+                            std::pair(&Read.New, ArrayRef(Files.Paths))})
+      if (Error E = P->ProbeRatio > 0 ? read(Wanted, Paths).moveInto(*P)
+                                      : Error::success())
+        return E;
+    Read.New.KeepsProbesToCompare = true;
+  }
   if (GroupsTemplates) {
     // A pattern may name one instantiation, so it cannot wait.
     if (Error E = Read.filter(Filters, /*AreUnified=*/false))

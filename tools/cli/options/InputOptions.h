@@ -39,7 +39,8 @@ public:
   loadFiltered(llvm::ArrayRef<std::string> Base) const;
 
 private:
-  llvm::Expected<profile::Profile> read(std::vector<std::string> Paths) const;
+  llvm::Expected<profile::Profile>
+  read(input::Selection Wanted, llvm::ArrayRef<std::string> Paths) const;
 };
 
 class SourceOptions {

@@ -4,6 +4,7 @@
 
 #include "profile/addresses/Joining.h"
 #include "names/Addresses.h"
+#include "profile/addresses/ProbeTime.h"
 #include "profile/addresses/Sharing.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -74,8 +75,9 @@ public:
       Periods.push_back(std::max<uint64_t>(Amount / std::max(Count, 1UL), 1));
     P.AddressPeriodNs = Counts[Time] ? Periods[Time] : 0;
     Periods[Time] = Counts[Time] ? Periods[Time] : UsualPeriodNs;
+    leaveOutProbes();
     Shares Dealt = shareOut(P, Own, All, Matches, Periods[Time]);
-    addMetrics(Dealt.Unplaced);
+    addMetrics(Dealt);
     for (ArrayRef<Share> Rest = Dealt.Time; !Rest.empty();) {
       ArrayRef<Share> Its = Rest.take_while(
           [&](const Share &S) { return S.Context == Rest[0].Context; });
@@ -96,7 +98,7 @@ private:
   static constexpr uint64_t UsualPeriodNs = 1000000;
 
   /// That of time is the kernel's part of it.
-  void addMetrics(ArrayRef<uint64_t> Unplaced) {
+  void addMetrics(const Shares &Dealt) {
     Wholes[Time] = 0;
     for (Index I = 0; I != P.Contexts.size(); ++I)
       Wholes[Time] += Own.raw(I, metric::Running);
@@ -112,11 +114,11 @@ private:
           IsTime && any_of(P.Sets, [](const Set &S) {
             return S.Run.Addresses.State == file::Sampling::UserOnly;
           });
-      Metrics.push_back(mayShow(New.Name, Unplaced[Event], Wholes[Event],
-                                IsTime ? FewSamples * Periods[Time] : FewEvents,
-                                IsTime)
-                            ? std::optional(addUnderOwnName(std::move(New)))
-                            : std::nullopt);
+      Metrics.push_back(
+          (IsTime ? mayShowKernel(Dealt)
+                  : mayShow(Name, Dealt.Unplaced[Event], Wholes[Event]))
+              ? std::optional(addUnderOwnName(std::move(New)))
+              : std::nullopt);
     }
   }
 
@@ -127,24 +129,39 @@ private:
     return P.Metrics.add(std::move(New));
   }
 
-  bool mayShow(StringRef Name, uint64_t Unplaced, uint64_t Whole, uint64_t Few,
-               bool IsTime) {
-    double Part = static_cast<double>(Unplaced) / static_cast<double>(Whole);
-    if (Unplaced <= Few || Part <= Little)
-      return true;
-    std::string Start =
-        IsTime
-            ? formatv("No sampled addresses fit {0:F0}% of the running time, "
-                      "so that is on no line",
-                      100 * Part)
-            : formatv("{0:F0}% of the {1} could not be placed in any function",
-                      100 * Part, Name)
-                  .str();
-    P.Notes.push_back(Start + (Part > TooMuch
-                                   ? ", and there is no " + Name + " metric."
-                                   : ", and the " + Name + " metric lacks it.")
-                                  .str());
+  /// Zero if it is too little to speak of.
+  static double partOf(uint64_t Amount, uint64_t Whole, uint64_t Few) {
+    double Part = static_cast<double>(Amount) / static_cast<double>(Whole);
+    return Amount <= Few || Part <= Little ? 0 : Part;
+  }
+
+  static std::string describeLack(StringRef Name, double Part) {
+    return Part > TooMuch ? (", and there is no " + Name + " metric.").str()
+           : Part > 0 ? formatv(", and the {0} metric may lack {1:F0}%.", Name,
+                                100 * Part)
+                            .str()
+                      : ".";
+  }
+
+  bool mayShow(StringRef Name, uint64_t Unplaced, uint64_t Whole) {
+    double Part = partOf(Unplaced, Whole, FewEvents);
+    if (Part > 0)
+      P.Notes.push_back(
+          formatv("{0:F0}% of the {1} could not be placed in any function{2}",
+                  100 * Part, Name, describeLack(Name, Part)));
     return Part <= TooMuch;
+  }
+
+  bool mayShowKernel(const Shares &Dealt) {
+    const uint64_t Few = FewSamples * Periods[Time];
+    double Unplaced = partOf(Dealt.Unplaced[Time], Wholes[Time], Few),
+           Unsampled = partOf(Dealt.UnsampledNs, Wholes[Time], Few);
+    if (Unplaced > 0)
+      P.Notes.push_back(
+          formatv("No sampled addresses fit {0:F0}% of the running time, "
+                  "so that is on no line{1}",
+                  100 * Unplaced, describeLack(KernelTime, Unsampled)));
+    return Unsampled <= TooMuch;
   }
 
   Index moduleOf(const SampledFrame &F) {
@@ -223,34 +240,79 @@ private:
           {Context, At.Site.Where, At.Site.Inlined, Of, Value, At.Instruction});
   }
 
-  /// They are all of one context's running time.
-  void addTime(ArrayRef<Share> Its) {
-    Index From = Its.front().Context;
-    // Each moves in step with the time that it is spread over. So samples that
-    // found it waiting stay.
-    struct Moving {
-      MetricId Of;
-      uint64_t Amount, OverNs, Done = 0;
-    };
-    SmallVector<Moving> Parts;
-    for (MetricId Of : OfRunning)
-      Parts.push_back({Of, Own.raw(From, Of), Own.raw(From, metric::Running)});
-    for (MetricId Of : OfAllRunning)
-      Parts.push_back({Of, 1, 1});
-    Parts.push_back({metric::Samples, Own.raw(From, metric::Samples),
-                     Own.raw(From, metric::Time)});
-    uint64_t DoneNs = 0;
-    for (const Share &S : Its) {
-      auto [To, At] = placeOf(S);
-      DoneNs += S.Amount;
+  /// Takes a context's running time away bit by bit. Each metric goes in step
+  /// with the time that it is spread over. So samples that found it waiting
+  /// stay.
+  class Taker {
+  public:
+    Taker(Joiner &J, Index From) : Own(J.Own), From(From) {
+      for (MetricId Of : J.OfRunning)
+        Parts.push_back(
+            {Of, Own.raw(From, Of), Own.raw(From, metric::Running)});
+      for (MetricId Of : J.OfAllRunning)
+        Parts.push_back({Of, 1, 1});
+      Parts.push_back({metric::Samples, Own.raw(From, metric::Samples),
+                       Own.raw(From, metric::Time)});
+    }
+
+    void take(uint64_t Ns, function_ref<void(MetricId, uint64_t)> Receive) {
+      DoneNs += Ns;
       for (auto &[Of, Amount, OverNs, Done] : Parts) {
         uint64_t Due = (__uint128_t{Amount} * DoneNs + OverNs / 2) /
                        std::max(OverNs, uint64_t{1});
         uint64_t Value = Due - std::exchange(Done, Due);
         Own.at(From, Of) -= Value;
+        Receive(Of, Value);
+      }
+    }
+
+  private:
+    struct Moving {
+      MetricId Of;
+      uint64_t Amount, OverNs, Done = 0;
+    };
+    ValueTable &Own;
+    Index From;
+    SmallVector<Moving> Parts;
+    uint64_t DoneNs = 0;
+  };
+
+  void leaveOutProbes() {
+    std::vector<uint64_t> Found =
+        findProbeTime(P, Own, All, Matches, Periods[Time]);
+    uint64_t TakenNs = 0, LeftNs = 0;
+    for (auto [Context, Ns] : enumerate(Found)) {
+      if (Ns)
+        Taker(*this, Context)
+            .take(Ns, [&, At = Context](MetricId Of, uint64_t Value) {
+              // They still say how sure the rest is.
+              if (Of == metric::Samples)
+                Own.at(At, Of) += Value;
+            });
+      P.Threads[P.Contexts[Context].Thread].ProbeNs += Ns;
+      TakenNs += Ns;
+      LeftNs += Own.raw(Context, metric::Running);
+    }
+    auto IsOfPass = [](const Function &F) {
+      return F.IsInstrumented && !(F.Built && F.Built->IsRewritten);
+    };
+    if (All.HasLostProbes && any_of(P.Functions, IsOfPass))
+      P.Notes.emplace_back(
+          "A binary has changed or gone since the run, so the time of probes "
+          "is left in. It stays out of a profile that is merged before that.");
+    if (TakenNs)
+      P.ProbeRatio = static_cast<double>(TakenNs) / static_cast<double>(LeftNs);
+  }
+
+  /// They are all of one context's running time.
+  void addTime(ArrayRef<Share> Its) {
+    Taker From(*this, Its.front().Context);
+    for (const Share &S : Its) {
+      auto [To, At] = placeOf(S);
+      From.take(S.Amount, [&, To = To, At = At](MetricId Of, uint64_t Value) {
         Own.at(To, Of) += Value;
         addSpot(To, At, Of, Value);
-      }
+      });
       if (std::optional<MetricId> Kernel = Metrics[Time];
           Kernel && S.IsInKernel) {
         Own.at(To, *Kernel) += S.Amount;

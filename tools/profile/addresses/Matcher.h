@@ -40,6 +40,8 @@ public:
     llvm::ArrayRef<Index> Inner;
     /// The frame whose instruction it is at. None if that is not known.
     Index Frame = None;
+    /// Its time has been taken off theirs.
+    bool IsLeftOut = false;
   };
 
   Match match(const SampledStack &S);

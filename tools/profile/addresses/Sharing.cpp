@@ -57,12 +57,33 @@ public:
       Rest = Rest.drop_front(Its.size());
       fitFunction(Contexts, Its);
     }
+    Out.UnsampledNs = findUnsampled();
     return std::move(Out);
   }
 
 private:
   uint64_t running(Index Context) const {
     return Own.raw(Context, metric::Running);
+  }
+
+  uint64_t findUnsampled() const {
+    double RunningNs = 0, SampledNs = 0, KernelNs = 0, PlacedNs = 0;
+    for (ArrayRef<Index> Contexts : make_second_range(Timed))
+      for (Index C : Contexts)
+        RunningNs += static_cast<double>(running(C));
+    for (auto [S, Found] : zip_equal(All.Stacks, Matches))
+      if (S.Event == SampledStacks::Time && !Found.IsLeftOut) {
+        auto Ns = static_cast<double>(S.Amount);
+        SampledNs += Found.In || S.IsInKernel ? Ns : 0;
+        KernelNs += S.IsInKernel ? Ns : 0;
+      }
+    for (const Share &S : Out.Time)
+      PlacedNs += S.IsInKernel ? static_cast<double>(S.Amount) : 0;
+    double Chance = 2 * std::sqrt(KernelNs * static_cast<double>(PeriodNs)),
+           Lacking = (KernelNs - PlacedNs - Chance) / std::max(KernelNs, 1.0);
+    return std::min(Out.Unplaced[SampledStacks::Time],
+                    static_cast<uint64_t>(std::max(
+                        {RunningNs - SampledNs, Lacking * RunningNs, 0.0})));
   }
 
   /// The narrowest in which the cursor has seen any time.
@@ -81,6 +102,8 @@ private:
   void dealStacks() {
     MapVector<std::pair<const Group *, Index>, std::vector<Index>> ByGroup;
     for (auto [I, S, Found] : enumerate(All.Stacks, Matches)) {
+      if (Found.IsLeftOut)
+        continue;
       bool IsTime = S.Event == SampledStacks::Time;
       if (const Group *G = IsTime ? timedGroup(Found.In) : Found.In)
         ByGroup[{G, S.Event}].push_back(I);

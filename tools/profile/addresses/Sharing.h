@@ -25,6 +25,9 @@ struct Shares {
   /// By event: how much fits no context. For time, how much of the contexts'
   /// has no samples that could say where it was spent.
   std::vector<uint64_t> Unplaced;
+  /// How much of that time counts against the kernel's. A function that chance
+  /// has left without samples is made up for by those that it gave too many.
+  uint64_t UnsampledNs = 0;
 };
 
 /// \p Matches has one for each stack. \p PeriodNs is what a sample of time

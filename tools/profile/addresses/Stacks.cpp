@@ -48,6 +48,7 @@ public:
     for (const std::string &Note : Facts.Notes)
       if (Facts.HasInstructions && !is_contained(Out.Notes, Note))
         Out.Notes.push_back(Note);
+    To.HasLostProbes |= Facts.HasLostProbes;
   }
 
   Paths addPaths() {
@@ -193,6 +194,8 @@ private:
                      Nodes.isPlaced(N) ? Nodes.calleeAt(*N, H.Slot) : None};
     if (std::optional Found = framesOf(Sampled.stackOf(H))) {
       New.Frames = std::move(*Found);
+      New.IsInProbe =
+          !H.Event && !H.IsInKernel && Facts.InProbes.contains(H.Address);
       To.Stacks.push_back(std::move(New));
     }
   }

@@ -50,6 +50,8 @@ struct SampledStack {
   Index Cursor;
   /// Innermost first. Empty if its place is not known.
   std::vector<Index> Frames;
+  /// See CodeFacts::InProbes.
+  bool IsInProbe = false;
 };
 
 class SampledStacks {
@@ -80,6 +82,8 @@ public:
   std::map<std::pair<Index, uint64_t>, std::set<llvm::StringRef>> Imports;
   /// Whether lines were wanted.
   bool HasInstructions = false;
+  /// As in CodeFacts, of any set.
+  bool HasLostProbes = false;
 
 private:
   class SetAdder;

@@ -154,11 +154,16 @@ std::string describeSplit(const Profile &P, const Values &Sum) {
 }
 
 std::string describeExcluded(const Flat &Totals) {
-  if (!Totals.ExcludedNs)
-    return {};
-  return formatTime(Totals.ExcludedNs) +
-         " more was excluded, in system calls, in loading libraries, or while "
-         "the process was stopped.";
+  SmallVector<std::string> Sentences;
+  if (Totals.ExcludedNs)
+    Sentences.push_back(
+        formatTime(Totals.ExcludedNs) +
+        " more was excluded, in system calls, in loading libraries, or while "
+        "the process was stopped.");
+  if (Totals.ProbeNs)
+    Sentences.push_back("About " + formatTime(Totals.ProbeNs) +
+                        " more was spent in probes, and is left out.");
+  return join(Sentences, " ");
 }
 
 std::string describeKeptEvents(const Profile &P) {

@@ -24,7 +24,7 @@ std::vector<std::string> describeLosses(const Profile &P);
 void printSummary(const Page &To, const Profile &P, const Flat &Totals);
 /// " (3 ms running, 1 ms waiting)", or empty if time is not divided so.
 std::string describeSplit(const Profile &P, const Values &Sum);
-/// A sentence on the time that was excluded. Empty if none was.
+/// On the time that was left out. Empty if none was.
 std::string describeExcluded(const Flat &Totals);
 /// If a flight recorder kept only some of the events, a sentence that says from
 /// when; otherwise empty.

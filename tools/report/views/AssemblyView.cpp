@@ -149,11 +149,11 @@ Error printAssembly(const Page &To, const Profile &P, StringRef Query,
     AssemblyPrinter(To, P, Figures, *Code, Map).run();
     To.line();
   }
-  To.paragraph(
-      ProbeMark +
-          ": Footfall's own. Beside a source line, count and each are of "
-          "all that line's code in the function.",
-      Ink::Faint);
+  To.paragraph(ProbeMark + ": Footfall's own" +
+                   (P.ProbeRatio > 0 ? ", whose time is left out" : "") +
+                   ". Beside a source line, count and each are of all that "
+                   "line's code in the function.",
+               Ink::Faint);
   printOmission(To, P, Figures);
   printSampling(To, P);
   printLosses(To, P);

@@ -13,6 +13,7 @@ test, prefix, *arguments = sys.argv[1:]
 report = json.loads(subprocess.check_output(["footfall", "report", "--json", *arguments]))
 text = Path(test).read_text()
 metrics = [each["name"] for each in report["metrics"]]
+totals = report["totals"]
 notes = " ".join(report["notes"])
 
 
@@ -29,7 +30,7 @@ def total(name, metric="running"):
 
 
 def whole(metric="running"):
-    return report["totals"]["metrics"][metric]
+    return totals["metrics"][metric]
 
 
 def module(name):
@@ -53,6 +54,10 @@ def line(mark, metric="running"):
     return sum(row["metrics"].get(metric, 0) for row in rows(mark))
 
 
+def read(path):
+    return json.loads(Path(path).read_text())
+
+
 def near(found, expected, part):
     return abs(found - expected) <= part * expected
 
@@ -61,6 +66,6 @@ claims = re.findall(rf"^(?://|#) {prefix}: (.*)$", text, re.M)
 assert claims, f"no claims with {prefix}"
 failed = [claim for claim in claims if not eval(claim)]
 for claim in failed:
-    parts = re.findall(r"\b(?:own|total|whole|module|callers|line)\([^()]*\)", claim)
+    parts = re.findall(r"\b(?:own|total|whole|module|callers|line|read)\([^()]*\)", claim)
     print("false:", claim, {part: eval(part) for part in parts}, notes, file=sys.stderr)
 sys.exit(bool(failed))
