@@ -29,9 +29,9 @@ constexpr uint64_t FirstPeriod = 251 * Microsecond,
                    UsualPeriod = 661 * Microsecond,
                    EarlyTime = 20 * Millisecond;
 /// In a virtual machine, each interrupt goes through the host and costs some 20
-/// microseconds. So a run that has had a few hundred goes on at this period.
+/// microseconds. So a run that has had some hundreds goes on at this period.
 constexpr uint64_t LongPeriod = 1327 * Microsecond,
-                   LongTime = 150 * Millisecond;
+                   LongTime = 500 * Millisecond;
 constexpr uint64_t TimeAtRest = 50 * Millisecond;
 /// The keeper spends at most one part in this on starting watches, and as much
 /// on names.
