@@ -19,7 +19,7 @@
 // RUN: FOOTFALL_OPTIONS=output=small.footfall ./moved > clocks && %holds KEPT small.footfall
 //
 // Most functions of a brief run get no sample, and the kernel's time is known all the same.
-// RUN: FOOTFALL_OPTIONS=output=thin.footfall ./moved large thin && %holds THIN thin.footfall
+// RUN: FOOTFALL_OPTIONS=output=thin.footfall ./moved large 150000 && %holds THIN thin.footfall
 //
 // LARGE: near(total("calls") + total("works") + totals["probes_ns"], sum(read("clocks")), 0.05)
 // LARGE: total("calls") < 0.85 * read("clocks")[0] and near(total("works"), read("clocks")[1], 0.1)
@@ -32,6 +32,7 @@
 #include "Inputs/work.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 static volatile long sink, spin;
@@ -76,7 +77,7 @@ static long ran(void) {
 }
 
 int main(int argc, char **argv) {
-  spin = argc > 2 ? MILLION / 4 : 0;
+  spin = argc > 2 ? strtol(argv[2], 0, 10) : 0;
   if (argc > 1)
     widens();
   if (spin)

@@ -489,9 +489,8 @@ private:
 
   /// The processor's own guesses stop at the end of each page.
   static void readAhead(const void *At) {
-    constexpr uintptr_t Distance = 2048;
-    __builtin_prefetch(reinterpret_cast<const void *>(
-        reinterpret_cast<uintptr_t>(At) + Distance));
+    constexpr uint64_t Distance = 2048;
+    __builtin_prefetch(static_cast<const char *>(At) + Distance);
   }
 
   uint64_t read(const Figures &Values, uint32_t I) const {
