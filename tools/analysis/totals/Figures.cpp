@@ -5,7 +5,6 @@
 #include "llvm/Support/MathExtras.h"
 
 #include <bit>
-
 #include <cmath>
 
 using namespace llvm;

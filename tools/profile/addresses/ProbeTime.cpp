@@ -4,6 +4,7 @@
 // cost for each, and its own samples move it from there.
 
 #include "profile/addresses/ProbeTime.h"
+#include "profile/Graph.h"
 
 using namespace llvm;
 
@@ -115,17 +116,17 @@ private:
   void shareOut(const Subject &Function, double Ns) {
     if (Ns < 1)
       return;
-    auto Weight = [&](Index C) {
-      return running(C) *
-             (Calls[C] / Function.Calls + TellingNs / Function.RunningNs) /
-             (running(C) + TellingNs);
-    };
-    double Whole = 0;
+    std::vector<double> Weights;
+    Weights.reserve(Function.Contexts.size());
     for (Index C : Function.Contexts)
-      Whole += Weight(C);
-    for (Index C : Function.Contexts)
-      Result[C] = static_cast<uint64_t>(
-          std::min(Ns * Weight(C) / Whole, LargestShare * running(C)));
+      Weights.push_back(
+          running(C) *
+          (Calls[C] / Function.Calls + TellingNs / Function.RunningNs) /
+          (running(C) + TellingNs));
+    for (auto [C, Part] : zip_equal(
+             Function.Contexts, apportion(static_cast<uint64_t>(Ns), Weights)))
+      Result[C] =
+          std::min(Part, static_cast<uint64_t>(LargestShare * running(C)));
   }
 
   const Profile &P;
