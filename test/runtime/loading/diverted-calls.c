@@ -1,5 +1,5 @@
 // A wrapper without probes passes on one call in ten, to a recursive function.
-// No view or export shows the calls that never arrived. A call to line 0
+// No view or export shows the calls that never arrived. One call to line 0
 // stands for time that a light run may have had without a sample.
 //
 // RUN: %program
@@ -7,7 +7,7 @@
 // BUILD: $PLAIN -DWRAPPER -c $SRC -o wrapper.o
 // BUILD: $CC $CFLAGS $SRC real.o wrapper.o -Wl,--wrap=descend -o prog
 // START: ./prog
-// START: footfall export --format callgrind -o - | grep -v ' 0$' | grep -o '^calls=[0-9]*' | sort | xargs
+// START: footfall export --format callgrind -o - | grep -vx 'calls=1 0' | grep -o '^calls=[0-9]*' | sort | xargs
 // START: footfall function descend | grep -c '1,000' || true
 // EXPECT: stdout calls=1 calls=100 calls=2000
 // EXPECT: stdout 0
