@@ -87,8 +87,8 @@ async function readInPage({ fragment, selector }: Request): Promise<Item[]> {
   return [...document.querySelectorAll<HTMLElement>(selector)].map((row) => describe(row));
 }
 
-/** So that every row of every table is in sight. */
-export const TALL_WINDOW = { width: 1000, height: 1500 };
+/** So that every row of every table is in sight, with those that a stray sample adds. */
+export const TALL_WINDOW = { width: 1000, height: 4000 };
 
 export class PageReader {
   constructor(

@@ -14,7 +14,7 @@ interface Costed {
   total_cycles: Known;
   metrics: Record<string, { self?: Known; total: Known } | undefined>;
 }
-type Named = Costed & { name: string };
+type Named = Costed & { name: string; instrumented: boolean };
 type TreeNode = Costed & { parent: number | null; function: number };
 type Group = Costed & { name: string | null; functions: number[] };
 export type Site = Costed & { function: number | null; line: number | null };
@@ -75,6 +75,13 @@ export function valuesOf(row: Costed, figure: string): Values {
   };
 }
 
+/** Nothing counts the calls within a library. The page has a blank for them, and the JSON a 0. */
+function valuesIn(row: Costed, figure: string, of: Named | undefined): Values {
+  const values = valuesOf(row, figure);
+  if (of?.instrumented !== false || of.calls !== 0) return values;
+  return { ...values, calls: null, ...(figure === "calls" && { self: null }) };
+}
+
 export function treeTable<Node extends { parent: number | null }>(
   nodes: Node[],
   describe: (node: Node) => [string | undefined, Values],
@@ -102,14 +109,21 @@ export class Terminal {
   }
 
   functions(): Table {
-    return new Map(this.report("flat").functions.map((f) => [f.name, valuesOf(f, this.figure)]));
+    const { functions } = this.report("flat");
+    return new Map(functions.map((f) => [f.name, valuesIn(f, this.figure, f)]));
   }
 
   tree(view: "tree" | "bottom-up"): Table {
     const all = this.report(view);
-    return treeTable(view === "tree" ? all.tree : all.bottom_up, (node) => [
+    const nodes = view === "tree" ? all.tree : all.bottom_up;
+    // Bottom-up, the figures are those of the function at the top.
+    const ownerOf = (node: TreeNode): Named | undefined => {
+      const parent = view === "bottom-up" && nodes[node.parent ?? -1];
+      return parent ? ownerOf(parent) : all.functions[node.function];
+    };
+    return treeTable(nodes, (node) => [
       all.functions[node.function]?.name,
-      valuesOf(node, this.figure),
+      valuesIn(node, this.figure, ownerOf(node)),
     ]);
   }
 
@@ -120,7 +134,7 @@ export class Terminal {
       const name = group.name ?? (view === "classes" ? "[no scope]" : "[unnamed]");
       table.set(name, valuesOf(group, this.figure));
       for (const member of group.functions.flatMap((id) => all.functions[id] ?? []))
-        table.set(`${name} > ${member.name}`, valuesOf(member, this.figure));
+        table.set(`${name} > ${member.name}`, valuesIn(member, this.figure, member));
     }
     return table;
   }

@@ -3,6 +3,7 @@
 
 #include <footfall.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define APART __attribute__((noinline))
@@ -28,10 +29,20 @@ struct Shelf {
   }
 };
 
+/// Samples fall inside the C library, where nothing counts the calls.
+APART void readLabels(int count) {
+  static thread_local char label[100000];
+  for (size_t i = 0; i < sizeof label - 1; i++)
+    label[i] = i % 2 ? ' ' : '\t';
+  for (int i = 0; i < count; i++)
+    sink = strtol(label, nullptr, 10);
+}
+
 APART void restock(int times) {
   for (int i = 0; i < times; i++)
     Shelf::load(7);
   Shelf::load(100);
+  readLabels(times * 3);
   usleep(3000);
   sink = 3;
 }
