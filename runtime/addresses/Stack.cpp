@@ -127,8 +127,11 @@ Stack::Owner Stack::read(Snapshot Thread, uint64_t TimeNs, void (*CatchUp)()) {
     const bool IsCall = Level;
     // A call may be its function's last instruction.
     uint64_t At = Thread.address() - IsCall;
-    bool IsWrapper = IsCall && heap::isInWrapper(At);
-    if (!NumNeeded && !IsWrapper && isOwnLibrary() && ownCode().contains(At))
+    // A helper's sample goes to the probe that called it, since the cursor
+    // gives its time to that function. Light code has no cursor.
+    bool IsHidden = (IsCall && heap::isInWrapper(At)) ||
+                    (!NumFrames && !IsWanted && isInProbeHelper(At));
+    if (!NumNeeded && !IsHidden && isOwnLibrary() && ownCode().contains(At))
       return Owner::Profiler;
     const mappings::Loaded *Found =
         mappings::hasChangedSince(At, TimeNs) ? nullptr : mappings::find(At);
@@ -154,7 +157,7 @@ Stack::Owner Stack::read(Snapshot Thread, uint64_t TimeNs, void (*CatchUp)()) {
         });
     if (!Known)
       break;
-    if ((!Known->IsStub || IsCall) && !IsWrapper) {
+    if ((!Known->IsStub || IsCall) && !IsHidden) {
       add(arena::refOf(Known));
       NumNeeded = !NumNeeded && In.hasProbes() ? NumFrames : NumNeeded;
     }

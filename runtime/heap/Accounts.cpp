@@ -49,7 +49,7 @@ public:
   explicit operator bool() const { return IsOwn; }
 
 private:
-  TreeWork Busy;
+  Bookkeeping Busy;
   const bool IsOwn;
 };
 

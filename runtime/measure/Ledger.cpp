@@ -50,8 +50,10 @@ uint64_t positive(int64_t Ns) { return larger<int64_t>(Ns, 0); }
 void Ledger::charge(Look At, uint64_t Ns, Use How) const {
   auto *S = arena::at<Sample>(At.Place);
   bool IsRunning = How == Use::Running;
-  if (!S || !Ns || (IsRunning && At.IsAtTreeWork))
+  if (!S || !Ns)
     return;
+  if (IsRunning && At.IsBookkeeping)
+    return parts::addBookkeeping(*Of, Ns);
   keepPathTo(*S);
   if (isExcluded(Tid, *S, IsRunning)) {
     S->ExcludedNs += Ns;
@@ -73,7 +75,7 @@ void Ledger::charge(Look At, uint64_t Ns, Use How) const {
 /// The count stands for precision.
 void Ledger::count(Look At, bool IsRunning) const {
   auto *S = arena::at<Sample>(At.Place);
-  if (!S || (IsRunning && (At.IsAtTreeWork || At.IsStandIn)) ||
+  if (!S || (IsRunning && (At.IsBookkeeping || At.IsStandIn)) ||
       isExcluded(Tid, *S, IsRunning))
     return;
   keepPathTo(*S);
@@ -99,7 +101,7 @@ void Ledger::run(Look At, uint64_t Ns) {
 void Ledger::wait(Look At, int64_t Ns, Use How) {
   uint64_t Due = positive(smaller(Ns, BalanceNs));
   // It may wait for a core or a page there. Only a signal handler sleeps.
-  if (!At.IsAtTreeWork || At.Place == LastSleep.Place)
+  if (!At.IsBookkeeping || At.Place == LastSleep.Place)
     charge(At, Due, How);
   BalanceNs -= static_cast<int64_t>(Due);
 }
@@ -152,7 +154,7 @@ void Ledger::notePreempted(const Interval &Since, Look Here) {
   if (Was == Activity::Asleep)
     wait(Last, BalanceNs - MostAfterWaking);
   Last = Here;
-  LastWork = LastWork.Place || Here.IsAtTreeWork ? LastWork : Here;
+  LastWork = LastWork.Place || Here.IsBookkeeping ? LastWork : Here;
   Was = Activity::Woken;
   HeldNs = 0;
 }
@@ -190,7 +192,7 @@ void Ledger::noteWorking(const Interval &Since, const Look *Looks,
   HeldNs = 0;
   for (uint32_t Left = NumLooks; Left; --Left) {
     Last = Looks[NumLooks - Left];
-    LastWork = Last.IsAtTreeWork || !Last.Place ? LastWork : Last;
+    LastWork = Last.IsBookkeeping || !Last.Place ? LastWork : Last;
     run(Last, Ns / Left);
     Ns -= Ns / Left;
   }

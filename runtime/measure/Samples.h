@@ -32,7 +32,7 @@ struct Look {
   /// A Sample, or zero.
   Ref Place = 0;
   /// Its running time there is the profiler's.
-  bool IsAtTreeWork = false;
+  bool IsBookkeeping = false;
   /// The place is an earlier path, which stands for the true one.
   bool IsStandIn = false;
   /// Why it sleeps there, or LockSpin.

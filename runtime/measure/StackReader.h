@@ -13,7 +13,7 @@ struct Glimpse {
   uint64_t Cursor;
   uint32_t NumLeases, BusyAt;
 
-  /// See TreeWork.
+  /// See Bookkeeping.
   bool isBusy() const { return BusyAt == static_cast<uint32_t>(Cursor); }
 };
 

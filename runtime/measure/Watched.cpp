@@ -17,7 +17,7 @@ Look look(Watched &W, StackReader &Stack, bool MaySkip) {
   bool HasStack = false;
   for (int Left = MostTries; Left && !HasStack; --Left) {
     auto Seen = subject::read<Glimpse>(W.CursorAddress);
-    Result.IsAtTreeWork = Seen.isBusy();
+    Result.IsBookkeeping = Seen.isBusy();
     if (Seen.Cursor == addressOf(&Nowhere))
       Seen.Cursor = addressOf(W.Of->Root);
     // Or the words may have been another thread's, or nobody's.
@@ -32,7 +32,8 @@ Look look(Watched &W, StackReader &Stack, bool MaySkip) {
                       ? arena::at<Sample>(W.StandIn)
                       : findSample(Place, HasStack ? &Stack : nullptr);
   Result.Place = arena::refOf(Found);
-  if (Found && Found->Above && !Found->Count && MaySkip && !Result.IsAtTreeWork)
+  if (Found && Found->Above && !Found->Count && MaySkip &&
+      !Result.IsBookkeeping)
     W.StandIn = Result.Place;
   return Result;
 }

@@ -21,7 +21,8 @@ private:
   static constexpr uint32_t FirstBits = 7, MoreBits = 3, NumTables = 8,
                             MostProbes = 8;
 
-  Entry *tableAt(uint32_t Level, uint32_t Bits, bool Add) {
+  [[gnu::always_inline]] Entry *tableAt(uint32_t Level, uint32_t Bits,
+                                        bool Add) {
     Entry *Table = __atomic_load_n(&Tables[Level], __ATOMIC_ACQUIRE);
     if (Table || !Add)
       return Table;
@@ -34,13 +35,16 @@ private:
     return Table;
   }
 
-  Entry *lookUp(uint64_t Address, bool Add) {
+  /// In line, so that finding makes no call.
+  [[gnu::always_inline]] Entry *lookUp(uint64_t Address, bool Add) {
+#pragma nounroll
     for (uint32_t Level = 0; Level != NumTables; ++Level) {
       uint32_t Bits = FirstBits + Level * MoreBits;
       Entry *Table = tableAt(Level, Bits, Add);
       if (!Table)
         return nullptr;
       Entry *First = Table + (mixHash(Address) >> (64 - Bits));
+#pragma nounroll
       for (Entry *E = First; E != First + MostProbes; ++E) {
         // Relaxed: claiming an entry passes on no other data.
         uint64_t Owner = __atomic_load_n(&(E->*Key), __ATOMIC_RELAXED);

@@ -69,10 +69,6 @@ const FrameWindow *provideWindow(uint64_t Address) {
   return W;
 }
 
-uint64_t *wordIn(const FrameWindow &W, uint64_t Address) {
-  return pointerTo<uint64_t>(Address - Address % sizeof(uint64_t) + W.Distance);
-}
-
 } // namespace
 
 const FrameWindow *findFrameWindow(uint64_t Address) {
@@ -86,9 +82,9 @@ uint64_t *frameWord(uint64_t Address) {
 }
 
 uint64_t *moveToFrame(uint64_t Frame) {
-  const FrameWindow *W = Words.Frames;
-  if (Frame < W->Begin || Frame >= W->End)
-    W = provideWindow(Frame);
+  if (uint64_t *Word = wordIn(*Words.Frames, Frame))
+    return Word;
+  const FrameWindow *W = provideWindow(Frame);
   if (!W)
     return nullptr;
   Words.Frames = W;

@@ -4,6 +4,8 @@
 #ifndef FOOTFALL_RUNTIME_REWRITTEN_FRAMETABLE_H
 #define FOOTFALL_RUNTIME_REWRITTEN_FRAMETABLE_H
 
+#include "system/System.h"
+
 #include "footfall/abi/RewrittenABI.h"
 
 namespace footfall::rt {
@@ -13,6 +15,14 @@ constexpr uint64_t FrameWindowSize = 16 << 10;
 
 /// Covers nothing. Each thread starts with it.
 [[gnu::visibility("hidden")]] extern const abi::FrameWindow NoFrames;
+
+/// Null unless \p W covers \p Address.
+inline uint64_t *wordIn(const abi::FrameWindow &W, uint64_t Address) {
+  return Address < W.Begin || Address >= W.End
+             ? nullptr
+             : pointerTo<uint64_t>(Address - Address % sizeof(uint64_t) +
+                                   W.Distance);
+}
 
 /// Null unless some word near \p Address has been asked for.
 const abi::FrameWindow *findFrameWindow(uint64_t Address);

@@ -4,13 +4,13 @@
 // frame that longjmp abandons is simply begun again.
 
 #include "rewritten/Visits.h"
-#include "rewritten/AddressMap.h"
-#include "tree/Threads.h"
 
 namespace footfall::rt {
-namespace {
 
 AddressMap<Visit, &Visit::Frame> Visits;
+
+namespace {
+
 /// Relaxed: the thread that needs to know is the one that set it.
 bool HasFailed;
 
@@ -23,21 +23,13 @@ Visit *addVisit(uint64_t Frame) {
 
 } // namespace
 
-Visit *findVisit(uint64_t Frame) { return Visits.find(Frame); }
-
 void beginVisit(uint64_t Frame) {
-  Visit *V = addVisit(Frame);
-  if (!V)
-    return;
-  V->Saved = Cursor;
-  V->Tail = nullptr;
-  if (uint64_t Caller = *pointerTo<uint64_t>(Frame); V->Caller != Caller) {
-    V->Caller = Caller;
-    V->CallerKind = 0;
-  }
+  if (Visit *V = addVisit(Frame))
+    V->begin();
 }
 
 void endVisit(uint64_t Frame) {
+  Bookkeeping Busy;
   Visit *V = findVisit(Frame);
   if (V && V->Saved) {
     Cursor = V->Saved;

@@ -3,7 +3,8 @@
 #ifndef FOOTFALL_RUNTIME_REWRITTEN_VISITS_H
 #define FOOTFALL_RUNTIME_REWRITTEN_VISITS_H
 
-#include "tree/Nodes.h"
+#include "rewritten/AddressMap.h"
+#include "tree/Threads.h"
 
 namespace footfall::rt {
 
@@ -17,12 +18,23 @@ struct Visit {
   Slot *Tail;
   /// The return address, and what was found there. Zero until someone looks.
   uint64_t Caller : 56, CallerKind : 8;
+
+  /// Notes the cursor as it is now.
+  void begin() {
+    Saved = Cursor;
+    Tail = nullptr;
+    if (uint64_t Now = *pointerTo<uint64_t>(Frame); Caller != Now) {
+      Caller = Now;
+      CallerKind = 0;
+    }
+  }
 };
 
-/// Null if the frame has never had one.
-Visit *findVisit(uint64_t Frame);
+[[gnu::visibility("hidden")]] extern AddressMap<Visit, &Visit::Frame> Visits;
 
-/// Notes the cursor as it is now.
+/// Null if the frame has never had one.
+inline Visit *findVisit(uint64_t Frame) { return Visits.find(Frame); }
+
 void beginVisit(uint64_t Frame);
 
 /// Puts the cursor back.

@@ -3,6 +3,11 @@
 #include "system/OwnCode.h"
 #include "system/LoadedModule.h"
 
+// The linker defines them.
+[[gnu::visibility("hidden")]] extern const char
+    HelpersBegin[] asm("__start_footfall_helpers"),
+    HelpersEnd[] asm("__stop_footfall_helpers");
+
 namespace footfall::rt {
 
 static Range OwnCode;
@@ -21,5 +26,10 @@ void findOwnCode() {
 
 Range ownCode() { return OwnCode; }
 bool isOwnLibrary() { return IsLibrary; }
+
+bool isInProbeHelper(uint64_t Address) {
+  return Range{addressOf(HelpersBegin), addressOf(HelpersEnd)}.contains(
+      Address);
+}
 
 } // namespace footfall::rt

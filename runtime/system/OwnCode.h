@@ -16,6 +16,9 @@ Range ownCode();
 /// Whether that module is the runtime and nothing else.
 bool isOwnLibrary();
 
+/// Whether it is in the assembly that probes call, and so part of a probe.
+bool isInProbeHelper(uint64_t Address);
+
 } // namespace footfall::rt
 
 #endif

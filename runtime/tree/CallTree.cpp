@@ -9,6 +9,7 @@
 #include "tree/CallTree.h"
 #include "arena/SearchTree.h"
 #include "process/Process.h"
+#include "rewritten/FrameTable.h"
 #include "rewritten/Visits.h"
 #include "timeline/Streams.h"
 #include "tree/Budget.h"
@@ -33,6 +34,10 @@ Node *cached(const Slot *S, uint64_t Key) {
       __atomic_load_n(&FootfallMissCache.entryFor(S, Key), __ATOMIC_RELAXED);
   return N && N->Key == Key && arena::at<Slot>(N->ParentSlot) == S ? N
                                                                    : nullptr;
+}
+
+Node *cachedAtCursor(uint64_t Key) {
+  return cached(ThisThread ? cursorOrRoot(*ThisThread) : Cursor, Key);
 }
 
 void cache(const Slot *S, Node &N) {
@@ -217,7 +222,7 @@ Node *scratchFor(const abi::Function &F) {
 /// \p Find takes an Arrival and the thread. Null when memory has run out.
 template <typename Finder>
 Node *arrive(const abi::Function &F, const uint64_t *Return, Finder Find) {
-  TreeWork Busy;
+  Bookkeeping Busy;
   reserveScratch(abi::Unit::of(F));
   Thread *T = currentThread(addressOf(&F));
   Ref Unit = T ? recordOf(abi::Unit::of(F)) : 0;
@@ -247,6 +252,30 @@ Thread *currentThread(uint64_t Function) {
   return ThisThread ? ThisThread : attachThread(Function);
 }
 
+/// The commonest case of footfallEnter and footfallArrive: code without probes
+/// calls back, as it has before. It makes no call, so it saves few registers.
+extern "C" [[clang::preserve_most]] Node *footfallCallBack(uint64_t Key,
+                                                           uint64_t Frame) {
+  Node *Entry = cachedAtCursor(Key);
+  if (!Entry)
+    return nullptr;
+  Slot &Way = *Entry->slots();
+  Node *N = pointerTo<Node>(addressOf(&Way) + Way.Child - abi::NodeKeyOffset);
+  uint32_t Flags = pointerTo<abi::Function>(Key)->Flags;
+  Visit *V = findVisit(Frame);
+  if (N->Key != Key || (Flags & abi::Function::HasTimeline) || (V && V->Tail))
+    return nullptr;
+  if ((Flags & abi::Function::Rewritten) && (N->Flags & NodeRestoresCursor)) {
+    uint64_t *Word = wordIn(*Words.Frames, Frame);
+    if (!V || !Word)
+      return nullptr;
+    V->begin();
+    *Word = addressOf(N);
+  }
+  ++Way.Count;
+  return N;
+}
+
 extern "C" Node *footfallEnter(const abi::Function *F, const uint64_t *Return,
                                uint64_t Code) {
   if (Node *Lent =
@@ -263,12 +292,8 @@ extern "C" Node *footfallEnter(const abi::Function *F, const uint64_t *Return,
       return N;
     }
   }
-  // A callback comes here every time, so this much has to be quick.
-  const Slot *S = Cursor;
-  if (S == &Nowhere && ThisThread)
-    S = &ThisThread->Root->Self;
-  Node *Entry = cached(S, addressOf(F));
-  if (!Entry && ThisThread && isLost(S))
+  Node *Entry = cachedAtCursor(addressOf(F));
+  if (!Entry && ThisThread && isLost(Cursor))
     Entry = cached(&ThisThread->Root->Self, addressOf(F));
   if (!Entry)
     return enterSlowly(*F, Return,
@@ -306,7 +331,7 @@ Node *findLostNode(const abi::Function &F, uint8_t Flags, bool FlagsAreKnown) {
 Node *findTarget(const Slot &S, uint64_t Address) {
   if (Node *Cached = findCachedTarget(S, Address))
     return Cached;
-  TreeWork Busy;
+  Bookkeeping Busy;
   Thread *T = currentThread(Address);
   Node *Owner = T && arena::contains(addressOf(&S)) ? ownerOf(&S) : nullptr;
   image::Symbol *Callee = Owner ? symbolAt(Address) : nullptr;
@@ -348,6 +373,7 @@ Node *findMeasure(Thread &T, Ref Metric, uint16_t NumCounters) {
 }
 
 extern "C" Node *footfallDispatch(Slot *S, uint64_t Address) {
+  Bookkeeping Busy;
   // No code is up there. The call is about to fault.
   Node *Target = findTarget(*S, smaller(Address, NoKey - 1));
   if (!Target)

@@ -292,12 +292,11 @@ private:
 } // namespace
 
 /// The commonest case of lend, which is most of a large program's cost.
-extern "C" [[clang::preserve_most]] Node *footfallRenew(uint64_t Key,
-                                                        const uint32_t *Frame) {
-  TreeWork Busy;
+/// The cursor's slot leads to \p L.
+extern "C" [[clang::preserve_most]] Node *
+footfallRenew(uint64_t Key, const uint32_t *Frame, Lease *L) {
   const Slot &S = *Words.Cursor;
-  Lease *L = leaseIn(S);
-  if (!L || S.Count >= L->Price || nodeOf(*L).Key != Key)
+  if (S.Count >= L->Price || nodeOf(*L).Key != Key)
     return nullptr;
   if (uint64_t Top = Words.Stack.Top; L->Frame >= addressOf(Frame)) {
     if (Top - addressOf(Frame) >= Words.Stack.KnownDepth || L->Frame >= Top)
@@ -371,7 +370,7 @@ Node *lend(Thread &T, Pool &From, const Node &Shape, Slot &S,
 }
 
 Node *lendAgain(Thread &T, const Lease &Last, Slot &S, const uint64_t *Frame) {
-  TreeWork Busy;
+  Bookkeeping Busy;
   const Node &Like = nodeOf(Last);
   Node Shape{.Key = Like.Key,
              .Index = Like.Index,

@@ -85,14 +85,14 @@ struct OwnWords : abi::ThreadWords {
 extern FOOTFALL_EXPORT __thread OwnWords Words asm(FOOTFALL_THREAD);
 extern __thread Thread *ThisThread;
 
-/// While it lasts, the thread is making or borrowing a node, and its time is
-/// not the program's. It holds only at one slot, since a signal handler may
-/// jump out.
-struct TreeWork {
-  TreeWork() { set(addressOf(Words.Cursor)); }
-  TreeWork(const TreeWork &) = delete;
-  TreeWork &operator=(const TreeWork &) = delete;
-  ~TreeWork() { set(0); }
+/// While it lasts, the thread is at work for the profiler, as in making a node,
+/// and its time is not the program's. It holds only at one slot, since a signal
+/// handler may jump out.
+struct Bookkeeping {
+  Bookkeeping() { set(addressOf(Words.Cursor)); }
+  Bookkeeping(const Bookkeeping &) = delete;
+  Bookkeeping &operator=(const Bookkeeping &) = delete;
+  ~Bookkeeping() { set(0); }
 
 private:
   /// Relaxed: it publishes nothing.

@@ -85,6 +85,11 @@ void addWaiting(const Look &At, PartKind Cause, uint64_t Ns) {
     add({{}, At.Place, 0, Cause, false, Ns});
 }
 
+void addBookkeeping(const Thread &T, uint64_t Ns) {
+  if (Sample *Root = findSample(arena::refOf(T.Root), nullptr))
+    add({{}, arena::refOf(Root), 0, PartKind::Bookkeeping, false, Ns});
+}
+
 void endTick(uint64_t Begin, uint64_t End, uint64_t NumRunning) {
   if (NumRunning > 1)
     for (auto [Place, Ns] :

@@ -16,6 +16,8 @@ void clear();
 void addRunning(const Look &At, uint64_t Ns);
 void addWaiting(const Look &At, file::PartKind Cause, uint64_t Ns);
 
+void addBookkeeping(const Thread &T, uint64_t Ns);
+
 /// What has been added since the last call was of the time from \p Begin to
 /// \p End, at which so many threads were running or ready to.
 void endTick(uint64_t Begin, uint64_t End, uint64_t NumRunning);

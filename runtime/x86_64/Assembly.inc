@@ -47,6 +47,11 @@
   ret
 .endm
 
+// For the code that probes call. See isInProbeHelper.
+.macro helpers_section
+  .section footfall_helpers, "ax", @progbits
+.endm
+
 .macro begin name
   .globl \name
   .type \name, @function

@@ -116,7 +116,7 @@ begin \name
 finish \name
 .endm
 
-  .text
+  helpers_section
 
   compiled_event __footfall_timed_v2, 1
   compiled_event __footfall_shared_v2, 0

@@ -9,12 +9,16 @@
 #define TABLE_ENTRIES 8
 #define TABLE_MASK 6
 #define TABLE_SHIFT 4
+#define LEASE_KEY 8
+#define LEASE_MARK (-1)
+#define WORDS_BUSY_AT 12
 #define WORDS_NODE_TABLE 160
 #define WORDS_LAST_CALL 168
 
 #ifndef __ASSEMBLER__
 
 #include "footfall/abi/LightABI.h"
+#include "footfall/format/Image.h"
 
 namespace footfall::abi {
 
@@ -22,6 +26,9 @@ static_assert(SLOT_COUNT == SlotCountOffset && NODE_KEY == NodeKeyOffset &&
               NODE_SLOTS == NodeSlotsOffset &&
               TABLE_ENTRIES == TableEntriesOffset &&
               TABLE_MASK == TableMaskOffset && TABLE_SHIFT == TableShift &&
+              LEASE_KEY == __builtin_offsetof(image::Lease, Key) &&
+              uint64_t(LEASE_MARK) == image::Lease::Mark &&
+              WORDS_BUSY_AT == __builtin_offsetof(ThreadWords, BusyAt) &&
               WORDS_NODE_TABLE == NodeTableOffset &&
               WORDS_LAST_CALL == LastCallOffset);
 

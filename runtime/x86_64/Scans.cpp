@@ -4,7 +4,7 @@
 // program may have a strlen of its own, whose calls are being counted. Unlike
 // the rest of the runtime it uses vectors, which are free after a call.
 
-#include "system/System.h"
+#include "tree/Threads.h"
 
 #include "footfall/abi/Scans.h"
 
@@ -80,6 +80,8 @@ scanned(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
 uint64_t scanned(uint64_t First, uint64_t Second, uint64_t Third, uint64_t Last,
                  uint64_t Result, abi::Scan Kind) {
   using abi::Scan;
+  // It can take longer than the call did, and the cursor may still be there.
+  Bookkeeping Busy;
   switch (Kind) {
   case Scan::None:
     break;

@@ -5,35 +5,46 @@
 #include "x86_64/Assembly.inc"
 #include "x86_64/NodeOffsets.h"
 
-  .text
+  helpers_section
 
-// Returns the node in %r11, if a lease can be renewed at once. That function keeps
-// the other registers, and needs no aligned stack.
-.macro return_renewed
+// Returns the node in %r11, if a lease can be renewed at once or a callback has
+// been here before. Those functions keep the other registers, and need no aligned
+// stack. It is all Bookkeeping.
+.macro return_quickly
   save %rax
+  save %rdx
   save %rdi
   save %rsi
+  mov __footfall_cursor_v2@GOTTPOFF(%rip), %rax
+  mov %fs:(%rax), %rdx
+  mov %edx, %fs:WORDS_BUSY_AT(%rax)
   save %r11
   mov %r11, %rdi
   mov %r10, %rsi
+  add (%rdx), %rdx
+  cmpq $LEASE_MARK, (%rdx)
+  jne 1f
+  sub $LEASE_KEY, %rdx
   call footfallRenew
+  jmp 2f
+1:
+  call footfallCallBack
+2:
   restore %r11
+  mov __footfall_cursor_v2@GOTTPOFF(%rip), %rdx
+  movl $0, %fs:WORDS_BUSY_AT(%rdx)
   restore %rsi
   restore %rdi
+  restore %rdx
   test %rax, %rax
-  jz 1f
+  jz 3f
   mov %rax, %r11
   restore %rax
   ret
-1:
+3:
   .cfi_def_cfa_offset 16
   restore %rax
 .endm
-
-begin __footfall_enter_v2
-  return_renewed
-  call_and_return footfallEnter
-finish __footfall_enter_v2
 
 .irp node, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14, r15
 begin __footfall_call_\node\()_v2
@@ -108,21 +119,6 @@ begin __footfall_tally_v2
   jmp 1b
 finish __footfall_tally_v2
 
-// Calls %rsi(%rdi) on the stack at %rdx.
-  .hidden footfallCallOnStack
-begin footfallCallOnStack
-  save %rbp
-  .cfi_rel_offset %rbp, 0
-  mov %rsp, %rbp
-  .cfi_def_cfa_register %rbp
-  mov %rdx, %rsp
-  call *%rsi
-  leave
-  .cfi_def_cfa %rsp, 8
-  .cfi_restore %rbp
-  ret
-finish footfallCallOnStack
-
   // The helpers of rewritten code, whose three arguments are on the stack.
 .macro helper name, target
 begin __footfall_\name\()_v2
@@ -151,11 +147,6 @@ finish __footfall_\name\()_v2
 
   helper aim, __footfall_dispatch_v2
   helper arrive, .Lcall_arrive
-.Lcall_arrive:
-  .cfi_startproc
-  return_renewed
-  call_and_return footfallArrive
-  .cfi_endproc
   slow_helper redirect, footfallRedirect
   slow_helper keep, footfallKeep
   slow_helper resume, footfallResume
@@ -165,5 +156,33 @@ finish __footfall_\name\()_v2
   slow_helper before_call, footfallBeforeCall
   slow_helper after_call, footfallAfterCall
   slow_helper load, __footfall_register_v2
+
+  .text
+
+begin __footfall_enter_v2
+  return_quickly
+  call_and_return footfallEnter
+finish __footfall_enter_v2
+
+.Lcall_arrive:
+  .cfi_startproc
+  return_quickly
+  call_and_return footfallArrive
+  .cfi_endproc
+
+// Calls %rsi(%rdi) on the stack at %rdx.
+  .hidden footfallCallOnStack
+begin footfallCallOnStack
+  save %rbp
+  .cfi_rel_offset %rbp, 0
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  mov %rdx, %rsp
+  call *%rsi
+  leave
+  .cfi_def_cfa %rsp, 8
+  .cfi_restore %rbp
+  ret
+finish footfallCallOnStack
 
   .section .note.GNU-stack, "", @progbits

@@ -221,10 +221,11 @@ private:
       At = Nodes.belowRoot(At, NotSampled);
       Out.Functions[Out.Contexts[At].Function].HasUncountedCalls = true;
     }
-    auto [Its, Unknown, AsleepNs] = Waits.read(S);
+    auto [Its, Unknown, AsleepNs, BookkeepingNs] = Waits.read(S);
     const Context Where = Out.Contexts[At];
     Thread &Owner = Out.Threads[Where.Thread];
     Owner.ExcludedNs += S.ExcludedNs;
+    Owner.BookkeepingNs += BookkeepingNs;
     if (Where.Function == None) {
       Owner.OutsideNs += Its.Time[metric::Time];
       // It may have held a lock there.

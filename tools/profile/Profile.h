@@ -71,8 +71,8 @@ struct Thread {
   uint64_t OutsideNs = 0;
   /// Left out at the user's request.
   uint64_t ExcludedNs = 0;
-  /// In probes, and left out of its contexts.
-  uint64_t ProbeNs = 0;
+  /// In probes, and in the runtime's work for them. Its contexts have neither.
+  uint64_t ProbeNs = 0, BookkeepingNs = 0;
   /// The part of its idle time in which it waited for a time to pass, or for a
   /// child.
   uint64_t AsleepNs = 0;

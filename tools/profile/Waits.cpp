@@ -115,6 +115,9 @@ WaitReader::Shares WaitReader::read(const trace::Sample &S) const {
     case PartKind::Accompanied:
       TakeFrom(AloneNs);
       break;
+    case PartKind::Bookkeeping:
+      Result.BookkeepingNs += P->Ns;
+      break;
     case PartKind::LockBlame:
     case PartKind::SpinBlame:
       addUse(P->IsOfWaiter ? Result.Unknown : Own, *P, P->Ns);

@@ -24,7 +24,7 @@ public:
   struct Shares {
     /// The second is the blame for its waits that has no known holder.
     Share Own, Unknown;
-    uint64_t AsleepNs = 0;
+    uint64_t AsleepNs = 0, BookkeepingNs = 0;
   };
   Shares read(const trace::Sample &S) const;
 

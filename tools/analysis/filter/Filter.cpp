@@ -210,7 +210,7 @@ private:
       if (!Chosen.Threads[I] || !Chosen.InFocus.holds(0))
         T.OutsideNs = T.ExcludedNs = 0;
       if (!Chosen.Threads[I] || Wanted.cutsStacks())
-        T.ProbeNs = 0;
+        T.ProbeNs = T.BookkeepingNs = 0;
     }
     auto IsLeftOut = [&](const auto &Part) {
       return !Chosen.Threads[Part.Thread];

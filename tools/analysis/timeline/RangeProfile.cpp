@@ -268,7 +268,7 @@ Profile profileOfRange(const Profile &P, TimeRange Range, uint64_t MostEvents) {
   for (profile::Function &F : Out.Functions)
     F.HasCycles = false;
   for (profile::Thread &T : Out.Threads)
-    T.OutsideNs = T.ExcludedNs = T.ProbeNs = 0;
+    T.OutsideNs = T.ExcludedNs = T.ProbeNs = T.BookkeepingNs = 0;
   addContexts(Tree.Paths, Out);
   return Out;
 }

@@ -65,6 +65,7 @@ Flat flatten(const Profile &P) {
     Result.OutsideNs += T.OutsideNs;
     Result.ExcludedNs += T.ExcludedNs;
     Result.ProbeNs += T.ProbeNs;
+    Result.BookkeepingNs += T.BookkeepingNs;
   }
   return Result;
 }

@@ -17,7 +17,7 @@ struct Flat {
   /// One for each of the profile's functions.
   std::vector<FlatRow> Rows;
   Values Total;
-  uint64_t OutsideNs = 0, ExcludedNs = 0, ProbeNs = 0;
+  uint64_t OutsideNs = 0, ExcludedNs = 0, ProbeNs = 0, BookkeepingNs = 0;
 
   Figures whole() const { return {Total, Total}; }
   /// The listed functions that ran, best first.

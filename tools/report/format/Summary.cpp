@@ -27,6 +27,11 @@ constexpr size_t MostSetsListed = 4;
 constexpr size_t LongestCommand = 100;
 constexpr StringLiteral Stalled = "[stalled]", Waiting = "[waiting]";
 
+bool isNoticeable(uint64_t Ns, const Values &Beside) {
+  constexpr uint64_t Millisecond = 1000000;
+  return Ns > Beside[metric::Time] / 50 + 2 * Millisecond;
+}
+
 std::string describeCommand(const trace::Process &Run) {
   std::string Command = commandOf(Run);
   return Command.size() <= LongestCommand
@@ -127,8 +132,7 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
 
   To.paragraph(describeExcluded(Totals));
   // Start-up and exit always leave a little.
-  constexpr uint64_t Millisecond = 1000000;
-  if (Totals.OutsideNs > Sum[metric::Time] / 50 + 2 * Millisecond)
+  if (isNoticeable(Totals.OutsideNs, Sum))
     To.paragraph(formatTime(Totals.OutsideNs) +
                  " more was spent outside any instrumented function.");
 }
@@ -160,8 +164,9 @@ std::string describeExcluded(const Flat &Totals) {
         formatTime(Totals.ExcludedNs) +
         " more was excluded, in system calls, in loading libraries, or while "
         "the process was stopped.");
-  if (Totals.ProbeNs)
-    Sentences.push_back("About " + formatTime(Totals.ProbeNs) +
+  if (Totals.ProbeNs || isNoticeable(Totals.BookkeepingNs, Totals.Total))
+    Sentences.push_back("About " +
+                        formatTime(Totals.ProbeNs + Totals.BookkeepingNs) +
                         " more was spent in probes, and is left out.");
   return join(Sentences, " ");
 }

@@ -77,6 +77,7 @@ private:
     bool IsSampled = P.has(metric::Time) && P.hasProbes();
     Sum.number("excluded_ns", Figures.ExcludedNs, IsSampled);
     Sum.number("probes_ns", Figures.ProbeNs, IsSampled);
+    Sum.number("bookkeeping_ns", Figures.BookkeepingNs, IsSampled);
     Sum.number("outside_ns", Figures.OutsideNs, IsSampled);
     Sum.number("events", Events.Count, P.hasTimeline());
     Sum.number("stalled_ns", Events.StalledNs, P.hasTimeline());

@@ -151,7 +151,9 @@ enum class PartKind : uint8_t {
   // Other threads' LockWait and LockSpin, while this place held the lock.
   LockBlame = 7,
   SpinBlame = 8,
-  Last = SpinBlame,
+  /// Running in the runtime, which no sample has. Its place is a thread's root.
+  Bookkeeping = 9,
+  Last = Bookkeeping,
 };
 
 enum class LockKind : uint8_t {
