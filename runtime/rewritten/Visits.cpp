@@ -29,10 +29,10 @@ void beginVisit(uint64_t Frame) {
 }
 
 void endVisit(uint64_t Frame) {
-  Bookkeeping Busy;
   Visit *V = findVisit(Frame);
   if (V && V->Saved) {
     Cursor = V->Saved;
+    Bookkeeping::followCursor();
     V->Saved = nullptr;
   } else if (__atomic_load_n(&HasFailed, __ATOMIC_RELAXED)) {
     // Any function can go on counting there.

@@ -37,7 +37,7 @@ inline Visit *findVisit(uint64_t Frame) { return Visits.find(Frame); }
 
 void beginVisit(uint64_t Frame);
 
-/// Puts the cursor back.
+/// Puts the cursor back. It is part of a helper's Bookkeeping.
 void endVisit(uint64_t Frame);
 
 /// Gives a copy of a frame the visit that the frame has, or none.

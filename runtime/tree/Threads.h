@@ -89,10 +89,13 @@ extern __thread Thread *ThisThread;
 /// and its time is not the program's. It holds only at one slot, since a signal
 /// handler may jump out.
 struct Bookkeeping {
-  Bookkeeping() { set(addressOf(Words.Cursor)); }
+  Bookkeeping() { followCursor(); }
   Bookkeeping(const Bookkeeping &) = delete;
   Bookkeeping &operator=(const Bookkeeping &) = delete;
   ~Bookkeeping() { set(0); }
+
+  /// For one that is under way, when the cursor has been moved.
+  static void followCursor() { set(addressOf(Words.Cursor)); }
 
 private:
   /// Relaxed: it publishes nothing.

@@ -41,24 +41,26 @@ uint8_t byteAt(uint64_t Address, bool InAnyCase) {
   return InAnyCase && Byte >= 'A' && Byte <= 'Z' ? Byte - 'A' + 'a' : Byte;
 }
 
+/// Some of the bytes that two texts start with alike, and at most \p Most.
+uint64_t alikeInPage(uint64_t A, uint64_t B, uint64_t Most) {
+  uint64_t Room = PageSize - larger(A % PageSize, B % PageSize), At = 0;
+  for (; At < Most && At + Width <= Room; At += Width) {
+    __m128i Left = vectorAt(A + At);
+    if (uint32_t Stops = zeroesIn(
+            _mm_and_si128(Left, _mm_cmpeq_epi8(Left, vectorAt(B + At)))))
+      return smaller(At + __builtin_ctz(Stops), Most);
+  }
+  return smaller(At, Most);
+}
+
 uint64_t sharedPrefix(uint64_t A, uint64_t B, uint64_t Most, bool InAnyCase) {
   uint64_t At = 0;
   for (; At != Most; ++At) {
-    uint64_t Room = smaller(
-        Most - At - 1,
-        PageSize - 1 - larger((A + At) % PageSize, (B + At) % PageSize));
-    // Most texts differ at once, and are then not read past their ends.
-    for (; At >= Width && Room >= Width; Room -= Width, At += Width) {
-      __m128i Left = vectorAt(A + At);
-      if (uint32_t Stops = zeroesIn(
-              _mm_and_si128(Left, _mm_cmpeq_epi8(Left, vectorAt(B + At))))) {
-        At += __builtin_ctz(Stops);
-        break;
-      }
-    }
     uint8_t Left = byteAt(A + At, InAnyCase);
     if (!Left || Left != byteAt(B + At, InAnyCase))
       break;
+    // Most texts differ at once, and are then not read past their ends.
+    At += alikeInPage(A + At + 1, B + At + 1, Most - At - 1);
   }
   return At;
 }

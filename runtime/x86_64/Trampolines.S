@@ -7,17 +7,27 @@
 
   helpers_section
 
+// As Bookkeeping does. The first leaves the cursor in its second register.
+.macro begin_bookkeeping offset, cursor, low_half
+  mov __footfall_cursor_v2@GOTTPOFF(%rip), \offset
+  mov %fs:(\offset), \cursor
+  mov \low_half, %fs:WORDS_BUSY_AT(\offset)
+.endm
+
+.macro end_bookkeeping offset
+  mov __footfall_cursor_v2@GOTTPOFF(%rip), \offset
+  movl $0, %fs:WORDS_BUSY_AT(\offset)
+.endm
+
 // Returns the node in %r11, if a lease can be renewed at once or a callback has
 // been here before. Those functions keep the other registers, and need no aligned
-// stack. It is all Bookkeeping.
+// stack.
 .macro return_quickly
   save %rax
   save %rdx
   save %rdi
   save %rsi
-  mov __footfall_cursor_v2@GOTTPOFF(%rip), %rax
-  mov %fs:(%rax), %rdx
-  mov %edx, %fs:WORDS_BUSY_AT(%rax)
+  begin_bookkeeping %rax, %rdx, %edx
   save %r11
   mov %r11, %rdi
   mov %r10, %rsi
@@ -31,8 +41,7 @@
   call footfallCallBack
 2:
   restore %r11
-  mov __footfall_cursor_v2@GOTTPOFF(%rip), %rdx
-  movl $0, %fs:WORDS_BUSY_AT(%rdx)
+  end_bookkeeping %rdx
   restore %rsi
   restore %rdi
   restore %rdx
@@ -119,11 +128,14 @@ begin __footfall_tally_v2
   jmp 1b
 finish __footfall_tally_v2
 
-  // The helpers of rewritten code, whose three arguments are on the stack.
-.macro helper name, target
+// The helpers of rewritten code, whose three arguments are on the stack.
+.macro helper name, target, is_bookkeeping
 begin __footfall_\name\()_v2
   save %r11
   save %r10
+.if \is_bookkeeping
+  begin_bookkeeping %r11, %r10, %r10d
+.endif
   save %rax
   mov 32(%rsp), %r11
   mov 40(%rsp), %r10
@@ -131,39 +143,45 @@ begin __footfall_\name\()_v2
   call \target
   mov %r11, 32(%rsp)
   restore %rax
+.if \is_bookkeeping
+  end_bookkeeping %r11
+.endif
   restore %r10
   restore %r11
   ret
 finish __footfall_\name\()_v2
 .endm
 
-.macro slow_helper name, function
-  helper \name, .Lcall_\name
+.macro slow_helper name, function, is_bookkeeping
+  helper \name, .Lcall_\name, \is_bookkeeping
 .Lcall_\name:
   .cfi_startproc
   call_and_return \function
   .cfi_endproc
 .endm
 
-  helper aim, __footfall_dispatch_v2
-  helper arrive, .Lcall_arrive
-  slow_helper redirect, footfallRedirect
-  slow_helper keep, footfallKeep
-  slow_helper resume, footfallResume
-  slow_helper leave, footfallLeave
-  slow_helper hand_over, footfallHandOver
-  slow_helper copy, footfallCopy
-  slow_helper before_call, footfallBeforeCall
-  slow_helper after_call, footfallAfterCall
-  slow_helper load, __footfall_register_v2
+  helper aim, __footfall_dispatch_v2, 0
 
+  // The time of the rest is not a probe's.
   .text
+
+  slow_helper redirect, footfallRedirect, 1
+  slow_helper keep, footfallKeep, 1
+  slow_helper resume, footfallResume, 1
+  slow_helper leave, footfallLeave, 1
+  slow_helper hand_over, footfallHandOver, 1
+  slow_helper copy, footfallCopy, 1
+  // These may run before there is thread-local storage.
+  slow_helper before_call, footfallBeforeCall, 0
+  slow_helper after_call, footfallAfterCall, 0
+  slow_helper load, __footfall_register_v2, 0
 
 begin __footfall_enter_v2
   return_quickly
   call_and_return footfallEnter
 finish __footfall_enter_v2
 
+  helper arrive, .Lcall_arrive, 0
 .Lcall_arrive:
   .cfi_startproc
   return_quickly
