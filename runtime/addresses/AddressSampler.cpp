@@ -43,10 +43,10 @@ ThreadWatch Watches[MostWatches];
 uint32_t NumUsed;
 ThreadWatch::Setting Common;
 enum class Stage : uint8_t { Untried, Working, GivenUp } Progress;
-uint64_t StartedAt, OpenedUntil, NextNaming;
+uint64_t StartedAt, OpenedUntil, NextNaming, LatePeriod;
 /// The process's own count, less what the watches had seen by then.
 uint64_t NumUnseenFaults;
-bool WasOnAtChores, AreInterruptsSlow;
+bool WasOnAtChores;
 /// The process's own: the threads and children that it has made. Relaxed, since
 /// it only steers a policy.
 uint32_t NumMade;
@@ -146,9 +146,18 @@ void begin(Thread &T) {
   NumUsed = !Result;
   if (NumUsed)
     mappings::noteFirstMappings();
-  AreInterruptsSlow = isUnderHypervisor();
   StartedAt = readClock();
   addUnseenFaults(/*Keep=*/false);
+}
+
+uint64_t periodAt(uint64_t Now) {
+  // Light code has no other source of time.
+  if (Now <= StartedAt + LongTime || samplesStacks())
+    return Now <= StartedAt + EarlyTime ? FirstPeriod : UsualPeriod;
+  // The question itself goes through the host.
+  if (!LatePeriod)
+    LatePeriod = isUnderHypervisor() ? LongPeriod : UsualPeriod;
+  return LatePeriod;
 }
 
 void finish(ThreadWatch &W) {
@@ -228,12 +237,8 @@ void reset() {
 void noteCaller(Thread &T) { watch(T, readClock()); }
 
 void noteRunning(Thread &T, const Schedule &Seen, uint64_t Now) {
-  if (Progress == Stage::Working && Now > StartedAt + EarlyTime)
-    // Light code has no other source of time.
-    Common.PeriodNs =
-        AreInterruptsSlow && Now > StartedAt + LongTime && !samplesStacks()
-            ? LongPeriod
-            : UsualPeriod;
+  if (Progress == Stage::Working)
+    Common.PeriodNs = periodAt(Now);
   if (ThreadWatch *W = watch(T, Now))
     W->noteSchedule(Seen, Now);
 }

@@ -208,6 +208,8 @@ private:
     code::Binary *In = WithLines ? open(Binary) : nullptr;
     if (!In)
       return Result;
+    // A sample at either edge of a probe may be the program's, so it keeps a
+    // line. In a sum such as findProbes makes, the two edges cancel out.
     Result.IsProbe = In->isProbe(Offset) && In->isProbe(Running);
     for (const metadata::Location &L : In->linesOf(Offset))
       Result.Frames.push_back(

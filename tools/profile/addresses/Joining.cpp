@@ -146,9 +146,9 @@ private:
   bool mayShow(StringRef Name, uint64_t Unplaced, uint64_t Whole) {
     double Part = partOf(Unplaced, Whole, FewEvents);
     if (Part > 0)
-      P.Notes.push_back(
-          formatv("{0:F0}% of the {1} could not be placed in any function{2}",
-                  100 * Part, Name, describeLack(Name, Part)));
+      P.Notes.push_back(formatv(
+          "{0:F0}% of the {1} could not be placed in any function{2}",
+          100 * Part, Name, Part > TooMuch ? describeLack(Name, Part) : "."));
     return Part <= TooMuch;
   }
 
@@ -245,14 +245,15 @@ private:
   /// stay.
   class Taker {
   public:
-    Taker(Joiner &J, Index From) : Own(J.Own), From(From) {
+    Taker(Joiner &J, Index From, bool TakesSamples) : Own(J.Own), From(From) {
       for (MetricId Of : J.OfRunning)
         Parts.push_back(
             {Of, Own.raw(From, Of), Own.raw(From, metric::Running)});
       for (MetricId Of : J.OfAllRunning)
         Parts.push_back({Of, 1, 1});
-      Parts.push_back({metric::Samples, Own.raw(From, metric::Samples),
-                       Own.raw(From, metric::Time)});
+      if (TakesSamples)
+        Parts.push_back({metric::Samples, Own.raw(From, metric::Samples),
+                         Own.raw(From, metric::Time)});
     }
 
     void take(uint64_t Ns, function_ref<void(MetricId, uint64_t)> Receive) {
@@ -282,13 +283,10 @@ private:
         findProbeTime(P, Own, All, Matches, Periods[Time]);
     uint64_t TakenNs = 0, LeftNs = 0;
     for (auto [Context, Ns] : enumerate(Found)) {
+      // The samples stay, and say how sure the rest is.
       if (Ns)
-        Taker(*this, Context)
-            .take(Ns, [&, At = Context](MetricId Of, uint64_t Value) {
-              // They still say how sure the rest is.
-              if (Of == metric::Samples)
-                Own.at(At, Of) += Value;
-            });
+        Taker(*this, Context, /*TakesSamples=*/false)
+            .take(Ns, [](MetricId, uint64_t) {});
       P.Threads[P.Contexts[Context].Thread].ProbeNs += Ns;
       TakenNs += Ns;
       LeftNs += Own.raw(Context, metric::Running);
@@ -306,7 +304,7 @@ private:
 
   /// They are all of one context's running time.
   void addTime(ArrayRef<Share> Its) {
-    Taker From(*this, Its.front().Context);
+    Taker From(*this, Its.front().Context, /*TakesSamples=*/true);
     for (const Share &S : Its) {
       auto [To, At] = placeOf(S);
       From.take(S.Amount, [&, To = To, At = At](MetricId Of, uint64_t Value) {
