@@ -6,7 +6,6 @@
 #include "timeline/Streams.h"
 #include "tree/CallTree.h"
 #include "tree/EntryKind.h"
-#include "tree/Modules.h"
 
 #include "footfall/abi/WatchedCalls.h"
 
@@ -15,31 +14,17 @@ using footfall::abi::Event;
 namespace footfall::rt {
 namespace {
 
-enum CallerKind : uint8_t { NotLookedAt, Unknown, CLibrary, CxxLibrary };
-
 /// What the watched call that this thread is in has still to announce.
 __thread Event Awaited = Event::None;
 
-CallerKind kindOfCaller(uint64_t Address) {
-  // A fiber's first function can have any number of arguments.
-  if (startsFiber(Address))
-    return Unknown;
-  Slice Name = libraryAt(Address).afterLast('/');
-  if (Name == "libc.so.6" || Name.startsWith("ld-linux"))
-    return CLibrary;
-  return Name.startsWith("libstdc++.so") || Name.startsWith("libgomp.so")
-             ? CxxLibrary
-             : Unknown;
-}
-
 /// A tail call can become an ordinary one only if it passes nothing on the
 /// stack, and it can pass no more than the function itself was given. The C
-/// library gives its callbacks nothing there, nor does a thread's start.
-bool hasOnlyRegisterArguments(Visit &V) {
-  if (V.CallerKind == NotLookedAt)
-    V.CallerKind = kindOfCaller(V.Caller);
-  return V.CallerKind == CLibrary ||
-         (V.CallerKind == CxxLibrary && V.Saved == &Nowhere);
+/// library gives its callbacks nothing there, nor does a signal or a thread's
+/// start. A fiber's first function can have any number of arguments.
+bool hasOnlyRegisterArguments(const Visit &V) {
+  Origin From = originOf(V.Caller);
+  return From == Origin::CLibrary || From == Origin::Signal ||
+         (From == Origin::CxxLibrary && V.Saved == &Nowhere);
 }
 
 void keep(uint64_t Frame, uint64_t Node) {

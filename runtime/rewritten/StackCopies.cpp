@@ -45,7 +45,8 @@ bool holdsReturnAddress(uint64_t Frame, const Node &N) {
   __builtin_memcpy(&Value, pointerTo<char>(Frame), sizeof(Value));
   const Visit *V = findVisit(Frame);
   return (V && V->Saved && V->Caller == Value) ||
-         (Value - N.Key < Reach && isInModule(Value) && !startsFiber(Value));
+         (Value - N.Key < Reach && isInModule(Value) &&
+          originOf(Value) != Origin::Trampoline);
 }
 
 } // namespace

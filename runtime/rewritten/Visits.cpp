@@ -44,7 +44,7 @@ void copyVisit(uint64_t To, uint64_t From) {
   const Visit *Old = findVisit(From);
   bool IsOpen = Old && Old->Saved;
   if (Visit *New = IsOpen ? addVisit(To) : findVisit(To))
-    *New = IsOpen ? Visit{To, Old->Saved, nullptr, Old->Caller, 0} : Visit{To};
+    *New = IsOpen ? Visit{To, Old->Saved, nullptr, Old->Caller} : Visit{To};
 }
 
 } // namespace footfall::rt

@@ -16,17 +16,14 @@ struct Visit {
   const Slot *Saved;
   /// The tail call with which the function gave up the frame, or null.
   Slot *Tail;
-  /// The return address, and what was found there. Zero until someone looks.
-  uint64_t Caller : 56, CallerKind : 8;
+  /// The return address.
+  uint64_t Caller;
 
   /// Notes the cursor as it is now.
   void begin() {
     Saved = Cursor;
     Tail = nullptr;
-    if (uint64_t Now = *pointerTo<uint64_t>(Frame); Caller != Now) {
-      Caller = Now;
-      CallerKind = 0;
-    }
+    Caller = *pointerTo<uint64_t>(Frame);
   }
 };
 

@@ -17,8 +17,6 @@ namespace {
 
 constexpr uint64_t LargestFiberStack = uint64_t{8} << 20;
 
-enum Origin : uint64_t { AfterCall = 1, Signal = 2, Trampoline = 3 };
-
 Origin examine(uint64_t Address) {
   // Asking the loader first spares a sandboxed program the system calls.
   bool InOnePage = Address % PageSize >= 8 &&
@@ -26,34 +24,42 @@ Origin examine(uint64_t Address) {
   if (!(InOnePage && isInModule(Address)) &&
       (Address < PageSize || !isReadable(Address - 8) ||
        !isReadable(Address + 1)))
-    return Trampoline;
+    return Origin::Trampoline;
   if (isSignalReturn(Address))
-    return Signal;
-  return followsCall(Address) ? AfterCall : Trampoline;
-}
-
-Origin originOf(uint64_t Address) {
-  // Each word is an address and its answer. Relaxed: it stands alone.
-  static uint64_t Known[64];
-  uint64_t &Place = Known[mixHash(Address) >> 58];
-  uint64_t Word = __atomic_load_n(&Place, __ATOMIC_RELAXED);
-  if (!Word || Word >> 2 != Address) {
-    Word = Address << 2 | examine(Address);
-    __atomic_store_n(&Place, Word, __ATOMIC_RELAXED);
-  }
-  return static_cast<Origin>(Word & 3);
+    return Origin::Signal;
+  if (!followsCall(Address))
+    return Origin::Trampoline;
+  Slice Name = libraryAt(Address).afterLast('/');
+  if (Name == "libc.so.6" || Name.startsWith("ld-linux"))
+    return Origin::CLibrary;
+  return Name.startsWith("libstdc++.so") || Name.startsWith("libgomp.so")
+             ? Origin::CxxLibrary
+             : Origin::OtherCall;
 }
 
 } // namespace
 
+Origin originOf(uint64_t Address) {
+  // Each word is an address and its answer. Relaxed: it stands alone.
+  constexpr uint64_t TableBits = 10, AnswerBits = 3;
+  static uint64_t Known[1 << TableBits];
+  uint64_t &Place = Known[mixHash(Address) >> (64 - TableBits)];
+  uint64_t Word = __atomic_load_n(&Place, __ATOMIC_RELAXED);
+  if (!Word || Word >> AnswerBits != Address) {
+    Word = Address << AnswerBits | static_cast<uint8_t>(examine(Address));
+    __atomic_store_n(&Place, Word, __ATOMIC_RELAXED);
+  }
+  return static_cast<Origin>(Word % (1 << AnswerBits));
+}
+
 EntryKind classifyEntry(const Node &Current, const uint64_t *Return) {
   Origin From = originOf(*Return);
-  if (From == Trampoline)
+  if (From == Origin::Trampoline)
     return {true, file::FiberEntry};
   const Node *Other = otherStackOf(Current);
   bool InHandler = Other && (Other->Flags & file::SignalEntry);
   // A handler that interrupts another must not count in the same nodes.
-  if (From == Signal)
+  if (From == Origin::Signal)
     return {!InHandler, file::SignalEntry};
   if (InHandler)
     return {false, 0};
@@ -67,10 +73,6 @@ EntryKind classifyEntry(const Node &Current, const uint64_t *Return) {
     return {true, 0};
   return {(Other->Key + 1) * PageSize - Frame >= LargestFiberStack,
           file::FiberEntry};
-}
-
-bool startsFiber(uint64_t ReturnAddress) {
-  return originOf(ReturnAddress) == Trampoline;
 }
 
 } // namespace footfall::rt

@@ -18,8 +18,19 @@ struct EntryKind {
 /// address.
 EntryKind classifyEntry(const Node &Current, const uint64_t *Return);
 
-/// Whether a function with this return address is the first on its stack.
-bool startsFiber(uint64_t ReturnAddress);
+/// What a return address says of how its function was entered.
+enum class Origin : uint8_t {
+  /// No call leads there, so the function is the first on its stack.
+  Trampoline = 1,
+  Signal,
+  /// A call by the C library or the loader, by the C++ or OpenMP library, or
+  /// by any other code.
+  CLibrary,
+  CxxLibrary,
+  OtherCall,
+};
+
+Origin originOf(uint64_t Address);
 
 } // namespace footfall::rt
 
