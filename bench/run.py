@@ -18,6 +18,7 @@ from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 
+from crossing import print_crossing
 from feedback import print_feedback
 from large_profile import print_large_profiles
 from large_trace import print_large_traces
@@ -264,6 +265,7 @@ def main() -> None:
     print_truth()
     print_modules()
     print_locks(options.against and options.against.resolve())
+    print_crossing()
     print_ratios("Compile time", builds, compiled, PROGRAMS)
     print_ratios("Code size", interleave("sizing", code_size, ours, PROGRAMS, 1), compiled,
                  PROGRAMS)
