@@ -83,7 +83,7 @@ void Ledger::count(Look At, bool IsRunning) const {
 }
 
 void Ledger::addSampled(Look At, uint64_t Ns, bool IsSample) {
-  // Running time needs no thread's ledger.
+  // Running time that is no bookkeeping needs no thread's ledger.
   const Ledger Any;
   Any.charge(At, Ns, Use::Running);
   if (IsSample)
@@ -103,6 +103,8 @@ void Ledger::wait(Look At, int64_t Ns, Use How) {
   // It may wait for a core or a page there. Only a signal handler sleeps.
   if (!At.IsBookkeeping || At.Place == LastSleep.Place)
     charge(At, Due, How);
+  else if (Due)
+    parts::addBookkeeping(*Of, Due);
   BalanceNs -= static_cast<int64_t>(Due);
 }
 

@@ -41,6 +41,7 @@ Node *footfallArrive(uint64_t Key, const uint64_t *Frame, uint64_t Code) {
   Node *N = Key == addressOf(F) ? footfallEnter(F, Frame, Code)
                                 : enterByShortcut(*F, Frame);
   if (N->Flags & abi::NodeRestoresCursor) {
+    Bookkeeping Busy;
     beginVisit(addressOf(Frame));
     // Even if it makes no calls: a copy of the stack finds visits by the table.
     keep(addressOf(Frame), addressOf(N));
@@ -54,6 +55,7 @@ void footfallRedirect(uint64_t, uint64_t, uint64_t Address) {
   Slot *Call = (Target ? Target : scratchNode(1))->slots();
   ++Call->Count;
   Cursor = Call;
+  Bookkeeping::resume();
 }
 
 void footfallKeep(uint64_t, uint64_t, uint64_t Frame) {

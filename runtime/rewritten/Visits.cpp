@@ -32,7 +32,7 @@ void endVisit(uint64_t Frame) {
   Visit *V = findVisit(Frame);
   if (V && V->Saved) {
     Cursor = V->Saved;
-    Bookkeeping::followCursor();
+    Bookkeeping::resume();
     V->Saved = nullptr;
   } else if (__atomic_load_n(&HasFailed, __ATOMIC_RELAXED)) {
     // Any function can go on counting there.

@@ -16,7 +16,7 @@ Range ownCode();
 /// Whether that module is the runtime and nothing else.
 bool isOwnLibrary();
 
-/// Whether it is in the assembly that probes call, and so part of a probe.
+/// Whether it is in one of the helpers whose time is the calling probe's.
 bool isInProbeHelper(uint64_t Address);
 
 } // namespace footfall::rt

@@ -262,8 +262,10 @@ extern "C" [[clang::preserve_most]] Node *footfallCallBack(uint64_t Key,
   Slot &Way = *Entry->slots();
   Node *N = pointerTo<Node>(addressOf(&Way) + Way.Child - abi::NodeKeyOffset);
   uint32_t Flags = pointerTo<abi::Function>(Key)->Flags;
+  if (N->Key != Key || (Flags & abi::Function::HasTimeline))
+    return nullptr;
   Visit *V = findVisit(Frame);
-  if (N->Key != Key || (Flags & abi::Function::HasTimeline) || (V && V->Tail))
+  if (V && V->Tail)
     return nullptr;
   if ((Flags & abi::Function::Rewritten) && (N->Flags & NodeRestoresCursor)) {
     uint64_t *Word = wordIn(*Words.Frames, Frame);
@@ -278,6 +280,7 @@ extern "C" [[clang::preserve_most]] Node *footfallCallBack(uint64_t Key,
 
 extern "C" Node *footfallEnter(const abi::Function *F, const uint64_t *Return,
                                uint64_t Code) {
+  Bookkeeping Busy;
   if (Node *Lent =
           renewLease(addressOf(F), const_cast<Slot &>(*Cursor), Return))
     return Lent;
@@ -378,6 +381,7 @@ extern "C" Node *footfallDispatch(Slot *S, uint64_t Address) {
   Node *Target = findTarget(*S, smaller(Address, NoKey - 1));
   if (!Target)
     return scratchNode(1);
+  Bookkeeping::resume();
   addToTable(*S, *Target);
   return Target;
 }

@@ -89,13 +89,14 @@ extern __thread Thread *ThisThread;
 /// and its time is not the program's. It holds only at one slot, since a signal
 /// handler may jump out.
 struct Bookkeeping {
-  Bookkeeping() { followCursor(); }
+  Bookkeeping() { resume(); }
   Bookkeeping(const Bookkeeping &) = delete;
   Bookkeeping &operator=(const Bookkeeping &) = delete;
   ~Bookkeeping() { set(0); }
 
-  /// For one that is under way, when the cursor has been moved.
-  static void followCursor() { set(addressOf(Words.Cursor)); }
+  /// For one that is under way, after the cursor has moved or an inner one has
+  /// ended.
+  static void resume() { set(addressOf(Words.Cursor)); }
 
 private:
   /// Relaxed: it publishes nothing.

@@ -47,7 +47,7 @@
   ret
 .endm
 
-// For the code that probes call. See isInProbeHelper.
+// For the helpers whose time is the calling probe's. See isInProbeHelper.
 .macro helpers_section
   .section footfall_helpers, "ax", @progbits
 .endm

@@ -27,9 +27,9 @@ constexpr size_t MostSetsListed = 4;
 constexpr size_t LongestCommand = 100;
 constexpr StringLiteral Stalled = "[stalled]", Waiting = "[waiting]";
 
-bool isNoticeable(uint64_t Ns, const Values &Beside) {
+bool isNoticeable(uint64_t Ns, const Values &Beside, uint64_t LeastMs) {
   constexpr uint64_t Millisecond = 1000000;
-  return Ns > Beside[metric::Time] / 50 + 2 * Millisecond;
+  return Ns > Beside[metric::Time] / 50 + LeastMs * Millisecond;
 }
 
 std::string describeCommand(const trace::Process &Run) {
@@ -132,7 +132,7 @@ void printTotals(const Page &To, const Profile &P, const Flat &Totals) {
 
   To.paragraph(describeExcluded(Totals));
   // Start-up and exit always leave a little.
-  if (isNoticeable(Totals.OutsideNs, Sum))
+  if (isNoticeable(Totals.OutsideNs, Sum, /*LeastMs=*/2))
     To.paragraph(formatTime(Totals.OutsideNs) +
                  " more was spent outside any instrumented function.");
 }
@@ -164,7 +164,8 @@ std::string describeExcluded(const Flat &Totals) {
         formatTime(Totals.ExcludedNs) +
         " more was excluded, in system calls, in loading libraries, or while "
         "the process was stopped.");
-  if (Totals.ProbeNs || isNoticeable(Totals.BookkeepingNs, Totals.Total))
+  if (Totals.ProbeNs ||
+      isNoticeable(Totals.BookkeepingNs, Totals.Total, /*LeastMs=*/20))
     Sentences.push_back("About " +
                         formatTime(Totals.ProbeNs + Totals.BookkeepingNs) +
                         " more was spent in probes, and is left out.");

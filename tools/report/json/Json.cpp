@@ -77,7 +77,9 @@ private:
     bool IsSampled = P.has(metric::Time) && P.hasProbes();
     Sum.number("excluded_ns", Figures.ExcludedNs, IsSampled);
     Sum.number("probes_ns", Figures.ProbeNs, IsSampled);
-    Sum.number("bookkeeping_ns", Figures.BookkeepingNs, IsSampled);
+    Sum.number("bookkeeping_ns", Figures.BookkeepingNs,
+               IsSampled &&
+                   none_of(P.Sets, [](auto &S) { return S.Run.IsLight; }));
     Sum.number("outside_ns", Figures.OutsideNs, IsSampled);
     Sum.number("events", Events.Count, P.hasTimeline());
     Sum.number("stalled_ns", Events.StalledNs, P.hasTimeline());

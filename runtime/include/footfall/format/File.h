@@ -151,7 +151,7 @@ enum class PartKind : uint8_t {
   // Other threads' LockWait and LockSpin, while this place held the lock.
   LockBlame = 7,
   SpinBlame = 8,
-  /// Running in the runtime, which no sample has. Its place is a thread's root.
+  /// Time in the runtime, which no sample has. Its place is a thread's root.
   Bookkeeping = 9,
   Last = Bookkeeping,
 };
