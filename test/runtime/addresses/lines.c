@@ -35,14 +35,15 @@
 static volatile int sink;
 
 __attribute__((always_inline)) static inline void helper(void) {
-  WORK(2 * MILLION); // @inlined
+  WORK_BY(8, 2 * MILLION); // @inlined
 }
 
+// The rewriter counts each trip, which could take longer than a short one does.
 NOINLINE void work(int is_first) {
   if (is_first) {
-    WORK(3 * MILLION); // @first
+    WORK_BY(8, 3 * MILLION); // @first
   } else {
-    WORK(MILLION); // @second
+    WORK_BY(8, MILLION); // @second
     helper();
   }
 }

@@ -2,12 +2,13 @@
 
 #define NOINLINE __attribute__((noinline))
 
-// About a nanosecond and a half for each of n.
-#define WORK(n)                                                                \
+// About a nanosecond and a half for each of n, at so many for each trip.
+#define WORK_BY(each, n)                                                       \
   do {                                                                         \
-    long left = (n), product = 3;                                              \
-    asm volatile("1: imul %1, %1; imul %1, %1; dec %0; jnz 1b"                 \
+    long left = (n) / (each), product = 3;                                     \
+    asm volatile("1: .rept 2 * " #each "; imul %1, %1; .endr; dec %0; jnz 1b"  \
                  : "+r"(left), "+r"(product));                                 \
   } while (0)
+#define WORK(n) WORK_BY(1, n)
 
 #define MILLION 1000000L

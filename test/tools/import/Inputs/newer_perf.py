@@ -19,10 +19,11 @@ for name, kind, flags in ("filtered", LOST_SAMPLES, 1 << 15), ("lost", LOST_SAMP
     struct.pack_into("IH", changed, samples[-1], kind, flags)
     Path(name).write_bytes(changed)
 
-# Every event was at one address, wherever its interrupt came.
+# Every event was at one address, wherever its interrupt came. The lowest is in the program, which
+# is mapped before any sample; a library is not.
 changed = bytearray(original)
 changed[attributes + 42] |= 1
-middle = samples[len(samples) // 2]
+lowest = min(struct.unpack_from("Q", original, at + 8)[0] for at in samples)
 for at in samples:
-    changed[at + 8:at + 16] = original[middle + 8:middle + 16]
+    struct.pack_into("Q", changed, at + 8, lowest)
 Path("precise").write_bytes(changed)
