@@ -214,22 +214,28 @@ TEST(Labels, AreAsShortAsTellsFunctionsApartAndFindThem) {
 TEST(Stalls, NeedTimeFarBeyondTheCycles) {
   Profile P = withFunctions({"f"});
   P.Functions[0].HasCycles = true;
+  MetricId Ready =
+      P.Metrics.add({.Name = footfall::profile::Runnable, .IsOfWaits = true});
   for (Metric &M : P.Metrics)
     M.IsPresent = true;
-  // Running, waiting, samples and cycles.
-  auto Of = [&](std::array<uint64_t, 4> Self, uint64_t Calls = 1) {
+  // Running, waiting, samples, cycles and runnable.
+  auto Of = [&](std::array<uint64_t, 5> Self, uint64_t Calls = 1) {
     return activityOf(P, 0,
                       {{{metric::Time, Self[0] + Self[1]},
                         {metric::Running, Self[0]},
                         {metric::Waiting, Self[1]},
                         {metric::Samples, Self[2]},
                         {metric::Cycles, Self[3]},
+                        {Ready, Self[4]},
                         {metric::Calls, Calls}}});
   };
   constexpr uint64_t Million = 1000000;
   EXPECT_EQ(Of({Million, 0, 100, Million}), Activity::Computing);
   EXPECT_EQ(Of({20 * Million, 0, 100, Million}), Activity::Stalled);
   EXPECT_EQ(Of({Million, 20 * Million, 100, Million}), Activity::Waiting);
+  EXPECT_EQ(Of({20 * Million, 30 * Million, 100, Million}), Activity::Waiting);
+  EXPECT_EQ(Of({20 * Million, 30 * Million, 100, Million, 30 * Million}),
+            Activity::Stalled);
   EXPECT_EQ(Of({20 * Million, 0, 3, Million}), Activity::Computing);
   EXPECT_EQ(Of({5 * Million, 0, 100, Million}, Million), Activity::Computing);
 }

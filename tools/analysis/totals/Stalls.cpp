@@ -26,10 +26,15 @@ Activity activityOf(const Profile &P, Index Function, const Figures &Own) {
       samplesBehind(P, Own, Extent::Self, {Function}) < FewSamples ||
       Own.Self[metric::Time] <= expectedNs(P, Own))
     return Activity::Computing;
-  if (Own.Self[metric::Waiting] > Own.Self[metric::Running])
-    return Activity::Waiting;
-  return Own.Self[metric::Running] > expectedNs(P, Own) ? Activity::Stalled
-                                                        : Activity::Computing;
+  const uint64_t RunningNs = Own.Self[metric::Running],
+                 WaitingNs = Own.Self[metric::Waiting];
+  // A wait for a processor hides no stall.
+  const std::optional<MetricId> Ready =
+      P.Metrics.findOfWaits(profile::Runnable);
+  if (RunningNs > expectedNs(P, Own) &&
+      WaitingNs <= RunningNs + (Ready ? Own.Self[*Ready] : 0))
+    return Activity::Stalled;
+  return WaitingNs > RunningNs ? Activity::Waiting : Activity::Computing;
 }
 
 } // namespace footfall::analysis

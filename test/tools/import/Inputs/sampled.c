@@ -14,8 +14,9 @@
 static volatile long sink;
 
 __attribute__((always_inline)) static inline void churn(void) {
-  for (int i = 0; i < 200000; i++)
-    sink++;
+  // On one line, since any one instruction may get all the samples.
+  while (sink++ % 200000) {
+  }
 }
 
 // For 50 ms of processor time.
