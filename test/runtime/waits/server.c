@@ -37,7 +37,7 @@
 // RUN:   assert sorted(start for start, _ in groups) == ["main", "worker"], groups'
 //
 // RUN: ./prog alone && footfall report | FileCheck %s --check-prefix=ONE
-// ONE-NOT: is left out below
+// ONE-NOT: left out
 // ONE: self% self waiting
 // ONE-NEXT: usleep
 
